@@ -1,0 +1,60 @@
+import type { ActionType, SessionRef } from './plan.js';
+import type { Step, TrashStep } from './step.js';
+
+/** `interrupted`: stopped half-way, and not all of it could be taken back. */
+export type Outcome = 'done' | 'skipped' | 'failed' | 'rolled-back' | 'interrupted';
+
+/** A step as it is carried out: a move to the trash is a move like any other, once it has a destination. */
+export type JournalStep = Exclude<Step, TrashStep> & {
+  /** For a write: the SHA-256 of its text. */
+  digest?: string;
+};
+
+/** The first line of a run's file. */
+export interface RunRecord {
+  format: 1;
+  record: 'run';
+  run: string;
+  time: string;
+  command: string;
+  /** The SHA-256 of the policy's files. */
+  policy: string | null;
+  /** Makes the names of the run's temporary files and trash entries unique. */
+  token: string;
+}
+
+/** On disk before the action changes anything. */
+export interface IntentRecord {
+  record: 'intent';
+  number: number;
+  time: string;
+  action: ActionType;
+  rule: string | null;
+  reason: string;
+  session: SessionRef | null;
+  profile?: string;
+  to?: string;
+  bytes: number;
+  steps: JournalStep[];
+  undoes?: string;
+}
+
+export interface OutcomeRecord {
+  record: 'outcome';
+  number: number;
+  outcome: Outcome;
+  detail?: string;
+  /** Folders that the action made. */
+  made?: string[];
+}
+
+export type AuditRecord = RunRecord | IntentRecord | OutcomeRecord;
+
+export interface LoggedAction extends IntentRecord {
+  /** Undefined while the run is under way, or if it was killed. */
+  result: OutcomeRecord | undefined;
+}
+
+export interface LoggedRun extends RunRecord {
+  actions: LoggedAction[];
+}

@@ -1,0 +1,55 @@
+import { sumBy } from './collections.js';
+
+export interface FileInfo {
+  path: string;
+  /** A symbolic link is never followed. `other` is a FIFO, a socket or a device. */
+  kind: 'file' | 'link' | 'other';
+  size: number;
+  mtimeMs: number;
+  ino: number;
+  dev: number;
+  /** Set on a file that only the plan has made so far: the real file that has its bytes. */
+  plannedFrom?: FileInfo;
+}
+
+/** A file, or a folder with all that is in it. */
+export interface Tree {
+  readonly path: string;
+  readonly files: readonly FileInfo[];
+  /** The tree's folders, parents first. Empty when it is one file. */
+  readonly folders: readonly string[];
+  /** The newest mtime of a file in it; for a folder without files, its own. */
+  readonly changedAt: number;
+  /** Why a part of it could not be listed. */
+  readonly problem: string | undefined;
+}
+
+/** How one file stands to another: `ahead` holds all of the other and more, `behind` is the reverse. */
+export interface Comparison {
+  relation: 'same' | 'ahead' | 'behind' | 'diverged';
+  /** False when the containment is only of message uuids, so that the lesser file has bytes of its own. */
+  byBytes: boolean;
+}
+
+export function holdsAll({ relation }: Comparison): boolean {
+  return relation === 'same' || relation === 'ahead';
+}
+
+export function treeBytes(tree: Tree): number {
+  return sumBy(tree.files, (file) => file.size);
+}
+
+export function fileTree(file: FileInfo): Tree {
+  return { path: file.path, files: [file], folders: [], changedAt: file.mtimeMs, problem: undefined };
+}
+
+export function isSameInode(a: FileInfo, b: FileInfo): boolean {
+  return a.ino === b.ino && a.dev === b.dev;
+}
+
+/** Changes when a file of the tree is added, removed, replaced or written to, but not when the tree is renamed. */
+export function stampOf({ files }: Pick<Tree, 'files'>): string {
+  let mix = 0n;
+  for (const file of files) mix += BigInt(Math.round(file.mtimeMs * 1000)) + BigInt(file.ino);
+  return `${files.length}-${sumBy(files, (file) => file.size)}-${mix.toString(36)}`;
+}

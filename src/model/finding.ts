@@ -1,0 +1,22 @@
+export type Level = 'info' | 'warn' | 'error';
+
+export const LEVELS: readonly Level[] = ['info', 'warn', 'error'];
+
+/** Never holds conversation text, since reports are published by CI systems. */
+export interface Finding {
+  /** The id of the check. */
+  check: string;
+  level: Level;
+  message: string;
+  /** What to do about it. */
+  fix: string;
+  /** The file that it is about. */
+  file?: string;
+  line?: number;
+  /** The sessions that it is about. */
+  sessions?: string[];
+}
+
+export function reaches(level: Level, threshold: Level | 'never'): boolean {
+  return threshold !== 'never' && LEVELS.indexOf(level) >= LEVELS.indexOf(threshold);
+}

@@ -1,0 +1,120 @@
+import type { Comparison, FileInfo, Tree } from './files.js';
+import type { Item, Session } from './session.js';
+import type { TrashEntry } from './trash.js';
+
+/** A folder with Claude Code's layout: a profile, or a profile's part of the vault. */
+export interface Store {
+  /** With symbolic links resolved, as every path of an inventory is. */
+  root: string;
+  /** The file system that it is on, or will be made on. */
+  device: number;
+  locate(slot: string, folder: string): string;
+  /** Whether the way to that slot leads through a symbolic link. */
+  isLinked(slot: string, folder: string): boolean;
+}
+
+/** What a profile's settings.json says about Claude Code's own cleanup. */
+export interface CleanupSetting {
+  /** The real file, which may be in the user's dotfiles. */
+  path: string;
+  exists: boolean;
+  /** The value as the file spells it; null when the key is absent. */
+  written: string | null;
+  /** The period in force. Undefined when the settings are invalid, which stops the cleanup. */
+  days: number | undefined;
+  /** Why the file cannot be edited. */
+  obstacle: string | undefined;
+  /** The period before sessionctl took over. */
+  formerDays: number | undefined;
+  /** Where sessionctl keeps `formerDays`. */
+  recordPath: string;
+}
+
+/** The file that says "this folder is really here", and sessionctl's memory of having left it. */
+export interface Marker {
+  path: string;
+  file: FileInfo | undefined;
+  /** Whether the file says that the profile is a backup. */
+  backup: boolean;
+  /** Whether the folder could be on a disk that comes and goes. */
+  removable: boolean;
+  recordPath: string;
+  recorded: boolean;
+}
+
+export interface Profile {
+  name: string;
+  /** As the user knows it, and as `CLAUDE_CONFIG_DIR` takes it. */
+  path: string;
+  /** `unlisted`: the vault has sessions of it, but neither the policy nor the environment names it now. */
+  availability: 'online' | 'offline' | 'unlisted';
+  offlineSince: number | undefined;
+  exists: boolean;
+  writable: boolean;
+  active: boolean;
+  /** The profile that its sessions are listed under: itself, unless it shares another's `projects/`. */
+  primary: string;
+  store: Store;
+  /** Its part of the vault, and that part's label. */
+  vault: Store;
+  vaultLabel: { path: string; exists: boolean };
+  marker: Marker;
+  cleanup: CleanupSetting;
+  /** Folders that could not be listed, so that they may hide sessions. */
+  blindSpots: readonly string[];
+}
+
+/** A path that no session in its profile owns. */
+export interface Leftover {
+  profile: string;
+  /** The profile's folder that it is in, such as `file-history`. */
+  area: string;
+  /** The session id, or its first 8 characters, that it is named after. */
+  id: string | undefined;
+  /** Whether Claude Code's own cleanup treats its folder as a cache. */
+  cache: boolean;
+  item: Item;
+}
+
+/** Facts that cost too much to gather for every session. Each answer stays the same for one inventory. */
+export interface Probes {
+  compare(a: FileInfo, b: FileInfo): Comparison;
+  /** Whether a file is a small record of state that the client rewrites or deletes as it works. */
+  isVolatile(path: string): boolean;
+  /** The path in the form in which projects are compared. */
+  resolveProject(path: string): string;
+  /** The files that a session points to in other sessions' folders. */
+  borrowedItems(session: Session): readonly Item[];
+  /** A digest of the facts that were read from a transcript, for the executor to check against the disk. */
+  factsDigest(file: FileInfo): string | undefined;
+  /** The kinds of credential in a session's files; undefined when they were not, or could not be, searched. */
+  secretsIn(session: Session): readonly string[] | undefined;
+  /** What is at a path now. */
+  treeAt(path: string): Tree | undefined;
+}
+
+export interface Inventory {
+  profiles: readonly Profile[];
+  sessions: readonly Session[];
+  leftovers: readonly Leftover[];
+  /** Ids that a running client has open, with or without a transcript. */
+  runningIds: ReadonlySet<string>;
+  /** When an undo last put back each path that no session owns. */
+  restoredPaths: ReadonlyMap<string, number>;
+  vault: { online: boolean; root: string; marker: Marker; offlineSince: number | undefined };
+  trash: readonly TrashEntry[];
+  /** When a run last found the clock more than a year past the run before it. */
+  clockJumpedAt: number | undefined;
+  probes: Probes;
+}
+
+export function profileNamed(inventory: Pick<Inventory, 'profiles'>, name: string): Profile {
+  const profile = inventory.profiles.find((candidate) => candidate.name === name);
+  if (!profile) throw new Error(`no profile is named ${name}`);
+  return profile;
+}
+
+/** The profile that lists the sessions of the named one. */
+export function primaryOf(inventory: Pick<Inventory, 'profiles'>, name: string): string {
+  return inventory.profiles.find((profile) => profile.name === name)?.primary ?? name;
+}

@@ -1,0 +1,20 @@
+export function isWithin(path: string, folder: string): boolean {
+  return path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/' || folder === '/');
+}
+
+export function abbreviateHome(path: string, home: string): string {
+  return home !== '/' && isWithin(path, home) ? `~${path.slice(home.length)}` : path;
+}
+
+export function expandHome(path: string, home: string): string {
+  return isWithin(path, '~') ? `${home}${path.slice(1)}` : path;
+}
+
+export function lastSegment(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+/** One word of a POSIX shell command. */
+export function shellQuote(word: string): string {
+  return /^[\w@+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}

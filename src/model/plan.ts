@@ -1,0 +1,142 @@
+import type { Session } from './session.js';
+import type { Guard, Step } from './step.js';
+
+export type Verdict = 'held' | 'retain' | 'handoff' | 'archive' | 'prune' | 'keep';
+
+export type ActionType =
+  | 'handoff'
+  | 'retire'
+  | 'memory'
+  | 'archive'
+  | 'prune'
+  | 'sweep'
+  | 'configure'
+  | 'mark'
+  | 'protect'
+  | 'release'
+  | 'expire'
+  | 'restore'
+  | 'relink'
+  | 'undo';
+
+/** Keeping the vault and the trash in order, which a plain `undo` looks past. */
+export const UPKEEP: ReadonlySet<ActionType> = new Set(['mark', 'protect', 'release', 'expire']);
+
+export interface SessionRef {
+  id: string;
+  profile: string;
+  project: string | null;
+}
+
+/** A change that is made whole or not at all. */
+export interface Action {
+  type: ActionType;
+  rule: string | null;
+  reason: string;
+  session?: SessionRef;
+  /** The profile that it works in. */
+  profile?: string;
+  /** The profile that a handoff goes to. */
+  to?: string;
+  /** The folder that a sweep works in. */
+  area?: string;
+  bytes: number;
+  /** Where those bytes go. `linked` takes no space. */
+  effect: 'trashed' | 'freed' | 'copied' | 'linked' | 'moved' | 'none';
+  steps: Step[];
+  guards: Guard[];
+  /** Earlier actions of the plan that must have succeeded. */
+  needs: Action[];
+  /** Folders to remove afterwards if they are empty. */
+  vacate?: readonly string[];
+  /** Session ids and paths that the next runs must leave alone. */
+  holds?: readonly string[];
+  /** `<run>.<number>` of the action that this one takes back. */
+  undoes?: string;
+}
+
+/** Why a session is held. */
+export type Hold = 'running' | 'active' | 'unreadable' | 'restored' | 'contested' | 'desktop' | 'offline';
+
+export interface Decision {
+  session: Session;
+  verdict: Verdict;
+  rule: string | null;
+  reason: string;
+  hold?: Hold;
+  /** Every rule that selects the session, by name, the losers too. */
+  selectedBy: readonly string[];
+  /** The profiles that hold a copy by rule once the plan has run. */
+  copiedTo: readonly string[];
+}
+
+export type NoticeKind =
+  | 'offline'
+  | 'waiting'
+  | 'diverged'
+  | 'same-store'
+  | 'vanished'
+  | 'over-budget'
+  | 'borrowed'
+  | 'not-copied'
+  | 'unswept'
+  | 'settings'
+  | 'clock'
+  | 'interrupted'
+  | 'irreversible'
+  | 'conflict'
+  | 'remains';
+
+/** Something that the user should know, and that is not an action. */
+export interface Notice {
+  kind: NoticeKind;
+  message: string;
+  rule?: string;
+  profile?: string;
+  session?: string;
+}
+
+/** What the executor takes. */
+export interface Work {
+  actions: Action[];
+  notices: Notice[];
+}
+
+export interface OverLimit {
+  /** Set when the limit is a rule's own. */
+  rule: string | null;
+  profile: string | null;
+  prunes: number;
+  sessions: number;
+  limit: string;
+}
+
+/** What Claude Code's own cleanup means for one profile. */
+export interface CleanupOutlook {
+  profile: string;
+  /** The period before this plan; null when invalid settings stop the cleanup. */
+  days: number | null;
+  status: 'left' | 'takes-over' | 'taken-over' | 'cannot' | 'opted-out' | 'off';
+  /** Why the cleanup would get ahead of the policy. */
+  cause: string | null;
+  /** Sessions that the cleanup would delete at its next start, and that the policy does not remove. */
+  atRisk: number;
+  /** After a takeover: the old period, and the sessions that no rule selects. */
+  formerDays: number | null;
+  unselected: number;
+}
+
+export interface Plan extends Work {
+  now: number;
+  decisions: Decision[];
+  overLimit: OverLimit[];
+  /** The removals that the safety limit stops. */
+  blocked: Action[];
+  /** Rules that matched nothing. */
+  unusedRules: string[];
+  cleanup: CleanupOutlook[];
+}
+
+export function refOf(session: Session): SessionRef {
+  return { id: session.id, profile: session.profile, project: session.project ?? null };
+}

@@ -1,0 +1,202 @@
+// The policy as the engine uses it: durations in milliseconds, sizes in bytes, paths absolute, every list a list.
+import type { Level } from './finding.js';
+import type { OperatingSystem } from './places.js';
+import type { Verdict } from './plan.js';
+import type { CheckId, CheckLevel, Grouping, ReportFormat, Swept } from './policy-file.js';
+import type { Origin } from './session.js';
+import { DAY, HOUR } from './units.js';
+
+export interface Location {
+  file: string;
+  line: number;
+  column: number;
+}
+
+export interface Range {
+  min?: number;
+  max?: number;
+}
+
+export interface Conditions {
+  project: string[];
+  profile: string[];
+  id: string[];
+  olderThan: number;
+  newerThan: number;
+  orphaned: boolean;
+  missingFor: number;
+  named: boolean;
+  title: string[];
+  branch: string[];
+  turns: Range;
+  size: Range;
+  origin: Origin[];
+  archived: boolean;
+  backedUpIn: string[];
+  containsSecret: boolean;
+}
+
+export type Selector = Partial<Conditions>;
+
+export type PruneLimit = { share: number } | { count: number };
+
+interface RuleBase {
+  name: string;
+  at: Location;
+  when?: { host?: string[]; os?: OperatingSystem[] };
+}
+
+interface SessionRuleBase extends RuleBase {
+  /** Alternatives. A rule without `match` has one, which is empty. */
+  match: Selector[];
+  except: Selector[];
+}
+
+export interface RetainRule extends SessionRuleBase {
+  action: 'retain';
+  last?: number;
+  per: Grouping;
+}
+
+export interface HandoffRule extends SessionRuleBase {
+  action: 'handoff';
+  to: string;
+  mode: 'copy' | 'move';
+  memory: boolean;
+}
+
+export interface ArchiveRule extends SessionRuleBase {
+  action: 'archive';
+}
+
+export interface PruneRule extends SessionRuleBase {
+  action: 'prune';
+  maxSize?: number;
+  maxCount?: number;
+  per: Grouping;
+  permanent: boolean;
+  maxPrune?: PruneLimit;
+}
+
+export interface SweepRule extends RuleBase {
+  action: 'sweep';
+  what: Swept[];
+  olderThan: number;
+  profile?: string[];
+  permanent: boolean;
+}
+
+export type SessionRule = RetainRule | HandoffRule | ArchiveRule | PruneRule;
+export type Rule = SessionRule | SweepRule;
+
+export interface Safety {
+  minIdle: number;
+  trashFor: number;
+  maxPrune: PruneLimit;
+}
+
+export interface Schedule {
+  cron: string;
+  timezone: string | undefined;
+  at: Location;
+}
+
+export interface CheckOptions {
+  level?: CheckLevel;
+  max?: number;
+  min?: number;
+}
+
+export interface DoctorSettings {
+  failOn: Level | 'never';
+  checks: Partial<Record<CheckId, CheckOptions>>;
+  report?: { schedule: Schedule; format: ReportFormat; output: string };
+}
+
+export interface Expected {
+  verdict?: Verdict;
+  rule?: string;
+  copiedTo?: string[];
+}
+
+export interface TestSession {
+  id: string | undefined;
+  project: string | undefined;
+  profile: string;
+  age: number;
+  orphaned: boolean;
+  missingFor: number | undefined;
+  named: boolean;
+  title: string | undefined;
+  branch: string | undefined;
+  turns: number;
+  size: number;
+  origin: Origin;
+  archived: boolean;
+  backedUpIn: string[];
+  containsSecret: boolean;
+  live: boolean;
+  expect: Expected | undefined;
+}
+
+export interface PolicyTest {
+  name: string;
+  at: Location;
+  host: string | undefined;
+  os: OperatingSystem;
+  sessions: TestSession[];
+}
+
+export interface Policy {
+  /** The main file; undefined for the defaults that stand in when there is no policy. */
+  file: string | undefined;
+  /** The SHA-256 of the main file and all that it includes. */
+  hash: string | null;
+  schedule: Schedule | undefined;
+  profiles: ReadonlyMap<string, string>;
+  vault: string | undefined;
+  builtinCleanup: 'take-over' | 'leave';
+  safety: Safety;
+  rules: readonly Rule[];
+  doctor: DoctorSettings;
+  tests: readonly PolicyTest[];
+}
+
+export const NO_POLICY: Policy = {
+  file: undefined,
+  hash: null,
+  schedule: undefined,
+  profiles: new Map(),
+  vault: undefined,
+  builtinCleanup: 'take-over',
+  safety: { minIdle: HOUR, trashFor: 14 * DAY, maxPrune: { share: 0.5 } },
+  rules: [],
+  doctor: { failOn: 'error', checks: {} },
+  tests: [],
+};
+
+export function isSessionRule(rule: Rule): rule is SessionRule {
+  return rule.action !== 'sweep';
+}
+
+export function isRemoval(rule: Rule): boolean {
+  return rule.action === 'prune' || rule.action === 'archive' || (rule.action === 'handoff' && rule.mode === 'move');
+}
+
+export function isBudget(rule: Rule): boolean {
+  return rule.action === 'prune' && (rule.maxSize !== undefined || rule.maxCount !== undefined);
+}
+
+export function selectorsOf(rule: Rule): Selector[] {
+  return isSessionRule(rule) ? [...rule.match, ...rule.except] : [];
+}
+
+export function handoffTargets(policy: Pick<Policy, 'rules'>): string[] {
+  return policy.rules.flatMap((rule) => (rule.action === 'handoff' ? [rule.to] : []));
+}
+
+export function profilesNamedBy(rule: Rule): string[] {
+  if (rule.action === 'sweep') return rule.profile ?? [];
+  const selected = selectorsOf(rule).flatMap(({ profile = [], backedUpIn = [] }) => [...profile, ...backedUpIn]);
+  return rule.action === 'handoff' ? [rule.to, ...selected] : selected;
+}

@@ -1,0 +1,30 @@
+// The small files that sessionctl leaves in profiles, in the vault and in its own state folder.
+import { isRecord } from './collections.js';
+import { attempt, Refusal } from './errors.js';
+
+export const FORMAT = 1;
+
+export const MARKER_FILE = '.sessionctl.json';
+
+/** The slot of the note that says that a session in the vault is archived, not a safety copy. */
+export function archiveNoteSlot(id: string): string {
+  return `archived/${id}.json`;
+}
+
+export function recordText(fields: Record<string, unknown>): string {
+  return `${JSON.stringify({ format: FORMAT, ...fields })}\n`;
+}
+
+export function refuseNewerFormat(record: Record<string, unknown>, path: string): void {
+  if (typeof record.format === 'number' && record.format > FORMAT) {
+    throw new Refusal(`${path} was written by a newer sessionctl (format ${record.format}). Upgrade to use it.`);
+  }
+}
+
+/** Undefined when the text is damaged. */
+export function parseRecordText(text: string, path: string): Record<string, unknown> | undefined {
+  const record = attempt((): unknown => JSON.parse(text));
+  if (!isRecord(record)) return undefined;
+  refuseNewerFormat(record, path);
+  return record;
+}

@@ -1,0 +1,106 @@
+import { compareText, maxBy, sumBy } from './collections.js';
+import { type FileInfo, type Tree, treeBytes } from './files.js';
+
+export type Origin = 'cli' | 'ide' | 'desktop' | 'headless';
+export type DirectoryState = 'present' | 'deleted' | 'unreachable' | 'foreign' | 'unknown';
+
+/**
+ * - `retired`: a transcript under another name, such as `.jsonl.bak`
+ * - `side`: beside the transcript
+ * - `keyed`: elsewhere in the profile, such as `file-history/<id>`
+ * - `borrowed`: another session's file that this one points to
+ * - `note`: the record in the vault that says "archived"
+ */
+export type Role = 'transcript' | 'retired' | 'side' | 'keyed' | 'borrowed' | 'note';
+
+/** One path that is named after a session. */
+export interface Item extends Tree {
+  /** Its place in any store: the path from the store's root, with `*` for the project folder. */
+  readonly slot: string;
+  readonly role: Role;
+}
+
+/** The files of one session in one store. */
+export interface Copy {
+  /** The name of the project folder. */
+  folder: string;
+  transcript: FileInfo;
+  /** The transcript's item comes first. */
+  items: readonly Item[];
+}
+
+/** What a transcript says about its session. */
+export interface Facts {
+  /** The newest message timestamp, else the transcript's mtime. */
+  lastActive: number;
+  cwd?: string;
+  turns: number;
+  /** Whether Claude ever answered. */
+  replied: boolean;
+  title?: string;
+  named: boolean;
+  branch?: string;
+  origin?: Origin;
+  /** Tool results of other sessions that it points to, as `<id>/tool-results/<file>`. */
+  borrows: readonly string[];
+  pullRequests: readonly string[];
+}
+
+/** `vanished` and `archived` sessions are whole only in the vault. A `waiting` one's profile is offline. */
+export type Standing = 'present' | 'vanished' | 'archived' | 'waiting';
+
+export interface Session extends Facts {
+  /** Unique in an inventory. The id is not: each profile may hold a copy. */
+  key: string;
+  id: string;
+  profile: string;
+  standing: Standing;
+  /** For a session that is not `present`, this is the stub that the client started in its place. */
+  inProfile: Copy | undefined;
+  inVault: Copy | undefined;
+  project: string | undefined;
+  /** The project before a `relink`. */
+  formerProject: string | undefined;
+  directory: DirectoryState;
+  /** When a run first saw the project's folder gone. */
+  missingSince: number | undefined;
+  /** Whether a running client has it open. */
+  running: boolean;
+  restoredAt: number | undefined;
+  /** Its owner deleted it with `claude purge` after a run last saw it. */
+  purged: boolean;
+  /** Why the transcript could not be read. Its facts are then unknown. */
+  unreadable: string | undefined;
+}
+
+/** The copy that holds the session's history. */
+export function mainCopy(session: Session): Copy {
+  const copy = session.standing === 'present' ? session.inProfile : session.inVault;
+  if (!copy) throw new Error(`session ${session.key} has no files`);
+  return copy;
+}
+
+export function bytesOf(session: Session): number {
+  return sumBy(mainCopy(session).items, treeBytes);
+}
+
+/** When any file of the session in its profile last changed. */
+export function changedAt(session: Session): number {
+  return maxBy(session.inProfile?.items ?? [], (item) => (item.files.length > 0 ? item.changedAt : -Infinity));
+}
+
+export function isEmptyStub(session: Session): boolean {
+  return session.turns === 0 && !session.replied;
+}
+
+export function newestFirst(a: Session, b: Session): number {
+  return b.lastActive - a.lastActive || compareText(a.id, b.id) || compareText(a.key, b.key);
+}
+
+export function sessionKey(profile: string, folder: string, id: string): string {
+  return `${profile}/${folder}/${id}`;
+}
+
+export function shortId(id: string): string {
+  return id.slice(0, 8);
+}

@@ -1,0 +1,90 @@
+/**
+ * Every change is made of these few steps. None overwrites: a step whose destination exists stops its action.
+ * A `stamp` is that of the tree as it was planned (see `stampOf`); a tree that differs stops the action too.
+ */
+export type Step = CopyStep | MoveStep | TrashStep | DropStep | EraseStep | WriteStep | PeriodStep | TouchStep;
+
+/** A verified copy of one file, with its mtime. */
+export interface CopyStep {
+  op: 'copy';
+  from: string;
+  to: string;
+  /** Make a hard link where the file system can. */
+  link?: boolean;
+  /** Copy only the start of the file, to bring back an earlier state of it. */
+  prefix?: { size: number; mtimeMs: number };
+}
+
+export interface MoveStep {
+  op: 'move';
+  from: string;
+  to: string;
+  stamp?: string;
+}
+
+export interface TrashStep {
+  op: 'trash';
+  path: string;
+  stamp?: string;
+}
+
+/** Removes a file whose every byte is checked to be in its twin. */
+export interface DropStep {
+  op: 'drop';
+  path: string;
+  twin: string;
+  /** What it takes to make the file again from its twin. */
+  was?: { size: number; mtimeMs: number; linked: boolean };
+}
+
+/** Removes a tree for good. */
+export interface EraseStep {
+  op: 'erase';
+  path: string;
+  stamp?: string;
+  /** For one of sessionctl's own records: what it holds. */
+  text?: string;
+}
+
+export interface WriteStep {
+  op: 'write';
+  path: string;
+  text: string;
+  /** The text is the user's, so the audit log leaves it out. */
+  confidential?: boolean;
+}
+
+/** Changes `cleanupPeriodDays` in a settings file. Values are as the file spells them; null is no key. */
+export interface PeriodStep {
+  op: 'period';
+  path: string;
+  from: string | null;
+  to: string | null;
+  /** The file is there only for this key: it is made with it, and goes with it if it holds nothing else. */
+  ownFile?: boolean;
+}
+
+/** Gives every file of a tree a fresh mtime. */
+export interface TouchStep {
+  op: 'touch';
+  path: string;
+}
+
+/** A condition that is checked on disk just before an action changes anything. */
+export type Guard =
+  | { check: 'idle'; ids: string[] }
+  | { check: 'exists'; path: string }
+  | { check: 'holds'; holder: string; of: string }
+  | { check: 'facts'; path: string; digest: string }
+  | { check: 'sessionless'; ids: string[] }
+  | { check: 'bytes'; path: string; bytes: number };
+
+/** The path that a step is about, as a person would name it. */
+export function subjectOf(step: Step): string {
+  return step.op === 'copy' || step.op === 'move' ? step.from : step.path;
+}
+
+export function destinationOf(step: Step): string | undefined {
+  if (step.op === 'write') return step.path;
+  return step.op === 'copy' || step.op === 'move' ? step.to : undefined;
+}

@@ -1,0 +1,33 @@
+export const MINUTE = 60_000;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+export const WEEK = 7 * DAY;
+export const MONTH = 30 * DAY;
+export const YEAR = 365 * DAY;
+
+/** Rounds down, so that an age is never shown as past a limit that it has not reached. */
+export function formatDuration(ms: number): string {
+  if (ms >= YEAR && ms % YEAR === 0) return `${ms / YEAR}y`;
+  if (ms >= 2 * DAY || ms === DAY) return `${Math.floor(ms / DAY)}d`;
+  if (ms >= 2 * HOUR || ms === HOUR) return `${Math.floor(ms / HOUR)}h`;
+  return `${Math.max(0, Math.floor(ms / MINUTE))}min`;
+}
+
+const BYTE_UNITS = ['B', 'KB', 'MB', 'GB', 'TB'];
+
+export function formatBytes(bytes: number): string {
+  let value = bytes;
+  let unit = 0;
+  for (; value >= 999.5 && unit < BYTE_UNITS.length - 1; unit++) value /= 1000;
+  return `${Number(value.toFixed(value < 100 ? 1 : 0))} ${BYTE_UNITS[unit] ?? ''}`;
+}
+
+/** The calendar day in the user's time zone. */
+export function formatDay(time: number): string {
+  const local = time - new Date(time).getTimezoneOffset() * MINUTE;
+  return new Date(local).toISOString().slice(0, 10);
+}
+
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ',')} ${amount === 1 ? noun : plural}`;
+}

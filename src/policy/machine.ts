@@ -1,0 +1,22 @@
+import picomatch from 'picomatch';
+import type { OperatingSystem } from '../model/places.js';
+import type { Policy, Rule } from '../model/policy.js';
+
+export interface Machine {
+  host: string | undefined;
+  os: OperatingSystem;
+}
+
+/** The policy without the rules whose `when` names other machines. */
+export function policyFor(machine: Machine, policy: Policy): Policy {
+  return { ...policy, rules: policy.rules.filter((rule) => appliesOn(machine, rule)) };
+}
+
+function appliesOn({ host, os }: Machine, { when }: Rule): boolean {
+  if (when?.os && !when.os.includes(os)) return false;
+  if (!when?.host) return true;
+  // A laptop's domain changes with the network that it is on.
+  const names = host === undefined ? [] : [host, host.replace(/\..*/, '')];
+  const matches = picomatch(when.host, { nocase: true, nonegate: true });
+  return names.some((name) => matches(name));
+}

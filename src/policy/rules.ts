@@ -1,0 +1,103 @@
+import { isRecord } from '../model/collections.js';
+import type {
+  ArchiveRuleFile,
+  Grouping,
+  HandoffRuleFile,
+  PruneRuleFile,
+  RetainRuleFile,
+  RuleFile,
+  SweepRuleFile,
+} from '../model/policy-file.js';
+import type { ArchiveRule, HandoffRule, PruneRule, RetainRule, Rule, SweepRule } from '../model/policy.js';
+import { DAY } from '../model/units.js';
+import { asIs, type Field } from './field.js';
+import { parseDuration, parsePruneLimit, parseSize } from './quantities.js';
+import { parseGlob, readSelector } from './selectors.js';
+
+type Named = Pick<Rule, 'name' | 'at' | 'when'>;
+
+export function readRule(rule: Field<RuleFile>): Rule | undefined {
+  if (!isRecord(rule.raw)) return undefined;
+  const when = rule.get('when');
+  const named: Named = {
+    name: rule.get('name').value ?? '',
+    at: rule.location,
+    when: when.read(() => ({ host: when.get('host').readList(parseGlob), os: when.get('os').readList(asIs) })),
+  };
+  switch (rule.get('action').value) {
+    case 'retain':
+      return readRetain(rule as Field<RetainRuleFile>, named);
+    case 'handoff':
+      return readHandoff(rule as Field<HandoffRuleFile>, named);
+    case 'archive':
+      return readArchive(rule as Field<ArchiveRuleFile>, named);
+    case 'prune':
+      return readPrune(rule as Field<PruneRuleFile>, named);
+    case 'sweep':
+      return readSweep(rule as Field<SweepRuleFile>, named);
+    case undefined:
+      return undefined;
+  }
+}
+
+function readSelectors(rule: Field<Pick<ArchiveRuleFile, 'match' | 'except'>>): Pick<ArchiveRule, 'match' | 'except'> {
+  const match = rule.get('match').entries().map(readSelector);
+  return { match: match.length > 0 ? match : [{}], except: rule.get('except').entries().map(readSelector) };
+}
+
+/** A count without its grouping is refused, since each of the three readings is somebody's obvious one. */
+function readGrouping(per: Field<Grouping | undefined>, counts: Field<unknown>[], keys: string): Grouping {
+  const counted = counts.find((field) => field.raw !== undefined);
+  if (per.raw === undefined) counted?.report('say what this is counted in: add "per: project", "profile" or "all"');
+  else if (!counted) per.report(`"per" needs ${keys} beside it`);
+  return per.value ?? 'all';
+}
+
+function readRetain(rule: Field<RetainRuleFile>, named: Named): RetainRule {
+  const last = rule.get('last');
+  const per = readGrouping(rule.get('per'), [last], '"last"');
+  return { ...named, ...readSelectors(rule), action: 'retain', last: last.value, per };
+}
+
+function readHandoff(rule: Field<HandoffRuleFile>, named: Named): HandoffRule {
+  return {
+    ...named,
+    ...readSelectors(rule),
+    action: 'handoff',
+    to: rule.get('to').value ?? '',
+    mode: rule.get('mode').value ?? 'copy',
+    memory: rule.get('memory').value ?? false,
+  };
+}
+
+function readArchive(rule: Field<ArchiveRuleFile>, named: Named): ArchiveRule {
+  return { ...named, ...readSelectors(rule), action: 'archive' };
+}
+
+function readPrune(rule: Field<PruneRuleFile>, named: Named): PruneRule {
+  const [maxSize, maxCount] = [rule.get('maxSize'), rule.get('maxCount')];
+  if ([rule.get('match'), maxSize, maxCount].every((field) => field.raw === undefined)) {
+    rule.report('this rule would prune every session: add "match", "maxSize" or "maxCount"');
+  }
+  return {
+    ...named,
+    ...readSelectors(rule),
+    action: 'prune',
+    maxSize: maxSize.read(parseSize),
+    maxCount: maxCount.value,
+    per: readGrouping(rule.get('per'), [maxSize, maxCount], '"maxSize" or "maxCount"'),
+    permanent: rule.get('permanent').value ?? false,
+    maxPrune: rule.get('maxPrune').read(parsePruneLimit),
+  };
+}
+
+function readSweep(rule: Field<SweepRuleFile>, named: Named): SweepRule {
+  return {
+    ...named,
+    action: 'sweep',
+    what: rule.get('what').readList(asIs) ?? [],
+    olderThan: rule.get('olderThan').read(parseDuration) ?? DAY,
+    profile: rule.get('profile').readList(asIs),
+    permanent: rule.get('permanent').value ?? false,
+  };
+}

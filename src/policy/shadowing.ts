@@ -1,0 +1,69 @@
+import { isWithin } from '../model/paths.js';
+import { type Conditions, isBudget, type PruneRule, type Range, type Rule, type Selector } from '../model/policy.js';
+import { formatDuration } from '../model/units.js';
+import picomatch from 'picomatch';
+import type { PolicyProblem } from './problems.js';
+
+/** Finds prune rules that a broader, shorter one always beats: their author meant to keep those sessions longer. */
+export function findBeatenRules(rules: readonly Rule[], mayBeBackup: (profile: string) => boolean): PolicyProblem[] {
+  const prunes = rules.filter((rule): rule is PruneRule => rule.action === 'prune' && !isBudget(rule));
+  return prunes.flatMap((narrow) => {
+    const broad = prunes.find((candidate) => candidate !== narrow && beats(candidate, narrow, mayBeBackup));
+    if (!broad) return [];
+    const waits = formatDuration(Math.min(...narrow.match.map(waitOf)));
+    const message =
+      `"${narrow.name}" waits ${waits}, but "${broad.name}" prunes all of the same sessions sooner. ` +
+      `To keep them for ${waits}, list them under "except" in "${broad.name}", or add a "retain" rule with "newerThan: ${waits}"`;
+    return [{ ...narrow.at, message }];
+  });
+}
+
+function beats(broad: PruneRule, narrow: PruneRule, mayBeBackup: (profile: string) => boolean): boolean {
+  if (broad.when && JSON.stringify(broad.when) !== JSON.stringify(narrow.when)) return false;
+  return narrow.match.every(
+    (inner) =>
+      broad.except.every((exception) => excludes(exception, inner)) &&
+      broad.match.some(
+        (outer) => waitOf(outer) < waitOf(inner) && sees(outer, inner, mayBeBackup) && covers(outer, inner),
+      ),
+  );
+}
+
+function waitOf({ olderThan = 0, missingFor = 0 }: Selector): number {
+  return Math.max(olderThan, missingFor);
+}
+
+/** Some sessions are seen only by a selector that asks for them. */
+function sees(outer: Selector, inner: Selector, mayBeBackup: (profile: string) => boolean): boolean {
+  if (inner.archived === true && outer.archived !== true) return false;
+  if (inner.origin?.includes('desktop') && !outer.origin) return false;
+  return outer.profile !== undefined || !inner.profile?.some(mayBeBackup);
+}
+
+/** Whether an exception surely applies to none of the selector's sessions, as when it names another project. */
+function excludes(exception: Selector, { project }: Selector): boolean {
+  const apart = (a: string, b: string): boolean => !/[*?[{]/.test(a + b) && !isWithin(a, b) && !isWithin(b, a);
+  return project !== undefined && exception.project?.every((a) => project.every((b) => apart(a, b))) === true;
+}
+
+/** Whether every session that `inner` matches is matched by `outer`. */
+function covers(outer: Selector, inner: Selector): boolean {
+  return (Object.keys(outer) as (keyof Conditions)[]).every((key) => {
+    if (key === 'orphaned' && inner.missingFor !== undefined) return outer.orphaned;
+    const [wide, tight] = [outer[key], inner[key]];
+    if (wide === undefined || tight === undefined) return false;
+    if (typeof wide === 'boolean') return wide === tight;
+    if (typeof wide === 'number') return key === 'newerThan' ? wide >= Number(tight) : wide <= Number(tight);
+    if (!Array.isArray(wide)) return spans(wide, tight as Range);
+    return (tight as string[]).every((value) => wide.some((pattern) => includes(key, pattern, value)));
+  });
+}
+
+function spans({ min = 0, max = Infinity }: Range, inner: Range): boolean {
+  return min <= (inner.min ?? 0) && max >= (inner.max ?? Infinity);
+}
+
+function includes(key: keyof Conditions, pattern: string, value: string): boolean {
+  if (key === 'project') return isWithin(value, pattern) || picomatch.isMatch(value, [pattern, `${pattern}/**`]);
+  return key === 'id' ? value.startsWith(pattern) : value === pattern;
+}
