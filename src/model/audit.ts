@@ -1,14 +1,11 @@
-import type { ActionType, SessionRef } from './plan.js';
+import type { Action, ActionType, SessionRef } from './plan.js';
 import type { Step, TrashStep } from './step.js';
 
 /** `interrupted`: stopped half-way, and not all of it could be taken back. */
 export type Outcome = 'done' | 'skipped' | 'failed' | 'rolled-back' | 'interrupted';
 
 /** A step as it is carried out: a move to the trash is a move like any other, once it has a destination. */
-export type JournalStep = Exclude<Step, TrashStep> & {
-  /** For a write: the SHA-256 of its text. */
-  digest?: string;
-};
+export type JournalStep = Exclude<Step, TrashStep>;
 
 /** The first line of a run's file. */
 export interface RunRecord {
@@ -35,7 +32,12 @@ export interface IntentRecord {
   profile?: string;
   to?: string;
   bytes: number;
+  effect: Action['effect'];
   steps: JournalStep[];
+  /** Folders that it has to make, parents first. */
+  makes: string[];
+  /** Folders that it removes if it leaves them empty. */
+  vacates: string[];
   undoes?: string;
 }
 
@@ -44,11 +46,14 @@ export interface OutcomeRecord {
   number: number;
   outcome: Outcome;
   detail?: string;
-  /** Folders that the action made. */
-  made?: string[];
 }
 
-export type AuditRecord = RunRecord | IntentRecord | OutcomeRecord;
+/** The last line of a run that left nothing to take back or clear away. */
+export interface EndRecord {
+  record: 'end';
+}
+
+export type AuditRecord = RunRecord | IntentRecord | OutcomeRecord | EndRecord;
 
 export interface LoggedAction extends IntentRecord {
   /** Undefined while the run is under way, or if it was killed. */
@@ -57,4 +62,5 @@ export interface LoggedAction extends IntentRecord {
 
 export interface LoggedRun extends RunRecord {
   actions: LoggedAction[];
+  ended: boolean;
 }

@@ -6,6 +6,7 @@ export interface FileInfo {
   kind: 'file' | 'link' | 'other';
   size: number;
   mtimeMs: number;
+  ctimeMs: number;
   ino: number;
   dev: number;
   /** Set on a file that only the plan has made so far: the real file that has its bytes. */

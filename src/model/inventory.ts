@@ -1,11 +1,12 @@
 import type { Comparison, FileInfo, Tree } from './files.js';
 import type { Item, Session } from './session.js';
-import type { TrashEntry } from './trash.js';
+import type { TrashIndex } from './trash.js';
 
 /** A folder with Claude Code's layout: a profile, or a profile's part of the vault. */
 export interface Store {
   /** With symbolic links resolved, as every path of an inventory is. */
   root: string;
+  projects: string;
   /** The file system that it is on, or will be made on. */
   device: number;
   locate(slot: string, folder: string): string;
@@ -91,6 +92,12 @@ export interface Probes {
   secretsIn(session: Session): readonly string[] | undefined;
   /** What is at a path now. */
   treeAt(path: string): Tree | undefined;
+  /** The content of a small file. */
+  textAt(path: string): string | undefined;
+  /** The name of the project folder for a working directory. */
+  folderFor(directory: string): string;
+  /** The name of the project folder that holds a session's memory: that of its repository. */
+  memoryFolderOf(session: Session): string;
 }
 
 export interface Inventory {
@@ -102,7 +109,9 @@ export interface Inventory {
   /** When an undo last put back each path that no session owns. */
   restoredPaths: ReadonlyMap<string, number>;
   vault: { online: boolean; root: string; marker: Marker; offlineSince: number | undefined };
-  trash: readonly TrashEntry[];
+  trash: TrashIndex;
+  /** Where `relink` records each session's new project. */
+  aliasFolder: string;
   /** When a run last found the clock more than a year past the run before it. */
   clockJumpedAt: number | undefined;
   probes: Probes;

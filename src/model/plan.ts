@@ -56,7 +56,7 @@ export interface Action {
 }
 
 /** Why a session is held. */
-export type Hold = 'running' | 'active' | 'unreadable' | 'restored' | 'contested' | 'desktop' | 'offline';
+export type Hold = 'running' | 'active' | 'unreadable' | 'restored' | 'contested' | 'desktop' | 'waiting';
 
 export interface Decision {
   session: Session;
@@ -82,9 +82,11 @@ export type NoticeKind =
   | 'unswept'
   | 'settings'
   | 'clock'
+  | 'disk-full'
   | 'interrupted'
   | 'irreversible'
   | 'conflict'
+  | 'stale'
   | 'remains';
 
 /** Something that the user should know, and that is not an action. */
@@ -100,6 +102,22 @@ export interface Notice {
 export interface Work {
   actions: Action[];
   notices: Notice[];
+}
+
+export interface Result {
+  action: Action;
+  outcome: 'done' | 'skipped' | 'failed' | 'interrupted';
+  detail?: string;
+}
+
+/** What became of some work. */
+export interface Execution {
+  /** Its number in the audit log; null when there was nothing to do. */
+  run: string | null;
+  results: Result[];
+  notices: Notice[];
+  /** Whether a signal stopped it before the last action. */
+  stopped: boolean;
 }
 
 export interface OverLimit {
@@ -124,6 +142,8 @@ export interface CleanupOutlook {
   /** After a takeover: the old period, and the sessions that no rule selects. */
   formerDays: number | null;
   unselected: number;
+  /** The age at which a rule could expire those without getting ahead of another rule. */
+  expireAfterDays: number | null;
 }
 
 export interface Plan extends Work {
@@ -135,6 +155,13 @@ export interface Plan extends Work {
   /** Rules that matched nothing. */
   unusedRules: string[];
   cleanup: CleanupOutlook[];
+}
+
+/** A session whose verdict two policies disagree on. */
+export interface VerdictChange {
+  before: Decision;
+  after: Decision;
+  kind: 'lost-protection' | 'removed' | 'changed' | 'spared' | 'protected';
 }
 
 export function refOf(session: Session): SessionRef {

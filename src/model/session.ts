@@ -71,6 +71,8 @@ export interface Session extends Facts {
   purged: boolean;
   /** Why the transcript could not be read. Its facts are then unknown. */
   unreadable: string | undefined;
+  /** Its project folder is a link that leads out of the store. */
+  behindLink: boolean;
 }
 
 /** The copy that holds the session's history. */
@@ -103,4 +105,21 @@ export function sessionKey(profile: string, folder: string, id: string): string 
 
 export function shortId(id: string): string {
   return id.slice(0, 8);
+}
+
+/** How the slots of a session's own project folder start. */
+export const IN_PROJECT = 'projects/*/';
+
+export function transcriptSlot(id: string): string {
+  return `${IN_PROJECT}${id}.jsonl`;
+}
+
+/** Where the vault keeps a tool result that a fork points to. */
+export function borrowedSlot(forkId: string, pointer: string): string {
+  return `borrowed/${forkId}.${pointer.replace('/tool-results/', '.')}`;
+}
+
+/** The inverse of `borrowedSlot`. */
+export function pointerIn(slot: string): string {
+  return slot.replace(/^borrowed\/[^.]+\.([^.]+)\./, '$1/tool-results/');
 }

@@ -1,3 +1,5 @@
+import { MANIFEST_FILE } from './trash.js';
+
 /**
  * Every change is made of these few steps. None overwrites: a step whose destination exists stops its action.
  * A `stamp` is that of the tree as it was planned (see `stampOf`); a tree that differs stops the action too.
@@ -44,6 +46,8 @@ export interface EraseStep {
   stamp?: string;
   /** For one of sessionctl's own records: what it holds. */
   text?: string;
+  /** For a file that sessionctl wrote: the SHA-256 that it must still have. */
+  digest?: string;
 }
 
 export interface WriteStep {
@@ -52,6 +56,8 @@ export interface WriteStep {
   text: string;
   /** The text is the user's, so the audit log leaves it out. */
   confidential?: boolean;
+  /** In the audit log: the SHA-256 of the text. */
+  digest?: string;
 }
 
 /** Changes `cleanupPeriodDays` in a settings file. Values are as the file spells them; null is no key. */
@@ -76,8 +82,7 @@ export type Guard =
   | { check: 'exists'; path: string }
   | { check: 'holds'; holder: string; of: string }
   | { check: 'facts'; path: string; digest: string }
-  | { check: 'sessionless'; ids: string[] }
-  | { check: 'bytes'; path: string; bytes: number };
+  | { check: 'sessionless'; ids: string[] };
 
 /** The path that a step is about, as a person would name it. */
 export function subjectOf(step: Step): string {
@@ -87,4 +92,12 @@ export function subjectOf(step: Step): string {
 export function destinationOf(step: Step): string | undefined {
   if (step.op === 'write') return step.path;
   return step.op === 'copy' || step.op === 'move' ? step.to : undefined;
+}
+
+/** What steps copy, move, remove or write, without sessionctl's own bookkeeping in the trash. */
+export function pathsIn(steps: readonly Step[]): string[] {
+  const shown = steps.filter(
+    (step) => step.op !== 'touch' && !(step.op === 'write' && step.path.endsWith(`/${MANIFEST_FILE}`)),
+  );
+  return [...new Set(shown.map(subjectOf))];
 }

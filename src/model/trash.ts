@@ -23,3 +23,20 @@ export interface TrashManifest {
 export interface TrashEntry extends TrashManifest {
   folder: string;
 }
+
+export interface TrashIndex {
+  root: string;
+  /** Oldest first. With `before`, only those of runs that started before that time. */
+  entries(before?: number): TrashEntry[];
+}
+
+export const MANIFEST_FILE = 'entry.json';
+
+/** The name of a run's folder in the trash. It starts with the time, so that expiry need not open what is fresh. */
+export function trashFolderName(time: string, token: string): string {
+  return `${time.replaceAll(':', '')}-${token}`;
+}
+
+export function timeOfTrashFolder(name: string): number {
+  return Date.parse(name.replace(/^(.{10}T\d\d)(\d\d)(\d\d\.\d{3}Z)-.*/, '$1:$2:$3'));
+}

@@ -1,7 +1,7 @@
+import picomatch from 'picomatch';
 import { isWithin } from '../model/paths.js';
 import { type Conditions, isBudget, type PruneRule, type Range, type Rule, type Selector } from '../model/policy.js';
 import { formatDuration } from '../model/units.js';
-import picomatch from 'picomatch';
 import type { PolicyProblem } from './problems.js';
 
 /** Finds prune rules that a broader, shorter one always beats: their author meant to keep those sessions longer. */

@@ -1,0 +1,117 @@
+// Whether a project's folder is still there. Only firm evidence says `deleted`, since rules remove on it.
+import { lstatSync, readdirSync, readlinkSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { memoize } from '../model/collections.js';
+import { attempt, isMissing } from '../model/errors.js';
+import { isWithin } from '../model/paths.js';
+import type { DirectoryState } from '../model/session.js';
+import { repositoryOfWorktree } from './layout.js';
+import type { Mounts } from './mounts.js';
+import { readSmallFile, realPathOf } from './trees.js';
+
+const DISK = /^(?:\/Volumes\/[^/]+|\/(?:run\/)?media\/[^/]+(?:\/[^/]+)?|\/mnt\/[^/]+|\/net\/[^/]+)/;
+const HOME = /^\/(?:home|Users)\/[^/]+|^\/root(?=\/|$)/;
+const CONTAINER = /^\/workspaces?(?:\/|$)/;
+const MOST_LINKS = 40;
+
+export interface Directory {
+  /** In NFC, with links resolved. */
+  project: string;
+  state: DirectoryState;
+  /** For a folder whose nearest parent is empty: when that parent last changed. */
+  emptiedAt?: number;
+}
+
+export class Directories {
+  private readonly homes: string[];
+
+  constructor(
+    home: string,
+    private readonly mounts: Mounts,
+  ) {
+    this.homes = [home, realPathOf(home)];
+  }
+
+  readonly resolveProject = memoize((path: string): string =>
+    (path.startsWith('/') && this.mayTouch(path) ? realPathOf(path) : path).normalize('NFC'),
+  );
+
+  readonly examine = memoize((cwd: string): Directory => {
+    const path = repositoryOfWorktree(cwd).replace(/(?<=.)\/+$/, '');
+    return { project: this.resolveProject(path), ...this.stateOf(path) };
+  });
+
+  /**
+   * Deleting a project changes its parent. An empty parent that has not changed since the session was at work
+   * never held the project: it is a mount point.
+   */
+  stateFor({ state, emptiedAt }: Directory, lastActive: number): DirectoryState {
+    return emptiedAt !== undefined && emptiedAt < lastActive ? 'unreachable' : state;
+  }
+
+  /** Follows links by hand, so that none leads a call onto a disk that does not answer. */
+  readonly mayTouch = memoize((path: string): boolean => {
+    let reached = '/';
+    const rest = path.split('/');
+    for (let links = 0, name = rest.shift(); name !== undefined; name = rest.shift()) {
+      const next = join(reached, name);
+      if (this.mounts.isAway(next)) return false;
+      const target = this.linkAt(next);
+      if (target === undefined) reached = next;
+      else if (++links > MOST_LINKS) return false;
+      else {
+        rest.unshift(...resolve(reached, target).split('/'));
+        reached = '/';
+      }
+    }
+    return true;
+  });
+
+  private readonly linkAt = memoize((path: string): string | undefined =>
+    attempt(() => (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined)),
+  );
+
+  private stateOf(path: string): Omit<Directory, 'project'> {
+    if (!path.startsWith('/') || path.startsWith('//')) return { state: 'foreign' };
+    if (!this.mayTouch(path)) return { state: 'unreachable' };
+    try {
+      const spellings = [path, path.normalize('NFC'), path.normalize('NFD')];
+      if (spellings.some((spelling) => statSync(spelling, { throwIfNoEntry: false }))) return { state: 'present' };
+    } catch (error) {
+      if (!isMissing(error)) return { state: 'unreachable' };
+    }
+    return this.whyMissing(path);
+  }
+
+  private whyMissing(path: string): Omit<Directory, 'project'> {
+    let parent = path;
+    while (!attempt(() => lstatSync(parent))) parent = dirname(parent);
+    const names = attempt(() => readdirSync(parent));
+    // A dangling link points at a disk that is away as often as at something deleted.
+    if (!names)
+      return { state: this.linkAt(parent) === undefined && statSync(parent).isFile() ? 'deleted' : 'unreachable' };
+
+    if (!this.homes.some((home) => isWithin(path, home))) {
+      if (DISK.test(path) && !this.isOnMountedDisk(parent)) return { state: 'unreachable' };
+      if (HOME.test(path) || CONTAINER.test(path) || parent === '/') return { state: 'foreign' };
+    }
+    if (names.length > 0) return { state: 'deleted' };
+    // Nobody's last act in a folder is to delete a project that lay levels below it.
+    if (parent !== dirname(path) || /(?:^|\/)(?:mnt|media|mounts?|volumes?)(?:\/|$)/i.test(parent))
+      return { state: 'unreachable' };
+    return { state: 'deleted', emptiedAt: statSync(parent).mtimeMs };
+  }
+
+  private isOnMountedDisk(path: string): boolean {
+    return DISK.test(path) && (this.mounts.isMountPoint(path) || this.isOnMountedDisk(dirname(path)));
+  }
+}
+
+/** The git repository that a folder is in. For a linked worktree, the main one. */
+export function repositoryAbove(folder: string): string | undefined {
+  const git = attempt(() => statSync(`${folder}/.git`));
+  if (!git) return folder === '/' ? undefined : repositoryAbove(dirname(folder));
+  const link = git.isFile() ? attempt(() => readSmallFile(`${folder}/.git`))?.toString() : undefined;
+  const main = /^gitdir: (.+)\/\.git\/worktrees\/[^/]+$/.exec(link?.trim() ?? '')?.[1];
+  return main === undefined ? folder : resolve(folder, main);
+}

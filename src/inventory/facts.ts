@@ -1,0 +1,77 @@
+// The facts of transcripts, through the cache.
+import { groupBy, sumBy } from '../model/collections.js';
+import { attempt } from '../model/errors.js';
+import type { FileInfo } from '../model/files.js';
+import type { Progress } from '../model/memory.js';
+import { folderOf, lastSegment } from '../model/paths.js';
+import { Cache, versionOf } from './cache.js';
+import { runJobs } from './parallel.js';
+import type { ScanJob, Scanned, ScanResult } from './transcript/continuation.js';
+import { linesOf, parseLine } from './transcript/lines.js';
+import { textIn } from './transcript/records.js';
+
+const factCache = (cacheDir: string): Cache<Scanned> => new Cache(`${cacheDir}/facts`);
+
+/** By path. */
+export async function scanTranscripts(
+  files: readonly FileInfo[],
+  cacheDir: string,
+  progress?: Progress,
+): Promise<Map<string, ScanResult>> {
+  const cache = factCache(cacheDir);
+  const results = new Map<string, ScanResult>();
+  const jobs: ScanJob[] = [];
+  for (const file of files) {
+    const earlier = cache.get(folderOf(file.path), lastSegment(file.path));
+    if (earlier?.version === versionOf(file)) results.set(file.path, earlier);
+    else jobs.push({ file, earlier });
+  }
+  // Largest first, so that no thread is left alone with a large file at the end.
+  jobs.sort((a, b) => b.file.size - a.file.size);
+  const bytes = sumBy(jobs, ({ file }) => file.size);
+  const scanned = await runJobs('scan', jobs, bytes, (done, total) => progress?.('Reading transcripts', done, total));
+  scanned.forEach((result, at) => {
+    const path = jobs[at]?.file.path ?? '';
+    results.set(path, result);
+    if ('reading' in result) cache.set(folderOf(path), lastSegment(path), result);
+  });
+  cache.save();
+  cache.dropUnusedGroups();
+  return results;
+}
+
+/** Takes transcripts out of the cache, with their titles. */
+export function forgetTranscripts(paths: readonly string[], cacheDir: string): void {
+  const cache = factCache(cacheDir);
+  for (const [folder, inFolder] of groupBy(paths, folderOf)) cache.forget(folder, new Set(inFolder.map(lastSegment)));
+}
+
+/** Finds the session that an old-style `agent-*.jsonl` belongs to. */
+export class AgentOwners {
+  private readonly cache: Cache<[version: string, id: string | null]>;
+
+  constructor(cacheDir: string) {
+    this.cache = new Cache(`${cacheDir}/agents`);
+  }
+
+  readonly ownerOf = (file: FileInfo): string | undefined => {
+    const [folder, name] = [folderOf(file.path), lastSegment(file.path)];
+    const [version, known] = this.cache.get(folder, name) ?? [];
+    if (version === versionOf(file)) return known ?? undefined;
+    const id = attempt(() => recordedId(file.path));
+    if (id !== undefined) this.cache.set(folder, name, [versionOf(file), id]);
+    return id ?? undefined;
+  };
+
+  save(): void {
+    this.cache.save();
+  }
+}
+
+function recordedId(path: string): string | null {
+  for (const line of linesOf(path)) {
+    const id = textIn(parseLine(line) ?? {}, 'sessionId');
+    if (id !== undefined) return /^[0-9a-f-]{36}$/.test(id) ? id : null;
+  }
+  return null;
+}

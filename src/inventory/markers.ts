@@ -1,0 +1,51 @@
+// Tells a folder that is really here from the empty mount point of its disk.
+import { statSync } from 'node:fs';
+import { attempt } from '../model/errors.js';
+import type { Marker } from '../model/inventory.js';
+import type { Memory } from '../model/memory.js';
+import { MARKER_FILE, parseRecordText } from '../model/records.js';
+import type { Directories } from './directories.js';
+import { fileAt, readSmallFile, realPathOf, statusOf } from './trees.js';
+
+export interface Presence {
+  online: boolean;
+  exists: boolean;
+  marker: Marker;
+}
+
+export interface Surroundings {
+  memory: Memory;
+  directories: Directories;
+}
+
+export function readRecord(path: string): Record<string, unknown> | undefined {
+  const text = attempt(() => readSmallFile(path))?.toString();
+  return text === undefined ? undefined : parseRecordText(text, path);
+}
+
+/** `usual`: the folder is made on first use, unless it is a link to somewhere else. */
+export function presenceOf(folder: string, usual: boolean, { memory, directories }: Surroundings): Presence {
+  const record = memory.record('marked', folder);
+  const known = { recordPath: record.path, recorded: record.fields !== undefined };
+  if (!directories.mayTouch(folder)) {
+    const marker = { ...known, path: `${folder}/${MARKER_FILE}`, file: undefined, backup: false, removable: true };
+    return { online: false, exists: false, marker };
+  }
+  const path = `${realPathOf(folder)}/${MARKER_FILE}`;
+  const file = attempt(() => fileAt(path));
+  const exists = isFolder(folder);
+  const removable = !usual || isLink(folder);
+  // A marker that cannot be read may be the one that protects a backup.
+  const backup = file !== undefined && readRecord(path)?.backup !== false;
+  const isDangling = isLink(`${folder}/projects`) && !isFolder(`${folder}/projects`);
+  const online = !isDangling && (!removable || (exists && (file !== undefined || !known.recorded)));
+  return { online, exists, marker: { ...known, path, file, backup, removable } };
+}
+
+function isFolder(path: string): boolean {
+  return attempt(() => statSync(path))?.isDirectory() === true;
+}
+
+function isLink(path: string): boolean {
+  return attempt(() => statusOf(path))?.isSymbolicLink() === true;
+}

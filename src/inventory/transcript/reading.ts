@@ -1,0 +1,86 @@
+// What a transcript's records add up to. It is plain data, so it can be cached and continued after an append.
+import { createHash } from 'node:crypto';
+import type { Facts, Origin } from '../../model/session.js';
+import type { JsonRecord } from './lines.js';
+import { isMessage, originOf, promptIn, textIn } from './records.js';
+
+const LONGEST_TITLE = 500;
+const MOST_PULL_REQUESTS = 100;
+
+export interface Reading {
+  newest?: number;
+  branch?: string;
+  cwd?: string;
+  turns: number;
+  replied?: boolean;
+  name?: string;
+  generatedTitle?: string;
+  firstPrompt?: string;
+  /** Of the record that gave `cwd`, for a session without prompts. */
+  startedIn?: Origin;
+  promptedIn?: Origin | 'unknown';
+  borrows?: string[];
+  pullRequests?: string[];
+  /** A timestamp was not spelled as the client does, so none can be judged without parsing its line. */
+  oddTimes?: boolean;
+}
+
+/** A session is of the first of these that any of its prompts came from. */
+const ORIGIN_ORDER = ['desktop', 'ide', 'cli', 'unknown', 'headless'] as const;
+
+export function timeOf(record: JsonRecord): number {
+  return isMessage(record) ? Date.parse(textIn(record, 'timestamp') ?? '') : NaN;
+}
+
+/** Takes in all but the record's time, which the caller compares in its own way. */
+export function takeRecord(reading: Reading, record: JsonRecord): void {
+  if (reading.cwd === undefined && textIn(record, 'cwd') !== undefined) {
+    reading.cwd = textIn(record, 'cwd');
+    reading.startedIn = originOf(record);
+  }
+  if (record.type === 'assistant') reading.replied = true;
+  else if (record.type === 'custom-title') reading.name = asTitle(textIn(record, 'customTitle'));
+  else if (record.type === 'ai-title') reading.generatedTitle = asTitle(textIn(record, 'aiTitle'));
+  else if (record.type === 'pr-link') takePullRequest(reading, textIn(record, 'prUrl'));
+  const prompt = promptIn(record);
+  if (prompt === undefined) return;
+  reading.turns++;
+  reading.firstPrompt ??= asTitle(prompt);
+  const origins = [reading.promptedIn, originOf(record) ?? 'unknown'];
+  reading.promptedIn = ORIGIN_ORDER.find((origin) => origins.includes(origin));
+}
+
+function takePullRequest(reading: Reading, url: string | undefined): void {
+  const known = reading.pullRequests ?? [];
+  if (url !== undefined && !known.includes(url)) reading.pullRequests = [...known, url].slice(-MOST_PULL_REQUESTS);
+}
+
+function asTitle(text: string | undefined): string | undefined {
+  const line = text?.trim().slice(0, LONGEST_TITLE).replace(/\s+/g, ' ');
+  // The copy lets go of the line that the slice was cut from, and mends half a surrogate pair.
+  return line ? Buffer.from(line).toString() : undefined;
+}
+
+const NONE: readonly string[] = [];
+
+export function factsFrom(reading: Reading, mtimeMs: number): Facts {
+  const origin = reading.promptedIn ?? reading.startedIn;
+  return {
+    lastActive: reading.newest ?? Math.floor(mtimeMs),
+    cwd: reading.cwd,
+    turns: reading.turns,
+    replied: reading.replied === true,
+    title: reading.name ?? reading.generatedTitle ?? reading.firstPrompt,
+    named: reading.name !== undefined,
+    branch: reading.branch,
+    origin: origin === 'unknown' ? undefined : origin,
+    borrows: reading.borrows ?? NONE,
+    pullRequests: reading.pullRequests ?? NONE,
+  };
+}
+
+export function digestOf(reading: Reading): string {
+  return createHash('sha256')
+    .update(JSON.stringify(factsFrom(reading, 0)))
+    .digest('base64url');
+}

@@ -1,0 +1,23 @@
+import type { Outcome } from '../audit.js';
+import type { ActionType } from '../plan.js';
+
+/** One line of `sessionctl log --json` */
+export interface LogOutput {
+  run: string;
+  time: string;
+  action: ActionType;
+  rule: string | null;
+  /** The id of the session that it is about. */
+  session: string | null;
+  paths: string[];
+  bytes: number;
+  /** `unfinished`: the run is under way, or was cut short and no run has followed it yet. */
+  outcome: Outcome | 'unfinished';
+  detail?: string;
+  reason: string;
+  profile: string | null;
+  project: string | null;
+  command: string;
+  /** The SHA-256 of the policy's files. */
+  policy: string | null;
+}

@@ -1,0 +1,29 @@
+import type { Verdict } from '../plan.js';
+import type { DirectoryState, Origin, Standing } from '../session.js';
+
+export interface SessionEntry {
+  id: string;
+  profile: string;
+  project: string | null;
+  title: string | null;
+  turns: number;
+  lastActive: string;
+  bytes: number;
+  named: boolean;
+  branch: string | null;
+  origin: Origin | null;
+  directory: DirectoryState;
+  standing: Standing;
+  running: boolean;
+  /** The transcript. */
+  path: string;
+  /** For a session in several profiles: whether this is the copy to resume. */
+  leading?: boolean;
+  /** With a policy. */
+  verdict?: Verdict;
+  /** With `--grep`. */
+  passage?: string;
+}
+
+/** `sessionctl sessions --json` */
+export type SessionsOutput = SessionEntry[];
