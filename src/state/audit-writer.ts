@@ -1,0 +1,52 @@
+import { randomBytes } from 'node:crypto';
+import { fsyncSync, openSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { AuditRecord, RunRecord } from '../model/audit.js';
+import { FORMAT } from '../model/records.js';
+import { auditFile, runIds } from './audit-reader.js';
+import { makeFolder, PRIVATE_FILE, syncFolder, using } from './disk.js';
+import { drawingOnReserve } from './reserve.js';
+
+/** Appends to one run's file. Each call returns only when its records are on the disk. */
+export class AuditWriter {
+  private constructor(
+    private readonly stateDir: string,
+    readonly header: RunRecord,
+    /** Whether the file may end in half a line. */
+    private torn: boolean,
+  ) {}
+
+  static begin(stateDir: string, run: Pick<RunRecord, 'command' | 'policy'>): AuditWriter {
+    const header: RunRecord = {
+      format: FORMAT,
+      record: 'run',
+      run: String(Number(runIds(stateDir).at(-1) ?? 0) + 1),
+      time: new Date().toISOString(),
+      ...run,
+      token: randomBytes(4).toString('hex'),
+    };
+    const writer = new AuditWriter(stateDir, header, false);
+    const folder = dirname(auditFile(stateDir, header.run));
+    drawingOnReserve(stateDir, () => makeFolder(folder));
+    writer.append([header]);
+    for (const made of [folder, stateDir]) syncFolder(made);
+    return writer;
+  }
+
+  static resume(stateDir: string, header: RunRecord): AuditWriter {
+    return new AuditWriter(stateDir, header, true);
+  }
+
+  append(records: readonly AuditRecord[]): void {
+    const text = records.map((record) => `${JSON.stringify(record)}\n`).join('');
+    drawingOnReserve(this.stateDir, () => {
+      using(openSync(auditFile(this.stateDir, this.header.run), 'a', PRIVATE_FILE), (fd) => {
+        const lead = this.torn ? '\n' : '';
+        this.torn = true;
+        writeFileSync(fd, lead + text);
+        fsyncSync(fd);
+        this.torn = false;
+      });
+    });
+  }
+}

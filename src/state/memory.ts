@@ -1,0 +1,32 @@
+import { createHash } from 'node:crypto';
+import type { Memory } from '../model/memory.js';
+import type { Places } from '../model/places.js';
+import { namesIn, readRecordFile } from './disk.js';
+import { readHolds } from './holds.js';
+import { readObservations } from './observations.js';
+import { openTrash } from './trash.js';
+
+export function loadMemory({ stateDir, dataDir }: Places, now: number): Memory {
+  const aliasFolder = `${stateDir}/aliases`;
+  return {
+    now,
+    observations: readObservations(stateDir, now),
+    holds: readHolds(stateDir),
+    aliases: readAliases(aliasFolder),
+    aliasFolder,
+    trash: openTrash(`${dataDir}/trash`),
+    record(kind, subject) {
+      const path = `${stateDir}/${kind}/${createHash('sha256').update(subject).digest('hex').slice(0, 16)}.json`;
+      return { path, fields: readRecordFile(path) };
+    },
+  };
+}
+
+function readAliases(folder: string): Map<string, string> {
+  const aliases = new Map<string, string>();
+  for (const name of namesIn(folder)) {
+    const project = name.endsWith('.json') ? readRecordFile(`${folder}/${name}`)?.project : undefined;
+    if (typeof project === 'string') aliases.set(name.slice(0, -'.json'.length), project);
+  }
+  return aliases;
+}

@@ -1,0 +1,23 @@
+import {
+  MANIFEST_FILE,
+  timeOfTrashFolder,
+  type TrashEntry,
+  type TrashIndex,
+  type TrashManifest,
+} from '../model/trash.js';
+import { namesIn, readRecordFile } from './disk.js';
+
+/** The trash is its own index: `<run's folder>/<action's number>/entry.json` says what lies beside it. */
+export function openTrash(root: string): TrashIndex {
+  const entriesIn = (runFolder: string): TrashEntry[] =>
+    namesIn(runFolder).flatMap((name) => {
+      const folder = `${runFolder}/${name}`;
+      const manifest = name.startsWith('.') ? undefined : readRecordFile(`${folder}/${MANIFEST_FILE}`);
+      return Array.isArray(manifest?.paths) ? [{ ...(manifest as unknown as TrashManifest), folder }] : [];
+    });
+  return {
+    root,
+    entries: (before = Infinity) =>
+      namesIn(root).flatMap((name) => (timeOfTrashFolder(name) < before ? entriesIn(`${root}/${name}`) : [])),
+  };
+}
