@@ -1,0 +1,68 @@
+import { profileNamed } from '../model/inventory.js';
+import { type Action, refOf } from '../model/plan.js';
+import { archiveNoteSlot, recordText } from '../model/records.js';
+import { bytesOf, type Item, mainCopy, type Session } from '../model/session.js';
+import type { Step } from '../model/step.js';
+import { bySlot, placedIn, plannedStamp, versionSlot } from './files.js';
+import { type Arrival, arrivalsAt, copySteps, type Destination, discard, isWanted } from './merge.js';
+import { unchangedGuards } from './removal.js';
+import type { Survivors } from './survivors.js';
+import type { Setting } from './world.js';
+
+/** Moves what the vault lacks into it, and drops from the profile what it has. */
+export function archiveAction(
+  session: Session,
+  labels: Pick<Action, 'rule' | 'reason'>,
+  survivors: Survivors,
+  { inventory, now }: Setting,
+): Action {
+  const { probes } = inventory;
+  const { vault } = profileNamed(inventory, session.profile);
+  const { folder } = mainCopy(session);
+  const destination: Destination = { store: vault, folder, files: bySlot(session.inVault?.items) };
+  const items = session.standing === 'present' ? mainCopy(session).items : [];
+
+  const fileSteps = (arrival: Arrival, stays: boolean): Step[] => {
+    const { file, existing, fate } = arrival;
+    if (stays) return copySteps([arrival], probes, true);
+    if (fate === 'held') return [discard(file, existing, probes)];
+    const stamp = plannedStamp({ files: [file] });
+    if (isWanted(arrival)) {
+      return [
+        ...(existing ? [{ op: 'trash', path: existing.path } as const] : []),
+        { op: 'move', from: file.path, to: arrival.to, stamp },
+      ];
+    }
+    const [version] = arrivalsAt(destination, [{ ...arrival, slot: versionSlot(session.id, arrival) }], probes);
+    return version && version.fate !== 'diverged' ? fileSteps(version, false) : [discard(file, undefined, probes)];
+  };
+  const itemSteps = (item: Item): Step[] => {
+    const shared = survivors.share(item, session);
+    const to = vault.locate(item.slot, folder);
+    if (!shared && !probes.treeAt(to) && !item.files.some((file) => survivors.borrows(file))) {
+      return [{ op: 'move', from: item.path, to, stamp: plannedStamp(item) }];
+    }
+    return arrivalsAt(destination, placedIn([item]), probes).flatMap((it) =>
+      fileSteps(it, shared || survivors.borrows(it.file)),
+    );
+  };
+
+  const note = vault.locate(archiveNoteSlot(session.id), folder);
+  const text = recordText({ archivedAt: new Date(now).toISOString(), rule: labels.rule });
+  return {
+    type: 'archive',
+    ...labels,
+    session: refOf(session),
+    profile: session.profile,
+    bytes: bytesOf(session),
+    effect: 'moved',
+    steps: [
+      ...(probes.treeAt(note) ? [] : [{ op: 'write', path: note, text } as const]),
+      ...copySteps(arrivalsAt(destination, placedIn(probes.borrowedItems(session)), probes), probes, true),
+      ...items.flatMap(itemSteps),
+    ],
+    guards: unchangedGuards(session, inventory),
+    needs: [],
+    vacate: items.flatMap((item) => (survivors.share(item, session) ? [] : item.folders)),
+  };
+}

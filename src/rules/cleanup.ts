@@ -1,0 +1,162 @@
+// Taking over from Claude Code's own cleanup where it would get ahead of the policy.
+import { groupBy, maxBy } from '../model/collections.js';
+import { primaryOf, type Profile } from '../model/inventory.js';
+import type { Action, CleanupOutlook } from '../model/plan.js';
+import { isBudget, isRemoval, type Policy, type Rule } from '../model/policy.js';
+import { recordText } from '../model/records.js';
+import type { Session } from '../model/session.js';
+import type { Step } from '../model/step.js';
+import { DAY, formatDuration, WEEK } from '../model/units.js';
+import type { Ruling } from './simulation.js';
+import type { Sweep } from './sweep.js';
+import type { Setting } from './world.js';
+
+/** A hundred years. The client takes 0 for an error, not for "never". */
+export const NEVER_DAYS = 36500;
+
+interface Cause {
+  rule: string | null;
+  text: string;
+}
+
+export interface Takeover {
+  actions: Action[];
+  outlooks: CleanupOutlook[];
+  /** The caches that the built-in cleanup no longer empties. */
+  sweeps: Sweep[];
+}
+
+/** The period that a backup profile has once this run has done what it can about it. */
+export function cleanupDaysOfBackup({ cleanup }: Profile, policy: Policy): number | undefined {
+  return policy.builtinCleanup === 'take-over' && cleanup.obstacle === undefined ? undefined : cleanup.days;
+}
+
+/** `remaining` are the sessions that the run leaves. With `only`, no other rule is a cause. */
+export function planTakeover(setting: Setting, remaining: readonly Ruling[], only?: string): Takeover {
+  const { inventory, policy, now } = setting;
+  const byProfile = groupBy(
+    remaining.filter(({ session }) => session.standing === 'present'),
+    ({ session }) => session.profile,
+  );
+  const takeover: Takeover = { actions: [], outlooks: [], sweeps: [] };
+  const configured = new Set<string>();
+  for (const profile of inventory.profiles) {
+    const rulings = byProfile.get(profile.primary) ?? [];
+    if (profile.availability !== 'online' || (!profile.exists && rulings.length === 0)) continue;
+    const { days, formerDays, path } = profile.cleanup;
+    const causes = days === undefined || days >= NEVER_DAYS ? [] : causesFor(profile, days * DAY, rulings, setting);
+    const cause = causes.find(({ rule }) => only === undefined || rule === only);
+    const status = statusOf(profile, policy, cause);
+    if (status === 'takes-over' && cause && !configured.has(path))
+      takeover.actions.push(configureAction(profile, cause, setting));
+    if (status === 'takes-over') configured.add(path);
+
+    const former = status === 'takes-over' ? days : status === 'taken-over' ? formerDays : undefined;
+    if (former !== undefined && profile.primary === profile.name && !isSweptByRule(profile, setting)) {
+      takeover.sweeps.push({
+        name: null,
+        what: ['caches'],
+        olderThan: former * DAY,
+        profile: [profile.name],
+        permanent: false,
+      });
+    }
+    const isAtRisk = (session: Session): boolean =>
+      now - (session.inProfile?.transcript.mtimeMs ?? now) > (days ?? Infinity) * DAY;
+    takeover.outlooks.push({
+      profile: profile.name,
+      days: days ?? null,
+      status,
+      cause: cause?.text ?? null,
+      atRisk: rulings.filter((ruling) => isAtRisk(ruling.session)).length,
+      formerDays: former ?? null,
+      expireAfterDays:
+        former === undefined ? null : Math.max(former, Math.ceil(maxBy(policy.rules.filter(isRemoval), waitOf) / DAY)),
+      unselected: setting.backups.has(profile.primary) ? 0 : rulings.filter(({ verdict }) => verdict === 'keep').length,
+    });
+  }
+  return takeover;
+}
+
+function statusOf({ cleanup }: Profile, policy: Policy, cause: Cause | undefined): CleanupOutlook['status'] {
+  if (cleanup.days === undefined) return 'off';
+  if (cleanup.days >= NEVER_DAYS) return cleanup.formerDays === undefined ? 'left' : 'taken-over';
+  if (!cause) return 'left';
+  if (policy.builtinCleanup === 'leave') return 'opted-out';
+  return cleanup.obstacle === undefined ? 'takes-over' : 'cannot';
+}
+
+function causesFor(profile: Profile, period: number, rulings: readonly Ruling[], setting: Setting): Cause[] {
+  const { policy, backups, inventory, now } = setting;
+  const causes = policy.rules.flatMap((rule): Cause[] => {
+    const isTarget =
+      rule.action === 'handoff' && primaryOf(inventory, rule.to) === profile.primary && backups.has(profile.primary);
+    const text = isTarget
+      ? `the rule "${rule.name}" makes it a backup`
+      : reaches(rule, profile, setting)
+        ? outrunBy(rule, period)
+        : undefined;
+    return text === undefined ? [] : [{ rule: rule.name, text }];
+  });
+  if (backups.has(profile.primary)) causes.push({ rule: null, text: 'it is a backup' });
+  const hasStaleMtime = ({ lastActive, inProfile }: Session): boolean => {
+    const mtime = inProfile?.transcript.mtimeMs ?? now;
+    return now - lastActive < period && mtime < lastActive - DAY && mtime + period < now + WEEK;
+  };
+  if (rulings.some(({ session }) => hasStaleMtime(session)))
+    causes.push({ rule: null, text: 'a recent session has an old mtime' });
+  if (rulings.some(({ held }) => held?.hold === 'waiting'))
+    causes.push({ rule: null, text: 'sessions wait for a copy' });
+  return causes;
+}
+
+function reaches(rule: Rule, { primary }: Profile, { inventory }: Setting): boolean {
+  const lists = rule.action === 'sweep' ? [rule.profile] : rule.match.map(({ profile }) => profile);
+  return lists.some((names) => names?.some((name) => primaryOf(inventory, name) === primary) ?? true);
+}
+
+/** Why a cleanup with that period would get ahead of the rule. */
+function outrunBy(rule: Rule, period: number): string | undefined {
+  if (rule.action === 'retain') return `the rule "${rule.name}" retains sessions`;
+  if (isBudget(rule)) return `the rule "${rule.name}" keeps sessions within a budget`;
+  const wait = waitOf(rule);
+  // A rule that saves sessions has to come first; one that removes them may tie.
+  const saves = rule.action === 'archive' || rule.action === 'handoff';
+  return wait > period || (saves && wait === period)
+    ? `the rule "${rule.name}" waits ${formatDuration(wait)}`
+    : undefined;
+}
+
+function waitOf(rule: Rule): number {
+  if (rule.action === 'sweep') return rule.olderThan;
+  const inProfile = rule.match.filter(({ archived }) => archived !== true);
+  const waits = inProfile.map(({ olderThan = 0, missingFor = 0 }) => Math.max(olderThan, missingFor));
+  return Math.max(0, ...waits, ...rule.except.map(({ newerThan = 0 }) => newerThan));
+}
+
+function isSweptByRule(profile: Profile, setting: Setting): boolean {
+  return setting.policy.rules.some(
+    (rule) => rule.action === 'sweep' && rule.what.includes('caches') && reaches(rule, profile, setting),
+  );
+}
+
+function configureAction({ name, cleanup }: Profile, cause: Cause, { inventory }: Setting): Action {
+  const { path, written, exists, recordPath, days } = cleanup;
+  const oldRecord = inventory.probes.textAt(recordPath);
+  const forget: Step[] = oldRecord === undefined ? [] : [{ op: 'erase', path: recordPath, text: oldRecord }];
+  return {
+    type: 'configure',
+    rule: cause.rule,
+    reason: `the built-in cleanup deletes after ${days ?? 0} days, but ${cause.text}`,
+    profile: name,
+    bytes: 0,
+    effect: 'none',
+    steps: [
+      ...forget,
+      { op: 'write', path: recordPath, text: recordText({ settings: path, days }) },
+      { op: 'period', path, from: written, to: String(NEVER_DAYS), ownFile: !exists },
+    ],
+    guards: [],
+    needs: [],
+  };
+}

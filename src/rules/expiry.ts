@@ -1,0 +1,33 @@
+import { folderOf } from '../model/paths.js';
+import type { Action } from '../model/plan.js';
+import type { TrashEntry } from '../model/trash.js';
+import { formatDuration } from '../model/units.js';
+import type { Setting } from './world.js';
+
+/** After the clock has leapt a year or more, nothing goes for good until the trash's time has really passed. */
+export function isClockInDoubt({ inventory: { clockJumpedAt }, policy, now }: Setting): boolean {
+  return clockJumpedAt !== undefined && now - clockJumpedAt <= policy.safety.trashFor;
+}
+
+export function planExpiry(setting: Setting): Action[] {
+  if (isClockInDoubt(setting)) return [];
+  const { inventory, policy, now } = setting;
+  const before = now - policy.safety.trashFor;
+  const expired = inventory.trash.entries(before).filter((entry) => Date.parse(entry.time) < before);
+  return expired.map((entry) => emptyingOf(entry, `in the trash for ${formatDuration(policy.safety.trashFor)}`));
+}
+
+export function emptyingOf(entry: TrashEntry, reason: string): Action {
+  return {
+    type: 'expire',
+    rule: null,
+    reason,
+    session: entry.session ?? undefined,
+    bytes: entry.bytes,
+    effect: 'freed',
+    steps: [{ op: 'erase', path: entry.folder }],
+    guards: [],
+    needs: [],
+    vacate: [folderOf(entry.folder)],
+  };
+}

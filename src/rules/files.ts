@@ -1,0 +1,84 @@
+// A session's files, by their place in any store.
+import { type FileInfo, holdsAll, stampOf, type Tree } from '../model/files.js';
+import type { Probes } from '../model/inventory.js';
+import { type Item, mainCopy, type Session } from '../model/session.js';
+
+export interface Placed {
+  slot: string;
+  item: Item;
+  file: FileInfo;
+}
+
+export function placedIn(items: readonly Item[]): Placed[] {
+  const placed: Placed[] = [];
+  for (const item of items) {
+    for (const file of item.files) {
+      // A FIFO or a socket holds no bytes.
+      if (file.kind !== 'other') placed.push({ slot: item.slot + file.path.slice(item.path.length), item, file });
+    }
+  }
+  return placed;
+}
+
+export function bySlot(items: readonly Item[] = []): Map<string, FileInfo> {
+  const files = new Map<string, FileInfo>();
+  for (const { slot, file } of placedIn(items)) files.set(slot, file);
+  return files;
+}
+
+/** Files of a session that is still in its profile, which only the vault has now. */
+export function lostFiles(session: Session, probes: Probes): Placed[] {
+  if (session.standing !== 'present' || !session.inVault) return [];
+  const present = bySlot([...mainCopy(session).items, ...probes.borrowedItems(session)]);
+  return placedIn(session.inVault.items).filter(
+    ({ slot, item, file }) =>
+      !present.has(slot) && item.role !== 'retired' && item.role !== 'note' && !probes.isVolatile(file.path),
+  );
+}
+
+/** All that the session owns, wherever its best copy is. The transcript comes first. */
+export function ownFiles(session: Session, probes: Probes): Placed[] {
+  const all = [...placedIn(mainCopy(session).items), ...lostFiles(session, probes)];
+  return all.filter(({ item }) => item.role !== 'note' && item.role !== 'borrowed' && !isVersion(item));
+}
+
+/** Whether the holder's profile has all of every file that the session owns. */
+export function holdsEverything(holder: Session, session: Session, probes: Probes): boolean {
+  const held = bySlot(mainCopy(holder).items);
+  return (
+    !hasStub(session) &&
+    problemIn(session) === undefined &&
+    ownFiles(session, probes).every(({ slot, file }) => {
+      const twin = held.get(slot);
+      return twin !== undefined && holdsAll(probes.compare(twin, file));
+    })
+  );
+}
+
+/** Whether the client started the session afresh, so that its work is in two files. */
+export function hasStub(session: Session): boolean {
+  return session.standing !== 'present' && session.inProfile !== undefined;
+}
+
+export function problemIn({ inProfile, inVault }: Session): string | undefined {
+  const hasProblem = (item: Item): boolean => item.problem !== undefined;
+  return (inProfile?.items.find(hasProblem) ?? inVault?.items.find(hasProblem))?.problem;
+}
+
+/** Where the vault keeps a file that has parted ways with its safety copy. */
+export function versionSlot(id: string, { slot, file }: Placed): string {
+  const name = slot
+    .slice(slot.lastIndexOf('/') + 1)
+    .replace(id, '')
+    .slice(-80);
+  return `versions/${id}.${(file.plannedFrom ?? file).ino}.${name.replace(/^\./, '') || 'file'}`;
+}
+
+function isVersion(item: Item): boolean {
+  return item.slot.startsWith('versions/');
+}
+
+/** Undefined for a tree that the plan itself has yet to make. */
+export function plannedStamp(tree: Pick<Tree, 'files'>): string | undefined {
+  return tree.files.some((file) => file.plannedFrom) ? undefined : stampOf(tree);
+}

@@ -1,0 +1,76 @@
+// The copying half of a handoff rule.
+import { sumBy } from '../model/collections.js';
+import { holdsAll } from '../model/files.js';
+import { primaryOf } from '../model/inventory.js';
+import { type Action, type NoticeKind, refOf } from '../model/plan.js';
+import type { HandoffRule } from '../model/policy.js';
+import { mainCopy, type Session } from '../model/session.js';
+import { cleanupDaysOfBackup } from './cleanup.js';
+import { holdsEverything, ownFiles, problemIn } from './files.js';
+import { expiresSoon, touchSteps } from './freshness.js';
+import { reasonFor } from './judge.js';
+import { copySteps, isWanted } from './merge.js';
+import type { Selection } from './selection.js';
+import { isThroughLink, itemPathsOf, projectedCopy, transferOf } from './transfer.js';
+import type { World } from './world.js';
+
+export interface Setback {
+  kind: Extract<NoticeKind, 'waiting' | 'diverged' | 'same-store' | 'not-copied'>;
+  /** Why the copy cannot be made, in words that fit any number of sessions. */
+  cause: string;
+}
+
+export type Delivery = { holder: Session } | { setback: Setback } | { action: Action; result: Session };
+
+/** `copies` are the session's copies as the plan so far leaves them. */
+export function deliver(selection: Selection<HandoffRule>, copies: readonly Session[], world: World): Delivery {
+  const { rule, session } = selection;
+  const { inventory, now } = world;
+  const { probes } = inventory;
+  const target = inventory.profiles.find(({ name }) => name === primaryOf(inventory, rule.to));
+  const setback = (kind: Setback['kind'], cause: string): Delivery => ({ setback: { kind, cause } });
+  if (target?.availability !== 'online') return setback('waiting', `${rule.to} is offline`);
+  if (target.name === session.profile)
+    return setback('same-store', `${rule.to} and ${session.profile} share one projects folder`);
+  if (session.standing === 'waiting') return setback('waiting', `${session.profile} cannot be seen`);
+  if (session.unreadable !== undefined || problemIn(session) !== undefined)
+    return setback('not-copied', 'not all files can be read');
+
+  const transfer = transferOf(session, ownFiles(session, probes), target, copies, inventory);
+  const { existing, arrivals } = transfer;
+  if (existing?.standing === 'archived' && holdsEverything(existing, session, probes)) return { holder: existing };
+  const diverged = setback('diverged', `the copy in ${rule.to} has work of its own`);
+  if (arrivals[0]?.fate === 'diverged') return diverged;
+  const wanted = arrivals.filter(isWanted);
+  if (wanted.length === 0)
+    return existing && arrivals.every(({ fate }) => fate === 'held') ? { holder: existing } : diverged;
+  // A copy that holds less than the target's safety copy would only be a stub beside it.
+  if (
+    existing &&
+    existing.standing !== 'present' &&
+    !holdsAll(probes.compare(mainCopy(session).transcript, mainCopy(existing).transcript))
+  ) {
+    return setback('diverged', `the vault holds more of the copy in ${rule.to}, which has vanished`);
+  }
+  if (!target.writable) return setback('not-copied', `${rule.to} is read-only`);
+  if (isThroughLink(transfer)) return setback('not-copied', `the folder in ${rule.to} is a symbolic link`);
+  if (existing?.running && arrivals[0]?.fate === 'newer')
+    return setback('waiting', 'a running client has the session open');
+
+  const files = wanted.map(({ file }) => file);
+  const needsTouch = expiresSoon(files, cleanupDaysOfBackup(target, world.policy), now);
+  const action: Action = {
+    type: 'handoff',
+    rule: rule.name,
+    reason: reasonFor(selection, world),
+    session: refOf(session),
+    profile: session.profile,
+    to: target.name,
+    bytes: sumBy(files, (file) => file.size),
+    effect: 'copied',
+    steps: [...copySteps(arrivals, probes, false), ...(needsTouch ? touchSteps(itemPathsOf(transfer)) : [])],
+    guards: arrivals[0]?.fate === 'newer' ? [{ check: 'idle', ids: [session.id] }] : [],
+    needs: [],
+  };
+  return { action, result: projectedCopy(transfer, inventory, needsTouch ? now : undefined) };
+}

@@ -1,0 +1,32 @@
+// The reasons to leave a session alone that do not depend on any rule.
+import type { Hold } from '../model/plan.js';
+import { changedAt, type Session } from '../model/session.js';
+import { formatDay, formatDuration } from '../model/units.js';
+import { problemIn } from './files.js';
+import type { Setting } from './world.js';
+
+export interface Held {
+  hold: Hold;
+  reason: string;
+}
+
+/** What stops even a removal that a person asks for. */
+export function obstacleTo(session: Session): Held | undefined {
+  if (session.running) return { hold: 'running', reason: 'a running client has it open' };
+  if (session.standing === 'waiting')
+    return { hold: 'waiting', reason: `the profile ${session.profile} cannot be seen` };
+  if (session.behindLink) return { hold: 'unreadable', reason: 'its folder is a link that leads out of the profile' };
+  const problem = problemIn(session);
+  return problem === undefined ? undefined : { hold: 'unreadable', reason: problem };
+}
+
+export function holdOn(session: Session, { policy: { safety }, now }: Setting): Held | undefined {
+  const obstacle = obstacleTo(session);
+  if (obstacle) return obstacle;
+  if (session.unreadable !== undefined)
+    return { hold: 'unreadable', reason: `its transcript cannot be read: ${session.unreadable}` };
+  const heldUntil = (session.restoredAt ?? -Infinity) + safety.trashFor;
+  if (now <= heldUntil) return { hold: 'restored', reason: `restored, and left alone until ${formatDay(heldUntil)}` };
+  if (now - changedAt(session) > safety.minIdle) return undefined;
+  return { hold: 'active', reason: `a file of it changed within ${formatDuration(safety.minIdle)}` };
+}

@@ -1,0 +1,126 @@
+// Gives each session its one verdict.
+import { groupBy, unique } from '../model/collections.js';
+import { primaryOf } from '../model/inventory.js';
+import type { Verdict } from '../model/plan.js';
+import { type HandoffRule, isRemoval, isSessionRule, selectorsOf, type SessionRule } from '../model/policy.js';
+import type { Session } from '../model/session.js';
+import { hasStub } from './files.js';
+import { type Held, holdOn } from './holds.js';
+import { selectPruned } from './prune.js';
+import { selectRetained } from './retain.js';
+import { namesDesktop, type Selection, selectMatching } from './selection.js';
+import { describeMatch } from './selectors.js';
+import type { World } from './world.js';
+
+export interface Judgement {
+  session: Session;
+  verdict: Verdict;
+  /** The claim that is credited with the verdict. */
+  winner?: Selection;
+  held?: Held;
+  /** Every claim on it, by the rule's name. */
+  selections: readonly Selection[];
+  /** The world that it was judged in. */
+  world: World;
+}
+
+const PRECEDENCE = ['handoff', 'archive', 'prune'] as const;
+
+function select(rule: SessionRule, world: World): Selection[] {
+  if (rule.action === 'retain') return selectRetained(rule, world);
+  if (rule.action === 'prune') return selectPruned(rule, world);
+  return selectMatching(rule, world).filter(({ session }) => rule.action !== 'handoff' || rule.to !== session.profile);
+}
+
+/**
+ * `backedUpIn` asks whether another copy is kept, which rules decide, which may ask `backedUpIn`. So every copy that
+ * a removal selects, protected or not, stops counting as a backup, until no more turn up.
+ */
+function selectAll(start: World): { world: World; selections: Selection[] } {
+  const rules = start.policy.rules.filter(isSessionRule);
+  const asksForBackups = (rule: SessionRule): boolean => selectorsOf(rule).some(({ backedUpIn }) => backedUpIn);
+  const fixed = new Map(rules.filter((rule) => !asksForBackups(rule)).map((rule) => [rule, select(rule, start)]));
+  const backupNames = rules.flatMap(selectorsOf).flatMap(({ backedUpIn = [] }) => backedUpIn);
+  const holders = new Set(backupNames.map((name) => primaryOf(start.inventory, name)));
+  for (let world = start; ;) {
+    const selections = rules.flatMap((rule) => fixed.get(rule) ?? select(rule, world));
+    const removed = selections.filter(({ rule, session }) => holders.has(session.profile) && isRemoval(rule));
+    const unsafe = new Set([...world.unsafe, ...removed.map(({ session }) => session.key)]);
+    if (unsafe.size === world.unsafe.size) return { world, selections };
+    world = { ...world, unsafe };
+  }
+}
+
+/** `favoured` is credited with a tie that it is part of. */
+export function judge(start: World, favoured?: string): Judgement[] {
+  const { world, selections } = selectAll(start);
+  const bySession = groupBy(selections, ({ session }) => session);
+  return world.sessions.map((session) => {
+    const claims = bySession.get(session) ?? [];
+    return { session, selections: claims, world, ...decide(session, claims, world, favoured) };
+  });
+}
+
+function decide(
+  session: Session,
+  claims: readonly Selection[],
+  world: World,
+  favoured?: string,
+): Pick<Judgement, 'verdict' | 'winner' | 'held'> {
+  const isDesktop = session.origin === 'desktop';
+  const removals = claims.filter(({ rule, selector }) => isRemoval(rule) && (!isDesktop || namesDesktop(selector)));
+  const held = holdOn(session, world) ?? contest(session, removals);
+  if (held) return { verdict: 'held', held };
+  if (session.purged) return { verdict: 'prune' };
+  if (isDesktop && !claims.some(({ selector }) => namesDesktop(selector))) {
+    return {
+      verdict: 'held',
+      held: { hold: 'desktop', reason: 'it is from the desktop app, and no rule names that origin' },
+    };
+  }
+  const retained = claims.find(({ rule }) => rule.action === 'retain');
+  if (retained) return { verdict: 'retain', winner: retained };
+  for (const verdict of PRECEDENCE) {
+    const tied = removals.filter(({ rule }) => rule.action === verdict);
+    const winner = tied.find(({ rule }) => rule.name === favoured) ?? tied[0];
+    if (winner) return { verdict, winner };
+  }
+  return { verdict: 'keep' };
+}
+
+function contest(session: Session, removals: readonly Selection[]): Held | undefined {
+  const targets = unique(removals.flatMap(({ rule }) => (rule.action === 'handoff' ? rule.to : [])));
+  if (targets.length > 1) return { hold: 'contested', reason: `rules move it to both ${targets.join(' and ')}` };
+  if (targets.length === 0 || !hasStub(session)) return undefined;
+  return {
+    hold: 'contested',
+    reason: 'its work is split between the vault and a stub, and a move would take only one',
+  };
+}
+
+/** The handoffs to carry out: every copy, and the move if that is the verdict. */
+export function handoffsOf({ session, selections, winner }: Judgement): Selection<HandoffRule>[] {
+  if (session.purged) return [];
+  return selections.filter(
+    (claim): claim is Selection<HandoffRule> =>
+      claim.rule.action === 'handoff' && (claim.rule.mode === 'copy' || claim === winner),
+  );
+}
+
+export function isRemoved({ verdict }: Judgement): boolean {
+  return verdict === 'handoff' || verdict === 'archive' || verdict === 'prune';
+}
+
+export function reasonFor({ selector, session, rank }: Selection, world: World): string {
+  return (
+    [...describeMatch(selector, session, world), ...(rank === undefined ? [] : [rank])].join(', ') ||
+    'the rule takes every session'
+  );
+}
+
+export function reasonOf({ held, winner, session, world, selections }: Judgement): string {
+  if (held) return held.reason;
+  if (winner) return reasonFor(winner, world);
+  if (session.purged) return 'its owner deleted it with "claude purge"';
+  return selections.length > 0 ? 'no rule removes it' : 'no rule selects it';
+}

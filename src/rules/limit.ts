@@ -1,0 +1,43 @@
+import { groupBy } from '../model/collections.js';
+import type { OverLimit } from '../model/plan.js';
+import type { PruneRule } from '../model/policy.js';
+import type { Ruling } from './simulation.js';
+import type { Setting } from './world.js';
+
+/** Half of a handful is no sign of a mistake. */
+const FEWEST_STOPPED_BY_SHARE = 10;
+
+export function findOverLimit(removed: readonly Ruling[], { policy, inventory }: Setting): OverLimit[] {
+  const prunes = removed.filter(({ verdict }) => verdict === 'prune');
+  const sessions = groupBy(inventory.sessions, ({ profile }) => profile);
+  return [...groupBy(prunes, ruleWithOwnLimit)].flatMap(([rule, counted]): OverLimit[] => {
+    const limit = rule?.maxPrune ?? policy.safety.maxPrune;
+    const name = rule?.name ?? null;
+    if ('count' in limit) {
+      const over = {
+        rule: name,
+        profile: null,
+        prunes: counted.length,
+        sessions: inventory.sessions.length,
+        limit: String(limit.count),
+      };
+      return counted.length > limit.count ? [over] : [];
+    }
+    return [...groupBy(counted, ({ session }) => session.profile)].flatMap(([profile, { length }]) => {
+      const total = sessions.get(profile)?.length ?? 0;
+      const over = {
+        rule: name,
+        profile,
+        prunes: length,
+        sessions: total,
+        limit: `${Number((limit.share * 100).toFixed(2))}%`,
+      };
+      return length >= FEWEST_STOPPED_BY_SHARE && length / total > limit.share ? [over] : [];
+    });
+  });
+}
+
+function ruleWithOwnLimit({ selections, winner }: Ruling): PruneRule | undefined {
+  const rules = winner ? [winner, ...selections].map(({ rule }) => rule) : [];
+  return rules.find((rule): rule is PruneRule => rule.action === 'prune' && rule.maxPrune !== undefined);
+}

@@ -1,0 +1,57 @@
+// Finding the session that a person means.
+import { groupBy, unique } from '../../model/collections.js';
+import { UserError } from '../../model/errors.js';
+import type { Inventory, Profile } from '../../model/inventory.js';
+import { isWithin } from '../../model/paths.js';
+import type { Session } from '../../model/session.js';
+
+type Nameable = Pick<Session, 'id' | 'profile'> & Partial<Pick<Session, 'title' | 'named'>>;
+
+const MOST_LISTED = 10;
+
+/** Every copy of the one session with that id, name or start of an id. Empty when there is none. */
+export function findNamed<S extends Nameable>(sessions: readonly S[], word: string): S[] {
+  const typed = word.trim().normalize('NFC').toLowerCase();
+  if (typed === '') throw new UserError('the name of a session cannot be empty');
+  const found = sessions.filter(
+    ({ id, named, title }) => id.startsWith(typed) || (named && title?.normalize('NFC').toLowerCase() === typed),
+  );
+  const byId = [...groupBy(found, ({ id }) => id)];
+  if (byId.length <= 1) return sessions.filter(({ id }) => id === found[0]?.id);
+  const lines = byId
+    .slice(0, MOST_LISTED)
+    .map(([id, copies]) => `  ${id}  ${unique(copies.map(({ profile }) => profile)).join(', ')}`);
+  throw new UserError(
+    [
+      `"${word}" could be any of ${byId.length} sessions:`,
+      ...lines,
+      ...(byId.length > MOST_LISTED ? ['  …'] : []),
+    ].join('\n'),
+  );
+}
+
+export function requireNamed<S extends Nameable>(sessions: readonly S[], word: string, where = ''): [S, ...S[]] {
+  const [first, ...others] = findNamed(sessions, word);
+  if (!first) throw new UserError(`no session${where} has the id or name "${word}"`);
+  return [first, ...others];
+}
+
+/** The profile that lists the named one's sessions; without a name, that of the active one. */
+export function requireProfile({ profiles }: Inventory, name?: string): Profile {
+  const profile = profiles.find((it) => (name === undefined ? it.active : it.name === name));
+  const primary = profiles.find((it) => it.name === profile?.primary);
+  if (primary) return primary;
+  const names = profiles.map((it) => it.name).join(', ');
+  throw new UserError(
+    name === undefined
+      ? `the active profile is offline: name one of ${names}`
+      : `there is no profile "${name}": there are ${names}`,
+  );
+}
+
+/** `folder` is in the form of `resolveProject`. A worktree's sessions are found from it and from its repository. */
+export function isStartedIn({ project, cwd }: Session, folder: string, below = false): boolean {
+  return [project, cwd?.normalize('NFC')].some(
+    (path) => path !== undefined && (below ? isWithin(path, folder) : path === folder),
+  );
+}

@@ -1,0 +1,109 @@
+// `sessionctl clear` and `sessionctl prune`
+import { groupBy, unique } from '../../model/collections.js';
+import type { Leftover } from '../../model/inventory.js';
+import type { Action, Notice, Work } from '../../model/plan.js';
+import { type Session, shortId } from '../../model/session.js';
+import { emptyingOf } from '../expiry.js';
+import { holdOn, obstacleTo } from '../holds.js';
+import { Remover } from '../removal.js';
+import { selectRetained } from '../retain.js';
+import { Survivors } from '../survivors.js';
+import { planSweeps, type Sweep } from '../sweep.js';
+import { type Setting, worldOf } from '../world.js';
+
+export interface Choice {
+  session: Session;
+  reason: string;
+}
+
+export interface RemovalRequest {
+  choices: readonly Choice[];
+  /** A person picked each session, so that only a running client holds it. */
+  picked: boolean;
+  permanent: boolean;
+  ignorePolicy: boolean;
+  sweep?: Sweep;
+}
+
+export interface Removals extends Work {
+  going: Choice[];
+  /** With the reason why each stays. */
+  spared: Choice[];
+}
+
+export function planRemovals(
+  { choices, picked, permanent, ignorePolicy, sweep }: RemovalRequest,
+  setting: Setting,
+): Removals {
+  const { inventory } = setting;
+  const retained = ignorePolicy ? new Map<Session, string>() : retainingRules(setting);
+  const objectionTo = (session: Session): string | undefined => {
+    const held = picked ? obstacleTo(session) : holdOn(session, setting);
+    return held?.reason ?? (retained.has(session) ? `the rule "${retained.get(session) ?? ''}" retains it` : undefined);
+  };
+  const going = choices.filter(({ session }) => objectionTo(session) === undefined);
+  const sessions = new Set(going.map(({ session }) => session));
+  const staying = inventory.sessions.filter((session) => !sessions.has(session));
+  const survivors = new Survivors(staying);
+  const remover = new Remover(inventory, survivors, [...sessions]);
+  const prunes = going.map(({ session, reason }) =>
+    remover.remove({ type: 'prune', rule: null, reason, session, permanent }),
+  );
+  return {
+    going,
+    spared: choices.flatMap(({ session }) =>
+      sessions.has(session) ? [] : { session, reason: objectionTo(session) ?? '' },
+    ),
+    actions: [
+      ...prunes,
+      ...(permanent ? trashedCopies(prunes, setting) : []),
+      ...planSweeps(sweep ? [sweep] : [], setting, survivors, remover.taken),
+    ],
+    notices: [...remover.notices, ...(permanent ? whatRemains([...sessions], staying, remover.taken, setting) : [])],
+  };
+}
+
+function retainingRules(setting: Setting): Map<Session, string> {
+  const world = worldOf(setting);
+  const selections = setting.policy.rules.flatMap((rule) =>
+    rule.action === 'retain' ? selectRetained(rule, world) : [],
+  );
+  return new Map(selections.toReversed().map(({ session, rule }) => [session, rule.name]));
+}
+
+function trashedCopies(prunes: readonly Action[], { inventory }: Setting): Action[] {
+  const byId = groupBy(prunes, ({ session }) => session?.id);
+  return inventory.trash.entries().flatMap((entry) => {
+    const needs = entry.session ? byId.get(entry.session.id) : undefined;
+    return needs ? { ...emptyingOf(entry, 'its session is deleted for good'), needs: [...needs] } : [];
+  });
+}
+
+function whatRemains(
+  gone: readonly Session[],
+  staying: readonly Session[],
+  taken: ReadonlySet<string>,
+  { inventory }: Setting,
+): Notice[] {
+  const ids = new Set(gone.map(({ id }) => id));
+  const isLeft = ({ id, item }: Leftover): boolean => id !== undefined && ids.has(id) && !taken.has(item.path);
+  const histories = inventory.profiles.flatMap(({ primary, store, availability }) => {
+    const isUsed = availability === 'online' && gone.some(({ profile }) => profile === primary);
+    return isUsed
+      ? ['history.jsonl', 'paste-cache'].flatMap((name) => inventory.probes.treeAt(`${store.root}/${name}`)?.path ?? [])
+      : [];
+  });
+  const messages = [
+    ...staying.flatMap(({ id, profile }) =>
+      ids.has(id) ? `A copy of ${shortId(id)} remains in the profile ${profile}.` : [],
+    ),
+    ...inventory.leftovers.filter(isLeft).map(({ item }) => `${item.path} remains.`),
+    ...inventory.profiles.flatMap(({ name, availability }) =>
+      availability === 'offline' ? `The profile ${name} is offline, and may hold a copy.` : [],
+    ),
+    ...(inventory.vault.online ? [] : ['The vault is offline, and may hold a copy.']),
+    ...unique(histories).map((path) => `What was typed or pasted may remain in ${path}.`),
+    'Deleting is not erasing, and forks and backups keep their own copies. Rotate any secret that a session saw.',
+  ];
+  return gone.length === 0 ? [] : messages.map((message) => ({ kind: 'remains', message }));
+}

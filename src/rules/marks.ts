@@ -1,0 +1,61 @@
+// The markers that say "this folder is really here" and "this profile is a backup", and the vault's labels.
+import type { Inventory, Marker, Profile } from '../model/inventory.js';
+import { folderOf } from '../model/paths.js';
+import type { Action } from '../model/plan.js';
+import { recordText } from '../model/records.js';
+import type { Guard, Step } from '../model/step.js';
+
+function markAction(
+  profile: string | undefined,
+  reason: string,
+  steps: Step[],
+  guards: Guard[] = [],
+): Action | undefined {
+  return steps.length === 0
+    ? undefined
+    : { type: 'mark', rule: null, reason, profile, bytes: 0, effect: 'none', steps, guards, needs: [] };
+}
+
+function markerSteps(marker: Marker, backup: boolean, { probes }: Inventory): Step[] {
+  const { path, file, removable, recorded, recordPath } = marker;
+  const steps: Step[] = [];
+  if (file ? backup && !marker.backup : backup || removable) {
+    if (file) steps.push({ op: 'erase', path, text: probes.textAt(path) });
+    steps.push({ op: 'write', path, text: recordText({ backup }) });
+  }
+  if (removable && !recorded)
+    steps.push({ op: 'write', path: recordPath, text: recordText({ folder: folderOf(path) }) });
+  return steps;
+}
+
+/** A disk can go between the plan and the action, and then its mount point must stay empty. */
+export function presenceGuards({ removable, file, path }: Marker): Guard[] {
+  return removable ? [{ check: 'exists', path: file ? path : folderOf(path) }] : [];
+}
+
+export function markProfile(profile: Profile, backup: boolean, inventory: Inventory): Action | undefined {
+  const reason = backup ? 'it is a backup, which general rules leave alone' : 'to tell it from an empty mount point';
+  return markAction(
+    profile.name,
+    reason,
+    markerSteps(profile.marker, backup, inventory),
+    presenceGuards(profile.marker),
+  );
+}
+
+export function markVault(inventory: Inventory): Action | undefined {
+  const { marker } = inventory.vault;
+  return markAction(
+    undefined,
+    'to tell the vault from an empty mount point',
+    markerSteps(marker, false, inventory),
+    presenceGuards(marker),
+  );
+}
+
+export function labelVaultPart({ name, path, vaultLabel }: Profile, { vault, probes }: Inventory): Action | undefined {
+  if (vaultLabel.exists) return undefined;
+  const damaged: Step[] = probes.treeAt(vaultLabel.path) ? [{ op: 'trash', path: vaultLabel.path }] : [];
+  const steps: Step[] = [...damaged, { op: 'write', path: vaultLabel.path, text: recordText({ path }) }];
+  return markAction(undefined, `to name the profile ${name} in the vault`, steps, presenceGuards(vault.marker));
+}

@@ -1,0 +1,104 @@
+// What a plan has to say besides its actions.
+import { groupBy, sumBy } from '../model/collections.js';
+import type { Inventory } from '../model/inventory.js';
+import type { Notice } from '../model/plan.js';
+import { isBudget } from '../model/policy.js';
+import { bytesOf, type Session, shortId } from '../model/session.js';
+import { count, formatBytes } from '../model/units.js';
+import { isClockInDoubt } from './expiry.js';
+import { lostFiles } from './files.js';
+import { isRemoved } from './judge.js';
+import type { Ruling } from './simulation.js';
+import type { Setting } from './world.js';
+
+export function planNotices(remaining: readonly Ruling[], setting: Setting): Notice[] {
+  const clock =
+    'The clock is over a year past the last run. Until the trash time has passed, nothing is deleted for good.';
+  return [
+    ...offlineNotices(setting.inventory),
+    ...setbackNotices(remaining),
+    ...vanishedNotices(
+      remaining.map(({ session }) => session),
+      setting.inventory,
+    ),
+    ...budgetNotices(remaining),
+    ...(isClockInDoubt(setting) ? [{ kind: 'clock', message: clock } as const] : []),
+  ];
+}
+
+export function someIds(sessions: readonly Session[]): string {
+  return [...sessions.slice(0, 3).map(({ id }) => shortId(id)), ...(sessions.length > 3 ? ['…'] : [])].join(', ');
+}
+
+function offlineNotices({ profiles, vault }: Inventory): Notice[] {
+  const advice = (recorded: boolean): string =>
+    recorded ? 'What depends on it waits.' : 'If it is new, make the folder first.';
+  const notices = profiles.flatMap(({ name, path, availability, marker, blindSpots }): Notice[] => [
+    ...(availability === 'offline'
+      ? [
+          {
+            kind: 'offline',
+            profile: name,
+            message: `The profile ${name} (${path}) is offline. ${advice(marker.recorded)}`,
+          } as const,
+        ]
+      : []),
+    ...blindSpots.map((spot): Notice => ({
+      kind: 'unswept',
+      profile: name,
+      message: `${spot} cannot be read and may hide sessions, so no trace is swept.`,
+    })),
+  ]);
+  if (!vault.online)
+    notices.push({
+      kind: 'offline',
+      message: `The vault (${vault.root}) is offline, so no safety copy is made. ${advice(vault.marker.recorded)}`,
+    });
+  return notices;
+}
+
+function setbackNotices(remaining: readonly Ruling[]): Notice[] {
+  const setbacks = remaining.flatMap(({ session, setbacks }) => setbacks.map((setback) => ({ ...setback, session })));
+  return [...groupBy(setbacks, ({ rule, cause }) => `${rule}\0${cause}`).values()].map((group) => {
+    const { kind, rule, cause } = group[0];
+    const sessions = group.map(({ session }) => session);
+    const fate = {
+      waiting: 'has yet to copy',
+      diverged: 'keeps both sides of',
+      'same-store': 'refuses to hand off',
+      'not-copied': 'does not copy',
+    }[kind];
+    return {
+      kind,
+      rule,
+      message: `The rule "${rule}" ${fate} ${count(sessions.length, 'session')} (${someIds(sessions)}): ${cause}.`,
+    };
+  });
+}
+
+/** Whether the vault has something of the session that its profile has lost. */
+export function hasVanished(session: Session, { probes }: Inventory): boolean {
+  return session.standing === 'vanished' || lostFiles(session, probes).length > 0;
+}
+
+function vanishedNotices(sessions: readonly Session[], inventory: Inventory): Notice[] {
+  const vanished = sessions.filter((session) => !session.purged && hasVanished(session, inventory));
+  return [...groupBy(vanished, ({ profile }) => profile)].map(([profile, group]) => ({
+    kind: 'vanished',
+    profile,
+    message:
+      `${count(group.length, 'session')} vanished from ${profile}, whole or in part (${someIds(group)}). ` +
+      'The vault has it all: run "sessionctl restore --vanished".',
+  }));
+}
+
+function budgetNotices(remaining: readonly Ruling[]): Notice[] {
+  const excess = remaining.flatMap((ruling) =>
+    isRemoved(ruling) ? [] : ruling.selections.filter(({ rule }) => isBudget(rule)),
+  );
+  return [...groupBy(excess, ({ rule }) => rule.name)].map(([rule, group]) => ({
+    kind: 'over-budget',
+    rule,
+    message: `The budget of "${rule}" is exceeded by ${count(group.length, 'protected session')}, ${formatBytes(sumBy(group, ({ session }) => bytesOf(session)))}.`,
+  }));
+}

@@ -1,0 +1,154 @@
+import { unique } from '../model/collections.js';
+import type { Inventory } from '../model/inventory.js';
+import type { Action, Decision, Plan } from '../model/plan.js';
+import { isBudget, isSessionRule, type Policy } from '../model/policy.js';
+import { planTakeover } from './cleanup.js';
+import { planDepartures } from './departures.js';
+import { planExpiry } from './expiry.js';
+import { planGroundwork } from './groundwork.js';
+import { reasonOf } from './judge.js';
+import { findOverLimit } from './limit.js';
+import { planNotices } from './notices.js';
+import { planMemoryMerges } from './rule-memory.js';
+import { selectMatching } from './selection.js';
+import { type Limits, type Outcome, type Ruling, simulate } from './simulation.js';
+import { Survivors } from './survivors.js';
+import { planSweeps, type Sweep } from './sweep.js';
+import { protectAction, protectionOf, releaseAction } from './vault.js';
+import { type Setting, settingOf, worldOf } from './world.js';
+
+export interface PlanOptions {
+  /** Plan only this rule's actions. Every protection still holds. */
+  only?: string;
+  allowOverLimit?: boolean;
+}
+
+const REMOVALS = new Set<Action['type']>(['retire', 'archive', 'prune', 'sweep', 'release', 'expire']);
+
+/** What the policy does to the inventory at the time `now`. It reads no clock and changes nothing. */
+export function plan(
+  policy: Policy,
+  inventory: Inventory,
+  now: number,
+  { only, allowOverLimit }: PlanOptions = {},
+): Plan {
+  const setting = settingOf(policy, inventory, now);
+  const outcome = simulate(setting, { only });
+  const overLimit = allowOverLimit ? [] : findOverLimit(outcome.removed, setting);
+  const whole = assemble(outcome, setting, { only });
+  const frozen = { only, frozen: true };
+  const allowed = overLimit.length === 0 ? whole : assemble(simulate(setting, frozen), setting, frozen);
+  return {
+    ...allowed,
+    now,
+    decisions: decisionsOf(outcome, inventory),
+    overLimit,
+    blocked: allowed === whole ? [] : whole.actions.filter(({ type }) => REMOVALS.has(type)),
+    unusedRules: findUnused(outcome, whole.actions, setting).filter((name) => name === (only ?? name)),
+  };
+}
+
+/** The verdicts alone, without working out the actions. */
+export function decide(policy: Policy, inventory: Inventory, now: number): Decision[] {
+  return decisionsOf(simulate(settingOf(policy, inventory, now), {}), inventory);
+}
+
+function assemble(
+  outcome: Outcome,
+  setting: Setting,
+  { only, frozen = false }: Limits,
+): Pick<Plan, 'actions' | 'notices' | 'cleanup'> {
+  const { removed, remaining, copies } = outcome;
+  const survivors = new Survivors(remaining.map(({ session }) => session));
+  const takeover = planTakeover(setting, remaining, only);
+  const departures = planDepartures(outcome, survivors, setting);
+  const sweeps: Sweep[] = [...setting.policy.rules.filter((rule) => rule.action === 'sweep'), ...takeover.sweeps];
+  const mayTidy = !frozen && only === undefined;
+  const { protects, releases } = planVault(outcome, setting, only);
+  const actions = [
+    ...takeover.actions,
+    ...copies,
+    ...planMemoryMerges([...removed, ...remaining], setting, only),
+    ...protects,
+    ...departures.actions,
+    ...(mayTidy ? releases : []),
+    ...planSweeps(
+      frozen ? [] : sweeps.filter(({ name }) => name === (only ?? name)),
+      setting,
+      survivors,
+      departures.taken,
+    ),
+  ];
+  return {
+    // Expiry comes first, since it makes room for the rest.
+    actions: [
+      ...(mayTidy ? planExpiry(setting) : []),
+      ...planGroundwork(actions, setting, only !== undefined),
+      ...actions,
+    ],
+    notices: [...planNotices(remaining, setting), ...departures.notices],
+    cleanup: takeover.outlooks,
+  };
+}
+
+function planVault(
+  { remaining, writers }: Outcome,
+  setting: Setting,
+  only?: string,
+): { protects: Action[]; releases: Action[] } {
+  const { inventory } = setting;
+  const [protects, releases]: [Action[], Action[]] = [[], []];
+  for (const ruling of inventory.vault.online ? remaining : []) {
+    const { session, selections, verdict } = ruling;
+    const written = writers.get(session.key) ?? [];
+    const protection = protectionOf(ruling, setting);
+    if (
+      only !== undefined &&
+      written.length === 0 &&
+      !selections.some(({ rule }) => rule.name === only && rule.action === 'retain')
+    )
+      continue;
+    const action = protection
+      ? protectAction(session, protection, inventory)
+      : verdict === 'held'
+        ? undefined
+        : releaseAction(session, inventory);
+    action?.needs.push(...written);
+    if (action) (protection ? protects : releases).push(action);
+  }
+  return { protects, releases };
+}
+
+function decisionsOf({ removed, remaining }: Outcome, { sessions }: Inventory): Decision[] {
+  // A session that is archived is judged again as such; its first ruling is the one that counts.
+  const rulings = new Map<string, Ruling>(
+    [...remaining, ...removed.toReversed()].map((ruling) => [ruling.session.key, ruling]),
+  );
+  return sessions.flatMap((session) => {
+    const ruling = rulings.get(session.key);
+    if (!ruling) return [];
+    const { verdict, winner, held, selections, holders } = ruling;
+    return {
+      session,
+      verdict,
+      rule: winner?.rule.name ?? null,
+      reason: reasonOf(ruling),
+      hold: held?.hold,
+      selectedBy: selections.map(({ rule }) => rule.name),
+      copiedTo: unique(holders.map(({ profile }) => profile)),
+    };
+  });
+}
+
+/** A budget that sessions count against is in use, even while nothing is past it. */
+function findUnused({ removed, remaining }: Outcome, actions: readonly Action[], setting: Setting): string[] {
+  const used = new Set(actions.map(({ rule, type }) => (type === 'sweep' ? rule : null)));
+  for (const { selections } of [...removed, ...remaining]) for (const { rule } of selections) used.add(rule.name);
+  return setting.policy.rules
+    .filter(
+      (rule) =>
+        !used.has(rule.name) &&
+        !(isBudget(rule) && isSessionRule(rule) && selectMatching(rule, worldOf(setting)).length > 0),
+    )
+    .map(({ name }) => name);
+}

@@ -1,0 +1,93 @@
+// Merging a project's `memory/`. Nothing in the target is lost.
+import type { FileInfo } from '../model/files.js';
+import type { Probes } from '../model/inventory.js';
+import type { Step } from '../model/step.js';
+import { trashFile } from './merge.js';
+
+const INDEX = 'MEMORY.md';
+
+export interface MemoryChange {
+  name: string;
+  change: 'copied' | 'same' | 'beside' | 'combined' | 'removed';
+  /** For `beside`: the name that it gets. */
+  as?: string;
+}
+
+export interface MemoryMerge {
+  steps: Step[];
+  changes: MemoryChange[];
+  bytes: number;
+}
+
+/** What a path will hold: a file's bytes, or a text. */
+type Content = { file: FileInfo; planned?: true } | { text: string };
+
+/** Remembers what it has planned, since several profiles may merge into one folder in a run. */
+export class MemoryMerger {
+  private readonly planned = new Map<string, Content>();
+
+  constructor(private readonly probes: Probes) {}
+
+  /** `origin` names the source in the name of a file that is kept beside another. */
+  merge(from: string, to: string, origin: string, replace = false): MemoryMerge {
+    const merge: MemoryMerge = { steps: [], changes: [], bytes: 0 };
+    const files = this.probes.treeAt(from)?.files.filter(({ kind, path }) => kind !== 'other' && path !== from) ?? [];
+    for (const file of files) {
+      const name = file.path.slice(from.length + 1);
+      const beside = name.replace(/(\.[^./]+)?$/, (extension) => `.from-${origin}${extension}`);
+      const there = this.contentAt(`${to}/${name}`);
+      if (there && this.isSame(file, there)) merge.changes.push({ name, change: 'same' });
+      else if (!there || replace)
+        merge.changes.push(this.put(merge, `${to}/${name}`, { file }, { name, change: 'copied' }));
+      else if (name === INDEX) merge.changes.push(this.combine(merge, file, there, `${to}/${name}`));
+      else merge.changes.push(this.put(merge, `${to}/${beside}`, { file }, { name, change: 'beside', as: beside }));
+    }
+    for (const file of replace && files.length > 0 ? (this.probes.treeAt(to)?.files ?? []) : []) {
+      const name = file.path.slice(to.length + 1);
+      if (merge.changes.some((it) => it.name === name)) continue;
+      merge.steps.push(trashFile(file));
+      merge.changes.push({ name, change: 'removed' });
+    }
+    return merge;
+  }
+
+  private combine(merge: MemoryMerge, file: FileInfo, there: Content, path: string): MemoryChange {
+    const text = this.textOf(there) ?? '';
+    const known = new Set(text.split('\n').map((line) => line.trim()));
+    const added = (this.textOf({ file }) ?? '')
+      .split('\n')
+      .filter((line) => line.trim() !== '' && !known.has(line.trim()));
+    if (added.length === 0) return { name: INDEX, change: 'same' };
+    const combined = `${text}${text === '' || text.endsWith('\n') ? '' : '\n'}${added.join('\n')}\n`;
+    return this.put(merge, path, { text: combined }, { name: INDEX, change: 'combined' });
+  }
+
+  private put(merge: MemoryMerge, path: string, content: Content, change: MemoryChange): MemoryChange {
+    const there = this.contentAt(path);
+    if (there && 'file' in content && this.isSame(content.file, there)) return { name: change.name, change: 'same' };
+    if (there) merge.steps.push('file' in there && !there.planned ? trashFile(there.file) : { op: 'trash', path });
+    if ('file' in content) {
+      merge.steps.push({ op: 'copy', from: content.file.path, to: path });
+      merge.bytes += content.file.size;
+    } else merge.steps.push({ op: 'write', path, text: content.text, confidential: true });
+    this.planned.set(path, 'file' in content ? { ...content, planned: true } : content);
+    return change;
+  }
+
+  private contentAt(path: string): Content | undefined {
+    const file = this.probes.treeAt(path)?.files[0];
+    return this.planned.get(path) ?? (file && { file });
+  }
+
+  private textOf(content: Content): string | undefined {
+    return 'text' in content ? content.text : this.probes.textAt(content.file.path);
+  }
+
+  private isSame(file: FileInfo, content: Content): boolean {
+    return 'file' in content
+      ? this.probes.compare(file, content.file).relation === 'same'
+      : this.textOf({ file }) === content.text;
+  }
+}
+
+export const MEMORY_SLOT = 'projects/*/memory';

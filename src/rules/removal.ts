@@ -1,0 +1,101 @@
+// Turns "these sessions go" into actions, for rules and for commands alike.
+import { groupBy, sumBy } from '../model/collections.js';
+import { fileTree, type Tree, treeBytes } from '../model/files.js';
+import type { Inventory } from '../model/inventory.js';
+import { type Action, type Notice, refOf } from '../model/plan.js';
+import { type Item, mainCopy, type Session, shortId } from '../model/session.js';
+import type { Guard, Step } from '../model/step.js';
+import { count } from '../model/units.js';
+import { plannedStamp } from './files.js';
+import { listsItem, type Survivors } from './survivors.js';
+import { leftoversOf } from './transfer.js';
+import { isPartlyHidden } from './world.js';
+
+export interface Removal extends Pick<Action, 'type' | 'rule' | 'reason' | 'to'> {
+  session: Session;
+  permanent: boolean;
+}
+
+export function removalStep(tree: Tree, permanent: boolean): Step {
+  return { op: permanent ? 'erase' : 'trash', path: tree.path, stamp: plannedStamp(tree) };
+}
+
+/** The session is still what the plan took it for, and nobody has opened it. */
+export function unchangedGuards(session: Session, { probes }: Inventory): Guard[] {
+  const { transcript } = mainCopy(session);
+  const digest = transcript.plannedFrom ? undefined : probes.factsDigest(transcript);
+  const idle: Guard = { check: 'idle', ids: [session.id] };
+  return digest === undefined ? [idle] : [idle, { check: 'facts', path: transcript.path, digest }];
+}
+
+export class Remover {
+  readonly notices: Notice[] = [];
+  /** The paths that its actions take. */
+  readonly taken = new Set<string>();
+  private readonly done = new Map<Session, Action>();
+  private readonly goingById: Map<string, Session[]>;
+
+  constructor(
+    private readonly inventory: Inventory,
+    private readonly survivors: Survivors,
+    going: readonly Session[],
+  ) {
+    this.goingById = groupBy(going, ({ id }) => id);
+  }
+
+  /** What several copies of an id have in common goes with the last of them, and only if the others went. */
+  remove({ session, permanent, ...labels }: Removal): Action {
+    const others = (this.goingById.get(session.id) ?? []).filter((other) => other !== session);
+    const later = others.filter((other) => !this.done.has(other));
+    const mayTake = (item: Item): boolean =>
+      !this.survivors.share(item, session) && !later.some((other) => listsItem(other, item));
+    const [inProfile, inVault, leftovers] = [
+      session.inProfile?.items ?? [],
+      session.inVault?.items ?? [],
+      later.length === 0 ? this.leftoversOfLastCopy(session) : [],
+    ].map((items) => items.filter(mayTake)) as [Item[], Item[], Item[]];
+    const items = [...inProfile, ...inVault, ...leftovers];
+    const sharers = others.filter((other) => leftovers.length > 0 || items.some((item) => listsItem(other, item)));
+    const treesOf = (some: readonly Item[]): Tree[] => some.flatMap((item) => this.unborrowedPartsOf(item));
+    for (const { path } of items) this.taken.add(path);
+    this.reportBorrowed(session, inProfile);
+
+    const action: Action = {
+      ...labels,
+      session: refOf(session),
+      profile: session.profile,
+      // A safety copy is the same bytes again.
+      bytes: sumBy(treesOf(session.standing === 'present' ? [...inProfile, ...leftovers] : items), treeBytes),
+      effect: permanent ? 'freed' : 'trashed',
+      steps: treesOf(items).map((tree) => removalStep(tree, permanent)),
+      guards: unchangedGuards(session, this.inventory),
+      needs: sharers.flatMap((other) => this.done.get(other) ?? []),
+      vacate: items.flatMap((item) => (this.isLending(item) ? item.folders : [])),
+    };
+    this.done.set(session, action);
+    return action;
+  }
+
+  private leftoversOfLastCopy({ id }: Session): Item[] {
+    if (this.survivors.has(id) || isPartlyHidden(this.inventory)) return [];
+    return leftoversOf(this.inventory, id).flatMap(({ item }) => (item.problem === undefined ? item : []));
+  }
+
+  /** The vault has a retained fork's files under the fork's own name. */
+  private isLending(item: Item): boolean {
+    return (
+      !item.path.startsWith(`${this.inventory.vault.root}/`) && item.files.some((file) => this.survivors.borrows(file))
+    );
+  }
+
+  private unborrowedPartsOf(item: Item): Tree[] {
+    return this.isLending(item) ? item.files.filter((file) => !this.survivors.borrows(file)).map(fileTree) : [item];
+  }
+
+  private reportBorrowed({ id, profile }: Session, items: readonly Item[]): void {
+    const kept = items.flatMap((item) => item.files).filter((file) => this.survivors.borrows(file));
+    if (kept.length === 0) return;
+    const message = `${shortId(id)} leaves ${count(kept.length, 'tool result')} behind, since a fork of it points there.`;
+    this.notices.push({ kind: 'borrowed', message, profile, session: id });
+  }
+}

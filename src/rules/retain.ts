@@ -1,0 +1,49 @@
+import { groupBy } from '../model/collections.js';
+import type { RetainRule } from '../model/policy.js';
+import { isEmptyStub, newestFirst } from '../model/session.js';
+import { groupOf, groupPhrase, type Selection } from './selection.js';
+import { matches } from './selectors.js';
+import type { World } from './world.js';
+
+interface Candidate extends Selection<RetainRule> {
+  /** False when only an unknown fact let it in. */
+  certain: boolean;
+}
+
+export function selectRetained(rule: RetainRule, world: World): Selection<RetainRule>[] {
+  const candidates: Candidate[] = [];
+  for (const session of world.sessions) {
+    const answers = rule.match.map((selector) => matches(selector, session, world));
+    const selector = rule.match[answers.includes(true) ? answers.indexOf(true) : answers.indexOf(undefined)];
+    if (!selector) continue;
+    const exceptions = rule.except.map((exception) => matches(exception, session, world));
+    if (exceptions.includes(true)) continue;
+    candidates.push({ rule, session, selector, certain: answers.includes(true) && !exceptions.includes(undefined) });
+  }
+  const { last } = rule;
+  if (last === undefined) return candidates;
+  const ranked = candidates.filter(competes).sort((a, b) => newestFirst(a.session, b.session));
+  return [...groupBy(ranked, ({ session }) => groupOf(session, rule.per)).values()].flatMap((group) =>
+    newest(last, group),
+  );
+}
+
+/** A burst of scripted runs or of empty sessions must not push real work out. */
+function competes({ rule, session }: Candidate): boolean {
+  if (session.unreadable !== undefined) return true;
+  return (
+    !isEmptyStub(session) &&
+    (session.origin !== 'headless' || rule.match.some(({ origin }) => origin?.includes('headless')))
+  );
+}
+
+/** A session that may not belong here is kept, but takes no slot from one that does. */
+function newest(last: number, group: readonly Candidate[]): Selection<RetainRule>[] {
+  const slots = new Set<string>();
+  return group.flatMap((candidate) => {
+    const { session, rule, certain } = candidate;
+    if (slots.size >= last && !slots.has(session.id) && session.unreadable === undefined) return [];
+    if (certain && session.unreadable === undefined) slots.add(session.id);
+    return { ...candidate, rank: `among the newest ${last} ${groupPhrase(rule.per)}` };
+  });
+}

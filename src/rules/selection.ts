@@ -1,0 +1,50 @@
+import type { Grouping } from '../model/policy-file.js';
+import { isRemoval, type Selector, type SessionRule } from '../model/policy.js';
+import type { Session } from '../model/session.js';
+import { matches } from './selectors.js';
+import type { World } from './world.js';
+
+/** A rule's claim on a session, before precedence. */
+export interface Selection<R extends SessionRule = SessionRule> {
+  rule: R;
+  session: Session;
+  /** The alternative of `match` that took it. */
+  selector: Selector;
+  /** What `last` or a budget adds to the reason. */
+  rank?: string;
+}
+
+/** Whether an alternative of a rule that removes or hands off can see the session at all. */
+export function sees(rule: SessionRule, selector: Selector, session: Session, world: World): boolean {
+  if (selector.profile === undefined && world.backups.has(session.profile)) return false;
+  if (session.standing !== 'archived' || !isRemoval(rule)) return true;
+  return selector.archived === true && rule.action !== 'archive';
+}
+
+/** For every kind of rule but retain: only a known match selects. */
+export function selectMatching<R extends SessionRule>(rule: R, world: World): Selection<R>[] {
+  const selections: Selection<R>[] = [];
+  const unknownExcepts = isRemoval(rule);
+  for (const session of world.sessions) {
+    const taking = rule.match.filter(
+      (selector) => sees(rule, selector, session, world) && matches(selector, session, world),
+    );
+    const selector = taking.find(namesDesktop) ?? taking[0];
+    if (selector && !rule.except.some((exception) => matches(exception, session, world) ?? unknownExcepts)) {
+      selections.push({ rule, session, selector });
+    }
+  }
+  return selections;
+}
+
+export function namesDesktop(selector: Selector): boolean {
+  return selector.origin?.includes('desktop') === true;
+}
+
+export function groupOf(session: Session, per: Grouping): string | undefined {
+  return per === 'all' ? '' : session[per];
+}
+
+export function groupPhrase(per: Grouping): string {
+  return per === 'all' ? 'in all' : `in its ${per}`;
+}

@@ -1,0 +1,51 @@
+// Selectors in three-valued logic.
+import type { Conditions, Selector } from '../model/policy.js';
+import type { Session } from '../model/session.js';
+import { MATCHERS } from './matchers/index.js';
+import type { Answer, Matcher } from './matchers/matcher.js';
+import type { World } from './world.js';
+
+export interface Condition {
+  key: keyof Conditions;
+  matcher: Matcher<unknown>;
+  wanted: unknown;
+}
+
+const known = new WeakMap<Selector, Condition[]>();
+
+export function conditionsOf(selector: Selector): Condition[] {
+  let conditions = known.get(selector);
+  if (!conditions) {
+    const keys = (Object.keys(MATCHERS) as (keyof Conditions)[]).filter((key) => selector[key] !== undefined);
+    conditions = keys.map((key) => ({ key, matcher: MATCHERS[key], wanted: selector[key] }));
+    known.set(selector, conditions);
+  }
+  return conditions;
+}
+
+export function answerTo({ matcher, wanted }: Condition, session: Session, world: World): Answer {
+  return matcher.readsTranscript && session.unreadable !== undefined ? undefined : matcher.test(wanted, session, world);
+}
+
+export function matches(selector: Selector, session: Session, world: World): Answer {
+  let all: Answer = true;
+  for (const condition of conditionsOf(selector)) {
+    const answer = answerTo(condition, session, world);
+    if (answer === false) return false;
+    if (answer === undefined) all = undefined;
+  }
+  return all;
+}
+
+/** Why a selector took a session, without conversation text. */
+export function describeMatch(selector: Selector, session: Session, world: World): string[] {
+  return conditionsOf(selector).map((condition) => {
+    const { matcher, wanted } = condition;
+    if (condition.key !== 'backedUpIn' && answerTo(condition, session, world) === undefined) {
+      return `may be ${matcher.describe(wanted)} (unknown)`;
+    }
+    return matcher.quotable
+      ? `${matcher.describe(wanted)} (${matcher.actual(session, world)})`
+      : matcher.describe(wanted);
+  });
+}

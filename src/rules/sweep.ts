@@ -1,0 +1,97 @@
+// Removing what no session owns.
+import { chunked, groupBy, sumBy, unique } from '../model/collections.js';
+import { treeBytes } from '../model/files.js';
+import { type Leftover, primaryOf } from '../model/inventory.js';
+import type { Action } from '../model/plan.js';
+import type { SweepRule } from '../model/policy.js';
+import { shortId } from '../model/session.js';
+import { formatDuration } from '../model/units.js';
+import { isClockInDoubt } from './expiry.js';
+import { removalStep } from './removal.js';
+import type { Survivors } from './survivors.js';
+import { isPartlyHidden, type Setting } from './world.js';
+
+const PATHS_PER_ACTION = 1000;
+
+/** A rule, or the sweep that stands in for the built-in cleanup, which has no name. */
+export type Sweep = Pick<SweepRule, 'what' | 'olderThan' | 'profile' | 'permanent'> & { name: string | null };
+
+/** What is named after a session that is nowhere. `taken` are the paths that other actions remove. */
+export function findTraces(
+  { inventory }: Setting,
+  survivors: Survivors,
+  taken: ReadonlySet<string> = new Set(),
+): Leftover[] {
+  if (isPartlyHidden(inventory)) return [];
+  const named = inventory.leftovers.filter(({ item }) => !taken.has(item.path));
+  // A retired transcript without a successor is the last copy of its session.
+  const lastCopies = new Set(named.flatMap(({ id = '', item }) => (item.role === 'retired' ? [id, shortId(id)] : [])));
+  const running = new Set([...inventory.runningIds].flatMap((id) => [id, shortId(id)]));
+  return named.filter(
+    ({ id, item }) =>
+      id !== undefined &&
+      !(survivors.has(id) || lastCopies.has(id) || running.has(id)) &&
+      !(item.role === 'side' && item.files.some((file) => survivors.borrows(file))),
+  );
+}
+
+export function planSweeps(
+  sweeps: readonly Sweep[],
+  setting: Setting,
+  survivors: Survivors,
+  taken: ReadonlySet<string>,
+): Action[] {
+  if (sweeps.length === 0) return [];
+  const { inventory, policy, now } = setting;
+  const traces = new Set(findTraces(setting, survivors, taken));
+  const isFree = ({ item, id }: Leftover): boolean => {
+    const restoredAt = inventory.restoredPaths.get(item.path) ?? inventory.restoredPaths.get(id ?? '') ?? -Infinity;
+    return (
+      item.problem === undefined &&
+      now - restoredAt > policy.safety.trashFor &&
+      now - item.changedAt > policy.safety.minIdle
+    );
+  };
+  const takes = ({ what, profile, olderThan }: Sweep, leftover: Leftover): boolean =>
+    (profile?.some((name) => primaryOf(inventory, name) === leftover.profile) ?? true) &&
+    ((what.includes('traces') && traces.has(leftover)) || (what.includes('caches') && leftover.cache)) &&
+    now - leftover.item.changedAt > olderThan;
+
+  const claims = inventory.leftovers.flatMap((leftover) => {
+    const takers =
+      leftover.id === undefined || traces.has(leftover) ? sweeps.filter((sweep) => takes(sweep, leftover)) : [];
+    const sweep = takers.find(({ permanent }) => permanent) ?? takers[0];
+    return sweep && isFree(leftover) ? { sweep, leftover } : [];
+  });
+  const groups = groupBy(claims, ({ sweep, leftover }) =>
+    JSON.stringify([sweep.name, leftover.profile, leftover.area]),
+  );
+  return [...groups.values()].flatMap((group) => {
+    const { sweep, leftover } = group[0];
+    const permanent = sweep.permanent && !isClockInDoubt(setting);
+    return chunked(
+      group.map((claim) => claim.leftover),
+      PATHS_PER_ACTION,
+    ).map((chunk): Action => {
+      const ids = unique(chunk.flatMap(({ id }) => id ?? []));
+      return {
+        type: 'sweep',
+        rule: sweep.name,
+        reason: `${leftover.cache ? 'a cache' : 'left by sessions that are gone'}, unchanged for ${formatDuration(sweep.olderThan)}`,
+        profile: leftover.profile,
+        area: leftover.area,
+        bytes: sumBy(chunk, ({ item }) => treeBytes(item)),
+        effect: permanent ? 'freed' : 'trashed',
+        steps: chunk.map(({ item }) => removalStep(item, permanent)),
+        guards:
+          ids.length > 0
+            ? [
+                { check: 'sessionless', ids },
+                { check: 'idle', ids },
+              ]
+            : [],
+        needs: [],
+      };
+    });
+  });
+}

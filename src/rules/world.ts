@@ -1,0 +1,50 @@
+import { compareText, groupBy, once } from '../model/collections.js';
+import { type Inventory, primaryOf } from '../model/inventory.js';
+import { handoffTargets, type Policy } from '../model/policy.js';
+import type { Session } from '../model/session.js';
+
+/** What a plan is made from. */
+export interface Setting {
+  /** With its rules in the order of their names, which is how ties are credited. */
+  policy: Policy;
+  inventory: Inventory;
+  now: number;
+  /** The profiles that general rules do not see. */
+  backups: ReadonlySet<string>;
+}
+
+/** The sessions at one point of a plan. */
+export interface World extends Setting {
+  sessions: readonly Session[];
+  copiesOf(id: string): readonly Session[];
+  /** Keys of the sessions that some rule would remove, so that they count as nobody's backup. */
+  unsafe: ReadonlySet<string>;
+}
+
+export function settingOf(policy: Policy, inventory: Inventory, now: number): Setting {
+  const targets = handoffTargets(policy);
+  // A target that only shares another profile's projects/ never gets a copy, so it makes no backup of that one.
+  const backups = inventory.profiles.filter(
+    ({ name, primary, marker }) => marker.backup || (name === primary && targets.includes(name)),
+  );
+  const rules = policy.rules.toSorted((a, b) => compareText(a.name, b.name));
+  return {
+    policy: { ...policy, rules },
+    inventory,
+    now,
+    backups: new Set(backups.map(({ name }) => primaryOf(inventory, name))),
+  };
+}
+
+export function worldOf(setting: Setting, sessions: readonly Session[] = setting.inventory.sessions): World {
+  const byId = once(() => groupBy(sessions, (session) => session.id));
+  return { ...setting, sessions, copiesOf: (id) => byId().get(id) ?? [], unsafe: new Set() };
+}
+
+/** Whether some place that may hold sessions cannot be seen. */
+export function isPartlyHidden({ profiles, vault }: Inventory): boolean {
+  return (
+    !vault.online ||
+    profiles.some(({ availability, blindSpots }) => availability === 'offline' || blindSpots.length > 0)
+  );
+}
