@@ -1,0 +1,138 @@
+import { existsSync } from 'node:fs';
+import type { Command } from 'commander';
+import { carryOut } from '../../engine/change.js';
+import { survey } from '../../engine/survey.js';
+import { sumBy, unique } from '../../model/collections.js';
+import { UserError } from '../../model/errors.js';
+import type { Notice } from '../../model/plan.js';
+import { bytesOf, newestFirst, type Session, shortId } from '../../model/session.js';
+import { pathsIn } from '../../model/step.js';
+import { count, formatBytes } from '../../model/units.js';
+import { removalSummary } from '../../report/removal.js';
+import { sessionTable } from '../../report/session-tables.js';
+import { clean, showPath, type Style } from '../../report/style.js';
+import { isStartedIn, requireNamed, requireProfile } from '../../rules/manual/naming.js';
+import { planRemovals, type Removals } from '../../rules/manual/removal.js';
+import type { Cli } from '../cli.js';
+import { finish } from '../finish.js';
+import { collect, dryRunOption, jsonOption, plainOption } from '../options.js';
+import { parseSelection } from '../selection.js';
+
+interface Flags {
+  profile?: string;
+  under?: boolean;
+  session?: string[];
+  all?: boolean;
+  dryRun?: boolean;
+  yes?: boolean;
+  permanent?: boolean;
+  ignorePolicy?: boolean;
+  plain?: boolean;
+  json?: boolean;
+}
+
+export const examples = [
+  'clear',
+  'clear ~/code/shop --all --dry-run',
+  'clear ~/code/shop -s 3f2a9c1b --permanent --yes',
+];
+
+export function define(command: Command, cli: Cli): void {
+  command
+    .argument('[path]', "the project's folder, even if it is gone", '.')
+    .option('-p, --profile <name>', 'only this profile')
+    .option('-r, --under', 'also sessions started in folders below it')
+    .option('-s, --session <id>', 'pick this id, start of one or name; may be repeated', collect)
+    .option('-a, --all', 'pick every session listed')
+    .addOption(dryRunOption())
+    .option('-y, --yes', 'do not ask for confirmation')
+    .option('--permanent', 'skip the trash, and delete copies in the vault and the trash too')
+    .option('--ignore-policy', 'also remove what a retain rule protects')
+    .addOption(plainOption())
+    .addOption(jsonOption())
+    .action((path: string, flags: Flags) => run(cli.path(path), flags, cli));
+}
+
+async function run(path: string, flags: Flags, cli: Cli): Promise<void> {
+  const { terminal } = cli;
+  const { permanent = false, ignorePolicy = false, json } = flags;
+  const tell = (lines: string[]): void => (json ? terminal.warn(lines) : terminal.print(lines));
+  const context = cli.context();
+  const surveyed = await survey(context);
+  const { inventory } = surveyed;
+  const profile = flags.profile === undefined ? undefined : requireProfile(inventory, flags.profile).name;
+  const folder = inventory.probes.resolveProject(path);
+  const listed = inventory.sessions
+    .filter((it) => it.profile === (profile ?? it.profile) && isStartedIn(it, folder, flags.under))
+    .sort(newestFirst);
+  if (listed.length === 0 && !existsSync(path))
+    throw new UserError(`${path} does not exist, and no session was started there`);
+
+  tell(listing(listed, folder, flags, terminal.style));
+  const picked = await pick(listed, flags, cli);
+  const choices = picked.map((session) => ({ session, reason: 'picked by hand' }));
+  const work = planRemovals({ choices, picked: true, permanent, ignorePolicy }, surveyed);
+  work.notices.unshift(...work.spared.map(({ session, reason }) => sparedNotice(session, reason)));
+  const prepared = { work, survey: surveyed, execution: undefined };
+  if (work.actions.length > 0) tell(fileLines(work, permanent, terminal.style));
+  if (work.actions.length === 0 || flags.dryRun) {
+    finish(cli, prepared, { json, lines: picked.length === 0 && listed.length > 0 ? ['Nothing was removed.'] : [] });
+  } else if (flags.yes || (await confirm(permanent, cli))) {
+    const changed = await carryOut(cli.stoppable(context), 'clear', prepared);
+    finish(cli, changed, { json, lines: ['', ...removalSummary(changed, context.policy)] });
+  } else tell(['Nothing was removed.']);
+}
+
+function listing(listed: readonly Session[], folder: string, { plain, under = false }: Flags, style: Style): string[] {
+  if (listed.length === 0)
+    return [`No session was started in ${showPath(folder, style)}${under ? ' or below it' : ''}.`];
+  const profiles = count(unique(listed.map(({ profile }) => profile)).length, 'profile');
+  const rows = listed.map((session) => ({ session }));
+  return [
+    `${count(listed.length, 'session')} of ${showPath(folder, style)}: ${formatBytes(sumBy(listed, bytesOf))} in ${profiles}`,
+    ...sessionTable(rows, { plain, profiles: true, sizes: true, folders: under }, style),
+  ];
+}
+
+async function pick(
+  listed: readonly Session[],
+  { all, session: words }: Flags,
+  { terminal }: Cli,
+): Promise<readonly Session[]> {
+  if (words) return unique(words.flatMap((word) => requireNamed(listed, word, ' of this project')));
+  if (all || listed.length === 0) return listed;
+  if (!terminal.isInteractive) throw new UserError('there is no terminal to ask on: pick with --session ID or --all');
+  terminal.warn(['', 'Which should go? A number (2), several (1,3,5-7) or "all".', 'Enter alone cancels.']);
+  for (;;) {
+    try {
+      return parseSelection(await terminal.ask('> '), listed.length).flatMap((at) => listed[at] ?? []);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      terminal.warn([clean(error.message)]);
+    }
+  }
+}
+
+function sparedNotice({ id, profile }: Session, reason: string): Notice {
+  const way = reason.endsWith('retains it') ? ' Pass --ignore-policy to remove it anyway.' : '';
+  return { kind: 'conflict', session: id, profile, message: `${shortId(id)} stays in ${profile}: ${reason}.${way}` };
+}
+
+function fileLines({ actions, going }: Removals, permanent: boolean, style: Style): string[] {
+  const size = formatBytes(sumBy(actions, ({ bytes }) => bytes));
+  return [
+    '',
+    style.colors.bold(
+      `${count(going.length, 'session')}, ${size}, ${permanent ? 'to be deleted for good' : 'to go to the trash'}:`,
+    ),
+    ...actions.flatMap(({ type, session, bytes, steps }) => [
+      `  ${session?.id ?? ''}  ${type === 'expire' ? 'in the trash' : clean(session?.profile ?? '')}, ${formatBytes(bytes)}`,
+      ...pathsIn(steps).map((path) => style.colors.dim(`    ${showPath(path, style)}`)),
+    ]),
+  ];
+}
+
+function confirm(permanent: boolean, { terminal }: Cli): Promise<boolean> {
+  if (!terminal.isInteractive) throw new UserError('there is no terminal to confirm on: pass --yes');
+  return terminal.confirm(permanent ? 'This cannot be undone. Delete them?' : 'Move them to the trash?');
+}

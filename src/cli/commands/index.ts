@@ -1,0 +1,36 @@
+import type { Command } from 'commander';
+import type { Cli } from '../cli.js';
+
+export interface CommandFile {
+  define: (command: Command, cli: Cli) => void;
+  /** Without the leading `sessionctl`. */
+  examples: readonly string[];
+}
+
+const entry = (summary: string, load: () => Promise<CommandFile>): { summary: string; load: typeof load } => ({
+  summary,
+  load,
+});
+
+/** In the order of `--help`. */
+export const COMMANDS = {
+  init: entry('write a first policy', () => import('./init.js')),
+  demo: entry('try everything on a throw-away home', () => import('./demo.js')),
+  validate: entry('check the policy for errors', () => import('./validate.js')),
+
+  apply: entry('carry out the policy, or preview it', () => import('./apply.js')),
+
+  sessions: entry('list and search sessions', () => import('./sessions.js')),
+  show: entry('print a conversation', () => import('./show.js')),
+  handoff: entry('move or copy a session to another profile', () => import('./handoff.js')),
+  clear: entry('pick sessions of one project to remove', () => import('./clear.js')),
+  prune: entry('remove old or orphaned sessions, or traces', () => import('./prune.js')),
+  restore: entry('bring sessions back from the trash or the vault', () => import('./restore.js')),
+  relink: entry("reattach a moved project's sessions to its new folder", () => import('./relink.js')),
+
+  log: entry('show what earlier runs did', () => import('./log.js')),
+  undo: entry('take back a run', () => import('./undo.js')),
+  trash: entry('list or empty the trash', () => import('./trash.js')),
+
+  completion: entry('print a shell completion script', () => import('./completion.js')),
+};

@@ -1,0 +1,143 @@
+import { type Command, Option } from 'commander';
+import { checkPattern, searchSessions } from '../../engine/search.js';
+import { type Survey, survey } from '../../engine/survey.js';
+import { compareText, groupBy } from '../../model/collections.js';
+import { UserError } from '../../model/errors.js';
+import { bytesOf, newestFirst, type Origin, type Session } from '../../model/session.js';
+import { count } from '../../model/units.js';
+import { sessionEntry, type SessionRow, sessionTable } from '../../report/session-tables.js';
+import { isStartedIn, requireProfile } from '../../rules/manual/naming.js';
+import { matchesText } from '../../rules/matchers/globs.js';
+import { decide } from '../../rules/plan.js';
+import type { Cli } from '../cli.js';
+import { jsonOption, originOption, parseLimit, plainOption } from '../options.js';
+
+const DEFAULT_LIMIT = 20;
+
+const ORDERS = {
+  newest: newestFirst,
+  oldest: (a: Session, b: Session) => newestFirst(b, a),
+  size: (a: Session, b: Session) => bytesOf(b) - bytesOf(a),
+  turns: (a: Session, b: Session) => b.turns - a.turns,
+  title: (a: Session, b: Session) => compareText(a.title?.toLowerCase() ?? '', b.title?.toLowerCase() ?? ''),
+  project: (a: Session, b: Session) => compareText(a.project ?? '', b.project ?? ''),
+};
+
+interface Flags {
+  all?: boolean;
+  allProfiles?: boolean;
+  profile?: string;
+  limit?: number | true;
+  full?: boolean;
+  dir?: string;
+  plain?: boolean;
+  grep?: string;
+  tools?: boolean;
+  sort: keyof typeof ORDERS;
+  branch?: string;
+  origin?: Origin[];
+  json?: boolean;
+}
+
+export const examples = [
+  'sessions',
+  'sessions -A -a --full',
+  'sessions -A -a --grep "rate limit"',
+  'sessions -a --sort size -n 5',
+];
+
+export function define(command: Command, cli: Cli): void {
+  command
+    .option('-a, --all', 'every project, not only the current folder')
+    .option('-A, --all-profiles', 'every profile, not only the active one')
+    .option('-p, --profile <name>', 'this profile')
+    .option('-d, --dir <folder>', 'this folder, not the current one')
+    .option(
+      '-n, --limit [rows]',
+      `at most this many rows (${DEFAULT_LIMIT}, or all with --json); alone, no limit`,
+      parseLimit,
+    )
+    .option('-f, --full', 'wrap long summaries')
+    .option('-g, --grep <pattern>', 'only sessions in which this regular expression was said, in any letter case')
+    .option('--tools', 'with --grep: also search tool calls, tool results and subagents')
+    .option('--branch <glob>', 'only sessions last on this git branch')
+    .addOption(originOption())
+    .addOption(new Option('--sort <order>', 'the order of the rows').choices(Object.keys(ORDERS)).default('newest'))
+    .addOption(plainOption())
+    .addOption(jsonOption())
+    .action((flags: Flags) => run(flags, cli));
+}
+
+async function run(flags: Flags, cli: Cli): Promise<void> {
+  const { terminal } = cli;
+  const { grep: pattern, tools = false } = flags;
+  if (pattern !== undefined) checkPattern(pattern);
+  else if (tools) throw new UserError('--tools works only with --grep');
+  const surveyed = await survey(cli.context());
+  const { policy, inventory, now } = surveyed;
+  const inScope = inventory.sessions.filter(scopeOf(flags, surveyed, cli));
+  const passages =
+    pattern === undefined ? undefined : await searchSessions(inScope, { pattern, tools }, terminal.progress);
+  const found = inScope
+    .filter((session) => passages?.has(session) ?? true)
+    .sort((a, b) => ORDERS[flags.sort](a, b) || newestFirst(a, b));
+
+  const shown = found.slice(
+    0,
+    flags.limit === true ? Infinity : (flags.limit ?? (flags.json ? Infinity : DEFAULT_LIMIT)),
+  );
+  const decisions = policy.file === undefined || shown.length === 0 ? [] : decide(policy, inventory, now);
+  const verdicts = new Map(decisions.map(({ session, verdict }) => [session, verdict]));
+  const copies = groupBy(inventory.sessions, ({ id }) => id);
+  const rows = shown.map((session): SessionRow => ({
+    session,
+    leading: isLeading(session, copies.get(session.id) ?? [], surveyed.backups),
+    verdict: verdicts.get(session),
+    passage: passages?.get(session),
+  }));
+
+  if (flags.json) terminal.printJson(rows.map(sessionEntry));
+  else if (rows.length === 0)
+    terminal.warn([
+      `No session found.${flags.all && flags.allProfiles ? '' : ' For every project add -a, for every profile -A.'}`,
+    ]);
+  else {
+    const { plain, full, all = false, allProfiles = false } = flags;
+    terminal.print(
+      sessionTable(
+        rows,
+        { plain, full, profiles: allProfiles, folders: all, sizes: flags.sort === 'size' },
+        terminal.style,
+      ),
+    );
+    const notes = [
+      ...(found.length > rows.length ? [`${rows.length} of ${count(found.length, 'session')}; -n shows all.`] : []),
+      ...(rows.some(({ leading }) => leading !== undefined) ? ['* is the copy to resume; · is behind it.'] : []),
+    ];
+    terminal.warn(notes.map((note) => terminal.errorStyle.colors.dim(note)));
+  }
+}
+
+function scopeOf(
+  { all, allProfiles, profile: name, dir, branch, origin }: Flags,
+  { inventory }: Survey,
+  cli: Cli,
+): (session: Session) => boolean {
+  const profile = allProfiles && name === undefined ? undefined : requireProfile(inventory, name).name;
+  const folder = all && dir === undefined ? undefined : inventory.probes.resolveProject(cli.path(dir ?? '.'));
+  return (session) =>
+    session.profile === (profile ?? session.profile) &&
+    (folder === undefined || isStartedIn(session, folder)) &&
+    (branch === undefined || (session.branch !== undefined && matchesText([branch], session.branch, false))) &&
+    (!origin || origin.some((it) => it === session.origin));
+}
+
+/** The copy with the most turns leads; of equals, the one last used, which a backup is not. */
+function isLeading(session: Session, copies: readonly Session[], backups: ReadonlySet<string>): boolean | undefined {
+  if (copies.every(({ profile }) => profile === session.profile)) return undefined;
+  const usedAt = ({ inProfile, profile }: Session): number =>
+    backups.has(profile) ? 0 : Math.round(inProfile?.transcript.mtimeMs ?? 0);
+  return (
+    copies.toSorted((a, b) => b.turns - a.turns || b.lastActive - a.lastActive || usedAt(b) - usedAt(a))[0] === session
+  );
+}

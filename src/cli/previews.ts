@@ -1,0 +1,44 @@
+// The forms of `apply` that look at another time, another policy or a saved plan.
+import { writeFileSync } from 'node:fs';
+import { apply } from '../engine/apply.js';
+import type { Change } from '../engine/change.js';
+import type { Context } from '../engine/context.js';
+import { diffPolicies, forecast } from '../engine/forecast.js';
+import { followSavedPlan, readSavedPlan, savePlan } from '../engine/saved-plan.js';
+import { EXIT } from '../model/errors.js';
+import type { Plan } from '../model/plan.js';
+import { loadPolicy } from '../policy/load.js';
+import { parseMoment } from '../policy/moments.js';
+import { diffMarkdown, diffOutput, diffText } from '../report/diff.js';
+import { toJson } from '../report/style.js';
+import type { PlanOptions } from '../rules/plan.js';
+import type { Cli } from './cli.js';
+import type { ApplyFlags } from './commands/apply.js';
+
+const timeIn = ({ asOf }: ApplyFlags): number | undefined =>
+  asOf === undefined ? undefined : parseMoment(asOf, Date.now(), 'end', 1);
+
+export async function showDiff(cli: Cli, context: Context, oldFile: string, flags: ApplyFlags): Promise<void> {
+  const { terminal } = cli;
+  const diff = await diffPolicies(context, loadPolicy(cli.path(oldFile), cli.places), timeIn(flags));
+  if (flags.json) terminal.printJson(diffOutput(diff));
+  else terminal.print((flags.markdown ? diffMarkdown : diffText)(diff, terminal.style));
+  if (flags.exitCode && diff.changes.length > 0) cli.exitCode = EXIT.pending;
+}
+
+export async function applyWith(
+  cli: Cli,
+  context: Context,
+  options: PlanOptions,
+  flags: ApplyFlags,
+): Promise<Change<Plan>> {
+  const { dryRun = false, plan, out } = flags;
+  const time = timeIn(flags);
+  if (time !== undefined) return forecast(context, time, options);
+  const saved = plan === undefined ? options : followSavedPlan(readSavedPlan(cli.path(plan)), context);
+  const allowOverLimit = saved.allowOverLimit === true || options.allowOverLimit;
+  const changed = await apply(dryRun ? context : cli.stoppable(context), { ...saved, allowOverLimit, dryRun });
+  if (out !== undefined)
+    writeFileSync(cli.path(out), `${toJson(savePlan(changed.work, context.policy, options), 2)}\n`, { mode: 0o600 });
+  return changed;
+}

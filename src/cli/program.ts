@@ -1,0 +1,38 @@
+import { Command } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import type { Cli } from './cli.js';
+import { COMMANDS } from './commands/index.js';
+
+/** The command that the arguments ask for, so that only its code is loaded. */
+export function commandNameIn(args: readonly string[]): string | undefined {
+  return args.find((arg, at) => !arg.startsWith('-') && arg !== 'help' && args[at - 1] !== '--policy');
+}
+
+/** With `wanted` as `completion`, every command is defined in full. */
+export async function createProgram(cli: Cli, wanted: string | undefined): Promise<Command> {
+  const program = new Command('sessionctl')
+    .description("A policy engine and janitor for Claude Code's local sessions.")
+    .version(manifest.version)
+    .option(
+      '--policy <file>',
+      'the policy to use, in place of $SESSIONCTL_POLICY or ~/.config/sessionctl/policies.yaml',
+    )
+    .on('option:policy', (file: string) => (cli.namedPolicy = file))
+    .configureHelp({ showGlobalOptions: true })
+    .addHelpText(
+      'after',
+      '\nStart with "sessionctl demo" or "sessionctl init". Each command has examples under --help.',
+    )
+    .exitOverride();
+  for (const [name, { summary, load }] of Object.entries(COMMANDS)) {
+    const command = program
+      .command(name)
+      .summary(summary)
+      .description(`${summary.charAt(0).toUpperCase()}${summary.slice(1)}.`);
+    if (name !== wanted && wanted !== 'completion') continue;
+    const { define, examples } = await load();
+    define(command, cli);
+    command.addHelpText('after', ['', 'Examples:', ...examples.map((example) => `  sessionctl ${example}`)].join('\n'));
+  }
+  return program;
+}

@@ -1,0 +1,113 @@
+// Results go to stdout; progress, questions and errors to stderr.
+import { once } from 'node:events';
+import { isatty } from 'node:tty';
+import picocolors from 'picocolors';
+import { EXIT } from '../model/errors.js';
+import type { Progress } from '../model/memory.js';
+import type { Environment } from '../model/places.js';
+import { type Style, toJson } from '../report/style.js';
+
+const QUIET_START = 300;
+const REDRAW = 80;
+/** Wide enough for whole ids, which is what a script wants. */
+const PIPE_WIDTH = 160;
+
+export class Terminal {
+  private shownAt = 0;
+  private isProgressShown = false;
+  private isClosed = false;
+
+  constructor(
+    private readonly env: Environment,
+    private readonly home: string,
+  ) {
+    // A reader that has seen enough, as `head`, must not end a run half-way.
+    process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+      this.isClosed = true;
+      if (error.code === 'EPIPE') return;
+      this.warn([`sessionctl: the output could not be written: ${error.message}`]);
+      process.once('exit', () => (process.exitCode ||= EXIT.failed));
+    });
+    process.stderr.on('error', () => undefined);
+  }
+
+  get style(): Style {
+    return this.styleOf(process.stdout);
+  }
+
+  get errorStyle(): Style {
+    return this.styleOf(process.stderr);
+  }
+
+  get isInteractive(): boolean {
+    return process.stdin.isTTY;
+  }
+
+  print(lines: readonly string[]): void {
+    this.clearProgress();
+    if (lines.length > 0 && !this.isClosed) process.stdout.write(`${lines.join('\n')}\n`);
+  }
+
+  printJson(value: unknown): void {
+    this.print([toJson(value, 2)]);
+  }
+
+  /** Holds no more than the reader takes. */
+  async stream(pieces: Iterable<string>): Promise<void> {
+    this.clearProgress();
+    for (const piece of pieces) {
+      if (!process.stdout.write(piece)) await once(process.stdout, 'drain').catch(() => undefined);
+      if (this.isClosed) return;
+    }
+  }
+
+  warn(lines: readonly string[]): void {
+    this.clearProgress();
+    if (lines.length > 0) process.stderr.write(`${lines.join('\n')}\n`);
+  }
+
+  /** The answer; empty when input ends or Ctrl-C is pressed. */
+  async ask(question: string): Promise<string> {
+    this.clearProgress();
+    const { createInterface } = await import('node:readline');
+    const reader = createInterface({ input: process.stdin, output: process.stderr });
+    return new Promise((resolve) => {
+      reader.on('close', () => resolve('')).on('SIGINT', () => reader.close());
+      reader.question(question, (answer) => {
+        resolve(answer.trim());
+        reader.close();
+      });
+    });
+  }
+
+  async confirm(question: string): Promise<boolean> {
+    return /^y(?:es)?$/i.test(await this.ask(`${question} [y/N] `));
+  }
+
+  readonly progress: Progress = (label, done, total) => {
+    const time = performance.now();
+    if (done === total) this.clearProgress();
+    if (
+      done === total ||
+      time < QUIET_START ||
+      time - this.shownAt < REDRAW ||
+      !process.stderr.isTTY ||
+      this.env.TERM === 'dumb'
+    )
+      return;
+    process.stderr.write(`\r\x1b[K${label}: ${done} of ${total}`);
+    [this.shownAt, this.isProgressShown] = [time, true];
+  };
+
+  private clearProgress(): void {
+    if (this.isProgressShown) process.stderr.write('\r\x1b[K');
+    this.isProgressShown = false;
+  }
+
+  private styleOf(stream: NodeJS.WriteStream & { fd: number }): Style {
+    const { NO_COLOR = '', FORCE_COLOR = '0', TERM, COLUMNS } = this.env;
+    const hasColor = NO_COLOR === '' && (FORCE_COLOR !== '0' || (isatty(stream.fd) && TERM !== 'dumb'));
+    const width = (stream.isTTY && stream.columns) || Number(COLUMNS) || PIPE_WIDTH;
+    return { colors: picocolors.createColors(hasColor), width, home: this.home, now: Date.now() };
+  }
+}

@@ -1,0 +1,111 @@
+// Everything that changes a store goes through here: one lock, one executor.
+import { execute } from '../actions/executor.js';
+import { recover } from '../actions/recovery.js';
+import * as processes from '../inventory/processes.js';
+import { errorMessage, EXIT, isDiskFull, UserError } from '../model/errors.js';
+import type { Execution, Notice, Work } from '../model/plan.js';
+import { unfinishedRun } from '../state/audit-reader.js';
+import { acquireLock, isLocked, type Lock } from '../state/lock.js';
+import type { Context } from './context.js';
+import { type Survey, survey, type SurveyOptions } from './survey.js';
+
+export interface Change<W extends Work = Work> {
+  work: W;
+  /** Undefined for a dry run. */
+  execution: Execution | undefined;
+  survey: Survey;
+}
+
+export interface ChangeOptions extends SurveyOptions {
+  /** The name in the audit log. */
+  command: string;
+  dryRun: boolean;
+}
+
+/** Scans, plans with `build` and, unless it is a dry run, carries the plan out, all under the lock. */
+export async function change<W extends Work>(
+  context: Context,
+  options: ChangeOptions,
+  build: (survey: Survey) => W,
+): Promise<Change<W>> {
+  const prepare = async (): Promise<Change<W>> => {
+    const surveyed = await survey(context, options);
+    const work = build(surveyed);
+    surveyed.inventory.saveCache();
+    return { work, survey: surveyed, execution: undefined };
+  };
+  if (!options.dryRun)
+    return locked(context, async (lock, recovered) =>
+      run(await prepare(), options.command, { context, lock, recovered }),
+    );
+  const prepared = await prepare();
+  prepared.work.notices.unshift(...interruptionNotices(context));
+  return prepared;
+}
+
+/** For a plan that a person has confirmed meanwhile. The executor skips whatever has changed since. */
+export function carryOut<W extends Work>(context: Context, command: string, prepared: Change<W>): Promise<Change<W>> {
+  return locked(context, (lock, recovered) => run(prepared, command, { context, lock, recovered }));
+}
+
+interface Turn {
+  context: Context;
+  lock: Lock;
+  recovered: Notice[];
+}
+
+async function run<W extends Work>(
+  prepared: Change<W>,
+  command: string,
+  { context, lock, recovered }: Turn,
+): Promise<Change<W>> {
+  const { profiles, trash } = prepared.survey.inventory;
+  const execution = await execute(prepared.work.actions, {
+    ...context,
+    command,
+    profiles,
+    trashRoot: trash.root,
+    lock,
+  });
+  return { ...prepared, execution: { ...execution, notices: [...recovered, ...execution.notices] } };
+}
+
+async function locked<T>(
+  { places: { stateDir } }: Context,
+  work: (lock: Lock, recovered: Notice[]) => Promise<T>,
+): Promise<T> {
+  let lock: Lock | undefined;
+  try {
+    // State from a newer version is refused before anything is written, even the lock.
+    unfinishedRun(stateDir);
+    lock = await acquireLock(stateDir, processes);
+    return await work(lock, recover(stateDir));
+  } catch (error) {
+    if (!isDiskFull(error)) throw error;
+    throw new UserError(
+      `nothing is changed before it is logged, and the disk has no room for the log (${errorMessage(error)}).\n` +
+        'Free a little by hand, or point XDG_STATE_HOME at another disk for one run of "sessionctl trash empty" or "sessionctl prune --permanent".',
+      EXIT.failed,
+    );
+  } finally {
+    lock?.release();
+  }
+}
+
+/** The run that was cut short, unless it is only still at work. */
+export function interruptedRun({ places: { stateDir } }: Context): string | undefined {
+  const unfinished = unfinishedRun(stateDir);
+  return unfinished && !isLocked(stateDir, processes) ? unfinished.run : undefined;
+}
+
+function interruptionNotices(context: Context): Notice[] {
+  const id = interruptedRun(context);
+  return id === undefined
+    ? []
+    : [
+        {
+          kind: 'interrupted',
+          message: `Run ${id} was cut short. The next real run first takes back what it left unfinished.`,
+        },
+      ];
+}

@@ -1,0 +1,21 @@
+import type { Progress } from '../model/memory.js';
+import type { Places } from '../model/places.js';
+import { NO_POLICY, type Policy } from '../model/policy.js';
+import { loadPolicy } from '../policy/load.js';
+import { findPolicyFile } from '../policy/locate.js';
+
+/** What every operation of the engine works with. */
+export interface Context {
+  places: Places;
+  /** With the rules for other machines too. */
+  policy: Policy;
+  progress?: Progress;
+  /** Stops a run between two actions. */
+  signal?: AbortSignal;
+}
+
+/** The named file, else the user's own, else the defaults without any rule. */
+export function policyAt(file: string | undefined, places: Places): Policy {
+  const found = file ?? findPolicyFile(places);
+  return found === undefined ? NO_POLICY : loadPolicy(found, places);
+}

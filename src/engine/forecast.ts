@@ -1,0 +1,43 @@
+import type { Plan, VerdictChange } from '../model/plan.js';
+import type { Policy } from '../model/policy.js';
+import { policyFor } from '../policy/machine.js';
+import { atRest, compareDecisions } from '../rules/forecast.js';
+import { decide, plan, type PlanOptions } from '../rules/plan.js';
+import type { Change } from './change.js';
+import type { Context } from './context.js';
+import { checkAgainstMachine, survey } from './survey.js';
+
+/** What a run at that time would do if the store stayed as it is. There is no way to carry it out. */
+export async function forecast(context: Context, time: number, options: PlanOptions): Promise<Change<Plan>> {
+  const surveyed = await survey(context);
+  checkAgainstMachine(surveyed.policy, surveyed);
+  return {
+    work: plan(surveyed.policy, atRest(surveyed.inventory), time, options),
+    survey: surveyed,
+    execution: undefined,
+  };
+}
+
+export interface PolicyDiff {
+  changes: VerdictChange[];
+  sessions: number;
+}
+
+export async function diffPolicies(context: Context, old: Policy, time: number | undefined): Promise<PolicyDiff> {
+  const { policy, places } = context;
+  // One scan has to serve both: all profiles that either declares, and all facts that either asks for.
+  const both: Policy = {
+    ...policy,
+    profiles: new Map([...old.profiles, ...policy.profiles]),
+    rules: [...old.rules, ...policy.rules],
+  };
+  const surveyed = await survey({ ...context, policy: both });
+  const current = policyFor(places, policy);
+  checkAgainstMachine(current, surveyed);
+  const inventory = time === undefined ? surveyed.inventory : atRest(surveyed.inventory);
+  const at = time ?? surveyed.now;
+  return {
+    changes: compareDecisions(decide(policyFor(places, old), inventory, at), decide(current, inventory, at)),
+    sessions: inventory.sessions.length,
+  };
+}

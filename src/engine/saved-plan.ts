@@ -1,0 +1,120 @@
+// A saved plan is never executed. It only chooses among the actions of a fresh one, so a file can add nothing.
+import { createHash } from 'node:crypto';
+import { readFileSync, statSync } from 'node:fs';
+import { posix } from 'node:path';
+import { isRecord, sumBy } from '../model/collections.js';
+import { entryOf } from '../model/entries.js';
+import { errorMessage, Refusal, UserError } from '../model/errors.js';
+import { treeBytes } from '../model/files.js';
+import type { Inventory } from '../model/inventory.js';
+import type { SavedAction, SavedPlanOutput } from '../model/outputs/saved-plan.js';
+import { folderOf, isWithin } from '../model/paths.js';
+import type { Action, Plan } from '../model/plan.js';
+import type { Policy } from '../model/policy.js';
+import { FORMAT, parseRecordText } from '../model/records.js';
+import { type Step, subjectOf } from '../model/step.js';
+import { count } from '../model/units.js';
+import type { PlanOptions } from '../rules/plan.js';
+import type { ApplyOptions } from './apply.js';
+import type { Context } from './context.js';
+
+const LARGEST_PLAN = 256 * 1024 * 1024;
+
+/** The text of a write is left out: it may hold the time, or the user's memory. */
+function digestOf(step: Step): string {
+  return createHash('sha256')
+    .update(JSON.stringify({ ...step, text: undefined }))
+    .digest('base64url')
+    .slice(0, 22);
+}
+
+const toSaved = (action: Action): SavedAction => ({ ...entryOf(action), steps: action.steps.map(digestOf) });
+const identityOf = ({ type, rule, session, paths, bytes, effect, steps }: SavedAction): string =>
+  JSON.stringify([type, rule, session, paths, bytes, effect, steps]);
+
+export function savePlan(plan: Plan, policy: Policy, { only, allowOverLimit = false }: PlanOptions): SavedPlanOutput {
+  return {
+    format: FORMAT,
+    time: new Date(plan.now).toISOString(),
+    policy: policy.hash,
+    rule: only ?? null,
+    allowOverLimit,
+    actions: plan.actions.map(toSaved),
+  };
+}
+
+export function readSavedPlan(file: string): SavedPlanOutput {
+  let text: string;
+  try {
+    const stats = statSync(file);
+    if (!stats.isFile() || stats.size > LARGEST_PLAN) throw new Error('it is not a regular file of at most 256 MiB');
+    text = new TextDecoder().decode(readFileSync(file));
+  } catch (error) {
+    throw new UserError(`cannot read the plan ${file}: ${errorMessage(error)}`);
+  }
+  const plan = parseRecordText(text, file);
+  const isTexts = (value: unknown): boolean => Array.isArray(value) && value.every((it) => typeof it === 'string');
+  const isAction = (it: unknown): boolean => isRecord(it) && isTexts(it.paths) && isTexts(it.steps);
+  if (plan?.format !== FORMAT || !Array.isArray(plan.actions) || !plan.actions.every(isAction)) {
+    throw new UserError(`${file} is not a plan that "sessionctl apply --dry-run --out" wrote`);
+  }
+  return plan as unknown as SavedPlanOutput;
+}
+
+/** The options with which `apply` does what was saved, and nothing else. */
+export function followSavedPlan(saved: SavedPlanOutput, { policy, places }: Context): Omit<ApplyOptions, 'dryRun'> {
+  if (saved.policy !== policy.hash)
+    throw new Refusal('the policy has changed since this plan was saved. Save and review a new one.');
+  return {
+    only: saved.rule ?? undefined,
+    allowOverLimit: saved.allowOverLimit,
+    review(plan, { inventory }) {
+      refuseUnowned(saved, inventory, places.stateDir);
+      const actions = intersect(plan.actions, saved.actions, inventory);
+      const kept = new Set(actions.flatMap((action) => action.steps.map(digestOf)));
+      const stale = saved.actions.filter(({ steps }) => !steps.every((step) => kept.has(step))).length;
+      const message = `${count(stale, 'action')} of the saved plan no longer fit${stale === 1 ? 's' : ''} the files, and ${stale === 1 ? 'is' : 'are'} skipped.`;
+      return { ...plan, actions, notices: stale === 0 ? plan.notices : [...plan.notices, { kind: 'stale', message }] };
+    },
+  };
+}
+
+function intersect(fresh: readonly Action[], saved: readonly SavedAction[], { probes }: Inventory): Action[] {
+  const reviewed = new Set(saved.map(identityOf));
+  const sweeps = saved.filter(({ type }) => type === 'sweep');
+  const [sweptSteps, sweptPaths] = [
+    new Set(sweeps.flatMap(({ steps }) => steps)),
+    new Set(sweeps.flatMap(({ paths }) => paths)),
+  ];
+  const kept = new Set<Action>();
+  for (const action of fresh) {
+    if (action.type === 'sweep') {
+      // More files come of age by the minute, so a sweep is matched file by file.
+      const steps = action.steps.filter((step) => sweptSteps.has(digestOf(step)) && sweptPaths.has(subjectOf(step)));
+      const trees = steps.flatMap((step) => probes.treeAt(subjectOf(step)) ?? []);
+      if (steps.length > 0) kept.add({ ...action, steps, bytes: sumBy(trees, treeBytes) });
+    } else if (reviewed.has(identityOf(toSaved(action))) && action.needs.every((needed) => kept.has(needed)))
+      kept.add(action);
+  }
+  return [...kept];
+}
+
+function refuseUnowned({ actions }: SavedPlanOutput, inventory: Inventory, stateDir: string): void {
+  const { sessions, leftovers, profiles, vault, trash, probes } = inventory;
+  const owned = new Set([
+    ...sessions.flatMap(({ inProfile }) => inProfile?.items.map(({ path }) => path) ?? []),
+    ...leftovers.map(({ item }) => item.path),
+    ...profiles.flatMap(({ marker, cleanup }) => [marker.path, cleanup.path]),
+    ...[vault.root, trash.root, probes.resolveProject(stateDir)],
+  ]);
+  const isOwned = (path: string): boolean => owned.has(path) || (path !== '/' && isOwned(folderOf(path)));
+  const isInProfile = (path: string): boolean =>
+    profiles.some(({ store }) => isWithin(path, store.root) || isWithin(path, store.projects));
+  for (const { type, paths } of actions) {
+    const mayBe = (path: string): boolean =>
+      isOwned(path) ||
+      (isInProfile(path) && (!probes.treeAt(path) || (type === 'memory' && path.includes('/memory/'))));
+    const stray = paths.find((path) => !path.startsWith('/') || posix.normalize(path) !== path || !mayBe(path));
+    if (stray !== undefined) throw new Refusal(`the plan names ${stray}, which no session owns. Nothing was done.`);
+  }
+}

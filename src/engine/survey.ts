@@ -1,0 +1,46 @@
+import { type Scan, scan } from '../inventory/scan.js';
+import type { Memory } from '../model/memory.js';
+import { type Policy, profilesNamedBy } from '../model/policy.js';
+import { policyFor } from '../policy/machine.js';
+import { PolicyError } from '../policy/problems.js';
+import { findBeatenRules } from '../policy/shadowing.js';
+import { suggest } from '../policy/suggest.js';
+import { type Setting, settingOf } from '../rules/world.js';
+import { loadMemory } from '../state/memory.js';
+import type { Context } from './context.js';
+
+/** The machine as it is now, ready to be planned on. Its policy has only the rules for this machine. */
+export interface Survey extends Setting {
+  inventory: Scan;
+  memory: Memory;
+}
+
+export interface SurveyOptions {
+  /** Compare files by their bytes even when size and mtime agree. */
+  thorough?: boolean;
+}
+
+export async function survey({ places, policy, progress }: Context, { thorough }: SurveyOptions = {}): Promise<Survey> {
+  const now = Date.now();
+  const local = policyFor(places, policy);
+  const memory = loadMemory(places, now);
+  const inventory = await scan({ places, policy: local, memory, thorough, progress });
+  return { ...settingOf(local, inventory, now), inventory, memory };
+}
+
+/** The faults of a policy that only this machine shows. A misspelt profile would void a retain rule. */
+export function checkAgainstMachine(policy: Policy, { inventory, backups }: Setting): void {
+  const names = inventory.profiles.map(({ name }) => name);
+  const unknown = policy.rules.flatMap((rule) =>
+    profilesNamedBy(rule).flatMap((name) =>
+      names.includes(name)
+        ? []
+        : {
+            ...rule.at,
+            message: `the profile "${name}" is neither on this machine nor under "profiles": ${suggest(name, names)}`,
+          },
+    ),
+  );
+  const problems = [...unknown, ...findBeatenRules(policy.rules, (name) => backups.has(name))];
+  if (problems.length > 0) throw new PolicyError(problems);
+}

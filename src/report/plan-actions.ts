@@ -1,0 +1,120 @@
+// A plan's actions by rule, with the first few sessions of each. It shows no titles: timers keep this text in logs.
+import { groupBy, sumBy } from '../model/collections.js';
+import { type Action, type ActionType, type Decision, UPKEEP } from '../model/plan.js';
+import { shortId } from '../model/session.js';
+import { pathsIn } from '../model/step.js';
+import { count, formatBytes, formatDuration } from '../model/units.js';
+import { aligned, clean, showPath, showText, type Style } from './style.js';
+
+const FEW = 3;
+
+type Group = readonly [Action, ...Action[]];
+
+export interface Detail {
+  verbose: boolean;
+  decisions: readonly Decision[];
+  /** The time that the plan is for. */
+  now: number;
+}
+
+const bytesIn = (group: readonly Action[]): string => formatBytes(sumBy(group, ({ bytes }) => bytes));
+
+function headline(group: Group): string {
+  const [{ type, to = '', effect }] = group;
+  const sessions = count(group.length, 'session');
+  const fate = effect === 'freed' ? 'for good' : 'to the trash';
+  const phrases: Partial<Record<ActionType, string>> = {
+    prune: `prune ${sessions}, ${bytesIn(group)}, ${fate}`,
+    handoff: `copy ${sessions}, ${bytesIn(group)}, to ${to}`,
+    retire: `move ${sessions}, ${bytesIn(group)}, to ${to}; the source goes to the trash`,
+    archive: `archive ${sessions}, ${bytesIn(group)}, in the vault`,
+    memory: `merge the memory of ${count(group.length, 'project')} into ${to}`,
+    sweep: `sweep ${count(
+      sumBy(group, ({ steps }) => steps.length),
+      'item',
+    )}, ${bytesIn(group)}, ${fate}`,
+  };
+  return clean(phrases[type] ?? type);
+}
+
+export function actionLines(actions: readonly Action[], detail: Detail, style: Style): string[] {
+  const { bold, dim } = style.colors;
+  const ages = new Map(detail.decisions.map(({ session }) => [session.id, detail.now - session.lastActive]));
+  const moved = new Set(actions.flatMap(({ type, rule }) => (type === 'retire' ? rule : [])));
+  const main = actions.filter(
+    ({ type, rule }) => !UPKEEP.has(type) && type !== 'configure' && !(type === 'handoff' && moved.has(rule)),
+  );
+  const groups = groupBy(main, ({ rule, type, to, effect }) => JSON.stringify([rule, type, to, effect]));
+  const lines = [...groups.values()].flatMap((group) => {
+    const [{ rule, type }] = group;
+    const name = rule ?? (type === 'sweep' ? 'in place of the built-in cleanup' : 'deleted with "claude purge"');
+    const rows =
+      type === 'sweep'
+        ? sweepRows(group, detail, style)
+        : type === 'memory'
+          ? []
+          : sessionRows(group, ages, detail, style);
+    return [`  ${bold(clean(name))}: ${headline(group)}`, ...rows.map((row) => `    ${dim(row)}`)];
+  });
+  return [...lines, ...upkeepLines(actions).map((line) => `  ${line}`)];
+}
+
+function sessionRows(group: Group, ages: ReadonlyMap<string, number>, { verbose }: Detail, style: Style): string[] {
+  const shown = verbose || group.length <= FEW + 1 ? group : group.slice(0, FEW);
+  const rows = shown.map(({ session, bytes, reason }) => [
+    verbose ? (session?.id ?? '') : shortId(session?.id ?? ''),
+    clean(session?.profile ?? ''),
+    formatDuration(ages.get(session?.id ?? '') ?? 0),
+    formatBytes(bytes),
+    showPath(session?.project, style),
+    verbose ? showText(reason, style) : '',
+  ]);
+  return [
+    ...aligned(rows, [2, 3]),
+    ...(shown.length < group.length ? [`… and ${group.length - shown.length} more`] : []),
+  ];
+}
+
+function sweepRows(group: Group, { verbose }: Detail, style: Style): string[] {
+  if (verbose) return group.flatMap(({ steps }) => pathsIn(steps)).map((path) => showPath(path, style));
+  const areas = groupBy(group, ({ profile = '', area = '' }) => `${profile}: ${area}/`);
+  return aligned(
+    [...areas].map(([area, actions]) => [
+      clean(area),
+      count(
+        sumBy(actions, ({ steps }) => steps.length),
+        'item',
+      ),
+      bytesIn(actions),
+    ]),
+    [2],
+  );
+}
+
+function upkeepLines(actions: readonly Action[]): string[] {
+  const byType = groupBy(actions, ({ type }) => type);
+  const line = (type: ActionType, describe: (group: Group) => string): string[] => {
+    const group = byType.get(type);
+    return group ? [describe(group)] : [];
+  };
+  const room = (group: Group): string => {
+    const copied = group.filter(({ effect }) => effect === 'copied');
+    return copied.length === 0 ? 'as hard links, which take no space' : `which takes ${bytesIn(copied)}`;
+  };
+  return [
+    ...line(
+      'configure',
+      (group) => `settings: raise cleanupPeriodDays in ${clean(group.map(({ profile }) => profile).join(', '))}`,
+    ),
+    ...line('protect', (group) => `vault: keep a safety copy of ${count(group.length, 'session')}, ${room(group)}`),
+    ...line(
+      'release',
+      (group) => `vault: let go of ${count(group.length, 'safety copy', 'safety copies')} that no rule asks for`,
+    ),
+    ...line(
+      'expire',
+      (group) => `trash: delete ${count(group.length, 'expired entry', 'expired entries')}, ${bytesIn(group)}`,
+    ),
+    ...(byType.size === 1 ? line('mark', (group) => `markers: write ${group.length}, to recognise folders later`) : []),
+  ];
+}

@@ -1,0 +1,46 @@
+// What Claude Code's own cleanup would do, and what the plan does about it.
+import { maxBy, sumBy } from '../model/collections.js';
+import type { CleanupOutlook } from '../model/plan.js';
+import { count } from '../model/units.js';
+import { clean, paragraph, type Style } from './style.js';
+
+function describe({ days, status, cause, atRisk }: CleanupOutlook): string {
+  const threat = `deletes after ${count(days ?? 0, 'day')}${atRisk > 0 ? `, and would take ${count(atRisk, 'session')} now` : ''}.`;
+  switch (status) {
+    case 'off':
+      return 'does not run, since settings.json is invalid. See "sessionctl doctor".';
+    case 'taken-over':
+      return 'is taken over by sessionctl.';
+    case 'takes-over':
+      return `${threat} sessionctl takes over, since ${cause ?? ''}.`;
+    case 'cannot':
+      return `${threat} It gets ahead of the policy, since ${cause ?? ''}, but settings.json is read-only. Set "cleanupPeriodDays": 36500 at its source.`;
+    case 'opted-out':
+      return `${threat} It gets ahead of the policy, since ${cause ?? ''}; "builtinCleanup: leave" lets it.`;
+    case 'left':
+      return `${threat} No rule waits longer, so it is left as it is.`;
+  }
+}
+
+export function cleanupLines(outlooks: readonly CleanupOutlook[], style: Style): string[] {
+  const shown = outlooks.filter(({ status, days }) => status !== 'left' || (days ?? 0) < 36500);
+  if (shown.length === 0) return [];
+  const lines = shown.flatMap((outlook) =>
+    paragraph(clean(`${outlook.profile}: ${describe(outlook)}`), '    ', style).map((line, at) =>
+      at === 0 ? line.slice(2) : line,
+    ),
+  );
+  const stranded = shown.filter(({ expireAfterDays, unselected }) => expireAfterDays !== null && unselected > 0);
+  const advice = [
+    ...paragraph(
+      `No rule selects ${count(
+        sumBy(stranded, ({ unselected }) => unselected),
+        'session',
+      )}, which will no longer expire. This rule would expire them:`,
+      '  ',
+      style,
+    ),
+    `    - { name: expire-the-rest, action: prune, match: { olderThan: ${maxBy(stranded, ({ expireAfterDays }) => expireAfterDays ?? 0)}d } }`,
+  ];
+  return [style.colors.bold("Claude Code's own cleanup"), ...lines, ...(stranded.length > 0 ? advice : [])];
+}

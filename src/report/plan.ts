@@ -1,0 +1,166 @@
+// The report of `apply`, dry or real.
+import { groupBy, sumBy, unique } from '../model/collections.js';
+import { entryOf } from '../model/entries.js';
+import type { ApplyOutput } from '../model/outputs/apply.js';
+import type { Decision, Hold, OverLimit, Plan, Verdict } from '../model/plan.js';
+import type { Policy } from '../model/policy.js';
+import { bytesOf } from '../model/session.js';
+import { count, formatBytes, formatDay, formatDuration } from '../model/units.js';
+import {
+  type Changed,
+  changeOutput,
+  effectiveActions,
+  noticeLines,
+  setbackLines,
+  totalsOf,
+  undoHint,
+} from './change.js';
+import { actionLines, type Detail } from './plan-actions.js';
+import { cleanupLines } from './plan-cleanup.js';
+import { aligned, clean, paragraph, sections, showPath, showText, type Style } from './style.js';
+
+export interface PlanReportOptions {
+  policy: Policy;
+  /** The policy is the starter one, since the user has none. */
+  starter?: boolean;
+  verbose?: boolean;
+  forecast?: boolean;
+}
+
+export function planReport(changed: Changed<Plan>, options: PlanReportOptions, style: Style): string[] {
+  const { work: plan, execution } = changed;
+  const { bold } = style.colors;
+  const detail: Detail = { verbose: options.verbose === true, decisions: plan.decisions, now: plan.now };
+  const titled = (title: string, lines: string[]): string[] => (lines.length > 0 ? [bold(title), ...lines] : []);
+  const actions = effectiveActions(changed);
+  const isWorthTelling =
+    !execution ||
+    actions.some(({ type }) => type === 'configure') ||
+    plan.cleanup.some(({ status }) => status === 'cannot');
+  return sections(
+    heading(changed, options, style),
+    plan.actions.length + plan.blocked.length === 0
+      ? ['Nothing to do.']
+      : titled(execution ? 'Done' : 'Would do', actionLines(actions, detail, style)),
+    titled('Stopped by the safety limit', [
+      ...actionLines(plan.blocked, detail, style),
+      ...plan.overLimit.flatMap((over) => limitLines(over, style)),
+    ]),
+    titled('Stays', stayingLines(plan.decisions, detail, style)),
+    plan.unusedRules.length > 0 && !execution
+      ? paragraph(clean(`Matched nothing: ${plan.unusedRules.join(', ')}`), '', style)
+      : [],
+    isWorthTelling ? cleanupLines(plan.cleanup, style) : [],
+    noticeLines(changed, style),
+    setbackLines(changed, style),
+    [...totalLines(changed, options.policy), ...undoHint(changed, style)],
+  );
+}
+
+function heading(
+  { work: plan, execution }: Changed<Plan>,
+  { policy, starter, forecast }: PlanReportOptions,
+  style: Style,
+): string[] {
+  const name = starter ? 'the starter policy' : showPath(policy.file, style);
+  const title = execution
+    ? `Applied ${name}`
+    : forecast
+      ? `Forecast of ${name} for ${formatDay(plan.now)}`
+      : `Dry run of ${name}`;
+  const profiles = unique(plan.decisions.map(({ session }) => session.profile));
+  const where = profiles.length > 0 ? `, in ${clean(profiles.join(', '))}` : '';
+  return [
+    style.colors.bold(title),
+    ...(starter ? ['You have no policy yet. "sessionctl init" writes this one.'] : []),
+    `${count(plan.decisions.length, 'session')}, ${sizeOf(plan.decisions)}${where}`,
+  ];
+}
+
+const sizeOf = (decisions: readonly Decision[]): string =>
+  formatBytes(sumBy(decisions, ({ session }) => bytesOf(session)));
+
+function limitLines({ rule, profile, prunes, sessions, limit }: OverLimit, style: Style): string[] {
+  const owner = rule === null ? 'safety.maxPrune' : `the maxPrune of "${rule}"`;
+  const text =
+    `${count(prunes, 'prune')} among ${count(sessions, 'session')}${profile === null ? '' : ` in ${profile}`} is past ${owner} (${limit}), ` +
+    'so nothing is removed. If that many are meant to go, pass --allow-over-limit.';
+  return paragraph(clean(text), '  ', style).map((line) => style.colors.yellow(line));
+}
+
+const HOLDS: Record<Hold, string> = {
+  running: 'open in a running client',
+  active: 'recently changed',
+  unreadable: 'not fully readable',
+  restored: 'restored',
+  contested: 'claimed by rival moves',
+  desktop: 'from the desktop app',
+  waiting: 'waiting for a copy or a disk',
+};
+
+function stayingLines(decisions: readonly Decision[], { verbose }: Detail, style: Style): string[] {
+  const label = ({ verdict, rule, hold, reason, session }: Decision): string | undefined => {
+    if (verdict === 'retain') return `retained by ${rule ?? ''}`;
+    if (verdict === 'keep') return session.standing === 'archived' ? 'in the archive' : 'no rule removes';
+    return hold && `held: ${hold === 'restored' ? reason : HOLDS[hold]}`;
+  };
+  const order = (text: string): number => ['retained', 'held', 'in', 'no'].findIndex((start) => text.startsWith(start));
+  const groups = [...groupBy(decisions, label)].flatMap(([text, group]) => (text === undefined ? [] : { text, group }));
+  groups.sort((a, b) => order(a.text) - order(b.text) || b.group.length - a.group.length);
+  const heads = aligned(
+    groups.map(({ text, group }) => [String(group.length), sizeOf(group), clean(text)]),
+    [0, 1],
+  );
+  return groups.flatMap(({ group }, at) => {
+    const rows = verbose
+      ? group.map(({ session, reason }) => [
+          session.id,
+          clean(session.profile),
+          showPath(session.project, style),
+          showText(reason, style),
+        ])
+      : [];
+    return [`  ${heads[at] ?? ''}`, ...aligned(rows).map((row) => `    ${style.colors.dim(row)}`)];
+  });
+}
+
+function totalLines(changed: Changed<Plan>, { safety }: Policy): string[] {
+  const { trashedBytes, freedBytes, copiedBytes, dryRun, actions } = totalsOf(changed);
+  const trash = `${formatBytes(trashedBytes)} to the trash${trashedBytes > 0 ? ` (kept for ${formatDuration(safety.trashFor)})` : ''}`;
+  const totals = `${trash}, ${formatBytes(freedBytes)} freed, ${formatBytes(copiedBytes)} copied.`;
+  return [...(actions > 0 ? [totals] : []), ...(dryRun ? ['Nothing was changed.'] : [])];
+}
+
+export function applyOutput(changed: Changed<Plan>, { policy, starter }: PlanReportOptions): ApplyOutput {
+  const { decisions, blocked, unusedRules, overLimit, cleanup, now } = changed.work;
+  const { actions, notices, summary } = changeOutput(changed);
+  const verdicts: Record<Verdict, number> = { held: 0, retain: 0, handoff: 0, archive: 0, prune: 0, keep: 0 };
+  for (const { verdict } of decisions) verdicts[verdict]++;
+  return {
+    sessions: decisions.map(
+      ({ session: { id, profile, project = null, standing }, verdict, rule, reason, copiedTo }) => ({
+        id,
+        profile,
+        project,
+        verdict,
+        rule,
+        reason,
+        standing,
+        copiedTo: [...copiedTo],
+      }),
+    ),
+    actions,
+    blocked: blocked.map(entryOf),
+    notices,
+    summary: {
+      ...summary,
+      policy: starter ? null : (policy.file ?? null),
+      asOf: new Date(now).toISOString(),
+      sessions: decisions.length,
+      verdicts,
+      unusedRules,
+      overLimit,
+      cleanup,
+    },
+  };
+}

@@ -1,0 +1,150 @@
+import { groupBy, sumBy } from '../model/collections.js';
+import type { SessionEntry } from '../model/outputs/sessions.js';
+import type { Action, Verdict } from '../model/plan.js';
+import { bytesOf, mainCopy, type Session, shortId } from '../model/session.js';
+import { formatBytes } from '../model/units.js';
+import { showPath, showWhen, type Style } from './style.js';
+import { type Column, table } from './table.js';
+
+export interface SessionRow {
+  session: Session;
+  /** Set when the session is in several profiles. */
+  leading?: boolean;
+  verdict?: Verdict;
+  passage?: string;
+  why?: string;
+}
+
+export interface SessionTableOptions {
+  plain?: boolean;
+  profiles: boolean;
+  sizes: boolean;
+  /** Add a line with the folder and branch. */
+  folders: boolean;
+  full?: boolean;
+}
+
+const STANDINGS = { present: '', vanished: '[vanished] ', archived: '[archived] ', waiting: '[in the vault] ' };
+
+const mark = ({ leading }: SessionRow): string => (leading === undefined ? '' : leading ? ' *' : ' ·');
+const ID: Column<SessionRow> = {
+  head: 'SESSION ID',
+  cell: (row) => row.session.id + mark(row),
+  brief: (row) => shortId(row.session.id) + mark(row),
+};
+const PROFILE: Column<SessionRow> = { head: 'PROFILE', cell: ({ session }) => session.profile };
+const SIZE: Column<SessionRow> = {
+  head: 'SIZE',
+  right: true,
+  expendable: 2,
+  cell: ({ session }) => formatBytes(bytesOf(session)),
+};
+const when = (style: Style): Column<SessionRow> => ({
+  head: 'WHEN',
+  expendable: 4,
+  cell: ({ session }) => showWhen(session.lastActive, style),
+});
+const only = <T>(wanted: boolean, value: T): T[] => (wanted ? [value] : []);
+
+export function sessionTable(rows: readonly SessionRow[], options: SessionTableOptions, style: Style): string[] {
+  const numbers = new Map(rows.map((row, at) => [row, String(at + 1)]));
+  const summary = ({ session, passage }: SessionRow): string =>
+    STANDINGS[session.standing] +
+    (passage ?? session.title ?? (session.unreadable === undefined ? '(no prompt)' : '(unreadable)'));
+  const columns: Column<SessionRow>[] = [
+    { head: '#', right: true, cell: (row) => numbers.get(row) ?? '' },
+    ...only(options.profiles, PROFILE),
+    when(style),
+    { head: 'TURNS', right: true, expendable: 3, cell: ({ session }) => String(session.turns) },
+    ...only(options.sizes, SIZE),
+    ID,
+    ...only<Column<SessionRow>>(
+      rows.some(({ verdict }) => verdict),
+      { head: 'VERDICT', expendable: 1, cell: ({ verdict }) => verdict ?? '' },
+    ),
+    { head: 'SUMMARY', cell: summary },
+  ];
+  const note = ({ session: { project, branch } }: SessionRow): string =>
+    showPath(project, style) + (branch === undefined || branch === 'HEAD' ? '' : ` (${branch})`);
+  return table(
+    columns,
+    rows,
+    { plain: options.plain, wrap: options.full, note: options.folders ? note : undefined },
+    style,
+  );
+}
+
+export function pruneTable(
+  rows: readonly SessionRow[],
+  showWhy: boolean,
+  plain: boolean | undefined,
+  style: Style,
+): string[] {
+  const columns: Column<SessionRow>[] = [
+    when(style),
+    PROFILE,
+    ID,
+    SIZE,
+    ...only<Column<SessionRow>>(showWhy, { head: 'WHY', cell: ({ why }) => why ?? '' }),
+    { head: 'DIRECTORY', cell: ({ session }) => showPath(session.project, style) },
+  ];
+  return table(columns, rows, { plain, keepEnd: true }, style);
+}
+
+const CONTENTS: Partial<Record<string, string>> = {
+  'file-history': 'earlier versions of edited files',
+  'session-env': 'shell environments',
+  projects: 'tool results and subagent transcripts',
+  tasks: 'task lists',
+  todos: 'task lists',
+  jobs: 'the state of background jobs',
+  debug: 'debug logs',
+};
+
+export function traceTable(sweeps: readonly Action[], plain: boolean | undefined, style: Style): string[] {
+  const groups = [...groupBy(sweeps, ({ profile, area }) => `${profile ?? ''}/${area ?? ''}`).values()];
+  const columns: Column<(typeof groups)[number]>[] = [
+    { head: 'PROFILE', cell: ([{ profile }]) => profile ?? '' },
+    { head: 'WHERE', cell: ([{ area }]) => area ?? '' },
+    { head: 'FILES', right: true, cell: (group) => String(sumBy(group, ({ steps }) => steps.length)) },
+    { head: 'SIZE', right: true, cell: (group) => formatBytes(sumBy(group, ({ bytes }) => bytes)) },
+    { head: 'WHAT IT HELD', cell: ([{ area }]) => CONTENTS[area ?? ''] ?? 'files named after a session' },
+  ];
+  return table(columns, groups, { plain }, style);
+}
+
+export function sessionEntry({ session, leading, verdict, passage }: SessionRow): SessionEntry {
+  const {
+    id,
+    profile,
+    project = null,
+    title = null,
+    turns,
+    named,
+    branch = null,
+    origin = null,
+    directory,
+    standing,
+    running,
+  } = session;
+  const [lastActive, { transcript }] = [new Date(session.lastActive).toISOString(), mainCopy(session)];
+  return {
+    id,
+    profile,
+    project,
+    title,
+    turns,
+    lastActive,
+    bytes: bytesOf(session),
+    named,
+    branch,
+    origin,
+    directory,
+    standing,
+    running,
+    path: transcript.path,
+    leading,
+    verdict,
+    passage,
+  };
+}

@@ -1,0 +1,81 @@
+import type { Colors } from 'picocolors/types.js';
+import { abbreviateHome } from '../model/paths.js';
+import { DAY, formatDay, HOUR, MINUTE } from '../model/units.js';
+
+/** How text is laid out for one reader. */
+export interface Style {
+  colors: Colors;
+  /** In columns. */
+  width: number;
+  home: string;
+  now: number;
+}
+
+// Control characters, and those that reorder or break a line.
+const UNSAFE = /[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu;
+
+/** Users' text as one harmless line. */
+export function clean(text: string): string {
+  return text.replace(UNSAFE, (character) => (/\s/.test(character) ? ' ' : '\uFFFD'));
+}
+
+/** Users' text with its line breaks and tabs, and otherwise harmless. */
+export function cleanLines(text: string): string {
+  return text
+    .replaceAll('\r\n', '\n')
+    .replace(UNSAFE, (character) => (character === '\n' || character === '\t' ? character : '\uFFFD'));
+}
+
+/** JSON that is as harmless on a terminal as in a file. */
+export function toJson(value: unknown, indent?: number): string {
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value, null, indent).replace(UNSAFE, (character) =>
+    character === '\n' ? character : escape(character),
+  );
+}
+
+export function showPath(path: string | null | undefined, { home }: Style): string {
+  return path === undefined || path === null ? '(no folder)' : clean(abbreviateHome(path, home));
+}
+
+/** A sentence that may have paths in it. */
+export function showText(text: string, { home }: Style): string {
+  return clean(home === '/' ? text : text.replaceAll(` ${home}/`, ' ~/').replaceAll(`(${home}/`, '(~/'));
+}
+
+export function showWhen(time: number, { now }: Style): string {
+  const age = now - time;
+  if (age < 0 || age >= 7 * DAY) return formatDay(time);
+  if (age < HOUR) return `${Math.floor(age / MINUTE)}m ago`;
+  return age < DAY ? `${Math.floor(age / HOUR)}h ago` : `${Math.floor(age / DAY)}d ago`;
+}
+
+/** To the minute, in the user's time zone. */
+export function showTime(time: number): string {
+  return `${formatDay(time)} ${new Date(time).toTimeString().slice(0, 5)}`;
+}
+
+/** Breaks a plain sentence at spaces. A word that is too long, such as a path, stays whole so that it can be copied. */
+export function paragraph(text: string, indent: string, { width }: Style): string[] {
+  const lines: string[] = [];
+  for (const word of text.split(' ')) {
+    const last = lines.at(-1);
+    if (last !== undefined && last.length + word.length < width) lines[lines.length - 1] = `${last} ${word}`;
+    else lines.push(indent + word);
+  }
+  return lines;
+}
+
+/** Sections with one empty line between them. */
+export function sections(...parts: readonly (readonly string[])[]): string[] {
+  return parts.filter((part) => part.length > 0).flatMap((part, at) => (at === 0 ? part : ['', ...part]));
+}
+
+/** Pads plain cells into columns. Those at the indexes in `right` are aligned to the right. */
+export function aligned(rows: readonly (readonly string[])[], right: readonly number[] = []): string[] {
+  const widths: number[] = [];
+  for (const row of rows) row.forEach((cell, at) => (widths[at] = Math.max(widths[at] ?? 0, cell.length)));
+  const pad = (cell: string, at: number): string =>
+    right.includes(at) ? cell.padStart(widths[at] ?? 0) : cell.padEnd(widths[at] ?? 0);
+  return rows.map((row) => row.map(pad).join('  ').trimEnd());
+}
