@@ -9,6 +9,7 @@ const MAY_IMPORT = {
   doctor: ['rules', 'inventory'],
   engine: ['policy', 'inventory', 'state', 'rules', 'actions', 'doctor'],
   report: [],
+  demo: ['inventory'],
   schedule: ['engine'],
 };
 

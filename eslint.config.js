@@ -31,6 +31,20 @@ export default defineConfig(
     },
   },
   {
+    files: ['test/**/*.ts'],
+    extends: [tseslint.configs.recommended],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            "CallExpression[callee.property.name='throws'][arguments.1.type='Literal']:not([arguments.1.regex])",
+          message: 'uvu takes a string here for a label, and passes on any error. Give a RegExp or a function.',
+        },
+      ],
+    },
+  },
+  {
     files: ['src/rules/**/*.ts'],
     rules: {
       'no-restricted-globals': ['error', { name: 'process', message: PURE }],

@@ -1,19 +1,16 @@
 // Writes schemas/ from the TypeScript types. With --check, fails if the files differ from that.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { createGenerator } from 'ts-json-schema-generator';
 
-const OUTPUTS = 'src/model/outputs.ts';
-
-/** Each exported `…Output` type is the `--json` of one command. */
-const outputs = [...readFileSync(OUTPUTS, 'utf8').matchAll(/^export (?:interface|type) (\w+)Output\b/gm)].map(
-  ([, name]) => ({
-    name: name.replace(/(?<=.)[A-Z]/g, '-$&').toLowerCase(),
-    type: `${name}Output`,
-  }),
-);
+/** Each file there, such as `policy-test.ts`, exports the type of one `--json`, such as `PolicyTestOutput`. */
+const outputs = readdirSync('src/model/outputs').map((file) => {
+  const name = basename(file, '.ts');
+  return { name, type: `${name.replace(/(?:^|-)(.)/g, (_, letter) => letter.toUpperCase())}Output` };
+});
 
 const generator = createGenerator({
-  path: 'src/model/{policy-file,outputs}.ts',
+  path: 'src/model/{policy-file.ts,outputs/*.ts}',
   tsconfig: 'tsconfig.json',
   skipTypeCheck: true,
   topRef: false,
