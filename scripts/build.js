@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { Ajv } from 'ajv';
 import standaloneCode from 'ajv/dist/standalone/index.js';
 import { build } from 'esbuild';
+import { buildPage } from './build-page.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const outdir = `${root}dist`;
@@ -53,4 +54,5 @@ await build({
   plugins: [precompiledValidator],
   logLevel: 'warning',
 });
+await buildPage(root, outdir);
 chmodSync(`${outdir}/sessionctl.js`, 0o755);

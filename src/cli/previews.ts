@@ -1,5 +1,4 @@
 // The forms of `apply` that look at another time, another policy or a saved plan.
-import { writeFileSync } from 'node:fs';
 import { apply } from '../engine/apply.js';
 import type { Change } from '../engine/change.js';
 import type { Context } from '../engine/context.js';
@@ -14,6 +13,7 @@ import { toJson } from '../report/style.js';
 import type { PlanOptions } from '../rules/plan.js';
 import type { Cli } from './cli.js';
 import type { ApplyFlags } from './commands/apply.js';
+import { writeOutputFile } from './output-file.js';
 
 const timeIn = ({ asOf }: ApplyFlags): number | undefined =>
   asOf === undefined ? undefined : parseMoment(asOf, Date.now(), 'end', 1);
@@ -39,6 +39,6 @@ export async function applyWith(
   const allowOverLimit = saved.allowOverLimit === true || options.allowOverLimit;
   const changed = await apply(dryRun ? context : cli.stoppable(context), { ...saved, allowOverLimit, dryRun });
   if (out !== undefined)
-    writeFileSync(cli.path(out), `${toJson(savePlan(changed.work, context.policy, options), 2)}\n`, { mode: 0o600 });
+    writeOutputFile(cli.path(out), `${toJson(savePlan(changed.work, context.policy, options), 2)}\n`);
   return changed;
 }

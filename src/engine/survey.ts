@@ -18,6 +18,8 @@ export interface Survey extends Setting {
 export interface SurveyOptions {
   /** Compare files by their bytes even when size and mtime agree. */
   thorough?: boolean;
+  /** Search for credentials even if no rule asks. */
+  secrets?: boolean;
 }
 
 export async function survey({ places, policy, progress }: Context, { thorough }: SurveyOptions = {}): Promise<Survey> {

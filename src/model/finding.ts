@@ -20,3 +20,14 @@ export interface Finding {
 export function reaches(level: Level, threshold: Level | 'never'): boolean {
   return threshold !== 'never' && LEVELS.indexOf(level) >= LEVELS.indexOf(threshold);
 }
+
+/** The result of one `doctor`. */
+export interface Diagnosis {
+  time: number;
+  policyFile: string | undefined;
+  /** Those that ran. */
+  checks: { id: string; summary: string }[];
+  findings: Finding[];
+  failOn: Level | 'never';
+  passed: boolean;
+}

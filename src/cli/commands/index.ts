@@ -28,9 +28,13 @@ export const COMMANDS = {
   restore: entry('bring sessions back from the trash or the vault', () => import('./restore.js')),
   relink: entry("reattach a moved project's sessions to its new folder", () => import('./relink.js')),
 
+  doctor: entry('check the store, the settings and the policy', () => import('./doctor.js')),
   log: entry('show what earlier runs did', () => import('./log.js')),
   undo: entry('take back a run', () => import('./undo.js')),
   trash: entry('list or empty the trash', () => import('./trash.js')),
 
+  report: entry('show where the space goes, and what the policy will do to it', () => import('./report.js')),
+  schedule: entry('run the policy on a timer of the system', () => import('./schedule.js')),
+  daemon: entry('run the policy on its schedule, in the foreground', () => import('./daemon.js')),
   completion: entry('print a shell completion script', () => import('./completion.js')),
 };

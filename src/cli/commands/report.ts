@@ -1,0 +1,7 @@
+import type { Command } from 'commander';
+
+export const examples = ['report'];
+
+export function define(command: Command): void {
+  command.action(() => command.error('this command is not built yet'));
+}

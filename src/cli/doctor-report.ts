@@ -1,0 +1,18 @@
+import picocolors from 'picocolors';
+import manifest from '../../package.json' with { type: 'json' };
+import type { Diagnosis } from '../model/finding.js';
+import type { ReportFormat } from '../model/policy-file.js';
+import { DOCTOR_FORMATS } from '../report/doctor/index.js';
+import type { Cli } from './cli.js';
+import { writeOutputFile } from './output-file.js';
+
+/** To the file, or without one to stdout. */
+export function emitDiagnosis(diagnosis: Diagnosis, format: ReportFormat, file: string | undefined, cli: Cli): void {
+  const style =
+    file === undefined
+      ? cli.terminal.style
+      : { ...cli.terminal.style, colors: picocolors.createColors(false), width: 120 };
+  const text = DOCTOR_FORMATS[format](diagnosis, { ...style, cwd: process.cwd(), version: manifest.version });
+  if (file === undefined) cli.terminal.print([text.trimEnd()]);
+  else writeOutputFile(file, text);
+}

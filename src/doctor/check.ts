@@ -1,0 +1,41 @@
+import type { Scan } from '../inventory/scan.js';
+import type { Finding, Level } from '../model/finding.js';
+import type { Progress } from '../model/memory.js';
+import type { Places } from '../model/places.js';
+import type { Plan } from '../model/plan.js';
+import type { CheckOptions, Rule } from '../model/policy.js';
+import type { Session } from '../model/session.js';
+import type { Timekeeping } from '../model/timekeeping.js';
+import type { Setting } from '../rules/world.js';
+
+/** What a check may look at. It changes nothing. */
+export interface Examination extends Setting {
+  inventory: Scan;
+  places: Places;
+  /** What `apply` would do now. */
+  plan: Plan;
+  timekeeping: Timekeeping;
+  /** The number of a run that was cut short. */
+  interruptedRun: string | undefined;
+  progress?: Progress;
+}
+
+/** A finding without its check's id. It has the check's level unless it says otherwise. */
+export type Observation = Omit<Finding, 'check' | 'level'> & { level?: Level };
+
+export interface Check {
+  /** What it looks for, in one line. */
+  summary: string;
+  level: Level;
+  /** It runs only when the policy or `--only` names it. */
+  optIn?: true;
+  run(examination: Examination, options: CheckOptions): Observation[] | Promise<Observation[]>;
+}
+
+export function at({ at: { file, line } }: Pick<Rule, 'at'>): Pick<Finding, 'file' | 'line'> {
+  return { file, line };
+}
+
+export function idsOf(sessions: readonly Session[]): string[] {
+  return [...new Set(sessions.map(({ id }) => id))];
+}

@@ -1,0 +1,35 @@
+import { profileNamed } from '../../model/inventory.js';
+import type { CleanupOutlook } from '../../model/plan.js';
+import { count } from '../../model/units.js';
+import { NEVER_DAYS } from '../../rules/cleanup.js';
+import type { Check } from '../check.js';
+
+const BY_HAND = `set "cleanupPeriodDays": ${NEVER_DAYS}`;
+
+const FIXES: Partial<Record<CleanupOutlook['status'], string>> = {
+  'takes-over': 'Run "sessionctl apply", which raises the period.',
+  cannot: `The file is read-only: ${BY_HAND} wherever it is made from.`,
+  'opted-out': `Remove "builtinCleanup: leave" from the policy, or ${BY_HAND}.`,
+};
+
+export const builtinCleanup: Check = {
+  summary: "Claude Code's own cleanup deletes sessions, or gets ahead of the policy",
+  level: 'warn',
+  run: ({ plan, inventory, policy }) =>
+    plan.cleanup.flatMap(({ profile, days, status, cause, atRisk }) => {
+      const { cleanup, exists } = profileNamed(inventory, profile);
+      if (days === null || days >= NEVER_DAYS || !exists) return [];
+      const next = atRisk > 0 ? `, and will take ${count(atRisk, 'session')} at its next start` : '';
+      const hasPolicy = policy.file !== undefined;
+      return {
+        level: status === 'opted-out' || (status === 'left' && hasPolicy) ? 'info' : undefined,
+        message: `Claude Code deletes the sessions in ${profile} after ${count(days, 'day')}${next}${cause === null ? '' : `, although ${cause}`}.`,
+        fix:
+          (hasPolicy ? FIXES[status] : undefined) ??
+          (hasPolicy
+            ? 'To keep some for longer, add a retain rule.'
+            : `To keep them, run "sessionctl init" and "sessionctl apply", or ${BY_HAND}.`),
+        file: cleanup.path,
+      };
+    }),
+};

@@ -1,0 +1,48 @@
+import { damageIn } from '../../inventory/damage.js';
+import { mainCopy, type Session, shortId } from '../../model/session.js';
+import { count } from '../../model/units.js';
+import type { Check, Observation } from '../check.js';
+
+export const damagedTranscripts: Check = {
+  summary: 'A transcript is empty, unreadable, or has lines that are not JSON',
+  level: 'warn',
+  async run({ inventory, places, progress }) {
+    // One that is being written may end in half a line.
+    const sessions = inventory.sessions.filter(({ running }) => !running);
+    const readable = sessions.flatMap((session) =>
+      session.unreadable === undefined ? mainCopy(session).transcript : [],
+    );
+    const damage = await damageIn(readable, places.cacheDir, progress);
+    return sessions.flatMap((session) => {
+      const { path, size } = mainCopy(session).transcript;
+      const { badLines = 0, hasGaps = false } = damage.get(path) ?? {};
+      if (session.unreadable !== undefined)
+        return about(
+          session,
+          `cannot be read (${session.unreadable})`,
+          'Rules leave it alone until it can. Check its mode and its kind.',
+        );
+      if (size === 0) return about(session, 'is empty', 'A prune rule with "turns: { max: 0 }" removes such files.');
+      if (badLines === 0 && !hasGaps) return [];
+      const faults = [
+        ...(badLines > 0 ? [count(badLines, 'damaged line')] : []),
+        ...(hasGaps ? ['a run of NUL bytes'] : []),
+      ];
+      return about(
+        session,
+        `has ${faults.join(' and ')}`,
+        `Its facts come from the good lines, which "sessionctl show ${shortId(session.id)}" prints.`,
+      );
+    });
+  },
+};
+
+function about(session: Session, fault: string, fix: string): Observation {
+  const { id, profile } = session;
+  return {
+    message: `The transcript of ${shortId(id)} in ${profile} ${fault}.`,
+    fix,
+    file: mainCopy(session).transcript.path,
+    sessions: [id],
+  };
+}

@@ -1,0 +1,51 @@
+import type { CheckId } from '../../model/policy-file.js';
+import type { Check } from '../check.js';
+import { backupCoverage } from './backup-coverage.js';
+import { blockedDeletion } from './blocked-deletion.js';
+import { builtinCleanup } from './builtin-cleanup.js';
+import { credentials } from './credentials.js';
+import { damagedTranscripts } from './damaged-transcripts.js';
+import { diskUsage } from './disk-usage.js';
+import { divergedCopies } from './diverged-copies.js';
+import { freeSpace } from './free-space.js';
+import { interruptedRun } from './interrupted-run.js';
+import { lastRun } from './last-run.js';
+import { offline } from './offline.js';
+import { orphans } from './orphans.js';
+import { pending } from './pending.js';
+import { permissions } from './permissions.js';
+import { scheduleOverdue } from './schedule-overdue.js';
+import { secrets } from './secrets.js';
+import { settings } from './settings.js';
+import { shadowedRule } from './shadowed-rule.js';
+import { traces } from './traces.js';
+import { unknownLayout } from './unknown-layout.js';
+import { unusedRule } from './unused-rule.js';
+import { vanished } from './vanished.js';
+import { vaultIntegrity } from './vault-integrity.js';
+
+export const CHECKS: Record<CheckId, Check> = {
+  'builtin-cleanup': builtinCleanup,
+  settings,
+  vanished,
+  'vault-integrity': vaultIntegrity,
+  'backup-coverage': backupCoverage,
+  offline,
+  'diverged-copies': divergedCopies,
+  'damaged-transcripts': damagedTranscripts,
+  'unknown-layout': unknownLayout,
+  orphans,
+  traces,
+  'disk-usage': diskUsage,
+  'free-space': freeSpace,
+  permissions,
+  credentials,
+  secrets,
+  'blocked-deletion': blockedDeletion,
+  'unused-rule': unusedRule,
+  'shadowed-rule': shadowedRule,
+  pending,
+  'schedule-overdue': scheduleOverdue,
+  'last-run': lastRun,
+  'interrupted-run': interruptedRun,
+};

@@ -1,0 +1,29 @@
+import { NewHomes } from '../../inventory/new-homes.js';
+import { groupBy, sumBy } from '../../model/collections.js';
+import { shellQuote } from '../../model/paths.js';
+import { bytesOf } from '../../model/session.js';
+import { count, formatBytes } from '../../model/units.js';
+import { type Check, idsOf } from '../check.js';
+
+export const orphans: Check = {
+  summary: "A project's folder was deleted or moved, and its sessions remain",
+  level: 'info',
+  run({ inventory, backups, places }) {
+    const orphaned = inventory.sessions.filter(
+      ({ directory, profile, standing }) => directory === 'deleted' && standing === 'present' && !backups.has(profile),
+    );
+    const homes = new NewHomes(inventory.sessions, places.home);
+    return [...groupBy(orphaned, ({ project }) => project ?? '')].map(([project, sessions]) => {
+      const home = homes.of(project, sessions);
+      return {
+        level: home === undefined ? undefined : 'warn',
+        message: `${project} is gone, and leaves ${count(sessions.length, 'session')}, ${formatBytes(sumBy(sessions, bytesOf))}.${home === undefined ? '' : ` It seems to be at ${home} now.`}`,
+        fix:
+          home === undefined
+            ? 'If it has moved, run "sessionctl relink OLD NEW". If not, "sessionctl prune --orphaned" lists what can go.'
+            : `Run: sessionctl relink ${shellQuote(project)} ${shellQuote(home)}`,
+        sessions: idsOf(sessions),
+      };
+    });
+  },
+};

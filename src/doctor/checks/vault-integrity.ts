@@ -1,0 +1,60 @@
+import { mainCopy, type Session } from '../../model/session.js';
+import { count } from '../../model/units.js';
+import { bySlot, placedIn } from '../../rules/files.js';
+import { someIds } from '../../rules/notices.js';
+import { type Check, idsOf, type Observation } from '../check.js';
+
+function about(sessions: readonly Session[], fault: string, fix: string, level?: Observation['level']): Observation[] {
+  return sessions.length === 0
+    ? []
+    : [
+        {
+          level,
+          message: `${fault} for ${count(sessions.length, 'session')}: ${someIds(sessions)}.`,
+          fix,
+          sessions: idsOf(sessions),
+        },
+      ];
+}
+
+export const vaultIntegrity: Check = {
+  summary: 'A safety copy is missing, unreadable, or differs from its original',
+  level: 'error',
+  run({ inventory: { sessions, probes }, plan }) {
+    const toProtect = new Set(
+      plan.actions.flatMap(({ type, session }) =>
+        type === 'protect' && session ? `${session.profile}/${session.id}` : [],
+      ),
+    );
+    const unprotected = sessions.filter(({ inVault, profile, id }) => !inVault && toProtect.has(`${profile}/${id}`));
+    const unreadable = sessions.filter(
+      ({ inVault, standing, unreadable: problem }) =>
+        inVault && ((standing !== 'present' && problem !== undefined) || inVault.items.some((item) => item.problem)),
+    );
+    const emptied = sessions.filter(
+      (session) => session.standing !== 'present' && mainCopy(session).transcript.size === 0,
+    );
+    const parted = sessions.filter(({ inProfile, inVault }) => {
+      const originals = bySlot(inVault && inProfile?.items);
+      return placedIn(inVault?.items ?? []).some(({ slot, file }) => {
+        const original = originals.get(slot);
+        return original && !probes.isVolatile(file.path) && probes.compare(original, file).relation === 'diverged';
+      });
+    });
+    return [
+      ...about(unreadable, 'Files in the vault cannot be read', "Check the owner and modes of the vault's folder."),
+      ...about(
+        emptied,
+        "The vault's transcript, the last copy, is empty",
+        'Something overwrote it in place. Only a backup can bring it back.',
+      ),
+      ...about(
+        parted,
+        'A file differs from its safety copy',
+        'The vault keeps both, the newer under versions/. Delete the one that you do not want.',
+        'warn',
+      ),
+      ...about(unprotected, 'There is no safety copy yet', 'Run "sessionctl apply".', 'info'),
+    ];
+  },
+};

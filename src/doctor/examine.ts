@@ -1,0 +1,28 @@
+import { type Finding, LEVELS } from '../model/finding.js';
+import type { CheckId } from '../model/policy-file.js';
+import type { Policy } from '../model/policy.js';
+import type { Examination } from './check.js';
+import { CHECKS } from './checks/index.js';
+
+export const CHECK_IDS = Object.keys(CHECKS) as CheckId[];
+
+/** A check that is asked for by name runs even if the policy turns it off. */
+export function checksToRun({ doctor }: Policy, only: readonly CheckId[] | undefined): CheckId[] {
+  return CHECK_IDS.filter((id) => {
+    const options = doctor.checks[id];
+    return only?.includes(id) ?? (options ? options.level !== 'off' : !CHECKS[id].optIn);
+  });
+}
+
+/** The gravest first. */
+export async function examine(examination: Examination, ids: readonly CheckId[]): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const id of ids) {
+    const options = examination.policy.doctor.checks[id] ?? {};
+    const chosen = options.level === 'off' ? undefined : options.level;
+    for (const { level, ...rest } of await CHECKS[id].run(examination, options)) {
+      findings.push({ check: id, level: chosen ?? level ?? CHECKS[id].level, ...rest });
+    }
+  }
+  return findings.sort((a, b) => LEVELS.indexOf(b.level) - LEVELS.indexOf(a.level));
+}

@@ -1,0 +1,46 @@
+import { CHECKS } from '../doctor/checks/index.js';
+import { CHECK_IDS, checksToRun, examine } from '../doctor/examine.js';
+import { UserError } from '../model/errors.js';
+import { type Diagnosis, type Level, reaches } from '../model/finding.js';
+import type { CheckId } from '../model/policy-file.js';
+import { suggest } from '../policy/suggest.js';
+import { plan } from '../rules/plan.js';
+import { interruptedRun } from './change.js';
+import type { Context } from './context.js';
+import { checkAgainstMachine, type Survey, survey } from './survey.js';
+import { timekeepingOf } from './timekeeping.js';
+
+export interface DoctorOptions {
+  only?: readonly string[];
+  failOn?: Level | 'never';
+}
+
+/** `surveyed` saves a scan for a caller that has made one. */
+export async function diagnose(
+  context: Context,
+  { only, failOn = context.policy.doctor.failOn }: DoctorOptions = {},
+  surveyed?: Survey,
+): Promise<Diagnosis> {
+  const ids = checksToRun(context.policy, only?.map(toCheckId));
+  const setting = surveyed ?? (await survey(context, { secrets: ids.includes('secrets') }));
+  const { policy, inventory, now } = setting;
+  checkAgainstMachine(policy, setting);
+  const { places, progress } = context;
+  const history = { timekeeping: timekeepingOf(context, now), interruptedRun: interruptedRun(context) };
+  const findings = await examine({ ...setting, ...history, places, progress, plan: plan(policy, inventory, now) }, ids);
+  inventory.saveCache();
+  return {
+    time: now,
+    policyFile: policy.file,
+    checks: ids.map((id) => ({ id, summary: CHECKS[id].summary })),
+    findings,
+    failOn,
+    passed: !findings.some(({ level }) => reaches(level, failOn)),
+  };
+}
+
+function toCheckId(word: string): CheckId {
+  const id = CHECK_IDS.find((known) => known === word.trim().toLowerCase());
+  if (!id) throw new UserError(`there is no check "${word}": ${suggest(word, CHECK_IDS)}`);
+  return id;
+}

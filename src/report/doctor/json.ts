@@ -1,0 +1,6 @@
+import type { DoctorOutput } from '../../model/outputs/doctor.js';
+import { toJson } from '../style.js';
+import type { Format } from './format.js';
+
+export const json: Format = ({ findings, checks, failOn, passed }) =>
+  `${toJson({ findings, checks: checks.map(({ id }) => id), failOn, passed } satisfies DoctorOutput, 2)}\n`;
