@@ -1,0 +1,169 @@
+// The invariant, judged from two pictures of the disk. It imports nothing of the product, so no fault hides in both.
+import { createHash } from 'node:crypto';
+import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+
+const DAY = 86_400_000;
+const ID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/;
+const HIDDEN = /\/\.sessionctl-[^/]*/;
+const CACHE = /^(?:backups|debug|paste-cache|plans|todos)\//;
+const MEMORY = /^projects\/[^/]+\/memory\//;
+const REMOVALS = ['prune', 'retire', 'archive', 'sweep', 'release', 'expire'];
+
+const within = (path, folder) => path === folder || path.startsWith(`${folder}/`);
+const sha256 = (text) => createHash('sha256').update(text, 'latin1').digest('hex');
+
+function parsed(text) {
+  try {
+    return JSON.parse(Buffer.from(text, 'latin1').toString());
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Every file under the home, as latin1 text by path. `elsewhere` are more folders to look at. `profiles`, `vault`,
+ * `trash` and `state` are the real paths of stores that are not in their usual places.
+ */
+export function observe(home, { elsewhere = [], profiles = [], ...places } = {}) {
+  const [files, modes] = [new Map(), new Map()];
+  const visit = (path) => {
+    const [name, stats] = [path.toString(), lstatSync(path, { throwIfNoEntry: false })];
+    if (!stats || name === `${home}/.cache`) return;
+    if (stats.isDirectory()) {
+      for (const entry of readdirSync(path, 'buffer')) visit(Buffer.concat([path, Buffer.from('/'), entry]));
+      return;
+    }
+    modes.set(name, stats.mode);
+    if (stats.isSymbolicLink()) files.set(name, `link to ${readlinkSync(path)}\n`);
+    else files.set(name, stats.isFile() && basename(name) !== 'reserve' ? readFileSync(path, 'latin1') : '');
+  };
+  for (const root of [home, ...elsewhere]) visit(Buffer.from(root));
+  const data = `${home}/.local/share/sessionctl`;
+  const usual = { vault: `${data}/vault`, trash: `${data}/trash`, state: `${home}/.local/state/sessionctl` };
+  return { ...usual, ...places, home, profiles, files, modes };
+}
+
+/** What a path is: a session's file, a cache, project memory, a record of sessionctl's own, or nothing of ours. */
+function kindOf(path, { home, profiles, vault, trash, state }) {
+  if (within(path, state)) return 'state';
+  if (HIDDEN.test(path)) return 'hidden';
+  if (basename(path) === '.sessionctl.json') return 'record';
+  if (within(path, trash)) return /^\/[^/]+\/[^/]+\/entry\.json$/.test(path.slice(trash.length)) ? 'record' : 'trashed';
+  if (within(path, vault))
+    return /^\/[^/]+\/(?:profile\.json|archived\/[^/]+)$/.test(path.slice(vault.length)) ? 'record' : 'session';
+  const usual = /^\/(?:\.claude|\.claude-profiles\/[^/]+|\.ccs\/instances\/[^/]+)(?=\/)/.exec(path.slice(home.length));
+  const root = profiles.find((it) => within(path, it)) ?? (within(path, home) && usual ? home + usual[0] : undefined);
+  if (root === undefined) return basename(path) === 'settings.json' ? 'settings' : 'unowned';
+  const slot = path.slice(root.length + 1);
+  if (slot === 'settings.json') return 'settings';
+  if (MEMORY.test(slot)) return 'memory';
+  if (/sync-conflict|conflicted copy/.test(slot)) return 'unowned';
+  const name = slot.split('/')[slot.startsWith('projects/') ? 2 : 1] ?? '';
+  if (name.search(ID) === 0 || /^agent-.*\.jsonl$/.test(name) || /^jobs\/[0-9a-f]{8}/.test(slot)) return 'session';
+  return CACHE.test(slot) ? 'cache' : 'unowned';
+}
+
+/** The actions in the audit log, by `<file>#<number>`. */
+function loggedIn({ files, state }) {
+  const actions = new Map();
+  for (const [path, text] of files) {
+    if (dirname(path) !== `${state}/audit`) continue;
+    for (const line of text.split('\n').map(parsed)) {
+      const key = `${path}#${line?.number}`;
+      if (line?.record === 'intent') actions.set(key, line);
+      if (line?.record === 'outcome' && actions.has(key)) actions.get(key).outcome = line.outcome;
+    }
+  }
+  return actions;
+}
+
+/** The actions that may have changed something between the pictures. One that says it was not done may not have. */
+function actionsBetween(before, after) {
+  const earlier = loggedIn(before);
+  return [...loggedIn(after)].flatMap(([key, action]) => {
+    const was = earlier.get(key);
+    if (was) return was.outcome === undefined || was.outcome === 'interrupted' ? action : [];
+    return [undefined, 'done', 'interrupted'].includes(action.outcome) ? action : [];
+  });
+}
+
+const touches = (step, path) =>
+  [step.path, step.to, step.op === 'move' && step.from].some((it) => typeof it === 'string' && within(path, it));
+
+function trashEntryOf(path, { files, trash }) {
+  const folder = [trash, ...path.slice(trash.length + 1).split('/', 2)].join('/');
+  return parsed(files.get(`${folder}/entry.json`) ?? '');
+}
+
+function withoutPeriod(text = '{}') {
+  const settings = parsed(text);
+  return settings && JSON.stringify({ ...settings, cleanupPeriodDays: undefined });
+}
+
+/**
+ * What the run between two pictures did wrong, a sentence each.
+ *
+ * - `now`, `trashDays`: trash that is older may go.
+ * - `permanent(path)`: whether removing that file for good was asked for. In the trash, it also gets the session's id.
+ * - `cutShort`: the run was killed or its disk failed, so bytes may still wait under hidden names.
+ * - `written`: `[path, text]` for each file that a client wrote during the run, with all that it then held.
+ */
+export function violations(before, after, options = {}) {
+  const { now = Date.now(), trashDays = 14, permanent = () => false, cutShort = false, written = [] } = options;
+  const found = [];
+  const kind = (path) => kindOf(path, before);
+  const actions = actionsBetween(before, after);
+  const precious = ['session', 'cache', 'memory', 'trashed'];
+  const holders = [...after.files].filter(([path]) => [...precious, 'hidden'].includes(kind(path)));
+  const originals = [...before.files, ...written];
+
+  for (const [path, text] of originals) {
+    if (!precious.includes(kind(path)) || after.files.get(path)?.startsWith(text)) continue;
+    // Another session's file may well have the same bytes, and is no copy of this one.
+    const id = ID.exec(basename(dirname(path)) + basename(path))?.[0].slice(0, 8);
+    const isItsOwn = (other) => !id || kind(other) !== 'session' || other.includes(id);
+    if (holders.some(([other, held]) => held.startsWith(text) && isItsOwn(other))) continue;
+    const entry = kind(path) === 'trashed' ? trashEntryOf(path, before) : undefined;
+    const hasExpired = entry !== undefined && now - Date.parse(entry.time) >= trashDays * DAY;
+    if (!hasExpired && !permanent(entry?.session ? `${path} ${entry.session.id}` : path)) found.push(`lost: ${path}`);
+  }
+
+  for (const path of new Set([...before.files.keys(), ...after.files.keys()])) {
+    const [was, is] = [before.files.get(path), after.files.get(path)];
+    if (kind(path) === 'state') {
+      if (dirname(path).endsWith('/audit') && was !== undefined && !is?.startsWith(was))
+        found.push(`the log was rewritten: ${path}`);
+      continue;
+    }
+    if (kind(path) === 'hidden') {
+      if (is !== undefined && !cutShort) found.push(`left under a hidden name: ${path}`);
+      continue;
+    }
+    if (was === is && before.modes.get(path) === after.modes.get(path)) continue;
+    if (written.some(([other, text]) => other === path && text === is)) continue;
+
+    const causes = actions.filter(({ steps }) => steps.some((step) => touches(step, path)));
+    if (causes.length === 0) found.push(`not in the log: ${path}`);
+    if (kind(path) === 'unowned' || (kind(path) === 'memory' && causes.some((it) => REMOVALS.includes(it.action))))
+      found.push(`not ours to change: ${path}`);
+    if (kind(path) === 'settings') {
+      const latest = written.findLast(([other]) => other === path)?.[1] ?? was;
+      const keptMode = was === undefined || is === undefined || before.modes.get(path) === after.modes.get(path);
+      if (withoutPeriod(latest) !== withoutPeriod(is) || !keptMode) found.push(`more than the period changed: ${path}`);
+    } else if (is !== undefined) {
+      const steps = causes.flatMap((action) => action.steps);
+      const isEarlierState = steps.some((step) => step.prefix?.size === is.length);
+      const isWhole =
+        steps.some((step) => step.digest === sha256(is)) ||
+        originals.some(([, text]) => (isEarlierState ? text.startsWith(is) : text === is));
+      if (!isWhole) found.push(`half-written: ${path}`);
+    }
+  }
+  return found;
+}
+
+export function assertInvariant(before, after, options) {
+  const found = violations(before, after, options);
+  if (found.length > 0) throw new Error(`The invariant is broken:\n${found.join('\n')}`);
+}
