@@ -11,4 +11,6 @@ export function packagedText(name: string): string {
 }
 
 export const PROGRAM = 'dist/sessionctl.js';
-export const STARTER_POLICY = 'presets/cautious.yaml';
+export const PRESETS = ['cautious', 'tidy', 'private', 'keep-everything'];
+export const presetFile = (name: string): string => `presets/${name}.yaml`;
+export const STARTER_POLICY = presetFile('cautious');

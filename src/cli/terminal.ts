@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { isatty } from 'node:tty';
 import picocolors from 'picocolors';
-import { EXIT } from '../model/errors.js';
+import { EXIT, UserError } from '../model/errors.js';
 import type { Progress } from '../model/memory.js';
 import type { Environment } from '../model/places.js';
 import { type Style, toJson } from '../report/style.js';
@@ -68,11 +68,22 @@ export class Terminal {
 
   /** The answer; empty when input ends or Ctrl-C is pressed. */
   async ask(question: string): Promise<string> {
+    return (await this.readAnswer(question)) ?? '';
+  }
+
+  /** For a question whose empty answer means yes. */
+  async askOrQuit(question: string): Promise<string> {
+    const answer = await this.readAnswer(question);
+    if (answer === undefined) throw new UserError('stopped, and nothing was written', EXIT.failed);
+    return answer;
+  }
+
+  private async readAnswer(question: string): Promise<string | undefined> {
     this.clearProgress();
     const { createInterface } = await import('node:readline');
     const reader = createInterface({ input: process.stdin, output: process.stderr });
     return new Promise((resolve) => {
-      reader.on('close', () => resolve('')).on('SIGINT', () => reader.close());
+      reader.on('close', () => resolve(undefined)).on('SIGINT', () => reader.close());
       reader.question(question, (answer) => {
         resolve(answer.trim());
         reader.close();

@@ -1,5 +1,7 @@
 import type { ActionEntry } from './outputs/change.js';
+import type { SessionEntry } from './outputs/sessions.js';
 import type { Action } from './plan.js';
+import { bytesOf, mainCopy, type Session } from './session.js';
 import { pathsIn } from './step.js';
 
 /** An action as `--json` and a saved plan show it. */
@@ -14,5 +16,39 @@ export function entryOf({ type, rule, reason, session, profile, to, steps, bytes
     paths: pathsIn(steps),
     bytes,
     effect,
+  };
+}
+
+/** A session as `--json` shows it. */
+export function sessionEntryOf(session: Session): SessionEntry {
+  const {
+    id,
+    profile,
+    project = null,
+    title = null,
+    turns,
+    named,
+    branch = null,
+    origin = null,
+    directory,
+    standing,
+    running,
+  } = session;
+  const [lastActive, { path }] = [new Date(session.lastActive).toISOString(), mainCopy(session).transcript];
+  return {
+    id,
+    profile,
+    project,
+    title,
+    turns,
+    lastActive,
+    bytes: bytesOf(session),
+    named,
+    branch,
+    origin,
+    directory,
+    standing,
+    running,
+    path,
   };
 }

@@ -269,7 +269,7 @@ export interface DoctorFile {
 export interface DescribedSession {
   /** Its id, or the start of one. */
   id?: Text;
-  /** The folder that it was started in. Unknown if left out. */
+  /** The folder that it was started in. */
   project?: Text;
   /** @default "default" */
   profile?: Text;
@@ -286,7 +286,7 @@ export interface DescribedSession {
   named?: boolean;
   /** Its title. */
   title?: Text;
-  /** Its git branch. Unknown if left out. */
+  /** Its git branch. */
   branch?: Text;
   /** @default 1 */
   turns?: Count;

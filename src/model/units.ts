@@ -28,6 +28,11 @@ export function formatDay(time: number): string {
   return new Date(local).toISOString().slice(0, 10);
 }
 
+/** The last instant of that calendar day in the user's time zone. */
+export function endOfDay(time: number): number {
+  return new Date(time).setHours(23, 59, 59, 999);
+}
+
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
   return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ',')} ${amount === 1 ? noun : plural}`;
 }

@@ -18,7 +18,10 @@ export const COMMANDS = {
   demo: entry('try everything on a throw-away home', () => import('./demo.js')),
   validate: entry('check the policy for errors', () => import('./validate.js')),
 
+  test: entry("run the policy's own tests", () => import('./test.js')),
   apply: entry('carry out the policy, or preview it', () => import('./apply.js')),
+
+  explain: entry('show why a session has its verdict, and when that changes', () => import('./explain.js')),
 
   sessions: entry('list and search sessions', () => import('./sessions.js')),
   show: entry('print a conversation', () => import('./show.js')),

@@ -1,0 +1,15 @@
+# keep-everything: removes no session, and stops Claude Code from deleting any after 30 days.
+# Preview with "sessionctl apply --dry-run".
+version: 1
+
+schedule: "30 3 * * *"
+
+rules:
+  # Each session also gets a safety copy in the vault. On the same disk that takes no space.
+  - name: everything
+    action: retain
+
+tests:
+  - name: even an old session of a deleted project stays
+    session: { age: 10y, missingFor: 5y }
+    expect: retain

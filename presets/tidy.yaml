@@ -1,0 +1,50 @@
+# tidy: keeps what you are likely to come back to, and lets the rest go after half a year.
+# Preview with "sessionctl apply --dry-run". What a rule removes stays in the trash for 14 days.
+version: 1
+
+schedule: "30 3 * * *"
+
+rules:
+  # A session that you gave a name with /rename is never removed.
+  - name: named
+    action: retain
+    match: { named: true }
+
+  - name: recent-per-project
+    action: retain
+    last: 10
+    per: project
+    except: { orphaned: true }
+
+  # The week of grace is for a project that was only moved: see "sessionctl relink".
+  - name: orphans
+    action: prune
+    match: { orphaned: true, missingFor: 7d, olderThan: 30d }
+
+  # Runs of "claude -p" and of the SDK.
+  - name: headless
+    action: prune
+    match: { origin: headless, olderThan: 14d }
+
+  - name: old
+    action: prune
+    match: { olderThan: 180d }
+
+  # Files of sessions that no longer exist, debug logs, pastes and the like.
+  - name: leftovers
+    action: sweep
+    what: [traces, caches]
+    olderThan: 30d
+
+tests:
+  - name: a quiet project keeps its last session
+    session: { age: 2y }
+    expect: { verdict: retain, rule: recent-per-project }
+
+  - name: a scripted run goes after two weeks
+    session: { origin: headless, age: 15d }
+    expect: { verdict: prune, rule: headless }
+
+  - name: a deleted project's session goes after a month
+    session: { age: 40d, missingFor: 10d }
+    expect: { verdict: prune, rule: orphans }

@@ -1,0 +1,41 @@
+// The questions of `init`, each with the numbers that bear on it.
+import type { Census } from '../model/census.js';
+import { UserError } from '../model/errors.js';
+import { type Answers, daysIn, HEADLESS_DAYS, ORPHAN_DAYS, RECENT } from '../policy/proposal.js';
+import { parseDuration } from '../policy/quantities.js';
+import { censusSentences } from '../report/census.js';
+import { clean } from '../report/style.js';
+import type { Terminal } from './terminal.js';
+
+export async function interview(census: Census, terminal: Terminal): Promise<Answers> {
+  const facts = censusSentences(census);
+  const ask = async <T>(fact: string, question: string, parse: (answer: string) => T): Promise<T> => {
+    terminal.warn(['', fact]);
+    for (;;) {
+      const answer = await terminal.askOrQuit(`${question} `);
+      try {
+        return parse(answer);
+      } catch (error) {
+        if (!(error instanceof UserError)) throw error;
+        terminal.warn([clean(error.message)]);
+      }
+    }
+  };
+  const yesOrNo = (fact: string, question: string, usual: boolean): Promise<boolean> =>
+    ask(fact, `${question} ${usual ? '[Y/n]' : '[y/N]'}`, (answer) => {
+      if (!/^(?:y|yes|n|no|)$/i.test(answer)) throw new UserError('Answer y or n.');
+      return answer === '' ? usual : /^y/i.test(answer);
+    });
+
+  return {
+    keepRecent: await yesOrNo(facts.all, `Always keep the newest ${RECENT} of each project?`, true),
+    keepNamed: await yesOrNo(facts.named, 'Always keep named sessions?', true),
+    pruneOrphans: await yesOrNo(facts.orphaned, `Prune those after ${ORPHAN_DAYS} days?`, true),
+    pruneHeadless:
+      census.headless.count > 0 && (await yesOrNo(facts.headless, `Prune those after ${HEADLESS_DAYS} days?`, false)),
+    maxDays: await ask(facts.ages, 'Prune the rest at what age, such as 180d? [never]', (answer) =>
+      /^(?:never|no?|)$/i.test(answer) ? undefined : daysIn(parseDuration(answer)),
+    ),
+    sweepTraces: await yesOrNo(facts.traces, 'Sweep those after 30 days?', true),
+  };
+}

@@ -1,0 +1,27 @@
+// The numbers that a person needs to choose a first policy.
+import { sumBy, unique } from '../model/collections.js';
+import { treeBytes } from '../model/files.js';
+import type { Amount, Census } from '../model/census.js';
+import { bytesOf, type Session } from '../model/session.js';
+import { Survivors } from '../rules/survivors.js';
+import { findTraces } from '../rules/sweep.js';
+import type { Survey } from './survey.js';
+
+export function censusOf(surveyed: Survey): Census {
+  const { inventory, backups, now } = surveyed;
+  const sessions = inventory.sessions.filter(({ profile }) => !backups.has(profile));
+  const amount = (test: (session: Session) => boolean): Amount => {
+    const some = sessions.filter(test);
+    return { count: some.length, bytes: sumBy(some, bytesOf) };
+  };
+  const traces = findTraces(surveyed, new Survivors(inventory.sessions));
+  return {
+    all: amount(() => true),
+    projects: unique(sessions.flatMap(({ project }) => project ?? [])).length,
+    named: amount(({ named }) => named),
+    orphaned: amount(({ directory }) => directory === 'deleted'),
+    headless: amount(({ origin }) => origin === 'headless'),
+    traces: { count: traces.length, bytes: sumBy(traces, ({ item }) => treeBytes(item)) },
+    olderThan: (age) => amount(({ lastActive }) => now - lastActive > age),
+  };
+}

@@ -1,0 +1,130 @@
+// An inventory of sessions that exist only as a policy's test describes them.
+import { absentStore } from '../inventory/store.js';
+import { unique } from '../model/collections.js';
+import { type FileInfo, fileTree } from '../model/files.js';
+import type { Inventory, Marker, Profile } from '../model/inventory.js';
+import { type Policy, profilesNamedBy, type TestSession } from '../model/policy.js';
+import { type Copy, type Session, sessionKey, transcriptSlot } from '../model/session.js';
+
+const FOLDER = 'project';
+const NO_MARKER: Marker = {
+  path: '',
+  file: undefined,
+  backup: false,
+  removable: false,
+  recordPath: '',
+  recorded: false,
+};
+
+/** The first of its sessions are the described ones, in their order. Their backups follow. */
+export function describedInventory(described: readonly TestSession[], policy: Policy, now: number): Inventory {
+  const own = described.map((session, at) => sessionOf(session, at, now));
+  const backups = described.flatMap((session, at) =>
+    session.backedUpIn.map((profile) => sessionOf({ ...session, profile, archived: false }, at, now)),
+  );
+  const sessions = [...own, ...backups.filter(({ key }) => !own.some((it) => it.key === key))];
+  const names = unique([...sessions.map(({ profile }) => profile), ...policy.rules.flatMap(profilesNamedBy)]);
+  const withSecrets = new Set(own.flatMap(({ id }, at) => (described[at]?.containsSecret ? id : [])));
+  return {
+    profiles: names.map(profileOf),
+    sessions,
+    leftovers: [],
+    runningIds: new Set(),
+    restoredPaths: new Map(),
+    vault: { online: true, root: '/vault', marker: NO_MARKER, offlineSince: undefined },
+    trash: { root: '/trash', entries: () => [] },
+    aliasFolder: '/aliases',
+    clockJumpedAt: undefined,
+    probes: {
+      compare: (a, b) => ({
+        relation: a.size === b.size ? 'same' : a.size > b.size ? 'ahead' : 'behind',
+        byBytes: true,
+      }),
+      isVolatile: () => false,
+      resolveProject: (path) => path.normalize('NFC'),
+      borrowedItems: () => [],
+      factsDigest: () => undefined,
+      secretsIn: ({ id }) => (withSecrets.has(id) ? ['a credential'] : []),
+      treeAt: () => undefined,
+      textAt: () => undefined,
+      folderFor: () => FOLDER,
+      memoryFolderOf: () => FOLDER,
+    },
+  };
+}
+
+function profileOf(name: string): Profile {
+  const path = `/profiles/${name}`;
+  return {
+    name,
+    path,
+    availability: 'online',
+    offlineSince: undefined,
+    exists: true,
+    writable: true,
+    active: name === 'default',
+    primary: name,
+    store: absentStore(path),
+    vault: absentStore(`/vault/${name}`),
+    vaultLabel: { path: '', exists: true },
+    marker: NO_MARKER,
+    cleanup: {
+      path: '',
+      exists: false,
+      written: null,
+      days: undefined,
+      obstacle: undefined,
+      formerDays: undefined,
+      recordPath: '',
+    },
+    blindSpots: [],
+  };
+}
+
+/** What a test leaves out gets a value that no rule is likely to name. An unknown would match every retain rule. */
+function sessionOf(described: TestSession, at: number, now: number): Session {
+  const { id: prefix = '', profile, age, size, archived, orphaned, project = '/some/project' } = described;
+  const id = prefix + `00000000-0000-4000-8000-${String(at).padStart(12, '0')}`.slice(prefix.length);
+  const lastActive = now - age;
+  const transcript: FileInfo = {
+    path: `/${profile}/${id}.jsonl`,
+    kind: 'file',
+    size,
+    mtimeMs: lastActive,
+    ctimeMs: lastActive,
+    ino: at,
+    dev: 0,
+  };
+  const copy: Copy = {
+    folder: FOLDER,
+    transcript,
+    items: [{ ...fileTree(transcript), slot: transcriptSlot(id), role: 'transcript' }],
+  };
+  return {
+    key: sessionKey(profile, FOLDER, id),
+    id,
+    profile,
+    standing: archived ? 'archived' : 'present',
+    inProfile: archived ? undefined : copy,
+    inVault: archived ? copy : undefined,
+    lastActive,
+    cwd: project,
+    project,
+    formerProject: undefined,
+    directory: orphaned ? 'deleted' : 'present',
+    missingSince: orphaned ? now - (described.missingFor ?? 0) : undefined,
+    turns: described.turns,
+    replied: described.turns > 0,
+    title: described.title ?? 'some title',
+    named: described.named,
+    branch: described.branch ?? 'some-branch',
+    origin: described.origin,
+    borrows: [],
+    pullRequests: [],
+    running: described.live,
+    restoredAt: undefined,
+    purged: false,
+    unreadable: undefined,
+    behindLink: false,
+  };
+}

@@ -1,0 +1,122 @@
+import { groupBy } from '../model/collections.js';
+import { sessionEntryOf } from '../model/entries.js';
+import { UserError } from '../model/errors.js';
+import type { Departure, ExplainOutput, Explanation } from '../model/outputs/explain.js';
+import { isWithin } from '../model/paths.js';
+import type { SessionRef } from '../model/plan.js';
+import { isRemoval, isSessionRule } from '../model/policy.js';
+import { newestFirst, type Session } from '../model/session.js';
+import { formatDay } from '../model/units.js';
+import { nextChanges } from '../rules/explain-next.js';
+import { explainRule } from '../rules/explain-rule.js';
+import { findNamed, isStartedIn } from '../rules/manual/naming.js';
+import { decide } from '../rules/plan.js';
+import { simulate } from '../rules/simulation.js';
+import { runsNewestFirst } from '../state/audit-reader.js';
+import type { Context } from './context.js';
+import { checkAgainstMachine, type Survey, survey } from './survey.js';
+import { trashedSessions, withNames } from './trashed.js';
+
+export interface Question {
+  /** An id, the start of one, or a name. Undefined when only a path can be meant. */
+  word: string | undefined;
+  /** The same word as a path, and whether anything is there. */
+  path: string;
+  exists: boolean;
+}
+
+export async function explain(context: Context, { word, path, exists }: Question): Promise<ExplainOutput> {
+  const surveyed = await survey(context);
+  const { inventory, policy } = surveyed;
+  checkAgainstMachine(policy, surveyed);
+  const departures = departuresIn(context, surveyed);
+  const answer = (
+    project: string | null,
+    sessions: readonly Session[],
+    isMeant: (it: SessionRef) => boolean,
+  ): ExplainOutput => ({
+    project,
+    sessions: explainSessions(sessions, surveyed),
+    gone: departures.filter(isMeant),
+  });
+
+  const [known] = word === undefined ? [] : findNamed([...inventory.sessions, ...departures], word);
+  const [named] =
+    known || word === undefined ? [known] : findNamed(withNames(trashedSessions(inventory), [word]), word);
+  if (named)
+    return answer(
+      null,
+      inventory.sessions.filter(({ id }) => id === named.id),
+      ({ id }) => id === named.id,
+    );
+
+  const folder = inventory.probes.resolveProject(path);
+  const started = inventory.sessions.filter((session) => isStartedIn(session, folder, true));
+  const ofProject = answer(folder, started, ({ project }) => project !== null && isWithin(project, folder));
+  if (exists || ofProject.sessions.length + ofProject.gone.length > 0) return ofProject;
+  if (word !== undefined && /^[0-9a-f]{8}[0-9a-f-]*$/i.test(word)) return { project: null, sessions: [], gone: [] };
+  throw new UserError(
+    word === undefined
+      ? `${path} does not exist, and no session was started there`
+      : `no session has the id or name "${word}", and no project is there`,
+  );
+}
+
+function explainSessions(sessions: readonly Session[], setting: Survey): Explanation[] {
+  if (sessions.length === 0) return [];
+  const { policy, inventory, now } = setting;
+  const wanted = new Set(sessions);
+  const decisions = decide(policy, inventory, now).filter(({ session }) => wanted.has(session));
+  const { removed, remaining } = simulate(setting, {});
+  const rulings = groupBy([...removed, ...remaining], ({ session }) => session.key);
+  const turns = nextChanges(decisions, setting);
+  return decisions
+    .sort((a, b) => newestFirst(a.session, b.session))
+    .map(({ session, verdict, rule, reason, selectedBy, copiedTo }) => {
+      const ruling = rulings.get(session.key)?.[0];
+      const turn = turns.get(session.key);
+      const contenders = policy.rules.filter(
+        (it) => selectedBy.includes(it.name) && (isRemoval(it) || it.action === 'retain'),
+      );
+      return {
+        session: sessionEntryOf(session),
+        verdict,
+        rule,
+        reason,
+        outranks: contenders.flatMap(({ name, action }) => (action === verdict ? [] : name)),
+        copiedTo: [...copiedTo],
+        rules: ruling ? policy.rules.filter(isSessionRule).map((it) => explainRule(it, ruling)) : [],
+        next: turn ? { date: formatDay(turn.time), verdict: turn.decision.verdict, rule: turn.decision.rule } : null,
+      };
+    });
+}
+
+/** The last removal of each session that is not back in that profile, newest first. */
+function departuresIn({ places }: Context, { inventory, policy }: Survey): Departure[] {
+  const placeOf = ({ id, profile }: Pick<SessionRef, 'id' | 'profile'>): string => `${profile}/${id}`;
+  const settled = new Set(inventory.sessions.map(placeOf));
+  const trashed = new Map(
+    trashedSessions(inventory).map((it) => [placeOf(it), Date.parse(it.entry.time) + policy.safety.trashFor]),
+  );
+  const departures: Departure[] = [];
+  for (const { run, actions } of runsNewestFirst(places.stateDir)) {
+    for (const { action, session, time, rule, reason, to = null, result } of actions.toReversed()) {
+      if (!session || result?.outcome !== 'done' || settled.has(placeOf(session)) || action === 'expire') continue;
+      // If its last entry is anything but a removal, it was still there afterwards, and something else took it.
+      settled.add(placeOf(session));
+      const until = trashed.get(placeOf(session));
+      if (action !== 'prune' && action !== 'retire' && until === undefined) continue;
+      departures.push({
+        ...session,
+        run,
+        time,
+        action,
+        rule,
+        reason,
+        to,
+        inTrashUntil: until === undefined ? null : new Date(until).toISOString(),
+      });
+    }
+  }
+  return departures;
+}

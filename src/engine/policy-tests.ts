@@ -1,0 +1,42 @@
+import type { TestOutput, TestResult } from '../model/outputs/test.js';
+import type { Decision } from '../model/plan.js';
+import type { Expected, Policy, PolicyTest } from '../model/policy.js';
+import { policyFor } from '../policy/machine.js';
+import { decide } from '../rules/plan.js';
+import { describedInventory } from './described.js';
+
+/** Any fixed time will do, since a test gives only ages. */
+const NOW = Date.UTC(2030, 0, 1);
+
+/** Looks at no store and no clock, so it gives the same result on every machine. */
+export function runPolicyTests(policy: Policy): TestOutput {
+  const tests = policy.tests.map((test) => runTest(test, policyFor(test, policy)));
+  const passed = tests.filter((test) => test.passed).length;
+  return { tests, passed, failed: tests.length - passed };
+}
+
+function runTest({ name, at: { file, line }, sessions }: PolicyTest, policy: Policy): TestResult {
+  const decisions = decide(policy, describedInventory(sessions, policy, NOW), NOW);
+  const failures = sessions.flatMap(({ expect }, at) => {
+    const decision = decisions[at];
+    if (!expect || !decision || meets(decision, expect)) return [];
+    const { verdict, rule, reason, copiedTo } = decision;
+    const got = describe({ verdict, rule: rule ?? undefined, copiedTo: expect.copiedTo && [...copiedTo] });
+    return `${sessions.length > 1 ? `session ${at + 1}: ` : ''}expected ${describe(expect)}, but got ${got} (${reason})`;
+  });
+  return { name, file, line, passed: failures.length === 0, failures };
+}
+
+function meets(decision: Decision, { verdict = decision.verdict, rule, copiedTo }: Expected): boolean {
+  const sorted = (names: readonly string[]): string => JSON.stringify([...new Set(names)].sort());
+  return (
+    verdict === decision.verdict &&
+    (rule === undefined || rule === decision.rule) &&
+    (!copiedTo || sorted(copiedTo) === sorted(decision.copiedTo))
+  );
+}
+
+function describe({ verdict = 'a verdict', rule, copiedTo }: Omit<Expected, 'verdict'> & { verdict?: string }): string {
+  const copies = copiedTo ? `, copied to ${copiedTo.join(' and ') || 'no profile'}` : '';
+  return `${verdict}${rule === undefined ? '' : ` by "${rule}"`}${copies}`;
+}

@@ -1,0 +1,93 @@
+// Writes the policy that a person's answers describe, with its comments and tests.
+import { DAY } from '../model/units.js';
+
+export interface Answers {
+  keepNamed: boolean;
+  keepRecent: boolean;
+  pruneOrphans: boolean;
+  pruneHeadless: boolean;
+  /** For every other session. */
+  maxDays: number | undefined;
+  sweepTraces: boolean;
+}
+
+interface Part {
+  comment: string;
+  rule: string[];
+  test?: [name: string, session: string, expect: string];
+}
+
+export const ORPHAN_DAYS = 90;
+export const HEADLESS_DAYS = 14;
+export const RECENT = 20;
+
+export const daysIn = (duration: number): number => Math.ceil(duration / DAY);
+
+function partsFor({ keepNamed, keepRecent, pruneOrphans, pruneHeadless, maxDays, sweepTraces }: Answers): Part[] {
+  // A rule that the general one would always beat is an error, and says nothing anyway.
+  const comesFirst = (days: number): boolean => days < (maxDays ?? Infinity);
+  const parts: (Part | false)[] = [
+    keepNamed && {
+      comment: 'A session that you gave a name with /rename is never removed.',
+      rule: ['name: named', 'action: retain', 'match: { named: true }'],
+      test: ['a named session outlives its project', 'named: true, age: 5y, missingFor: 1y', 'retain'],
+    },
+    keepRecent && {
+      comment: 'Every project keeps its newest sessions, however old they get.',
+      rule: [
+        'name: recent-per-project',
+        'action: retain',
+        `last: ${RECENT}`,
+        'per: project',
+        'except: { orphaned: true }',
+      ],
+      test: ["a quiet project's only session stays", 'age: 5y', 'retain'],
+    },
+    pruneOrphans &&
+      comesFirst(ORPHAN_DAYS) && {
+        comment: 'The month of grace is for a project that was only moved: see "sessionctl relink".',
+        rule: [
+          'name: old-orphans',
+          'action: prune',
+          `match: { orphaned: true, missingFor: 30d, olderThan: ${ORPHAN_DAYS}d }`,
+        ],
+        test: ['an old session of a project long gone is pruned', 'age: 1y, missingFor: 60d', 'prune'],
+      },
+    pruneHeadless &&
+      comesFirst(HEADLESS_DAYS) && {
+        comment: 'Runs of "claude -p" and of the SDK.',
+        rule: ['name: headless', 'action: prune', `match: { origin: headless, olderThan: ${HEADLESS_DAYS}d }`],
+        test: ['a scripted run is pruned', 'origin: headless, age: 30d', 'prune'],
+      },
+    maxDays !== undefined && {
+      comment: 'Whatever no retain rule protects.',
+      rule: ['name: old', 'action: prune', `match: { olderThan: ${maxDays}d }`],
+      test: ['an old session is pruned', `age: ${maxDays + 1}d, orphaned: true`, 'prune'],
+    },
+    sweepTraces && {
+      comment: 'Checkpoints and task lists of sessions that no longer exist.',
+      rule: ['name: traces', 'action: sweep', 'what: traces', 'olderThan: 30d'],
+    },
+  ];
+  return parts.filter((part) => part !== false);
+}
+
+export function proposedPolicy(answers: Answers): string {
+  const parts = partsFor(answers);
+  const entry = ([first, ...others]: readonly string[]): string =>
+    [`  - ${first ?? ''}`, ...others.map((line) => `    ${line}`)].join('\n');
+  const list = (key: string, entries: readonly string[]): string[] =>
+    entries.length === 0 ? [] : [`${key}:\n${entries.join('\n\n')}`];
+  const tests = parts.flatMap(({ test }) =>
+    test ? entry([`name: ${test[0]}`, `session: { ${test[1]} }`, `expect: ${test[2]}`]) : [],
+  );
+  return `${[
+    '# Preview with "sessionctl apply --dry-run". What a rule removes stays in the trash for 14 days.\nversion: 1',
+    'schedule: "30 3 * * *"',
+    ...list(
+      'rules',
+      parts.map(({ comment, rule }) => `  # ${comment}\n${entry(rule)}`),
+    ),
+    ...list('tests', tests),
+  ].join('\n\n')}\n`;
+}

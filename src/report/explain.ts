@@ -1,0 +1,166 @@
+import { groupBy, sumBy } from '../model/collections.js';
+import type { ConditionResult, Departure, ExplainOutput, Explanation, RuleResult } from '../model/outputs/explain.js';
+import type { Verdict } from '../model/plan.js';
+import { shortId } from '../model/session.js';
+import { count, formatBytes, formatDay, formatDuration } from '../model/units.js';
+import { aligned, clean, paragraph, sections, showPath, showText, showTime, type Style } from './style.js';
+
+const MOST_ROWS = 30;
+
+const DIRECTORIES = {
+  present: '',
+  deleted: ' (deleted)',
+  unreachable: ' (cannot be reached)',
+  foreign: ' (on another machine)',
+  unknown: '',
+};
+const STANDINGS = {
+  present: '',
+  vanished: ', vanished: only the vault has it',
+  archived: ', archived in the vault',
+  waiting: ', which cannot be seen now',
+};
+
+const verdictOf = ({ verdict, rule }: { verdict: Verdict; rule: string | null }): string =>
+  rule === null ? verdict : `${verdict} by "${clean(rule)}"`;
+
+export function explanationLines({ project, sessions, gone }: ExplainOutput, style: Style): string[] {
+  if (project !== null) return projectLines(project, sessions, gone, style);
+  if (sessions.length + gone.length === 0) {
+    return paragraph(
+      "No profile, the vault or the trash has such a session, and sessionctl did not remove it. Claude Code's own cleanup deletes without a record.",
+      '',
+      style,
+    );
+  }
+  return sections(...sessions.map((it) => sessionLines(it, style)), ...gone.map((it) => departureLines(it, style)));
+}
+
+function sessionLines(explanation: Explanation, style: Style): string[] {
+  const { session, reason, outranks, copiedTo, rules, next } = explanation;
+  const { bold } = style.colors;
+  const lastActive = Date.parse(session.lastActive);
+  const facts = [
+    ['title', `${session.title ?? '(none)'}${session.named ? ' (named)' : ''}`],
+    ['profile', session.profile + STANDINGS[session.standing]],
+    ['project', showPath(session.project, style) + DIRECTORIES[session.directory]],
+    ['last message', `${showTime(lastActive)}, ${formatDuration(style.now - lastActive)} ago`],
+    ['contents', `${count(session.turns, 'turn')}, ${formatBytes(session.bytes)}`],
+    ['branch, origin', `${session.branch ?? 'unknown'}, ${session.origin ?? 'unknown'}`],
+  ];
+  const details = [
+    `Why: ${showText(reason, style)}.`,
+    ...(outranks.length > 0 ? [`It wins over ${outranks.map((name) => `"${name}"`).join(', ')}.`] : []),
+    ...(copiedTo.length > 0 ? [`It is copied to ${copiedTo.join(' and ')}.`] : []),
+    next
+      ? `On ${next.date} that becomes ${verdictOf(next)}, if nothing else changes.`
+      : 'Time alone will not change that.',
+    ...(session.standing === 'vanished' ? ['sessionctl did not remove it.'] : []),
+    ...(session.standing === 'vanished' || session.standing === 'archived'
+      ? [`To get it back: sessionctl restore ${shortId(session.id)}`]
+      : []),
+  ];
+  return sections(
+    [bold(session.id), ...aligned(facts.map((row) => ['', ...row.map(clean)]))],
+    rules.flatMap((rule) => ruleLines(rule, style)),
+    [bold(`Verdict: ${verdictOf(explanation)}`), ...details.flatMap((text) => paragraph(clean(text), '  ', style))],
+  );
+}
+
+function ruleLines({ name, action, selects, match, except, note }: RuleResult, style: Style): string[] {
+  const { green, dim } = style.colors;
+  const conditionLine = ({ wanted, answer, actual }: ConditionResult): string =>
+    showText(` ${wanted}: ${answer}, ${actual}`, style).trim();
+  const alternatives = (lists: readonly ConditionResult[][], lead: string): string[] =>
+    lists.flatMap((list, at) =>
+      list.map((condition, place) => `${place > 0 ? 'and ' : at > 0 ? 'or ' : lead}${conditionLine(condition)}`),
+    );
+  const lines = [
+    ...alternatives(match, ''),
+    ...alternatives(except, 'except if '),
+    ...(note === null ? [] : [clean(note)]),
+  ];
+  const head = `  ${selects ? '✓' : '·'} ${clean(name)} (${clean(action)}) ${selects ? 'selects it' : 'does not select it'}`;
+  return [selects ? green(head) : head, ...lines.map((line) => dim(`      ${line}`))];
+}
+
+function departureLines(
+  { id, profile, run, time, action, rule, reason, to, inTrashUntil }: Departure,
+  style: Style,
+): string[] {
+  const what = action === 'retire' ? `moved it to ${to ?? 'another profile'}` : 'removed it';
+  const by = rule === null ? '' : `, by the rule "${rule}"`;
+  const way =
+    inTrashUntil !== null
+      ? `It is in the trash until ${formatDay(Date.parse(inTrashUntil))}. To get it back: sessionctl restore ${shortId(id)}`
+      : action === 'retire'
+        ? `To bring it back: sessionctl handoff ${profile} ${shortId(id)} -s ${to ?? 'PROFILE'}`
+        : 'It is not in the trash any more, so sessionctl cannot bring it back.';
+  const story = `On ${showTime(Date.parse(time))}, run ${run} ${what}${by}: ${showText(reason, style)}.`;
+  return [
+    style.colors.bold(`${id} is gone from ${clean(profile)}`),
+    ...paragraph(clean(story), '  ', style),
+    `  ${clean(way)}`,
+  ];
+}
+
+function projectLines(
+  project: string,
+  sessions: readonly Explanation[],
+  gone: readonly Departure[],
+  style: Style,
+): string[] {
+  const { bold, dim } = style.colors;
+  const limited = (rows: string[][], right: number[]): string[] => [
+    ...aligned(
+      rows.slice(0, MOST_ROWS).map((row) => ['', ...row.map(clean)]),
+      right,
+    ),
+    ...(rows.length > MOST_ROWS ? [`  … and ${rows.length - MOST_ROWS} more; --json lists all.`] : []),
+  ];
+  const rules = [
+    ...groupBy(
+      sessions.flatMap((it) => it.rules),
+      ({ name }) => name,
+    ).values(),
+  ].map((results) => {
+    const { name, action } = results[0];
+    const failed = results.flatMap(({ selects, match, note }) =>
+      selects ? [] : (note ?? failedCondition(match) ?? 'an exception applies'),
+    );
+    const causes = [...groupBy(failed, String)].map(([cause, { length }]) => `${length}: ${showText(cause, style)}`);
+    return [`${name} (${action})`, `selects ${results.length - failed.length}`, causes.join('; ')];
+  });
+  const rows = sessions.map((it) => [
+    shortId(it.session.id),
+    it.session.profile,
+    formatDuration(style.now - Date.parse(it.session.lastActive)),
+    verdictOf(it),
+    it.next ? `from ${it.next.date}: ${verdictOf(it.next)}` : '',
+  ]);
+  const removed = gone.map(({ id, profile, time, run, rule, action, inTrashUntil }) => [
+    shortId(id),
+    profile,
+    formatDay(Date.parse(time)),
+    `run ${run}`,
+    rule ?? action,
+    inTrashUntil === null ? '' : 'in the trash',
+  ]);
+  const size = formatBytes(sumBy(sessions, ({ session }) => session.bytes));
+  return sections(
+    [
+      bold(
+        `${showPath(project, style)}${DIRECTORIES[sessions[0]?.session.directory ?? 'unknown']}: ${count(sessions.length, 'session')}, ${size}`,
+      ),
+    ],
+    limited(rules, []),
+    limited(rows, [3]),
+    removed.length > 0 ? [bold('Removed by sessionctl'), ...limited(removed, [])] : [],
+    rows.length + removed.length > 0 ? [dim('"sessionctl explain ID" tells the whole story of one.')] : [],
+  );
+}
+
+function failedCondition(match: readonly ConditionResult[][]): string | undefined {
+  const failures = match.map((conditions) => conditions.find(({ answer }) => answer !== 'yes'));
+  return failures.includes(undefined) ? undefined : `not ${failures[0]?.wanted ?? ''}`.replace(/^not not /, '');
+}
