@@ -1,0 +1,78 @@
+// Runs single uvu tests out of bundles, with one mutant switched on or with none.
+import { createRequire } from 'node:module';
+import { compileFunction } from 'node:vm';
+
+const require = createRequire(import.meta.url);
+/** What the instrumented code reads its switch from, and counts its coverage in. */
+const stryker = (globalThis.__stryker__ = {});
+let bundles;
+
+/** Evaluates a bundle afresh, so that nothing that one mutant computed is there for the next. */
+function testsOf({ file, evaluate }) {
+  const tests = [];
+  const suite = (_name, state = {}) => {
+    const [before, beforeEach, afterEach, after] = [[], [], [], []];
+    const hook = (all, each) => Object.assign((it) => all.push(it), { each: (it) => each.push(it) });
+    const add = (name, body) =>
+      tests.push({
+        title: `${file}: ${name}`,
+        async run() {
+          try {
+            for (const step of [...before, ...beforeEach, body]) await step(state);
+          } finally {
+            for (const step of [...afterEach, ...after]) await step(state);
+          }
+        },
+      });
+    return Object.assign(add, { before: hook(before, beforeEach), after: hook(after, afterEach), run() {} });
+  };
+  const uvu = { suite, test: suite() };
+  evaluate((name) => (name === 'uvu' ? uvu : require(name)), { exports: {} });
+  return tests;
+}
+
+async function cover() {
+  const tests = [];
+  const coverage = (stryker.mutantCoverage = { static: {}, perTest: {} });
+  let title = 'loading';
+  try {
+    for (const [bundle, code] of bundles.entries()) {
+      coverage.static = {};
+      const loaded = testsOf(code);
+      const atLoad = coverage.static;
+      for (const [index, test] of loaded.entries()) {
+        ({ title } = test);
+        coverage.static = { ...atLoad };
+        const start = performance.now();
+        await test.run();
+        tests.push({ bundle, index, title, ms: performance.now() - start, hits: coverage.static });
+      }
+    }
+    return { tests };
+  } catch (error) {
+    return { failure: `${title}\n${error.stack}` };
+  }
+}
+
+async function attack({ mutant, trials }) {
+  const loaded = [];
+  for (const { bundle, index, limit } of trials) {
+    Object.assign(stryker, { activeMutant: mutant, hitCount: 0, hitLimit: limit });
+    try {
+      loaded[bundle] ??= testsOf(bundles[bundle]);
+      await loaded[bundle][index].run();
+    } catch {
+      return { status: stryker.hitCount > limit ? 'timeout' : 'killed', killer: loaded[bundle]?.[index]?.title };
+    }
+  }
+  return { status: 'survived' };
+}
+
+process.on('message', async (request) => {
+  if (request.bundles)
+    bundles = request.bundles.map(({ file, code }) => ({
+      file,
+      evaluate: compileFunction(code, ['require', 'module']),
+    }));
+  else process.send(await (request.trials ? attack(request) : cover()));
+});
