@@ -22,7 +22,9 @@ export async function diagnose(
   surveyed?: Survey,
 ): Promise<Diagnosis> {
   const ids = checksToRun(context.policy, only?.map(toCheckId));
-  const setting = surveyed ?? (await survey(context, { secrets: ids.includes('secrets') }));
+  const setting = ids.includes('secrets')
+    ? await survey(context, { secrets: true })
+    : (surveyed ?? (await survey(context)));
   const { policy, inventory, now } = setting;
   checkAgainstMachine(policy, setting);
   const { places, progress } = context;

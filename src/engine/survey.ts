@@ -1,6 +1,6 @@
 import { type Scan, scan } from '../inventory/scan.js';
 import type { Memory } from '../model/memory.js';
-import { type Policy, profilesNamedBy } from '../model/policy.js';
+import { type Policy, profilesNamedBy, selectorsOf } from '../model/policy.js';
 import { policyFor } from '../policy/machine.js';
 import { PolicyError } from '../policy/problems.js';
 import { findBeatenRules } from '../policy/shadowing.js';
@@ -18,15 +18,22 @@ export interface Survey extends Setting {
 export interface SurveyOptions {
   /** Compare files by their bytes even when size and mtime agree. */
   thorough?: boolean;
-  /** Search for credentials even if no rule asks. */
+  /** Whether to search for credentials. By default, when a rule asks. */
   secrets?: boolean;
 }
 
-export async function survey({ places, policy, progress }: Context, { thorough }: SurveyOptions = {}): Promise<Survey> {
+export async function survey(
+  { places, policy, progress }: Context,
+  { thorough, secrets }: SurveyOptions = {},
+): Promise<Survey> {
   const now = Date.now();
   const local = policyFor(places, policy);
   const memory = loadMemory(places, now);
   const inventory = await scan({ places, policy: local, memory, thorough, progress });
+  if (secrets ?? local.rules.flatMap(selectorsOf).some(({ containsSecret }) => containsSecret !== undefined)) {
+    const { searchForSecrets } = await import('../inventory/secrets/search.js');
+    inventory.probes.secretsIn = await searchForSecrets(inventory, places.cacheDir, progress);
+  }
   return { ...settingOf(local, inventory, now), inventory, memory };
 }
 

@@ -1,9 +1,10 @@
+import { pagesWithClues } from './secrets/pages.js';
 import { scanTranscript } from './transcript/continuation.js';
 import { findDamage } from './transcript/damage.js';
 import { searchFiles } from './transcript/search.js';
 
 /** The work that can be spread over threads. Inputs and results are plain data. */
-const JOBS = { scan: scanTranscript, damage: findDamage, search: searchFiles };
+const JOBS = { scan: scanTranscript, damage: findDamage, search: searchFiles, secrets: pagesWithClues };
 
 export type JobName = keyof typeof JOBS;
 export type InputOf<N extends JobName> = Parameters<(typeof JOBS)[N]>[0];

@@ -1,0 +1,77 @@
+import { createRequire } from 'node:module';
+import { compareText, sumBy, unique } from '../../model/collections.js';
+import type { FileInfo } from '../../model/files.js';
+import type { Inventory, Probes } from '../../model/inventory.js';
+import type { Progress } from '../../model/memory.js';
+import { type Item, mainCopy, type Session, shortId } from '../../model/session.js';
+import { Cache, versionOf } from '../cache.js';
+import { runJobs } from '../parallel.js';
+
+/** Raise it when a change in this folder would change an answer. */
+const REVISION = 1;
+
+/** Searches the files of every session, and returns the probe that answers from the results. */
+export async function searchForSecrets(
+  { sessions, leftovers }: Inventory,
+  cacheDir: string,
+  progress?: Progress,
+): Promise<Probes['secretsIn']> {
+  // A copy adopts the files with its id that its target already has.
+  const ids = new Set(sessions.map(({ id }) => shortId(id)));
+  const adoptable = leftovers.flatMap(({ id = '', item }) => (ids.has(shortId(id)) ? item : []));
+  const kindsOf = await searchFiles(filesIn([...sessions.flatMap(itemsOf), ...adoptable]), cacheDir, progress);
+
+  return (session) => {
+    const items = itemsOf(session);
+    if (mainCopy(session).transcript.kind !== 'file' || items.some(({ problem }) => problem !== undefined))
+      return undefined;
+    const answers = filesIn(items).map((file) => kindsOf(file.plannedFrom ?? file));
+    return answers.every((kinds) => kinds !== undefined) ? unique(answers.flat()).sort(compareText) : undefined;
+  };
+}
+
+function itemsOf({ inProfile, inVault }: Session): Item[] {
+  return [...(inProfile?.items ?? []), ...(inVault?.items ?? [])].filter(({ role }) => role !== 'borrowed');
+}
+
+/** A link or a FIFO holds no bytes of the session's. */
+function filesIn(items: readonly Item[]): FileInfo[] {
+  return items.flatMap(({ files }) => files.filter(({ kind, size }) => kind === 'file' && size > 0));
+}
+
+async function searchFiles(
+  files: readonly FileInfo[],
+  cacheDir: string,
+  progress?: Progress,
+): Promise<(file: FileInfo) => readonly string[] | undefined> {
+  const cache = new Cache<string[]>(`${cacheDir}/secrets`);
+  const preset = createRequire(import.meta.url)('@secretlint/secretlint-rule-preset-recommend/package.json') as {
+    version: string;
+  };
+  const group = `${REVISION} ${preset.version}`;
+  // By inode, so that a file and its hard link in the vault are read once.
+  const keyOf = (file: FileInfo): string => `${file.dev}:${versionOf(file)}`;
+  const unknown = new Map(files.filter((file) => !cache.get(group, keyOf(file))).map((file) => [keyOf(file), file]));
+  const queue = [...unknown.values()].sort((a, b) => b.size - a.size);
+  const clues = await runJobs(
+    'secrets',
+    queue.map(({ path, size }) => ({ path, size })),
+    sumBy(queue, ({ size }) => size),
+    (done, total) => progress?.('Searching for credentials', done, total),
+  );
+  for (const [at, file] of queue.entries()) {
+    const pages = clues[at];
+    const kinds = pages && (await examine(file, pages));
+    if (kinds) cache.set(group, keyOf(file), kinds);
+    progress?.('Checking what looks like one', at + 1, queue.length);
+  }
+  cache.save();
+  cache.dropUnusedGroups();
+  return (file) => cache.get(group, keyOf(file));
+}
+
+async function examine(file: FileInfo, pages: readonly number[]): Promise<string[] | undefined> {
+  if (pages.length === 0) return [];
+  const { kindsIn } = await import('./recognise.js');
+  return kindsIn(file, pages).catch(() => undefined);
+}
