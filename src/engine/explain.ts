@@ -69,9 +69,10 @@ function explainSessions(sessions: readonly Session[], setting: Survey): Explana
   const decisions = decide(policy, inventory, now).filter(({ session }) => wanted.has(session));
   const { removed, remaining } = simulate(setting, {});
   const rulings = groupBy([...removed, ...remaining], ({ session }) => session.key);
+  const isBackup = ({ profile }: Session): number => Number(setting.backups.has(profile));
   const turns = nextChanges(decisions, setting);
   return decisions
-    .sort((a, b) => newestFirst(a.session, b.session))
+    .sort((a, b) => isBackup(a.session) - isBackup(b.session) || newestFirst(a.session, b.session))
     .map(({ session, verdict, rule, reason, selectedBy, copiedTo }) => {
       const ruling = rulings.get(session.key)?.[0];
       const turn = turns.get(session.key);

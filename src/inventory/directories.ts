@@ -22,6 +22,8 @@ export interface Directory {
   emptiedAt?: number;
 }
 
+const rootOf = (cwd: string): string => repositoryOfWorktree(cwd).replace(/(?<=.)\/+$/, '');
+
 export class Directories {
   private readonly homes: string[];
 
@@ -36,10 +38,12 @@ export class Directories {
     (path.startsWith('/') && this.mayTouch(path) ? realPathOf(path) : path).normalize('NFC'),
   );
 
-  readonly examine = memoize((cwd: string): Directory => {
-    const path = repositoryOfWorktree(cwd).replace(/(?<=.)\/+$/, '');
-    return { project: this.resolveProject(path), ...this.stateOf(path) };
-  });
+  readonly projectOf = (cwd: string): string => this.resolveProject(rootOf(cwd));
+
+  readonly examine = memoize((cwd: string): Directory => ({
+    project: this.projectOf(cwd),
+    ...this.stateOf(rootOf(cwd)),
+  }));
 
   /**
    * Deleting a project changes its parent. An empty parent that has not changed since the session was at work

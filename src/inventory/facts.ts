@@ -12,32 +12,43 @@ import { textIn } from './transcript/records.js';
 
 const factCache = (cacheDir: string): Cache<Scanned> => new Cache(`${cacheDir}/facts`);
 
-/** By path. */
+export interface FactOptions {
+  cacheDir: string;
+  /** Whether the files are all that there are, so that the cache can let go of any other. */
+  isWhole: boolean;
+  progress: Progress | undefined;
+}
+
+/** Fills `results` by path. */
 export async function scanTranscripts(
   files: readonly FileInfo[],
-  cacheDir: string,
-  progress?: Progress,
-): Promise<Map<string, ScanResult>> {
+  results: Map<string, ScanResult>,
+  { cacheDir, isWhole, progress }: FactOptions,
+): Promise<void> {
   const cache = factCache(cacheDir);
-  const results = new Map<string, ScanResult>();
-  const jobs: ScanJob[] = [];
+  const stale: ScanJob[] = [];
   for (const file of files) {
     const earlier = cache.get(folderOf(file.path), lastSegment(file.path));
     if (earlier?.version === versionOf(file)) results.set(file.path, earlier);
-    else jobs.push({ file, earlier });
+    else stale.push({ file, earlier });
   }
   // Largest first, so that no thread is left alone with a large file at the end.
-  jobs.sort((a, b) => b.file.size - a.file.size);
-  const bytes = sumBy(jobs, ({ file }) => file.size);
+  const jobs = [...groupBy(stale, ({ file }) => likenessOf(file)).values()].sort(
+    ([a], [b]) => b.file.size - a.file.size,
+  );
+  const bytes = sumBy(jobs, ([{ file, earlier }]) => Math.abs(file.size - (earlier?.size ?? 0)) || file.size);
   const scanned = await runJobs('scan', jobs, bytes, (done, total) => progress?.('Reading transcripts', done, total));
-  scanned.forEach((result, at) => {
-    const path = jobs[at]?.file.path ?? '';
+  for (const [path, result] of scanned.flat()) {
     results.set(path, result);
     if ('reading' in result) cache.set(folderOf(path), lastSegment(path), result);
-  });
+  }
   cache.save();
-  cache.dropUnusedGroups();
-  return results;
+  if (isWhole) cache.dropUnusedGroups();
+}
+
+/** The same for a transcript and the copy of it in a backup. */
+function likenessOf({ path, size, mtimeMs }: FileInfo): string {
+  return `${lastSegment(path)} ${size} ${Math.round(mtimeMs)}`;
 }
 
 /** Takes transcripts out of the cache, with their titles. */

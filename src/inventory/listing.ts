@@ -1,11 +1,11 @@
 // Finds out which paths of a store belong to which session, from their names alone.
 import { type Dirent, readdirSync, statSync } from 'node:fs';
-import { groupBy } from '../model/collections.js';
+import { groupBy, once } from '../model/collections.js';
 import { attempt, isMissing } from '../model/errors.js';
-import { type FileInfo, fileTree } from '../model/files.js';
+import type { FileInfo } from '../model/files.js';
 import type { Leftover, Store } from '../model/inventory.js';
 import { isWithin } from '../model/paths.js';
-import { type Copy, IN_PROJECT, type Item, type Role, shortId, transcriptSlot } from '../model/session.js';
+import { type Copy, IN_PROJECT, type Item, type Role, shortId } from '../model/session.js';
 import { CACHE_AREAS, ID_LENGTH, idNamedBy, isAgentTranscript, isForeignName, mayHoldSessionFiles } from './layout.js';
 import { fileAt, LazyItem, realPathOf } from './trees.js';
 
@@ -17,29 +17,37 @@ export interface ListedCopy extends Copy {
 
 export interface Listing {
   copies: ListedCopy[];
-  leftovers: Omit<Leftover, 'profile'>[];
+  leftovers: Leftover[];
   blindSpots: string[];
 }
 
 export interface ListingOptions {
+  profile: string;
   /** The roots of other profiles that share the store's `projects/`. */
   aliases?: readonly string[];
   isVault?: boolean;
+  /** Only these project folders. What has no owner among them is then left out, since it may have one elsewhere. */
+  folders?: ReadonlySet<string>;
   /** The session id that an old-style `agent-*.jsonl` records. */
-  ownerOf(file: FileInfo): string | undefined;
+  ownerOf: (file: FileInfo) => string | undefined;
 }
 
 const VAULT_ROLES: Partial<Record<string, Role>> = { archived: 'note', borrowed: 'borrowed', versions: 'retired' };
 
 export function listStore(store: Store, options: ListingOptions): Listing {
   const listing: Listing = { copies: [], leftovers: [], blindSpots: [] };
-  for (const entry of entriesOf(store.projects, listing)) listProject(store, entry, options, listing);
+  for (const entry of entriesOf(store.projects, listing)) {
+    if (options.folders?.has(entry.name) !== false) listProject(store, entry, options, listing);
+  }
+  const ownersOf = ownersAmong(listing.copies);
+  listing.leftovers = listing.leftovers.filter(({ id, item }) => !giveTo(ownersOf(id), item) && !options.folders);
+
   for (const root of [store.root, ...(options.aliases ?? [])]) {
     for (const area of entriesOf(root, listing)) {
-      if (area.isDirectory() && mayHoldSessionFiles(area.name)) listArea(root, area.name, options, listing);
+      if (area.isDirectory() && mayHoldSessionFiles(area.name)) listArea(root, area.name, options, ownersOf, listing);
     }
   }
-  return { ...listing, leftovers: giveToOwners(listing) };
+  return listing;
 }
 
 /** A folder that cannot be listed and may hide sessions is noted in `listing`. */
@@ -62,32 +70,40 @@ function listProject(store: Store, folder: Dirent, options: ListingOptions, list
     return;
 
   const copies = new Map<string, ListedCopy>();
-  const others: [Dirent, string][] = [];
+  const others: { entry: Dirent; id: string }[] = [];
   for (const entry of entriesOf(path, listing)) {
-    const id = isForeignName(entry.name) ? undefined : ownerOfEntry(entry, path, options);
+    const { name } = entry;
+    const id = ownerOfEntry(entry, path, options);
     if (id === undefined) continue;
-    if (entry.name !== `${id}.jsonl`) {
-      others.push([entry, id]);
+    if (name.length !== ID_LENGTH + '.jsonl'.length || !name.endsWith('.jsonl') || !name.startsWith(id)) {
+      others.push({ entry, id });
       continue;
     }
-    const transcript = attempt(() => fileAt(`${path}/${entry.name}`));
+    const transcript = attempt(() => fileAt(`${path}/${name}`));
     if (!transcript) {
-      listing.blindSpots.push(`${path}/${entry.name}`);
+      listing.blindSpots.push(`${path}/${name}`);
       continue;
     }
-    const item: Item = { ...fileTree(transcript), slot: transcriptSlot(id), role: 'transcript' };
-    const copy = { id, folder: folder.name, transcript, items: [item], behindLink };
+    const copy = {
+      id,
+      folder: folder.name,
+      transcript,
+      items: [new LazyItem(transcript.path, IN_PROJECT + name, 'transcript', transcript)],
+      behindLink,
+    };
     copies.set(id, copy);
     listing.copies.push(copy);
   }
 
-  for (const [entry, id] of others) {
+  for (const { entry, id } of others) {
+    const { name } = entry;
     const copy = copies.get(id);
-    const slot = copy ? `${IN_PROJECT}${entry.name}` : `projects/${folder.name}/${entry.name}`;
-    const role = entry.name.startsWith(`${id}.jsonl`) ? 'retired' : 'side';
-    const item = new LazyItem(`${path}/${entry.name}`, entry.isDirectory(), slot, role);
+    const slot = copy ? IN_PROJECT + name : `projects/${folder.name}/${name}`;
+    const role = name.startsWith(`${id}.jsonl`) ? 'retired' : 'side';
+    const item = new LazyItem(`${path}/${name}`, slot, role, entry.isDirectory() ? 'folder' : undefined);
     if (copy) copy.items.push(item);
-    else if (!behindLink) listing.leftovers.push({ area: 'projects', id, cache: false, item });
+    else if (!behindLink)
+      listing.leftovers.push({ profile: options.profile, area: 'projects', id, cache: false, item });
   }
 }
 
@@ -99,35 +115,42 @@ function leadsToOtherFolder(link: string, store: Store, listing: Listing): boole
 }
 
 function ownerOfEntry(entry: Dirent, folder: string, options: ListingOptions): string | undefined {
+  if (isForeignName(entry.name)) return undefined;
   if (!isAgentTranscript(entry.name)) return idNamedBy(entry.name, 'projects');
   const file = entry.isFile() ? attempt(() => fileAt(`${folder}/${entry.name}`)) : undefined;
   return file && options.ownerOf(file);
 }
 
-function listArea(root: string, area: string, { isVault = false }: ListingOptions, listing: Listing): void {
+type OwnersOf = (id: string | undefined) => readonly ListedCopy[] | undefined;
+
+function listArea(root: string, area: string, options: ListingOptions, ownersOf: OwnersOf, listing: Listing): void {
+  const { profile, isVault = false, folders } = options;
   const cache = CACHE_AREAS.has(area);
   const role = (isVault ? VAULT_ROLES[area] : undefined) ?? 'keyed';
   for (const entry of entriesOf(`${root}/${area}`)) {
     const id = idNamedBy(entry.name, area);
-    if ((id === undefined && !cache) || isForeignName(entry.name)) continue;
+    const owners = ownersOf(id);
+    if ((id === undefined && !cache) || (folders && !owners) || isForeignName(entry.name)) continue;
     const slot = `${area}/${entry.name}`;
-    listing.leftovers.push({ area, id, cache, item: new LazyItem(`${root}/${slot}`, entry.isDirectory(), slot, role) });
+    const item = new LazyItem(`${root}/${slot}`, slot, role, entry.isDirectory() ? 'folder' : undefined);
+    if (!giveTo(owners, item)) listing.leftovers.push({ profile, area, id, cache, item });
   }
 }
 
-/** Adds what is named after a session to its copies, and returns the rest. */
-function giveToOwners({ copies, leftovers }: Listing): Listing['leftovers'] {
+/** The first 8 characters of an id name a session only while no other starts alike. */
+function ownersAmong(copies: readonly ListedCopy[]): OwnersOf {
   const byId = groupBy(copies, (copy) => copy.id);
-  const byShortId = groupBy(byId.keys(), shortId);
-  const ownersOf = (id: string): ListedCopy[] | undefined => {
-    if (id.length === ID_LENGTH) return byId.get(id);
-    const ids = byShortId.get(id);
+  const byShortId = once(() => groupBy(byId.keys(), shortId));
+  return (id) => {
+    if (id === undefined || id.length === ID_LENGTH) return byId.get(id ?? '');
+    const ids = byShortId().get(id);
     return ids?.length === 1 ? byId.get(ids[0]) : undefined;
   };
-  return leftovers.filter(({ id, item }) => {
-    const owners = id === undefined ? undefined : ownersOf(id);
-    if (!owners || owners.some((copy) => copy.items.some(({ slot }) => slot === item.slot))) return true;
-    for (const copy of owners) copy.items.push(item);
-    return false;
-  });
+}
+
+/** False when nobody takes it. Of two profiles that share their sessions, only one can fill a slot. */
+function giveTo(owners: readonly ListedCopy[] | undefined, item: Item): boolean {
+  if (!owners || owners.some(({ items }) => items.some(({ slot }) => slot === item.slot))) return false;
+  for (const { items } of owners) items.push(item);
+  return true;
 }

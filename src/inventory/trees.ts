@@ -30,73 +30,81 @@ export function fileAt(path: string): FileInfo | undefined {
   return stats && describe(path, stats);
 }
 
-interface Contents {
-  files: FileInfo[];
-  folders: string[];
-  problem: string | undefined;
-}
-
-function walk(path: string, contents: Contents, isFolder = false): Contents {
-  try {
-    const stats = isFolder ? undefined : lstatSync(path);
-    if (stats && !stats.isDirectory()) {
-      contents.files.push(describe(path, stats));
-      return contents;
-    }
-    const entries = readdirSync(path, { withFileTypes: true });
-    contents.folders.push(path);
-    for (const entry of entries) walk(`${path}/${entry.name}`, contents, entry.isDirectory());
-  } catch (error) {
-    if (!isMissing(error)) contents.problem = `${path} cannot be listed (${errorCode(error) ?? errorMessage(error)})`;
-    else if (path.includes('\uFFFD')) contents.problem = `a name in ${dirname(path)} is not UTF-8`;
-  }
-  return contents;
-}
+const NONE: readonly never[] = [];
 
 /** A tree that is read from the disk when it is first asked about, since most commands need few of them. */
 class LazyTree implements Tree {
-  #contents: Contents | undefined;
+  #files: FileInfo[] | undefined;
+  #folders: string[] | undefined;
+  #problem: string | undefined;
+  readonly #isFolder: boolean;
 
+  /** `known` is what a listing has found out about it already. */
   constructor(
     readonly path: string,
-    private readonly isFolder = false,
-  ) {}
-
-  private get contents(): Contents {
-    return (this.#contents ??= walk(this.path, { files: [], folders: [], problem: undefined }, this.isFolder));
+    known?: FileInfo | 'folder',
+  ) {
+    this.#isFolder = known === 'folder';
+    if (typeof known === 'object') this.#files = [known];
   }
 
   get files(): readonly FileInfo[] {
-    return this.contents.files;
+    return this.#read();
   }
 
   get folders(): readonly string[] {
-    return this.contents.folders;
+    this.#read();
+    return this.#folders ?? NONE;
   }
 
   get problem(): string | undefined {
-    return this.contents.problem;
+    this.#read();
+    return this.#problem;
   }
 
   get changedAt(): number {
     if (this.files.length > 0) return maxBy(this.files, (file) => file.mtimeMs);
     return attempt(() => lstatSync(this.path).mtimeMs) ?? Infinity;
   }
+
+  #read(): FileInfo[] {
+    // An array that has been pushed to keeps room for 16 more, which its copy does not.
+    return (this.#files ??= this.#walk(this.path, this.#isFolder, []).slice());
+  }
+
+  #walk(path: string, isFolder: boolean, files: FileInfo[]): FileInfo[] {
+    try {
+      const stats = isFolder ? undefined : lstatSync(path);
+      if (stats && !stats.isDirectory()) files.push(describe(path, stats));
+      else {
+        const entries = readdirSync(path, { withFileTypes: true });
+        if (this.#folders) this.#folders.push(path);
+        else this.#folders = [path];
+        for (const entry of entries) this.#walk(`${path}/${entry.name}`, entry.isDirectory(), files);
+      }
+    } catch (error) {
+      if (!isMissing(error)) this.#problem = `${path} cannot be listed (${errorCode(error) ?? errorMessage(error)})`;
+      else if (path.includes('\uFFFD')) this.#problem = `a name in ${dirname(path)} is not UTF-8`;
+    }
+    return files;
+  }
 }
 
 export class LazyItem extends LazyTree implements Item {
   constructor(
     path: string,
-    isFolder: boolean,
     readonly slot: string,
     readonly role: Role,
+    known: FileInfo | 'folder' | undefined,
   ) {
-    super(path, isFolder);
+    super(path, known);
   }
 }
 
 /** Never follows a link. Undefined when nothing is at the path. */
 export function treeAt(path: string): Tree | undefined {
+  // Most paths that are asked about are free, and an exception costs ten times a look.
+  if (attempt(() => statusOf(path) ?? null) === null && !path.includes('\uFFFD')) return undefined;
   const tree = new LazyTree(path);
   return tree.files.length + tree.folders.length > 0 || tree.problem !== undefined ? tree : undefined;
 }

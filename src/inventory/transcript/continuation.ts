@@ -8,6 +8,7 @@ import { LF, openRegularFile } from './lines.js';
 import { readTranscript } from './reader.js';
 import type { Reading } from './reading.js';
 
+const SMALL_FILE = 128 * 1024;
 const SAMPLE = 2048;
 const sample = Buffer.allocUnsafe(2 * SAMPLE);
 
@@ -26,13 +27,26 @@ export interface ScanJob {
 
 export type ScanResult = Scanned | { problem: string };
 
-export function scanTranscript({ file, earlier }: ScanJob): ScanResult {
+/** Takes files of one name, size and mtime. A large one whose ends are those of the first is its copy, and is not read. */
+export function scanTranscript(alike: readonly ScanJob[]): [path: string, result: ScanResult][] {
+  let original: Scanned | undefined;
+  return alike.map((job) => {
+    const result = scanFile(job, original);
+    if ('reading' in result && result.size > SMALL_FILE) original ??= result;
+    return [job.file.path, result];
+  });
+}
+
+function scanFile({ file, earlier }: ScanJob, original: Scanned | undefined): ScanResult {
   if (file.kind !== 'file')
     return { problem: `it is ${file.kind === 'link' ? 'a symbolic link' : 'not a regular file'}` };
   try {
-    const start = earlier && wasAppendedTo(file, earlier) ? earlier : undefined;
-    const reading = readTranscript(file.path, file.size, start?.size, start?.reading);
-    return { version: versionOf(file), size: file.size, fingerprint: fingerprintOf(file.path, file.size), reading };
+    const fingerprint = fingerprintOf(file.path, file.size);
+    // One that was read before and has changed since is no fresh copy.
+    const isCopy = fingerprint === original?.fingerprint && !earlier?.version.startsWith(`${file.ino}:`);
+    const start = !isCopy && earlier && wasAppendedTo(file, earlier) ? earlier : undefined;
+    const reading = isCopy ? original.reading : readTranscript(file.path, file.size, start?.size, start?.reading);
+    return { version: versionOf(file), size: file.size, fingerprint, reading };
   } catch (error) {
     return { problem: errorCode(error) ?? errorMessage(error) };
   }

@@ -6,9 +6,10 @@ import { blocksOf, type JsonRecord, LF, parseLine } from './lines.js';
 import { type Reading, takeRecord, timeOf } from './reading.js';
 import { isMessage, textIn } from './records.js';
 
-const TIME_END = Buffer.from('Z"');
+// Node finds one byte, or up to six, several times faster than a longer pattern.
+const TIME_END = 'Z'.charCodeAt(0);
 const TIME_LENGTH = '2000-01-01T00:00:00.000'.length;
-const TOOL_RESULTS = Buffer.from('/tool-results/');
+const TOOL_RESULTS = Buffer.from('/tool-');
 const LONGEST_POINTER = 320;
 
 /** A message that may be the newest. Until its line is parsed, `time` is only the latest time anywhere in it. */
@@ -38,7 +39,7 @@ function takeLines(reading: Reading, block: Buffer): Candidate[] {
     end = block[start] === LF ? start : block.indexOf(LF, start);
     if (end === start) continue;
     let latest = -Infinity;
-    for (; timeEnd >= 0 && timeEnd < end; timeEnd = block.indexOf(TIME_END, timeEnd + 2)) {
+    for (; timeEnd >= 0 && timeEnd < end; timeEnd = block.indexOf(TIME_END, timeEnd + 1)) {
       latest = Math.max(latest, timeEndingAt(block, timeEnd));
     }
 
@@ -61,7 +62,8 @@ function takeLines(reading: Reading, block: Buffer): Candidate[] {
 /** The time that is spelled just before `end`, as `toISOString` does. */
 function timeEndingAt(block: Buffer, end: number): number {
   const at = end - TIME_LENGTH;
-  if (block[at + 10] !== 0x54 || block[at + 19] !== 0x2e || block[at - 1] !== 0x22) return -Infinity;
+  if (block[end + 1] !== 0x22 || block[at + 10] !== 0x54 || block[at + 19] !== 0x2e || block[at - 1] !== 0x22)
+    return -Infinity;
   const digit = (offset: number): number => (block[at + offset] ?? 0) - 0x30;
   const pair = (offset: number): number => digit(offset) * 10 + digit(offset + 1);
   return Date.UTC(

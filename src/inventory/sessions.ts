@@ -1,0 +1,71 @@
+// Puts a session together from its files, their facts and what sessionctl remembers.
+import { attempt } from '../model/errors.js';
+import type { FileInfo } from '../model/files.js';
+import type { Memory } from '../model/memory.js';
+import { type Facts, type Session, sessionKey } from '../model/session.js';
+import type { Directories } from './directories.js';
+import { tombstoneOf } from './layout.js';
+import type { Pair } from './pairing.js';
+import type { ScanResult } from './transcript/continuation.js';
+import { factsFrom } from './transcript/reading.js';
+import { fileAt } from './trees.js';
+
+export interface Known {
+  scanned: ReadonlyMap<string, ScanResult>;
+  memory: Memory;
+  directories: Directories;
+  runningIds: ReadonlySet<string>;
+}
+
+export function toSession(pair: Pair, { scanned, memory, directories, runningIds }: Known): Session {
+  const { profile, standing, inProfile, inVault, main } = pair;
+  const { id, folder, transcript } = main;
+  const key = sessionKey(profile.name, folder, id);
+  const result = scanned.get(transcript.path);
+  const facts = factsIn(transcript, result);
+  const stub = inProfile === main ? undefined : inProfile?.transcript;
+  const alias = memory.aliases.get(id);
+  const cwd = alias ?? facts.cwd;
+  const place = cwd === undefined ? undefined : directories.examine(cwd);
+  const directory = place ? directories.stateFor(place, facts.lastActive) : 'unknown';
+  return {
+    key,
+    id,
+    profile: profile.name,
+    standing,
+    inProfile,
+    inVault,
+    // Work that went on in a stub counts too.
+    lastActive: stub ? Math.max(facts.lastActive, factsIn(stub, scanned.get(stub.path)).lastActive) : facts.lastActive,
+    cwd,
+    turns: facts.turns,
+    replied: facts.replied,
+    title: facts.title,
+    named: facts.named,
+    branch: facts.branch,
+    origin: facts.origin,
+    borrows: facts.borrows,
+    pullRequests: facts.pullRequests,
+    project: place?.project,
+    formerProject: alias !== undefined && facts.cwd !== undefined ? directories.projectOf(facts.cwd) : undefined,
+    directory,
+    missingSince:
+      place && directory === 'deleted' ? (memory.observations.missingSince[place.project] ?? memory.now) : undefined,
+    running: runningIds.has(id),
+    restoredAt: memory.holds.get(id),
+    purged: standing === 'vanished' && !inProfile && isPurged(pair, key, memory),
+    unreadable: result && 'problem' in result ? result.problem : undefined,
+    behindLink: inProfile?.behindLink ?? false,
+  };
+}
+
+function factsIn(file: FileInfo, result: ScanResult | undefined): Facts {
+  return factsFrom(result && 'reading' in result ? result.reading : { turns: 0 }, file.mtimeMs);
+}
+
+/** A tombstone from before the session was last seen is about an earlier deletion, which was taken back. */
+function isPurged({ profile, main: { folder, id } }: Pair, key: string, { observations, holds }: Memory): boolean {
+  const tombstone = attempt(() => fileAt(`${profile.store.root}/${tombstoneOf(folder, id)}`));
+  const lastSeen = observations.lastSeen[key] ?? observations.scannedAt ?? Infinity;
+  return tombstone !== undefined && tombstone.mtimeMs > Math.max(lastSeen, holds.get(id) ?? 0);
+}
