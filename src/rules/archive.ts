@@ -1,13 +1,27 @@
-import { profileNamed } from '../model/inventory.js';
+import { fileTree } from '../model/files.js';
+import { type Inventory, profileNamed } from '../model/inventory.js';
 import { type Action, refOf } from '../model/plan.js';
 import { archiveNoteSlot, recordText } from '../model/records.js';
 import { bytesOf, type Item, mainCopy, type Session } from '../model/session.js';
 import type { Step } from '../model/step.js';
-import { bySlot, placedIn, plannedStamp, versionSlot } from './files.js';
+import { bySlot, lostFiles, placedIn, plannedStamp, versionSlot } from './files.js';
 import { type Arrival, arrivalsAt, copySteps, type Destination, discard, isWanted } from './merge.js';
 import { unchangedGuards } from './removal.js';
 import type { Survivors } from './survivors.js';
 import type { Setting } from './world.js';
+
+/** The session as rules see it once it is archived. Its files keep their paths, which hold until then. */
+export function asArchived(session: Session, { probes }: Inventory): Session {
+  if (session.standing !== 'present') return { ...session, standing: 'archived' };
+  const copy = mainCopy(session);
+  const lost = lostFiles(session, probes).map(({ slot, item, file }) => ({ ...fileTree(file), slot, role: item.role }));
+  return {
+    ...session,
+    standing: 'archived',
+    inProfile: undefined,
+    inVault: { ...copy, items: [...copy.items, ...lost] },
+  };
+}
 
 /** Moves what the vault lacks into it, and drops from the profile what it has. */
 export function archiveAction(

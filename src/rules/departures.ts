@@ -1,12 +1,10 @@
 // The actions for the sessions that rules take out of their profiles.
-import { groupBy } from '../model/collections.js';
+import { groupBy, unique } from '../model/collections.js';
 import type { Action, Notice } from '../model/plan.js';
-import type { Session } from '../model/session.js';
 import { archiveAction } from './archive.js';
 import { isClockInDoubt } from './expiry.js';
 import { ownFiles } from './files.js';
-import { reasonOf } from './judge.js';
-import { backupIn } from './matchers/backed-up-in.js';
+import { backupsBehind, mayRemove, reasonOf } from './judge.js';
 import { Remover } from './removal.js';
 import type { Selection } from './selection.js';
 import { destinationOf, type Outcome, type Ruling } from './simulation.js';
@@ -20,7 +18,12 @@ export interface Departures {
   taken: ReadonlySet<string>;
 }
 
-export function planDepartures({ removed, writers }: Outcome, survivors: Survivors, setting: Setting): Departures {
+export function planDepartures(
+  { removed, writers }: Outcome,
+  survivors: Survivors,
+  setting: Setting,
+  only?: string,
+): Departures {
   const { inventory } = setting;
   const going = removed.filter(({ verdict }) => verdict !== 'archive').map(({ session }) => session);
   const remover = new Remover(inventory, survivors, going);
@@ -28,7 +31,7 @@ export function planDepartures({ removed, writers }: Outcome, survivors: Survivo
   const actions = holdersLast(removed).map((ruling) => {
     const { session, verdict, winner } = ruling;
     const labels = { rule: winner?.rule.name ?? null, reason: reasonOf(ruling) };
-    const permanent = permanentClaims(ruling).length > 0 && !isClockInDoubt(setting);
+    const permanent = isPermanent(ruling, only) && !isClockInDoubt(setting);
     const action =
       verdict === 'archive'
         ? archiveAction(session, labels, survivors, setting)
@@ -38,29 +41,20 @@ export function planDepartures({ removed, writers }: Outcome, survivors: Survivo
             permanent,
             ...(verdict === 'handoff' ? { type: 'retire', to: destinationOf(ruling)?.profile } : { type: 'prune' }),
           });
-    const holders = holdersOf(ruling);
-    if (holders.length > 0) {
-      const files = ownFiles(session, inventory.probes);
-      action.guards.push(...holders.flatMap((holder) => holdGuards(files, holder)));
-    }
+    const holders = unique([...ruling.holders, ...backupsBehind(ruling)]);
+    for (const holder of holders)
+      action.guards = action.guards.concat(holdGuards(ownFiles(session, inventory.probes), holder));
     action.needs.push(...[session, ...holders].flatMap(({ key }) => writers.get(key) ?? []));
     return action;
   });
   return { actions, notices: remover.notices, taken: remover.taken };
 }
 
-function permanentClaims({ verdict, winner, selections }: Ruling): Selection[] {
-  return verdict === 'prune' && winner
-    ? selections.filter(({ rule }) => rule.action === 'prune' && rule.permanent)
-    : [];
-}
-
-/** The copies on whose account the session may go. */
-function holdersOf(ruling: Ruling): Session[] {
-  const { session, winner, world, holders } = ruling;
-  const claims = [...(winner ? [winner] : []), ...permanentClaims(ruling)];
-  const backups = claims.flatMap(({ selector }) => backupIn(selector.backedUpIn ?? [], session, world) ?? []);
-  return [...new Set([...holders, ...backups])];
+/** Whichever rule is credited, one that asks for it makes the removal permanent. */
+function isPermanent({ verdict, winner, selections }: Ruling, only: string | undefined): boolean {
+  const asks = ({ rule }: Selection): boolean =>
+    rule.action === 'prune' && rule.permanent && rule.name === (only ?? rule.name);
+  return verdict === 'prune' && winner !== undefined && selections.filter(mayRemove).some(asks);
 }
 
 /** A copy that vouches for another goes after it, so that it is still there to be checked. */

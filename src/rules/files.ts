@@ -42,17 +42,14 @@ export function ownFiles(session: Session, probes: Probes): Placed[] {
   return all.filter(({ item }) => item.role !== 'note' && item.role !== 'borrowed' && !isVersion(item));
 }
 
-/** Whether the holder's profile has all of every file that the session owns. */
+/** Whether the holder has all of every file that the session owns. Behind a link, those may be the very same files. */
 export function holdsEverything(holder: Session, session: Session, probes: Probes): boolean {
+  if (holder.behindLink || hasStub(session) || problemIn(session) !== undefined) return false;
   const held = bySlot(mainCopy(holder).items);
-  return (
-    !hasStub(session) &&
-    problemIn(session) === undefined &&
-    ownFiles(session, probes).every(({ slot, file }) => {
-      const twin = held.get(slot);
-      return twin !== undefined && holdsAll(probes.compare(twin, file));
-    })
-  );
+  return ownFiles(session, probes).every(({ slot, file }) => {
+    const twin = held.get(slot);
+    return twin !== undefined && holdsAll(probes.compare(twin, file));
+  });
 }
 
 /** Whether the client started the session afresh, so that its work is in two files. */

@@ -6,12 +6,12 @@ import { type Action, type NoticeKind, refOf } from '../model/plan.js';
 import type { HandoffRule } from '../model/policy.js';
 import { mainCopy, type Session } from '../model/session.js';
 import { cleanupDaysOfBackup } from './cleanup.js';
-import { holdsEverything, ownFiles, problemIn } from './files.js';
+import { hasStub, holdsEverything, ownFiles, problemIn } from './files.js';
 import { expiresSoon, touchSteps } from './freshness.js';
 import { reasonFor } from './judge.js';
 import { copySteps, isWanted } from './merge.js';
 import type { Selection } from './selection.js';
-import { isThroughLink, itemPathsOf, projectedCopy, transferOf } from './transfer.js';
+import { earlierCopy, isThroughLink, itemPathsOf, projectedCopy, transferOf } from './transfer.js';
 import type { World } from './world.js';
 
 export interface Setback {
@@ -36,14 +36,17 @@ export function deliver(selection: Selection<HandoffRule>, copies: readonly Sess
   if (session.unreadable !== undefined || problemIn(session) !== undefined)
     return setback('not-copied', 'not all files can be read');
 
+  const existing = earlierCopy(session, target, copies);
+  const isThere = existing?.standing === 'present' || existing?.standing === 'archived';
+  if (isThere && holdsEverything(existing, session, probes)) return { holder: existing };
   const transfer = transferOf(session, ownFiles(session, probes), target, copies, inventory);
-  const { existing, arrivals } = transfer;
-  if (existing?.standing === 'archived' && holdsEverything(existing, session, probes)) return { holder: existing };
-  const diverged = setback('diverged', `the copy in ${rule.to} has work of its own`);
-  if (arrivals[0]?.fate === 'diverged') return diverged;
+  const { arrivals } = transfer;
+  if (isThroughLink(transfer)) return setback('not-copied', `the folder in ${rule.to} is a symbolic link`);
   const wanted = arrivals.filter(isWanted);
-  if (wanted.length === 0)
-    return existing && arrivals.every(({ fate }) => fate === 'held') ? { holder: existing } : diverged;
+  if (wanted.length === 0 && hasStub(session))
+    return setback('not-copied', 'its work is split between the vault and a stub');
+  if (wanted.length === 0 || arrivals[0]?.fate === 'diverged')
+    return setback('diverged', `the copy in ${rule.to} has work of its own`);
   // A copy that holds less than the target's safety copy would only be a stub beside it.
   if (
     existing &&
@@ -53,7 +56,6 @@ export function deliver(selection: Selection<HandoffRule>, copies: readonly Sess
     return setback('diverged', `the vault holds more of the copy in ${rule.to}, which has vanished`);
   }
   if (!target.writable) return setback('not-copied', `${rule.to} is read-only`);
-  if (isThroughLink(transfer)) return setback('not-copied', `the folder in ${rule.to} is a symbolic link`);
   if (existing?.running && arrivals[0]?.fate === 'newer')
     return setback('waiting', 'a running client has the session open');
 

@@ -6,6 +6,7 @@ import { type HandoffRule, isRemoval, isSessionRule, selectorsOf, type SessionRu
 import type { Session } from '../model/session.js';
 import { hasStub } from './files.js';
 import { type Held, holdOn } from './holds.js';
+import { backupIn } from './matchers/backed-up-in.js';
 import { selectPruned } from './prune.js';
 import { selectRetained } from './retain.js';
 import { namesDesktop, type Selection, selectMatching } from './selection.js';
@@ -67,12 +68,11 @@ function decide(
   world: World,
   favoured?: string,
 ): Pick<Judgement, 'verdict' | 'winner' | 'held'> {
-  const isDesktop = session.origin === 'desktop';
-  const removals = claims.filter(({ rule, selector }) => isRemoval(rule) && (!isDesktop || namesDesktop(selector)));
+  const removals = claims.filter(mayRemove);
   const held = holdOn(session, world) ?? contest(session, removals);
   if (held) return { verdict: 'held', held };
   if (session.purged) return { verdict: 'prune' };
-  if (isDesktop && !claims.some(({ selector }) => namesDesktop(selector))) {
+  if (session.origin === 'desktop' && !claims.some(({ selector }) => namesDesktop(selector))) {
     return {
       verdict: 'held',
       held: { hold: 'desktop', reason: 'it is from the desktop app, and no rule names that origin' },
@@ -86,6 +86,11 @@ function decide(
     if (winner) return { verdict, winner };
   }
   return { verdict: 'keep' };
+}
+
+/** A removal says nothing about a session from the desktop app, unless it names that origin. */
+export function mayRemove({ rule, session, selector }: Selection): boolean {
+  return isRemoval(rule) && (session.origin !== 'desktop' || namesDesktop(selector));
 }
 
 function contest(session: Session, removals: readonly Selection[]): Held | undefined {
@@ -105,6 +110,15 @@ export function handoffsOf({ session, selections, winner }: Judgement): Selectio
     (claim): claim is Selection<HandoffRule> =>
       claim.rule.action === 'handoff' && (claim.rule.mode === 'copy' || claim === winner),
   );
+}
+
+/** The copies on whose account the session may go: its removal asks for them, or they lift a retain rule. */
+export function backupsBehind({ session, selections, world }: Judgement): Session[] {
+  const selectors = [
+    ...selections.filter(mayRemove).map(({ selector }) => selector),
+    ...world.policy.rules.flatMap((rule) => (rule.action === 'retain' ? rule.except : [])),
+  ];
+  return selectors.flatMap(({ backedUpIn }) => (backedUpIn && backupIn(backedUpIn, session, world)) ?? []);
 }
 
 export function isRemoved({ verdict }: Judgement): boolean {

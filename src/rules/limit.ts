@@ -1,6 +1,7 @@
 import { groupBy } from '../model/collections.js';
 import type { OverLimit } from '../model/plan.js';
 import type { PruneRule } from '../model/policy.js';
+import { mayRemove } from './judge.js';
 import type { Ruling } from './simulation.js';
 import type { Setting } from './world.js';
 
@@ -38,6 +39,6 @@ export function findOverLimit(removed: readonly Ruling[], { policy, inventory }:
 }
 
 function ruleWithOwnLimit({ selections, winner }: Ruling): PruneRule | undefined {
-  const rules = winner ? [winner, ...selections].map(({ rule }) => rule) : [];
+  const rules = winner ? [winner, ...selections.filter(mayRemove)].map(({ rule }) => rule) : [];
   return rules.find((rule): rule is PruneRule => rule.action === 'prune' && rule.maxPrune !== undefined);
 }

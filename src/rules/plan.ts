@@ -61,7 +61,7 @@ function assemble(
   const { removed, remaining, copies } = outcome;
   const survivors = new Survivors(remaining.map(({ session }) => session));
   const takeover = planTakeover(setting, remaining, only);
-  const departures = planDepartures(outcome, survivors, setting);
+  const departures = planDepartures(outcome, survivors, setting, only);
   const sweeps: Sweep[] = [...setting.policy.rules.filter((rule) => rule.action === 'sweep'), ...takeover.sweeps];
   const mayTidy = !frozen && only === undefined;
   const { protects, releases } = planVault(outcome, setting, only);
@@ -120,10 +120,9 @@ function planVault(
 }
 
 function decisionsOf({ removed, remaining }: Outcome, { sessions }: Inventory): Decision[] {
-  // A session that is archived is judged again as such; its first ruling is the one that counts.
-  const rulings = new Map<string, Ruling>(
-    [...remaining, ...removed.toReversed()].map((ruling) => [ruling.session.key, ruling]),
-  );
+  // A session that is archived is among both, and its removal is what counts.
+  const rulings = new Map<string, Ruling>();
+  for (const ruling of [...remaining, ...removed]) rulings.set(ruling.session.key, ruling);
   return sessions.flatMap((session) => {
     const ruling = rulings.get(session.key);
     if (!ruling) return [];

@@ -31,7 +31,7 @@ export class MemoryMerger {
   /** `origin` names the source in the name of a file that is kept beside another. */
   merge(from: string, to: string, origin: string, replace = false): MemoryMerge {
     const merge: MemoryMerge = { steps: [], changes: [], bytes: 0 };
-    const files = this.probes.treeAt(from)?.files.filter(({ kind, path }) => kind !== 'other' && path !== from) ?? [];
+    const files = this.filesIn(from);
     for (const file of files) {
       const name = file.path.slice(from.length + 1);
       const beside = name.replace(/(\.[^./]+)?$/, (extension) => `.from-${origin}${extension}`);
@@ -39,10 +39,14 @@ export class MemoryMerger {
       if (there && this.isSame(file, there)) merge.changes.push({ name, change: 'same' });
       else if (!there || replace)
         merge.changes.push(this.put(merge, `${to}/${name}`, { file }, { name, change: 'copied' }));
-      else if (name === INDEX) merge.changes.push(this.combine(merge, file, there, `${to}/${name}`));
-      else merge.changes.push(this.put(merge, `${to}/${beside}`, { file }, { name, change: 'beside', as: beside }));
+      else {
+        const combined = name === INDEX ? this.combine(merge, file, there, `${to}/${name}`) : undefined;
+        merge.changes.push(
+          combined ?? this.put(merge, `${to}/${beside}`, { file }, { name, change: 'beside', as: beside }),
+        );
+      }
     }
-    for (const file of replace && files.length > 0 ? (this.probes.treeAt(to)?.files ?? []) : []) {
+    for (const file of replace && files.length > 0 ? this.filesIn(to) : []) {
       const name = file.path.slice(to.length + 1);
       if (merge.changes.some((it) => it.name === name)) continue;
       merge.steps.push(trashFile(file));
@@ -51,12 +55,12 @@ export class MemoryMerger {
     return merge;
   }
 
-  private combine(merge: MemoryMerge, file: FileInfo, there: Content, path: string): MemoryChange {
-    const text = this.textOf(there) ?? '';
+  /** Undefined when either index cannot be read. */
+  private combine(merge: MemoryMerge, file: FileInfo, there: Content, path: string): MemoryChange | undefined {
+    const [text, arriving] = [this.textOf(there), this.textOf({ file })];
+    if (text === undefined || arriving === undefined) return undefined;
     const known = new Set(text.split('\n').map((line) => line.trim()));
-    const added = (this.textOf({ file }) ?? '')
-      .split('\n')
-      .filter((line) => line.trim() !== '' && !known.has(line.trim()));
+    const added = arriving.split('\n').filter((line) => line.trim() !== '' && !known.has(line.trim()));
     if (added.length === 0) return { name: INDEX, change: 'same' };
     const combined = `${text}${text === '' || text.endsWith('\n') ? '' : '\n'}${added.join('\n')}\n`;
     return this.put(merge, path, { text: combined }, { name: INDEX, change: 'combined' });
@@ -72,6 +76,11 @@ export class MemoryMerger {
     } else merge.steps.push({ op: 'write', path, text: content.text, confidential: true });
     this.planned.set(path, 'file' in content ? { ...content, planned: true } : content);
     return change;
+  }
+
+  /** None when the folder is a link. */
+  private filesIn(folder: string): FileInfo[] {
+    return this.probes.treeAt(folder)?.files.filter(({ kind, path }) => kind !== 'other' && path !== folder) ?? [];
   }
 
   private contentAt(path: string): Content | undefined {

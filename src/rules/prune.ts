@@ -8,9 +8,9 @@ import type { World } from './world.js';
 export function selectPruned(rule: PruneRule, world: World): Selection<PruneRule>[] {
   const matching = selectMatching(rule, world);
   if (!isBudget(rule)) return matching;
-  // The place of an unreadable session in the order is unknown, so it must push nothing past the limit.
+  // Neither a session whose place in the order is unknown nor one that its owner purged may push another out.
   const ranked = matching
-    .filter(({ session }) => session.unreadable === undefined)
+    .filter(({ session }) => session.unreadable === undefined && !session.purged)
     .sort((a, b) => newestFirst(a.session, b.session));
   const groups = groupBy(ranked, ({ session }) => groupOf(session, rule.per));
   groups.delete(undefined);

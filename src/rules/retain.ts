@@ -1,4 +1,5 @@
 import { groupBy } from '../model/collections.js';
+import type { Grouping } from '../model/policy-file.js';
 import type { RetainRule } from '../model/policy.js';
 import { isEmptyStub, newestFirst } from '../model/session.js';
 import { groupOf, groupPhrase, type Selection } from './selection.js';
@@ -18,19 +19,21 @@ export function selectRetained(rule: RetainRule, world: World): Selection<Retain
     if (!selector) continue;
     const exceptions = rule.except.map((exception) => matches(exception, session, world));
     if (exceptions.includes(true)) continue;
-    candidates.push({ rule, session, selector, certain: answers.includes(true) && !exceptions.includes(undefined) });
+    const certain = answers.includes(true) && !exceptions.includes(undefined);
+    candidates.push({ rule, session, selector, certain });
   }
-  const { last } = rule;
+  const { last, per } = rule;
   if (last === undefined) return candidates;
   const ranked = candidates.filter(competes).sort((a, b) => newestFirst(a.session, b.session));
-  return [...groupBy(ranked, ({ session }) => groupOf(session, rule.per)).values()].flatMap((group) =>
-    newest(last, group),
+  return [...groupBy(ranked, ({ session }) => groupOf(session, per)).values()].flatMap((group) =>
+    newest(last, per, group),
   );
 }
 
-/** A burst of scripted runs or of empty sessions must not push real work out. */
+/** A burst of scripted runs, of empty sessions or of purged ones must not push real work out. */
 function competes({ rule, session }: Candidate): boolean {
   if (session.unreadable !== undefined) return true;
+  if (session.purged) return false;
   return (
     !isEmptyStub(session) &&
     (session.origin !== 'headless' || rule.match.some(({ origin }) => origin?.includes('headless')))
@@ -38,12 +41,13 @@ function competes({ rule, session }: Candidate): boolean {
 }
 
 /** A session that may not belong here is kept, but takes no slot from one that does. */
-function newest(last: number, group: readonly Candidate[]): Selection<RetainRule>[] {
+function newest(last: number, per: Grouping, group: readonly Candidate[]): Selection<RetainRule>[] {
   const slots = new Set<string>();
-  return group.flatMap((candidate) => {
-    const { session, rule, certain } = candidate;
-    if (slots.size >= last && !slots.has(session.id) && session.unreadable === undefined) return [];
-    if (certain && session.unreadable === undefined) slots.add(session.id);
-    return { ...candidate, rank: `among the newest ${last} ${groupPhrase(rule.per)}` };
+  const rank = `among the newest ${last} ${groupPhrase(per)}`;
+  return group.flatMap(({ rule, session, selector, certain }) => {
+    const hasKnownPlace = session.unreadable === undefined && groupOf(session, per) !== undefined;
+    if (hasKnownPlace && slots.size >= last && !slots.has(session.id)) return [];
+    if (hasKnownPlace && certain) slots.add(session.id);
+    return { rule, session, selector, rank };
   });
 }

@@ -1,11 +1,11 @@
 // Plays the rules forward until nothing is left to do, so that a second `apply` finds nothing.
-import { groupBy } from '../model/collections.js';
 import type { Action } from '../model/plan.js';
 import type { HandoffRule } from '../model/policy.js';
 import { newestFirst, type Session } from '../model/session.js';
+import { asArchived } from './archive.js';
 import { deliver, type Setback } from './handoff.js';
 import type { Held } from './holds.js';
-import { handoffsOf, isRemoved, judge, type Judgement } from './judge.js';
+import { backupsBehind, handoffsOf, isRemoved, judge, type Judgement } from './judge.js';
 import type { Selection } from './selection.js';
 import { type Setting, worldOf } from './world.js';
 
@@ -37,12 +37,14 @@ interface Lessons {
   futile: Set<string>;
   /** Ids that moves send round in a circle. */
   circling: Set<string>;
+  /** Keys of copies that would go after another session had gone on their account. */
+  unsafe: Set<string>;
 }
 
 const routeOf = ({ session, rule }: Selection<HandoffRule>): string => `${session.key} ${rule.to}`;
 
 export function simulate(setting: Setting, limits: Limits): Outcome {
-  const lessons: Lessons = { futile: new Set(), circling: new Set() };
+  const lessons: Lessons = { futile: new Set(), circling: new Set(), unsafe: new Set() };
   for (;;) {
     const outcome = new Attempt(setting, limits, lessons).play();
     if (outcome) return outcome;
@@ -55,8 +57,10 @@ class Attempt {
   private readonly writers = new Map<string, Action[]>();
   /** The handoffs that made a session where there was none, by its key. */
   private readonly creators = new Map<string, Selection<HandoffRule>>();
-  private readonly removed: Ruling[] = [];
+  private readonly removed = new Map<string, Ruling>();
   private readonly gone = new Set<string>();
+  /** Keys of the copies on whose account a session has gone. */
+  private readonly vouching = new Set<string>();
 
   constructor(
     private readonly setting: Setting,
@@ -70,19 +74,21 @@ class Attempt {
   play(): Outcome | undefined {
     for (;;) {
       const planned = this.copies.length;
-      const rulings = this.handOff(judge(worldOf(this.setting, [...this.sessions.values()]), this.limits.only));
+      const world = worldOf(this.setting, [...this.sessions.values()], this.lessons.unsafe);
+      const rulings = this.handOff(judge(world, this.limits.only));
       if (this.copies.length > planned) continue;
-      if (this.learnFrom(rulings)) return undefined;
-      const due = rulings.filter((ruling) => this.isDue(ruling));
+      const going = rulings.filter(isRemoved);
+      if (this.learnFrom(going)) return undefined;
+      const due = going.filter((ruling) => this.isDue(ruling));
       if (due.length === 0)
-        return { copies: this.copies, writers: this.writers, removed: this.removed, remaining: rulings };
+        return { copies: this.copies, writers: this.writers, removed: [...this.removed.values()], remaining: rulings };
       for (const ruling of due) this.remove(ruling);
     }
   }
 
   private handOff(judgements: readonly Judgement[]): Ruling[] {
-    const hasHandoffs = this.setting.policy.rules.some(({ action }) => action === 'handoff');
-    const byId = groupBy(hasHandoffs ? this.sessions.values() : [], (session) => session.id);
+    // By id, where this round has added to a session's copies or changed one.
+    const changed = new Map<string, Session[]>();
     return judgements.map((judgement) => {
       const ruling: Ruling = { ...judgement, holders: [], setbacks: [] };
       const { session } = judgement;
@@ -91,7 +97,7 @@ class Attempt {
       }
       // One that a copy has just changed is judged again in the next round.
       const handoffs = this.sessions.get(session.key) === session ? handoffsOf(ruling) : [];
-      for (const selection of handoffs) this.follow(selection, ruling, byId.get(session.id) ?? []);
+      for (const selection of handoffs) this.follow(selection, ruling, changed);
       const [setback] = ruling.setbacks;
       if (setback && isRemoved(ruling))
         hold(ruling, { hold: 'waiting', reason: `it waits for its copy: ${setback.cause}` });
@@ -102,8 +108,9 @@ class Attempt {
     });
   }
 
-  private follow(selection: Selection<HandoffRule>, ruling: Ruling, copies: Session[]): void {
+  private follow(selection: Selection<HandoffRule>, ruling: Ruling, changed: Map<string, Session[]>): void {
     const { rule, session } = selection;
+    const copies = changed.get(session.id) ?? ruling.world.copiesOf(session.id);
     const delivery = deliver(selection, copies, ruling.world);
     const setBack = (setback: Setback): void => void ruling.setbacks.push({ ...setback, rule: rule.name });
     if ('holder' in delivery) ruling.holders.push(delivery.holder);
@@ -120,45 +127,37 @@ class Attempt {
       this.writers.set(result.key, [...earlier, action]);
       if (!this.sessions.has(result.key)) this.creators.set(result.key, selection);
       this.sessions.set(result.key, result);
-      const at = copies.findIndex(({ key }) => key === result.key);
-      copies[at < 0 ? copies.length : at] = result;
+      changed.set(session.id, [result, ...copies.filter(({ key }) => key !== result.key)]);
     }
   }
 
-  private learnFrom(rulings: readonly Ruling[]): boolean {
-    const { futile, circling } = this.lessons;
-    const known = futile.size + circling.size;
-    const moving = new Map(rulings.filter(({ verdict }) => verdict === 'handoff').map((it) => [it.session.key, it]));
-    for (const ruling of rulings) {
-      const creator = this.creators.get(ruling.session.key);
-      if (ruling.verdict === 'handoff' && leadsBack(ruling, moving)) circling.add(ruling.session.id);
-      else if (
-        creator &&
-        (ruling.verdict === 'prune' || (ruling.verdict === 'handoff' && creator.rule.mode === 'copy'))
-      ) {
+  private learnFrom(going: readonly Ruling[]): boolean {
+    const { futile, circling, unsafe } = this.lessons;
+    const known = futile.size + circling.size + unsafe.size;
+    const moving = new Map(going.map((ruling) => [ruling.session.key, ruling]));
+    for (const ruling of going) {
+      const { session, verdict } = ruling;
+      const creator = this.creators.get(session.key);
+      if (leadsBack(ruling, moving)) circling.add(session.id);
+      else if (creator && (verdict === 'prune' || (verdict === 'handoff' && creator.rule.mode === 'copy')))
         futile.add(routeOf(creator));
-      }
+      if (this.vouching.has(session.key)) unsafe.add(session.key);
     }
-    return futile.size + circling.size > known;
+    return futile.size + circling.size + unsafe.size > known;
   }
 
   private isDue(ruling: Ruling): boolean {
     const { only, frozen } = this.limits;
-    return isRemoved(ruling) && !frozen && (only === undefined || ruling.winner?.rule.name === only);
+    return !frozen && (only === undefined || ruling.winner?.rule.name === only);
   }
 
   private remove(ruling: Ruling): void {
     const { session, verdict } = ruling;
-    this.removed.push(ruling);
-    if (verdict === 'archive') {
-      const inVault = session.standing === 'present' ? session.inProfile : session.inVault;
-      this.sessions.set(session.key, {
-        ...session,
-        standing: 'archived',
-        inVault,
-        inProfile: session.standing === 'present' ? undefined : session.inProfile,
-      });
-    } else {
+    // One that would leave the archive in the run that puts it there goes straight from where it is.
+    this.removed.set(session.key, { ...ruling, session: this.removed.get(session.key)?.session ?? session });
+    for (const { key } of backupsBehind(ruling)) this.vouching.add(key);
+    if (verdict === 'archive') this.sessions.set(session.key, asArchived(session, this.setting.inventory));
+    else {
       this.sessions.delete(session.key);
       this.gone.add(session.key);
     }

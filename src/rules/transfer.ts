@@ -18,6 +18,11 @@ export interface Transfer {
   arrivals: Arrival[];
 }
 
+export function earlierCopy(source: Session, target: Profile, copies: readonly Session[]): Session | undefined {
+  const inTarget = copies.filter((copy) => copy.profile === target.name);
+  return inTarget.find((copy) => mainCopy(copy).folder === mainCopy(source).folder) ?? inTarget[0];
+}
+
 export function transferOf(
   source: Session,
   files: readonly Placed[],
@@ -25,11 +30,9 @@ export function transferOf(
   copies: readonly Session[],
   { probes }: Inventory,
 ): Transfer {
-  const own = mainCopy(source).folder;
-  const inTarget = copies.filter((copy) => copy.profile === target.name);
+  const existing = earlierCopy(source, target, copies);
   // The client finds neither of two transcripts that have one id, so an earlier copy decides the folder.
-  const existing = inTarget.find((copy) => mainCopy(copy).folder === own) ?? inTarget[0];
-  const folder = existing ? mainCopy(existing).folder : own;
+  const { folder } = mainCopy(existing ?? source);
   const arrivals = arrivalsAt(
     { store: target.store, folder, files: bySlot(existing?.inProfile?.items) },
     files,
@@ -38,8 +41,9 @@ export function transferOf(
   return { source, target, existing, folder, arrivals };
 }
 
+/** Also for files that seem to be there already: through a link, they may be the source's own. */
 export function isThroughLink({ target, folder, arrivals }: Transfer): boolean {
-  return arrivals.some((arrival) => isWanted(arrival) && target.store.isLinked(arrival.item.slot, folder));
+  return arrivals.some(({ item }) => target.store.isLinked(item.slot, folder));
 }
 
 /** The paths of the session's items in the target. */

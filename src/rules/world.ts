@@ -36,9 +36,13 @@ export function settingOf(policy: Policy, inventory: Inventory, now: number): Se
   };
 }
 
-export function worldOf(setting: Setting, sessions: readonly Session[] = setting.inventory.sessions): World {
+export function worldOf(
+  setting: Setting,
+  sessions: readonly Session[] = setting.inventory.sessions,
+  unsafe: ReadonlySet<string> = new Set(),
+): World {
   const byId = once(() => groupBy(sessions, (session) => session.id));
-  return { ...setting, sessions, copiesOf: (id) => byId().get(id) ?? [], unsafe: new Set() };
+  return { ...setting, sessions, copiesOf: (id) => byId().get(id) ?? [], unsafe };
 }
 
 /** Whether some place that may hold sessions cannot be seen. */

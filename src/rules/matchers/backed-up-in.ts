@@ -1,34 +1,46 @@
-import { primaryOf } from '../../model/inventory.js';
+import { type Inventory, primaryOf } from '../../model/inventory.js';
 import type { Session } from '../../model/session.js';
-import { holdsEverything } from '../files.js';
+import { holdsEverything, problemIn } from '../files.js';
 import type { World } from '../world.js';
 import { anyOf, type Matcher } from './matcher.js';
 
-/** The copies in other profiles that hold all of the session, and that no rule would remove. */
-function backupsOf(session: Session, world: World): Session[] {
+/** The copies in other profiles that hold all of the session. */
+function wholeCopiesOf(session: Session, world: World): Session[] {
   return world
     .copiesOf(session.id)
-    .filter((copy) => copy.profile !== session.profile && copy.standing === 'present' && !world.unsafe.has(copy.key))
+    .filter((copy) => copy.profile !== session.profile && copy.standing === 'present')
     .filter((copy) => holdsEverything(copy, session, world.inventory.probes));
 }
 
-export function backupIn(names: readonly string[], session: Session, world: World): Session | undefined {
-  return backupsOf(session, world).find((copy) =>
+function wholeCopiesIn(names: readonly string[], session: Session, world: World): Session[] {
+  return wholeCopiesOf(session, world).filter((copy) =>
     names.some((name) => primaryOf(world.inventory, name) === copy.profile),
+  );
+}
+
+/** A whole copy in one of those profiles that no rule would remove. */
+export function backupIn(names: readonly string[], session: Session, world: World): Session | undefined {
+  return wholeCopiesIn(names, session, world).find(({ key }) => !world.unsafe.has(key));
+}
+
+function mayHideCopy(names: readonly string[], { profiles }: Inventory): boolean {
+  return profiles.some(
+    ({ name, availability, blindSpots }) =>
+      names.includes(name) && (availability !== 'online' || blindSpots.length > 0),
   );
 }
 
 export const backedUpIn: Matcher<string[]> = {
   test(names, session, world) {
-    if (backupIn(names, session, world)) return true;
-    const isAway = world.inventory.profiles.some(
-      ({ name, availability }) => names.includes(name) && availability !== 'online',
-    );
-    return isAway ? undefined : false;
+    const copies = wholeCopiesIn(names, session, world);
+    if (copies.some(({ key }) => !world.unsafe.has(key))) return true;
+    // A copy that some rule would remove may stay after all, so it counts neither for nor against.
+    const isUnknown = copies.length > 0 || mayHideCopy(names, world.inventory) || problemIn(session) !== undefined;
+    return isUnknown ? undefined : false;
   },
   describe: (names) => `backed up in ${anyOf(names)}`,
   actual(session, world) {
-    const holders = backupsOf(session, world).map((copy) => copy.profile);
+    const holders = wholeCopiesOf(session, world).flatMap(({ key, profile }) => (world.unsafe.has(key) ? [] : profile));
     return holders.length > 0 ? `whole in ${holders.join(' and ')}` : 'no other profile keeps all of it';
   },
 };
