@@ -97,7 +97,14 @@ export class Home {
     const title = name === undefined ? [] : [{ type: 'custom-title', customTitle: name, sessionId: id }];
     const path = this.write(`${side}.jsonl`, jsonl([...exchanges(prompts, context), ...records, ...title]), mtime);
     for (const [file, content] of Object.entries(files))
-      this.write(resolve(this.path(root), file.replace('ID', id).replace('SIDE', side)), content, mtime);
+      this.write(
+        resolve(
+          this.path(root),
+          file.replace(/SIDE|ID/, (word) => (word === 'ID' ? id : side)),
+        ),
+        content,
+        mtime,
+      );
     return { id, path, side, cwd, context, in: (other) => this.path(rootOf(other), relative(this.path(root), path)) };
   }
 
