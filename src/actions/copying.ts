@@ -15,7 +15,7 @@ import { openRegularFile } from '../inventory/transcript/lines.js';
 import { treeAt } from '../inventory/trees.js';
 import { attempt, errorCode } from '../model/errors.js';
 import type { CopyStep } from '../model/step.js';
-import { PRIVATE_FILE, PRIVATE_FOLDER, syncFolder, using } from '../state/disk.js';
+import { PRIVATE_FILE, PRIVATE_FOLDER, syncFolder, using, writeDurably } from '../state/disk.js';
 import { Conflict } from './conflict.js';
 
 const chunk = Buffer.allocUnsafe(1024 * 1024);
@@ -60,14 +60,17 @@ export function copyVerified(from: string, to: string, prefix?: CopyStep['prefix
   if (!startAlike(from, to, size)) throw new Error(`the copy of ${from} differs from it`);
 }
 
-/** FIFOs and sockets hold no bytes, and are left out. */
+/** FIFOs and sockets hold no bytes, and are left out. One that is the whole tree becomes an empty file. */
 export function copyTree(from: string, to: string): void {
   const tree = treeAt(from);
   if (!tree) throw new Conflict(`${from} is gone`);
   if (tree.problem !== undefined) throw new Error(tree.problem);
   const moved = (path: string): string => to + path.slice(from.length);
   for (const folder of tree.folders) mkdirSync(moved(folder), PRIVATE_FOLDER);
-  for (const file of tree.files) if (file.kind !== 'other') copyVerified(file.path, moved(file.path));
+  for (const file of tree.files) {
+    if (file.kind !== 'other') copyVerified(file.path, moved(file.path));
+    else if (file.path === from) writeDurably(to, '');
+  }
   for (const folder of tree.folders) {
     const { mode, atimeMs, mtimeMs } = lstatSync(folder);
     attempt(() => chmodSync(moved(folder), (mode & 0o777) | PRIVATE_FOLDER));

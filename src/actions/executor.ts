@@ -5,22 +5,26 @@ import { forgetTranscripts } from '../inventory/facts.js';
 import type { IntentRecord, OutcomeRecord } from '../model/audit.js';
 import { unique } from '../model/collections.js';
 import { attempt, errorMessage } from '../model/errors.js';
-import type { Profile } from '../model/inventory.js';
+import type { Inventory } from '../model/inventory.js';
 import type { Progress } from '../model/memory.js';
 import type { Places } from '../model/places.js';
-import type { Action, Execution, Notice, Result } from '../model/plan.js';
+import type { Action, Execution, Result } from '../model/plan.js';
 import type { Policy } from '../model/policy.js';
-import { subjectOf } from '../model/step.js';
+import { pathsChangedBy } from '../model/step.js';
 import { AuditWriter } from '../state/audit-writer.js';
+import { noteClock } from '../state/clock.js';
 import { syncFolder } from '../state/disk.js';
 import { addHolds } from '../state/holds.js';
 import type { Lock } from '../state/lock.js';
 import { keepReserve } from '../state/reserve.js';
+import { refusalOf, takesRoomBeside } from './admission.js';
+import { disksOf } from './disks.js';
 import type { Scene } from './guards.js';
-import { intentOf, withoutUserText } from './intent.js';
-import { foldersChangedBy, perform, type Performance } from './perform.js';
+import { foldersChangedBy, intentOf, withoutUserText } from './intent.js';
+import { PathSet } from './path-set.js';
+import { perform, type Performance } from './perform.js';
 import { clearDoomed } from './rollback.js';
-import { type Task, tasksOf } from './scratch.js';
+import { tasksOf } from './scratch.js';
 
 /** Actions share the syncs of the log, up to these amounts. */
 const BATCH = { actions: 64, steps: 1000, bytes: 64 * 1024 * 1024 };
@@ -32,9 +36,10 @@ export interface ExecutorOptions {
   command: string;
   policy: Policy;
   places: Places;
-  trashRoot: string;
-  profiles: readonly Profile[];
+  inventory: Pick<Inventory, 'profiles' | 'vault' | 'trash'>;
   lock: Lock;
+  /** The paths of interrupted actions. */
+  busy: PathSet;
   progress?: Progress;
   /** Stops the run between two actions. */
   signal?: AbortSignal;
@@ -43,19 +48,10 @@ export interface ExecutorOptions {
 interface Entry {
   action: Action;
   intent: IntentRecord;
-  tasks: Task[];
 }
 
 export async function execute(actions: readonly Action[], options: ExecutorOptions): Promise<Execution> {
-  if (actions.length === 0) return { run: null, results: [], notices: [], stopped: false };
-  const { stateDir } = options.places;
-  const holds = actions.flatMap((action) => action.holds ?? []);
-  addHolds(stateDir, holds, options.policy.safety.trashFor);
-  const run = new Run(
-    AuditWriter.begin(stateDir, { command: options.command, policy: options.policy.hash }),
-    actions.length,
-    options,
-  );
+  const run = new Run(actions, options);
   for (const batch of batchesOf(actions)) if (!options.signal?.aborted) await run.carryOut(batch);
   return run.end();
 }
@@ -74,96 +70,132 @@ function* batchesOf(actions: readonly Action[]): Generator<Action[]> {
     steps += action.steps.length;
     bytes += action.bytes;
   }
-  yield batch;
+  if (batch.length > 0) yield batch;
 }
 
 class Run {
   private readonly results = new Map<Action, Result>();
-  private readonly notices = new Map<string, Notice>();
   private readonly scene: Scene;
+  private log: AuditWriter | undefined;
+  private logged = 0;
+  private diskFull = false;
   /** Whether the next run has nothing to take back or clear away. */
   private tidy = true;
 
   constructor(
-    private readonly log: AuditWriter,
-    private readonly total: number,
+    private readonly actions: readonly Action[],
     private readonly options: ExecutorOptions,
   ) {
-    const profiles = options.profiles.filter((profile) => profile.availability === 'online');
+    const profiles = options.inventory.profiles.filter((profile) => profile.availability === 'online');
     this.scene = { profiles, cacheDir: options.places.cacheDir };
   }
 
   /** The order of writes that keeps the promises: intents, changes, their sync, outcomes, and only then deletion. */
   async carryOut(batch: readonly Action[]): Promise<void> {
-    const { header } = this.log;
-    const entries = batch.map((action, at): Entry => {
-      const intent = intentOf(action, this.results.size + at + 1, header, this.options.trashRoot);
-      return { action, intent, tasks: tasksOf(intent, header.token) };
-    });
-    this.log.append(entries.map(({ intent }) => withoutUserText(intent)));
+    const { places, lock, busy, progress } = this.options;
+    lock.confirm();
+    const admitted = keepReserve(places.stateDir) ? batch : this.withoutThoseThatTakeRoom(batch);
+    if (admitted.length === 0) return;
+    const log = (this.log ??= this.begin());
+    const entries = this.announce(admitted, log);
 
     const outcomes: OutcomeRecord[] = [];
-    for (const entry of entries) {
+    const changed: string[][] = [];
+    for (const { action, intent } of entries) {
       // Lets a signal be heard.
       await nextTurn();
-      const { settled, diskFull, ...result } = this.attempt(entry);
-      this.results.set(entry.action, { action: entry.action, ...result });
-      if (settled) outcomes.push({ record: 'outcome', number: entry.intent.number, ...result });
-      else this.tidy = false;
-      if (diskFull) this.notices.set('full', { kind: 'disk-full', message: DISK_FULL_ADVICE });
-      this.options.progress?.('Applying', this.results.size, this.total);
+      const { disk, diskFull = false, ...result } = this.attempt({ action, intent }, log);
+      this.results.set(action, { action, ...result });
+      this.diskFull ||= diskFull;
+      if (disk === 'open') {
+        this.tidy = false;
+        busy.add(pathsChangedBy(intent.steps));
+      } else outcomes.push({ record: 'outcome', number: intent.number, ...result });
+      if (disk === 'settled') changed.push([...foldersChangedBy(intent.steps), ...intent.makes.map(dirname)]);
+      progress?.('Applying', this.results.size, this.actions.length);
     }
 
-    const changed = entries.flatMap(({ intent }) => [
-      ...foldersChangedBy(intent.steps),
-      ...intent.makes.map((it) => dirname(it)),
-    ]);
+    for (const folder of unique(changed.flat())) syncFolder(folder);
+    log.append(outcomes);
     const done = entries.filter(({ action }) => this.results.get(action)?.outcome === 'done');
-    if (done.length > 0) unique(changed).forEach((folder) => syncFolder(folder));
-    this.log.append(outcomes);
-    for (const entry of done) this.finish(entry);
-    this.options.lock.refresh();
+    for (const folder of unique(done.flatMap((entry) => this.finish(entry, log)))) syncFolder(folder);
   }
 
-  private attempt({ action, intent, tasks }: Entry): Performance {
-    if (this.options.signal?.aborted) return { outcome: 'skipped', detail: 'the run was stopped', settled: true };
+  /** The last of the room is for logging the actions that free some. The others are not even logged. */
+  private withoutThoseThatTakeRoom(batch: readonly Action[]): Action[] {
+    const { places, inventory } = this.options;
+    return batch.filter((action) => {
+      const isHopeless = action.needs.some((needed) => (this.results.get(needed)?.outcome ?? 'done') !== 'done');
+      if (!isHopeless && !takesRoomBeside(places.stateDir, action, inventory.trash.root)) return true;
+      this.diskFull = true;
+      this.results.set(action, { action, outcome: 'failed', detail: 'the disk is full' });
+      return false;
+    });
+  }
+
+  private begin(): AuditWriter {
+    const { places, command, policy, inventory } = this.options;
+    const holds = this.actions.flatMap((action) => action.holds ?? []);
+    addHolds(places.stateDir, holds, policy.safety.trashFor);
+    noteClock(places.stateDir, Date.now());
+    return AuditWriter.begin(places.stateDir, {
+      command,
+      policy: policy.hash,
+      disks: disksOf(inventory, this.actions),
+    });
+  }
+
+  private announce(actions: readonly Action[], log: AuditWriter): Entry[] {
+    const stores = { trashRoot: this.options.inventory.trash.root, profiles: this.scene.profiles };
+    const earlier = new PathSet();
+    const entries = actions.map((action): Entry => {
+      const intent = intentOf(action, ++this.logged, log.header, stores);
+      return { action, intent: { ...intent, refused: refusalOf(intent.steps, earlier, this.options.busy) } };
+    });
+    log.append(entries.map(({ intent }) => withoutUserText(intent)));
+    return entries;
+  }
+
+  private attempt({ action, intent }: Entry, { header }: AuditWriter): Performance {
+    const skip = (detail: string): Performance => ({ outcome: 'skipped', detail, disk: 'untouched' });
+    if (this.options.signal?.aborted) return skip('the run was stopped');
     const unmet = action.needs.find((needed) => this.results.get(needed)?.outcome !== 'done');
-    if (unmet)
-      return { outcome: 'skipped', detail: `it waits for a ${unmet.type} action that was not done`, settled: true };
-    return perform(intent, tasks, action.guards, this.scene);
+    if (unmet) return skip(`it waits for a ${unmet.type} action that was not done`);
+    if (intent.refused !== undefined) return skip(intent.refused);
+    if (!this.tidy && pathsChangedBy(intent.steps).some(this.options.busy.overlaps))
+      return skip('it waits for an interrupted action to be taken back');
+    return perform(intent, action.guards, header, this.scene);
   }
 
-  private finish({ action, intent, tasks }: Entry): void {
+  private finish({ action, intent }: Entry, { header }: AuditWriter): string[] {
     try {
-      clearDoomed(tasks, intent);
+      return clearDoomed(intent, tasksOf(intent, header.token));
     } catch (error) {
       this.tidy = false;
-      this.results.set(action, {
-        action,
-        outcome: 'failed',
-        detail: `the space was not freed: ${errorMessage(error)}`,
-      });
+      const detail = `the space was not freed: ${errorMessage(error)}`;
+      this.results.set(action, { action, outcome: 'failed', detail });
+      return [];
     }
   }
 
   end(): Execution {
-    const { stateDir, cacheDir } = this.options.places;
-    const results = [...this.results.values()];
-    const taken = results.flatMap(({ action }) =>
-      action.steps.flatMap((step) => (step.op === 'copy' ? [] : subjectOf(step))),
-    );
-    forgetTranscripts(
-      taken.filter((path) => path.endsWith('.jsonl')),
-      cacheDir,
-    );
-    // Without this line the next run only looks this one over.
-    if (this.tidy) attempt(() => this.log.append([{ record: 'end' }]));
-    keepReserve(stateDir);
+    const { log, options } = this;
+    const results = this.actions.flatMap((action) => this.results.get(action) ?? []);
+    if (log) {
+      const changed = results.flatMap(({ action }) => pathsChangedBy(action.steps.filter(({ op }) => op !== 'copy')));
+      forgetTranscripts(
+        changed.filter((path) => path.endsWith('.jsonl')),
+        options.places.cacheDir,
+      );
+      // Without this line the next run only looks this one over.
+      if (this.tidy) attempt(() => log.append([{ record: 'end' }]));
+      keepReserve(options.places.stateDir);
+    }
     return {
-      run: this.log.header.run,
+      run: log?.header.run ?? null,
       results,
-      notices: [...this.notices.values()],
-      stopped: this.options.signal?.aborted === true,
+      notices: this.diskFull ? [{ kind: 'disk-full', message: DISK_FULL_ADVICE }] : [],
+      stopped: this.actions.length > 0 && options.signal?.aborted === true,
     };
   }
 }

@@ -1,6 +1,5 @@
 // What is checked on the disk, never in the cache, just before an action changes anything.
 import { readdirSync } from 'node:fs';
-import { compareFiles } from '../inventory/compare.js';
 import { forgetTranscripts } from '../inventory/facts.js';
 import { ID_LENGTH } from '../inventory/layout.js';
 import { runningIdsIn } from '../inventory/liveness.js';
@@ -8,11 +7,11 @@ import { readTranscript } from '../inventory/transcript/reader.js';
 import { digestOf } from '../inventory/transcript/reading.js';
 import { fileAt } from '../inventory/trees.js';
 import { unlessMissing } from '../model/errors.js';
-import { holdsAll } from '../model/files.js';
 import type { Profile } from '../model/inventory.js';
 import { shortId } from '../model/session.js';
 import type { Guard } from '../model/step.js';
 import { Conflict } from './conflict.js';
+import { holding } from './evidence.js';
 import { exists } from './placing.js';
 
 export interface Scene {
@@ -35,10 +34,8 @@ function objectionTo(guard: Guard, { profiles, cacheDir }: Scene): string | unde
       return guard.ids.some((id) => running.has(id)) ? 'a running client has the session open' : undefined;
     }
     case 'holds': {
-      const [holder, file] = [fileAt(guard.holder), fileAt(guard.of)];
-      return holder && file && holdsAll(compareFiles(holder, file))
-        ? undefined
-        : `${guard.holder} does not hold all of ${guard.of}`;
+      const file = fileAt(guard.of);
+      return file && holding(guard.holder, file) ? undefined : `${guard.holder} does not hold all of ${guard.of}`;
     }
     case 'facts': {
       const reading = unlessMissing(() => readTranscript(guard.path));

@@ -1,13 +1,16 @@
 // An action as it is logged and carried out.
 import { createHash } from 'node:crypto';
 import { basename, dirname } from 'node:path';
-import { statusOf } from '../inventory/trees.js';
+import { statusOf, treeAt } from '../inventory/trees.js';
 import type { IntentRecord, JournalStep, RunRecord } from '../model/audit.js';
 import { unique } from '../model/collections.js';
 import { attempt } from '../model/errors.js';
+import { treeBytes } from '../model/files.js';
+import type { Profile } from '../model/inventory.js';
+import { isWithin } from '../model/paths.js';
 import type { Action } from '../model/plan.js';
 import { FORMAT } from '../model/records.js';
-import { destinationOf } from '../model/step.js';
+import { destinationOf, type MoveStep, pathsChangedBy } from '../model/step.js';
 import { MANIFEST_FILE, type TrashedPath, trashFolderName, type TrashManifest } from '../model/trash.js';
 
 /** Leaves room for a number within the 255 bytes of a name. */
@@ -17,16 +20,22 @@ export function sha256(content: string | Buffer): string {
   return createHash('sha256').update(content).digest('hex');
 }
 
-export function intentOf(action: Action, number: number, run: RunRecord, trashRoot: string): IntentRecord {
+export interface Stores {
+  trashRoot: string;
+  profiles: readonly Profile[];
+}
+
+export function intentOf(action: Action, number: number, run: RunRecord, stores: Stores): IntentRecord {
   const { type, rule, reason, session = null, profile, to, bytes, effect, undoes } = action;
   const time = new Date().toISOString();
-  const entry = `${trashRoot}/${trashFolderName(run.time, run.token)}/${String(number).padStart(6, '0')}`;
+  const entry = `${stores.trashRoot}/${trashFolderName(run.time, run.token)}/${String(number).padStart(6, '0')}`;
   const paths: TrashedPath[] = [];
   const planned = action.steps.map((step): JournalStep => {
+    if (step.op === 'move') return directed(step, action, stores);
     if (step.op !== 'trash') return step;
     const stored = `${paths.length + 1}-${Array.from(basename(step.path)).slice(-LONGEST_STORED_NAME).join('')}`;
     paths.push({ from: step.path, stored });
-    return { op: 'move', from: step.path, to: `${entry}/${stored}`, stamp: step.stamp };
+    return { op: 'move', from: step.path, to: `${entry}/${stored}`, stamp: step.stamp, into: 'trash' };
   });
   if (paths.length > 0) {
     const manifest: TrashManifest = { format: FORMAT, run: run.run, time, action: type, rule, session, bytes, paths };
@@ -59,6 +68,20 @@ export function intentOf(action: Action, number: number, run: RunRecord, trashRo
   };
 }
 
+function directed(step: MoveStep, { steps }: Action, { profiles }: Stores): MoveStep {
+  const isInProfile = (path: string): boolean =>
+    profiles.some(({ store }) => isWithin(path, store.root) || isWithin(path, store.projects));
+  if (!isInProfile(step.to)) return step;
+  if (isInProfile(step.from)) return { ...step, into: 'profile' };
+  const tree = treeAt(step.from);
+  const keepsMtime = steps.at(-1)?.op !== 'touch';
+  const was = {
+    bytes: tree ? treeBytes(tree) : 0,
+    changedAt: keepsMtime && tree?.files[0] ? tree.changedAt : undefined,
+  };
+  return { ...step, into: 'profile', was };
+}
+
 export function withoutUserText(intent: IntentRecord): IntentRecord {
   return {
     ...intent,
@@ -74,6 +97,10 @@ export function foldersWrittenIn(steps: readonly JournalStep[]): string[] {
   );
 }
 
-export function missingFolders(folder: string): string[] {
+export function foldersChangedBy(steps: readonly JournalStep[]): string[] {
+  return unique(pathsChangedBy(steps).map((path) => dirname(path)));
+}
+
+function missingFolders(folder: string): string[] {
   return folder === '/' || attempt(() => statusOf(folder)) ? [] : [...missingFolders(dirname(folder)), folder];
 }

@@ -1,86 +1,73 @@
 // One action, whole or not at all.
-import { mkdirSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { realPathOf } from '../inventory/trees.js';
-import type { IntentRecord } from '../model/audit.js';
-import { unique } from '../model/collections.js';
+import type { IntentRecord, JournalStep, RunRecord } from '../model/audit.js';
 import { errorMessage, isDiskFull } from '../model/errors.js';
-import type { Result } from '../model/plan.js';
-import { destinationOf, type Guard, subjectOf } from '../model/step.js';
-import { PRIVATE_FOLDER } from '../state/disk.js';
-import { Conflict } from './conflict.js';
+import type { ActionType, Result } from '../model/plan.js';
+import { destinationOf, type Guard, subjectOf, takesAway } from '../model/step.js';
+import { makeFolder } from '../state/disk.js';
+import { Conflict, InTheWay } from './conflict.js';
+import { diskCheck } from './disks.js';
+import { refuseLinks } from './evidence.js';
 import { checkGuard, type Scene } from './guards.js';
-import { foldersWrittenIn } from './intent.js';
+import { foldersChangedBy, foldersWrittenIn } from './intent.js';
 import { exists } from './placing.js';
-import { clearDrafts, rollBack } from './rollback.js';
-import type { Task } from './scratch.js';
+import { rollBack } from './rollback.js';
+import { tasksOf } from './scratch.js';
 import { commit, draft, inspect, verify } from './steps.js';
 
+const DEPARTURES = new Set<ActionType>(['prune', 'retire', 'archive', 'sweep', 'relink']);
+
 export interface Performance extends Omit<Result, 'action'> {
-  /** False when it could not be taken back for now. It then gets no outcome in the log, and the next run tries. */
-  settled: boolean;
+  /** `open`: it could not be taken back for now. It then gets no outcome in the log, and the next run tries. */
+  disk: 'untouched' | 'settled' | 'open';
   diskFull?: boolean;
 }
 
-export function perform(
-  intent: IntentRecord,
-  tasks: readonly Task[],
-  guards: readonly Guard[],
-  scene: Scene,
-): Performance {
-  let started = 0;
+export function perform(intent: IntentRecord, guards: readonly Guard[], run: RunRecord, scene: Scene): Performance {
+  const tasks = tasksOf(intent, run.token);
+  const check = (wanted: (kind: Guard['check']) => boolean): void => {
+    for (const guard of guards) if (wanted(guard.check)) checkGuard(guard, scene);
+  };
+  let started: number | undefined;
   try {
-    for (const guard of guards) if (guard.check === 'exists') checkGuard(guard, scene);
-    checkWays(intent);
+    check((kind) => kind === 'exists');
+    checkWays(intent.steps);
     const stamps = tasks.map(inspect);
-    for (const folder of foldersWrittenIn(intent.steps)) mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
+    started = 0;
+    foldersWrittenIn(intent.steps).forEach(makeFolder);
     tasks.forEach(draft);
 
     // Copying takes time, so what can change is looked at after it, and the quickest checks come last.
-    for (const guard of guards) if (guard.check !== 'idle') checkGuard(guard, scene);
+    check((kind) => kind !== 'idle');
     tasks.forEach((task, at) => verify(task, stamps[at]));
-    checkWays(intent);
-    for (const guard of guards) if (guard.check === 'idle') checkGuard(guard, scene);
+    checkWays(intent.steps);
+    check((kind) => kind === 'idle');
 
     for (const task of tasks) commit(task, stamps[started++]);
-    return { outcome: 'done', settled: true };
-  } catch (error) {
-    return abandon(intent, tasks, started, error);
+    // A client that registers later than this no longer finds the session.
+    if (DEPARTURES.has(intent.action)) check((kind) => kind === 'idle');
+    return { outcome: 'done', disk: 'settled' };
+  } catch (cause) {
+    const detail = errorMessage(cause);
+    const ending = { outcome: cause instanceof Conflict ? 'skipped' : 'failed', detail } as const;
+    if (started === undefined) return { ...ending, disk: 'untouched' };
+    const diskFull = isDiskFull(cause);
+    try {
+      diskCheck(run)(intent);
+      const obstacle = rollBack(intent, tasks, cause instanceof InTheWay ? Math.max(0, started - 1) : started);
+      if (obstacle === undefined) return { ...ending, disk: 'settled', diskFull };
+      return { outcome: 'interrupted', detail: `${detail}; then ${obstacle}`, disk: 'settled', diskFull };
+    } catch (error) {
+      return { outcome: 'interrupted', detail: `${detail}; then ${errorMessage(error)}`, disk: 'open', diskFull };
+    }
   }
 }
 
-function abandon(intent: IntentRecord, tasks: readonly Task[], started: number, cause: unknown): Performance {
-  const detail = errorMessage(cause);
-  try {
-    rollBack(tasks.slice(0, started));
-    clearDrafts(tasks, intent);
-    return {
-      outcome: cause instanceof Conflict ? 'skipped' : 'failed',
-      detail,
-      settled: true,
-      diskFull: isDiskFull(cause),
-    };
-  } catch (error) {
-    return { outcome: 'interrupted', detail: `${detail}; then ${errorMessage(error)}`, settled: false };
-  }
-}
-
-/** Every planned path is a real one, so a link on the way was put there since. And each destination must be free. */
-function checkWays({ steps }: IntentRecord): void {
-  for (const folder of foldersChangedBy(steps)) {
-    if (realPathOf(folder) !== folder) throw new Conflict(`${folder} leads through a symbolic link`);
-  }
+function checkWays(steps: readonly JournalStep[]): void {
+  refuseLinks(foldersChangedBy(steps));
   const vacated = new Set<string>();
   for (const step of steps) {
     const destination = destinationOf(step);
-    if (destination !== undefined && !vacated.has(destination) && exists(destination)) {
-      throw new Conflict(`${destination} is in the way`);
-    }
-    if (step.op === 'move' || step.op === 'drop' || step.op === 'erase') vacated.add(subjectOf(step));
+    if (destination !== undefined && !vacated.has(destination) && exists(destination)) throw new InTheWay(destination);
+    if (takesAway(step)) vacated.add(subjectOf(step));
   }
-}
-
-export function foldersChangedBy(steps: IntentRecord['steps']): string[] {
-  const subjects = steps.flatMap((step) => (step.op === 'copy' ? [] : dirname(subjectOf(step))));
-  return unique([...subjects, ...foldersWrittenIn(steps)]);
 }

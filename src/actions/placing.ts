@@ -1,10 +1,9 @@
 // Renames and removals that never replace anything.
-import { lstatSync, renameSync, rmdirSync, rmSync, unlinkSync } from 'node:fs';
-import { compareFiles } from '../inventory/compare.js';
-import { fileAt, statusOf, treeAt } from '../inventory/trees.js';
+import { chmodSync, lstatSync, readdirSync, renameSync, rmdirSync, rmSync, unlinkSync } from 'node:fs';
+import { statusOf } from '../inventory/trees.js';
 import { attempt, errorCode } from '../model/errors.js';
-import { holdsAll } from '../model/files.js';
-import { Conflict } from './conflict.js';
+import { PRIVATE_FOLDER } from '../state/disk.js';
+import { InTheWay } from './conflict.js';
 import { tryHardLink } from './copying.js';
 
 export function exists(path: string): boolean {
@@ -15,29 +14,36 @@ export function exists(path: string): boolean {
 export function place(from: string, to: string): void {
   try {
     if (lstatSync(from).isFile() && tryHardLink(from, to)) unlinkSync(from);
-    else if (exists(to)) throw new Conflict(`${to} is in the way`);
-    else renameSync(from, to);
+    else takeTo(from, to);
   } catch (error) {
-    throw errorCode(error) === 'EEXIST' ? new Conflict(`${to} is in the way`) : error;
+    throw errorCode(error) === 'EEXIST' || errorCode(error) === 'ENOTEMPTY' ? new InTheWay(to) : error;
   }
+}
+
+/** In one call, so that a file that a client puts at `from` meanwhile is not unlinked in the old one's place. */
+export function takeTo(from: string, to: string): void {
+  if (exists(to)) throw new InTheWay(to);
+  renameSync(from, to);
 }
 
 /** Never follows a link. */
 export function removeTree(path: string): void {
-  if (exists(path)) rmSync(path, { recursive: true });
+  if (!exists(path)) return;
+  try {
+    rmSync(path, { recursive: true });
+  } catch (error) {
+    if (errorCode(error) !== 'EACCES') throw error;
+    makeWritable(path);
+    rmSync(path, { recursive: true });
+  }
+}
+
+function makeWritable(path: string): void {
+  if (!lstatSync(path).isDirectory()) return;
+  chmodSync(path, PRIVATE_FOLDER);
+  for (const name of readdirSync(path)) makeWritable(`${path}/${name}`);
 }
 
 export function removeIfEmpty(folders: readonly string[]): void {
   for (const folder of folders.toSorted((a, b) => b.length - a.length)) attempt(() => rmdirSync(folder));
-}
-
-/** Whether each byte of each file under `path` is in the same place under `twin`. */
-export function isContainedIn(path: string, twin: string): boolean {
-  const tree = treeAt(path);
-  if (!tree || tree.problem !== undefined || !exists(twin)) return false;
-  return tree.files.every((file) => {
-    const other = fileAt(twin + file.path.slice(path.length));
-    const comparison = other && compareFiles(other, file);
-    return comparison !== undefined && comparison.byBytes && holdsAll(comparison);
-  });
 }

@@ -1,46 +1,74 @@
-import type { LoggedAction, OutcomeRecord } from '../model/audit.js';
-import { attempt, errorMessage } from '../model/errors.js';
+import type { LoggedAction, LoggedRun, OutcomeRecord } from '../model/audit.js';
+import { errorMessage } from '../model/errors.js';
 import type { Notice } from '../model/plan.js';
+import { pathsChangedBy } from '../model/step.js';
 import { count } from '../model/units.js';
-import { unfinishedRun } from '../state/audit-reader.js';
+import { runIds, unfinishedRuns } from '../state/audit-reader.js';
 import { AuditWriter } from '../state/audit-writer.js';
 import { syncFolder } from '../state/disk.js';
-import { foldersChangedBy } from './perform.js';
-import { clearDoomed, clearDrafts, rollBack } from './rollback.js';
+import { diskCheck, Offline } from './disks.js';
+import { foldersChangedBy } from './intent.js';
+import { PathSet } from './path-set.js';
+import { clearDoomed, rollBack } from './rollback.js';
 import { tasksOf } from './scratch.js';
 
-/** Ends a run that was cut short: takes back each action without an outcome, and clears away hidden files. */
-export function recover(stateDir: string): Notice[] {
-  const run = unfinishedRun(stateDir);
-  if (!run) return [];
-  const writer = AuditWriter.resume(stateDir, run);
-  const open = run.actions.filter((action) => !action.result).reverse();
-  const outcomes = open.map((action) => (action.result = takeBack(action, run.token)));
-  for (const folder of foldersChangedBy(open.flatMap(({ steps }) => steps))) attempt(() => syncFolder(folder));
-  if (outcomes.length > 0) writer.append(outcomes);
+export interface Recovery {
+  notices: Notice[];
+  /** The paths of actions that are still to be taken back. No other action may change them meanwhile. */
+  busy: PathSet;
+}
 
-  const problems = outcomes.flatMap(({ detail }) => detail ?? []);
-  for (const action of run.actions) {
+/** Ends the runs that were cut short. What a failing or absent disk prevents is tried again by every later run. */
+export function recover(stateDir: string): Recovery {
+  const busy = new PathSet();
+  const messages = unfinishedRuns(stateDir).flatMap((run) => recoverRun(run, stateDir, busy));
+  return { notices: messages.map((message) => ({ kind: 'interrupted', message })), busy };
+}
+
+function recoverRun(run: LoggedRun, stateDir: string, busy: PathSet): string[] {
+  const log = AuditWriter.resume(stateDir, run);
+  const checkDisks = diskCheck(run);
+  const errors: unknown[] = [];
+  const outcomes: OutcomeRecord[] = [];
+  for (const action of run.actions.filter(({ result }) => !result).reverse()) {
+    const paths = pathsChangedBy(action.steps);
     try {
-      (action.result?.outcome === 'done' ? clearDoomed : clearDrafts)(tasksOf(action, run.token), action);
+      if (paths.some(busy.overlaps)) throw new Offline('a later action has to be taken back first');
+      checkDisks(action);
+      outcomes.push(takeBack(action, run.token));
     } catch (error) {
-      problems.push(errorMessage(error));
+      errors.push(error);
+      busy.add(paths);
     }
   }
-  writer.append([{ record: 'end' }]);
-  const summary = `Run ${run.run} was cut short. ${count(outcomes.filter((it) => it.outcome === 'rolled-back').length, 'unfinished action')} taken back.`;
-  return [summary, ...problems.map((problem) => `Left as it is: ${problem}`)].map((message) => ({
-    kind: 'interrupted',
-    message,
-  }));
+  // Even with nothing to add: a killed run may have written its outcomes and not synced them.
+  log.append(outcomes);
+
+  for (const action of run.actions.filter(({ result }) => result?.outcome === 'done')) {
+    try {
+      checkDisks(action);
+      new Set(clearDoomed(action, tasksOf(action, run.token))).forEach((folder) => syncFolder(folder));
+    } catch (error) {
+      errors.push(error);
+    }
+  }
+  if (errors.length === 0) log.append([{ record: 'end' }]);
+
+  // A disk may stay away for good, and that is not worth a line every night.
+  const isOldNews = outcomes.length === 0 && errors.every((error) => error instanceof Offline);
+  if (isOldNews && run.run !== runIds(stateDir).at(-1)) return [];
+  const takenBack = outcomes.filter(({ outcome }) => outcome === 'rolled-back');
+  return [
+    `Run ${run.run} was cut short. ${count(takenBack.length, 'unfinished action')} taken back.`,
+    ...outcomes.flatMap(({ outcome, detail = '' }) => (outcome === 'interrupted' ? `Left as it is: ${detail}.` : [])),
+    ...new Set(errors.map((error) => `Left for a later run: ${errorMessage(error)}.`)),
+  ];
 }
 
 function takeBack(action: LoggedAction, token: string): OutcomeRecord {
-  const { number } = action;
-  try {
-    rollBack(tasksOf(action, token));
-    return { record: 'outcome', number, outcome: 'rolled-back' };
-  } catch (error) {
-    return { record: 'outcome', number, outcome: 'interrupted', detail: errorMessage(error) };
-  }
+  const { number, refused } = action;
+  if (refused !== undefined) return { record: 'outcome', number, outcome: 'skipped', detail: refused };
+  const detail = rollBack(action, tasksOf(action, token));
+  for (const folder of foldersChangedBy(action.steps)) syncFolder(folder);
+  return { record: 'outcome', number, outcome: detail === undefined ? 'rolled-back' : 'interrupted', detail };
 }

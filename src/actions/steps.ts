@@ -1,31 +1,32 @@
 // The three phases of a step: `draft` writes only hidden files, `verify` only reads, `commit` only renames.
-import { lstatSync, lutimesSync, readFileSync, renameSync } from 'node:fs';
+import { lstatSync, lutimesSync, renameSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { treeAt } from '../inventory/trees.js';
 import { errorCode } from '../model/errors.js';
-import { stampOf } from '../model/files.js';
-import { type MoveStep, subjectOf } from '../model/step.js';
+import { stampOf, treeBytes } from '../model/files.js';
+import { type MoveStep, subjectOf, takesAway } from '../model/step.js';
 import { writeDurably } from '../state/disk.js';
 import { Conflict } from './conflict.js';
 import { copyTree, copyVerified, tryHardLink } from './copying.js';
-import { sha256 } from './intent.js';
+import { hasDigest, isContainedIn, wholeTreeAt } from './evidence.js';
 import { changePeriod } from './period.js';
-import { exists, isContainedIn, place } from './placing.js';
+import { exists, place, takeTo } from './placing.js';
 import type { Task } from './scratch.js';
 
 function stampAt(path: string): string | undefined {
-  const tree = treeAt(path);
-  if (tree?.problem !== undefined) throw new Error(tree.problem);
+  const tree = wholeTreeAt(path);
   return tree && stampOf(tree);
 }
 
 /** The stamp of what a step takes away, as it is before the step's other work. Undefined if it takes nothing. */
 export function inspect({ step }: Task): string | undefined {
-  if (step.op !== 'move' && step.op !== 'erase' && step.op !== 'drop') return undefined;
+  if (!takesAway(step)) return undefined;
   const path = subjectOf(step);
-  const stamp = stampAt(path);
-  if (stamp === undefined && step.op === 'move') throw new Conflict(`${path} is gone`);
-  if (step.op !== 'drop' && step.stamp !== undefined && step.stamp !== stamp) throw new Conflict(`${path} has changed`);
+  const tree = wholeTreeAt(path);
+  if (!tree && step.op === 'move') throw new Conflict(`${path} is gone`);
+  const stamp = tree && stampOf(tree);
+  const hasGrown = step.op === 'drop' && step.was && tree && treeBytes(tree) !== step.was.size;
+  if (hasGrown || ('stamp' in step && step.stamp !== undefined && step.stamp !== stamp))
+    throw new Conflict(`${path} has changed`);
   return stamp;
 }
 
@@ -44,7 +45,7 @@ export function verify({ step }: Task, stamp: string | undefined): void {
   if (step.op === 'drop' && !isContainedIn(step.path, step.twin)) {
     throw new Conflict(`${step.path} holds something that ${step.twin} does not`);
   }
-  if (step.op === 'erase' && step.digest !== undefined && step.digest !== sha256(readFileSync(step.path))) {
+  if (step.op === 'erase' && step.digest !== undefined && !hasDigest(step.path, step.digest)) {
     throw new Conflict(`${step.path} has changed`);
   }
   expectStamp(subjectOf(step), stamp);
@@ -74,11 +75,12 @@ export function commit(task: Task, stamp: string | undefined): void {
   }
 }
 
-function commitMove({ from, to }: MoveStep, { draft, doomed }: Task, stamp: string | undefined): void {
+function commitMove({ from, to, into, was }: MoveStep, { draft, doomed }: Task, stamp: string | undefined): void {
   if (!exists(draft)) {
     try {
-      place(from, to);
-      expectStamp(to, stamp, from);
+      (into === 'profile' ? place : takeTo)(from, to);
+      // What has returned to a profile is a client's to write to.
+      if (!was) expectStamp(to, stamp, from);
       return;
     } catch (error) {
       // Two mounts of one device look alike until a rename is tried.
@@ -101,7 +103,7 @@ function expectStamp(path: string, stamp: string | undefined, knownAs = path): v
 }
 
 function touchTree(path: string): void {
-  const tree = treeAt(path);
+  const tree = wholeTreeAt(path);
   const now = new Date();
   for (const each of [...(tree?.files.map((file) => file.path) ?? []), ...(tree?.folders ?? [])])
     lutimesSync(each, now, now);

@@ -1,10 +1,10 @@
 // Everything that changes a store goes through here: one lock, one executor.
 import { execute } from '../actions/executor.js';
-import { recover } from '../actions/recovery.js';
+import { recover, type Recovery } from '../actions/recovery.js';
 import * as processes from '../inventory/processes.js';
 import { errorMessage, EXIT, isDiskFull, UserError } from '../model/errors.js';
 import type { Execution, Notice, Work } from '../model/plan.js';
-import { unfinishedRun } from '../state/audit-reader.js';
+import { runIds, unfinishedRuns } from '../state/audit-reader.js';
 import { acquireLock, isLocked, type Lock } from '../state/lock.js';
 import type { Context } from './context.js';
 import { type Survey, survey, type SurveyOptions } from './survey.js';
@@ -51,7 +51,7 @@ export function carryOut<W extends Work>(context: Context, command: string, prep
 interface Turn {
   context: Context;
   lock: Lock;
-  recovered: Notice[];
+  recovered: Recovery;
 }
 
 async function run<W extends Work>(
@@ -59,25 +59,25 @@ async function run<W extends Work>(
   command: string,
   { context, lock, recovered }: Turn,
 ): Promise<Change<W>> {
-  const { profiles, trash } = prepared.survey.inventory;
+  const { inventory } = prepared.survey;
   const execution = await execute(prepared.work.actions, {
     ...context,
     command,
-    profiles,
-    trashRoot: trash.root,
+    inventory,
     lock,
+    busy: recovered.busy,
   });
-  return { ...prepared, execution: { ...execution, notices: [...recovered, ...execution.notices] } };
+  return { ...prepared, execution: { ...execution, notices: [...recovered.notices, ...execution.notices] } };
 }
 
 async function locked<T>(
   { places: { stateDir } }: Context,
-  work: (lock: Lock, recovered: Notice[]) => Promise<T>,
+  work: (lock: Lock, recovered: Recovery) => Promise<T>,
 ): Promise<T> {
   let lock: Lock | undefined;
   try {
     // State from a newer version is refused before anything is written, even the lock.
-    unfinishedRun(stateDir);
+    unfinishedRuns(stateDir);
     lock = await acquireLock(stateDir, processes);
     return await work(lock, recover(stateDir));
   } catch (error) {
@@ -94,8 +94,9 @@ async function locked<T>(
 
 /** The run that was cut short, unless it is only still at work. */
 export function interruptedRun({ places: { stateDir } }: Context): string | undefined {
-  const unfinished = unfinishedRun(stateDir);
-  return unfinished && !isLocked(stateDir, processes) ? unfinished.run : undefined;
+  const id = unfinishedRuns(stateDir)[0]?.run;
+  // An older one only waits for a disk, and the runs since have said so.
+  return id === runIds(stateDir).at(-1) && !isLocked(stateDir, processes) ? id : undefined;
 }
 
 function interruptionNotices(context: Context): Notice[] {

@@ -18,6 +18,10 @@ export interface RunRecord {
   policy: string | null;
   /** Makes the names of the run's temporary files and trash entries unique. */
   token: string;
+  /** For each store's folder, a path that is there as long as its disk is. */
+  disks: Record<string, string>;
+  /** Earlier runs that still had something to take back or clear away. */
+  unfinished: string[];
 }
 
 /** On disk before the action changes anything. */
@@ -39,6 +43,8 @@ export interface IntentRecord {
   /** Folders that it removes if it leaves them empty. */
   vacates: string[];
   undoes?: string;
+  /** Why it will not even be started. What lies at its paths is then nothing to take back. */
+  refused?: string;
 }
 
 export interface OutcomeRecord {

@@ -22,6 +22,10 @@ export interface MoveStep {
   from: string;
   to: string;
   stamp?: string;
+  /** In the audit log: where it leads. No client writes to the trash or the vault. */
+  into?: 'trash' | 'profile';
+  /** In the audit log, for what returns to a profile: enough to tell later whether it has been worked on. */
+  was?: { bytes: number; changedAt?: number };
 }
 
 export interface TrashStep {
@@ -92,6 +96,17 @@ export function subjectOf(step: Step): string {
 export function destinationOf(step: Step): string | undefined {
   if (step.op === 'write') return step.path;
   return step.op === 'copy' || step.op === 'move' ? step.to : undefined;
+}
+
+export function takesAway(step: Step): boolean {
+  return step.op === 'move' || step.op === 'trash' || step.op === 'drop' || step.op === 'erase';
+}
+
+/** The paths that steps make, change or remove. */
+export function pathsChangedBy(steps: readonly Step[]): string[] {
+  return steps.flatMap((step) =>
+    step.op === 'copy' ? step.to : step.op === 'move' ? [step.from, step.to] : step.path,
+  );
 }
 
 /** What steps copy, move, remove or write, without sessionctl's own bookkeeping in the trash. */

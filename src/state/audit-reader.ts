@@ -1,10 +1,12 @@
 // The audit log is a file for each run, so the newest run is quick to find however many there are.
-import { fstatSync, openSync, readFileSync, readSync } from 'node:fs';
+import { fstatSync, readFileSync, readSync } from 'node:fs';
 import type { AuditRecord, LoggedAction, LoggedRun, RunRecord } from '../model/audit.js';
+import { unlessMissing } from '../model/errors.js';
 import { parseRecordText } from '../model/records.js';
-import { namesIn, using } from './disk.js';
+import { namesIn, reading } from './disk.js';
 
-export const END_LINE = '{"record":"end"}\n';
+const HEAD_BYTES = 256 * 1024;
+const END_LINE = '{"record":"end"}\n';
 
 export function auditFile(stateDir: string, run: string): string {
   return `${stateDir}/audit/${run.padStart(6, '0')}.jsonl`;
@@ -22,13 +24,14 @@ export function readRun(stateDir: string, run: string): LoggedRun | undefined {
   const actions = new Map<number, LoggedAction>();
   let header: RunRecord | undefined;
   let ended = false;
-  const bytes = readFileSync(path);
+  const bytes = reading(path, (fd) => readFileSync(fd));
   for (let start = 0, end: number; start < bytes.length; start = end + 1) {
     end = bytes.indexOf('\n', start);
     if (end < 0) end = bytes.length;
     const record = parseRecordText(bytes.toString('utf8', start, end), path) as AuditRecord | undefined;
     if (record?.record === 'run') header = record;
-    else if (record?.record === 'intent') actions.set(record.number, { ...record, result: undefined });
+    else if (record?.record === 'intent' && Array.isArray(record.steps))
+      actions.set(record.number, { ...record, result: undefined });
     else if (record?.record === 'end') ended = true;
     else if (record?.record === 'outcome') Object.assign(actions.get(record.number) ?? {}, { result: record });
   }
@@ -42,18 +45,31 @@ export function* runsNewestFirst(stateDir: string): Generator<LoggedRun> {
   }
 }
 
-/** The run that is under way or was cut short. Only the newest can be, since each run first ends the one before it. */
-export function unfinishedRun(stateDir: string): LoggedRun | undefined {
-  const id = runIds(stateDir).at(-1);
-  if (id === undefined) return undefined;
-  const path = auditFile(stateDir, id);
-  const hasEnded = using(openSync(path, 'r'), (fd) => {
-    const sample = Buffer.alloc(4096);
-    const head = sample.toString('utf8', 0, readSync(fd, sample, 0, sample.length, 0));
-    parseRecordText(head.split('\n', 1)[0] ?? '', path);
-    const read = readSync(fd, sample, 0, END_LINE.length, Math.max(0, fstatSync(fd).size - END_LINE.length));
-    return sample.toString('utf8', 0, read) === END_LINE;
+/** The runs that are under way or were cut short, newest first. Each run names those before it that still are. */
+export function unfinishedRuns(stateDir: string): LoggedRun[] {
+  for (const newest of runIds(stateDir).reverse()) {
+    const header = headerOf(auditFile(stateDir, newest));
+    if (!header) continue;
+    return [newest, ...header.unfinished].flatMap((id) => {
+      const run = unlessMissing(() => (hasEndLine(auditFile(stateDir, id)) ? undefined : readRun(stateDir, id)));
+      return run && !run.ended ? run : [];
+    });
+  }
+  return [];
+}
+
+function headerOf(path: string): RunRecord | undefined {
+  const head = Buffer.allocUnsafe(HEAD_BYTES);
+  const text = reading(path, (fd) => head.toString('utf8', 0, readSync(fd, head, 0, head.length, 0)));
+  // A first line that met a full disk is written again.
+  const records = text.split('\n', 2).map((line) => parseRecordText(line, path) as AuditRecord | undefined);
+  return records.find((record) => record?.record === 'run');
+}
+
+function hasEndLine(path: string): boolean {
+  return reading(path, (fd) => {
+    const tail = Buffer.alloc(END_LINE.length);
+    readSync(fd, tail, 0, tail.length, Math.max(0, fstatSync(fd).size - tail.length));
+    return tail.toString() === END_LINE;
   });
-  const run = hasEnded ? undefined : readRun(stateDir, id);
-  return run?.ended ? undefined : run;
 }

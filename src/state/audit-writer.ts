@@ -3,7 +3,7 @@ import { fsyncSync, openSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { AuditRecord, RunRecord } from '../model/audit.js';
 import { FORMAT } from '../model/records.js';
-import { auditFile, runIds } from './audit-reader.js';
+import { auditFile, runIds, unfinishedRuns } from './audit-reader.js';
 import { makeFolder, PRIVATE_FILE, syncFolder, using } from './disk.js';
 import { drawingOnReserve } from './reserve.js';
 
@@ -16,7 +16,7 @@ export class AuditWriter {
     private torn: boolean,
   ) {}
 
-  static begin(stateDir: string, run: Pick<RunRecord, 'command' | 'policy'>): AuditWriter {
+  static begin(stateDir: string, run: Pick<RunRecord, 'command' | 'policy' | 'disks'>): AuditWriter {
     const header: RunRecord = {
       format: FORMAT,
       record: 'run',
@@ -24,6 +24,7 @@ export class AuditWriter {
       time: new Date().toISOString(),
       ...run,
       token: randomBytes(4).toString('hex'),
+      unfinished: unfinishedRuns(stateDir).map((earlier) => earlier.run),
     };
     const writer = new AuditWriter(stateDir, header, false);
     const folder = dirname(auditFile(stateDir, header.run));
@@ -41,11 +42,13 @@ export class AuditWriter {
     const text = records.map((record) => `${JSON.stringify(record)}\n`).join('');
     drawingOnReserve(this.stateDir, () => {
       using(openSync(auditFile(this.stateDir, this.header.run), 'a', PRIVATE_FILE), (fd) => {
-        const lead = this.torn ? '\n' : '';
-        this.torn = true;
-        writeFileSync(fd, lead + text);
+        if (text !== '') {
+          const lead = this.torn ? '\n' : '';
+          this.torn = true;
+          writeFileSync(fd, lead + text);
+          this.torn = false;
+        }
         fsyncSync(fd);
-        this.torn = false;
       });
     });
   }

@@ -1,16 +1,19 @@
 // Durable reads and writes of sessionctl's own small files.
 import {
   closeSync,
+  constants,
+  fstatSync,
   fsyncSync,
   mkdirSync,
   openSync,
   readdirSync,
   readFileSync,
+  realpathSync,
   renameSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname } from 'node:path';
-import { errorCode, unlessMissing } from '../model/errors.js';
+import { basename, dirname, join } from 'node:path';
+import { errorCode, EXIT, unlessMissing, UserError } from '../model/errors.js';
 import { parseRecordText, recordText } from '../model/records.js';
 
 export const PRIVATE_FOLDER = 0o700;
@@ -24,9 +27,22 @@ export function namesIn(folder: string): string[] {
   return (unlessMissing(() => readdirSync(folder)) ?? []).sort();
 }
 
+/** With links resolved as far as the path exists. */
+export function resolved(path: string): string {
+  return unlessMissing(() => realpathSync.native(path)) ?? join(resolved(dirname(path)), basename(path));
+}
+
+/** Never waits for a FIFO to be written to. */
+export function reading<T>(path: string, read: (fd: number) => T): T {
+  return using(openSync(path, constants.O_RDONLY | constants.O_NONBLOCK), (fd) => {
+    if (!fstatSync(fd).isFile()) throw new UserError(`${path} is not a regular file`, EXIT.failed);
+    return read(fd);
+  });
+}
+
 /** Undefined when the file is missing or damaged. One of a newer format is refused. */
 export function readRecordFile(path: string): Record<string, unknown> | undefined {
-  const text = unlessMissing(() => readFileSync(path, 'utf8'));
+  const text = unlessMissing(() => reading(path, (fd) => readFileSync(fd, 'utf8')));
   return text === undefined ? undefined : parseRecordText(text, path);
 }
 
@@ -47,7 +63,7 @@ export function writeDurably(path: string, content: string | Buffer): void {
 /** Makes the renames in a folder outlast a power cut, where the file system can. */
 export function syncFolder(path: string): void {
   try {
-    unlessMissing(() => using(openSync(path, 'r'), fsyncSync));
+    unlessMissing(() => using(openSync(path, constants.O_RDONLY | constants.O_DIRECTORY), fsyncSync));
   } catch (error) {
     if (errorCode(error) !== 'EINVAL' && errorCode(error) !== 'ENOTSUP') throw error;
   }

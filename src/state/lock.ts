@@ -1,15 +1,18 @@
 // Each contender leaves an empty file that names its process, then looks for others. Nobody ever takes over a file,
 // so clearing away a dead one cannot race; and an empty file can be made on a full disk.
-import { createHash } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { readFileSync, readlinkSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { hostname, uptime } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { attempt, Refusal } from '../model/errors.js';
+import { attempt, isMissing, Refusal, unlessMissing } from '../model/errors.js';
 import { HOUR } from '../model/units.js';
 import { makeFolder, namesIn, PRIVATE_FILE } from './disk.js';
 import { drawingOnReserve } from './reserve.js';
 
 const TRIES = 4;
+
+/** Another process holds the lock. */
+export class LockBusy extends Refusal {}
 
 export interface Processes {
   startOf(pid: number): string | undefined;
@@ -17,10 +20,13 @@ export interface Processes {
 }
 
 export interface Lock {
-  /** Shows other machines, which cannot see the process, that it is still at work. */
-  refresh(): void;
+  /** Shows other machines, which cannot see the process, that it is still at work. Throws if one has given up on it. */
+  confirm(): void;
   release(): void;
 }
+
+/** The files of this very process, which may run the library twice at once. */
+const held = new Set<string>();
 
 const short = (text: string | undefined): string =>
   text === undefined ? '' : createHash('sha256').update(text).digest('hex').slice(0, 8);
@@ -36,27 +42,40 @@ function thisMachine(): { host: string; boot: string; namespace: string } {
 export async function acquireLock(stateDir: string, processes: Processes): Promise<Lock> {
   const { host, boot, namespace } = thisMachine();
   const folder = `${stateDir}/lock`;
-  const own = `${folder}/${[process.pid, processes.startOf(process.pid) ?? '', host, boot, namespace].join('-')}`;
-  const release = (): void => attempt(() => rmSync(own));
+  const start = processes.startOf(process.pid) ?? '';
+  const own = [process.pid, start, host, boot, namespace, randomBytes(4).toString('hex')].join('-');
+  const release = (): void => {
+    held.delete(own);
+    attempt(() => rmSync(`${folder}/${own}`));
+  };
   for (let tries = 1; ; tries++) {
     drawingOnReserve(stateDir, () => {
       makeFolder(folder);
-      writeFileSync(own, '', { mode: PRIVATE_FILE });
+      writeFileSync(`${folder}/${own}`, '', { mode: PRIVATE_FILE });
     });
-    const others = namesIn(folder).filter((name) => `${folder}/${name}` !== own);
+    const others = namesIn(folder).filter((name) => name !== own);
     const holder = others.find((name) => isAlive(folder, name, processes));
     if (holder === undefined) {
+      held.add(own);
       for (const name of others) attempt(() => rmSync(`${folder}/${name}`));
-      return { release, refresh: () => attempt(() => utimesSync(own, new Date(), new Date())) };
+      return { release, confirm: () => confirm(`${folder}/${own}`) };
     }
     release();
     if (tries === TRIES) {
-      throw new Refusal(
+      throw new LockBusy(
         `another sessionctl (process ${parseInt(holder, 10)}) is at work. Try again when it has finished.`,
       );
     }
     // Two that start together both step back, and one of them comes again first.
     await sleep(10 + Math.random() * 60);
+  }
+}
+
+function confirm(path: string): void {
+  try {
+    utimesSync(path, new Date(), new Date());
+  } catch (error) {
+    if (isMissing(error)) throw new Refusal(`the lock (${path}) was taken away, so the run stops here.`);
   }
 }
 
@@ -66,13 +85,15 @@ export function isLocked(stateDir: string, processes: Processes): boolean {
 
 function isAlive(folder: string, name: string, processes: Processes): boolean {
   const [pid = '', start, host, boot, namespace] = name.split('-');
-  const touchedAt = attempt(() => statSync(`${folder}/${name}`).mtimeMs);
+  const touchedAt = unlessMissing(() => statSync(`${folder}/${name}`).mtimeMs);
   if (!/^\d+$/.test(pid) || touchedAt === undefined) return false;
   const here = thisMachine();
   const age = Date.now() - touchedAt;
-  if (boot === here.boot && namespace === here.namespace) {
+  if (boot === here.boot && namespace === here.namespace && (boot !== '' || host === here.host)) {
+    if (Number(pid) === process.pid) return held.has(name);
     // Without a boot id or a start time, only the clock can tell that a reboot has given the pid to another.
     return (boot !== '' || age < uptime() * 1000) && processes.isRunning(Number(pid), start || undefined);
   }
-  return host === here.host && boot !== here.boot ? false : Math.abs(age) < HOUR;
+  const hasRebooted = host === here.host && boot !== here.boot && boot !== '' && here.boot !== '';
+  return !hasRebooted && Math.abs(age) < HOUR;
 }

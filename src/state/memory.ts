@@ -1,12 +1,14 @@
 import { createHash } from 'node:crypto';
 import type { Memory } from '../model/memory.js';
 import type { Places } from '../model/places.js';
-import { namesIn, readRecordFile } from './disk.js';
+import { namesIn, readRecordFile, resolved } from './disk.js';
 import { readHolds } from './holds.js';
 import { readObservations } from './observations.js';
 import { openTrash } from './trash.js';
 
-export function loadMemory({ stateDir, dataDir }: Places, now: number): Memory {
+export function loadMemory(places: Places, now: number): Memory {
+  // The executor takes a link on the way to a path for an intruder.
+  const stateDir = resolved(places.stateDir);
   const aliasFolder = `${stateDir}/aliases`;
   return {
     now,
@@ -14,7 +16,7 @@ export function loadMemory({ stateDir, dataDir }: Places, now: number): Memory {
     holds: readHolds(stateDir),
     aliases: readAliases(aliasFolder),
     aliasFolder,
-    trash: openTrash(`${dataDir}/trash`),
+    trash: openTrash(resolved(`${places.dataDir}/trash`)),
     record(kind, subject) {
       const path = `${stateDir}/${kind}/${createHash('sha256').update(subject).digest('hex').slice(0, 16)}.json`;
       return { path, fields: readRecordFile(path) };

@@ -1,6 +1,6 @@
 import type { Inventory } from '../model/inventory.js';
 import type { Observations } from '../model/memory.js';
-import { YEAR } from '../model/units.js';
+import { clockJumpedAt, noteClock } from './clock.js';
 import { readRecordFile, writeRecordFile } from './disk.js';
 import { timesIn } from './holds.js';
 
@@ -8,13 +8,13 @@ const fileIn = (stateDir: string): string => `${stateDir}/observations.json`;
 
 export function readObservations(stateDir: string, now: number): Observations {
   const record = readRecordFile(fileIn(stateDir)) ?? {};
-  const { scannedAt, clockJumpedAt } = timesIn(record);
-  // Time that a wrong clock made up must not count as time waited.
-  const hasJumped = scannedAt !== undefined && now - scannedAt > YEAR;
+  const jumpedAt = clockJumpedAt(stateDir, now);
+  const believed = (since: number): number => Math.min(now, Math.max(since, jumpedAt ?? since));
+  const missing = Object.entries(timesIn(record.missingSince));
   return {
-    scannedAt,
-    clockJumpedAt: hasJumped ? now : clockJumpedAt !== undefined && clockJumpedAt <= now ? clockJumpedAt : undefined,
-    missingSince: hasJumped ? {} : timesIn(record.missingSince),
+    scannedAt: timesIn(record).scannedAt,
+    clockJumpedAt: jumpedAt,
+    missingSince: Object.fromEntries(missing.map(([project, since]) => [project, believed(since)])),
     offlineSince: timesIn(record.offlineSince),
     lastSeen: timesIn(record.lastSeen),
   };
@@ -33,10 +33,10 @@ export function saveObservations(
   const away = sessions.flatMap(({ standing, key }) => (standing === 'present' ? [] : key));
   const after: Observations = {
     scannedAt: now,
-    clockJumpedAt: before.clockJumpedAt,
     missingSince: since(missing, before.missingSince, now),
     offlineSince: since(vault.online ? offline : [...offline, vault.root], before.offlineSince, now),
     lastSeen: since(away, before.lastSeen, before.scannedAt ?? now),
   };
+  noteClock(stateDir, now);
   writeRecordFile(fileIn(stateDir), { ...after });
 }

@@ -1,29 +1,39 @@
 // Nothing is removed before it is logged, and a full disk has no room for the log. So some room is set aside.
 import { randomBytes } from 'node:crypto';
-import { existsSync, renameSync, rmSync } from 'node:fs';
+import { appendFileSync, rmSync, statSync, truncateSync } from 'node:fs';
 import { attempt, isDiskFull } from '../model/errors.js';
-import { writeDurably } from './disk.js';
+import { PRIVATE_FILE } from './disk.js';
 
 const RESERVE_BYTES = 512 * 1024;
+/** Left free, since on some file systems even a rename needs a block. */
+const SLACK_BYTES = 32 * 1024;
 
-export function keepReserve(stateDir: string): void {
+/** Fills the reserve as far as there is room. False if the disk is too full for all of it. */
+export function keepReserve(stateDir: string): boolean {
   const path = `${stateDir}/reserve`;
-  if (existsSync(path)) return;
-  attempt(() => {
+  const sizeNow = (): number => attempt(() => statSync(path).size) ?? 0;
+  const size = sizeNow();
+  try {
     // Random, so that a file system that compresses still gives it room.
-    writeDurably(`${path}.new`, randomBytes(RESERVE_BYTES));
-    renameSync(`${path}.new`, path);
-  });
-  attempt(() => rmSync(`${path}.new`, { force: true }));
+    if (size < RESERVE_BYTES) appendFileSync(path, randomBytes(RESERVE_BYTES - size), { mode: PRIVATE_FILE });
+    return true;
+  } catch (error) {
+    attempt(() => truncateSync(path, Math.max(size, sizeNow() - SLACK_BYTES)));
+    return !isDiskFull(error);
+  }
 }
 
-/** Tries again in the reserve's room when the disk is full. */
+/** Tries again in the reserve's room when the disk is full, and takes back what is left before anything else can. */
 export function drawingOnReserve<T>(stateDir: string, write: () => T): T {
   try {
     return write();
   } catch (error) {
     if (!isDiskFull(error)) throw error;
-    rmSync(`${stateDir}/reserve`, { force: true });
+  }
+  rmSync(`${stateDir}/reserve`, { force: true });
+  try {
     return write();
+  } finally {
+    keepReserve(stateDir);
   }
 }
