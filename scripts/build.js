@@ -1,5 +1,5 @@
 // Builds dist/: the library and the worker as modules, and the CLI as one script with its bytecode.
-import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
@@ -13,8 +13,33 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 const outdir = `${root}dist`;
 const readJson = (path) => JSON.parse(readFileSync(`${root}${path}`, 'utf8'));
 
-/** Large, and needed by few commands, so they are loaded from node_modules. */
-const UNBUNDLED = ['node-cron', 'tmp-promise', 'winston'];
+const { dependencies } = readJson('package.json');
+
+/**
+ * What most commands load. The CLI takes other dependencies from node_modules when it needs them,
+ * and one that is only an ES module must then be loaded by `import()`.
+ */
+const BUNDLED = [
+  'ajv',
+  'commander',
+  'cron-parser',
+  'fastest-levenshtein',
+  'jsonc-parser',
+  'luxon',
+  'picocolors',
+  'picomatch',
+  'string-width',
+  'wrap-ansi',
+  'yaml',
+];
+
+/** It has a top-level await, so it stays a module of its own. */
+const separateSecretlint = {
+  name: 'separate-secretlint',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\/secretlint\.js$/ }, ({ path }) => ({ path, external: true }));
+  },
+};
 
 const precompiledValidator = {
   name: 'precompiled-validator',
@@ -38,41 +63,47 @@ const common = {
   platform: 'node',
   target: 'node20',
   mainFields: ['module', 'main'],
-  plugins: [precompiledValidator],
+  plugins: [precompiledValidator, separateSecretlint],
   logLevel: 'warning',
 };
 
 function buildModules() {
-  const entryPoints = { sessionctl: 'src/cli/launch.ts', index: 'src/index.ts', worker: 'src/inventory/worker.ts' };
+  const entryPoints = {
+    sessionctl: 'src/cli/launch.ts',
+    index: 'src/index.ts',
+    worker: 'src/inventory/worker.ts',
+    secretlint: 'src/inventory/secrets/secretlint.ts',
+  };
   // The validator's one helper is CommonJS inside, which only a bundler can import by name.
-  const external = Object.keys(readJson('package.json').dependencies).filter((name) => name !== 'ajv');
+  const external = Object.keys(dependencies).filter((name) => name !== 'ajv');
   return build({ ...common, entryPoints, outdir, format: 'esm', external });
 }
 
-/** A function expression, as src/cli/launch.ts expects. Code that is loaded from bytecode cannot use `import()`. */
+/** A function expression, as src/cli/launch.ts expects. */
 async function buildCli() {
-  const outfile = `${outdir}/cli.bundle`;
-  await build({
+  const { outputFiles } = await build({
     ...common,
     entryPoints: ['src/cli/main.ts'],
-    outfile,
+    write: false,
     format: 'cjs',
-    external: UNBUNDLED,
+    external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
     // Its `import` and its `require` would be two copies, each with its own settings.
     alias: { luxon: createRequire(root).resolve('luxon') },
     minifyWhitespace: true,
-    supported: { 'dynamic-import': false },
     define: { 'import.meta.url': 'moduleUrl' },
-    banner: { js: '(function (require, moduleUrl) { "use strict";' },
-    footer: { js: '})' },
   });
+  // Code that is loaded from bytecode cannot use `import()` itself.
+  const body = outputFiles[0].text.replace(/^#!.*/, '').replaceAll('import("', 'importModule("');
+  const source = `(function (require, importModule, moduleUrl) { ${body} })`;
+  writeFileSync(`${outdir}/cli.bundle`, source);
   // Else the bytecode would lack every function that has not run yet. V8 accepts it only under its usual flags.
   setFlagsFromString('--no-lazy');
-  const script = new Script(readFileSync(outfile, 'utf8'));
+  const script = new Script(source);
   setFlagsFromString('--lazy');
   writeFileSync(`${outdir}/cli.bytecode`, script.createCachedData());
 }
 
 rmSync(outdir, { recursive: true, force: true });
+mkdirSync(outdir);
 await Promise.all([buildModules(), buildCli(), buildPage(root, outdir)]);
 chmodSync(`${outdir}/sessionctl.js`, 0o755);

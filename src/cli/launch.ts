@@ -10,4 +10,9 @@ const { Script } = load('node:vm') as typeof import('node:vm');
 
 const read = (name: string): Buffer => readFileSync(new URL(name, import.meta.url));
 const script = new Script(read('cli.bundle').toString(), { filename: 'sessionctl', cachedData: read('cli.bytecode') });
-(script.runInThisContext() as (load: NodeJS.Require, moduleUrl: string) => void)(load, import.meta.url);
+const start = script.runInThisContext() as (
+  load: NodeJS.Require,
+  importModule: (name: string) => Promise<unknown>,
+  moduleUrl: string,
+) => void;
+start(load, (name) => import(name), import.meta.url);

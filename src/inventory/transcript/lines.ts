@@ -15,8 +15,8 @@ export function openRegularFile(path: string): number {
   throw new Error('it is not a regular file');
 }
 
-/** Taken by one reader at a time, so that thousands of files cost one allocation. */
-let spare: Buffer | undefined;
+/** Buffers that no reader holds now, so that thousands of files cost a few allocations. */
+const spares: Buffer[] = [];
 
 /**
  * The bytes from `start` to `end` in blocks of whole lines, each ending in LF and valid until the next is asked for.
@@ -24,8 +24,7 @@ let spare: Buffer | undefined;
  */
 export function* blocksOf(path: string, start = 0, end = Infinity): Generator<Buffer> {
   const fd = openRegularFile(path);
-  let buffer = spare ?? Buffer.allocUnsafeSlow(CHUNK + 1);
-  spare = undefined;
+  let buffer = spares.pop() ?? Buffer.allocUnsafeSlow(CHUNK + 1);
   try {
     let held = 0;
     for (let position = start; position < end;) {
@@ -47,7 +46,7 @@ export function* blocksOf(path: string, start = 0, end = Infinity): Generator<Bu
       yield buffer.subarray(0, held + 1);
     }
   } finally {
-    spare = buffer;
+    spares.push(buffer);
     closeSync(fd);
   }
 }
@@ -61,8 +60,8 @@ function enlarged(buffer: Buffer): Buffer {
 }
 
 /** The lines that are not empty, without their LF. Each is valid until the next is asked for. */
-export function* linesOf(path: string, end = Infinity): Generator<Buffer> {
-  for (const block of blocksOf(path, 0, end)) {
+export function* linesOf(path: string, end = Infinity, from = 0): Generator<Buffer> {
+  for (const block of blocksOf(path, from, end)) {
     for (let start = 0; start < block.length;) {
       const stop = block[start] === LF ? start : block.indexOf(LF, start);
       if (stop > start) yield block.subarray(start, stop);
