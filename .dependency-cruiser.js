@@ -9,8 +9,9 @@ const MAY_IMPORT = {
   doctor: ['rules', 'inventory'],
   engine: ['policy', 'inventory', 'state', 'rules', 'actions', 'doctor'],
   report: [],
+  page: [],
   demo: ['inventory'],
-  schedule: ['engine'],
+  schedule: ['engine', 'state'],
 };
 
 export default {

@@ -1,9 +1,14 @@
-import { CronExpressionParser } from 'cron-parser';
+import { type CronExpression, CronExpressionParser } from 'cron-parser';
+import { Settings } from 'luxon';
 import { errorMessage, UserError } from '../model/errors.js';
 import type { Schedule } from '../model/policy.js';
+import { HOUR } from '../model/units.js';
 import { suggest } from './suggest.js';
 
 type Timing = Pick<Schedule, 'cron' | 'timezone'>;
+
+// Otherwise luxon, under cron-parser, asks the system for its locale, which is slow and makes no difference here.
+Settings.defaultLocale = 'en-US';
 
 const SHORTHANDS = new Map([
   ['@hourly', '0 * * * *'],
@@ -29,7 +34,7 @@ export function parseCron(text: string): string {
   const cron = fields.join(' ');
   try {
     // Taking one step finds a date that never comes, such as 30 February.
-    nextRun({ cron, timezone: 'UTC' }, 0);
+    timesAfter({ cron, timezone: 'UTC' }, 0).next();
   } catch (error) {
     throw new UserError(`"${text}" is not a schedule: ${errorMessage(error)}`);
   }
@@ -45,8 +50,14 @@ export function parseTimezone(text: string): string {
 }
 
 /** The first scheduled time after `time`. */
-export function nextRun({ cron, timezone }: Timing, time: number): number {
-  return CronExpressionParser.parse(cron, { currentDate: new Date(time), tz: timezone, hashSeed: cron })
-    .next()
-    .getTime();
+export function nextRun(timing: Timing, time: number): number {
+  // Started in the hour after the clocks change, the library drops that night's run or repeats it. From before, it does not.
+  const times = timesAfter(timing, time - 3 * HOUR);
+  let next = times.next().getTime();
+  while (next <= time) next = times.next().getTime();
+  return next;
+}
+
+function timesAfter({ cron, timezone }: Timing, time: number): CronExpression {
+  return CronExpressionParser.parse(cron, { currentDate: new Date(time), tz: timezone, hashSeed: cron });
 }

@@ -1,9 +1,13 @@
 import { type Command, Option } from 'commander';
-import { apply, exitCodeOfApply } from '../../engine/apply.js';
+import { apply } from '../../engine/apply.js';
 import type { Context } from '../../engine/context.js';
+import { endOf } from '../../engine/run-end.js';
+import type { Change } from '../../engine/change.js';
 import { EXIT, UserError } from '../../model/errors.js';
+import type { Plan } from '../../model/plan.js';
 import { loadPolicy } from '../../policy/load.js';
 import { applyOutput, planReport, type PlanReportOptions } from '../../report/plan.js';
+import { logged } from '../../schedule/run-log.js';
 import type { Cli } from '../cli.js';
 import { dryRunOption, jsonOption } from '../options.js';
 import { packagedPath, STARTER_POLICY } from '../packaged.js';
@@ -20,6 +24,7 @@ export interface ApplyFlags {
   asOf?: string;
   against?: string;
   markdown?: boolean;
+  ifDue?: boolean;
 }
 
 export const examples = [
@@ -29,6 +34,7 @@ export const examples = [
   'apply --dry-run --against old.yaml --markdown',
   'apply --dry-run --out plan.json',
   'apply --plan plan.json',
+  'apply --if-due',
 ];
 
 const DRY_RUN_ONLY = { exitCode: '--exit-code', out: '--out', asOf: '--as-of', against: '--against' } as const;
@@ -52,6 +58,14 @@ export function define(command: Command, cli: Cli): void {
       ).conflicts('rule'),
     )
     .addOption(new Option('--markdown', 'with --against: print Markdown').conflicts('json'))
+    .addOption(
+      new Option('--if-due', "run only if the policy's schedule calls for it, and be quiet otherwise").conflicts([
+        'dryRun',
+        'rule',
+        'plan',
+        'allowOverLimit',
+      ]),
+    )
     .addOption(jsonOption())
     .action((flags: ApplyFlags) => run(flags, cli));
 }
@@ -62,6 +76,7 @@ async function run(flags: ApplyFlags, cli: Cli): Promise<void> {
     if (!dryRun && key in flags) throw new UserError(`${flag} works only with --dry-run`);
   }
   if (flags.markdown && flags.against === undefined) throw new UserError('--markdown works only with --against');
+  if (flags.ifDue) return (await import('../unattended.js')).applyIfDue(cli, flags);
   const own = dryRun && flags.out === undefined ? cli.context() : cli.contextWithPolicy();
   const starter = own.policy.file === undefined;
   const context: Context = starter ? cli.context(loadPolicy(packagedPath(STARTER_POLICY), cli.places)) : own;
@@ -71,9 +86,11 @@ async function run(flags: ApplyFlags, cli: Cli): Promise<void> {
   const previews = [flags.asOf, flags.plan, flags.out].some((it) => it !== undefined)
     ? await import('../previews.js')
     : undefined;
-  const changed = previews
-    ? await previews.applyWith(cli, context, options, flags)
-    : await apply(dryRun ? context : cli.stoppable(context), { ...options, dryRun });
+  const start = (): Promise<Change<Plan>> =>
+    previews
+      ? previews.applyWith(cli, context, options, flags)
+      : apply(dryRun ? context : cli.stoppable(context), { ...options, dryRun });
+  const changed = await (dryRun ? start() : logged(cli.places.stateDir, 'manual', start));
 
   const shown: PlanReportOptions = {
     policy: context.policy,
@@ -84,5 +101,5 @@ async function run(flags: ApplyFlags, cli: Cli): Promise<void> {
   if (flags.json) cli.terminal.printJson(applyOutput(changed, shown));
   else cli.terminal.print(planReport(changed, shown, cli.terminal.style));
   cli.exitCode =
-    exitCodeOfApply(changed) || (flags.exitCode && changed.work.actions.length > 0 ? EXIT.pending : EXIT.done);
+    endOf(changed).exitCode || (flags.exitCode && changed.work.actions.length > 0 ? EXIT.pending : EXIT.done);
 }

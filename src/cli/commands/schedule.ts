@@ -1,7 +1,72 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { EXIT } from '../../model/errors.js';
+import type { SchedulePrintOutput } from '../../model/outputs/schedule-print.js';
+import type { ScheduleUninstallOutput } from '../../model/outputs/schedule-uninstall.js';
+import type { SchedulerName } from '../../model/timekeeping.js';
+import { installLines, removedLines, statusLines } from '../../report/schedule.js';
+import { clean } from '../../report/style.js';
+import { statusOf } from '../../schedule/status.js';
+import { pickScheduler, SCHEDULERS, uninstallTimers } from '../../schedule/timers.js';
+import type { Cli } from '../cli.js';
+import { installSchedule, jobOf } from '../install-schedule.js';
+import { jsonOption } from '../options.js';
 
-export const examples = ['schedule'];
+interface Flags {
+  scheduler?: SchedulerName;
+  json?: boolean;
+}
 
-export function define(command: Command): void {
-  command.action(() => command.error('this command is not built yet'));
+type Action = (flags: Flags, cli: Cli) => Promise<void> | void;
+
+export const examples = [
+  'schedule install',
+  'schedule status',
+  'schedule print --scheduler cron',
+  'schedule uninstall',
+];
+
+const schedulerOption = (): Option =>
+  new Option('--scheduler <name>', 'this one, and not the one that fits the machine').choices(Object.keys(SCHEDULERS));
+
+export function define(command: Command, cli: Cli): void {
+  const subcommand = (name: string, description: string, action: Action): Command =>
+    command
+      .command(name)
+      .description(description)
+      .addOption(jsonOption())
+      .action((flags: Flags) => action(flags, cli));
+  subcommand('install', 'add the timer, or bring it up to date', install).addOption(schedulerOption());
+  subcommand('uninstall', 'remove the timer', uninstall);
+  subcommand('status', 'show the timer, the last run and the next ones', status);
+  subcommand('print', 'print what install would write', print).addOption(schedulerOption());
+}
+
+function show({ terminal }: Cli, { json }: Flags, output: unknown, lines: readonly string[]): void {
+  if (json) terminal.printJson(output);
+  else terminal.print(lines);
+}
+
+async function install(flags: Flags, cli: Cli): Promise<void> {
+  const output = await installSchedule(cli, flags.scheduler);
+  show(cli, flags, output, installLines(output, cli.terminal.style));
+}
+
+function uninstall(flags: Flags, cli: Cli): void {
+  const output: ScheduleUninstallOutput = { removed: uninstallTimers(cli) };
+  show(cli, flags, output, output.removed.length > 0 ? removedLines(output.removed) : ['No timer is installed.']);
+}
+
+function status(flags: Flags, cli: Cli): void {
+  const output = statusOf(cli, cli.policyFile, Date.now());
+  show(cli, flags, output, statusLines(output, cli.terminal.style));
+  cli.exitCode = output.healthy ? EXIT.done : EXIT.failed;
+}
+
+function print(flags: Flags, cli: Cli): void {
+  const job = jobOf(cli, cli.context());
+  const scheduler = pickScheduler(flags.scheduler, cli);
+  const files = scheduler.render(job, cli);
+  // A single file gets no heading, so that it can be piped into place.
+  const texts = files.map(({ path, text }) => (files.length > 1 ? `# ${clean(path ?? '')}\n${text}` : text));
+  show(cli, flags, { scheduler: scheduler.name, files } satisfies SchedulePrintOutput, [texts.join('\n').trimEnd()]);
 }

@@ -1,0 +1,40 @@
+import { type Command, CommanderError } from 'commander';
+import { EXIT, UserError } from '../model/errors.js';
+import { failureText } from '../report/failure.js';
+import { showText } from '../report/style.js';
+import { standingFailures } from '../state/chores.js';
+import { Cli } from './cli.js';
+import { commandNameIn, createProgram } from './program.js';
+import { showError } from './show-error.js';
+
+/** Runs the command that the arguments ask for, and returns its exit code. */
+export async function dispatch(args: readonly string[]): Promise<number> {
+  const cli = new Cli(process.env);
+  try {
+    const program = await createProgram(cli, commandNameIn(args));
+    program.hook('preAction', (_, command) => {
+      if (isRunByPerson(command)) showStandingFailures(cli);
+    });
+    await program.parseAsync(args, { from: 'user' });
+    return cli.exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.usage;
+    showError(error, cli.terminal);
+    return error instanceof UserError ? error.exitCode : EXIT.failed;
+  }
+}
+
+/** A shell runs `completion` each time that it starts. */
+function isRunByPerson(command: Command): boolean {
+  return !['completion', 'daemon'].includes(command.name()) && command.getOptionValue('ifDue') !== true;
+}
+
+/** Every time, until it is made good: showing it once could be to a script that throws stderr away. */
+function showStandingFailures({ places, terminal }: Cli): void {
+  const style = terminal.errorStyle;
+  terminal.warn(
+    standingFailures(places.stateDir).map(
+      (failure) => `${style.colors.yellow('!')} ${showText(failureText(failure), style)}`,
+    ),
+  );
+}

@@ -1,0 +1,54 @@
+// What `apply --if-due` and the daemon print, write and raise.
+import type { Change } from '../engine/change.js';
+import type { Context } from '../engine/context.js';
+import { endOf } from '../engine/run-end.js';
+import { EXIT } from '../model/errors.js';
+import type { Plan } from '../model/plan.js';
+import { failureText } from '../report/failure.js';
+import { applyOutput, planReport } from '../report/plan.js';
+import { notify } from '../schedule/notify.js';
+import type { Trigger } from '../schedule/run-log.js';
+import { runTick, type Tick } from '../schedule/tick.js';
+import type { Cli } from './cli.js';
+import { showError } from './show-error.js';
+
+interface Flags {
+  json?: boolean;
+  verbose?: boolean;
+}
+
+const isEventful = (changed: Change<Plan>): boolean =>
+  changed.work.actions.length > 0 || endOf(changed).exitCode !== EXIT.done;
+
+export function tickOf(cli: Cli, trigger: Trigger, { json, verbose }: Flags): Tick {
+  const { places, policyFile, terminal } = cli;
+  const stopper = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => stopper.abort());
+  return {
+    places,
+    policyFile,
+    trigger,
+    signal: stopper.signal,
+    writeReport: (context) => writeReport(context, cli),
+    showRun(changed, policy) {
+      if (json) terminal.printJson(applyOutput(changed, { policy }));
+      else if (verbose || isEventful(changed)) terminal.print(planReport(changed, { policy, verbose }, terminal.style));
+    },
+    showError: (error) => showError(error, terminal),
+    raise: (failure) => notify(failureText(failure), places.os, cli.env),
+  };
+}
+
+export async function applyIfDue(cli: Cli, flags: Flags): Promise<void> {
+  cli.exitCode = await runTick(tickOf(cli, 'timer', flags));
+}
+
+async function writeReport(context: Context, cli: Cli): Promise<void> {
+  const { report } = context.policy.doctor;
+  if (!report) return;
+  const [{ diagnose }, { emitDiagnosis }] = await Promise.all([
+    import('../engine/doctor.js'),
+    import('./doctor-report.js'),
+  ]);
+  emitDiagnosis(await diagnose(context), report.format, report.output, cli);
+}

@@ -1,0 +1,71 @@
+// How a real `apply` ended, and the record of it that the schedule and the doctor go by.
+import { attempt, errorMessage, EXIT, UserError } from '../model/errors.js';
+import type { Plan } from '../model/plan.js';
+import { profilesNamedBy } from '../model/policy.js';
+import type { RunEnd } from '../model/timekeeping.js';
+import { count } from '../model/units.js';
+import { PolicyError } from '../policy/problems.js';
+import { forgetChore } from '../state/chores.js';
+import { readLastRun, saveLastRun } from '../state/last-run.js';
+import { LockBusy } from '../state/lock.js';
+import type { Change } from './change.js';
+
+/** A session that changed since the plan is skipped without fuss: the next run sees to it. */
+export function endOf({ work, execution }: Change<Plan>): RunEnd {
+  if (execution?.stopped) return { exitCode: EXIT.failed, problem: 'a signal stopped the run' };
+  const failed = execution?.results.filter(({ outcome }) => outcome === 'failed' || outcome === 'interrupted') ?? [];
+  if (failed[0]) {
+    const problem = `${count(failed.length, 'action')} failed (${failed[0].action.type}: ${failed[0].detail ?? 'cut short'})`;
+    return { exitCode: EXIT.failed, problem };
+  }
+  const [over] = work.overLimit;
+  const problem = over
+    ? `the safety limit (${over.limit}) stopped ${count(over.prunes, 'prune')}, so nothing was removed`
+    : work.notices.find(({ kind }) => kind === 'same-store' || kind === 'conflict')?.message;
+  return { exitCode: problem === undefined ? EXIT.done : EXIT.refused, problem };
+}
+
+export function endOfError(error: unknown): RunEnd & { problem: string } {
+  // A problem's message may quote the policy, and a policy may quote a title.
+  const first = error instanceof PolicyError ? error.problems[0] : undefined;
+  return {
+    exitCode: error instanceof UserError ? error.exitCode : EXIT.failed,
+    problem: `${errorMessage(error).replace(/\n.*/s, '')}${first ? ` (${first.file}:${first.line})` : ''}`,
+  };
+}
+
+/** Another process holds the lock, so this one's run never began. */
+export function isBusy(error: unknown): boolean {
+  return error instanceof LockBusy;
+}
+
+interface Manner {
+  unattended: boolean;
+  /** Whether it took on the whole policy, and not one rule or a saved plan. */
+  whole: boolean;
+}
+
+/** `changed` is undefined when the run ended in an error. */
+export function recordEnd(stateDir: string, end: RunEnd, { unattended, whole }: Manner, changed?: Change<Plan>): void {
+  const time = Date.now();
+  // Reading throws for the record of a newer sessionctl, which is then left as it is.
+  attempt(() => {
+    const before = readLastRun(stateDir);
+    const schedule =
+      whole && !changed?.execution?.stopped
+        ? { attemptedAt: time, waitingFor: changed ? awaitedFolders(changed) : [] }
+        : { attemptedAt: before?.attemptedAt ?? null, waitingFor: before?.waitingFor ?? [] };
+    saveLastRun(stateDir, { time, ...end, unattended, ...schedule });
+  });
+  forgetChore(stateDir, 'policy');
+}
+
+function awaitedFolders({ work, survey: { policy, inventory } }: Change<Plan>): string[] {
+  const isWaiting = (name: string): boolean =>
+    work.notices.some(({ kind, rule }) => kind === 'waiting' && rule === name);
+  const names = policy.rules.filter(({ name }) => isWaiting(name)).flatMap(profilesNamedBy);
+  const offline = inventory.profiles.filter(
+    ({ name, availability }) => availability === 'offline' && names.includes(name),
+  );
+  return [...offline.map(({ path }) => path), ...(inventory.vault.online ? [] : [inventory.vault.root])];
+}

@@ -1,0 +1,13 @@
+import type { SchedulerName } from '../timekeeping.js';
+
+export interface TimerFile {
+  /** Null for a line of the crontab. */
+  path: string | null;
+  text: string;
+}
+
+/** `sessionctl schedule print --json` */
+export interface SchedulePrintOutput {
+  scheduler: SchedulerName;
+  files: TimerFile[];
+}

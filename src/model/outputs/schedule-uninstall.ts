@@ -1,0 +1,7 @@
+import type { SchedulerName } from '../timekeeping.js';
+
+/** `sessionctl schedule uninstall --json` */
+export interface ScheduleUninstallOutput {
+  /** Empty when there was no timer. */
+  removed: SchedulerName[];
+}

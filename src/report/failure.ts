@@ -1,0 +1,13 @@
+import type { Failure } from '../model/timekeeping.js';
+import { showTime } from './style.js';
+
+const WORDS: Record<Failure['what'], { lead: string; advice: string }> = {
+  run: { lead: 'The scheduled run failed', advice: 'See "sessionctl apply --dry-run", then run "sessionctl apply".' },
+  policy: { lead: 'The scheduled run could not start', advice: 'See "sessionctl validate".' },
+  report: { lead: 'The regular doctor report failed', advice: 'See "doctor" in the policy.' },
+};
+
+export function failureText({ what, time, problem }: Failure): string {
+  const { lead, advice } = WORDS[what];
+  return `${lead} on ${showTime(time)}: ${problem.replace(/\.$/, '')}. ${advice}`;
+}

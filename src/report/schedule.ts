@@ -1,0 +1,71 @@
+import type { ScheduleInstallOutput } from '../model/outputs/schedule-install.js';
+import type { ScheduleStatusOutput, Timetable } from '../model/outputs/schedule-status.js';
+import type { SchedulerName } from '../model/timekeeping.js';
+import { aligned, clean, sections, showPath, showText, showTime, type Style } from './style.js';
+
+const NOUNS: Record<SchedulerName, string> = {
+  systemd: 'systemd user timer',
+  launchd: 'launchd agent',
+  cron: 'crontab line',
+};
+
+const when = (time: string): string => showTime(Date.parse(time));
+
+const warningLines = (texts: readonly string[], style: Style): string[] =>
+  texts.map((text) => `${style.colors.yellow('!')} ${showText(text, style)}`);
+
+function timetableRows(label: string, nextLabel: string, timetable: Timetable | null): string[][] {
+  if (!timetable) return [];
+  const { cron, timezone, due, next } = timetable;
+  return [
+    [label, `${cron}${timezone === null ? '' : ` (${timezone})`}`],
+    [nextLabel, `${due ? 'due now, then ' : ''}${next.map(when).join(', ')}`],
+  ];
+}
+
+const scheduleRows = ({ apply, report }: Pick<ScheduleStatusOutput, 'apply' | 'report'>): string[][] => [
+  ...timetableRows('Schedule', 'Next runs', apply),
+  ...timetableRows('Doctor report', 'Next reports', report),
+];
+
+export function removedLines(removed: readonly SchedulerName[]): string[] {
+  return removed.map((name) => `Removed the ${NOUNS[name]}.`);
+}
+
+export function installLines(installed: ScheduleInstallOutput, style: Style): string[] {
+  const { scheduler, files, removed, policy, tickMinutes, apply, warnings } = installed;
+  return sections(
+    [
+      `Installed a ${NOUNS[scheduler]}, which checks every ${tickMinutes} minutes whether a run is due.`,
+      ...files.flatMap(({ path }) => (path === null ? [] : `  ${showPath(path, style)}`)),
+      ...removedLines(removed),
+    ],
+    aligned([['Policy', showPath(policy, style)], ...scheduleRows(installed)]),
+    apply?.due
+      ? [`The first run starts within ${tickMinutes} minutes. "sessionctl apply --dry-run" shows what it will do.`]
+      : [],
+    warningLines(warnings, style),
+  );
+}
+
+export function statusLines(status: ScheduleStatusOutput, style: Style): string[] {
+  const { timer, policy, lastRun, waitingFor, runLog, problems } = status;
+  const outcome =
+    lastRun?.exitCode === 0 ? 'done' : `exit code ${String(lastRun?.exitCode)}: ${clean(lastRun?.problem ?? 'failed')}`;
+  return sections(
+    aligned([
+      [
+        'Timer',
+        timer
+          ? `${NOUNS[timer.scheduler]}${timer.active ? '' : ', not active'}`
+          : 'none: "sessionctl schedule install" adds one',
+      ],
+      ['Policy', policy === null ? 'none' : showPath(policy, style)],
+      ...scheduleRows(status),
+      ...waitingFor.map((folder) => ['Waiting for', showPath(folder, style)]),
+      ['Last run', lastRun ? `${when(lastRun.time)}, ${outcome}` : 'never'],
+      ['Run log', showPath(runLog, style)],
+    ]),
+    warningLines(problems, style),
+  );
+}

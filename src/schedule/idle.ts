@@ -1,0 +1,15 @@
+// The short way through a tick. It runs every few minutes, so it imports next to nothing.
+import type { Places } from '../model/places.js';
+import { readIdleNote } from '../state/idle-note.js';
+
+/** `policyFile` is the one that was named by flag or variable. */
+export function idleKey(policyFile: string | undefined, { configDir, stateDir }: Places): string {
+  return JSON.stringify([policyFile ?? configDir, stateDir, new Date().getTimezoneOffset()]);
+}
+
+/** False means "perhaps not". */
+export async function isSurelyIdle(policyFile: string | undefined, places: Places): Promise<boolean> {
+  const note = readIdleNote(places.cacheDir, idleKey(policyFile, places), Date.now());
+  if (!note) return false;
+  return note.waitingFor.length === 0 || !(await import('../engine/disks.js')).isAnyBack(note.waitingFor, places);
+}

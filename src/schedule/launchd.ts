@@ -1,0 +1,50 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { build, parse } from 'plist';
+import { isRecord, listOf } from '../model/collections.js';
+import { attempt, unlessMissing } from '../model/errors.js';
+import { commandOf, type Job, TICK_MINUTES } from './job.js';
+import { ask, demand, type Host, type Scheduler, writeTimerFile } from './scheduler.js';
+
+const LABEL = 'local.sessionctl';
+const DOMAIN = `gui/${String(process.getuid?.())}`;
+const TARGET = `${DOMAIN}/${LABEL}`;
+
+const pathIn = ({ places }: Host): string => `${places.home}/Library/LaunchAgents/${LABEL}.plist`;
+const installedText = (host: Host): string | undefined => unlessMissing(() => readFileSync(pathIn(host), 'utf8'));
+const isLoaded = (host: Host): boolean => ask(['launchctl', 'print', TARGET], host).ok;
+
+function agentText(job: Job): string {
+  const agent = {
+    Label: LABEL,
+    ProgramArguments: commandOf(job),
+    EnvironmentVariables: job.env,
+    StartInterval: TICK_MINUTES * 60,
+    ProcessType: 'Background',
+  };
+  return `${build(agent)}\n`;
+}
+
+export const launchd: Scheduler = {
+  name: 'launchd',
+  isAvailable: (host) => host.places.os === 'macos' && ask(['launchctl', 'print', DOMAIN], host).ok,
+  render: (job, host) => [{ path: pathIn(host), text: agentText(job) }],
+  install(job, host) {
+    const text = agentText(job);
+    // Loading it anew would stop a run that is at work.
+    if (installedText(host) === text && isLoaded(host)) return;
+    demand(['launchctl', 'enable', TARGET], host);
+    ask(['launchctl', 'bootout', TARGET], host);
+    writeTimerFile(pathIn(host), text);
+    demand(['launchctl', 'bootstrap', DOMAIN, pathIn(host)], host);
+  },
+  find(host) {
+    const text = installedText(host);
+    if (text === undefined) return undefined;
+    const agent: unknown = attempt(() => parse(text));
+    return { words: isRecord(agent) ? listOf(agent.ProgramArguments).map(String) : [], active: isLoaded(host) };
+  },
+  uninstall(host) {
+    if (isLoaded(host)) demand(['launchctl', 'bootout', TARGET], host);
+    rmSync(pathIn(host), { force: true });
+  },
+};

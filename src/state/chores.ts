@@ -1,0 +1,43 @@
+// A scheduled run also reads the policy and writes the doctor's report. Each can fail apart from `apply`.
+import { rmSync } from 'node:fs';
+import { attempt, EXIT } from '../model/errors.js';
+import type { Chore, Failure } from '../model/timekeeping.js';
+import { readRecordFile, writeRecordFile } from './disk.js';
+import { isTime, readLastRun } from './last-run.js';
+
+const CHORES = ['policy', 'report'] as const;
+type ChoreName = (typeof CHORES)[number];
+
+export const choreFile = (stateDir: string, name: ChoreName): string => `${stateDir}/scheduled-${name}.json`;
+
+export function readChore(stateDir: string, name: ChoreName): Chore | undefined {
+  const { time, policy, problem } = attempt(() => readRecordFile(choreFile(stateDir, name))) ?? {};
+  if (!isTime(time)) return undefined;
+  return {
+    time,
+    policy: typeof policy === 'string' ? policy : null,
+    problem: typeof problem === 'string' ? problem : undefined,
+  };
+}
+
+export function saveChore(stateDir: string, name: ChoreName, chore: Chore): void {
+  attempt(() => writeRecordFile(choreFile(stateDir, name), { ...chore }));
+}
+
+export function forgetChore(stateDir: string, name: ChoreName): void {
+  attempt(() => rmSync(choreFile(stateDir, name)));
+}
+
+/** A run that a signal stopped is none of them: the next tick takes it up. */
+export function standingFailures(stateDir: string): Failure[] {
+  const run = attempt(() => readLastRun(stateDir));
+  const ofRun: Failure[] =
+    run?.unattended && run.exitCode !== EXIT.done && run.attemptedAt === run.time
+      ? [{ what: 'run', time: run.time, problem: run.problem ?? `exit code ${run.exitCode}` }]
+      : [];
+  const ofChores = CHORES.flatMap((what): Failure[] => {
+    const chore = readChore(stateDir, what);
+    return chore?.problem === undefined ? [] : [{ what, time: chore.time, problem: chore.problem }];
+  });
+  return [...ofRun, ...ofChores];
+}
