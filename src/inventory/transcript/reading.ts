@@ -1,6 +1,7 @@
 // What a transcript's records add up to. It is plain data, so it can be cached and continued after an append.
 import { createHash } from 'node:crypto';
 import type { Facts, Origin } from '../../model/session.js';
+import { maskCredentials } from '../secrets/mask.js';
 import type { JsonRecord } from './lines.js';
 import { isMessage, originOf, promptIn, textIn } from './records.js';
 
@@ -56,7 +57,7 @@ function takePullRequest(reading: Reading, url: string | undefined): void {
 }
 
 function asTitle(text: string | undefined): string | undefined {
-  const line = text?.trim().slice(0, LONGEST_TITLE).replace(/\s+/g, ' ');
+  const line = maskCredentials(text?.trim().slice(0, 4 * LONGEST_TITLE) ?? '').slice(0, LONGEST_TITLE).replace(/\s+/g, ' ');
   // The copy lets go of the line that the slice was cut from, and mends half a surrogate pair.
   return line ? Buffer.from(line).toString() : undefined;
 }

@@ -1,0 +1,49 @@
+import { readdirSync } from 'node:fs';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { inHome, ROOT } from '../support/home.js';
+
+const RULES = `
+rules:
+  - { name: newest, action: retain, last: 1, per: project, match: { project: ~/busy } }
+  - { name: releases, action: retain, match: [{ branch: "release/*" }, { title: "*keep*" }, { id: "abc" }] }
+  - { name: laptop, action: retain, when: { host: "laptop*" } }
+  - { name: copy, action: handoff, to: backup, mode: copy, match: { turns: { min: 10 } } }
+  - { name: big, action: archive, match: { size: { min: 1GB } } }
+  - { name: saved, action: prune, match: { olderThan: 90d, backedUpIn: backup } }
+  - { name: secret, action: prune, match: { containsSecret: true } }
+  - { name: attic, action: prune, match: { archived: true, missingFor: 1y } }
+tests:
+`;
+
+test('a test can describe any fact that a matcher reads', inHome((home) => {
+  home.policy(`${RULES}
+  - { name: ranks, sessions: [{ project: ~/busy, age: 9d }, { project: ~/busy, age: 2d }], expect: [keep, retain] }
+  - { name: texts, sessions: [{ branch: release/1 }, { title: Please KEEP }, { id: "abc1" }], expect: { rule: releases } }
+  - { name: host, host: laptop-2.local, session: { containsSecret: true }, expect: retain }
+  - { name: no host, session: { containsSecret: true }, expect: { verdict: prune, rule: secret } }
+  - { name: copied then pruned, session: { turns: 10, age: 1y }, expect: { verdict: prune, copiedTo: backup } }
+  - { name: copied before, session: { age: 1y, backedUpIn: backup }, expect: { verdict: prune, copiedTo: [] } }
+  - { name: the backup stays, session: { age: 1y, profile: backup, containsSecret: true }, expect: keep }
+  - { name: size, session: { size: 2GB }, expect: archive }
+  - { name: archived, session: { archived: true, missingFor: 2y }, expect: prune }
+  - { name: held, sessions: [{ live: true }, { origin: desktop }, { age: 5min }], expect: held }
+`);
+  assert.match(home.ok('test'), /\n10 passed, 0 failed\n$/);
+  assert.equal(readdirSync(home.dir), ['.config']);
+}));
+
+test('a failing test says where it is, and what came out instead', inHome((home) => {
+  home.policy(`${RULES}  - { name: wrong, sessions: [{ turns: 12 }, { size: 2GB }], expect: { verdict: keep, copiedTo: backup } }\n`);
+  const { stdout } = home.exits(1, 'test');
+  assert.match(stdout, 'policies.yaml:12: session 2: expected keep, copied to backup, but got archive by "big", copied to no profile');
+  assert.equal(home.json('test', { code: 1 }).failed, 1);
+}));
+
+for (const file of [...readdirSync(`${ROOT}/presets`).map((name) => `presets/${name}`), 'policies.example.yaml']) {
+  test(`${file} passes its own tests`, inHome((home) => {
+    assert.ok(home.json(['test', `${ROOT}/${file}`]).passed > 0);
+  }));
+}
+
+test.run();
