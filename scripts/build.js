@@ -33,11 +33,11 @@ const BUNDLED = [
   'yaml',
 ];
 
-/** It has a top-level await, so it stays a module of its own. */
+/** What calls secretlint has a top-level await, so it stays a module of its own. */
 const separateSecretlint = {
   name: 'separate-secretlint',
   setup(bundler) {
-    bundler.onResolve({ filter: /^\.\/secretlint\.js$/ }, ({ path }) => ({ path, external: true }));
+    bundler.onResolve({ filter: /^\.\/recognise\.js$/ }, ({ path }) => ({ path, external: true }));
   },
 };
 
@@ -72,7 +72,7 @@ function buildModules() {
     sessionctl: 'src/cli/launch.ts',
     index: 'src/index.ts',
     worker: 'src/inventory/worker.ts',
-    secretlint: 'src/inventory/secrets/secretlint.ts',
+    recognise: 'src/inventory/secrets/recognise.ts',
   };
   // The validator's one helper is CommonJS inside, which only a bundler can import by name.
   const external = Object.keys(dependencies).filter((name) => name !== 'ajv');

@@ -8,6 +8,8 @@ import { Field } from './field.js';
 import { checkSchema, lowerCaseKeywords } from './schema-check.js';
 
 const MAX_POLICY_BYTES = 512 * 1024;
+/** The parser takes about a kilobyte for each. */
+const MAX_ENTRIES = 20_000;
 const MAX_INCLUDE_DEPTH = 8;
 const MAX_FILES = 64;
 
@@ -64,6 +66,9 @@ export function readSources(file: string, text: string, home: string): [PolicySo
 }
 
 function parseSource(file: string, text: string, home: string): PolicySource {
+  if ((text.match(/[[\]{},]|[-:?]\s/g) ?? []).length > MAX_ENTRIES) {
+    throw new UserError(`${file} has more than 20,000 keys, entries and brackets, the limit for a policy`);
+  }
   const document = new PolicyDocument(file, text);
   const value = lowerCaseKeywords(document.value);
   const refused = value === undefined ? [] : checkSchema(document, value);

@@ -39,60 +39,98 @@ for (const [what, text, place, cause] of [
   ['an include of itself', 'include: policies.yaml\n', '1:10', 'includes itself'],
   ['a test that checks nothing', 'tests: [{ name: t, session: { age: 2d } }]\n', '1:9', 'checks nothing'],
   ['an alias inside its anchor', 'rules: &a [*a]\n', '1:12', 'its own anchor'],
-  ['a prune rule that a shorter one always beats', `${pruning('project: ~/keep, olderThan: 90d')}  - { name: all, action: prune, match: { olderThan: 14d } }\n`, '2:5', /"except".*"retain"/],
+  [
+    'a prune rule that a shorter one always beats',
+    `${pruning('project: ~/keep, olderThan: 90d')}  - { name: all, action: prune, match: { olderThan: 14d } }\n`,
+    '2:5',
+    /"except".*"retain"/,
+  ],
 ]) {
-  test(`${what} is refused with its place, and nothing changes`, inHome((home) => {
-    home.session({ age: 400, orphan: true });
-    const before = home.snapshot();
-    home.policy(text);
-    const { stderr } = home.exits(2, 'apply');
-    assert.match(stderr, `policies.yaml:${place}: `);
-    assert.match(stderr, cause);
-    assert.equal(home.snapshot(), before);
-  }));
+  test(
+    `${what} is refused with its place, and nothing changes`,
+    inHome((home) => {
+      home.session({ age: 400, orphan: true });
+      const before = home.snapshot();
+      home.policy(text);
+      const { stderr } = home.exits(2, 'apply');
+      assert.match(stderr, `policies.yaml:${place}: `);
+      assert.match(stderr, cause);
+      assert.equal(home.snapshot(), before);
+    }),
+  );
 }
 
-test('every error is reported at once, with its line', inHome((home) => {
-  home.policy(`safety: { minIdle: 5m }\n${pruning('olderthan: 30d, named: 1')}`);
-  const { stderr } = home.exits(2, 'validate');
-  assert.match(stderr, /1 \| safety: \{ minIdle: 5m \}\n {25}\^/);
-  assert.match(stderr, 'has 3 errors');
-  assert.equal(home.json('validate', { code: 2 }).errors.map(({ line, column }) => [line, column]), [[1, 20], [5, 14], [5, 37]]);
-}));
+test(
+  'every error is reported at once, with its line',
+  inHome((home) => {
+    home.policy(`safety: { minIdle: 5m }\n${pruning('olderthan: 30d, named: 1')}`);
+    const { stderr } = home.exits(2, 'validate');
+    assert.match(stderr, /1 \| safety: \{ minIdle: 5m \}\n {25}\^/);
+    assert.match(stderr, 'has 3 errors');
+    assert.equal(
+      home.json('validate', { code: 2 }).errors.map(({ line, column }) => [line, column]),
+      [
+        [1, 20],
+        [5, 14],
+        [5, 37],
+      ],
+    );
+  }),
+);
 
-test('an unknown profile stops apply, but not validate', inHome((home) => {
-  home.session({ profile: 'work' });
-  home.policy([{ name: 'keep', action: 'retain', match: { profile: 'wrok' } }]);
-  home.ok('validate');
-  assert.match(home.exits(2, 'apply').stderr, 'did you mean "work"');
-}));
+test(
+  'an unknown profile stops apply, but not validate',
+  inHome((home) => {
+    home.session({ profile: 'work' });
+    home.policy([{ name: 'keep', action: 'retain', match: { profile: 'wrok' } }]);
+    home.ok('validate');
+    assert.match(home.exits(2, 'apply').stderr, 'did you mean "work"');
+  }),
+);
 
-test('a policy in the current folder is never used', inHome((home) => {
-  home.write('repo/policies.yaml', pruning('olderThan: 1d'));
-  assert.match(home.exits(2, 'apply', { cwd: 'repo', env: { XDG_CONFIG_HOME: '.' } }).stderr, 'sessionctl init');
-}));
+test(
+  'a policy in the current folder is never used',
+  inHome((home) => {
+    home.write('repo/policies.yaml', pruning('olderThan: 1d'));
+    assert.match(home.exits(2, 'apply', { cwd: 'repo', env: { XDG_CONFIG_HOME: '.' } }).stderr, 'sessionctl init');
+  }),
+);
 
-test('the flag outranks the variable, which outranks the usual file', inHome((home) => {
-  for (const name of ['flag.yaml', 'variable.yaml', POLICY.replace('.yaml', '.yml')]) home.write(name, 'version: 1\n');
-  const env = { SESSIONCTL_POLICY: home.path('variable.yaml') };
-  assert.match(home.json('--policy flag.yaml validate', { env }).file, /flag.yaml$/);
-  assert.match(home.json('validate', { env }).file, /variable.yaml$/);
-  assert.match(home.json('validate').file, /policies.yml$/);
-  assert.match(home.exits(2, 'apply --dry-run --policy missing.yaml').stderr, 'does not exist');
-}));
+test(
+  'the flag outranks the variable, which outranks the usual file',
+  inHome((home) => {
+    for (const name of ['flag.yaml', 'variable.yaml', POLICY.replace('.yaml', '.yml')])
+      home.write(name, 'version: 1\n');
+    const env = { SESSIONCTL_POLICY: home.path('variable.yaml') };
+    assert.match(home.json('--policy flag.yaml validate', { env }).file, /flag.yaml$/);
+    assert.match(home.json('validate', { env }).file, /variable.yaml$/);
+    assert.match(home.json('validate').file, /policies.yml$/);
+    assert.match(home.exits(2, 'apply --dry-run --policy missing.yaml').stderr, 'does not exist');
+  }),
+);
 
 const bomb = Array.from({ length: 12 }, (_, at) => `a${at + 1}: &a${at + 1} [${`*a${at}, `.repeat(9)}]`);
 for (const [what, files, cause] of [
   ['a policy past 512 KiB', { [POLICY]: `#${'x'.repeat(600_000)}` }, 'larger than 512 KiB'],
   ['aliases that multiply', { [POLICY]: ['a0: &a0 [x]', ...bomb].join('\n') }, 'aliases expand'],
-  ['brackets nested without end', { [POLICY]: `rules: ${'['.repeat(200_000)}` }, 'policies.yaml:1:'],
+  ['brackets nested without end', { [POLICY]: `rules: ${'['.repeat(200_000)}` }, 'more than 20,000'],
+  ['lists nested deeper than the stack', { [POLICY]: `${'- '.repeat(19_000)}x` }, 'policies.yaml:1:'],
   ['UTF-16', { [POLICY]: Buffer.from('\uFEFFversion: 1\n', 'utf16le') }, 'not UTF-8'],
-  ['includes nested too deep', Object.fromEntries(Array.from({ length: 12 }, (_, at) => [at === 0 ? POLICY : `${at}.yaml`, `include: ~/${at + 1}.yaml`])), 'more than 8 deep'],
+  [
+    'includes nested too deep',
+    Object.fromEntries(
+      Array.from({ length: 12 }, (_, at) => [at === 0 ? POLICY : `${at}.yaml`, `include: ~/${at + 1}.yaml`]),
+    ),
+    'more than 8 deep',
+  ],
 ]) {
-  test(`${what} is refused in a small heap`, inHome((home) => {
-    for (const [path, content] of Object.entries(files)) home.write(path, content);
-    assert.match(home.exits(2, 'validate', { node: ['--max-old-space-size=128'] }).stderr, cause);
-  }));
+  test(
+    `${what} is refused in a small heap`,
+    inHome((home) => {
+      for (const [path, content] of Object.entries(files)) home.write(path, content);
+      assert.match(home.exits(2, 'validate', { node: ['--max-old-space-size=128'] }).stderr, cause);
+    }),
+  );
 }
 
 test.run();
