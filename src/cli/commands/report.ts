@@ -1,7 +1,61 @@
-import type { Command } from 'commander';
+import { statSync } from 'node:fs';
+import { type Command, Option } from 'commander';
+import { spaceReport } from '../../engine/report.js';
+import { UserError } from '../../model/errors.js';
+import type { PageAssets } from '../../report/page.js';
+import { spaceLines } from '../../report/space.js';
+import { showPath } from '../../report/style.js';
+import type { Cli } from '../cli.js';
+import { jsonOption, parseLimit } from '../options.js';
+import { writeOutputFile } from '../output-file.js';
+import { packagedText } from '../packaged.js';
 
-export const examples = ['report'];
+interface Flags {
+  html?: string;
+  titles?: boolean;
+  limit: number;
+  json?: boolean;
+}
 
-export function define(command: Command): void {
-  command.action(() => command.error('this command is not built yet'));
+export const examples = ['report', 'report --html', 'report --html ~/sessions.html --titles'];
+
+export function define(command: Command, cli: Cli): void {
+  command
+    .addOption(
+      new Option('--html [file]', 'write a page with charts, every session and the next twelve months')
+        .preset('sessionctl-report.html')
+        .conflicts(['json', 'limit']),
+    )
+    .option('--titles', "put the sessions' titles in the page")
+    .addOption(
+      new Option('--limit <number>', 'how many projects to list; 0 for all')
+        .argParser(parseLimit)
+        .default(10)
+        .conflicts('json'),
+    )
+    .addOption(jsonOption())
+    .action(async ({ html, titles = false, limit, json }: Flags) => {
+      if (html !== undefined) return writePage(html, titles, cli);
+      if (titles) throw new UserError('--titles needs --html');
+      const report = await spaceReport(cli.context());
+      if (json) cli.terminal.printJson(report);
+      else cli.terminal.print(spaceLines(report, limit, cli.terminal.style));
+    });
+}
+
+async function writePage(typed: string, titles: boolean, cli: Cli): Promise<void> {
+  const file = cli.path(typed);
+  if (statSync(file, { throwIfNoEntry: false })?.isDirectory())
+    throw new UserError(`--html needs the path of a file, and ${file} is a folder`);
+  const [{ overview }, { reportPage }] = await Promise.all([
+    import('../../engine/overview.js'),
+    import('../../report/page.js'),
+  ]);
+  const assets: PageAssets = {
+    script: packagedText('dist/page/report.js'),
+    styles: packagedText('dist/page/report.css'),
+  };
+  const style = cli.terminal.errorStyle;
+  writeOutputFile(file, reportPage(await overview(cli.context(), { titles }), assets, style.home));
+  cli.terminal.warn([`Wrote ${showPath(file, style)}, ${titles ? 'with' : 'without'} the sessions' titles.`]);
 }

@@ -1,0 +1,34 @@
+// The words that the report uses in the terminal and in the browser alike.
+import type { FileKind } from './outputs/report.js';
+import type { Verdict } from './plan.js';
+
+export const KIND_LABELS: Record<FileKind, string> = {
+  transcripts: 'transcripts',
+  subagents: 'subagent transcripts',
+  'tool-results': 'tool results',
+  'file-history': 'file history',
+  'side-files': 'other session files',
+  traces: 'traces of past sessions',
+  caches: 'caches',
+  memory: 'project memory',
+  other: 'plugins, settings and the rest',
+  vault: 'only in the vault',
+  trash: 'trash',
+};
+
+/** In the order of precedence. */
+export const VERDICT_MEANINGS: Record<Verdict, string> = {
+  held: 'left alone for now',
+  retain: 'protected by a rule',
+  handoff: 'to move to another profile',
+  archive: 'to move to the vault',
+  prune: 'to be removed',
+  keep: 'removed by no rule',
+};
+
+export const VERDICTS = Object.keys(VERDICT_MEANINGS) as Verdict[];
+
+export function formatShare(part: number, whole: number): string {
+  const percent = part === 0 ? 0 : (100 * part) / whole;
+  return percent > 0 && percent < 1 ? '<1%' : `${Math.round(percent)}%`;
+}

@@ -1,0 +1,47 @@
+// Builds the HTML report in the browser, from the JSON that src/report/page.ts wrote into it.
+import type { Overview } from '../model/overview.js';
+import { el } from './dom.js';
+import { findingsCard } from './findings.js';
+import { projectionCard } from './projection.js';
+import { runsCard } from './runs.js';
+import { SessionTable } from './session-table.js';
+import { headline, kindsCard, placesCard } from './summary.js';
+import { themeSwitch } from './theme.js';
+import { timelineCard } from './timeline.js';
+import { treemapCard } from './treemap.js';
+import { formatTime } from './words.js';
+
+function sessionCards(overview: Overview): HTMLElement[] {
+  const { summary, sessions } = overview;
+  if (sessions.length === 0)
+    return [el('p', { class: 'card' }, 'There are no sessions yet.'), pair(placesCard(summary), kindsCard(summary))];
+  const table = new SessionTable(sessions);
+  return [
+    pair(treemapCard(overview, table.show), projectionCard(overview)),
+    timelineCard(overview, table.show),
+    pair(placesCard(summary), kindsCard(summary)),
+    table.element,
+  ];
+}
+
+function pair(...cards: HTMLElement[]): HTMLElement {
+  return el('div', { class: 'pair' }, ...cards);
+}
+
+const overview = JSON.parse(document.getElementById('overview')?.textContent ?? '') as Overview;
+const { time, summary, hasTitles, runs } = overview;
+const about = [formatTime(time), summary.policy ?? 'no policy'].join(' · ');
+const privacy = hasTitles
+  ? 'This page holds the titles of sessions, which may quote their first prompts.'
+  : 'This page holds project paths, but no titles and nothing from any conversation.';
+
+document.body.append(
+  el(
+    'header',
+    {},
+    el('div', {}, el('h1', {}, 'Claude Code sessions'), el('p', { class: 'lead' }, about)),
+    themeSwitch(),
+  ),
+  el('main', {}, headline(overview), ...sessionCards(overview), findingsCard(overview), runsCard(runs)),
+  el('footer', {}, `Made by sessionctl, with charts by Apache ECharts. ${privacy}`),
+);

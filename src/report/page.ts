@@ -1,0 +1,49 @@
+// The HTML report as one file. Users' text enters it only as JSON, which the script turns into text nodes.
+import { createHash } from 'node:crypto';
+import type { Overview } from '../model/overview.js';
+import { clean, toJson } from './style.js';
+
+/** What scripts/build-page.js makes of src/page. */
+export interface PageAssets {
+  script: string;
+  styles: string;
+}
+
+export function reportPage(overview: Overview, { script, styles }: PageAssets, home: string): string {
+  const policy = [
+    "default-src 'none'",
+    `script-src ${hashOf(script)}`,
+    `style-src ${hashOf(styles)}`,
+    "base-uri 'none'",
+    "form-action 'none'",
+  ].join('; ');
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>sessionctl report</title>
+<style>${styles}</style>
+</head>
+<body>
+<noscript>This report needs JavaScript. It loads nothing from the network.</noscript>
+<script type="application/json" id="overview">${embed(overview, home)}</script>
+<script>${script}</script>
+</body>
+</html>
+`;
+}
+
+function hashOf(text: string): string {
+  return `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
+}
+
+/** People share reports, so the home folder is `~` wherever a path starts with it. */
+function embed(overview: Overview, home: string): string {
+  const homes = new RegExp(`(?<![\\w./-])${home.replace(/[^\w/]/g, '\\$&')}(?![\\w-]|\\.\\w)`, 'g');
+  const shown: unknown = JSON.parse(JSON.stringify(overview), (_, value: unknown) =>
+    typeof value === 'string' ? clean(home === '/' ? value : value.replace(homes, '~')) : value,
+  );
+  return toJson(shown).replaceAll('<', '\\u003c');
+}

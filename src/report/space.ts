@@ -1,0 +1,88 @@
+import { sumBy } from '../model/collections.js';
+import type { ProjectSpace, ReportOutput } from '../model/outputs/report.js';
+import type { Verdict } from '../model/plan.js';
+import { KIND_LABELS, VERDICT_MEANINGS } from '../model/space-words.js';
+import { count, formatBytes } from '../model/units.js';
+import { type Bar, barLines } from './bars.js';
+import { clean, paragraph, sections, showPath, showText, type Style } from './style.js';
+
+const PAINTS = {
+  held: 'yellow',
+  retain: 'green',
+  handoff: 'blue',
+  archive: 'magenta',
+  prune: 'red',
+  keep: 'gray',
+} as const satisfies Record<Verdict, string>;
+
+/** Projects past `limit` share one row. */
+export function spaceLines(report: ReportOutput, limit: number, style: Style): string[] {
+  const { bytes, sessions, projects, kinds, verdicts, policy, problems } = report;
+  const { colors } = style;
+  const section = (heading: string, bars: readonly Bar[]): string[] =>
+    bars.length === 0 ? [] : [colors.bold(heading), ...barLines(bars, bytes, style)];
+  return sections(
+    [
+      `${colors.bold(formatBytes(bytes))} on disk: ${count(sessions, 'session')} in ${count(projects.length, 'project')}`,
+    ],
+    section('By profile', placeBars(report, style)),
+    section('By project', projectBars(projects, limit, style)),
+    section(
+      'By kind of file',
+      kinds.map(({ kind, files, bytes }) => ({ bytes, label: KIND_LABELS[kind], note: count(files, 'file') })),
+    ),
+    section(
+      `By verdict of ${showPath(policy, style)}`,
+      verdicts.map(({ verdict, sessions, bytes }) => ({
+        bytes,
+        label: verdict,
+        note: `${count(sessions, 'session')}: ${VERDICT_MEANINGS[verdict]}`,
+        paint: colors[PAINTS[verdict]],
+      })),
+    ),
+    problems.map((problem) => colors.yellow(`Not counted:${showText(` ${problem}`, style)}`)),
+    [
+      ...(policy === null ? ['There is no policy yet: "sessionctl init" writes one.'] : []),
+      '"sessionctl report --html" adds every session and the next twelve months.',
+    ].flatMap((hint) => paragraph(hint, '', style).map(colors.dim)),
+  );
+}
+
+function placeBars({ profiles, vault, trash }: ReportOutput, style: Style): Bar[] {
+  const bars: Bar[] = profiles.map(({ name, online, sessions, bytes }) => ({
+    bytes,
+    label: clean(name),
+    note: online ? count(sessions, 'session') : 'offline',
+  }));
+  const paint = style.colors.gray;
+  const linked = vault.linkedBytes > 0 ? `, ${formatBytes(vault.linkedBytes)} more as hard links` : '';
+  if (!vault.online || vault.sessions > 0 || vault.bytes > 0) {
+    const note = vault.online ? `${count(vault.sessions, 'session')}${linked}` : 'offline';
+    bars.push({ bytes: vault.bytes, label: '(vault)', note, paint });
+  }
+  if (trash.entries > 0 || trash.bytes > 0)
+    bars.push({ bytes: trash.bytes, label: '(trash)', note: count(trash.entries, 'entry', 'entries'), paint });
+  return bars;
+}
+
+function projectBars(projects: readonly ProjectSpace[], limit: number, style: Style): Bar[] {
+  const bars: Bar[] = projects.slice(0, limit).map(({ project, orphaned, sessions, bytes }) => ({
+    bytes,
+    label: showPath(project, style),
+    note: `${count(sessions, 'session')}${orphaned ? ', folder deleted' : ''}`,
+  }));
+  const others = projects.slice(limit);
+  if (others.length === 0) return bars;
+  return [
+    ...bars,
+    {
+      bytes: sumBy(others, ({ bytes }) => bytes),
+      label: `… and ${others.length} more`,
+      note: count(
+        sumBy(others, ({ sessions }) => sessions),
+        'session',
+      ),
+      isRest: true,
+    },
+  ];
+}
