@@ -142,6 +142,18 @@ test(
   }),
 );
 
+test(
+  'a file that has shrunk or gone since it was listed has no answer',
+  inHome(async (home) => {
+    const file = { path: home.write('file', TOKEN), size: TOKEN.length };
+    const pages = pagesWithClues(file);
+    home.write('file', 'short');
+    assert.equal([pagesWithClues(file), await kindsIn(file, pages)], [undefined, undefined]);
+    home.remove('file');
+    assert.is(pagesWithClues(file), undefined);
+  }),
+);
+
 test('a title loses a credential of any kind, and nothing else', () => {
   for (const [kind, fake] of Object.entries(FAKES)) {
     const secret = /:(\w+)@/.exec(fake)?.[1] ?? fake.match(/\w{16,}/g).at(-1);

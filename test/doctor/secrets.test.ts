@@ -16,8 +16,8 @@ const PLACES = {
   prompt: (text) => ({ prompts: [`use\n${text}`] }),
   'tool result': (text) => ({ records: [toolResult(text)] }),
   'unknown record': (text) => ({ records: [{ type: 'not-yet-invented', deep: [{ text }] }] }),
-  subagent: (text) => ({ beside: { 'subagents/agent-a1.jsonl': jsonl([toolResult(text)]) } }),
-  'large tool result': (text) => ({ beside: { 'tool-results/b1.txt': text } }),
+  subagent: (text) => ({ files: { 'SIDE/subagents/agent-a1.jsonl': jsonl([toolResult(text)]) } }),
+  'large tool result': (text) => ({ files: { 'SIDE/tool-results/b1.txt': text } }),
   'file-history': (text) => ({ files: { 'file-history/ID/0a1b@v1': text } }),
 };
 
@@ -25,12 +25,7 @@ test(
   'every kind is found in every place, and its value reaches no output, log or cache',
   inHome((home) => {
     const planted = Object.entries(FAKES).flatMap(([kind, fake]) =>
-      Object.entries(PLACES).map(([place, plant]) => {
-        const { beside = {}, ...options } = plant(fake);
-        const { id, side } = home.session({ age: 10, ...options });
-        for (const [name, content] of Object.entries(beside)) home.write(`${side}/${name}`, content, 10);
-        return { id, kind, place };
-      }),
+      Object.entries(PLACES).map(([place, plant]) => ({ kind, place, ...home.session({ age: 10, ...plant(fake) }) })),
     );
     home.session();
     const { stdout } = home.exits(1, 'doctor --only secrets --json', { env: { DEBUG: '*' } });

@@ -29,45 +29,47 @@ export interface Excerpt {
 
 /** Where the pages that have a clue start. Undefined when the file cannot be read. */
 export function pagesWithClues({ path, size }: Searchable): number[] | undefined {
+  return withFile(path, (fd) => {
+    const pages = new Set<number>();
+    let encoding: Encoding | undefined;
+    for (let chunk = 0; chunk < size; chunk += CHUNK) {
+      const start = Math.max(0, chunk - MARGIN);
+      const bytes = read(fd, start, Math.min(size, chunk + CHUNK + MARGIN));
+      encoding ??= encodingOf(bytes);
+      const text = bytes.toString(encoding);
+      const width = encoding === 'latin1' ? 1 : 2;
+      for (const clues of [anyClue(), NEEDLESS_ESCAPE]) {
+        clues.lastIndex = (chunk - start) / width;
+        for (let clue = clues.exec(text); clue; clue = clues.exec(text)) {
+          const page = Math.floor((start + clue.index * width) / PAGE) * PAGE;
+          pages.add(page);
+          clues.lastIndex = (page + PAGE - start) / width;
+        }
+      }
+    }
+    return [...pages];
+  });
+}
+
+/** Undefined when the file cannot be read. */
+export function excerptAt({ path, size }: Searchable, page: number): Excerpt | undefined {
+  return withFile(path, (fd) => {
+    const encoding = encodingOf(read(fd, 0, 2));
+    const [start, end] = [Math.max(0, page - MARGIN), Math.min(size, page + PAGE + REACH)];
+    const text = read(fd, start, end).toString(encoding === 'latin1' ? 'utf8' : encoding);
+    return { text: decode(text), isFirst: start === 0, isLast: end === size };
+  });
+}
+
+function withFile<T>(path: string, use: (fd: number) => T): T | undefined {
   return attempt(() => {
     const fd = openRegularFile(path);
     try {
-      const pages = new Set<number>();
-      let encoding: Encoding | undefined;
-      for (let chunk = 0; chunk < size; chunk += CHUNK) {
-        const start = Math.max(0, chunk - MARGIN);
-        const bytes = read(fd, start, Math.min(size, chunk + CHUNK + MARGIN));
-        encoding ??= encodingOf(bytes);
-        const text = bytes.toString(encoding);
-        const width = encoding === 'latin1' ? 1 : 2;
-        for (const clues of [anyClue(), NEEDLESS_ESCAPE]) {
-          clues.lastIndex = (chunk - start) / width;
-          for (let clue = clues.exec(text); clue; clue = clues.exec(text)) {
-            const page = Math.floor((start + clue.index * width) / PAGE) * PAGE;
-            pages.add(page);
-            clues.lastIndex = (page + PAGE - start) / width;
-          }
-        }
-      }
-      return [...pages];
+      return use(fd);
     } finally {
       closeSync(fd);
     }
   });
-}
-
-export function* excerptsOf({ path, size }: Searchable, pages: readonly number[]): Generator<Excerpt> {
-  const fd = openRegularFile(path);
-  try {
-    const encoding = encodingOf(read(fd, 0, 2));
-    for (const page of pages) {
-      const [start, end] = [Math.max(0, page - MARGIN), Math.min(size, page + PAGE + REACH)];
-      const text = read(fd, start, end).toString(encoding === 'latin1' ? 'utf8' : encoding);
-      yield { text: decode(text), isFirst: start === 0, isLast: end === size };
-    }
-  } finally {
-    closeSync(fd);
-  }
 }
 
 /** Clues are ASCII, so latin1 finds them in UTF-8 and in binary files alike. */

@@ -6,6 +6,7 @@ import type { Progress } from '../../model/memory.js';
 import { type Item, mainCopy, type Session, shortId } from '../../model/session.js';
 import { Cache, versionOf } from '../cache.js';
 import { runJobs } from '../parallel.js';
+import { kindsIn } from './recognise.js';
 
 /** Raise it when a change in this folder would change an answer. */
 const REVISION = 1;
@@ -61,17 +62,11 @@ async function searchFiles(
   );
   for (const [at, file] of queue.entries()) {
     const pages = clues[at];
-    const kinds = pages && (await examine(file, pages));
+    const kinds = pages && (await kindsIn(file, pages));
     if (kinds) cache.set(group, keyOf(file), kinds);
     progress?.('Checking what looks like one', at + 1, queue.length);
   }
   cache.save();
   cache.dropUnusedGroups();
   return (file) => cache.get(group, keyOf(file));
-}
-
-async function examine(file: FileInfo, pages: readonly number[]): Promise<string[] | undefined> {
-  if (pages.length === 0) return [];
-  const { kindsIn } = await import('./recognise.js');
-  return kindsIn(file, pages).catch(() => undefined);
 }
