@@ -1,21 +1,31 @@
-import { mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, chmodSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { realPathOf } from '../inventory/trees.js';
+import { errorMessage, UserError } from '../model/errors.js';
+
+/** They may stand for a regular file that the shell has opened. */
+const OPEN_STREAM = /^\/dev\/(?:stdout|stderr|fd\/\d+)$/;
 
 /** Replaces a file in one rename, so that a collector never reads half of it. A new file is private. */
 export function writeOutputFile(path: string, content: string): void {
-  const existing = statSync(path, { throwIfNoEntry: false });
-  // A device or a pipe, such as /dev/stdout, is written to and never replaced.
-  if (existing && !existing.isFile()) {
-    writeFileSync(path, content);
-    return;
-  }
-  const target = realPathOf(path);
-  const draft = `${target}.${process.pid}.new`;
-  mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
   try {
-    writeFileSync(draft, content, { mode: existing ? existing.mode & 0o777 : 0o600 });
-    renameSync(draft, target);
+    const existing = statSync(path, { throwIfNoEntry: false });
+    if (existing?.isDirectory()) throw new Error('it is a folder');
+    if (OPEN_STREAM.test(path) || (existing && !existing.isFile())) appendFileSync(path, content);
+    else replace(realPathOf(path), content, existing ? existing.mode & 0o777 : 0o600);
+  } catch (error) {
+    throw new UserError(`${path} cannot be written: ${errorMessage(error)}`);
+  }
+}
+
+function replace(path: string, content: string, mode: number): void {
+  const draft = `${path}.${process.pid}.new`;
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  try {
+    writeFileSync(draft, content, { mode: 0o600 });
+    // The umask would take from the mode what lets a collector read the file.
+    chmodSync(draft, mode);
+    renameSync(draft, path);
   } finally {
     rmSync(draft, { force: true });
   }

@@ -6,6 +6,7 @@ import type { Plan } from '../model/plan.js';
 import type { CheckOptions, Rule } from '../model/policy.js';
 import type { Session } from '../model/session.js';
 import type { Timekeeping } from '../model/timekeeping.js';
+import { someIds } from '../rules/notices.js';
 import type { Setting } from '../rules/world.js';
 
 /** What a check may look at. It changes nothing. */
@@ -17,6 +18,8 @@ export interface Examination extends Setting {
   timekeeping: Timekeeping;
   /** The number of a run that was cut short. */
   interruptedRun: string | undefined;
+  /** Whether the audit log has an action of that rule. */
+  hasActed: (rule: string) => boolean;
   progress?: Progress;
 }
 
@@ -38,4 +41,9 @@ export function at({ at: { file, line } }: Pick<Rule, 'at'>): Pick<Finding, 'fil
 
 export function idsOf(sessions: readonly Session[]): string[] {
   return [...new Set(sessions.map(({ id }) => id))];
+}
+
+/** The first few ids, for the middle of a sentence. */
+export function someOf(sessions: readonly Session[]): string {
+  return `(${someIds(sessions)})`;
 }

@@ -5,6 +5,7 @@ import { type Diagnosis, type Level, reaches } from '../model/finding.js';
 import type { CheckId } from '../model/policy-file.js';
 import { suggest } from '../policy/suggest.js';
 import { plan } from '../rules/plan.js';
+import { runsNewestFirst } from '../state/audit-reader.js';
 import { interruptedRun } from './change.js';
 import type { Context } from './context.js';
 import { checkAgainstMachine, type Survey, survey } from './survey.js';
@@ -28,7 +29,11 @@ export async function diagnose(
   const { policy, inventory, now } = setting;
   checkAgainstMachine(policy, setting);
   const { places, progress } = context;
-  const history = { timekeeping: timekeepingOf(context, now), interruptedRun: interruptedRun(context) };
+  const history = {
+    timekeeping: timekeepingOf(context, now),
+    interruptedRun: interruptedRun(context),
+    hasActed: actorsIn(places.stateDir),
+  };
   const findings = await examine({ ...setting, ...history, places, progress, plan: plan(policy, inventory, now) }, ids);
   inventory.saveCache();
   return {
@@ -38,6 +43,20 @@ export async function diagnose(
     findings,
     failOn,
     passed: !findings.some(({ level }) => reaches(level, failOn)),
+  };
+}
+
+/** Reads the audit log no further back than the questions need. */
+function actorsIn(stateDir: string): (rule: string) => boolean {
+  const runs = runsNewestFirst(stateDir);
+  const seen = new Set<string | null>();
+  return (rule) => {
+    while (!seen.has(rule)) {
+      const next = runs.next();
+      if (next.done) return false;
+      for (const action of next.value.actions) if (action.result?.outcome === 'done') seen.add(action.rule);
+    }
+    return true;
   };
 }
 

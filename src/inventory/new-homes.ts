@@ -52,8 +52,8 @@ function filesWorkedOn(project: string, sessions: readonly Session[]): string[] 
   for (const session of sessions.slice(0, 3)) {
     attempt(() => {
       for (const line of linesOf(mainCopy(session).transcript.path, SAMPLE_BYTES)) {
-        const path = line.includes('"file_path":"') ? /"file_path":"([^"\\]+)"/.exec(line.toString())?.[1] : undefined;
-        if (path !== undefined && isWithin(path, project)) files.add(path.slice(project.length));
+        const mentions = line.includes('"file_path":"') ? line.toString().matchAll(/"file_path":"([^"\\]+)"/g) : [];
+        for (const [, path = ''] of mentions) if (isWithin(path, project)) files.add(path.slice(project.length));
       }
     });
   }

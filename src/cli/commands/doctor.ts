@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { diagnose, type DoctorOptions } from '../../engine/doctor.js';
-import { EXIT } from '../../model/errors.js';
+import { EXIT, UserError } from '../../model/errors.js';
 import { LEVELS } from '../../model/finding.js';
 import type { ReportFormat } from '../../model/policy-file.js';
 import { tally } from '../../report/doctor/format.js';
@@ -12,6 +12,7 @@ import { jsonOption } from '../options.js';
 interface Flags extends DoctorOptions {
   format: ReportFormat;
   output?: string;
+  json?: boolean;
 }
 
 export const examples = [
@@ -37,7 +38,9 @@ export function define(command: Command, cli: Cli): void {
       ...ids.split(','),
     ])
     .addOption(jsonOption().implies({ format: 'json' }))
-    .action(async ({ format, output, only, failOn }: Flags) => {
+    .action(async ({ format, output, only, failOn, json }: Flags) => {
+      if (json && format !== 'json') throw new UserError(`--json and --format ${format} ask for different formats`);
+      if (output === '') throw new UserError('--output needs the path of a file');
       const diagnosis = await diagnose(cli.context(), { only, failOn });
       emitDiagnosis(diagnosis, format, output === undefined ? undefined : cli.path(output), cli);
       if (output !== undefined) cli.terminal.warn([tally(diagnosis)]);

@@ -1,7 +1,6 @@
-import { primaryOf } from '../../model/inventory.js';
+import { primaryOf, profileNamed } from '../../model/inventory.js';
 import { count } from '../../model/units.js';
-import { someIds } from '../../rules/notices.js';
-import { at, type Check, idsOf } from '../check.js';
+import { at, type Check, idsOf, someOf } from '../check.js';
 
 export const backupCoverage: Check = {
   summary: 'Sessions that a copy rule selects are not whole in its target',
@@ -10,13 +9,16 @@ export const backupCoverage: Check = {
     policy.rules.flatMap((rule) => {
       if (rule.action !== 'handoff' || rule.mode !== 'copy') return [];
       const target = primaryOf(inventory, rule.to);
+      // What an unplugged disk holds is unknown. The check "offline" says when it has been away too long.
+      if (profileNamed(inventory, target).availability !== 'online') return [];
       const toCopy = new Set(
         plan.actions.flatMap(({ type, to, session }) =>
           type === 'handoff' && to === target ? (session?.id ?? []) : [],
         ),
       );
       const selected = plan.decisions.filter(
-        ({ selectedBy, session }) => selectedBy.includes(rule.name) && !session.purged,
+        ({ selectedBy, session }) =>
+          selectedBy.includes(rule.name) && !session.purged && session.standing !== 'waiting',
       );
       const stuck = selected.filter(({ copiedTo }) => !copiedTo.includes(target));
       const lacking = selected.flatMap(({ session, copiedTo }) =>
@@ -25,7 +27,7 @@ export const backupCoverage: Check = {
       if (lacking.length === 0) return [];
       return {
         level: stuck.length > 0 ? undefined : 'info',
-        message: `${rule.to} lacks all or part of ${lacking.length} of the ${count(selected.length, 'session')} that "${rule.name}" copies: ${someIds(lacking)}.`,
+        message: `${rule.to} lacks all or part of ${count(lacking.length, 'session')} that "${rule.name}" copies ${someOf(lacking)}.`,
         fix:
           stuck.length > 0
             ? `"sessionctl apply --dry-run" says why ${stuck.length} of them cannot be copied.`

@@ -2,10 +2,9 @@ import { groupBy } from '../../model/collections.js';
 import { isBudget, type PruneRule } from '../../model/policy.js';
 import type { Session } from '../../model/session.js';
 import { count } from '../../model/units.js';
-import { someIds } from '../../rules/notices.js';
 import { selectMatching } from '../../rules/selection.js';
 import { worldOf } from '../../rules/world.js';
-import { at, type Check, type Examination, idsOf } from '../check.js';
+import { at, type Check, type Examination, idsOf, someOf } from '../check.js';
 
 interface Keeping {
   session: Session;
@@ -15,7 +14,7 @@ interface Keeping {
 
 export const blockedDeletion: Check = {
   summary: 'A retain rule, the archive or a backup keeps what a `permanent` rule selects',
-  level: 'error',
+  level: 'warn',
   run: (examination) =>
     examination.policy.rules.flatMap((rule) => {
       // A rule that asks for a backup is there to delete only what a backup keeps.
@@ -23,7 +22,7 @@ export const blockedDeletion: Check = {
       return [...groupBy(keepingsOf(rule, examination), ({ keeper }) => keeper)].map(([keeper, group]) => {
         const sessions = [...new Map(group.map(({ session }) => [session.id, session])).values()];
         return {
-          message: `The rule "${rule.name}" is to delete ${count(sessions.length, 'session')} for good, but ${keeper} keeps a copy: ${someIds(sessions)}.`,
+          message: `The rule "${rule.name}" is to delete ${count(sessions.length, 'session')} for good, but ${keeper} keeps a copy ${someOf(sessions)}.`,
           fix: group[0].fix,
           sessions: idsOf(sessions),
           ...at(rule),

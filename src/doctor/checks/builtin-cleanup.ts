@@ -1,3 +1,4 @@
+import { DEFAULT_CLEANUP_DAYS } from '../../inventory/layout.js';
 import { profileNamed } from '../../model/inventory.js';
 import type { CleanupOutlook } from '../../model/plan.js';
 import { count } from '../../model/units.js';
@@ -17,10 +18,14 @@ export const builtinCleanup: Check = {
   level: 'warn',
   run: ({ plan, inventory, policy }) =>
     plan.cleanup.flatMap(({ profile, days, status, cause, atRisk }) => {
-      const { cleanup, exists } = profileNamed(inventory, profile);
+      const { cleanup, exists, primary } = profileNamed(inventory, profile);
       if (days === null || days >= NEVER_DAYS || !exists) return [];
-      const next = atRisk > 0 ? `, and will take ${count(atRisk, 'session')} at its next start` : '';
       const hasPolicy = policy.file !== undefined;
+      // Whoever has written a policy that agrees with the period, or has raised it, knows about it.
+      const mayNotKnow =
+        !hasPolicy && days <= DEFAULT_CLEANUP_DAYS && inventory.sessions.some((it) => it.profile === primary);
+      if (cause === null && atRisk === 0 && !mayNotKnow) return [];
+      const next = atRisk > 0 ? `, and will take ${count(atRisk, 'session')} at its next start` : '';
       return {
         level: status === 'opted-out' || (status === 'left' && hasPolicy) ? 'info' : undefined,
         message: `Claude Code deletes the sessions in ${profile} after ${count(days, 'day')}${next}${cause === null ? '' : `, although ${cause}`}.`,

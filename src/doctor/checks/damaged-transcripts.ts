@@ -1,7 +1,8 @@
 import { damageIn } from '../../inventory/damage.js';
+import { groupBy } from '../../model/collections.js';
 import { mainCopy, type Session, shortId } from '../../model/session.js';
 import { count } from '../../model/units.js';
-import type { Check, Observation } from '../check.js';
+import { type Check, idsOf, type Observation, someOf } from '../check.js';
 
 export const damagedTranscripts: Check = {
   summary: 'A transcript is empty, unreadable, or has lines that are not JSON',
@@ -13,16 +14,14 @@ export const damagedTranscripts: Check = {
       session.unreadable === undefined ? mainCopy(session).transcript : [],
     );
     const damage = await damageIn(readable, places.cacheDir, progress);
-    return sessions.flatMap((session) => {
-      const { path, size } = mainCopy(session).transcript;
-      const { badLines = 0, hasGaps = false } = damage.get(path) ?? {};
+    const damaged = sessions.flatMap((session) => {
+      const { badLines = 0, hasGaps = false } = damage.get(mainCopy(session).transcript.path) ?? {};
       if (session.unreadable !== undefined)
         return about(
           session,
           `cannot be read (${session.unreadable})`,
           'Rules leave it alone until it can. Check its mode and its kind.',
         );
-      if (size === 0) return about(session, 'is empty', 'A prune rule with "turns: { max: 0 }" removes such files.');
       if (badLines === 0 && !hasGaps) return [];
       const faults = [
         ...(badLines > 0 ? [count(badLines, 'damaged line')] : []),
@@ -34,8 +33,22 @@ export const damagedTranscripts: Check = {
         `Its facts come from the good lines, which "sessionctl show ${shortId(session.id)}" prints.`,
       );
     });
+    return [...damaged, ...emptyAmong(sessions)];
   },
 };
+
+/** Some versions of the client leave these by the hundred, so they make one note. */
+function emptyAmong(sessions: readonly Session[]): Observation[] {
+  const empty = sessions.filter(
+    (session) => session.unreadable === undefined && mainCopy(session).transcript.size === 0,
+  );
+  return [...groupBy(empty, ({ profile }) => profile)].map(([profile, group]) => ({
+    level: 'info',
+    message: `${profile} has ${count(group.length, 'empty transcript')} ${someOf(group)}.`,
+    fix: 'A prune rule with "turns: { max: 0 }" removes such files.',
+    sessions: idsOf(group),
+  }));
+}
 
 function about(session: Session, fault: string, fix: string): Observation {
   const { id, profile } = session;

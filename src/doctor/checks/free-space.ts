@@ -19,7 +19,8 @@ export const freeSpace: Check = {
     ];
     const measured = folders.flatMap((folder) => {
       const stats = attempt(() => statfsSync(folder));
-      return stats ? { folder, free: stats.bavail * stats.bsize } : [];
+      // Some network file systems report no size at all.
+      return stats && stats.blocks > 0 ? { folder, free: stats.bavail * stats.bsize } : [];
     });
     return [...groupBy(measured, ({ folder }) => deviceOf(folder)).values()].flatMap(([{ folder, free }]) =>
       free >= min

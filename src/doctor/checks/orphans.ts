@@ -13,17 +13,24 @@ export const orphans: Check = {
       ({ directory, profile, standing }) => directory === 'deleted' && standing === 'present' && !backups.has(profile),
     );
     const homes = new NewHomes(inventory.sessions, places.home);
-    return [...groupBy(orphaned, ({ project }) => project ?? '')].map(([project, sessions]) => {
-      const home = homes.of(project, sessions);
-      return {
-        level: home === undefined ? undefined : 'warn',
-        message: `${project} is gone, and leaves ${count(sessions.length, 'session')}, ${formatBytes(sumBy(sessions, bytesOf))}.${home === undefined ? '' : ` It seems to be at ${home} now.`}`,
-        fix:
-          home === undefined
-            ? 'If it has moved, run "sessionctl relink OLD NEW". If not, "sessionctl prune --orphaned" lists what can go.'
-            : `Run: sessionctl relink ${shellQuote(project)} ${shellQuote(home)}`,
-        sessions: idsOf(sessions),
-      };
-    });
+    const projects = [...groupBy(orphaned, ({ project }) => project ?? '')].map(([project, sessions]) => ({
+      project,
+      sessions,
+      bytes: sumBy(sessions, bytesOf),
+    }));
+    return projects
+      .sort((a, b) => b.bytes - a.bytes)
+      .map(({ project, sessions, bytes }) => {
+        const home = homes.of(project, sessions);
+        return {
+          level: home === undefined ? undefined : 'warn',
+          message: `${project} is gone, and leaves ${count(sessions.length, 'session')}, ${formatBytes(bytes)}.${home === undefined ? '' : ` It seems to be at ${home} now.`}`,
+          fix:
+            home === undefined
+              ? 'If it has moved, run "sessionctl relink OLD NEW". If not, "sessionctl prune --orphaned" lists what can go.'
+              : `Run: sessionctl relink ${shellQuote(project)} ${shellQuote(home)}`,
+          sessions: idsOf(sessions),
+        };
+      });
   },
 };

@@ -1,26 +1,35 @@
-import { shortId } from '../../model/session.js';
-import type { Check } from '../check.js';
+import { groupBy, unique } from '../../model/collections.js';
+import { shellQuote } from '../../model/paths.js';
+import { type Session, shortId } from '../../model/session.js';
+import { count } from '../../model/units.js';
+import { type Check, idsOf, type Observation, someOf } from '../check.js';
 
 export const secrets: Check = {
   summary: "A session's files hold something that looks like a credential",
   level: 'error',
   optIn: true,
-  run: ({ inventory: { sessions, probes } }) =>
-    sessions.flatMap((session) => {
-      const { id, profile } = session;
-      const kinds = probes.secretsIn(session);
-      if (!kinds)
-        return {
-          level: 'warn',
-          message: `Not all of ${shortId(id)} in ${profile} could be searched for credentials.`,
-          fix: 'See the checks damaged-transcripts and permissions.',
-          sessions: [id],
-        };
-      if (kinds.length === 0) return [];
+  run({ inventory: { sessions, probes } }) {
+    const kindsIn = (session: Session): readonly string[] => probes.secretsIn(session) ?? [];
+    const holders = sessions.filter((session) => kindsIn(session).length > 0);
+    const found = [...groupBy(holders, ({ id }) => id)].map(([id, copies]): Observation => {
+      const { project } = copies[0];
+      const removal = `sessionctl clear ${project === undefined ? 'FOLDER' : shellQuote(project)} -s ${shortId(id)} --permanent`;
       return {
-        message: `${shortId(id)} in ${profile} holds a credential: ${kinds.join(', ')}.`,
-        fix: `Rotate it: deleting is not erasing. Then "sessionctl clear FOLDER -s ${shortId(id)} --permanent" removes the session.`,
+        message: `${shortId(id)} in ${unique(copies.map(({ profile }) => profile)).join(' and ')} holds a credential: ${unique(copies.flatMap(kindsIn)).join(', ')}.`,
+        fix: `Rotate it, since deleting is not erasing. To remove the session: ${removal}`,
         sessions: [id],
       };
-    }),
+    });
+    const unknown = sessions.filter((session) => probes.secretsIn(session) === undefined);
+    if (unknown.length === 0) return found;
+    return [
+      ...found,
+      {
+        level: 'warn',
+        message: `Not every file of ${count(unknown.length, 'session')} ${someOf(unknown)} could be searched for credentials.`,
+        fix: 'Check the owner and mode of their files. Until then, "containsSecret" is unknown for them.',
+        sessions: idsOf(unknown),
+      },
+    ];
+  },
 };

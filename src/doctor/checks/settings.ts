@@ -41,6 +41,8 @@ function examineFile(file: string, overridden?: number): Observation[] {
   } catch (error) {
     return [
       {
+        // A repository's broken file is often not this user's to mend, and deletes nothing.
+        level: overridden === undefined ? undefined : 'warn',
         message: `${file} cannot be used: ${errorMessage(error)}.`,
         fix: 'Mend the file. While it is broken, the client may ignore all of it.',
         file,
@@ -56,10 +58,13 @@ export const settings: Check = {
     const online = inventory.profiles.filter(({ availability }) => availability === 'online');
     const own = unique(online.map(({ cleanup }) => cleanup.path));
     const longest = maxBy(plan.cleanup, ({ days, status }) => (status === 'takes-over' ? NEVER_DAYS : (days ?? 0)));
-    const projects = unique(
-      inventory.sessions.flatMap(({ directory, project }) => (directory === 'present' ? (project ?? []) : [])),
+    // A session in a worktree loads the settings of that checkout.
+    const starts = unique(
+      inventory.sessions.flatMap(({ directory, project, cwd }) =>
+        directory === 'present' ? [project ?? [], cwd ?? []].flat() : [],
+      ),
     );
-    const folders = unique(projects.flatMap((project) => [project, repositoryAbove(project) ?? project]));
+    const folders = unique(starts.flatMap((folder) => [folder, repositoryAbove(folder) ?? folder]).map(realPathOf));
     const others = folders.flatMap((folder) =>
       ['settings.json', 'settings.local.json'].map((name) => `${folder}/.claude/${name}`),
     );

@@ -1,12 +1,8 @@
-import { unknownTranscriptsIn } from '../../inventory/strangers.js';
+import { isMostlyUnknown, unknownTranscriptsIn } from '../../inventory/strangers.js';
 import { groupBy } from '../../model/collections.js';
 import { mainCopy } from '../../model/session.js';
 import { count } from '../../model/units.js';
-import { someIds } from '../../rules/notices.js';
-import { type Check, idsOf } from '../check.js';
-
-/** The bookkeeping of a session without a message is far smaller. */
-const LARGEST_WITHOUT_MESSAGES = 4096;
+import { type Check, idsOf, someOf } from '../check.js';
 
 const FIX =
   'Claude Code may have changed its format. Upgrade sessionctl, and read "sessionctl apply --dry-run" before the next run.';
@@ -17,14 +13,10 @@ export const unknownLayout: Check = {
   run({ inventory: { sessions, profiles } }) {
     const opaque = sessions.filter(
       (session) =>
-        session.unreadable === undefined &&
-        !session.replied &&
-        session.turns === 0 &&
-        session.cwd === undefined &&
-        mainCopy(session).transcript.size > LARGEST_WITHOUT_MESSAGES,
+        session.unreadable === undefined && session.turns === 0 && isMostlyUnknown(mainCopy(session).transcript.path),
     );
     const byRecords = [...groupBy(opaque, ({ profile }) => profile)].map(([profile, group]) => ({
-      message: `No message is recognised in ${count(group.length, 'transcript')} in ${profile}: ${someIds(group)}.`,
+      message: `No prompt is recognised in ${count(group.length, 'transcript')} in ${profile} ${someOf(group)}.`,
       fix: FIX,
       sessions: idsOf(group),
     }));
@@ -33,7 +25,7 @@ export const unknownLayout: Check = {
       return paths.length === 0
         ? []
         : {
-            message: `${name} has ${count(paths.length, 'file')} that may be sessions under an unknown name. No rule touches or protects them.`,
+            message: `${name} has ${count(paths.length, 'file')} that may hold sessions in an unknown layout, which no rule can protect.`,
             fix: FIX,
             file: paths[0],
           };

@@ -1,8 +1,8 @@
 import { groupBy } from '../../model/collections.js';
 import { count } from '../../model/units.js';
 import { hasStub } from '../../rules/files.js';
-import { hasVanished, someIds } from '../../rules/notices.js';
-import { type Check, idsOf } from '../check.js';
+import { hasVanished } from '../../rules/notices.js';
+import { type Check, idsOf, someOf } from '../check.js';
 
 export const vanished: Check = {
   summary: 'A protected session has gone from its profile, and only the vault has it',
@@ -10,7 +10,7 @@ export const vanished: Check = {
   run({ inventory }) {
     const gone = inventory.sessions.filter((session) => !session.purged && hasVanished(session, inventory));
     return [...groupBy(gone, ({ profile }) => profile)].map(([profile, sessions]) => ({
-      message: `${count(sessions.length, 'session')} vanished from ${profile}, whole or in part: ${someIds(sessions)}.`,
+      message: `${count(sessions.length, 'session')} vanished from ${profile}, whole or in part ${someOf(sessions)}.`,
       fix: `Run "sessionctl restore --vanished".${sessions.some(hasStub) ? ' Where the client has started a stub, add --force.' : ''}`,
       sessions: idsOf(sessions),
     }));

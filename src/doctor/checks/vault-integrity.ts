@@ -1,8 +1,7 @@
 import { mainCopy, type Session } from '../../model/session.js';
 import { count } from '../../model/units.js';
 import { bySlot, placedIn } from '../../rules/files.js';
-import { someIds } from '../../rules/notices.js';
-import { type Check, idsOf, type Observation } from '../check.js';
+import { type Check, idsOf, type Observation, someOf } from '../check.js';
 
 function about(sessions: readonly Session[], fault: string, fix: string, level?: Observation['level']): Observation[] {
   return sessions.length === 0
@@ -10,7 +9,7 @@ function about(sessions: readonly Session[], fault: string, fix: string, level?:
     : [
         {
           level,
-          message: `${fault} for ${count(sessions.length, 'session')}: ${someIds(sessions)}.`,
+          message: `${fault} for ${count(sessions.length, 'session')} ${someOf(sessions)}.`,
           fix,
           sessions: idsOf(sessions),
         },
@@ -32,7 +31,7 @@ export const vaultIntegrity: Check = {
         inVault && ((standing !== 'present' && problem !== undefined) || inVault.items.some((item) => item.problem)),
     );
     const emptied = sessions.filter(
-      (session) => session.standing !== 'present' && mainCopy(session).transcript.size === 0,
+      (session) => session.standing === 'vanished' && mainCopy(session).transcript.size === 0,
     );
     const parted = sessions.filter(({ inProfile, inVault }) => {
       const originals = bySlot(inVault && inProfile?.items);

@@ -4,11 +4,12 @@ import { type Format, fromCheckout } from './format.js';
 const LEVELS = { info: 'note', warn: 'warning', error: 'error' };
 
 /** In a SARIF message, square brackets make a link and braces a placeholder. */
-const plain = (text: string): string => text.replace(/[[\]]/g, '\\$&').replace(/[{}]/g, '$&$&');
+const plain = (text: string): string => text.replace(/[\\[\]]/g, '\\$&').replace(/[{}]/g, '$&$&');
 
 export const sarif: Format = ({ checks, findings, policyFile }, audience) => {
   const uriOf = (file: string): string => {
-    const path = fromCheckout(file, audience).split('/').map(encodeURIComponent).join('/');
+    // The detour through bytes mends half a surrogate pair, which has no URI.
+    const path = Buffer.from(fromCheckout(file, audience)).toString().split('/').map(encodeURIComponent).join('/');
     return path.startsWith('/') ? `file://${path}` : path;
   };
   // Code scanning drops a result without a place, so one about the store is put on the policy.

@@ -18,7 +18,9 @@ function groupLines(group: readonly [Finding, ...Finding[]], audience: Audience)
   const shown = group.slice(0, MOST_PER_CHECK);
   const lines = shown.flatMap(({ message, fix, file, line }, at) => [
     ...paragraph(showText(` ${message}`, audience).trim(), '  ', audience),
-    ...(line === undefined ? [] : [dim(`  ${showPath(file, audience)}:${line}`)]),
+    ...(file === undefined || (line === undefined && (message + fix).includes(file))
+      ? []
+      : [dim(`  ${showPath(file, audience)}${line === undefined ? '' : `:${line}`}`)]),
     // A command stays on one line, so that it can be copied.
     ...(fix === shown[at + 1]?.fix
       ? []
