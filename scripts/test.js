@@ -26,8 +26,10 @@ function testFilesIn(path) {
 
 function faultIn(source) {
   if (/\.(?:only|skip)\(/.test(source)) return 'it has a stray .only or .skip';
-  const occurrences = (pattern) => source.match(pattern)?.length ?? 0;
-  return occurrences(/= suite\(/g) > occurrences(/\.run\(\)/g) ? 'a suite is never run' : undefined;
+  const suites = [...source.matchAll(/(\w+) = suite\(|import \{[^}]*\b(test)\b[^}]*\} from 'uvu'/g)].map(
+    ([, own, shared]) => own ?? shared,
+  );
+  return suites.every((name) => source.includes(`${name}.run()`)) ? undefined : 'a suite is never run';
 }
 
 async function runFile(file) {

@@ -12,8 +12,10 @@ import { proposedPolicy } from '../../policy/proposal.js';
 import { isAbsent } from '../../policy/source.js';
 import { censusSentences } from '../../report/census.js';
 import { planReport } from '../../report/plan.js';
+import { installLines } from '../../report/schedule.js';
 import { aligned, sections, showPath } from '../../report/style.js';
 import type { Cli } from '../cli.js';
+import { installSchedule } from '../install-schedule.js';
 import { interview } from '../interview.js';
 import { packagedText, presetFile, PRESETS } from '../packaged.js';
 
@@ -22,12 +24,15 @@ export const examples = ['init', 'init --preset tidy', 'init --preset cautious -
 const NEXT_STEPS = [
   ['  sessionctl test', "# check the policy's own examples"],
   ['  sessionctl apply', '# carry out the plan above'],
+  ['  sessionctl schedule install', '# and again every night'],
 ];
 
 export function define(command: Command, cli: Cli): void {
   command
     .addOption(
-      new Option('--preset <name>', 'write this policy and ask nothing; without a terminal, cautious').choices(PRESETS),
+      new Option('--preset <name>', 'write this policy in place of asking; without a terminal, cautious').choices(
+        PRESETS,
+      ),
     )
     .action(({ preset }: { preset?: string }) => run(preset, cli));
 }
@@ -57,7 +62,16 @@ async function run(preset: string | undefined, cli: Cli): Promise<void> {
           ],
       [`Wrote ${showPath(file, style)}`],
       planReport(await apply(context, { dryRun: true }), { policy: context.policy }, style),
-      ['Next:', ...aligned([...NEXT_STEPS, ['  sessionctl schedule install', '# and again every night']])],
     ),
   );
+  const isScheduled = terminal.isInteractive && (await offerSchedule(cli));
+  terminal.print(['', 'Next:', ...aligned(NEXT_STEPS.slice(0, isScheduled ? -1 : undefined))]);
+}
+
+async function offerSchedule(cli: Cli): Promise<boolean> {
+  const { terminal } = cli;
+  terminal.warn(['']);
+  if (!(await terminal.confirm('Install a timer that applies this now, and then every night?'))) return false;
+  terminal.print(installLines(await installSchedule(cli), terminal.style));
+  return true;
 }
