@@ -14,6 +14,12 @@ export const TOOL_RESULT = new RegExp(`^${UUID}/tool-results/[\\w-][\\w.-]*(?<!\
 /** The folders that the built-in cleanup empties although no session need own what is in them. */
 export const CACHE_AREAS: ReadonlySet<string> = new Set(['backups', 'debug', 'paste-cache', 'plans', 'todos']);
 
+/** The folders in which the client is known to keep a session's own files. */
+export const KEYED_AREAS: ReadonlySet<string> = new Set(['file-history', 'jobs', 'session-env', 'tasks', 'todos']);
+
+/** The folder in which running clients register. */
+export const REGISTRY = 'sessions';
+
 /** What people write, and what the client keeps for all sessions. A name that looks like an id means nothing here. */
 const UNOWNED_AREAS: ReadonlySet<string> = new Set(
   'agents commands hooks ide local memory output-styles plugins projects rules sessions skills state'.split(' '),

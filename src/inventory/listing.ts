@@ -6,7 +6,16 @@ import type { FileInfo } from '../model/files.js';
 import type { Leftover, Store } from '../model/inventory.js';
 import { isWithin } from '../model/paths.js';
 import { type Copy, IN_PROJECT, type Item, type Role, shortId } from '../model/session.js';
-import { CACHE_AREAS, ID_LENGTH, idNamedBy, isAgentTranscript, isForeignName, mayHoldSessionFiles } from './layout.js';
+import {
+  CACHE_AREAS,
+  ID_LENGTH,
+  idNamedBy,
+  isAgentTranscript,
+  isForeignName,
+  KEYED_AREAS,
+  mayHoldSessionFiles,
+  REGISTRY,
+} from './layout.js';
 import { fileAt, LazyItem, realPathOf } from './trees.js';
 
 export interface ListedCopy extends Copy {
@@ -42,12 +51,30 @@ export function listStore(store: Store, options: ListingOptions): Listing {
   const ownersOf = ownersAmong(listing.copies);
   listing.leftovers = listing.leftovers.filter(({ id, item }) => !giveTo(ownersOf(id), item) && !options.folders);
 
+  const spotsInProjects = listing.blindSpots.length;
   for (const root of [store.root, ...(options.aliases ?? [])]) {
     for (const area of entriesOf(root, listing)) {
-      if (area.isDirectory() && mayHoldSessionFiles(area.name)) listArea(root, area.name, options, ownersOf, listing);
+      if (area.name === REGISTRY) entriesOf(`${root}/${REGISTRY}`, listing);
+      else if (area.isDirectory() && mayHoldSessionFiles(area.name))
+        listArea(root, area.name, options, ownersOf, listing);
     }
   }
+  // Any session may have files there, or be open, so none is known whole.
+  const [spot] = listing.blindSpots.slice(spotsInProjects);
+  if (spot !== undefined) for (const { items } of listing.copies) items.push(unlistable(spot));
   return listing;
+}
+
+function unlistable(path: string): Item {
+  return {
+    path,
+    slot: 'unlistable',
+    role: 'keyed',
+    files: [],
+    folders: [],
+    changedAt: -Infinity,
+    problem: `${path} cannot be listed`,
+  };
 }
 
 /** A folder that cannot be listed and may hide sessions is noted in `listing`. */
@@ -127,7 +154,7 @@ function listArea(root: string, area: string, options: ListingOptions, ownersOf:
   const { profile, isVault = false, folders } = options;
   const cache = CACHE_AREAS.has(area);
   const role = (isVault ? VAULT_ROLES[area] : undefined) ?? 'keyed';
-  for (const entry of entriesOf(`${root}/${area}`)) {
+  for (const entry of entriesOf(`${root}/${area}`, KEYED_AREAS.has(area) || isVault ? listing : undefined)) {
     const id = idNamedBy(entry.name, area);
     const owners = ownersOf(id);
     if ((id === undefined && !cache) || (folders && !owners) || isForeignName(entry.name)) continue;

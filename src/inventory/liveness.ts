@@ -1,22 +1,34 @@
 // Which sessions a running client has open, by the registry that each client writes itself into.
 import { readdirSync, readlinkSync } from 'node:fs';
 import { isRecord } from '../model/collections.js';
-import { attempt } from '../model/errors.js';
+import { attempt, errorCode, unlessMissing } from '../model/errors.js';
 import { DAY } from '../model/units.js';
+import { REGISTRY } from './layout.js';
 import { isRunning } from './processes.js';
 import { readSmallFile, statusOf } from './trees.js';
 
 export function runningIdsIn(profileRoots: readonly string[]): Set<string> {
   const ids = new Set<string>();
   for (const root of profileRoots) {
-    for (const name of attempt(() => readdirSync(`${root}/sessions`)) ?? []) {
+    for (const name of unlessClosed(() => readdirSync(`${root}/${REGISTRY}`)) ?? []) {
       if (!name.endsWith('.json')) continue;
-      const path = `${root}/sessions/${name}`;
-      const entry = attempt((): unknown => JSON.parse(String(readSmallFile(path))));
+      const path = `${root}/${REGISTRY}/${name}`;
+      const text = unlessClosed(() => (statusOf(path)?.isFile() ? readSmallFile(path) : undefined));
+      const entry = attempt((): unknown => JSON.parse(String(text)));
       if (isRecord(entry) && typeof entry.sessionId === 'string' && isAlive(entry, path)) ids.add(entry.sessionId);
     }
   }
   return ids;
+}
+
+/** A scan holds the sessions of a profile that is closed to us. Any other failure must not pass for "nobody is running". */
+function unlessClosed<T>(read: () => T): T | undefined {
+  try {
+    return unlessMissing(read);
+  } catch (error) {
+    if (errorCode(error) === 'EACCES') return undefined;
+    throw error;
+  }
 }
 
 function isAlive({ pid, procStart, pidDomain }: Record<string, unknown>, path: string): boolean {
