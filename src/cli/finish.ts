@@ -3,12 +3,8 @@ import { type Changed, changeOutput, noticeLines, setbackLines, undoHint } from 
 import { sections } from '../report/style.js';
 import type { Cli } from './cli.js';
 
-/** What a person asked for and did not get is an error, unlike in `apply`. */
-function exitCodeOf({ work, execution }: Changed): number {
-  const outcomes = new Set(execution?.results.map(({ outcome }) => outcome));
-  if (execution?.stopped || outcomes.has('failed') || outcomes.has('interrupted')) return EXIT.failed;
-  return outcomes.has('skipped') || work.notices.some(({ kind }) => kind === 'conflict') ? EXIT.refused : EXIT.done;
-}
+/** For a command that was cancelled. */
+export const NO_CHANGE: Changed = { work: { actions: [], notices: [] }, execution: undefined };
 
 export interface Ending {
   json?: boolean;
@@ -24,19 +20,24 @@ export function finish(cli: Cli, changed: Changed, { json, lines, resume }: Endi
   cli.exitCode = exitCodeOf(changed);
   if (json) terminal.printJson({ ...changeOutput(changed), resume });
   else {
-    const last = changed.execution
-      ? undoHint(changed, style)
-      : changed.work.actions.length > 0
-        ? ['Dry run: nothing was changed.']
-        : [];
+    const isPreview = !changed.execution && changed.work.actions.length > 0;
     terminal.print(
       sections(
         lines,
         noticeLines(changed, style),
         resume === undefined ? [] : ['Resume it with:', `  ${resume}`],
-        last,
+        isPreview ? ['Dry run: nothing was changed.'] : undoHint(changed, style),
       ),
     );
   }
   terminal.warn(setbackLines(changed, terminal.errorStyle));
+}
+
+/** What a person asked for and did not get is an error, unlike in `apply`. */
+function exitCodeOf({ work, execution }: Changed): number {
+  const outcomes = new Set(execution?.results.map(({ outcome }) => outcome));
+  if (execution?.stopped || outcomes.has('failed') || outcomes.has('interrupted')) return EXIT.failed;
+  const notices = new Set(work.notices.map(({ kind }) => kind));
+  const isInVain = notices.has('irreversible') && work.actions.length === 0;
+  return outcomes.has('skipped') || notices.has('conflict') || isInVain ? EXIT.refused : EXIT.done;
 }

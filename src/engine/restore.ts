@@ -1,10 +1,11 @@
 import { groupBy, unique } from '../model/collections.js';
 import { UserError } from '../model/errors.js';
 import { isWithin } from '../model/paths.js';
-import type { Work } from '../model/plan.js';
+import type { Notice, Work } from '../model/plan.js';
 import { shortId } from '../model/session.js';
 import { requireNamed } from '../rules/manual/naming.js';
-import { restoreFromTrash, restoreFromVault } from '../rules/manual/restore.js';
+import { isSuperseded, restoreFromTrash, restoreFromVault } from '../rules/manual/restore.js';
+import type { TrashedSession } from '../rules/manual/trashed.js';
 import { hasVanished } from '../rules/notices.js';
 import type { Survey } from './survey.js';
 import { trashedSessions, withNames } from './trashed.js';
@@ -30,36 +31,35 @@ export function restoreWork({ names, vanished, profile, force }: RestoreRequest,
       ? session.standing !== 'present' || hasVanished(session, inventory)
       : vanished && !session.purged && hasVanished(session, inventory),
   );
-  // Of several trips to the trash, the last one has the most.
-  const newest = [
-    ...groupBy(
-      trashed.filter(({ id }) => ids.has(id)),
-      (it) => `${it.profile}/${it.id}`,
-    ).values(),
-  ].map((group) => group.at(-1) ?? group[0]);
-  const fromTrash = newest.filter(
-    (it) => !fromVault.some((session) => session.id === it.id && session.profile === it.profile),
-  );
-  for (const id of ids) {
-    if ([...fromVault, ...fromTrash].some((it) => it.id === id)) continue;
+  const fromTrash = [...ids].flatMap((id) => {
+    const trips = trashed.filter((it) => it.id === id);
+    const covered = fromVault.flatMap((session) => (session.id === id ? session.profile : []));
+    const missed = trips.filter((trip) => !covered.includes(trip.profile) && !isSuperseded(trip, inventory));
+    if (missed.length > 0 || covered.length > 0) return lastRunOf(missed);
+    // This one is refused, with the reason.
+    if (trips.length > 0) return trips.slice(-1);
     const holders = unique(sessions.flatMap((session) => (session.id === id ? session.profile : [])));
     throw new UserError(`${shortId(id)} is whole in ${holders.join(' and ')}, so there is nothing to restore`);
-  }
+  });
 
   const works = [
     ...fromVault.map((session) => restoreFromVault(session, force, survey)),
-    ...fromTrash.map(({ entry }) => restoreFromTrash(entry, force, survey)),
+    ...fromTrash.map((session) => restoreFromTrash(session, force, survey)),
   ];
   const backInVault = fromTrash.filter(({ from }) => isWithin(from, inventory.vault.root));
   return {
     actions: works.flatMap(({ actions }) => actions),
-    notices: [
-      ...works.flatMap(({ notices }) => notices),
-      ...backInVault.map(({ id }) => ({
-        kind: 'remains' as const,
-        session: id,
-        message: `${shortId(id)} goes back to the vault, where it was. Restore it once more to resume it.`,
-      })),
-    ],
+    notices: [...works.flatMap(({ notices }) => notices), ...backInVault.map(backInVaultNotice)],
   };
+}
+
+/** Of several trips to the trash, the last has the most. One run may have taken a copy from each profile. */
+function lastRunOf(trips: readonly TrashedSession[]): TrashedSession[] {
+  const last = trips.filter(({ entry }) => entry.run === trips.at(-1)?.entry.run);
+  return [...groupBy(last, ({ profile }) => profile).values()].map(([first]) => first);
+}
+
+function backInVaultNotice({ id }: TrashedSession): Notice {
+  const message = `${shortId(id)} goes back to the vault, where it was. Restore it once more to resume it.`;
+  return { kind: 'remains', session: id, message };
 }

@@ -1,74 +1,88 @@
 // Completion scripts, made from the commands' own definitions.
 import { shellQuote } from '../model/paths.js';
 
+/** What is offered for a value: these words, the names of the profiles, or files. */
+export type Candidates = readonly string[] | 'profiles' | 'files';
+
 export interface FlagShape {
   long: string;
   short: string | undefined;
   description: string;
-  takesValue: boolean;
-  choices: readonly string[];
+  /** Undefined for a flag that needs no value. */
+  value: Candidates | undefined;
 }
 
 export interface CommandShape {
   name: string;
   summary: string;
-  /** Its subcommands, or the choices of its argument. */
-  words: readonly string[];
+  /** For its subcommand or its arguments. */
+  operand: Candidates;
   flags: readonly FlagShape[];
 }
 
 export type Shell = 'bash' | 'zsh' | 'fish';
 
+const LIST_PROFILES = 'sessionctl completion --profiles 2>/dev/null';
+const POLICY_HELP = 'the policy to use';
+
 const spellings = ({ long, short }: FlagShape): string[] => (short === undefined ? [long] : [long, short]);
 
 function bash(commands: readonly CommandShape[]): string[] {
+  const offer = (candidates: Candidates): string => {
+    if (candidates === 'profiles') return `words=$(${LIST_PROFILES})`;
+    return `words='${candidates === 'files' ? '' : candidates.join(' ')}'`;
+  };
+  const casesOf = ({ name, flags, operand }: CommandShape): string[] => [
+    ...flags.flatMap((flag) => {
+      const patterns = spellings(flag).map((spelling) => `'${name} ${spelling} '*`);
+      return flag.value ? `    ${patterns.join(' | ')}) ${offer(flag.value)} ;;` : [];
+    }),
+    `    '${name} '*' -') ${offer(['--help', ...flags.flatMap(spellings)])} ;;`,
+    `    '${name} '*) ${offer(operand)} ;;`,
+  ];
   return [
     '_sessionctl() {',
-    '  local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD-1]} command= flags= words= at',
+    '  local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD-1]} command= words= word at',
     '  for ((at = 1; at < COMP_CWORD; at++)); do',
     '    [[ -z $command && ${COMP_WORDS[at]} != -* && ${COMP_WORDS[at-1]} != --policy ]] && command=${COMP_WORDS[at]}',
     '  done',
-    '  case $command in',
-    `    '') flags='--help --version --policy' words='${commands.map(({ name }) => name).join(' ')}' ;;`,
-    ...commands.map(
-      ({ name, flags, words }) =>
-        `    ${name}) flags='${['--help', ...flags.flatMap(spellings)].join(' ')}' words='${words.join(' ')}' ;;`,
-    ),
+    '  case "$command $previous ${current:0:1}" in',
+    "    *' --policy '*) ;;",
+    `    ' '*' -') ${offer(['--help', '--version', '--policy'])} ;;`,
+    `    ' '*) ${offer(commands.map(({ name }) => name))} ;;`,
+    ...commands.flatMap(casesOf),
     '  esac',
-    '  case "$command $previous" in',
-    "    *' --policy') words= ;;",
-    ...commands.flatMap(({ name, flags }) =>
-      flags.flatMap(({ long, choices }) =>
-        choices.length > 0 ? `    '${name} ${long}') words='${choices.join(' ')}' ;;` : [],
-      ),
-    ),
-    '  esac',
-    '  [[ $current == -* ]] && words=$flags',
-    '  COMPREPLY=($(compgen -W "$words" -- "$current"))',
+    '  COMPREPLY=()',
+    '  for word in $words; do [[ $word == "$current"* ]] && COMPREPLY+=("$word"); done',
     '}',
     'complete -o default -F _sessionctl sessionctl',
   ];
 }
 
 function zsh(commands: readonly CommandShape[]): string[] {
+  const offer = (candidates: Candidates): string => {
+    if (candidates === 'profiles') return '_sessionctl_profiles';
+    return candidates === 'files' ? '_files' : `(${candidates.join(' ')})`;
+  };
   const specsOf = (flag: FlagShape): string[] => {
-    const value = flag.takesValue ? `:value:${flag.choices.length > 0 ? `(${flag.choices.join(' ')})` : '_files'}` : '';
-    return spellings(flag).map((spelling) =>
-      shellQuote(`*${spelling}[${flag.description.replace(/[[\]:\\]/g, '\\$&')}]${value}`),
-    );
+    const rest = `[${flag.description.replace(/[[\]:\\]/g, '\\$&')}]${flag.value ? `:value:${offer(flag.value)}` : ''}`;
+    return spellings(flag).map((spelling) => `*${spelling}${rest}`);
+  };
+  const caseOf = ({ name, flags, operand }: CommandShape): string => {
+    const specs = [...flags.flatMap(specsOf), `*:argument:${offer(operand)}`];
+    return `    arguments:${name}) _arguments ${specs.map(shellQuote).join(' ')} ;;`;
   };
   return [
     '#compdef sessionctl',
+    `_sessionctl_profiles() { compadd -- \${(f)"$(${LIST_PROFILES})"} }`,
     '_sessionctl() {',
-    '  local state line',
+    '  local curcontext=$curcontext state state_descr line',
+    '  local -A opt_args',
     `  local -a known=(${commands.map(({ name, summary }) => shellQuote(`${name}:${summary}`)).join(' ')})`,
-    "  _arguments -C '--policy[the policy to use]:file:_files' '1:command:->command' '*::argument:->arguments'",
+    `  _arguments -C '--policy[${POLICY_HELP}]:file:_files' '1:command:->command' '*::argument:->arguments' && return`,
     '  case $state:$line[1] in',
     "    command:*) _describe 'command' known ;;",
-    ...commands.map(
-      ({ name, flags, words }) =>
-        `    arguments:${name}) _arguments ${flags.flatMap(specsOf).join(' ')} ${words.length > 0 ? `'1:word:(${words.join(' ')})'` : "'*:file:_files'"} ;;`,
-    ),
+    ...commands.map(caseOf),
     '  esac',
     '}',
     'if [[ $funcstack[1] == _sessionctl ]]; then _sessionctl "$@"; else compdef _sessionctl sessionctl; fi',
@@ -77,17 +91,29 @@ function zsh(commands: readonly CommandShape[]): string[] {
 
 function fish(commands: readonly CommandShape[]): string[] {
   const quoted = (text: string): string => `'${text.replace(/['\\]/g, '\\$&')}'`;
-  return commands.flatMap(({ name, summary, words, flags }) => {
-    const within = `complete -c sessionctl -n '__fish_seen_subcommand_from ${name}'`;
+  const offer = (candidates: Candidates): string => {
+    if (candidates === 'files') return '-F';
+    return `-f -a '${candidates === 'profiles' ? `(${LIST_PROFILES})` : candidates.join(' ')}'`;
+  };
+  const linesOf = ({ name, summary, operand, flags }: CommandShape): string[] => {
+    const within = `complete -c sessionctl -n '__sessionctl_in ${name}'`;
     return [
-      `complete -c sessionctl -n __fish_use_subcommand -f -a ${name} -d ${quoted(summary)}`,
-      ...(words.length > 0 ? [`${within} -f -a '${words.join(' ')}'`] : []),
-      ...flags.map(({ long, short, description, takesValue, choices }) => {
-        const value = choices.length > 0 ? ` -x -a '${choices.join(' ')}'` : takesValue ? ' -r' : '';
-        return `${within} -l ${long.slice(2)}${short === undefined ? '' : ` -s ${short.slice(1)}`}${value} -d ${quoted(description)}`;
+      `complete -c sessionctl -n __sessionctl_in -f -a ${name} -d ${quoted(summary)}`,
+      `${within} ${offer(operand)}`,
+      ...flags.map(({ long, short, description, value }) => {
+        const names = `-l ${long.slice(2)}${short === undefined ? '' : ` -s ${short.slice(1)}`}`;
+        return `${within} ${names}${value ? ` -r ${offer(value)}` : ''} -d ${quoted(description)}`;
       }),
     ];
-  });
+  };
+  return [
+    'function __sessionctl_in --argument-names wanted',
+    '  argparse --stop-nonopt policy= -- (commandline -opc)[2..-1] 2>/dev/null; or return 1',
+    '  test "$argv[1]" = "$wanted"',
+    'end',
+    `complete -c sessionctl -l policy -r -F -d ${quoted(POLICY_HELP)}`,
+    ...commands.flatMap(linesOf),
+  ];
 }
 
 export const COMPLETION_SCRIPTS: Record<Shell, typeof bash> = { bash, zsh, fish };

@@ -1,20 +1,30 @@
 import { sumBy } from '../model/collections.js';
+import type { Action } from '../model/plan.js';
 import type { Policy, Selector } from '../model/policy.js';
 import { count, DAY, formatBytes, formatDuration, HOUR, MINUTE } from '../model/units.js';
 import { type Changed, effectiveActions, totalsOf } from './change.js';
 import { toJson } from './style.js';
 
-/** The last line of `clear` and `prune`. */
+export function sessionsAndTraces(actions: readonly Action[]): string {
+  const sessions = actions.filter(({ type }) => type === 'prune').length;
+  const traces = sumBy(actions, ({ type, steps }) => (type === 'sweep' ? steps.length : 0));
+  if (traces === 0) return count(sessions, 'session');
+  return sessions === 0 ? count(traces, 'trace') : `${count(sessions, 'session')} and ${count(traces, 'trace')}`;
+}
+
+/** The last lines of `clear` and `prune`. */
 export function removalSummary(changed: Changed, { safety }: Policy): string[] {
   const actions = effectiveActions(changed);
+  if (actions.length === 0) return ['Nothing was removed.'];
   const { trashedBytes, freedBytes } = totalsOf(changed);
-  const traces = sumBy(actions, ({ type, steps }) => (type === 'sweep' ? steps.length : 0));
-  const sessions = count(actions.filter(({ type }) => type === 'prune').length, 'session');
-  const what = traces > 0 ? `${sessions} and ${count(traces, 'trace')}` : sessions;
-  if (actions.some(({ effect }) => effect === 'freed'))
-    return [`Deleted ${what}, ${formatBytes(freedBytes)}, for good.`];
+  const [freed, trashed] = [
+    actions.filter(({ effect }) => effect === 'freed'),
+    actions.filter(({ effect }) => effect === 'trashed'),
+  ];
+  const stay = `to the trash for ${formatDuration(safety.trashFor)}`;
   return [
-    `Moved ${what}, ${formatBytes(trashedBytes)}, to the trash, which keeps them for ${formatDuration(safety.trashFor)}.`,
+    ...(freed.length > 0 ? [`Deleted ${sessionsAndTraces(freed)}, ${formatBytes(freedBytes)}, for good.`] : []),
+    ...(trashed.length > 0 ? [`Moved ${sessionsAndTraces(trashed)}, ${formatBytes(trashedBytes)}, ${stay}.`] : []),
   ];
 }
 
@@ -24,16 +34,22 @@ export interface Equivalent {
   traces: number | undefined;
   profile: string | undefined;
   permanent: boolean;
+  /** Those of the policy's rules, which a pasted rule must not repeat. */
+  takenNames: readonly string[];
 }
 
 const exactly = (ms: number): string =>
   ms % DAY === 0 ? `${ms / DAY}d` : ms % HOUR === 0 ? `${ms / HOUR}h` : `${ms / MINUTE}min`;
 
 /** The rules that do what a `prune` command does, as YAML. */
-export function equivalentRules({ selectors, traces, profile, permanent }: Equivalent): string[] {
+export function equivalentRules({ selectors, traces, profile, permanent, takenNames }: Equivalent): string[] {
+  const freeName = (name: string, number = 1): string => {
+    const candidate = number === 1 ? name : `${name}-${number}`;
+    return takenNames.includes(candidate) ? freeName(name, number + 1) : candidate;
+  };
   const scope = profile === undefined ? [] : [`profile: ${toJson(profile)}`];
   const rule = (name: string, fields: readonly string[]): string[] => [
-    `  - name: ${name}`,
+    `  - name: ${freeName(name)}`,
     ...[...fields, ...(permanent ? ['permanent: true'] : [])].map((field) => `    ${field}`),
   ];
   const prunes = selectors.flatMap(({ olderThan, origin }) => {

@@ -1,10 +1,11 @@
 import { groupBy, sumBy } from '../model/collections.js';
+import { sessionEntryOf } from '../model/entries.js';
 import type { SessionEntry } from '../model/outputs/sessions.js';
 import type { Action, Verdict } from '../model/plan.js';
-import { bytesOf, mainCopy, type Session, shortId } from '../model/session.js';
+import { bytesOf, type Session, shortId } from '../model/session.js';
 import { formatBytes } from '../model/units.js';
 import { showPath, showWhen, type Style } from './style.js';
-import { type Column, table } from './table.js';
+import { type Column, cut, cutAround, cutStart, table } from './table.js';
 
 export interface SessionRow {
   session: Session;
@@ -22,17 +23,24 @@ export interface SessionTableOptions {
   /** Add a line with the folder and branch. */
   folders: boolean;
   full?: boolean;
+  /** What was searched for, which a passage that is cut must still show. */
+  pattern?: RegExp;
 }
 
+const BRIEF_NAME = 12;
 const STANDINGS = { present: '', vanished: '[vanished] ', archived: '[archived] ', waiting: '[in the vault] ' };
 
 const mark = ({ leading }: SessionRow): string => (leading === undefined ? '' : leading ? ' *' : ' ·');
 const ID: Column<SessionRow> = {
   head: 'SESSION ID',
   cell: (row) => row.session.id + mark(row),
-  brief: (row) => shortId(row.session.id) + mark(row),
+  brief: { head: 'ID', cell: (row) => shortId(row.session.id) + mark(row) },
 };
-const PROFILE: Column<SessionRow> = { head: 'PROFILE', cell: ({ session }) => session.profile };
+const PROFILE: Column<SessionRow> = {
+  head: 'PROFILE',
+  cell: ({ session }) => session.profile,
+  brief: { cell: ({ session }) => cut(session.profile, BRIEF_NAME) },
+};
 const SIZE: Column<SessionRow> = {
   head: 'SIZE',
   right: true,
@@ -66,12 +74,14 @@ export function sessionTable(rows: readonly SessionRow[], options: SessionTableO
   ];
   const note = ({ session: { project, branch } }: SessionRow): string =>
     showPath(project, style) + (branch === undefined || branch === 'HEAD' ? '' : ` (${branch})`);
-  return table(
-    columns,
-    rows,
-    { plain: options.plain, wrap: options.full, note: options.folders ? note : undefined },
-    style,
-  );
+  const shorten = (row: SessionRow, width: number): string => {
+    const { session, passage } = row;
+    if (passage === undefined || !options.pattern) return cut(summary(row), width);
+    const standing = STANDINGS[session.standing];
+    return cut(standing + cutAround(passage, width - standing.length, options.pattern), width);
+  };
+  const { plain, full: wrap, folders } = options;
+  return table(columns, rows, { plain, wrap, shorten, note: folders ? note : undefined }, style);
 }
 
 export function pruneTable(
@@ -80,15 +90,16 @@ export function pruneTable(
   plain: boolean | undefined,
   style: Style,
 ): string[] {
+  const folder = ({ session }: SessionRow): string => showPath(session.project, style);
   const columns: Column<SessionRow>[] = [
     when(style),
-    PROFILE,
+    { ...PROFILE, expendable: 5 },
     ID,
     SIZE,
     ...only<Column<SessionRow>>(showWhy, { head: 'WHY', cell: ({ why }) => why ?? '' }),
-    { head: 'DIRECTORY', cell: ({ session }) => showPath(session.project, style) },
+    { head: 'DIRECTORY', cell: folder },
   ];
-  return table(columns, rows, { plain, keepEnd: true }, style);
+  return table(columns, rows, { plain, shorten: (row, width) => cutStart(folder(row), width) }, style);
 }
 
 const CONTENTS: Partial<Record<string, string>> = {
@@ -104,9 +115,13 @@ const CONTENTS: Partial<Record<string, string>> = {
 export function traceTable(sweeps: readonly Action[], plain: boolean | undefined, style: Style): string[] {
   const groups = [...groupBy(sweeps, ({ profile, area }) => `${profile ?? ''}/${area ?? ''}`).values()];
   const columns: Column<(typeof groups)[number]>[] = [
-    { head: 'PROFILE', cell: ([{ profile }]) => profile ?? '' },
+    {
+      head: 'PROFILE',
+      cell: ([{ profile }]) => profile ?? '',
+      brief: { cell: ([{ profile = '' }]) => cut(profile, BRIEF_NAME) },
+    },
     { head: 'WHERE', cell: ([{ area }]) => area ?? '' },
-    { head: 'FILES', right: true, cell: (group) => String(sumBy(group, ({ steps }) => steps.length)) },
+    { head: 'FILES', right: true, expendable: 1, cell: (group) => String(sumBy(group, ({ steps }) => steps.length)) },
     { head: 'SIZE', right: true, cell: (group) => formatBytes(sumBy(group, ({ bytes }) => bytes)) },
     { head: 'WHAT IT HELD', cell: ([{ area }]) => CONTENTS[area ?? ''] ?? 'files named after a session' },
   ];
@@ -114,37 +129,5 @@ export function traceTable(sweeps: readonly Action[], plain: boolean | undefined
 }
 
 export function sessionEntry({ session, leading, verdict, passage }: SessionRow): SessionEntry {
-  const {
-    id,
-    profile,
-    project = null,
-    title = null,
-    turns,
-    named,
-    branch = null,
-    origin = null,
-    directory,
-    standing,
-    running,
-  } = session;
-  const [lastActive, { transcript }] = [new Date(session.lastActive).toISOString(), mainCopy(session)];
-  return {
-    id,
-    profile,
-    project,
-    title,
-    turns,
-    lastActive,
-    bytes: bytesOf(session),
-    named,
-    branch,
-    origin,
-    directory,
-    standing,
-    running,
-    path: transcript.path,
-    leading,
-    verdict,
-    passage,
-  };
+  return { ...sessionEntryOf(session), leading, verdict, passage };
 }

@@ -1,14 +1,14 @@
 // A table that fits the terminal. Cells are cleaned here, so callers pass users' text as it is.
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
-import { maxBy, sumBy } from '../model/collections.js';
+import { maxBy, memoize, sumBy } from '../model/collections.js';
 import { clean, type Style } from './style.js';
 
 export interface Column<Row> {
   head: string;
   cell(row: Row): string;
   /** A shorter form, for when the table would be too wide. */
-  brief?(row: Row): string;
+  brief?: Partial<Pick<Column<Row>, 'head' | 'cell'>>;
   right?: true;
   /** On a narrow terminal, columns are left out in the order of this number. */
   expendable?: number;
@@ -18,8 +18,8 @@ export interface TableOptions<Row> {
   plain?: boolean;
   /** Wrap the last column instead of cutting it. */
   wrap?: boolean;
-  /** Cut the start of the last column, as suits a path. */
-  keepEnd?: boolean;
+  /** Makes the last cell fit, where `cut` is not the way. It must clean the text. */
+  shorten?(row: Row, width: number): string;
   /** A dim line under the last cell. */
   note?(row: Row): string;
 }
@@ -27,7 +27,8 @@ export interface TableOptions<Row> {
 /** The last column takes the room that is left, within these bounds. */
 const LAST = { wanted: 40, least: 16, most: 100 };
 
-const widthOf = (text: string): number => (/^[ -~]*$/.test(text) ? text.length : stringWidth(text));
+const ASCII = /^[ -~]*$/;
+const widthOf = (text: string): number => (ASCII.test(text) ? text.length : stringWidth(text));
 
 export function table<Row>(
   all: readonly Column<Row>[],
@@ -55,8 +56,8 @@ export function table<Row>(
     const text = cells.pop() ?? '';
     const [first = '', ...more] = options.wrap
       ? wrapAnsi(text, last, { hard: true }).split('\n')
-      : [cut(text, last, options.keepEnd)];
-    const note = options.note ? [line([...blanks, cut(clean(options.note(row)), last, true)], colors.dim)] : [];
+      : [options.shorten?.(row, last) ?? cut(text, last)];
+    const note = options.note ? [line([...blanks, cutStart(options.note(row), last)], colors.dim)] : [];
     return [line([...cells, first]), ...more.map((rest) => line([...blanks, rest])), ...note];
   });
   return [
@@ -71,60 +72,80 @@ export function table<Row>(
   ];
 }
 
+interface Layout<Row> {
+  columns: readonly Column<Row>[];
+  widths: number[];
+  /** What the other columns leave to the last; infinite when all of it fits. */
+  room: number;
+}
+
+/** Gives the last column room: first by the brief forms of the others, then by leaving some out. */
 function fit<Row>(
   all: readonly Column<Row>[],
   rows: readonly Row[],
   options: TableOptions<Row>,
   available: number,
-): { columns: Column<Row>[]; widths: number[] } {
-  const measure = (column: Column<Row>): number =>
+): Layout<Row> {
+  const widest = (textOf: (row: Row) => string): number => maxBy(rows, (row) => widthOf(clean(textOf(row))));
+  const measure = memoize((column: Column<Row>) =>
     Math.max(
       column.head.length,
-      maxBy(rows, (row) => widthOf(clean(column.cell(row)))),
-    );
-  const layout = (columns: readonly Column<Row>[]): { columns: Column<Row>[]; widths: number[]; room: number } => {
-    const widths = columns.map(measure);
-    const natural = Math.max(
-      widths.pop() ?? 0,
-      maxBy(rows, (row) => widthOf(options.note?.(row) ?? '')),
-    );
-    const room =
-      available - sumBy(widths, (width) => width) - (options.plain ? 2 * widths.length : 3 * columns.length + 1);
-    return {
-      columns: [...columns],
-      widths: [...widths, Math.min(natural, LAST.most, Math.max(room, LAST.least / 2))],
-      room: natural <= room ? Infinity : room,
-    };
-  };
-  let fitted = layout(all);
-  if (fitted.room >= LAST.wanted) return fitted;
-  fitted = layout(
-    all.map((column) =>
-      column.brief ? { ...column, head: column.head.split(' ').at(-1) ?? '', cell: column.brief.bind(column) } : column,
+      widest((row) => column.cell(row)),
     ),
   );
-  for (const spare of fitted.columns
-    .filter(({ expendable }) => expendable)
-    .sort((a, b) => Number(a.expendable) - Number(b.expendable))) {
-    if (fitted.room < LAST.least) fitted = layout(fitted.columns.filter((column) => column !== spare));
+  const notes = widest((row) => options.note?.(row) ?? '');
+  const layOut = (columns: readonly Column<Row>[]): Layout<Row> => {
+    const widths = columns.map(measure);
+    const natural = Math.max(widths.pop() ?? 0, notes);
+    const borders = options.plain ? 2 * widths.length : 3 * columns.length + 1;
+    const room = available - borders - sumBy(widths, (width) => width);
+    const least = columns.at(-1)?.head.length ?? 0;
+    widths.push(Math.min(natural, LAST.most, Math.max(room, least)));
+    return { columns, widths, room: natural <= room ? Infinity : room };
+  };
+
+  let layout = layOut(all);
+  if (layout.room >= LAST.wanted) return layout;
+  layout = layOut(all.map((column) => ({ ...column, ...column.brief })));
+  const spares = layout.columns.filter(({ expendable }) => expendable !== undefined);
+  for (const spare of spares.sort((a, b) => Number(a.expendable) - Number(b.expendable))) {
+    if (layout.room < LAST.least) layout = layOut(layout.columns.filter((column) => column !== spare));
   }
-  return fitted;
+  return layout;
 }
 
 let segmenter: Intl.Segmenter | undefined;
 
-/** Never in the middle of an emoji or of a letter with its accents. */
-function cut(text: string, width: number, keepEnd = false): string {
-  if (widthOf(text) <= width) return text;
-  const characters = /^[ -~]*$/.test(text)
-    ? text.split('')
-    : Array.from((segmenter ??= new Intl.Segmenter()).segment(text), ({ segment }) => segment);
-  const kept: string[] = [];
-  let used = 1;
-  for (const character of keepEnd ? characters.reverse() : characters) {
-    used += widthOf(character);
-    if (used > width) break;
-    kept.push(character);
-  }
-  return keepEnd ? `…${kept.reverse().join('')}` : `${kept.join('').trimEnd()}…`;
+/** An emoji, or a letter with its accents, is one. */
+function charactersOf(text: string): string[] {
+  if (ASCII.test(text)) return text.split('');
+  segmenter ??= new Intl.Segmenter();
+  return Array.from(segmenter.segment(text), ({ segment }) => segment);
+}
+
+/** As many of the first characters as leave room for an ellipsis. */
+function leading(characters: readonly string[], width: number): string[] {
+  let used = 0;
+  const end = characters.findIndex((character) => (used += widthOf(character)) >= width);
+  return characters.slice(0, end);
+}
+
+export function cut(raw: string, width: number): string {
+  const text = clean(raw);
+  return widthOf(text) <= width ? text : `${leading(charactersOf(text), width).join('').trimEnd()}…`;
+}
+
+/** Keeps the end, as suits a path. */
+export function cutStart(raw: string, width: number): string {
+  const text = clean(raw);
+  return widthOf(text) <= width ? text : `…${leading(charactersOf(text).reverse(), width).reverse().join('')}`;
+}
+
+/** Keeps the first match in view. */
+export function cutAround(text: string, width: number, pattern: RegExp): string {
+  const match = pattern.exec(text);
+  if (!match) return cut(text, width);
+  const [before, rest] = [text.slice(0, match.index), text.slice(match.index)];
+  const room = Math.max(1, Math.floor((width - widthOf(match[0])) / 2), width - widthOf(rest));
+  return cut(cutStart(before, room) + rest, width);
 }

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { carryOut } from '../../engine/change.js';
-import { survey } from '../../engine/survey.js';
+import { checkAgainstMachine, survey } from '../../engine/survey.js';
 import { sumBy, unique } from '../../model/collections.js';
 import { UserError } from '../../model/errors.js';
+import type { Inventory } from '../../model/inventory.js';
 import type { Notice } from '../../model/plan.js';
 import { bytesOf, newestFirst, type Session, shortId } from '../../model/session.js';
 import { pathsIn } from '../../model/step.js';
@@ -12,9 +13,10 @@ import { removalSummary } from '../../report/removal.js';
 import { sessionTable } from '../../report/session-tables.js';
 import { clean, showPath, type Style } from '../../report/style.js';
 import { isStartedIn, requireNamed, requireProfile } from '../../rules/manual/naming.js';
-import { planRemovals, type Removals } from '../../rules/manual/removal.js';
+import { planRemovals, type Removals, type Spared } from '../../rules/manual/removal.js';
 import type { Cli } from '../cli.js';
-import { finish } from '../finish.js';
+import { isConfirmed } from '../confirm.js';
+import { finish, NO_CHANGE } from '../finish.js';
 import { collect, dryRunOption, jsonOption, plainOption } from '../options.js';
 import { parseSelection } from '../selection.js';
 
@@ -30,6 +32,8 @@ interface Flags {
   plain?: boolean;
   json?: boolean;
 }
+
+const NOTHING_REMOVED = 'Nothing was removed.';
 
 export const examples = [
   'clear',
@@ -59,33 +63,45 @@ async function run(path: string, flags: Flags, cli: Cli): Promise<void> {
   const tell = (lines: string[]): void => (json ? terminal.warn(lines) : terminal.print(lines));
   const context = cli.context();
   const surveyed = await survey(context);
-  const { inventory } = surveyed;
-  const profile = flags.profile === undefined ? undefined : requireProfile(inventory, flags.profile).name;
-  const folder = inventory.probes.resolveProject(path);
-  const listed = inventory.sessions
-    .filter((it) => it.profile === (profile ?? it.profile) && isStartedIn(it, folder, flags.under))
-    .sort(newestFirst);
-  if (listed.length === 0 && !existsSync(path))
-    throw new UserError(`${path} does not exist, and no session was started there`);
+  if (!ignorePolicy) checkAgainstMachine(context.policy, surveyed);
+  const listed = sessionsOf(path, flags, surveyed.inventory);
+  tell(listing(listed, path, flags, terminal.style));
 
-  tell(listing(listed, folder, flags, terminal.style));
   const picked = await pick(listed, flags, cli);
   const choices = picked.map((session) => ({ session, reason: 'picked by hand' }));
   const work = planRemovals({ choices, picked: true, permanent, ignorePolicy }, surveyed);
-  work.notices.unshift(...work.spared.map(({ session, reason }) => sparedNotice(session, reason)));
+  work.notices.unshift(...work.spared.map(sparedNotice));
   const prepared = { work, survey: surveyed, execution: undefined };
-  if (work.actions.length > 0) tell(fileLines(work, permanent, terminal.style));
-  if (work.actions.length === 0 || flags.dryRun) {
-    finish(cli, prepared, { json, lines: picked.length === 0 && listed.length > 0 ? ['Nothing was removed.'] : [] });
-  } else if (flags.yes || (await confirm(permanent, cli))) {
+  if (work.actions.length === 0) {
+    finish(cli, prepared, { json, lines: listed.length > 0 ? ['', NOTHING_REMOVED] : [] });
+    return;
+  }
+
+  tell(fileLines(work, permanent, terminal.style));
+  const question = permanent ? 'This cannot be undone. Delete them?' : 'Move them to the trash?';
+  if (flags.dryRun) finish(cli, prepared, { json, lines: [] });
+  else if (await isConfirmed(question, flags, cli)) {
     const changed = await carryOut(cli.stoppable(context), 'clear', prepared);
-    finish(cli, changed, { json, lines: ['', ...removalSummary(changed, context.policy)] });
-  } else tell(['Nothing was removed.']);
+    finish(cli, changed, { json, lines: removalSummary(changed, context.policy) });
+  } else finish(cli, NO_CHANGE, { json, lines: [NOTHING_REMOVED] });
 }
 
-function listing(listed: readonly Session[], folder: string, { plain, under = false }: Flags, style: Style): string[] {
-  if (listed.length === 0)
-    return [`No session was started in ${showPath(folder, style)}${under ? ' or below it' : ''}.`];
+function sessionsOf(path: string, { profile: name, under }: Flags, inventory: Inventory): Session[] {
+  const profile = name === undefined ? undefined : requireProfile(inventory, name).name;
+  const folder = inventory.probes.resolveProject(path);
+  const found = inventory.sessions.filter((session) => isStartedIn(session, folder, under));
+  if (found.length === 0 && !existsSync(path)) {
+    throw new UserError(`${path} does not exist, and no session was started there`);
+  }
+  return found.filter((session) => session.profile === (profile ?? session.profile)).sort(newestFirst);
+}
+
+function listing(listed: readonly Session[], folder: string, flags: Flags, style: Style): string[] {
+  const { plain, profile, under = false } = flags;
+  if (listed.length === 0) {
+    const whose = profile === undefined ? '' : ` of ${clean(profile)}`;
+    return [`No session${whose} was started in ${showPath(folder, style)}${under ? ' or below it' : ''}.`];
+  }
   const profiles = count(unique(listed.map(({ profile }) => profile)).length, 'profile');
   const rows = listed.map((session) => ({ session }));
   return [
@@ -96,11 +112,11 @@ function listing(listed: readonly Session[], folder: string, { plain, under = fa
 
 async function pick(
   listed: readonly Session[],
-  { all, session: words }: Flags,
+  { all, session: words, dryRun }: Flags,
   { terminal }: Cli,
 ): Promise<readonly Session[]> {
   if (words) return unique(words.flatMap((word) => requireNamed(listed, word, ' of this project')));
-  if (all || listed.length === 0) return listed;
+  if (all || listed.length === 0 || (dryRun && !terminal.isInteractive)) return listed;
   if (!terminal.isInteractive) throw new UserError('there is no terminal to ask on: pick with --session ID or --all');
   terminal.warn(['', 'Which should go? A number (2), several (1,3,5-7) or "all".', 'Enter alone cancels.']);
   for (;;) {
@@ -113,26 +129,27 @@ async function pick(
   }
 }
 
-function sparedNotice({ id, profile }: Session, reason: string): Notice {
-  const way = reason.endsWith('retains it') ? ' Pass --ignore-policy to remove it anyway.' : '';
+function sparedNotice({ session: { id, profile }, cause, reason }: Spared): Notice {
+  const way = cause === 'retained' ? ' Pass --ignore-policy to remove it anyway.' : '';
   return { kind: 'conflict', session: id, profile, message: `${shortId(id)} stays in ${profile}: ${reason}.${way}` };
 }
 
 function fileLines({ actions, going }: Removals, permanent: boolean, style: Style): string[] {
+  const { bold, dim } = style.colors;
   const size = formatBytes(sumBy(actions, ({ bytes }) => bytes));
+  const fate = permanent ? 'to be deleted for good' : 'to go to the trash';
   return [
     '',
-    style.colors.bold(
-      `${count(going.length, 'session')}, ${size}, ${permanent ? 'to be deleted for good' : 'to go to the trash'}:`,
-    ),
-    ...actions.flatMap(({ type, session, bytes, steps }) => [
-      `  ${session?.id ?? ''}  ${type === 'expire' ? 'in the trash' : clean(session?.profile ?? '')}, ${formatBytes(bytes)}`,
-      ...pathsIn(steps).map((path) => style.colors.dim(`    ${showPath(path, style)}`)),
-    ]),
+    bold(`${count(going.length, 'session')}, ${size}, ${fate}:`),
+    // The sessions' actions come first, in their order; then those of their copies in the trash.
+    ...actions.flatMap(({ session, bytes, steps }, at) => {
+      const picked = going[at]?.session;
+      const place = picked ? `${clean(picked.profile)}, ${count(picked.turns, 'turn')}` : 'in the trash';
+      return [
+        `  ${session?.id ?? ''}  ${place}, ${formatBytes(bytes)}`,
+        ...pathsIn(steps).map((path) => dim(`    ${showPath(path, style)}`)),
+      ];
+    }),
+    '',
   ];
-}
-
-function confirm(permanent: boolean, { terminal }: Cli): Promise<boolean> {
-  if (!terminal.isInteractive) throw new UserError('there is no terminal to confirm on: pass --yes');
-  return terminal.confirm(permanent ? 'This cannot be undone. Delete them?' : 'Move them to the trash?');
 }

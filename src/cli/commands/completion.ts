@@ -1,5 +1,7 @@
-import { Argument, type Command } from 'commander';
-import { COMPLETION_SCRIPTS, type CommandShape, type Shell } from '../../report/completion.js';
+import { Argument, type Command, Option } from 'commander';
+import { discoverProfiles } from '../../inventory/discovery.js';
+import { UserError } from '../../model/errors.js';
+import { type Candidates, COMPLETION_SCRIPTS, type CommandShape, type Shell } from '../../report/completion.js';
 import type { Cli } from '../cli.js';
 
 export const examples = [
@@ -8,34 +10,51 @@ export const examples = [
   'completion fish > ~/.config/fish/completions/sessionctl.fish',
 ];
 
+const SHELLS = Object.keys(COMPLETION_SCRIPTS);
+const PROFILE_FLAGS: ReadonlySet<string | undefined> = new Set(['--profile', '--source']);
+const PATH_VALUE = /^(?:file|folder|dir|path|old|new)$/;
+
 export function define(command: Command, cli: Cli): void {
   command
-    .addArgument(new Argument('<shell>', 'the shell').choices(Object.keys(COMPLETION_SCRIPTS)))
-    .action((shell: Shell) => {
+    .usage('<shell>')
+    .addArgument(new Argument('[shell]', 'the shell').choices(SHELLS))
+    .addOption(new Option('--profiles', 'list the names of the profiles, for the scripts').hideHelp())
+    .action((shell: Shell | undefined, { profiles }: { profiles?: boolean }) => {
       const program = command.parent ?? command;
-      cli.terminal.print(COMPLETION_SCRIPTS[shell](program.commands.map((each) => shapeOf(each, program))));
+      if (profiles) cli.terminal.print(profileNames(cli));
+      else if (shell) cli.terminal.print(COMPLETION_SCRIPTS[shell](program.commands.map(shapeOf)));
+      else throw new UserError(`name a shell: ${SHELLS.join(', ')}`);
     });
 }
 
-function shapeOf(command: Command, program: Command): CommandShape {
-  const options = [command, ...command.commands]
-    .flatMap((it) => it.options)
-    .concat(program.options.filter(({ required }) => required));
+/** A shell puts them on the command line as they are, so only plain words are offered. */
+function profileNames(cli: Cli): string[] {
+  const names = discoverProfiles(cli.places, cli.context().policy.profiles).map(({ name }) => name);
+  return names.filter((name) => /^[\p{L}\p{N}_.@+-]+$/u.test(name));
+}
+
+function shapeOf(command: Command): CommandShape {
+  const options = [command, ...command.commands].flatMap((it) => it.options).filter(({ hidden }) => !hidden);
   return {
     name: command.name(),
     summary: command.summary(),
-    words: [
-      ...command.commands.map((it) => it.name()),
-      ...command.registeredArguments.flatMap(({ argChoices }) => argChoices ?? []),
-    ],
-    flags: [...new Map(options.map((option) => [option.long, option])).values()].map(
-      ({ long = '', short, description, required, argChoices }) => ({
-        long,
-        short,
-        description,
-        takesValue: required,
-        choices: argChoices ?? [],
-      }),
-    ),
+    operand: operandOf(command),
+    flags: [...new Map(options.map((option) => [option.long, option])).values()].map((option) => ({
+      long: option.long ?? '',
+      short: option.short,
+      description: option.description,
+      value: option.required ? valueOf(option) : undefined,
+    })),
   };
+}
+
+function operandOf({ commands, registeredArguments: [first] }: Command): Candidates {
+  if (!first) return commands.map((it) => it.name());
+  if (first.name() === 'target') return 'profiles';
+  return first.argChoices ?? (PATH_VALUE.test(first.name()) ? 'files' : []);
+}
+
+function valueOf({ long, flags, argChoices }: Option): Candidates {
+  if (PROFILE_FLAGS.has(long)) return 'profiles';
+  return argChoices ?? (PATH_VALUE.test(/<(\w+)/.exec(flags)?.[1] ?? '') ? 'files' : []);
 }

@@ -1,15 +1,13 @@
 import { type Command, Option } from 'commander';
 import { change } from '../../engine/change.js';
 import { Refusal, UserError } from '../../model/errors.js';
-import type { Inventory, Profile } from '../../model/inventory.js';
-import { shellQuote } from '../../model/paths.js';
+import { type Inventory, type Profile, profileNamed } from '../../model/inventory.js';
 import { newestFirst, type Session } from '../../model/session.js';
-import { count } from '../../model/units.js';
-import { clean, showPath, type Style } from '../../report/style.js';
-import { type Handoff, type HandoffRequest, planHandoff } from '../../rules/manual/handoff.js';
+import { type HandoffRequest, planHandoff } from '../../rules/manual/handoff.js';
 import { findNamed, isStartedIn, requireNamed, requireProfile } from '../../rules/manual/naming.js';
 import type { Cli } from '../cli.js';
 import { finish } from '../finish.js';
+import { handoffLines, resumeCommand, wentThrough } from '../handoff-report.js';
 import { dryRunOption, jsonOption } from '../options.js';
 
 interface Flags {
@@ -39,131 +37,69 @@ export function define(command: Command, cli: Cli): void {
     .option('-m, --with-memory', "also merge the project's memory into the target's")
     .option('--force-memory', "replace the target's memory of the project; the old one goes to the trash")
     .option('-f, --force', 'replace a copy that has work of its own; it is kept as .jsonl.bak')
-    .addOption(
-      new Option('--move', 'retire the source afterwards (the default, unless CLAUDE_HANDOFF_COPY=1)').conflicts(
-        'copy',
-      ),
-    )
+    .addOption(new Option('--move', 'retire the source (the default, unless CLAUDE_HANDOFF_COPY=1)').conflicts('copy'))
     .option('--copy', 'leave the source in place')
     .addOption(dryRunOption())
     .addOption(jsonOption())
-    .action(async (targetName: string, word: string | undefined, flags: Flags) => {
-      const { dryRun = false, json } = flags;
-      const changed = await change(
-        cli.stoppable(cli.context()),
-        { command: 'handoff', dryRun, thorough: true },
-        (surveyed) => {
-          const request = requestOf(targetName, word, flags, surveyed.inventory, cli);
-          return { ...planHandoff(request, surveyed), request };
-        },
-      );
-      const { work, execution } = changed;
-      const isWhole = execution?.results.every(({ outcome }) => outcome === 'done') ?? true;
-      const lines = isWhole ? describe(work, work.request, dryRun, cli.terminal.style) : [];
-      finish(cli, changed, { json, lines, resume: isWhole && !dryRun ? resumeCommand(work.request, cli) : undefined });
-    });
+    .action((target: string, word: string | undefined, flags: Flags) => run(target, word, flags, cli));
 }
 
-function requestOf(
-  targetName: string,
-  word: string | undefined,
-  flags: Flags,
-  inventory: Inventory,
-  cli: Cli,
-): HandoffRequest & { into: Profile } {
-  const source = requireProfile(inventory, flags.source);
-  const target = requireProfile(inventory, targetName);
-  const into = inventory.profiles.find(({ name }) => name === targetName) ?? target;
-  const sourceName = flags.source ?? inventory.profiles.find(({ active }) => active)?.name;
-  if (targetName === sourceName)
-    throw new UserError(`${targetName} is the source already: name another profile, or another source with -s`);
-  if (target === source)
-    throw new Refusal(
-      `${targetName} and ${sourceName ?? ''} share one projects folder, so it can be resumed in either as it is`,
-    );
-  if (target.availability !== 'online') throw new Refusal(`the profile ${targetName} (${target.path}) is offline`);
-  const copiesByDefault = /^(?:1|true|yes|on)$/i.test(cli.env.CLAUDE_HANDOFF_COPY ?? '');
+async function run(targetName: string, word: string | undefined, flags: Flags, cli: Cli): Promise<void> {
+  const { dryRun = false, json } = flags;
+  const context = cli.stoppable(cli.context());
+  const options = { command: 'handoff', dryRun, thorough: true, secrets: false };
+  const changed = await change(context, options, (surveyed) => {
+    const { source, target } = routeOf(flags.source, targetName, surveyed.inventory);
+    const session = pick(word, source, flags.dir, surveyed.inventory, cli);
+    return planHandoff({ session, target, ...mannerOf(flags, cli) }, surveyed);
+  });
+  if (!wentThrough('handoff', changed)) {
+    finish(cli, changed, { json, lines: [] });
+    return;
+  }
+  // The profile as it was named: one that shares another's projects still has its own sign-in.
+  const named = profileNamed(changed.survey.inventory, targetName);
+  const resume = dryRun ? undefined : resumeCommand(changed.work.request.session, named, cli.places);
+  finish(cli, changed, { json, lines: handoffLines(changed, cli.terminal.style), resume });
+}
+
+function routeOf(from: string | undefined, to: string, inventory: Inventory): Record<'source' | 'target', Profile> {
+  const [source, target] = [requireProfile(inventory, from), requireProfile(inventory, to)];
+  const sourceName = from ?? inventory.profiles.find(({ active }) => active)?.name ?? source.name;
+  if (to === sourceName) throw new UserError(`${to} is the source: name another target, or another source with -s`);
+  if (target === source) {
+    throw new Refusal(`${to} and ${sourceName} share one projects folder, so either can resume the session as it is`);
+  }
+  if (target.availability !== 'online') throw new Refusal(`the profile ${to} (${target.path}) is offline`);
+  return { source, target };
+}
+
+function mannerOf(flags: Flags, { env }: Cli): Pick<HandoffRequest, 'mode' | 'force' | 'memory'> {
+  const copiesByDefault = /^(?:1|true|yes|on)$/i.test(env.CLAUDE_HANDOFF_COPY ?? '');
   return {
-    session: pick(
-      word,
-      flags,
-      inventory.sessions.filter(({ profile }) => profile === source.name),
-      source,
-      inventory.probes.resolveProject(cli.path(flags.dir ?? '.')),
-    ),
-    target,
-    into,
     mode: flags.copy || (copiesByDefault && !flags.move) ? 'copy' : 'move',
     force: flags.force === true,
     memory: flags.forceMemory ? 'replace' : flags.withMemory ? 'merge' : 'leave',
   };
 }
 
+/** Without `dir`, a session that is named is looked for in the current folder first, and then in every other. */
 function pick(
   word: string | undefined,
-  { dir }: Flags,
-  sessions: readonly Session[],
   source: Profile,
-  folder: string,
+  dir: string | undefined,
+  inventory: Inventory,
+  cli: Cli,
 ): Session {
-  const here = sessions.filter((session) => isStartedIn(session, folder)).sort(newestFirst);
-  const [found] = word === undefined ? here.filter(({ standing }) => standing === 'present') : findNamed(here, word);
-  if (found) return found;
-  if (word !== undefined) return requireNamed(dir === undefined ? sessions : here, word, ` in ${source.name}`)[0];
-  throw new UserError(`${source.name} has no session that was started in ${folder}`);
-}
-
-function describe(
-  handoff: Handoff,
-  { session, target, mode }: HandoffRequest,
-  dryRun: boolean,
-  style: Style,
-): string[] {
-  const { transcript, targetTurns = 0, sideFiles, memory, actions } = handoff;
-  const [from, to] = [clean(session.profile), clean(target.name)];
-  if (actions.length === 0) return [`${to} has all of ${session.id} already: nothing to do.`];
-  const verb = dryRun ? `Would ${mode}` : mode === 'move' ? 'Moved' : 'Copied';
-  const transcripts: Record<Handoff['transcript'], string> = {
-    copied: count(session.turns, 'turn'),
-    updated: `updated, ${count(targetTurns, 'turn')} -> ${session.turns}`,
-    identical: `identical in ${to} already`,
-    replaced: `replaces one of ${count(targetTurns, 'turn')}, which is kept as .jsonl.bak`,
-  };
-  const differing = `, ${sideFiles.kept} kept as ${to} has them; those stay in ${from} too`;
-  const changes = {
-    copied: 'copied',
-    same: 'already there',
-    beside: 'differs, kept beside it as',
-    combined: 'combined',
-    removed: 'to the trash',
-  };
-  return [
-    style.colors.bold(`${verb} ${session.id} from ${from} to ${to}`),
-    `  project:     ${showPath(session.project, style)}`,
-    `  transcript:  ${transcripts[transcript]}`,
-    ...(sideFiles.copied + sideFiles.kept > 0
-      ? [`  side files:  ${sideFiles.copied} copied${sideFiles.kept > 0 ? differing : ''}`]
-      : []),
-    ...memory.map(({ name, change: what, as = '' }) =>
-      clean(`  memory:      ${name}: ${changes[what]} ${as}`).trimEnd(),
-    ),
-    ...(mode === 'move'
-      ? [`  in ${from}, the transcript ${dryRun ? 'would be' : 'is'} retired as ${session.id}.jsonl.bak`]
-      : []),
-  ];
-}
-
-/** With CLAUDE_CONFIG_DIR set to ~/.claude, the client would look for its sign-in in another file. */
-function resumeCommand({ session, into }: HandoffRequest & { into: Profile }, { places }: Cli): string {
-  const { cwd, directory, id } = session;
-  const profile =
-    into.path === `${places.home}/.claude`
-      ? '-u CLAUDE_CONFIG_DIR'
-      : `CLAUDE_CONFIG_DIR=${clean(shellQuote(into.path))}`;
-  // An id resumes from any folder, so one that cannot be printed is left out.
-  const folder =
-    directory === 'present' && cwd !== undefined && !cwd.includes('/.claude/worktrees/') && clean(cwd) === cwd
-      ? `cd ${shellQuote(cwd)} && `
-      : '';
-  return `${folder}env ${profile} claude --resume ${id}`;
+  const folder = inventory.probes.resolveProject(cli.path(dir ?? '.'));
+  const sessions = inventory.sessions.filter(({ profile }) => profile === source.name).sort(newestFirst);
+  const here = sessions.filter((session) => isStartedIn(session, folder));
+  if (word === undefined) {
+    // One that has vanished counts, or an older one would silently go in its place.
+    const newest = here.find(({ standing, purged }) => standing !== 'archived' && !purged);
+    if (!newest) throw new UserError(`${source.name} has no session that was started in ${folder}`);
+    return newest;
+  }
+  if (dir !== undefined) return requireNamed(here, word, ` of ${folder} in ${source.name}`)[0];
+  return findNamed(here, word)[0] ?? requireNamed(sessions, word, ` in ${source.name}`)[0];
 }

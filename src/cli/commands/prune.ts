@@ -1,22 +1,31 @@
 import type { Command } from 'commander';
 import { type Change, change } from '../../engine/change.js';
-import type { Survey } from '../../engine/survey.js';
-import { sumBy, unique } from '../../model/collections.js';
+import { checkAgainstMachine, type Survey } from '../../engine/survey.js';
+import { groupBy, sumBy, unique } from '../../model/collections.js';
 import type { Origin } from '../../model/session.js';
 import { count, DAY, formatBytes } from '../../model/units.js';
 import { parseDuration } from '../../policy/quantities.js';
-import { equivalentRules, removalSummary } from '../../report/removal.js';
+import { equivalentRules, removalSummary, sessionsAndTraces } from '../../report/removal.js';
 import { pruneTable, traceTable } from '../../report/session-tables.js';
 import { sections, type Style } from '../../report/style.js';
 import { requireProfile } from '../../rules/manual/naming.js';
 import { chooseToPrune, type PruneChoice, type PruneCriteria, selectorsFor } from '../../rules/manual/prune.js';
-import { planRemovals, type Removals } from '../../rules/manual/removal.js';
+import { planRemovals, type Removals, type Spared } from '../../rules/manual/removal.js';
 import type { Sweep } from '../../rules/sweep.js';
 import type { Cli } from '../cli.js';
 import { finish } from '../finish.js';
 import { jsonOption, originOption, parseLimit, plainOption } from '../options.js';
 
 const DEFAULT_AGE = 90 * DAY;
+const DEFAULT_ROWS = 20;
+
+const SPARED_AS: Partial<Record<Spared['cause'], string>> = {
+  retained: 'retained by the policy (see --ignore-policy)',
+  running: 'open in a running client',
+  active: 'changed a moment ago',
+  restored: 'restored a short while ago',
+  waiting: 'in a profile that cannot be seen',
+};
 
 interface Flags {
   olderThan?: string;
@@ -42,35 +51,36 @@ export function define(command: Command, cli: Cli): void {
   command
     .option(
       '-o, --older-than <days>',
-      'sessions older than this many days, or a duration; 90 if nothing else is asked for',
+      'sessions older than this, in days or as a duration (90, if no selector is given)',
     )
     .option('--orphaned', "sessions whose project's folder was deleted")
     .option('--traces', 'files left behind by sessions that are gone')
     .option('-p, --profile <name>', 'only this profile; a backup is pruned only if named')
     .addOption(originOption())
-    .option('-n, --limit <rows>', 'list this many rows; 0 for all', parseLimit, 20)
+    .option('-n, --limit <rows>', 'list this many rows; 0 for all', parseLimit, DEFAULT_ROWS)
     .option('-y, --yes', 'remove them; without it, only list')
     .option('--permanent', 'skip the trash, and delete copies in the vault and the trash too')
     .option('--ignore-policy', 'also remove what a retain rule protects')
     .addOption(plainOption())
     .addOption(jsonOption())
-    .action(async (flags: Flags) => {
-      const { olderThan: typed, orphaned = false, traces, profile, origin } = flags;
-      const olderThan =
-        typed === undefined
-          ? orphaned || traces
-            ? undefined
-            : DEFAULT_AGE
-          : parseDuration(/^[\d.]+$/.test(typed) ? `${typed}d` : typed);
-      const criteria: PruneCriteria = { olderThan, orphaned, profile, origin };
-      const changed = await change(cli.stoppable(cli.context()), { command: 'prune', dryRun: !flags.yes }, (surveyed) =>
-        planPruning(criteria, flags, surveyed),
-      );
-      finish(cli, changed, {
-        json: flags.json,
-        lines: flags.json ? [] : describe(changed, criteria, flags, cli.terminal.style),
-      });
-    });
+    .action((flags: Flags) => run(flags, cli));
+}
+
+async function run(flags: Flags, cli: Cli): Promise<void> {
+  const { orphaned = false, profile, origin, json } = flags;
+  const criteria: PruneCriteria = { olderThan: ageIn(flags), orphaned, profile, origin };
+  const context = cli.stoppable(cli.context());
+  const changed = await change(context, { command: 'prune', dryRun: !flags.yes }, (surveyed) => {
+    if (!flags.ignorePolicy) checkAgainstMachine(context.policy, surveyed);
+    return planPruning(criteria, flags, surveyed);
+  });
+  finish(cli, changed, { json, lines: json ? [] : describe(changed, criteria, flags, cli.terminal.style) });
+}
+
+/** Another selector replaces the default age. */
+function ageIn({ olderThan, orphaned, traces }: Flags): number | undefined {
+  if (olderThan === undefined) return orphaned || traces ? undefined : DEFAULT_AGE;
+  return parseDuration(/^[\d.]+$/.test(olderThan) ? `${olderThan}d` : olderThan);
 }
 
 function planPruning(
@@ -98,49 +108,53 @@ function planPruning(
 }
 
 function describe(changed: Change<Pruning>, criteria: PruneCriteria, flags: Flags, style: Style): string[] {
-  const { work, execution, survey } = changed;
-  const { plain, limit, permanent = false } = flags;
-  const going = new Set(work.going.map(({ session }) => session));
-  const rows = work.choices.flatMap(({ session, why }) => (going.has(session) ? { session, why: why.join(', ') } : []));
+  const { work, survey } = changed;
   const sweeps = work.actions.filter(({ type }) => type === 'sweep');
-  const size = formatBytes(sumBy(work.actions, ({ bytes }) => bytes));
-  const traces =
-    sweeps.length > 0
-      ? ` and ${count(
-          sumBy(sweeps, ({ steps }) => steps.length),
-          'trace',
-        )}`
-      : '';
-  const totals = [
-    work.actions.length === 0
-      ? 'Nothing to prune.'
-      : `${count(rows.length, 'session')}${traces}, ${size}; ${count(survey.inventory.sessions.length - rows.length, 'session')} untouched.`,
-    ...(work.spared.length > 0
-      ? [
-          `Spared, since in use, just restored, unreadable or retained by the policy: ${count(work.spared.length, 'session')}.`,
-        ]
-      : []),
-  ];
   const rules = equivalentRules({
     selectors: selectorsFor(criteria),
     traces: flags.traces ? survey.policy.safety.minIdle : undefined,
     profile: criteria.profile,
-    permanent,
+    permanent: flags.permanent === true,
+    takenNames: survey.policy.rules.map(({ name }) => name),
   });
   return sections(
-    rows.length === 0
-      ? []
-      : [
-          ...pruneTable(rows.slice(0, limit), unique(rows.map(({ why }) => why)).length > 1, plain, style),
-          ...(rows.length > limit ? [`… and ${rows.length - limit} more; -n 0 lists all.`] : []),
-        ],
-    sweeps.length === 0 ? [] : traceTable(sweeps, plain, style),
-    totals,
+    sessionLines(work, flags, style),
+    sweeps.length === 0 ? [] : traceTable(sweeps, flags.plain, style),
+    totalLines(changed),
     ['To do this every night, add to your policy:', ...rules],
-    work.actions.length === 0
-      ? []
-      : execution
-        ? removalSummary(changed, survey.policy)
-        : [`Pass --yes to ${permanent ? 'delete them for good' : 'move them to the trash'}.`],
+    lastLines(changed, flags),
   );
+}
+
+function sessionLines({ choices, going }: Pruning, { plain, limit }: Flags, style: Style): string[] {
+  const sessions = new Set(going.map(({ session }) => session));
+  const rows = choices.flatMap(({ session, why }) => (sessions.has(session) ? { session, why: why.join(', ') } : []));
+  if (rows.length === 0) return [];
+  const showWhy = unique(rows.map(({ why }) => why)).length > 1;
+  return [
+    ...pruneTable(rows.slice(0, limit), showWhy, plain, style),
+    ...(rows.length > limit ? [`… and ${rows.length - limit} more; -n 0 lists all.`] : []),
+  ];
+}
+
+function totalLines({ work: { actions, going, spared }, survey }: Change<Pruning>): string[] {
+  const size = formatBytes(sumBy(actions, ({ bytes }) => bytes));
+  const untouched = count(survey.inventory.sessions.length - going.length, 'session');
+  return [
+    actions.length === 0 ? 'Nothing to prune.' : `${sessionsAndTraces(actions)}, ${size}; ${untouched} untouched.`,
+    ...[...groupBy(spared, ({ cause }) => cause)].map(
+      ([cause, group]) => `Spared: ${count(group.length, 'session')} ${SPARED_AS[cause] ?? cause}.`,
+    ),
+  ];
+}
+
+function lastLines(changed: Change<Pruning>, { permanent }: Flags): string[] {
+  const { work, execution, survey } = changed;
+  if (work.actions.length === 0) return [];
+  if (execution) return removalSummary(changed, survey.policy);
+  const hasOrphans = work.going.some(({ session }) => session.directory === 'deleted');
+  return [
+    ...(hasOrphans ? ['For a project that only moved, run: sessionctl relink OLD NEW'] : []),
+    `Pass --yes to ${permanent ? 'delete them for good' : 'move them to the trash'}.`,
+  ];
 }

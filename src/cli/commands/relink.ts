@@ -5,10 +5,17 @@ import { attempt, UserError } from '../../model/errors.js';
 import { count } from '../../model/units.js';
 import { effectiveActions } from '../../report/change.js';
 import { clean, showPath } from '../../report/style.js';
-import { planRelink } from '../../rules/manual/relink.js';
+import { planRelink, type Route } from '../../rules/manual/relink.js';
 import type { Cli } from '../cli.js';
 import { finish } from '../finish.js';
 import { dryRunOption, jsonOption } from '../options.js';
+
+interface Flags {
+  dryRun?: boolean;
+  json?: boolean;
+}
+
+const WINDOWS_PATH = /^[A-Za-z]:\\/;
 
 export const examples = ['relink ~/code/shop ~/work/shop --dry-run', 'relink ~/code/shop ~/work/shop'];
 
@@ -18,26 +25,30 @@ export function define(command: Command, cli: Cli): void {
     .argument('<new>', 'where it is now')
     .addOption(dryRunOption())
     .addOption(jsonOption())
-    .action(
-      async (typedOld: string, typedNew: string, { dryRun = false, json }: { dryRun?: boolean; json?: boolean }) => {
-        // A folder of another system, such as C:\src\app, is taken as it was recorded.
-        const [from, to] = [/^[A-Za-z]:\\/.test(typedOld) ? typedOld : cli.path(typedOld), cli.path(typedNew)];
-        if (!attempt(() => statSync(to))?.isDirectory())
-          throw new UserError(`${to} is not a folder: move the project first`);
-        if (from === to) throw new UserError('the old folder and the new one are the same');
-        const changed = await change(cli.stoppable(cli.context()), { command: 'relink', dryRun }, (surveyed) => {
-          const { probes } = surveyed.inventory;
-          return planRelink(probes.resolveProject(from), probes.resolveProject(to), surveyed);
-        });
-        const { style } = cli.terminal;
-        const actions = effectiveActions(changed);
-        const sessions = actions.flatMap(({ session }) => session ?? []);
-        const memory = actions.length > sessions.length ? " and the project's memory" : '';
-        const lines = [
-          `${dryRun ? 'Would relink' : 'Relinked'} ${count(sessions.length, 'session')}${memory} from ${showPath(from, style)} to ${showPath(to, style)}`,
-          ...sessions.map(({ id, profile }) => style.colors.dim(`  ${id}  ${clean(profile)}`)),
-        ];
-        finish(cli, changed, { json, lines });
-      },
-    );
+    .action((typedOld: string, typedNew: string, flags: Flags) => {
+      // A folder of another system is taken as it was recorded.
+      const from = WINDOWS_PATH.test(typedOld) ? typedOld : cli.path(typedOld);
+      return run({ from, to: cli.path(typedNew) }, flags, cli);
+    });
+}
+
+async function run({ from, to }: Route, { dryRun = false, json }: Flags, cli: Cli): Promise<void> {
+  if (!attempt(() => statSync(to))?.isDirectory()) throw new UserError(`${to} is not a folder: move the project first`);
+  if (from === to) throw new UserError('the old folder and the new one are the same');
+  const context = cli.stoppable(cli.context());
+  const options = { command: 'relink', dryRun, thorough: true, secrets: false };
+  const changed = await change(context, options, (surveyed) => {
+    const { probes } = surveyed.inventory;
+    return planRelink({ from: probes.resolveProject(from), to: probes.resolveProject(to) }, surveyed);
+  });
+  const { style } = cli.terminal;
+  const actions = effectiveActions(changed);
+  const sessions = actions.flatMap(({ session }) => session ?? []);
+  const what =
+    count(sessions.length, 'session') + (actions.length > sessions.length ? " and the project's memory" : '');
+  const lines = [
+    `${dryRun ? 'Would relink' : 'Relinked'} ${what} from ${showPath(from, style)} to ${showPath(to, style)}`,
+    ...sessions.map(({ id, profile }) => style.colors.dim(`  ${id}  ${clean(profile)}`)),
+  ];
+  finish(cli, changed, { json, lines });
 }

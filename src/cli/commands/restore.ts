@@ -28,22 +28,23 @@ export function define(command: Command, cli: Cli): void {
     .option('-f, --force', 'move a transcript that is in the way to the trash')
     .addOption(dryRunOption())
     .addOption(jsonOption())
-    .action(
-      async (names: string[], { vanished = false, profile: name, force = false, dryRun = false, json }: Flags) => {
-        if (names.length === 0 && !vanished) throw new UserError('name a session, or pass --vanished');
-        const changed = await change(cli.stoppable(cli.context()), { command: 'restore', dryRun }, (surveyed) => {
-          const profile = name === undefined ? undefined : requireProfile(surveyed.inventory, name).name;
-          return restoreWork({ names, vanished, profile, force }, surveyed);
-        });
-        const lines = effectiveActions(changed).map(
-          ({ session, profile = '', reason, bytes }) =>
-            `${dryRun ? 'Would restore' : 'Restored'} ${session?.id ?? ''} to ${clean(profile)} ${reason}: ${showPath(session?.project, cli.terminal.style)}, ${formatBytes(bytes)}`,
-        );
-        const { actions, notices } = changed.work;
-        finish(cli, changed, {
-          json,
-          lines: actions.length + notices.length === 0 ? ['Nothing has vanished.'] : lines,
-        });
-      },
-    );
+    .action((names: string[], flags: Flags) => run(names, flags, cli));
+}
+
+async function run(names: readonly string[], flags: Flags, cli: Cli): Promise<void> {
+  const { vanished = false, force = false, dryRun = false, json } = flags;
+  if (names.length === 0 && !vanished) throw new UserError('name a session, or pass --vanished');
+  const context = cli.stoppable(cli.context());
+  const options = { command: 'restore', dryRun, thorough: true, secrets: false };
+  const changed = await change(context, options, (surveyed) => {
+    const profile = flags.profile === undefined ? undefined : requireProfile(surveyed.inventory, flags.profile).name;
+    return restoreWork({ names, vanished, profile, force }, surveyed);
+  });
+  const verb = dryRun ? 'Would restore' : 'Restored';
+  const lines = effectiveActions(changed).map(({ session, profile = '', reason, bytes }) => {
+    const project = showPath(session?.project, cli.terminal.style);
+    return `${verb} ${session?.id ?? ''} to ${clean(profile)} ${reason}: ${project}, ${formatBytes(bytes)}`;
+  });
+  const { actions, notices } = changed.work;
+  finish(cli, changed, { json, lines: actions.length + notices.length === 0 ? ['Nothing has vanished.'] : lines });
 }

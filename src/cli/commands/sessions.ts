@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { checkPattern, searchSessions } from '../../engine/search.js';
 import { type Survey, survey } from '../../engine/survey.js';
+import { compilePattern } from '../../inventory/transcript/search.js';
 import { compareText, groupBy } from '../../model/collections.js';
 import { UserError } from '../../model/errors.js';
 import { bytesOf, newestFirst, type Origin, type Session } from '../../model/session.js';
@@ -74,48 +75,58 @@ async function run(flags: Flags, cli: Cli): Promise<void> {
   if (pattern !== undefined) checkPattern(pattern);
   else if (tools) throw new UserError('--tools works only with --grep');
   const surveyed = await survey(cli.context());
-  const { policy, inventory, now } = surveyed;
-  const inScope = inventory.sessions.filter(scopeOf(flags, surveyed, cli));
+  const inScope = surveyed.inventory.sessions.filter(scopeOf(flags, surveyed, cli));
   const passages =
     pattern === undefined ? undefined : await searchSessions(inScope, { pattern, tools }, terminal.progress);
   const found = inScope
     .filter((session) => passages?.has(session) ?? true)
     .sort((a, b) => ORDERS[flags.sort](a, b) || newestFirst(a, b));
 
-  const shown = found.slice(
-    0,
-    flags.limit === true ? Infinity : (flags.limit ?? (flags.json ? Infinity : DEFAULT_LIMIT)),
-  );
+  const rows = rowsOf(found.slice(0, limitOf(flags)), passages, surveyed);
+  if (flags.json) terminal.printJson(rows.map(sessionEntry));
+  else print(rows, found.length, flags, cli);
+}
+
+/** A script that gets only some of the rows would not know it, so JSON has no limit of its own. */
+function limitOf({ limit, json }: Flags): number {
+  if (limit === undefined) return json ? Infinity : DEFAULT_LIMIT;
+  return limit === true ? Infinity : limit;
+}
+
+function rowsOf(
+  shown: readonly Session[],
+  passages: ReadonlyMap<Session, string> | undefined,
+  { policy, inventory, now, backups }: Survey,
+): SessionRow[] {
   const decisions = policy.file === undefined || shown.length === 0 ? [] : decide(policy, inventory, now);
   const verdicts = new Map(decisions.map(({ session, verdict }) => [session, verdict]));
   const copies = groupBy(inventory.sessions, ({ id }) => id);
-  const rows = shown.map((session): SessionRow => ({
+  return shown.map((session) => ({
     session,
-    leading: isLeading(session, copies.get(session.id) ?? [], surveyed.backups),
+    leading: isLeading(session, copies.get(session.id) ?? [], backups),
     verdict: verdicts.get(session),
     passage: passages?.get(session),
   }));
+}
 
-  if (flags.json) terminal.printJson(rows.map(sessionEntry));
-  else if (rows.length === 0)
-    terminal.warn([
-      `No session found.${flags.all && flags.allProfiles ? '' : ' For every project add -a, for every profile -A.'}`,
-    ]);
-  else {
-    const { plain, full, all = false, allProfiles = false } = flags;
-    terminal.print(
-      sessionTable(
-        rows,
-        { plain, full, profiles: allProfiles, folders: all, sizes: flags.sort === 'size' },
-        terminal.style,
-      ),
-    );
-    const notes = [
-      ...(found.length > rows.length ? [`${rows.length} of ${count(found.length, 'session')}; -n shows all.`] : []),
-      ...(rows.some(({ leading }) => leading !== undefined) ? ['* is the copy to resume; · is behind it.'] : []),
+function print(rows: readonly SessionRow[], found: number, flags: Flags, { terminal }: Cli): void {
+  const { plain, full, grep, all: folders = false, allProfiles: profiles = false } = flags;
+  if (rows.length === 0) {
+    const wider = [
+      ...(folders ? [] : ['-a looks in every project.']),
+      ...(profiles ? [] : ['-A looks in every profile.']),
     ];
-    terminal.warn(notes.map((note) => terminal.errorStyle.colors.dim(note)));
+    terminal.warn([['No session found.', ...wider].join(' ')]);
+    return;
   }
+  const pattern = grep === undefined ? undefined : compilePattern(grep);
+  const sizes = flags.sort === 'size';
+  terminal.print(sessionTable(rows, { plain, full, profiles, folders, sizes, pattern }, terminal.style));
+  const notes = [
+    ...(found > rows.length ? [`${rows.length} of ${count(found, 'session')}; -n shows all.`] : []),
+    ...(rows.some(({ leading }) => leading !== undefined) ? ['* is the copy to resume; · is behind it.'] : []),
+  ];
+  terminal.warn(notes.map((note) => terminal.errorStyle.colors.dim(note)));
 }
 
 function scopeOf(
@@ -137,7 +148,6 @@ function isLeading(session: Session, copies: readonly Session[], backups: Readon
   if (copies.every(({ profile }) => profile === session.profile)) return undefined;
   const usedAt = ({ inProfile, profile }: Session): number =>
     backups.has(profile) ? 0 : Math.round(inProfile?.transcript.mtimeMs ?? 0);
-  return (
-    copies.toSorted((a, b) => b.turns - a.turns || b.lastActive - a.lastActive || usedAt(b) - usedAt(a))[0] === session
-  );
+  const [leader] = copies.toSorted((a, b) => b.turns - a.turns || b.lastActive - a.lastActive || usedAt(b) - usedAt(a));
+  return leader === session;
 }

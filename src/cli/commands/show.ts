@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { survey } from '../../engine/survey.js';
-import { trashedSessions, withNames } from '../../engine/trashed.js';
+import { trashedSessions, withNames, withTitle } from '../../engine/trashed.js';
 import { conversationIn } from '../../inventory/transcript/conversation.js';
 import { EXIT, UserError } from '../../model/errors.js';
 import type { Inventory } from '../../model/inventory.js';
@@ -26,19 +26,17 @@ export function define(command: Command, cli: Cli): void {
     .addOption(
       new Option('--format <format>', 'how to print it').choices(Object.keys(CONVERSATION_FORMATS)).default('text'),
     )
-    .addOption(new Option('--markdown', 'print Markdown').implies({ format: 'markdown' }))
+    .addOption(new Option('--markdown', 'print Markdown').implies({ format: 'markdown' }).conflicts('json'))
     .addOption(jsonOption().implies({ format: 'json' }))
-    .action(async (word: string, flags: Flags) => {
-      const { inventory } = await survey(cli.context());
-      const { path, ...heading } = locate(
-        word,
-        flags.profile && requireProfile(inventory, flags.profile).name,
-        inventory,
-      );
-      await cli.terminal.stream(
-        CONVERSATION_FORMATS[flags.format](heading, conversationIn(path, flags.tools === true), cli.terminal.style),
-      );
-    });
+    .action((word: string, flags: Flags) => run(word, flags, cli));
+}
+
+async function run(word: string, { profile, format, tools = false }: Flags, cli: Cli): Promise<void> {
+  const { terminal } = cli;
+  const { inventory } = await survey(cli.context(), { secrets: false });
+  const wanted = profile === undefined ? undefined : requireProfile(inventory, profile).name;
+  const { path, ...heading } = locate(word, wanted, inventory);
+  await terminal.stream(CONVERSATION_FORMATS[format](heading, conversationIn(path, tools), terminal.style));
 }
 
 function locate(word: string, wanted: string | undefined, inventory: Inventory): Heading & { path: string } {
@@ -52,7 +50,7 @@ function locate(word: string, wanted: string | undefined, inventory: Inventory):
     if (unreadable !== undefined) throw new UserError(`${path} cannot be read: ${unreadable}`, EXIT.failed);
     return { id, profile, project, title, source: standing === 'present' ? 'profile' : 'vault', path };
   }
-  const trashed = withNames(trashedSessions(inventory).filter(isWanted), [word]).reverse();
-  const [{ id, profile, project, title = null, path }] = requireNamed(trashed, word);
-  return { id, profile, project, title, source: 'trash', path };
+  const [newest] = requireNamed(withNames(trashedSessions(inventory).filter(isWanted), [word]).reverse(), word);
+  const { id, profile, project, title = null, transcript } = withTitle(newest);
+  return { id, profile, project, title, source: 'trash', path: transcript.path };
 }

@@ -1,7 +1,7 @@
 // `sessionctl handoff`
 import { sumBy } from '../../model/collections.js';
 import { Refusal } from '../../model/errors.js';
-import { type FileInfo, treeBytes } from '../../model/files.js';
+import { type FileInfo, holdsAll, isSameInode, treeBytes } from '../../model/files.js';
 import { type Profile, profileNamed } from '../../model/inventory.js';
 import { type Action, refOf, type Work } from '../../model/plan.js';
 import { type Item, mainCopy, type Session, transcriptSlot } from '../../model/session.js';
@@ -29,6 +29,7 @@ export interface HandoffRequest {
 }
 
 export interface Handoff extends Work {
+  request: HandoffRequest;
   transcript: 'copied' | 'updated' | 'identical' | 'replaced';
   /** The target's turns before. */
   targetTurns: number | undefined;
@@ -37,18 +38,14 @@ export interface Handoff extends Work {
 }
 
 const REASON = 'handed off by hand';
+const TRANSCRIPT_FATES = { new: 'copied', newer: 'updated', held: 'identical' } as const;
 
 export function planHandoff(request: HandoffRequest, setting: Setting): Handoff {
   const { session, target, mode } = request;
   const { inventory } = setting;
   const files = ownFiles(session, inventory.probes).filter(({ item }) => item.role !== 'retired');
-  const transfer = transferOf(
-    session,
-    files,
-    target,
-    inventory.sessions.filter(({ id }) => id === session.id),
-    inventory,
-  );
+  const namesakes = inventory.sessions.filter(({ id }) => id === session.id);
+  const transfer = transferOf(session, files, target, namesakes, inventory);
   const transcript = fateOfTranscript(transfer, request, setting);
   refuseUnsafe(transfer, request, transcript);
 
@@ -60,6 +57,7 @@ export function planHandoff(request: HandoffRequest, setting: Setting): Handoff 
   return {
     actions: [...copies, ...memory.actions.map((action) => ({ ...action, needs: copies })), ...retire],
     notices: [],
+    request,
     transcript,
     targetTurns: transfer.existing?.turns,
     sideFiles: { copied: side.filter(isWanted).length, kept: side.filter(({ fate }) => fate === 'diverged').length },
@@ -75,11 +73,8 @@ function fateOfTranscript(
   // An archived or vanished copy in the target counts too: the new transcript must not pass for a stub of it.
   const there = existing ? mainCopy(existing).transcript : arrival?.existing;
   if (!there) return 'copied';
-  const { relation } = inventory.probes.compare(mainCopy(session).transcript, there);
-  if (relation === 'same' || relation === 'ahead') {
-    if (arrival?.fate !== 'diverged')
-      return arrival?.fate === 'held' ? 'identical' : arrival?.fate === 'new' ? 'copied' : 'updated';
-  }
+  const comparison = inventory.probes.compare(mainCopy(session).transcript, there);
+  if (holdsAll(comparison) && arrival && arrival.fate !== 'diverged') return TRANSCRIPT_FATES[arrival.fate];
   if (existing && existing.standing !== 'present') {
     throw new Refusal(
       `the vault holds work of this session in ${target.name}. First run: sessionctl restore ${session.id} --profile ${target.name}`,
@@ -87,7 +82,9 @@ function fateOfTranscript(
   }
   if (force) return 'replaced';
   const state =
-    relation === 'behind' ? `The copy in ${target.name} is further along.` : 'The two were continued separately.';
+    comparison.relation === 'behind'
+      ? `The copy in ${target.name} is further along.`
+      : 'The two were continued separately.';
   throw new Refusal(
     `${target.name} has this session with work that ${session.profile} lacks ` +
       `(${target.name}: ${count(existing?.turns ?? 0, 'turn')}, ${session.profile}: ${count(session.turns, 'turn')}).\n` +
@@ -112,7 +109,8 @@ function refuseUnsafe(
   if (session.running && (transcript === 'updated' || transcript === 'replaced')) {
     throw new Refusal(`a running client has the session open, perhaps in ${target.name}. Quit it first.`);
   }
-  if (isThroughLink(transfer)) throw new Refusal(`the session's folder in ${target.name} is a symbolic link`);
+  if (isThroughLink(transfer))
+    throw new Refusal(`a folder that the session needs in ${target.name} is a symbolic link`);
 }
 
 function copyAction(transfer: Transfer, replaces: boolean, setting: Setting): Action {
@@ -128,6 +126,7 @@ function copyAction(transfer: Transfer, replaces: boolean, setting: Setting): Ac
     displaced && existing
       ? [...unmirrorSteps(existing, inventory), ...retireSteps(displaced, retiredPath, setting)]
       : [];
+  const changesTranscript = first?.existing !== undefined && (replaces || first.fate !== 'held');
   const touches = expiresSoon(files, target.cleanup.days, now) ? touchSteps(itemPathsOf(transfer)) : [];
   return {
     type: 'handoff',
@@ -141,9 +140,7 @@ function copyAction(transfer: Transfer, replaces: boolean, setting: Setting): Ac
     steps: [...makeRoom, ...copySteps(arrivals, inventory.probes, false), ...touches],
     guards: [
       ...presenceGuards(target.marker),
-      ...((first?.existing && first.fate !== 'held') || displaced
-        ? [{ check: 'idle' as const, ids: [source.id] }]
-        : []),
+      ...(changesTranscript ? [{ check: 'idle' as const, ids: [source.id] }] : []),
     ],
     needs: [],
   };
@@ -165,11 +162,14 @@ function retireAction({ source, target, arrivals }: Transfer, setting: Setting):
   const { inventory } = setting;
   const { transcript, items } = mainCopy(source);
   const survivors = new Survivors(inventory.sessions.filter((session) => session !== source));
-  const differing = new Set(arrivals.slice(1).flatMap(({ fate, item }) => (fate === 'diverged' ? item.slot : [])));
+  // The very same file in both profiles is what a linked folder gives: taking it from one would take it from both.
+  const lacksOwnCopy = ({ fate, file, existing }: Arrival): boolean =>
+    fate === 'diverged' || (existing !== undefined && isSameInode(file, existing));
+  const uncopied = new Set(arrivals.slice(1).flatMap((arrival) => (lacksOwnCopy(arrival) ? arrival.item.slot : [])));
   const stays = (item: Item): boolean =>
-    differing.has(item.slot) || survivors.share(item, source) || item.files.some((file) => survivors.borrows(file));
+    uncopied.has(item.slot) || survivors.share(item, source) || item.files.some((file) => survivors.borrows(file));
   const going = items.filter((item) => (item.role === 'side' || item.role === 'keyed') && !stays(item));
-  const verified = arrivals.filter(({ item }) => item.role === 'transcript' || !differing.has(item.slot));
+  const verified = arrivals.filter(({ item }) => !uncopied.has(item.slot));
   return {
     type: 'retire',
     rule: null,
@@ -198,13 +198,9 @@ function planMemory(
   if (memory === 'leave') return { actions: [], changes: [] };
   const folder = inventory.probes.memoryFolderOf(session);
   const from = profileNamed(inventory, session.profile).store.locate(MEMORY_SLOT, folder);
+  const to = target.store.locate(MEMORY_SLOT, folder);
   const merger = new MemoryMerger(inventory.probes);
-  const { steps, changes, bytes } = merger.merge(
-    from,
-    target.store.locate(MEMORY_SLOT, folder),
-    session.profile,
-    memory === 'replace',
-  );
+  const { steps, changes, bytes } = merger.merge(from, to, session.profile, memory === 'replace');
   const action: Action = {
     type: 'memory',
     rule: null,

@@ -8,6 +8,7 @@ import type { Session } from '../../model/session.js';
 type Nameable = Pick<Session, 'id' | 'profile'> & Partial<Pick<Session, 'title' | 'named'>>;
 
 const MOST_LISTED = 10;
+const LONGEST_TITLE = 40;
 
 /** Every copy of the one session with that id, name or start of an id. Empty when there is none. */
 export function findNamed<S extends Nameable>(sessions: readonly S[], word: string): S[] {
@@ -18,16 +19,17 @@ export function findNamed<S extends Nameable>(sessions: readonly S[], word: stri
   );
   const byId = [...groupBy(found, ({ id }) => id)];
   if (byId.length <= 1) return sessions.filter(({ id }) => id === found[0]?.id);
-  const lines = byId
-    .slice(0, MOST_LISTED)
-    .map(([id, copies]) => `  ${id}  ${unique(copies.map(({ profile }) => profile)).join(', ')}`);
-  throw new UserError(
-    [
-      `"${word}" could be any of ${byId.length} sessions:`,
-      ...lines,
-      ...(byId.length > MOST_LISTED ? ['  …'] : []),
-    ].join('\n'),
-  );
+  const lines = byId.slice(0, MOST_LISTED).map(([id, copies]) => {
+    const profiles = unique(copies.map(({ profile }) => profile)).join(', ');
+    return `  ${id}  ${profiles}  ${opening(copies[0].title ?? '')}`.trimEnd();
+  });
+  const more = byId.length > MOST_LISTED ? ['  …'] : [];
+  throw new UserError([`"${word}" could be any of ${byId.length} sessions:`, ...lines, ...more].join('\n'));
+}
+
+function opening(title: string): string {
+  const characters = Array.from(title.replace(/\s+/g, ' '));
+  return characters.length > LONGEST_TITLE ? `${characters.slice(0, LONGEST_TITLE).join('')}…` : characters.join('');
 }
 
 export function requireNamed<S extends Nameable>(sessions: readonly S[], word: string, where = ''): [S, ...S[]] {

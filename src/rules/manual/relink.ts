@@ -1,17 +1,24 @@
 // `sessionctl relink`
-import { groupBy } from '../../model/collections.js';
+import { groupBy, unique } from '../../model/collections.js';
 import { Refusal, UserError } from '../../model/errors.js';
 import { treeBytes } from '../../model/files.js';
-import { type Inventory, profileNamed, type Store } from '../../model/inventory.js';
-import { isWithin } from '../../model/paths.js';
-import { type Action, refOf, type Work } from '../../model/plan.js';
+import { type Inventory, type Profile, profileNamed, type Store } from '../../model/inventory.js';
+import { folderOf, isWithin } from '../../model/paths.js';
+import { type Action, type Notice, refOf, type Work } from '../../model/plan.js';
 import { recordText } from '../../model/records.js';
 import { bytesOf, type Copy, IN_PROJECT, mainCopy, type Session, shortId } from '../../model/session.js';
-import type { Step } from '../../model/step.js';
+import type { MoveStep, Step } from '../../model/step.js';
 import { plannedStamp } from '../files.js';
 import { obstacleTo } from '../holds.js';
 import { MEMORY_SLOT, MemoryMerger } from '../project-memory.js';
 import type { Setting } from '../world.js';
+import { moveInto } from './moves.js';
+
+/** Both folders are in the form of `resolveProject`, so they are equal when the old one is now a link to the new. */
+export interface Route {
+  from: string;
+  to: string;
+}
 
 interface Relocation {
   session: Session;
@@ -19,114 +26,131 @@ interface Relocation {
   folder: string;
 }
 
-/** Both folders are in the form of `resolveProject`. */
-export function planRelink(from: string, to: string, { inventory }: Setting): Work {
-  const { probes } = inventory;
-  const relocations = inventory.sessions.flatMap((session): Relocation[] => {
-    const { project, cwd = '' } = session;
-    // When the project moved into a folder of its own, what is there already stays.
-    if (project === undefined || !isWithin(project, from) || (isWithin(to, from) && isWithin(project, to))) return [];
-    const moved = to + project.slice(from.length) + (/\/\.claude\/worktrees\/.+$/s.exec(cwd)?.[0] ?? '');
-    return [{ session, cwd: moved, folder: probes.folderFor(moved) }];
-  });
-  if (relocations.length === 0) throw new UserError(`no session was started in ${from} or below it`);
+const WORKTREE = /\/\.claude\/worktrees\/.+$/s;
+
+export function planRelink(route: Route, { inventory }: Setting): Work {
+  const relocations = inventory.sessions.flatMap((session) => relocationOf(session, route, inventory) ?? []);
   for (const { session } of relocations) {
     const obstacle = obstacleTo(session);
     if (obstacle) throw new Refusal(`${shortId(session.id)} cannot be moved: ${obstacle.reason}`);
   }
-
-  const reason = `${from} is now ${to}`;
-  const actions = [...groupBy(relocations, ({ session }) => session.id).values()].map((copies): Action => {
-    const { session, cwd } = copies[0];
-    const alias = `${inventory.aliasFolder}/${session.id}.json`;
-    const earlier = probes.textAt(alias);
-    // The alias is for the id, so all its copies move in one action.
-    const steps: Step[] = [
-      ...(earlier === undefined ? [] : [{ op: 'erase', path: alias, text: earlier } as const]),
-      { op: 'write', path: alias, text: recordText({ project: cwd }) },
-      ...copies.flatMap((relocation) => moveSteps(relocation, inventory)),
-    ];
-    const guards = [{ check: 'idle' as const, ids: [session.id] }];
-    return {
-      type: 'relink',
-      rule: null,
-      reason,
-      session: refOf(session),
-      profile: session.profile,
-      bytes: bytesOf(session),
-      effect: 'moved',
-      steps,
-      guards,
-      needs: [],
-    };
+  const online = inventory.profiles.filter(
+    ({ name, primary, availability }) => availability === 'online' && name === primary,
+  );
+  const actions = [
+    ...[...groupBy(relocations, ({ session }) => session.id).values()].map((copies) =>
+      relinkAction(copies, route, inventory),
+    ),
+    ...online.flatMap((profile) => memoryActions(profile, relocations, route, inventory)),
+  ];
+  if (actions.length === 0) throw new UserError(`no session or memory of ${route.from} is left to relink`);
+  const notices = inventory.profiles.flatMap(({ name, availability }): Notice | [] => {
+    const message = `The profile ${name} is offline. When it is back, run this again for its copies.`;
+    return availability === 'offline' ? { kind: 'offline', profile: name, message } : [];
   });
-  return { actions: [...actions, ...memoryActions(relocations, { from, to, reason }, inventory)], notices: [] };
+  return { actions, notices };
 }
 
-function moveSteps({ session, folder }: Relocation, inventory: Inventory): Step[] {
+function relocationOf(session: Session, { from, to }: Route, { probes }: Inventory): Relocation | undefined {
+  const { project, formerProject = project, cwd = '' } = session;
+  if (project === undefined || formerProject === undefined) return undefined;
+  const at = (place: string): Relocation => {
+    const moved = place + (WORKTREE.exec(cwd)?.[0] ?? '');
+    return { session, cwd: moved, folder: probes.folderFor(moved) };
+  };
+  // When a project moved into a folder of its own, what is in there has arrived already.
+  const hasArrived = isWithin(project, to) && (isWithin(to, from) || !isWithin(project, from));
+  if (!hasArrived) return isWithin(project, from) ? at(to + project.slice(from.length)) : undefined;
+  // Its files may still be under the old name: behind a link, or in a profile that an earlier relink did not see.
+  const staying = at(project);
+  return isWithin(formerProject, from) && mainCopy(session).folder !== staying.folder ? staying : undefined;
+}
+
+/** The alias is for the id, so all its copies move in one action. */
+function relinkAction(copies: readonly [Relocation, ...Relocation[]], route: Route, inventory: Inventory): Action {
+  const [{ session, cwd }] = copies;
+  const alias = `${inventory.aliasFolder}/${session.id}.json`;
+  const earlier = inventory.probes.textAt(alias);
+  const moves = copies.flatMap((relocation) => moveSteps(relocation, inventory));
+  return {
+    type: 'relink',
+    rule: null,
+    reason: reasonFor(route),
+    session: refOf(session),
+    profile: session.profile,
+    bytes: bytesOf(session),
+    effect: 'moved',
+    steps: [
+      ...(earlier === undefined ? [] : [{ op: 'erase', path: alias, text: earlier } as const]),
+      { op: 'write', path: alias, text: recordText({ project: cwd }) },
+      ...moves,
+    ],
+    guards: [{ check: 'idle', ids: [session.id] }],
+    needs: [],
+    vacate: unique(moves.map(({ from }) => folderOf(from))),
+  };
+}
+
+function moveSteps({ session, folder }: Relocation, inventory: Inventory): MoveStep[] {
   const { store, vault } = profileNamed(inventory, session.profile);
-  const stepsIn = (place: Store, copy: Copy | undefined): Step[] =>
-    (copy?.folder === folder ? [] : (copy?.items ?? [])).toReversed().flatMap((item): Step[] => {
+  const isTaken = (path: string): boolean => inventory.probes.treeAt(path) !== undefined;
+  const stepsIn = (place: Store, copy: Copy | undefined): MoveStep[] => {
+    const items = copy && copy.folder !== folder ? copy.items.filter(({ slot }) => slot.startsWith(IN_PROJECT)) : [];
+    return items.toReversed().flatMap((item) => {
       const to = place.locate(item.slot, folder);
-      if (!item.slot.startsWith(IN_PROJECT)) return [];
-      if (!inventory.probes.treeAt(to)) return [{ op: 'move', from: item.path, to, stamp: plannedStamp(item) }];
-      // A session resumed in the new folder may have started its side folder there.
-      if (item.role === 'transcript') throw new Refusal(`${to} exists already`);
-      const moves = item.files.map((file) => ({
-        op: 'move' as const,
-        from: file.path,
-        to: to + file.path.slice(item.path.length),
-      }));
-      return moves.filter((move) => !inventory.probes.treeAt(move.to));
+      if (item.role === 'transcript' && isTaken(to)) throw new Refusal(`${to} exists already`);
+      // A session that was resumed in the new folder may have started its side folder there.
+      return moveInto(item, to, isTaken).steps;
     });
+  };
   return [...stepsIn(vault, session.inVault), ...stepsIn(store, session.inProfile)];
 }
 
 function memoryActions(
+  { name, store }: Profile,
   relocations: readonly Relocation[],
-  { from, to, reason }: Record<'from' | 'to' | 'reason', string>,
+  route: Route,
   inventory: Inventory,
 ): Action[] {
   const { probes } = inventory;
-  const moving = new Set(relocations.map(({ session }) => session));
+  const moving = new Map(relocations.map(({ session, folder }) => [session, folder]));
+  const sessions = inventory.sessions.filter(({ profile }) => profile === name);
+  const newFolders = new Map([[probes.folderFor(route.from), probes.folderFor(route.to)]]);
+  // Another project may share an old folder's name, and with it the memory.
+  const inUse = new Set<string>();
+  for (const session of sessions) {
+    const newFolder = moving.get(session);
+    if (newFolder === undefined) inUse.add(mainCopy(session).folder);
+    else newFolders.set(mainCopy(session).folder, newFolder);
+  }
+
   const merger = new MemoryMerger(probes);
-  return [...groupBy(relocations, ({ session }) => session.profile)].flatMap(([profile, group]) => {
-    const { store } = profileNamed(inventory, profile);
-    const folders = new Map([
-      [probes.folderFor(from), probes.folderFor(to)],
-      ...group.map(({ session, folder }) => [mainCopy(session).folder, folder] as const),
-    ]);
-    const filled = new Set<string>();
-    return [...folders].flatMap(([oldFolder, newFolder]): Action[] => {
-      const memory = oldFolder === newFolder ? undefined : probes.treeAt(store.locate(MEMORY_SLOT, oldFolder));
-      if (!memory || filled.has(newFolder)) return [];
-      filled.add(newFolder);
-      const target = store.locate(MEMORY_SLOT, newFolder);
-      // Another project may share the old folder's name, and with it the memory.
-      const isShared = inventory.sessions.some(
-        (it) => it.profile === profile && !moving.has(it) && mainCopy(it).folder === oldFolder,
-      );
-      const steps: Step[] =
-        isShared || probes.treeAt(target)
-          ? merger.merge(memory.path, target, 'relinked').steps
-          : [{ op: 'move', from: memory.path, to: target, stamp: plannedStamp(memory) }];
-      const vacate = [`${store.projects}/${oldFolder}`];
-      return steps.length === 0
-        ? []
-        : [
-            {
-              type: 'memory',
-              rule: null,
-              reason,
-              profile,
-              bytes: treeBytes(memory),
-              effect: 'moved',
-              steps,
-              guards: [],
-              needs: [],
-              vacate,
-            },
-          ];
-    });
+  const filled = new Set<string>();
+  return [...newFolders].flatMap(([oldFolder, newFolder]): Action | [] => {
+    const memory = oldFolder === newFolder ? undefined : probes.treeAt(store.locate(MEMORY_SLOT, oldFolder));
+    if (!memory || filled.has(newFolder)) return [];
+    filled.add(newFolder);
+    const target = store.locate(MEMORY_SLOT, newFolder);
+    const steps: Step[] =
+      inUse.has(oldFolder) || probes.treeAt(target)
+        ? merger.merge(memory.path, target, 'relinked').steps
+        : [{ op: 'move', from: memory.path, to: target, stamp: plannedStamp(memory) }];
+    if (steps.length === 0) return [];
+    return {
+      type: 'memory',
+      rule: null,
+      reason: reasonFor(route),
+      profile: name,
+      bytes: treeBytes(memory),
+      effect: 'moved',
+      steps,
+      guards: [],
+      needs: [],
+      vacate: [folderOf(memory.path)],
+    };
   });
+}
+
+function reasonFor({ from, to }: Route): string {
+  return from === to ? `a link now leads to ${to}` : `${from} is now ${to}`;
 }

@@ -1,7 +1,7 @@
 // `sessionctl clear` and `sessionctl prune`
 import { groupBy, unique } from '../../model/collections.js';
 import type { Leftover } from '../../model/inventory.js';
-import type { Action, Notice, Work } from '../../model/plan.js';
+import type { Action, Hold, Notice, Work } from '../../model/plan.js';
 import { type Session, shortId } from '../../model/session.js';
 import { emptyingOf } from '../expiry.js';
 import { holdOn, obstacleTo } from '../holds.js';
@@ -9,7 +9,7 @@ import { Remover } from '../removal.js';
 import { selectRetained } from '../retain.js';
 import { Survivors } from '../survivors.js';
 import { planSweeps, type Sweep } from '../sweep.js';
-import { type Setting, worldOf } from '../world.js';
+import { isPartlyHidden, type Setting, worldOf } from '../world.js';
 
 export interface Choice {
   session: Session;
@@ -25,11 +25,22 @@ export interface RemovalRequest {
   sweep?: Sweep;
 }
 
+/** A session that was chosen and stays. */
+export interface Spared {
+  session: Session;
+  cause: Hold | 'retained';
+  reason: string;
+}
+
 export interface Removals extends Work {
   going: Choice[];
-  /** With the reason why each stays. */
-  spared: Choice[];
+  spared: Spared[];
 }
+
+const UNSWEPT: Notice = {
+  kind: 'unswept',
+  message: 'A profile or the vault is offline or unreadable and may hide sessions, so nothing counts as a trace.',
+};
 
 export function planRemovals(
   { choices, picked, permanent, ignorePolicy, sweep }: RemovalRequest,
@@ -37,11 +48,14 @@ export function planRemovals(
 ): Removals {
   const { inventory } = setting;
   const retained = ignorePolicy ? new Map<Session, string>() : retainingRules(setting);
-  const objectionTo = (session: Session): string | undefined => {
+  const spared = choices.flatMap(({ session }): Spared | [] => {
     const held = picked ? obstacleTo(session) : holdOn(session, setting);
-    return held?.reason ?? (retained.has(session) ? `the rule "${retained.get(session) ?? ''}" retains it` : undefined);
-  };
-  const going = choices.filter(({ session }) => objectionTo(session) === undefined);
+    if (held) return { session, cause: held.hold, reason: held.reason };
+    const rule = retained.get(session);
+    return rule === undefined ? [] : { session, cause: 'retained', reason: `the rule "${rule}" retains it` };
+  });
+  const kept = new Set(spared.map(({ session }) => session));
+  const going = choices.filter(({ session }) => !kept.has(session));
   const sessions = new Set(going.map(({ session }) => session));
   const staying = inventory.sessions.filter((session) => !sessions.has(session));
   const survivors = new Survivors(staying);
@@ -51,15 +65,17 @@ export function planRemovals(
   );
   return {
     going,
-    spared: choices.flatMap(({ session }) =>
-      sessions.has(session) ? [] : { session, reason: objectionTo(session) ?? '' },
-    ),
+    spared,
     actions: [
       ...prunes,
       ...(permanent ? trashedCopies(prunes, setting) : []),
       ...planSweeps(sweep ? [sweep] : [], setting, survivors, remover.taken),
     ],
-    notices: [...remover.notices, ...(permanent ? whatRemains([...sessions], staying, remover.taken, setting) : [])],
+    notices: [
+      ...remover.notices,
+      ...(sweep && isPartlyHidden(inventory) ? [UNSWEPT] : []),
+      ...(permanent ? whatRemains([...sessions], staying, remover.taken, setting) : []),
+    ],
   };
 }
 

@@ -1,19 +1,21 @@
 // `sessionctl restore`: from the vault, or from the trash. Neither overwrites newer work.
-import { sumBy } from '../../model/collections.js';
-import type { Tree } from '../../model/files.js';
-import { type Inventory, type Profile, profileNamed } from '../../model/inventory.js';
-import { folderOf, isWithin, lastSegment } from '../../model/paths.js';
+import { sumBy, unique } from '../../model/collections.js';
+import { holdsAll } from '../../model/files.js';
+import { type Inventory, profileNamed } from '../../model/inventory.js';
+import { folderOf } from '../../model/paths.js';
 import { type Action, type Notice, refOf, type Work } from '../../model/plan.js';
 import { IN_PROJECT, mainCopy, pointerIn, type Session, shortId } from '../../model/session.js';
 import type { Guard, Step } from '../../model/step.js';
-import { MANIFEST_FILE, type TrashEntry } from '../../model/trash.js';
-import { bySlot, lostFiles, placedIn } from '../files.js';
+import { MANIFEST_FILE } from '../../model/trash.js';
+import { bySlot, lostFiles, placedIn, problemIn } from '../files.js';
 import { expiresSoon, touchSteps } from '../freshness.js';
 import { presenceGuards } from '../marks.js';
-import { type Arrival, arrivalsAt, copySteps, isWanted } from '../merge.js';
-import { removalStep } from '../removal.js';
+import { type Arrival, arrivalsAt, copySteps, isWanted, trashFile } from '../merge.js';
 import { unarchiveSteps } from '../vault.js';
 import type { Setting } from '../world.js';
+import { moveInto } from './moves.js';
+import type { TrashedSession } from './trashed.js';
+import { profileHolding, whyAway } from './whereabouts.js';
 
 const refusal = (id: string, why: string): Work => ({
   actions: [],
@@ -27,6 +29,8 @@ export function restoreFromVault(session: Session, force: boolean, { inventory, 
   const profile = profileNamed(inventory, session.profile);
   if (profile.availability !== 'online')
     return refusal(session.id, `the profile ${profile.name} (${profile.path}) is ${profile.availability}`);
+  const problem = problemIn(session);
+  if (problem !== undefined) return refusal(session.id, problem);
   const { folder, items } = mainCopy(session);
   const files =
     session.standing === 'present'
@@ -75,82 +79,69 @@ export function restoreFromVault(session: Session, force: boolean, { inventory, 
   return { actions: [action], notices: [] };
 }
 
-/** Where the entry's transcript is, and where it came from. */
-export function transcriptIn({ folder, paths, session }: TrashEntry): { path: string; from: string } | undefined {
-  const found = paths.find(({ from }) => lastSegment(from) === `${session?.id ?? ''}.jsonl`);
-  return found && { path: `${folder}/${found.stored}`, from: found.from };
+/** The copy that has taken a trashed session's place. It may be in another folder: the client finds neither of two. */
+function successorOf({ id, profile }: TrashedSession, { sessions }: Inventory): Session | undefined {
+  return sessions.find((session) => session.id === id && session.profile === profile && session.inProfile);
 }
 
-export function restoreFromTrash(entry: TrashEntry, force: boolean, { inventory, now }: Setting): Work {
+/** Whether restoring it would bring back nothing that was said. */
+export function isSuperseded(trashed: TrashedSession, inventory: Inventory): boolean {
+  const successor = successorOf(trashed, inventory);
+  if (!successor) return false;
+  // What a restore moved out of the way does not come back by repeating the command.
+  if (trashed.entry.action === 'restore') return true;
+  return holdsAll(inventory.probes.compare(mainCopy(successor).transcript, trashed.transcript));
+}
+
+export function restoreFromTrash(trashed: TrashedSession, force: boolean, { inventory, now }: Setting): Work {
   const { probes } = inventory;
-  const id = entry.session?.id ?? '';
-  const away = entry.paths.map(({ from }) => whyAway(from, inventory)).find((why) => why !== undefined);
-  if (away !== undefined) return refusal(id, away);
-
-  const steps: Step[] = [];
-  const returning: { to: string; tree: Tree }[] = [];
-  let isWhole = true;
-  for (const { from, stored } of entry.paths.toReversed()) {
-    const tree = probes.treeAt(`${entry.folder}/${stored}`);
-    const inTheWay = probes.treeAt(from);
-    const isTranscript = lastSegment(from) === `${id}.jsonl`;
-    if (!tree) continue;
-    if (inTheWay && isTranscript && !force) return refusal(id, IN_THE_WAY);
-    if (inTheWay && isTranscript) steps.push(removalStep(inTheWay, false));
-    if (!inTheWay || isTranscript) steps.push({ op: 'move', from: tree.path, to: from });
-    else {
-      // The folder was made anew. What is newer there stays, and its older namesakes stay in the trash.
-      const moves = tree.files.map((file) => ({
-        op: 'move' as const,
-        from: file.path,
-        to: from + file.path.slice(tree.path.length),
-      }));
-      const free = moves.filter(({ to }) => !probes.treeAt(to));
-      steps.push(...free);
-      isWhole &&= free.length === moves.length;
-    }
-    returning.push({ to: from, tree });
-  }
-
-  const manifest = `${entry.folder}/${MANIFEST_FILE}`;
-  const profiles = returning.flatMap(({ to }) => profileHolding(to, inventory) ?? []);
-  const needsTouch = returning.some(({ to, tree }) =>
-    expiresSoon(tree.files, profileHolding(to, inventory)?.cleanup.days, now),
+  const { id, profile, project, entry } = trashed;
+  const away = whyAway(
+    entry.paths.map(({ from }) => from),
+    inventory,
   );
-  const touches = needsTouch
-    ? touchSteps(returning.flatMap(({ to }) => (profileHolding(to, inventory) ? to : [])))
-    : [];
+  if (away !== undefined) return refusal(id, away);
+  if (isSuperseded(trashed, inventory)) return refusal(id, `${profile} has a newer copy than the trash`);
+  const rival = successorOf(trashed, inventory)?.inProfile?.transcript;
+  if (rival && !force && !holdsAll(probes.compare(trashed.transcript, rival))) return refusal(id, IN_THE_WAY);
+  if (inventory.runningIds.has(id)) return refusal(id, 'a running client has it open');
+
+  // The transcript comes last, so that a client never finds it without its side files.
+  const returning = entry.paths.toReversed().flatMap(({ from: to, stored }) => {
+    const tree = probes.treeAt(`${entry.folder}/${stored}`);
+    if (!tree) return [];
+    // In a folder that was made anew, what is newer stays, and its older namesakes stay in the trash.
+    const moves = moveInto(tree, to, (path) => path !== rival?.path && probes.treeAt(path) !== undefined);
+    return { ...moves, to, tree, home: profileHolding(to, inventory) };
+  });
+  const problem = returning.find(({ tree }) => tree.problem !== undefined)?.tree.problem;
+  if (problem !== undefined) return refusal(id, problem);
+  const inProfiles = returning.flatMap(({ home, ...rest }) => (home ? { ...rest, home } : []));
+  const needsTouch = inProfiles.some(({ tree, home }) => expiresSoon(tree.files, home.cleanup.days, now));
+  const manifest = `${entry.folder}/${MANIFEST_FILE}`;
+  const emptiesEntry = returning.every(({ isWhole }) => isWhole);
+  const steps: Step[] = [
+    ...(rival ? [trashFile(rival)] : []),
+    ...returning.flatMap((it) => it.steps),
+    ...(emptiesEntry ? [{ op: 'erase', path: manifest, text: probes.textAt(manifest) } as const] : []),
+    ...(needsTouch ? touchSteps(inProfiles.map(({ to }) => to)) : []),
+  ];
   const action: Action = {
     type: 'restore',
     rule: null,
     reason: 'from the trash',
-    session: entry.session ?? undefined,
-    profile: entry.session?.profile,
+    session: { id, profile, project },
+    profile,
     bytes: entry.bytes,
     effect: 'moved',
-    steps: [
-      ...steps,
-      ...(isWhole ? [{ op: 'erase', path: manifest, text: probes.textAt(manifest) } as const] : []),
-      ...touches,
+    steps,
+    guards: [
+      { check: 'idle', ids: [id] },
+      ...unique(inProfiles.map(({ home }) => home)).flatMap(({ marker }) => presenceGuards(marker)),
     ],
-    guards: [{ check: 'idle', ids: [id] }, ...[...new Set(profiles)].flatMap(({ marker }) => presenceGuards(marker))],
     needs: [],
     vacate: [...returning.flatMap(({ tree }) => tree.folders), entry.folder, folderOf(entry.folder)],
     holds: [id],
   };
   return { actions: [action], notices: [] };
-}
-
-export function profileHolding(path: string, { profiles }: Inventory): Profile | undefined {
-  return (
-    profiles.find(({ store }) => isWithin(path, store.root)) ??
-    profiles.find(({ store }) => isWithin(path, store.projects))
-  );
-}
-
-/** Why nothing may be written to a path now. */
-export function whyAway(path: string, inventory: Inventory): string | undefined {
-  if (!inventory.vault.online && isWithin(path, inventory.vault.root)) return 'the vault is offline';
-  const profile = profileHolding(path, inventory);
-  return profile?.availability === 'offline' ? `the profile ${profile.name} is offline` : undefined;
 }

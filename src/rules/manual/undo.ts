@@ -1,5 +1,7 @@
 // `sessionctl undo`. Each logged step has an inverse, and no step overwrites, so the executor finds the conflicts.
 import type { JournalStep, LoggedAction, LoggedRun } from '../../model/audit.js';
+import { groupBy } from '../../model/collections.js';
+import { stampOf } from '../../model/files.js';
 import type { Inventory } from '../../model/inventory.js';
 import { folderOf, isWithin } from '../../model/paths.js';
 import { type Action, type Notice, UPKEEP, type Work } from '../../model/plan.js';
@@ -10,7 +12,7 @@ import { NEVER_DAYS } from '../cleanup.js';
 import { expiresSoon, touchSteps } from '../freshness.js';
 import { unmirrorSteps } from '../vault.js';
 import type { Setting } from '../world.js';
-import { profileHolding, whyAway } from './restore.js';
+import { profileHolding, whyAway } from './whereabouts.js';
 
 export interface History {
   run: LoggedRun;
@@ -18,14 +20,14 @@ export interface History {
   later: readonly LoggedRun[];
 }
 
-const nameOf = (run: LoggedRun, { number }: LoggedAction): string => `${run.run}.${number}`;
+export const actionName = (run: LoggedRun, { number }: LoggedAction): string => `${run.run}.${number}`;
 const doneIn = (runs: readonly LoggedRun[]): LoggedAction[] =>
   runs.flatMap(({ actions }) => actions.filter(({ result }) => result?.outcome === 'done'));
 
 /** The run's actions that were done and are not undone yet. */
 export function standingActions({ run, later }: History): LoggedAction[] {
   const undone = new Set(doneIn(later).map(({ undoes }) => undoes));
-  return doneIn([run]).filter((action) => action.undoes === undefined && !undone.has(nameOf(run, action)));
+  return doneIn([run]).filter((action) => action.undoes === undefined && !undone.has(actionName(run, action)));
 }
 
 /** Whether a plain `undo` stops at this run. It never looks past a deletion for good, though it cannot undo it. */
@@ -35,50 +37,68 @@ export function isWorthUndoing(history: History): boolean {
 
 export function planUndo(history: History, setting: Setting): Work {
   const { inventory } = setting;
+  const { run } = history;
   const standing = standingActions(history);
-  const lost = standing.filter(({ steps, action }) => action !== 'expire' && steps.some(isIrreversible));
-  // Safety copies harm nothing and may be all that is left, so they go only when they are all that was asked about.
-  const keepsVault = isWorthUndoing(history);
-  const chosen = standing.filter(
-    (it) =>
-      !it.steps.some(isIrreversible) &&
-      !(keepsVault && it.action === 'protect') &&
-      (it.action !== 'mark' || isNeedless(it, history)),
+  // Beside real work, upkeep stays: safety copies harm nothing and may be all that is left.
+  const isUpkeepOnly = !isWorthUndoing(history);
+  const asked = standing.filter(({ action, profile }) => {
+    if (action === 'mark') return isNeedless(profile, history);
+    return isUpkeepOnly || (action !== 'protect' && action !== 'expire');
+  });
+  const lost = asked.filter(({ steps }) => steps.some(isIrreversible));
+  const byObstacle = groupBy(
+    asked.filter(({ steps }) => !steps.some(isIrreversible)),
+    (logged) => obstacleTo(logged, inventory),
+  );
+  const stillCopiedTo = new Set([...byObstacle].flatMap(([why, group]) => (why ? group.map(({ to }) => to) : [])));
+  const chosen = (byObstacle.get(undefined) ?? []).filter(
+    ({ action, profile }) => action !== 'mark' || !stillCopiedTo.has(profile),
   );
 
-  const sessions = new Map(
-    inventory.sessions.flatMap((session) =>
-      session.inProfile ? [[session.inProfile.transcript.path, session] as const] : [],
-    ),
-  );
-  const notices: Notice[] =
-    lost.length === 0
-      ? []
-      : [
-          {
-            kind: 'irreversible',
-            message: `${count(lost.length, 'action')} of run ${history.run.run} deleted for good, and cannot be undone.`,
-          },
-        ];
+  const sessions = new Map(inventory.sessions.map((session) => [session.inProfile?.transcript.path, session]));
   const periods = periodsAfter(chosen, inventory);
   const actions: Action[] = [];
-  const absences = new Set<string>();
   for (const logged of chosen.toReversed()) {
-    const away = pathsOf(logged)
-      .map((path) => whyAway(path, inventory))
-      .find((why) => why !== undefined);
-    if (away !== undefined) {
-      absences.add(away);
-      continue;
-    }
-    const action = inverseOf(logged, history.run, sessions, inventory);
+    const action = inverseOf(logged, run, sessions, inventory);
     action.steps.push(...refreshSteps(action, periods, setting));
     // A profile stays a backup while a copy in it does.
     if (logged.action === 'mark') action.needs = actions.filter(({ to }) => to === logged.profile);
     actions.push(action);
   }
-  for (const away of absences) notices.push({ kind: 'conflict', message: `Some actions are not undone: ${away}.` });
+
+  const notice = (kind: Notice['kind'], { length }: readonly LoggedAction[], why: string): Notice => ({
+    kind,
+    message: `${count(length, 'action')} of run ${run.run} cannot be undone: ${why}.`,
+  });
+  const notices = [
+    ...(lost.length > 0 ? [notice('irreversible', lost, 'the files were deleted for good')] : []),
+    ...[...byObstacle].flatMap(([why, group]) => (why === undefined ? [] : notice('conflict', group, why))),
+  ];
   return { actions, notices };
+}
+
+/** What can be told before the executor tries. */
+function obstacleTo(logged: LoggedAction, inventory: Inventory): string | undefined {
+  const { probes, trash } = inventory;
+  const moves = logged.steps.filter((step) => step.op === 'move');
+  const away = whyAway(pathsOf(logged), inventory);
+  if (away !== undefined) return away;
+  if (moves.some(({ to }) => isWithin(to, trash.root) && !probes.treeAt(to))) {
+    return 'the files have left the trash, by a restore or for good';
+  }
+  const problem = moves.map(({ to }) => probes.treeAt(to)?.problem).find((it) => it !== undefined);
+  if (problem !== undefined) return problem;
+  // Work that was done after a restore is nowhere else, and the trash expires.
+  const hasGrown = moves.some(({ from, to, stamp }) => {
+    const restored = isWithin(from, trash.root) ? probes.treeAt(to) : undefined;
+    return restored && stamp !== undefined && extentIn(stampOf(restored)) !== extentIn(stamp);
+  });
+  return hasGrown ? 'the session has changed since it was restored' : undefined;
+}
+
+/** A stamp's count of files and bytes. The rest of it changes when a restore touches the files. */
+function extentIn(stamp: string): string {
+  return stamp.split('-', 2).join('-');
 }
 
 function pathsOf({ steps }: LoggedAction): string[] {
@@ -90,7 +110,7 @@ function isIrreversible(step: JournalStep): boolean {
 }
 
 /** A profile's marker goes only if no later run has copied there. The vault's stay. */
-function isNeedless({ profile }: LoggedAction, { later }: History): boolean {
+function isNeedless(profile: string | undefined, { later }: History): boolean {
   const standingLater = later.flatMap((run) => standingActions({ run, later }));
   return profile !== undefined && !standingLater.some(({ to }) => to === profile);
 }
@@ -98,7 +118,7 @@ function isNeedless({ profile }: LoggedAction, { later }: History): boolean {
 function inverseOf(
   logged: LoggedAction,
   run: LoggedRun,
-  sessions: ReadonlyMap<string, Session>,
+  sessions: ReadonlyMap<string | undefined, Session>,
   inventory: Inventory,
 ): Action {
   const { action, rule, session, profile, to, bytes } = logged;
@@ -124,7 +144,7 @@ function inverseOf(
     needs: [],
     vacate: [...logged.makes, ...unmirror.map((step) => folderOf(subjectOf(step)))],
     holds: !returns ? [] : session ? [session.id] : steps.flatMap((step) => (step.op === 'move' ? step.to : [])),
-    undoes: nameOf(run, logged),
+    undoes: actionName(run, logged),
   };
 }
 

@@ -1,0 +1,45 @@
+import type { TrashListEntry } from '../model/outputs/trash.js';
+import type { Safety } from '../model/policy.js';
+import { shortId } from '../model/session.js';
+import type { TrashEntry } from '../model/trash.js';
+import { formatBytes, formatDay } from '../model/units.js';
+import { showPath, type Style } from './style.js';
+import { type Column, cutStart, table } from './table.js';
+
+export function trashListEntry(entry: TrashEntry, { trashFor }: Safety): TrashListEntry {
+  const { run, time, action, rule, session, bytes, paths, folder } = entry;
+  return {
+    run,
+    time,
+    expires: new Date(Date.parse(time) + trashFor).toISOString(),
+    action,
+    rule,
+    session: session?.id ?? null,
+    profile: session?.profile ?? null,
+    project: session?.project ?? null,
+    bytes,
+    paths: paths.map(({ from }) => from),
+    folder,
+  };
+}
+
+export function trashTable(rows: readonly TrashListEntry[], plain: boolean | undefined, style: Style): string[] {
+  const origin = ({ session, project, paths }: TrashListEntry): string =>
+    session === null
+      ? `${showPath(paths[0], style)}${paths.length > 1 ? ` and ${paths.length - 1} more` : ''}`
+      : showPath(project, style);
+  const columns: Column<TrashListEntry>[] = [
+    { head: 'RUN', right: true, cell: ({ run }) => run },
+    { head: 'KEPT UNTIL', cell: ({ expires }) => formatDay(Date.parse(expires)) },
+    { head: 'BY', expendable: 3, cell: ({ rule, action }) => rule ?? action },
+    { head: 'PROFILE', expendable: 2, cell: ({ profile }) => profile ?? '' },
+    {
+      head: 'SESSION ID',
+      cell: ({ session }) => session ?? '',
+      brief: { head: 'ID', cell: ({ session }) => shortId(session ?? '') },
+    },
+    { head: 'SIZE', right: true, expendable: 1, cell: ({ bytes }) => formatBytes(bytes) },
+    { head: 'FROM', cell: origin },
+  ];
+  return table(columns, rows, { plain, shorten: (row, width) => cutStart(origin(row), width) }, style);
+}
