@@ -17,7 +17,7 @@ for (const policy of ['policies.example.yaml', ...readdirSync(`${ROOT}/presets`)
       home.ok('apply --allow-over-limit');
       const others = home
         .json('doctor')
-        .findings.filter(({ check }) => !['orphans', 'traces', 'free-space', 'schedule-overdue'].includes(check));
+        .findings.filter(({ check }) => !['orphans', 'traces', 'free-space'].includes(check));
       assert.equal(others, []);
     }),
   );
@@ -181,6 +181,37 @@ test(
     quiet(home, 'pending');
     for (let made = 0; made < 12; made++) home.session({ age: 60 });
     finds(home, 'pending', 'error', 'stops at the safety limit');
+  }),
+);
+
+test(
+  'last-run',
+  inHome((home) => {
+    for (let made = 0; made < 12; made++) home.session({ age: 60 });
+    home.policy([PRUNE]);
+    home.run('apply --dry-run');
+    quiet(home, 'last-run');
+    home.exits(3, 'apply');
+    finds(home, 'last-run', 'error', 'exit code 3');
+    home.ok('apply --allow-over-limit');
+    quiet(home, 'last-run');
+  }),
+);
+
+test(
+  'schedule-overdue',
+  inHome((home) => {
+    home.session();
+    home.policy([PRUNE]);
+    quiet(home, 'schedule-overdue');
+    home.policy({ schedule: '@daily', rules: [PRUNE] });
+    finds(home, 'schedule-overdue', 'info', 'never been applied');
+    home.ok('apply');
+    quiet(home, 'schedule-overdue', { days: 0.9 });
+    const { file, line } = finds(home, 'schedule-overdue', 'warn', 'has been due for', { days: 2.1 });
+    assert.equal([file, line], [home.path(POLICY), 1]);
+    home.ok('apply --if-due', { days: 2.1 });
+    quiet(home, 'schedule-overdue', { days: 2.1 });
   }),
 );
 

@@ -18,16 +18,20 @@ const token = ({ source }: RegExp): RegExp => new RegExp(`(?<![A-Za-z0-9+])(?:${
 
 const USER_IN_URL = /:\\*\/\\*\/[^/@ ]{3,520}@/;
 
-/** A line break, and what a tool puts before the next line: its number, a file's name, a diff's sign, a quote. */
-const NEXT_LINE = String.raw`(?:[ \r"',+]{0,8}\n|",")(?:[^\n]{0,200}?[\s:"'>+→-])??`;
-const KEY_LINE = '[A-Za-z0-9+/]{64,76}';
-const PEM_HEADER = String.raw`(?:${NEXT_LINE}(?:Proc-Type|DEK-Info|Version|Comment): [^\n"]{0,100})`;
+/** Also between the strings of a list of lines. */
+const LINE_END = String.raw`(?:[ \r"',+]{0,8}\n|",")`;
+/** What a tool puts before a line: its number, a file's name, a diff's sign, a quote. */
+const LINE_START = String.raw`(?:[^\n"]{0,200}?[ \t:"'>+→-])??`;
+/** A checksum is as long. */
+const KEY_LINE = '(?![0-9a-f]{64})[A-Za-z0-9+/]{64,76}';
 const ED25519_KEY = 'MC4CAQAw[A-Za-z0-9+/]{56}';
+/** In more than this much of a key, the word of a placeholder would turn up by chance. */
+const KEY_SAMPLE = 128;
 
 /** The preset misses a key with numbered lines, which is how Claude reads a file, and any short or encrypted one. */
 const PRIVATE_KEY = new RegExp(
-  `-----BEGIN [A-Z ]{0,12}PRIVATE KEY(?: BLOCK)?-----${PEM_HEADER}{0,3}(?:${NEXT_LINE}){1,2}` +
-    `(?:${ED25519_KEY}|${KEY_LINE}${NEXT_LINE}${KEY_LINE})`,
+  `-----BEGIN [A-Z ]{0,12}PRIVATE KEY(?: BLOCK)?-----${LINE_END}(?:(?!-----)[^]){0,600}?(?<![A-Za-z0-9/])` +
+    `(?:${ED25519_KEY}|${KEY_LINE}${LINE_END}${LINE_START}${KEY_LINE})`,
   'g',
 );
 
@@ -88,7 +92,7 @@ export const KINDS: readonly Kind[] = [
     clue: /PRIVATE K/,
     secretlint: ['privatekey', 'PrivateKey'],
     pattern: PRIVATE_KEY,
-    isReal: (key) => isRandom(key.slice(-200)),
+    isReal: (key) => isRandom(key.replace(/\s*-----END.*/, '').slice(-KEY_SAMPLE)),
   },
   { name: 'PyPI token', clue: /pypi-(?=AgE)/, pattern: token(/pypi-AgE[\w-]{70,1000}/) },
   {
