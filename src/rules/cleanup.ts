@@ -7,7 +7,7 @@ import { recordText } from '../model/records.js';
 import type { Session } from '../model/session.js';
 import type { Step } from '../model/step.js';
 import { DAY, formatDuration, WEEK } from '../model/units.js';
-import type { Ruling } from './simulation.js';
+import type { Outcome, Ruling } from './simulation.js';
 import type { Sweep } from './sweep.js';
 import type { Setting } from './world.js';
 
@@ -31,8 +31,8 @@ export function cleanupDaysOfBackup({ cleanup }: Profile, policy: Policy): numbe
   return policy.builtinCleanup === 'take-over' && cleanup.obstacle === undefined ? undefined : cleanup.days;
 }
 
-/** `remaining` are the sessions that the run leaves. With `only`, no other rule is a cause. */
-export function planTakeover(setting: Setting, remaining: readonly Ruling[], only?: string): Takeover {
+/** With `only`, no other rule is a cause. */
+export function planTakeover(setting: Setting, { remaining, copies }: Outcome, only?: string): Takeover {
   const { inventory, policy, now } = setting;
   const byProfile = groupBy(
     remaining.filter(({ session }) => session.standing === 'present'),
@@ -41,8 +41,9 @@ export function planTakeover(setting: Setting, remaining: readonly Ruling[], onl
   const takeover: Takeover = { actions: [], outlooks: [], sweeps: [] };
   const configured = new Set<string>();
   for (const profile of inventory.profiles) {
+    const willExist = profile.exists || copies.some(({ to }) => to === profile.name);
+    if (profile.availability !== 'online' || !willExist) continue;
     const rulings = byProfile.get(profile.primary) ?? [];
-    if (profile.availability !== 'online' || (!profile.exists && rulings.length === 0)) continue;
     const { days, formerDays, path } = profile.cleanup;
     const causes = days === undefined || days >= NEVER_DAYS ? [] : causesFor(profile, days * DAY, rulings, setting);
     const cause = causes.find(({ rule }) => only === undefined || rule === only);

@@ -74,5 +74,7 @@ export function deliver(selection: Selection<HandoffRule>, copies: readonly Sess
     guards: arrivals[0]?.fate === 'newer' ? [{ check: 'idle', ids: [session.id] }] : [],
     needs: [],
   };
-  return { action, result: projectedCopy(transfer, inventory, needsTouch ? now : undefined) };
+  // A new copy is judged without the hold of its fresh mtime, or one that a rule removes would be made again and again.
+  const touchedAt = needsTouch && existing?.inProfile ? now : undefined;
+  return { action, result: projectedCopy(transfer, inventory, touchedAt) };
 }

@@ -60,7 +60,7 @@ function assemble(
 ): Pick<Plan, 'actions' | 'notices' | 'cleanup'> {
   const { removed, remaining, copies } = outcome;
   const survivors = new Survivors(remaining.map(({ session }) => session));
-  const takeover = planTakeover(setting, remaining, only);
+  const takeover = planTakeover(setting, outcome, only);
   const departures = planDepartures(outcome, survivors, setting, only);
   const sweeps: Sweep[] = [...setting.policy.rules.filter((rule) => rule.action === 'sweep'), ...takeover.sweeps];
   const mayTidy = !frozen && only === undefined;

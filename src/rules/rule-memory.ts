@@ -9,34 +9,36 @@ import type { Setting } from './world.js';
 export function planMemoryMerges(rulings: readonly Ruling[], { inventory }: Setting, only?: string): Action[] {
   const merger = new MemoryMerger(inventory.probes);
   const seen = new Set<string>();
-  return rulings.flatMap((ruling) =>
-    handoffsOf(ruling).flatMap(({ rule, session }): Action[] => {
+  /** By the folder that they write to. Each builds on the ones before it. */
+  const merges = new Map<string, Action[]>();
+  for (const ruling of rulings) {
+    for (const { rule, session } of handoffsOf(ruling)) {
       if (!rule.memory || (only ?? rule.name) !== rule.name || ruling.setbacks.some((it) => it.rule === rule.name))
-        return [];
+        continue;
       const target = profileNamed(inventory, primaryOf(inventory, rule.to));
       const folder = inventory.probes.memoryFolderOf(session);
-      const [from, to] = [profileNamed(inventory, session.profile), target].map(({ store }) =>
-        store.locate(MEMORY_SLOT, folder),
-      ) as [string, string];
-      if (seen.has(`${from}\0${to}`)) return [];
-      seen.add(`${from}\0${to}`);
+      const from = profileNamed(inventory, session.profile).store.locate(MEMORY_SLOT, folder);
+      const to = target.store.locate(MEMORY_SLOT, folder);
+      const route = `${from}\0${to}`;
+      if (seen.has(route)) continue;
+      seen.add(route);
       const { steps, bytes } = merger.merge(from, to, session.profile);
-      if (steps.length === 0) return [];
-      const reason = `the memory of ${session.project ?? folder}`;
-      return [
-        {
-          type: 'memory',
-          rule: rule.name,
-          reason,
-          profile: session.profile,
-          to: target.name,
-          bytes,
-          effect: 'copied',
-          steps,
-          guards: [],
-          needs: [],
-        },
-      ];
-    }),
-  );
+      if (steps.length === 0) continue;
+      const earlier = merges.get(to) ?? [];
+      const action: Action = {
+        type: 'memory',
+        rule: rule.name,
+        reason: `the memory of ${session.project ?? folder}`,
+        profile: session.profile,
+        to: target.name,
+        bytes,
+        effect: 'copied',
+        steps,
+        guards: [],
+        needs: [...earlier],
+      };
+      merges.set(to, [...earlier, action]);
+    }
+  }
+  return [...merges.values()].flat();
 }

@@ -42,7 +42,7 @@ export function describeMatch(selector: Selector, session: Session, world: World
   return conditionsOf(selector).map((condition) => {
     const { matcher, wanted } = condition;
     if (condition.key !== 'backedUpIn' && answerTo(condition, session, world) === undefined) {
-      return `may be ${matcher.describe(wanted)} (unknown)`;
+      return `${matcher.describe(wanted)} (unknown, which protects)`;
     }
     return matcher.quotable
       ? `${matcher.describe(wanted)} (${matcher.actual(session, world)})`

@@ -1,4 +1,5 @@
 // Plays the rules forward until nothing is left to do, so that a second `apply` finds nothing.
+import { primaryOf } from '../model/inventory.js';
 import type { Action } from '../model/plan.js';
 import type { HandoffRule } from '../model/policy.js';
 import { newestFirst, type Session } from '../model/session.js';
@@ -58,6 +59,7 @@ class Attempt {
   /** The handoffs that made a session where there was none, by its key. */
   private readonly creators = new Map<string, Selection<HandoffRule>>();
   private readonly removed = new Map<string, Ruling>();
+  /** `<id> <profile>` of the sessions that have left. */
   private readonly gone = new Set<string>();
   /** Keys of the copies on whose account a session has gone. */
   private readonly vouching = new Set<string>();
@@ -114,10 +116,10 @@ class Attempt {
     const delivery = deliver(selection, copies, ruling.world);
     const setBack = (setback: Setback): void => void ruling.setbacks.push({ ...setback, rule: rule.name });
     if ('holder' in delivery) ruling.holders.push(delivery.holder);
-    else if ('setback' in delivery) setBack(delivery.setback);
-    else if (this.lessons.futile.has(routeOf(selection)) || this.gone.has(delivery.result.key)) {
+    else if (this.isFutile(selection))
       setBack({ kind: 'not-copied', cause: `another rule would take the copy out of ${rule.to} at once` });
-    } else if (this.limits.only !== undefined && this.limits.only !== rule.name) {
+    else if ('setback' in delivery) setBack(delivery.setback);
+    else if (this.limits.only !== undefined && this.limits.only !== rule.name) {
       setBack({ kind: 'waiting', cause: `the rule "${rule.name}" is not being run` });
     } else {
       const { action, result } = delivery;
@@ -129,6 +131,11 @@ class Attempt {
       this.sessions.set(result.key, result);
       changed.set(session.id, [result, ...copies.filter(({ key }) => key !== result.key)]);
     }
+  }
+
+  private isFutile(selection: Selection<HandoffRule>): boolean {
+    const target = primaryOf(this.setting.inventory, selection.rule.to);
+    return this.lessons.futile.has(routeOf(selection)) || this.gone.has(`${selection.session.id} ${target}`);
   }
 
   private learnFrom(going: readonly Ruling[]): boolean {
@@ -159,7 +166,7 @@ class Attempt {
     if (verdict === 'archive') this.sessions.set(session.key, asArchived(session, this.setting.inventory));
     else {
       this.sessions.delete(session.key);
-      this.gone.add(session.key);
+      this.gone.add(`${session.id} ${session.profile}`);
     }
   }
 }

@@ -1,0 +1,67 @@
+// What can happen to a store. `pick` chooses among the transcripts that there are at that moment.
+import fc from 'fast-check';
+import { PROFILES, PROJECTS, randomRules } from '../properties/random-rules.js';
+
+const oneOf = fc.constantFrom;
+const seldom = oneOf(false, false, false, true);
+const [pick, profile, project] = [fc.nat(11), oneOf('default', ...PROFILES), oneOf(...PROJECTS)];
+const event = (kind, details = {}) => fc.record({ kind: fc.constant(kind), ...details });
+
+/** Retain rules so plain that the model can tell by itself what they match. */
+const promise = oneOf(undefined, undefined, { named: true }, { project: '~/code/app' });
+
+const write = event('write', {
+  profile,
+  project,
+  age: oneOf(0, 2, 20, 40, 100, 400),
+  turns: oneOf(1, 2),
+  named: seldom,
+  entrypoint: oneOf('cli', 'cli', 'cli', 'sdk-cli', 'claude-desktop'),
+  sideFiles: fc.boolean(),
+  memory: seldom,
+});
+const editPolicy = event('editPolicy', {
+  rules: randomRules,
+  promise,
+  leave: seldom,
+  maxPrune: oneOf('50%', '50%', '50%', 2),
+});
+const apply = event('apply');
+
+const anyEvent = fc.oneof(
+  { weight: 6, arbitrary: apply },
+  { weight: 4, arbitrary: event('wait', { days: oneOf(1, 6, 15, 40, 100) }) },
+  { weight: 3, arbitrary: event('resume', { pick, sideFiles: fc.boolean() }) },
+  { weight: 3, arbitrary: event('cleanup', { profile, days: oneOf(undefined, 1) }) },
+  { weight: 2, arbitrary: write },
+  { weight: 2, arbitrary: editPolicy },
+  { weight: 2, arbitrary: event('undo') },
+  { weight: 2, arbitrary: event('handOff', { pick, to: profile, mode: oneOf('copy', 'move'), force: seldom }) },
+  event('fork', { pick }),
+  event('startAfresh', { pick }),
+  event('restore', { force: fc.boolean() }),
+  event('deleteProject', { project }),
+);
+
+/** A store with copies that agree, lag or have parted ways, and then one policy after another. */
+export const twoPolicies = fc
+  .tuple(
+    fc.array(write, { minLength: 2, maxLength: 5 }),
+    fc.array(fc.oneof(event('handOff', { pick, to: profile, mode: oneOf('copy') }), event('resume', { pick })), {
+      maxLength: 3,
+    }),
+    fc.array(editPolicy, { minLength: 2, maxLength: 2 }),
+  )
+  .map(([writes, changes, policies]) => [
+    ...writes,
+    ...changes,
+    ...policies.flatMap((policy) => [{ kind: 'wait', days: 6 }, policy, { kind: 'apply' }]),
+  ]);
+
+export const history = fc
+  .tuple(
+    fc.array(write, { minLength: 2, maxLength: 5 }),
+    editPolicy,
+    fc.array(anyEvent, { maxLength: 14, size: 'max' }),
+  )
+  .map(([writes, policy, later]) => [...writes, policy, { kind: 'apply' }, ...later, { kind: 'apply' }]);

@@ -1,0 +1,14 @@
+// npm run test:histories -- [COUNT] [SEED]
+import { randomInt } from 'node:crypto';
+import { playHistories } from './history.js';
+
+const [count = 20_000, seed = randomInt(2 ** 31)] = process.argv.slice(2).map(Number);
+if (!Number.isInteger(count) || count < 1 || !Number.isInteger(seed)) {
+  console.error('usage: npm run test:histories -- [COUNT] [SEED], both whole numbers');
+  process.exit(2);
+}
+
+console.log(`Playing ${count} histories from the seed ${seed}`);
+const { events, ...actions } = await playHistories(count, seed);
+const done = Object.entries(actions).map(([type, times]) => `${times} ${type}`);
+console.log(`${count} histories, ${events} events, nothing lost. Actions done: ${done.join(', ')}.`);
