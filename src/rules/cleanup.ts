@@ -2,11 +2,12 @@
 import { groupBy, maxBy } from '../model/collections.js';
 import { primaryOf, type Profile } from '../model/inventory.js';
 import type { Action, CleanupOutlook } from '../model/plan.js';
-import { isBudget, isRemoval, type Policy, type Rule } from '../model/policy.js';
+import { isBudget, isRemoval, isSessionRule, type Policy, type Rule } from '../model/policy.js';
 import { recordText } from '../model/records.js';
 import type { Session } from '../model/session.js';
 import type { Step } from '../model/step.js';
 import { DAY, formatDuration, WEEK } from '../model/units.js';
+import { selectMatching } from './selection.js';
 import type { Outcome, Ruling } from './simulation.js';
 import type { Sweep } from './sweep.js';
 import type { Setting } from './world.js';
@@ -73,10 +74,21 @@ export function planTakeover(setting: Setting, { remaining, copies }: Outcome, o
       formerDays: former ?? null,
       expireAfterDays:
         former === undefined ? null : Math.max(former, Math.ceil(maxBy(policy.rules.filter(isRemoval), waitOf) / DAY)),
-      unselected: setting.backups.has(profile.primary) ? 0 : rulings.filter(({ verdict }) => verdict === 'keep').length,
+      unselected: setting.backups.has(profile.primary) ? 0 : countUnselected(rulings, policy),
     });
   }
   return takeover;
+}
+
+/** The sessions that stay for want of a rule, however old they get. */
+function countUnselected(rulings: readonly Ruling[], { rules }: Policy): number {
+  const kept = rulings.filter(({ verdict }) => verdict === 'keep');
+  if (!kept[0]) return 0;
+  const { world } = kept[0];
+  const someday = { ...world, now: world.now + NEVER_DAYS * DAY, sessions: kept.map(({ session }) => session) };
+  const removals = rules.filter(isSessionRule).filter((rule) => isRemoval(rule) && !isBudget(rule));
+  const selections = removals.flatMap((rule) => selectMatching(rule, someday));
+  return kept.length - new Set(selections.map(({ session }) => session)).size;
 }
 
 function statusOf({ cleanup }: Profile, policy: Policy, cause: Cause | undefined): CleanupOutlook['status'] {

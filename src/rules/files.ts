@@ -26,9 +26,27 @@ export function bySlot(items: readonly Item[] = []): Map<string, FileInfo> {
   return files;
 }
 
+/**
+ * Whether each file has a twin at the same position among the others, and with `probes`, one that holds all of it.
+ * That is the state of nearly every copy on nearly every run, and it is seen without naming a slot. False proves nothing.
+ */
+export function linesUp(items: readonly Item[], others: readonly Item[], probes?: Probes): boolean {
+  for (const { slot, path, files } of items) {
+    const other = others.find((it) => it.slot === slot);
+    let at = 0;
+    for (const file of files) {
+      const twin = other?.files[at++];
+      if (!other || twin?.path.slice(other.path.length) !== file.path.slice(path.length)) return false;
+      if (probes && !holdsAll(probes.compare(twin, file))) return false;
+    }
+  }
+  return true;
+}
+
 /** Files of a session that is still in its profile, which only the vault has now. */
 export function lostFiles(session: Session, probes: Probes): Placed[] {
   if (session.standing !== 'present' || !session.inVault) return [];
+  if (linesUp(session.inVault.items, mainCopy(session).items)) return [];
   const present = bySlot([...mainCopy(session).items, ...probes.borrowedItems(session)]);
   return placedIn(session.inVault.items).filter(
     ({ slot, item, file }) =>
@@ -45,7 +63,9 @@ export function ownFiles(session: Session, probes: Probes): Placed[] {
 /** Whether the holder has all of every file that the session owns. Behind a link, those may be the very same files. */
 export function holdsEverything(holder: Session, session: Session, probes: Probes): boolean {
   if (holder.behindLink || hasStub(session) || problemIn(session) !== undefined) return false;
-  const held = bySlot(mainCopy(holder).items);
+  const { items } = mainCopy(holder);
+  if (linesUp(mainCopy(session).items, items, probes) && lostFiles(session, probes).length === 0) return true;
+  const held = bySlot(items);
   return ownFiles(session, probes).every(({ slot, file }) => {
     const twin = held.get(slot);
     return twin !== undefined && holdsAll(probes.compare(twin, file));
@@ -58,8 +78,11 @@ export function hasStub(session: Session): boolean {
 }
 
 export function problemIn({ inProfile, inVault }: Session): string | undefined {
-  const hasProblem = (item: Item): boolean => item.problem !== undefined;
   return (inProfile?.items.find(hasProblem) ?? inVault?.items.find(hasProblem))?.problem;
+}
+
+function hasProblem(item: Item): boolean {
+  return item.problem !== undefined;
 }
 
 /** Where the vault keeps a file that has parted ways with its safety copy. */

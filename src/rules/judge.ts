@@ -58,7 +58,8 @@ export function judge(start: World, favoured?: string): Judgement[] {
   const bySession = groupBy(selections, ({ session }) => session);
   return world.sessions.map((session) => {
     const claims = bySession.get(session) ?? [];
-    return { session, selections: claims, world, ...decide(session, claims, world, favoured) };
+    const { verdict, winner, held } = decide(session, claims, world, favoured);
+    return { session, verdict, winner, held, selections: claims, world };
   });
 }
 
@@ -94,9 +95,11 @@ export function mayRemove({ rule, session, selector }: Selection): boolean {
 }
 
 function contest(session: Session, removals: readonly Selection[]): Held | undefined {
-  const targets = unique(removals.flatMap(({ rule }) => (rule.action === 'handoff' ? rule.to : [])));
+  const moves = removals.filter(isHandoff);
+  if (moves.length === 0) return undefined;
+  const targets = unique(moves.map(({ rule }) => rule.to));
   if (targets.length > 1) return { hold: 'contested', reason: `rules move it to both ${targets.join(' and ')}` };
-  if (targets.length === 0 || !hasStub(session)) return undefined;
+  if (!hasStub(session)) return undefined;
   return {
     hold: 'contested',
     reason: 'its work is split between the vault and a stub, and a move would take only one',
@@ -106,10 +109,11 @@ function contest(session: Session, removals: readonly Selection[]): Held | undef
 /** The handoffs to carry out: every copy, and the move if that is the verdict. */
 export function handoffsOf({ session, selections, winner }: Judgement): Selection<HandoffRule>[] {
   if (session.purged) return [];
-  return selections.filter(
-    (claim): claim is Selection<HandoffRule> =>
-      claim.rule.action === 'handoff' && (claim.rule.mode === 'copy' || claim === winner),
-  );
+  return selections.filter(isHandoff).filter((claim) => claim.rule.mode === 'copy' || claim === winner);
+}
+
+function isHandoff(claim: Selection): claim is Selection<HandoffRule> {
+  return claim.rule.action === 'handoff';
 }
 
 /** The copies on whose account the session may go: its removal asks for them, or they lift a retain rule. */
@@ -126,10 +130,9 @@ export function isRemoved({ verdict }: Judgement): boolean {
 }
 
 export function reasonFor({ selector, session, rank }: Selection, world: World): string {
-  return (
-    [...describeMatch(selector, session, world), ...(rank === undefined ? [] : [rank])].join(', ') ||
-    'the rule takes every session'
-  );
+  const parts = describeMatch(selector, session, world);
+  if (rank !== undefined) parts.push(rank);
+  return parts.join(', ') || 'the rule takes every session';
 }
 
 export function reasonOf({ held, winner, session, world, selections }: Judgement): string {

@@ -10,7 +10,6 @@ const FEWEST_STOPPED_BY_SHARE = 10;
 
 export function findOverLimit(removed: readonly Ruling[], { policy, inventory }: Setting): OverLimit[] {
   const prunes = removed.filter(({ verdict }) => verdict === 'prune');
-  const sessions = groupBy(inventory.sessions, ({ profile }) => profile);
   return [...groupBy(prunes, ruleWithOwnLimit)].flatMap(([rule, counted]): OverLimit[] => {
     const limit = rule?.maxPrune ?? policy.safety.maxPrune;
     const name = rule?.name ?? null;
@@ -25,7 +24,7 @@ export function findOverLimit(removed: readonly Ruling[], { policy, inventory }:
       return counted.length > limit.count ? [over] : [];
     }
     return [...groupBy(counted, ({ session }) => session.profile)].flatMap(([profile, { length }]) => {
-      const total = sessions.get(profile)?.length ?? 0;
+      const total = inventory.sessions.filter((session) => session.profile === profile).length;
       const over = {
         rule: name,
         profile,

@@ -14,7 +14,7 @@ import { selectMatching } from './selection.js';
 import { type Limits, type Outcome, type Ruling, simulate } from './simulation.js';
 import { Survivors } from './survivors.js';
 import { planSweeps, type Sweep } from './sweep.js';
-import { protectAction, protectionOf, releaseAction } from './vault.js';
+import { planVault } from './vault.js';
 import { type Setting, settingOf, worldOf } from './world.js';
 
 export interface PlanOptions {
@@ -91,41 +91,13 @@ function assemble(
   };
 }
 
-function planVault(
-  { remaining, writers }: Outcome,
-  setting: Setting,
-  only?: string,
-): { protects: Action[]; releases: Action[] } {
-  const { inventory } = setting;
-  const [protects, releases]: [Action[], Action[]] = [[], []];
-  for (const ruling of inventory.vault.online ? remaining : []) {
-    const { session, selections, verdict } = ruling;
-    const written = writers.get(session.key) ?? [];
-    const protection = protectionOf(ruling, setting);
-    if (
-      only !== undefined &&
-      written.length === 0 &&
-      !selections.some(({ rule }) => rule.name === only && rule.action === 'retain')
-    )
-      continue;
-    const action = protection
-      ? protectAction(session, protection, inventory)
-      : verdict === 'held'
-        ? undefined
-        : releaseAction(session, inventory);
-    action?.needs.push(...written);
-    if (action) (protection ? protects : releases).push(action);
-  }
-  return { protects, releases };
-}
-
 function decisionsOf({ removed, remaining }: Outcome, { sessions }: Inventory): Decision[] {
   // A session that is archived is among both, and its removal is what counts.
   const rulings = new Map<string, Ruling>();
   for (const ruling of [...remaining, ...removed]) rulings.set(ruling.session.key, ruling);
-  return sessions.flatMap((session) => {
+  return sessions.map((session) => {
     const ruling = rulings.get(session.key);
-    if (!ruling) return [];
+    if (!ruling) throw new Error(`the session ${session.key} got no verdict`);
     const { verdict, winner, held, selections, holders } = ruling;
     return {
       session,

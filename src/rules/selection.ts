@@ -25,11 +25,10 @@ export function sees(rule: SessionRule, selector: Selector, session: Session, wo
 export function selectMatching<R extends SessionRule>(rule: R, world: World): Selection<R>[] {
   const selections: Selection<R>[] = [];
   const unknownExcepts = isRemoval(rule);
+  // An alternative that names the desktop app reaches further than the others.
+  const alternatives = rule.match.toSorted((a, b) => Number(namesDesktop(b)) - Number(namesDesktop(a)));
   for (const session of world.sessions) {
-    const taking = rule.match.filter(
-      (selector) => sees(rule, selector, session, world) && matches(selector, session, world),
-    );
-    const selector = taking.find(namesDesktop) ?? taking[0];
+    const selector = alternatives.find((it) => sees(rule, it, session, world) && matches(it, session, world));
     if (selector && !rule.except.some((exception) => matches(exception, session, world) ?? unknownExcepts)) {
       selections.push({ rule, session, selector });
     }

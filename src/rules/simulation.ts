@@ -91,9 +91,8 @@ class Attempt {
   private handOff(judgements: readonly Judgement[]): Ruling[] {
     // By id, where this round has added to a session's copies or changed one.
     const changed = new Map<string, Session[]>();
-    return judgements.map((judgement) => {
-      const ruling: Ruling = { ...judgement, holders: [], setbacks: [] };
-      const { session } = judgement;
+    return judgements.map(({ session, verdict, winner, held, selections, world }) => {
+      const ruling: Ruling = { session, verdict, winner, held, selections, world, holders: [], setbacks: [] };
       if (ruling.verdict === 'handoff' && this.lessons.circling.has(session.id)) {
         hold(ruling, { hold: 'contested', reason: 'rules would move it round in a circle' });
       }

@@ -1,32 +1,37 @@
 // What the sessions that stay still need of those that go.
-import { groupBy } from '../model/collections.js';
+import { groupBy, once } from '../model/collections.js';
 import type { FileInfo } from '../model/files.js';
 import { type Item, type Session, shortId } from '../model/session.js';
 
 const POINTER = /[0-9a-f-]{36}\/tool-results\/[^/]+$/;
 
 export class Survivors {
-  private readonly byShortId: Map<string, Session[]>;
-  private readonly pointers: Set<string>;
+  private readonly byShortId = once(() => groupBy(this.sessions, (session) => shortId(session.id)));
+  private readonly pointers = once(() => new Set(this.sessions.flatMap((session) => session.borrows)));
 
-  constructor(sessions: readonly Session[]) {
-    this.byShortId = groupBy(sessions, (session) => shortId(session.id));
-    this.pointers = new Set(sessions.flatMap((session) => session.borrows));
-  }
+  constructor(private readonly sessions: readonly Session[]) {}
 
   /** Takes a whole id or its first 8 characters. */
   has(id: string): boolean {
-    return this.byShortId.get(shortId(id))?.some((session) => session.id.startsWith(id)) === true;
+    return (
+      this.byShortId()
+        .get(shortId(id))
+        ?.some((session) => session.id.startsWith(id)) === true
+    );
   }
 
   /** Whether a fork points to the file. */
   borrows(file: FileInfo): boolean {
-    return this.pointers.size > 0 && this.pointers.has(POINTER.exec(file.path)?.[0] ?? '');
+    const pointer = POINTER.exec(file.path)?.[0];
+    return pointer !== undefined && this.pointers().has(pointer);
   }
 
   /** Whether the item is also another's: a second transcript with that id, or for a job any id that starts alike. */
   share(item: Item, owner: Session): boolean {
-    const others = this.byShortId.get(shortId(owner.id))?.filter(({ key }) => key !== owner.key) ?? [];
+    const others =
+      this.byShortId()
+        .get(shortId(owner.id))
+        ?.filter(({ key }) => key !== owner.key) ?? [];
     return others.some((other) =>
       other.id === owner.id
         ? listsItem(other, item)

@@ -1,18 +1,43 @@
 // Keeping each protected session's safety copy whole, and letting it go when the protection lapses.
 import { sumBy } from '../model/collections.js';
 import { holdsAll } from '../model/files.js';
-import { type Inventory, profileNamed } from '../model/inventory.js';
+import { type Inventory, type Probes, profileNamed, type Store } from '../model/inventory.js';
 import { type Action, refOf } from '../model/plan.js';
-import type { Session } from '../model/session.js';
+import type { Copy, Session } from '../model/session.js';
 import type { Step } from '../model/step.js';
-import { bySlot, lostFiles, placedIn, versionSlot } from './files.js';
+import { bySlot, linesUp, lostFiles, placedIn, versionSlot } from './files.js';
 import type { Judgement } from './judge.js';
-import { arrivalsAt, copySteps, type Destination, discard, isWanted } from './merge.js';
+import { type Arrival, arrivalsAt, copySteps, type Destination, discard, isWanted } from './merge.js';
+import type { Selection } from './selection.js';
+import type { Outcome } from './simulation.js';
 import type { Setting } from './world.js';
 
 export interface Protection {
   rule: string | null;
   reason: string;
+}
+
+export interface VaultUpkeep {
+  protects: Action[];
+  releases: Action[];
+}
+
+/** With `only`, just the sessions that this rule retains or has copied. */
+export function planVault({ remaining, writers }: Outcome, setting: Setting, only?: string): VaultUpkeep {
+  const { inventory } = setting;
+  const upkeep: VaultUpkeep = { protects: [], releases: [] };
+  if (!inventory.vault.online) return upkeep;
+  const isRun = ({ rule }: Selection): boolean => rule.name === only && rule.action === 'retain';
+  for (const ruling of remaining) {
+    const { session, selections, verdict } = ruling;
+    const written = writers.get(session.key);
+    if (only !== undefined && !written && !selections.some(isRun)) continue;
+    const protection = protectionOf(ruling, setting);
+    if (!protection && verdict === 'held') continue;
+    const action = protection ? protectAction(session, protection, inventory) : releaseAction(session, inventory);
+    if (action) (protection ? upkeep.protects : upkeep.releases).push({ ...action, needs: [...(written ?? [])] });
+  }
+  return upkeep;
 }
 
 export function protectionOf(
@@ -29,24 +54,12 @@ export function protectionOf(
 
 export function protectAction(session: Session, protection: Protection, inventory: Inventory): Action | undefined {
   const { probes } = inventory;
-  const { inProfile, inVault } = session;
+  const { inProfile } = session;
   if (inProfile?.transcript.kind !== 'file' || session.unreadable !== undefined) return undefined;
   const { vault } = profileNamed(inventory, session.profile);
-  const destination: Destination = { store: vault, folder: inProfile.folder, files: bySlot(inVault?.items) };
-  const direct = arrivalsAt(destination, placedIn([...inProfile.items, ...probes.borrowedItems(session)]), probes);
-  // A safety copy is replaced only by a file that holds all of it. Any other is kept beside it.
-  const parted = direct
-    .filter(({ fate }) => fate === 'diverged')
-    .map((it) => ({ ...it, slot: versionSlot(session.id, it) }));
-  const versions = arrivalsAt(destination, parted, probes).map((it) =>
-    it.fate === 'diverged' ? { ...it, fate: 'newer' as const } : it,
-  );
-  const wanted = [...direct, ...versions].filter(isWanted);
-  const steps = [
-    ...copySteps(wanted, probes, true),
-    ...(session.standing === 'present' ? unarchiveSteps(session, inventory) : []),
-  ];
-  if (steps.length === 0) return undefined;
+  const wanted = missingFromVault(session, inProfile, vault, probes);
+  const unarchiving = session.standing === 'present' ? unarchiveSteps(session, inventory) : [];
+  if (wanted.length + unarchiving.length === 0) return undefined;
   return {
     type: 'protect',
     ...protection,
@@ -54,10 +67,26 @@ export function protectAction(session: Session, protection: Protection, inventor
     profile: session.profile,
     bytes: sumBy(wanted, ({ file }) => file.size),
     effect: inProfile.transcript.dev === vault.device ? 'linked' : 'copied',
-    steps,
+    steps: [...copySteps(wanted, probes, true), ...unarchiving],
     guards: [],
     needs: [],
   };
+}
+
+function missingFromVault(session: Session, { folder, items }: Copy, vault: Store, probes: Probes): Arrival[] {
+  const needed = items.concat(probes.borrowedItems(session));
+  const { inVault } = session;
+  if (inVault && linesUp(needed, inVault.items, probes)) return [];
+  const destination: Destination = { store: vault, folder, files: bySlot(inVault?.items) };
+  const direct = arrivalsAt(destination, placedIn(needed), probes);
+  // A safety copy is replaced only by a file that holds all of it. Any other is kept beside it.
+  const parted = direct
+    .filter(({ fate }) => fate === 'diverged')
+    .map((it) => ({ ...it, slot: versionSlot(session.id, it) }));
+  const versions = arrivalsAt(destination, parted, probes).map((it) =>
+    it.fate === 'diverged' ? { ...it, fate: 'newer' as const } : it,
+  );
+  return [...direct, ...versions].filter(isWanted);
 }
 
 export function unarchiveSteps({ inVault }: Session, { probes }: Inventory): Step[] {

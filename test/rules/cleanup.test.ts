@@ -113,6 +113,25 @@ outlooks(
    prune b in default by drop`,
 );
 outlooks(
+  'a session that a rule will take in time does expire',
+  {
+    profiles: { default: takenOver },
+    rules: {
+      later: prune({ olderThan: '10y', named: false }),
+      budget: prune(undefined, { maxCount: 9, per: 'all' }),
+      copy: copyTo('away'),
+    },
+    sessions: [
+      {},
+      { id: 'b', named: true },
+      { id: 'c', named: true },
+      { id: 'd', named: true },
+      { id: 'e', running: true },
+    ],
+  },
+  `default: taken-over, days 36500, formerDays 20, expireAfterDays 3650, unselected 3`,
+);
+outlooks(
   'a rule to expire the rest must not get ahead of another',
   {
     profiles: { default: takenOver },
@@ -177,7 +196,7 @@ outlooks(
     rules: { copy: copyTo('backup'), old },
     sessions: [{}, { id: 'b', running: true }, { id: 'c', age: 5 }],
   },
-  `default: takes-over, days 30, cause sessions wait for a copy, atRisk 2, formerDays 30, expireAfterDays 30, unselected 1
+  `default: takes-over, days 30, cause sessions wait for a copy, atRisk 2, formerDays 30, expireAfterDays 30
    configure in default`,
 );
 outlooks(

@@ -98,10 +98,11 @@ function withPolicy(start: Setting, today: Plan, stretches: readonly Stretch[]):
   let sessions = inventory.sessions;
   return stretches.map(({ start: since, end, arrivals }) => {
     const setting = { ...start, now: end, inventory: { ...inventory, sessions: [...sessions, ...arrivals] } };
-    const { removed, remaining } = simulate(setting, {});
+    const outcome = simulate(setting, {});
+    const { removed, remaining } = outcome;
     for (const { session } of removed.filter(goesToTrash))
       trash.push({ start: since, end: dueToday.has(session.key) ? since : end, bytes: bytesOf(session) });
-    const periods = periodsLeft(planTakeover(setting, remaining).outlooks, inventory);
+    const periods = periodsLeft(planTakeover(setting, outcome).outlooks, inventory);
     const left = remaining.filter((it) => !isCleanedUp(it.session, periods, end) || protectionOf(it, setting));
     sessions = left.map(({ session }) => session);
     const inTrash = sumBy(trash, (it) => it.bytes * shareAfter(it, end - policy.safety.trashFor));
