@@ -1,5 +1,4 @@
 // Gathers all that the HTML report shows, from one scan.
-import { checksToRun } from '../doctor/examine.js';
 import type { LoggedRun } from '../model/audit.js';
 import { groupBy, sumBy } from '../model/collections.js';
 import type { Overview, RunSummary, SessionRow } from '../model/overview.js';
@@ -15,14 +14,21 @@ import { measure } from './space.js';
 import { checkAgainstMachine, survey } from './survey.js';
 
 const RECENT_RUNS = 10;
+const STAGES = 3;
 
 export async function overview(context: Context, { titles }: { titles: boolean }): Promise<Overview> {
-  const surveyed = await survey(context, { secrets: checksToRun(context.policy, undefined).includes('secrets') });
+  const surveyed = await survey(context);
   const { policy, inventory, now } = surveyed;
   checkAgainstMachine(policy, surveyed);
+  const reached = (stage: number): void => context.progress?.('Making the report', stage, STAGES);
+  reached(0);
   const measurement = measure(inventory);
   const today = plan(policy, inventory, now);
+  reached(1);
   const { checks, findings } = await diagnose(context, {}, surveyed);
+  reached(2);
+  const projection = project(surveyed, today, { bytes: measurement.space.bytes, restBytes: measurement.restBytes });
+  reached(STAGES);
 
   const rowOf = ({ session, verdict, rule, reason }: Decision): SessionRow => ({
     id: session.id,
@@ -44,7 +50,7 @@ export async function overview(context: Context, { titles }: { titles: boolean }
     hasTitles: titles,
     sessions: today.decisions.toSorted((a, b) => newestFirst(a.session, b.session)).map(rowOf),
     overLimit: today.overLimit.length > 0,
-    projection: project(surveyed, today, { bytes: measurement.space.bytes, restBytes: measurement.restBytes }),
+    projection,
     checks: checks.length,
     findings,
     runs: recentRuns(context),

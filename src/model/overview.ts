@@ -26,6 +26,8 @@ export interface Growth {
   days: number;
   sessions: number;
   bytes: number;
+  /** Whether they are so many that the planner sees several like ones as one large session. */
+  bundled: boolean;
 }
 
 export interface Usage {

@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../model/collections.js';
+import { groupBy } from '../model/collections.js';
 import { type Finding, type Level, LEVELS } from '../model/finding.js';
 import type { Overview } from '../model/overview.js';
 import { count } from '../model/units.js';
@@ -23,7 +23,15 @@ function entryOf(group: readonly [Finding, ...Finding[]]): HTMLElement {
   const [{ level, check }] = group;
   const linesOf = (findings: readonly Finding[]): HTMLElement[] =>
     [...groupBy(findings, ({ fix }) => fix)].flatMap(([fix, alike]) => [
-      ...unique(alike.map(({ message }) => message)).map((message) => el('p', {}, message)),
+      ...alike.map(({ message, file, line }) =>
+        el(
+          'p',
+          {},
+          message,
+          ' ',
+          file !== undefined && el('code', { class: 'remark' }, line === undefined ? file : `${file}:${line}`),
+        ),
+      ),
       el('p', { class: 'remark' }, fix),
     ]);
   const more = group.slice(SHOWN_OF_A_CHECK);

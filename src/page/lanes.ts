@@ -1,4 +1,4 @@
-// The rows of the timeline: one for each of the largest projects, and a band that the others share.
+// The rows of the timeline: one for each of the largest projects, and one that the others share.
 import { sumBy } from '../model/collections.js';
 import type { ProjectSpace } from '../model/outputs/report.js';
 import { projectName } from './words.js';
@@ -9,22 +9,33 @@ const MARGIN = 0.22;
 /** Its multiples spread evenly over a lane, and the same way on every visit. */
 const GOLDEN_RATIO = 0.618034;
 
+interface Lane {
+  label: string;
+  top: number;
+  height: number;
+}
+
 export interface Lanes {
-  rows: { label: string; shaded: boolean }[];
-  /** How far down a project's nth mark lies, in rows. */
+  all: Lane[];
+  /** Of all together. A project's own lane is 1 high. */
+  height: number;
+  /** How far down a project's nth mark lies. */
   depthOf(project: string | null, nth: number): number;
 }
 
 export function lanesOf(projects: readonly ProjectSpace[]): Lanes {
-  const own = projects.slice(0, OWN_LANES).map(({ project }) => project);
+  const own = new Map(
+    projects.slice(0, OWN_LANES).map(({ project }, top) => [project, { label: projectName(project), top, height: 1 }]),
+  );
   const others = projects.slice(OWN_LANES);
-  const label = `${others.length} more`;
-  const band =
-    others.length === 0 ? [] : sumBy(others, ({ sessions }) => sessions) > CROWDED_LANE ? ['', label, ' '] : [label];
+  const isCrowded = sumBy(others, ({ sessions }) => sessions) > CROWDED_LANE;
+  const shared: Lane = { label: `${others.length} more`, top: own.size, height: isCrowded ? 3 : 1 };
+  const all = [...own.values(), ...(others.length > 0 ? [shared] : [])];
   return {
-    rows: [...own.map(projectName), ...band].map((label, at) => ({ label, shaded: Math.min(at, OWN_LANES) % 2 === 0 })),
+    all,
+    height: sumBy(all, ({ height }) => height),
     depthOf(project, nth) {
-      const [top, height] = own.includes(project) ? [own.indexOf(project), 1] : [own.length, band.length];
+      const { top, height } = own.get(project) ?? shared;
       return top + MARGIN + (height - 2 * MARGIN) * ((0.5 + nth * GOLDEN_RATIO) % 1);
     },
   };

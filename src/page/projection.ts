@@ -57,7 +57,7 @@ function growthOf({ growth: { days, sessions, bytes } }: Projection): string {
   return `Assumes that every ${days} days bring ${count(sessions, 'session')} and ${formatBytes(bytes)}, as the last ${days} did.`;
 }
 
-function assumptionsOf({ withPolicy, periods }: Projection): string {
+function assumptionsOf({ withPolicy, periods, growth }: Projection): string {
   const cleanups = [...groupBy(periods, ({ days }) => days)].map(([days, group]) => {
     const profiles = group.map(({ profile }) => profile).join(', ');
     return days === null ? `nothing in ${profiles}` : `sessions after ${count(days, 'day')} in ${profiles}`;
@@ -66,6 +66,11 @@ function assumptionsOf({ withPolicy, periods }: Projection): string {
     ...(withPolicy
       ? [
           'The policy is applied every day, and safety.maxPrune never stops it. Its line includes the vault, the trash and backups, in which a session counts again.',
+        ]
+      : []),
+    ...(withPolicy && growth.bundled
+      ? [
+          'New sessions are so many that like ones are judged in bundles, so rules that count sessions or test their size are only approximated.',
         ]
       : []),
     `The built-in cleanup alone deletes ${cleanups.join('; ')}. Its line has no vault and no trash.`,

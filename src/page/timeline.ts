@@ -38,7 +38,7 @@ export function timelineCard(overview: Overview, show: (filter: Filter) => void)
     'Each mark is a session, at its last message. A larger mark is a larger session.',
     chart({
       label: 'A timeline of sessions by project and verdict. The table of sessions has the same facts.',
-      height: 84 + (lanes.rows.length > 6 ? 32 : 40) * lanes.rows.length,
+      height: 84 + (lanes.height > 6 ? 32 : 40) * lanes.height,
       option: (isNarrow) => ({ ...axesOf(lanes, overview.time, isNarrow), series: marksOf(series, lanes, isNarrow) }),
       tip(point) {
         const row = rowAt(point);
@@ -58,7 +58,8 @@ export function timelineCard(overview: Overview, show: (filter: Filter) => void)
   );
 }
 
-function axesOf({ rows }: Lanes, now: number, isNarrow: boolean): Option {
+function axesOf({ all, height }: Lanes, now: number, isNarrow: boolean): Option {
+  const labels = new Map(all.map((lane) => [lane.top + lane.height / 2, lane.label]));
   const margin = ({ min, max }: { min: number; max: number }): number => Math.max(DAY, (Math.max(max, now) - min) / 60);
   return {
     grid: { left: isNarrow ? 96 : 176, right: 8, top: 4, bottom: 60 },
@@ -70,26 +71,22 @@ function axesOf({ rows }: Lanes, now: number, isNarrow: boolean): Option {
       splitNumber: isNarrow ? 3 : 8,
       axisLabel: { ...labelStyle(), formatter: { year: '{yyyy}', month: '{MMM}', day: '{MMM} {d}' } },
     },
-    yAxis: [
-      { type: 'value', min: 0, max: rows.length, inverse: true, show: false },
-      {
-        type: 'category',
-        data: rows.map(({ label }) => label),
-        position: 'left',
-        inverse: true,
-        ...axisStyle(false),
-        splitArea: {
-          show: true,
-          interval: 0,
-          areaStyle: { color: rows.map(({ shaded }) => color(shaded ? 'page' : 'card')) },
-        },
-        axisLabel: {
-          color: color('text'),
-          interval: 0,
-          formatter: (lane) => (isNarrow ? tail(lastSegment(lane), 14) : tail(lane, 24)),
+    yAxis: {
+      type: 'value',
+      min: 0,
+      max: height,
+      inverse: true,
+      ...axisStyle(true),
+      axisTick: { show: false, customValues: [...all.map(({ top }) => top), height] },
+      axisLabel: {
+        color: color('text'),
+        customValues: [...labels.keys()],
+        formatter(middle) {
+          const label = labels.get(middle) ?? '';
+          return isNarrow ? tail(lastSegment(label), 14) : tail(label, 24);
         },
       },
-    ],
+    },
     dataZoom: {
       type: 'slider',
       height: 16,

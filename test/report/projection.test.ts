@@ -120,6 +120,21 @@ test(
 );
 
 test(
+  'a flood of scripted sessions is judged in bundles, and still adds up',
+  inHome((home) => {
+    for (let at = 0; at < 600; at++) home.session({ age: 0.1 + at / 100, entrypoint: 'sdk-cli' });
+    home.session({ project: 'code/mine', age: 3, files: megabyte });
+    home.policy([{ name: 'all', action: 'retain' }]);
+    const { growth, withPolicy, times } = projectionOf(home);
+    assert.equal([growth.days, growth.sessions, growth.bundled, times.length], [7, 601, true, 4]);
+    const weeks = 1 + 365 / 7;
+    const { sessions, bytes } = withPolicy.at(-1);
+    for (const ratio of [sessions / growth.sessions, bytes / growth.bytes])
+      assert.ok(Math.abs(ratio - weeks) < 0.5, String(ratio));
+  }),
+);
+
+test(
   'without growth, it is what real runs on those dates leave',
   inHome((home) => {
     for (const age of [35, 70, 150, 300]) home.session({ age, files: megabyte });

@@ -4,17 +4,26 @@ import { type FileInfo, fileTree } from '../../model/files.js';
 import type { Probes, Profile } from '../../model/inventory.js';
 import type { Growth } from '../../model/overview.js';
 import { bytesOf, mainCopy, type Session, sessionKey, transcriptSlot } from '../../model/session.js';
-import { DAY } from '../../model/units.js';
+import { DAY, YEAR } from '../../model/units.js';
 import type { Setting } from '../world.js';
+import { bundle } from './bundles.js';
 
 const PERIOD_DAYS = { longest: 30, shortest: 7 };
+const MOST_IN_A_YEAR = 20_000;
+
+/** A real session that comes again, in the place of `sessions` like it. */
+interface Model {
+  session: Session;
+  sessions: number;
+  bytes: number;
+}
 
 export class Pace {
   readonly growth: Growth;
   private readonly period: number;
-  private readonly recent: readonly Session[];
-  /** The real session that each made-up id repeats. */
-  private readonly models = new Map<string, Session>();
+  private readonly recent: readonly Model[];
+  /** By made-up id. */
+  private readonly models = new Map<string, Model>();
 
   constructor(private readonly setting: Setting) {
     const { inventory, backups, now } = setting;
@@ -25,14 +34,25 @@ export class Pace {
     const days = periodDays(originals, setting);
     this.period = days * DAY;
     const recent = originals.filter(({ lastActive }) => lastActive <= now && now - lastActive < this.period);
-    this.recent = [...groupBy(recent, ({ id }) => id).values()].map(([first]) => first);
-    this.growth = { days, sessions: this.recent.length, bytes: sumBy(this.recent, bytesOf) };
+    const distinct = [...groupBy(recent, ({ id }) => id).values()].map(([first]) => first);
+    this.recent = bundle(distinct, (MOST_IN_A_YEAR * this.period) / YEAR).flatMap((like) =>
+      like.slice(0, 1).map((session) => ({ session, sessions: like.length, bytes: sumBy(like, bytesOf) })),
+    );
+    this.growth = {
+      days,
+      sessions: distinct.length,
+      bytes: sumBy(distinct, bytesOf),
+      bundled: this.recent.length < distinct.length,
+    };
   }
+
+  /** How many sessions one stands for. */
+  readonly weightOf = ({ id }: Session): number => this.models.get(id)?.sessions ?? 1;
 
   /** The sessions that start after one time and up to another. */
   between(after: number, until: number): Session[] {
     return this.recent.flatMap((model) => {
-      const cycleAt = (time: number): number => Math.floor((time - model.lastActive) / this.period);
+      const cycleAt = (time: number): number => Math.floor((time - model.session.lastActive) / this.period);
       const first = cycleAt(after) + 1;
       return Array.from({ length: cycleAt(until) - first + 1 }, (_, at) => this.repeat(model, first + at));
     });
@@ -44,29 +64,30 @@ export class Pace {
     return {
       ...probes,
       treeAt: () => undefined,
-      secretsIn: (session) => probes.secretsIn(this.models.get(session.id) ?? session),
+      secretsIn: (session) => probes.secretsIn(this.models.get(session.id)?.session ?? session),
     };
   }
 
   /** One file stands in for all that the session owns. */
-  private repeat(model: Session, cycle: number): Session {
+  private repeat(model: Model, cycle: number): Session {
+    const { session } = model;
     const shift = cycle * this.period;
-    const lastActive = model.lastActive + shift;
+    const lastActive = session.lastActive + shift;
     // No id that a rule names starts like this.
     const id = `projected-${this.models.size}`;
     this.models.set(id, model);
-    const { folder, transcript: real } = mainCopy(model);
+    const { folder, transcript: real } = mainCopy(session);
     const transcript: FileInfo = {
       ...real,
       path: `/${id}.jsonl`,
-      size: bytesOf(model),
+      size: model.bytes,
       mtimeMs: lastActive,
       ino: -1 - this.models.size,
     };
     return {
-      ...model,
+      ...session,
       id,
-      key: sessionKey(model.profile, folder, id),
+      key: sessionKey(session.profile, folder, id),
       standing: 'present',
       inProfile: {
         folder,
@@ -76,7 +97,7 @@ export class Pace {
       inVault: undefined,
       lastActive,
       borrows: [],
-      missingSince: model.missingSince === undefined ? undefined : model.missingSince + shift,
+      missingSince: session.missingSince === undefined ? undefined : session.missingSince + shift,
       running: false,
       restoredAt: undefined,
       purged: false,

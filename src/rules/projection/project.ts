@@ -61,24 +61,24 @@ export function project(setting: Setting, today: Plan, { bytes, restBytes }: Mea
   return {
     growth: pace.growth,
     times,
-    withPolicy: policy.file === undefined ? null : fromNow(withPolicy(resting, today, stretches)),
-    builtinAlone: fromNow(builtinAlone(setting, periods, stretches)),
+    withPolicy: policy.file === undefined ? null : fromNow(withPolicy(resting, today, stretches, pace)),
+    builtinAlone: fromNow(builtinAlone(setting, periods, stretches, pace)),
     periods: inventory.profiles
       .filter(({ name, primary, exists }) => exists && name === primary)
       .map(({ name }) => ({ profile: name, days: periods.get(name) ?? null })),
   };
 }
 
-function builtinAlone(setting: Setting, periods: Periods, stretches: readonly Stretch[]): Usage[] {
+function builtinAlone(setting: Setting, periods: Periods, stretches: readonly Stretch[], { weightOf }: Pace): Usage[] {
   const leftovers = leftoverBytes(setting.inventory.leftovers, periods, setting.now);
   let sessions = setting.inventory.sessions.filter(({ standing }) => standing === 'present');
   return stretches.map(({ end, arrivals }) => {
     sessions = [...sessions, ...arrivals].filter((session) => !isCleanedUp(session, periods, end));
-    return { bytes: leftovers + sumBy(sessions, bytesOf), sessions: sessions.length };
+    return { bytes: leftovers + sumBy(sessions, bytesOf), sessions: sumBy(sessions, weightOf) };
   });
 }
 
-function withPolicy(start: Setting, today: Plan, stretches: readonly Stretch[]): Usage[] {
+function withPolicy(start: Setting, today: Plan, stretches: readonly Stretch[], { weightOf }: Pace): Usage[] {
   const { inventory, policy, now } = start;
   const sweeps = [...today.actions, ...today.blocked].filter(({ type }) => type === 'sweep');
   const swept = new Set(sweeps.flatMap(({ steps }) => pathsIn(steps)));
@@ -106,7 +106,10 @@ function withPolicy(start: Setting, today: Plan, stretches: readonly Stretch[]):
     const left = remaining.filter((it) => !isCleanedUp(it.session, periods, end) || protectionOf(it, setting));
     sessions = left.map(({ session }) => session);
     const inTrash = sumBy(trash, (it) => it.bytes * shareAfter(it, end - policy.safety.trashFor));
-    return { bytes: leftovers + inTrash + sumBy(left, (it) => footprint(it, setting)), sessions: left.length };
+    return {
+      bytes: leftovers + inTrash + sumBy(left, (it) => footprint(it, setting)),
+      sessions: sumBy(sessions, weightOf),
+    };
   });
 }
 
