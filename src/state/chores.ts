@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { attempt, EXIT } from '../model/errors.js';
 import type { Chore, Failure } from '../model/timekeeping.js';
 import { readRecordFile, writeRecordFile } from './disk.js';
-import { isTime, readLastRun } from './last-run.js';
+import { isTime, readLastRun, saveLastRun } from './last-run.js';
 
 const CHORES = ['policy', 'report'] as const;
 type ChoreName = (typeof CHORES)[number];
@@ -40,4 +40,13 @@ export function standingFailures(stateDir: string): Failure[] {
     return chore?.problem === undefined ? [] : [{ what, time: chore.time, problem: chore.problem }];
   });
   return [...ofRun, ...ofChores];
+}
+
+/** For when no tick will come to make them good. The doctor still sees how the last run ended. */
+export function dismissFailures(stateDir: string): void {
+  for (const { what } of standingFailures(stateDir)) {
+    const run = what === 'run' ? readLastRun(stateDir) : undefined;
+    if (run) saveLastRun(stateDir, { ...run, unattended: false });
+    if (what !== 'run') forgetChore(stateDir, what);
+  }
 }

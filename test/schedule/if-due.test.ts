@@ -49,6 +49,19 @@ test(
 );
 
 test(
+  'an idle tick does not even read the policy',
+  onMachine((machine) => {
+    nightly(machine);
+    const spy = `const fs = require('node:fs');
+      const read = fs.readFileSync;
+      fs.readFileSync = (path, ...rest) => (String(path).endsWith('.yaml') && console.error('policy read'), read(path, ...rest));`;
+    const node = ['--require', machine.write('spy.cjs', spy)];
+    assert.match(machine.tick('2031-05-01T12:00Z', 0, { node }).stderr, 'policy read');
+    assert.is(machine.tick('2031-05-01T12:05Z', 0, { node }).stderr, '');
+  }),
+);
+
+test(
   'an edit takes effect at the next tick, also when an optional include appears or changes',
   onMachine((machine) => {
     machine.policy({ schedule: NIGHTLY, include: [{ path: 'local.yaml', optional: true }], rules: [] });
@@ -226,7 +239,7 @@ test(
     assert.equal(machine.tick('2031-05-02T03:30Z').logged, ['apply']);
 
     reportTo('~/reports/doctor.json/inside-a-file');
-    assert.equal(machine.tick('2031-05-02T08:00Z', 1).logged, ['report']);
+    assert.equal(machine.tick('2031-05-02T08:00Z', 2).logged, ['report']);
     assert.equal(machine.tick('2031-05-02T08:05Z').logged, []);
     assert.match(machine.notifications().join('\n'), /^The regular doctor report failed.*$/);
     reportTo('~/other.json');

@@ -228,4 +228,18 @@ test(
   }),
 );
 
+test(
+  'after an uninstall, the timer’s last failures are no longer shown',
+  onMachine((machine) => {
+    prepare(machine, 'crontab');
+    machine.ok('schedule install');
+    machine.policy({ schedule: NIGHTLY, rules: [{ name: 'keep', action: 'retain', match: { profile: 'nowhere' } }] });
+    machine.exits(2, 'apply --if-due');
+    machine.remove(POLICY);
+    machine.exits(2, 'apply --if-due');
+    assert.match(machine.exits(0, 'schedule uninstall').stderr, /run failed.*\n.*could not start/);
+    assert.is(machine.exits(0, 'schedule status').stderr, '');
+  }),
+);
+
 test.run();

@@ -7,6 +7,7 @@ import { installLines, removedLines, statusLines } from '../../report/schedule.j
 import { clean } from '../../report/style.js';
 import { statusOf } from '../../schedule/status.js';
 import { pickScheduler, SCHEDULERS, uninstallTimers } from '../../schedule/timers.js';
+import { dismissFailures } from '../../state/chores.js';
 import type { Cli } from '../cli.js';
 import { installSchedule, jobOf } from '../install-schedule.js';
 import { jsonOption } from '../options.js';
@@ -53,6 +54,7 @@ async function install(flags: Flags, cli: Cli): Promise<void> {
 
 function uninstall(flags: Flags, cli: Cli): void {
   const output: ScheduleUninstallOutput = { removed: uninstallTimers(cli) };
+  dismissFailures(cli.places.stateDir);
   show(cli, flags, output, output.removed.length > 0 ? removedLines(output.removed) : ['No timer is installed.']);
 }
 
