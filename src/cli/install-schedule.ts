@@ -6,6 +6,7 @@ import type { SchedulerName } from '../model/timekeeping.js';
 import { count } from '../model/units.js';
 import { requireSchedule } from '../schedule/agenda.js';
 import { type Job, jobFor, TICK_MINUTES } from '../schedule/job.js';
+import { hostOf } from '../schedule/scheduler.js';
 import { timetablesOf } from '../schedule/status.js';
 import { installTimer, pickScheduler } from '../schedule/timers.js';
 import type { Cli } from './cli.js';
@@ -21,8 +22,9 @@ export function jobOf(cli: Cli, { policy }: Context): Job {
 export async function installSchedule(cli: Cli, named?: SchedulerName): Promise<ScheduleInstallOutput> {
   const context = cli.context();
   const job = jobOf(cli, context);
-  const scheduler = pickScheduler(named, cli);
-  const files = scheduler.render(job, cli);
+  const host = await hostOf(cli);
+  const scheduler = pickScheduler(named, host);
+  const files = scheduler.render(job, host);
   // A policy that cannot run on this machine fails here, and not tonight.
   const { work } = await apply(context, { dryRun: true });
   const overLimit = context.policy.schedule ? work.overLimit : [];
@@ -33,7 +35,7 @@ export async function installSchedule(cli: Cli, named?: SchedulerName): Promise<
   return {
     scheduler: scheduler.name,
     files,
-    removed: installTimer(scheduler, job, cli),
+    removed: installTimer(scheduler, job, host),
     policy: job.policy,
     tickMinutes: TICK_MINUTES,
     apply: runs,

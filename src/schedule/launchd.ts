@@ -1,5 +1,4 @@
 import { readFileSync, rmSync } from 'node:fs';
-import { build, parse } from 'plist';
 import { isRecord, listOf } from '../model/collections.js';
 import { attempt, unlessMissing } from '../model/errors.js';
 import { commandOf, type Job, TICK_MINUTES } from './job.js';
@@ -13,7 +12,7 @@ const pathIn = ({ places }: Host): string => `${places.home}/Library/LaunchAgent
 const installedText = (host: Host): string | undefined => unlessMissing(() => readFileSync(pathIn(host), 'utf8'));
 const isLoaded = (host: Host): boolean => ask(['launchctl', 'print', TARGET], host).ok;
 
-function agentText(job: Job): string {
+function agentText(job: Job, { plist }: Host): string {
   const agent = {
     Label: LABEL,
     ProgramArguments: commandOf(job),
@@ -21,15 +20,15 @@ function agentText(job: Job): string {
     StartInterval: TICK_MINUTES * 60,
     ProcessType: 'Background',
   };
-  return `${build(agent)}\n`;
+  return `${plist.build(agent)}\n`;
 }
 
 export const launchd: Scheduler = {
   name: 'launchd',
   isAvailable: (host) => host.places.os === 'macos' && ask(['launchctl', 'print', DOMAIN], host).ok,
-  render: (job, host) => [{ path: pathIn(host), text: agentText(job) }],
+  render: (job, host) => [{ path: pathIn(host), text: agentText(job, host) }],
   install(job, host) {
-    const text = agentText(job);
+    const text = agentText(job, host);
     // Loading it anew would stop a run that is at work.
     if (installedText(host) === text && isLoaded(host)) return;
     demand(['launchctl', 'enable', TARGET], host);
@@ -40,7 +39,7 @@ export const launchd: Scheduler = {
   find(host) {
     const text = installedText(host);
     if (text === undefined) return undefined;
-    const agent: unknown = attempt(() => parse(text));
+    const agent: unknown = attempt(() => host.plist.parse(text));
     return { words: isRecord(agent) ? listOf(agent.ProgramArguments).map(String) : [], active: isLoaded(host) };
   },
   uninstall(host) {

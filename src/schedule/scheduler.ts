@@ -14,6 +14,12 @@ const ANSWER_TIME = 60_000;
 export interface Host {
   places: Places;
   env: Environment;
+  plist: typeof import('plist');
+}
+
+/** plist is only an ES module, which the bundled CLI can load by `import()` alone. */
+export async function hostOf({ places, env }: Omit<Host, 'plist'>): Promise<Host> {
+  return { places, env, plist: await import('plist') };
 }
 
 export interface Entry {

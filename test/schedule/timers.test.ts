@@ -5,6 +5,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { crontab } from '../../src/schedule/crontab.js';
 import { launchd } from '../../src/schedule/launchd.js';
+import { hostOf } from '../../src/schedule/scheduler.js';
 import { systemd } from '../../src/schedule/systemd.js';
 import { CLI, POLICY, ROOT } from '../support/home.js';
 import { at, NIGHTLY, onMachine, PRUNE_OLD } from './machine.js';
@@ -104,9 +105,10 @@ for (const [scheduler, read] of Object.entries(READERS)) {
 
 test(
   'status notices a node that has been removed, whatever its path',
-  onMachine((machine) => {
+  onMachine(async (machine) => {
     prepare(machine, ...Object.values(PROGRAMS));
-    const host = { env: machine.env, places: { home: machine.dir, configDir: machine.path('.config/sessionctl') } };
+    const places = { home: machine.dir, configDir: machine.path('.config/sessionctl') };
+    const host = await hostOf({ env: machine.env, places });
     const node = machine.path(ODD_HOME, 'node');
     for (const scheduler of [systemd, launchd, crontab]) {
       machine.symlink(process.execPath, node);

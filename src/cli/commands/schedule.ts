@@ -5,6 +5,7 @@ import type { ScheduleUninstallOutput } from '../../model/outputs/schedule-unins
 import type { SchedulerName } from '../../model/timekeeping.js';
 import { installLines, removedLines, statusLines } from '../../report/schedule.js';
 import { clean } from '../../report/style.js';
+import { hostOf } from '../../schedule/scheduler.js';
 import { statusOf } from '../../schedule/status.js';
 import { pickScheduler, SCHEDULERS, uninstallTimers } from '../../schedule/timers.js';
 import { dismissFailures } from '../../state/chores.js';
@@ -17,7 +18,7 @@ interface Flags {
   json?: boolean;
 }
 
-type Action = (flags: Flags, cli: Cli) => Promise<void> | void;
+type Action = (flags: Flags, cli: Cli) => Promise<void>;
 
 export const examples = [
   'schedule install',
@@ -52,22 +53,23 @@ async function install(flags: Flags, cli: Cli): Promise<void> {
   show(cli, flags, output, installLines(output, cli.terminal.style));
 }
 
-function uninstall(flags: Flags, cli: Cli): void {
-  const output: ScheduleUninstallOutput = { removed: uninstallTimers(cli) };
+async function uninstall(flags: Flags, cli: Cli): Promise<void> {
+  const output: ScheduleUninstallOutput = { removed: uninstallTimers(await hostOf(cli)) };
   dismissFailures(cli.places.stateDir);
   show(cli, flags, output, output.removed.length > 0 ? removedLines(output.removed) : ['No timer is installed.']);
 }
 
-function status(flags: Flags, cli: Cli): void {
-  const output = statusOf(cli, cli.policyFile, Date.now());
+async function status(flags: Flags, cli: Cli): Promise<void> {
+  const output = statusOf(await hostOf(cli), cli.policyFile, Date.now());
   show(cli, flags, output, statusLines(output, cli.terminal.style));
   cli.exitCode = output.healthy ? EXIT.done : EXIT.failed;
 }
 
-function print(flags: Flags, cli: Cli): void {
+async function print(flags: Flags, cli: Cli): Promise<void> {
   const job = jobOf(cli, cli.context());
-  const scheduler = pickScheduler(flags.scheduler, cli);
-  const files = scheduler.render(job, cli);
+  const host = await hostOf(cli);
+  const scheduler = pickScheduler(flags.scheduler, host);
+  const files = scheduler.render(job, host);
   // A single file gets no heading, so that it can be piped into place.
   const texts = files.map(({ path, text }) => (files.length > 1 ? `# ${clean(path ?? '')}\n${text}` : text));
   show(cli, flags, { scheduler: scheduler.name, files } satisfies SchedulePrintOutput, [texts.join('\n').trimEnd()]);
