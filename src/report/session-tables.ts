@@ -3,7 +3,7 @@ import { sessionEntryOf } from '../model/entries.js';
 import type { SessionEntry } from '../model/outputs/sessions.js';
 import type { Action, Verdict } from '../model/plan.js';
 import { bytesOf, type Session, shortId } from '../model/session.js';
-import { formatBytes } from '../model/units.js';
+import { formatBytes, formatDuration } from '../model/units.js';
 import { showPath, showWhen, type Style } from './style.js';
 import { type Column, cut, cutAround, cutStart, table } from './table.js';
 
@@ -51,6 +51,7 @@ const when = (style: Style): Column<SessionRow> => ({
   head: 'WHEN',
   expendable: 4,
   cell: ({ session }) => showWhen(session.lastActive, style),
+  brief: { cell: ({ session }) => formatDuration(style.now - session.lastActive) },
 });
 const only = <T>(wanted: boolean, value: T): T[] => (wanted ? [value] : []);
 

@@ -10,7 +10,7 @@ export interface Column<Row> {
   /** A shorter form, for when the table would be too wide. */
   brief?: Partial<Pick<Column<Row>, 'head' | 'cell'>>;
   right?: true;
-  /** On a narrow terminal, columns are left out in the order of this number. */
+  /** May be left out on a narrow terminal. The higher the number, the sooner it gets what room there is. */
   expendable?: number;
 }
 
@@ -18,7 +18,7 @@ export interface TableOptions<Row> {
   plain?: boolean;
   /** Wrap the last column instead of cutting it. */
   wrap?: boolean;
-  /** Makes the last cell fit, where `cut` is not the way. It must clean the text. */
+  /** Makes the last cell fit, where `cut` is not the way. It must end in one of the cuts here. */
   shorten?(row: Row, width: number): string;
   /** A dim line under the last cell. */
   note?(row: Row): string;
@@ -29,6 +29,10 @@ const LAST = { wanted: 40, least: 16, most: 100 };
 
 const ASCII = /^[ -~]*$/;
 const widthOf = (text: string): number => (ASCII.test(text) ? text.length : stringWidth(text));
+
+/** Terminals disagree on the width of an emoji that is made of several, so only its first part is shown. */
+const EMOJI_TAIL = /\u200D\p{Extended_Pictographic}|\p{Emoji_Modifier}|\uFE0F|\u20E3|[\u{E0020}-\u{E007F}]/gu;
+const cellText = (raw: string): string => clean(raw).replace(EMOJI_TAIL, '');
 
 export function table<Row>(
   all: readonly Column<Row>[],
@@ -52,7 +56,7 @@ export function table<Row>(
 
   const blanks = columns.slice(1).map(() => '');
   const body = rows.flatMap((row) => {
-    const cells = columns.map((column) => clean(column.cell(row)));
+    const cells = columns.map((column) => cellText(column.cell(row)));
     const text = cells.pop() ?? '';
     const [first = '', ...more] = options.wrap
       ? wrapAnsi(text, last, { hard: true }).split('\n')
@@ -86,7 +90,7 @@ function fit<Row>(
   options: TableOptions<Row>,
   available: number,
 ): Layout<Row> {
-  const widest = (textOf: (row: Row) => string): number => maxBy(rows, (row) => widthOf(clean(textOf(row))));
+  const widest = (textOf: (row: Row) => string): number => maxBy(rows, (row) => widthOf(cellText(textOf(row))));
   const measure = memoize((column: Column<Row>) =>
     Math.max(
       column.head.length,
@@ -104,14 +108,17 @@ function fit<Row>(
     return { columns, widths, room: natural <= room ? Infinity : room };
   };
 
-  let layout = layOut(all);
-  if (layout.room >= LAST.wanted) return layout;
-  layout = layOut(all.map((column) => ({ ...column, ...column.brief })));
-  const spares = layout.columns.filter(({ expendable }) => expendable !== undefined);
-  for (const spare of spares.sort((a, b) => Number(a.expendable) - Number(b.expendable))) {
-    if (layout.room < LAST.least) layout = layOut(layout.columns.filter((column) => column !== spare));
+  const whole = layOut(all);
+  if (whole.room >= LAST.wanted) return whole;
+  const brief = all.map((column) => ({ ...column, ...column.brief }));
+  const kept = new Set(brief.filter(({ expendable }) => expendable === undefined));
+  const layOutKept = (): Layout<Row> => layOut(brief.filter((column) => kept.has(column)));
+  const spares = brief.filter((column) => !kept.has(column));
+  for (const spare of spares.sort((a, b) => Number(b.expendable) - Number(a.expendable))) {
+    kept.add(spare);
+    if (layOutKept().room < LAST.least) kept.delete(spare);
   }
-  return layout;
+  return layOutKept();
 }
 
 let segmenter: Intl.Segmenter | undefined;
@@ -131,13 +138,13 @@ function leading(characters: readonly string[], width: number): string[] {
 }
 
 export function cut(raw: string, width: number): string {
-  const text = clean(raw);
+  const text = cellText(raw);
   return widthOf(text) <= width ? text : `${leading(charactersOf(text), width).join('').trimEnd()}…`;
 }
 
 /** Keeps the end, as suits a path. */
 export function cutStart(raw: string, width: number): string {
-  const text = clean(raw);
+  const text = cellText(raw);
   return widthOf(text) <= width ? text : `…${leading(charactersOf(text).reverse(), width).reverse().join('')}`;
 }
 

@@ -8,7 +8,7 @@ import { installCli, inTerminal } from './tmux.js';
 
 const TITLES = [
   '認証ミドルウェアをリファクタリングして、テストをすべて追加してください。'.repeat(3),
-  'ship it 🚀🎉 '.repeat(12),
+  '🚀 👍🏽 👩‍👩‍👧 ❤️ 1️⃣ 🇯🇵 ship it '.repeat(12),
   'cafe\u0301 한글 ｆｕｌｌ',
   'a\x1b[2J\x1b[31mb\x07\rc\td\u202ee\x9b1Af',
 ];
@@ -50,6 +50,7 @@ for (const columns of [60, 80, 160]) {
           const [top, ...lines] = table.split('\n');
           for (const line of lines) assert.equal(bordersOf(line), bordersOf(top), `out of line:\n${table}`);
         }
+        assert.match(tables[0], /WHEN/);
         for (const text of ['認証', '🚀', 'a\ufffd[2J']) assert.match(tables[0], text);
       });
       assert.equal(present(home, sessions), [false, true, false, false]);

@@ -154,7 +154,7 @@ function lastLines(changed: Change<Pruning>, { permanent }: Flags): string[] {
   if (execution) return removalSummary(changed, survey.policy);
   const hasOrphans = work.going.some(({ session }) => session.directory === 'deleted');
   return [
-    ...(hasOrphans ? ['For a project that only moved, run: sessionctl relink OLD NEW'] : []),
+    ...(hasOrphans ? ['If a project only moved: sessionctl relink OLD NEW'] : []),
     `Pass --yes to ${permanent ? 'delete them for good' : 'move them to the trash'}.`,
   ];
 }
