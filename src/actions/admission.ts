@@ -4,6 +4,7 @@ import { deviceOf } from '../inventory/trees.js';
 import type { JournalStep } from '../model/audit.js';
 import { attempt } from '../model/errors.js';
 import type { Action } from '../model/plan.js';
+import { parseRecordText } from '../model/records.js';
 import { destinationOf, pathsChangedBy } from '../model/step.js';
 import type { PathSet } from './path-set.js';
 import { exists } from './placing.js';
@@ -24,6 +25,11 @@ export function refusalOf(steps: readonly JournalStep[], earlier: PathSet, busy:
     earlier.add(pathsChangedBy([step]));
   }
   return undefined;
+}
+
+/** Some records count by being there, so that no scan has read them. */
+export function refuseNewerRecords({ steps }: Action): void {
+  for (const step of steps) if (step.op === 'erase' && step.text !== undefined) parseRecordText(step.text, step.path);
 }
 
 /** Whether the action writes to the disk that `folder` is on. Even a move to the trash writes a little. */

@@ -17,7 +17,7 @@ import { syncFolder } from '../state/disk.js';
 import { addHolds } from '../state/holds.js';
 import type { Lock } from '../state/lock.js';
 import { keepReserve } from '../state/reserve.js';
-import { refusalOf, takesRoomBeside } from './admission.js';
+import { refusalOf, refuseNewerRecords, takesRoomBeside } from './admission.js';
 import { disksOf } from './disks.js';
 import type { Scene } from './guards.js';
 import { foldersChangedBy, intentOf, withoutUserText } from './intent.js';
@@ -51,6 +51,7 @@ interface Entry {
 }
 
 export async function execute(actions: readonly Action[], options: ExecutorOptions): Promise<Execution> {
+  actions.forEach(refuseNewerRecords);
   const run = new Run(actions, options);
   for (const batch of batchesOf(actions)) if (!options.signal?.aborted) await run.carryOut(batch);
   return run.end();

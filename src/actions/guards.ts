@@ -30,8 +30,11 @@ function objectionTo(guard: Guard, { profiles, cacheDir }: Scene): string | unde
     case 'exists':
       return exists(guard.path) ? undefined : `${guard.path} is gone`;
     case 'idle': {
-      const running = runningIdsIn(profiles.map(({ store }) => store.root));
-      return guard.ids.some((id) => running.has(id)) ? 'a running client has the session open' : undefined;
+      const running = [...runningIdsIn(profiles.map(({ store }) => store.root))];
+      // A job's folder has only the start of an id.
+      return guard.ids.some((id) => running.some((other) => other.startsWith(id)))
+        ? 'a running client has the session open'
+        : undefined;
     }
     case 'holds': {
       const file = fileAt(guard.of);

@@ -35,7 +35,14 @@ export function intentOf(action: Action, number: number, run: RunRecord, stores:
     if (step.op !== 'trash') return step;
     const stored = `${paths.length + 1}-${Array.from(basename(step.path)).slice(-LONGEST_STORED_NAME).join('')}`;
     paths.push({ from: step.path, stored });
-    return { op: 'move', from: step.path, to: `${entry}/${stored}`, stamp: step.stamp, into: 'trash' };
+    return {
+      op: 'move',
+      from: step.path,
+      to: `${entry}/${stored}`,
+      stamp: step.stamp,
+      digest: step.digest,
+      into: 'trash',
+    };
   });
   if (paths.length > 0) {
     const manifest: TrashManifest = { format: FORMAT, run: run.run, time, action: type, rule, session, bytes, paths };
@@ -72,7 +79,8 @@ function directed(step: MoveStep, { steps }: Action, { profiles }: Stores): Move
   const isInProfile = (path: string): boolean =>
     profiles.some(({ store }) => isWithin(path, store.root) || isWithin(path, store.projects));
   if (!isInProfile(step.to)) return step;
-  if (isInProfile(step.from)) return { ...step, into: 'profile' };
+  // No client loads a retired transcript, so a change in one was made before it was retired.
+  if (step.to.endsWith('.bak')) return { ...step, into: 'profile' };
   const tree = treeAt(step.from);
   const keepsMtime = steps.at(-1)?.op !== 'touch';
   const was = {

@@ -36,6 +36,8 @@ export function removeTree(path: string): void {
     makeWritable(path);
     rmSync(path, { recursive: true });
   }
+  // Node passes over some failures in silence.
+  if (exists(path)) throw new Error(`${path} could not be removed`);
 }
 
 function makeWritable(path: string): void {

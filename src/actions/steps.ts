@@ -45,10 +45,10 @@ export function verify({ step }: Task, stamp: string | undefined): void {
   if (step.op === 'drop' && !isContainedIn(step.path, step.twin)) {
     throw new Conflict(`${step.path} holds something that ${step.twin} does not`);
   }
-  if (step.op === 'erase' && step.digest !== undefined && !hasDigest(step.path, step.digest)) {
-    throw new Conflict(`${step.path} has changed`);
-  }
-  expectStamp(subjectOf(step), stamp);
+  const path = subjectOf(step);
+  if ('digest' in step && step.digest !== undefined && !hasDigest(path, step.digest))
+    throw new Conflict(`${path} has changed`);
+  expectStamp(path, stamp);
 }
 
 export function commit(task: Task, stamp: string | undefined): void {
@@ -79,7 +79,7 @@ function commitMove({ from, to, into, was }: MoveStep, { draft, doomed }: Task, 
   if (!exists(draft)) {
     try {
       (into === 'profile' ? place : takeTo)(from, to);
-      // What has returned to a profile is a client's to write to.
+      // From here on it is a client's to write to.
       if (!was) expectStamp(to, stamp, from);
       return;
     } catch (error) {

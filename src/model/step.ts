@@ -22,9 +22,10 @@ export interface MoveStep {
   from: string;
   to: string;
   stamp?: string;
+  digest?: TrashStep['digest'];
   /** In the audit log: where it leads. No client writes to the trash or the vault. */
   into?: 'trash' | 'profile';
-  /** In the audit log, for what returns to a profile: enough to tell later whether it has been worked on. */
+  /** In the audit log, for what a client can find there: enough to tell later whether it has been worked on. */
   was?: { bytes: number; changedAt?: number };
 }
 
@@ -32,6 +33,8 @@ export interface TrashStep {
   op: 'trash';
   path: string;
   stamp?: string;
+  /** For a file that sessionctl wrote: the SHA-256 that it must still have. */
+  digest?: string;
 }
 
 /** Removes a file whose every byte is checked to be in its twin. */

@@ -13,7 +13,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { errorCode, EXIT, unlessMissing, UserError } from '../model/errors.js';
+import { errorCode, EXIT, isMissing, unlessMissing, UserError } from '../model/errors.js';
 import { parseRecordText, recordText } from '../model/records.js';
 
 export const PRIVATE_FOLDER = 0o700;
@@ -60,12 +60,13 @@ export function writeDurably(path: string, content: string | Buffer): void {
   });
 }
 
-/** Makes the renames in a folder outlast a power cut, where the file system can. */
+/** Makes the renames in a folder outlast a power cut, where the file system can; for one that is gone, its going. */
 export function syncFolder(path: string): void {
   try {
-    unlessMissing(() => using(openSync(path, constants.O_RDONLY | constants.O_DIRECTORY), fsyncSync));
+    using(openSync(path, constants.O_RDONLY | constants.O_DIRECTORY), fsyncSync);
   } catch (error) {
-    if (errorCode(error) !== 'EINVAL' && errorCode(error) !== 'ENOTSUP') throw error;
+    if (isMissing(error)) syncFolder(dirname(path));
+    else if (errorCode(error) !== 'EINVAL' && errorCode(error) !== 'ENOTSUP') throw error;
   }
 }
 

@@ -6,6 +6,7 @@ import { basename, dirname } from 'node:path';
 const DAY = 86_400_000;
 const ID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/;
 const HIDDEN = /\/\.sessionctl-[^/]*/;
+const KEPT = /\.kept-[0-9a-f-]+/;
 const CACHE = /^(?:backups|debug|paste-cache|plans|todos)\//;
 const MEMORY = /^projects\/[^/]+\/memory\//;
 const REMOVALS = ['prune', 'retire', 'archive', 'sweep', 'release', 'expire'];
@@ -89,7 +90,9 @@ function actionsBetween(before, after) {
 }
 
 const touches = (step, path) =>
-  [step.path, step.to, step.op === 'move' && step.from].some((it) => typeof it === 'string' && within(path, it));
+  [step.path, step.to, step.op === 'move' && step.from].some(
+    (it) => typeof it === 'string' && within(path.replace(KEPT, ''), it),
+  );
 
 function trashEntryOf(path, { files, trash }) {
   const folder = [trash, ...path.slice(trash.length + 1).split('/', 2)].join('/');
@@ -124,6 +127,9 @@ export function violations(before, after, options = {}) {
     const id = ID.exec(basename(dirname(path)) + basename(path))?.[0].slice(0, 8);
     const isItsOwn = (other) => !id || kind(other) !== 'session' || other.includes(id);
     if (holders.some(([other, held]) => held.startsWith(text) && isItsOwn(other))) continue;
+    // An undo takes back an index that a merge put together from others.
+    if (kind(path) === 'memory' && actions.some((it) => it.undoes && it.steps.some((s) => s.digest === sha256(text))))
+      continue;
     const entry = kind(path) === 'trashed' ? trashEntryOf(path, before) : undefined;
     const hasExpired = entry !== undefined && now - Date.parse(entry.time) >= trashDays * DAY;
     if (!hasExpired && !permanent(entry?.session ? `${path} ${entry.session.id}` : path)) found.push(`lost: ${path}`);
@@ -141,7 +147,8 @@ export function violations(before, after, options = {}) {
       continue;
     }
     if (was === is && before.modes.get(path) === after.modes.get(path)) continue;
-    if (written.some(([other, text]) => other === path && text === is)) continue;
+    // What a client appends shows under each hard link.
+    if (written.some(([other, text]) => text === is && (other === path || (was && is.startsWith(was))))) continue;
 
     const causes = actions.filter(({ steps }) => steps.some((step) => touches(step, path)));
     if (causes.length === 0) found.push(`not in the log: ${path}`);

@@ -1,0 +1,89 @@
+// No test can cut the power. So the calls of each scenario are checked against the order that a power cut needs.
+import { dirname } from 'node:path';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { STATE } from '../support/home.js';
+import { dieWhen, isOutcome } from './hooks.js';
+import { assertInvariant } from './oracle.js';
+import { onRig } from './rig.js';
+import { furnish, PRUNE, SCENARIOS } from './scenarios.js';
+
+const isDraft = (path) => /\/\.sessionctl-[^/]+\.new/.test(path);
+const isDoomed = (path) => /\/\.sessionctl-[^/]+\.old/.test(path);
+
+/** Each objection to the order of the calls. */
+function disorderIn(calls, rig, { hasIntents = false } = {}) {
+  const objections = [];
+  const [unsyncedFiles, unsyncedFolders] = [new Set(), new Set()];
+  let [written, durable] = ['', hasIntents ? '"intent"' : ''];
+  const object = (isWrong, what) => isWrong && objections.push(what);
+  for (const { name, path, to, data, changes } of calls) {
+    if (!changes || path.includes('/.cache/')) continue;
+    if (path.includes('/audit/')) {
+      const isVerdict = name === 'writeFile' && /"record":"(?:outcome|end)"/.test(data);
+      object(isVerdict && unsyncedFolders.size > 0, `${data} before ${[...unsyncedFolders]} is synced`);
+      if (name === 'writeFile') written += data;
+      if (name === 'fsync') durable += written;
+      continue;
+    }
+    if (name === 'fsync') for (const unsynced of [unsyncedFiles, unsyncedFolders]) unsynced.delete(path);
+    if (name === 'fsync' || path.startsWith(rig.path(STATE))) continue;
+    object(!durable.includes('"intent"'), `${name} ${path} before the intent is synced`);
+    if (name === 'writeFile') unsyncedFiles.add(path);
+    if (to !== undefined && !isDraft(to)) {
+      object(
+        [...unsyncedFiles].some((file) => file.startsWith(path)),
+        `${path} is placed before it is synced`,
+      );
+      for (const each of name === 'link' ? [to] : [path, to]) unsyncedFolders.add(dirname(each));
+    }
+    if (name === 'rmdir' && !rig.exists(path) && unsyncedFolders.delete(path)) unsyncedFolders.add(dirname(path));
+    if (name === 'rm' && isDoomed(path)) {
+      object(!durable.includes('"done"'), `${path} is deleted before its outcome is synced`);
+      unsyncedFolders.add(dirname(path));
+    }
+    object(name === 'writeFile' && !isDraft(path), `${path} is written under its real name`);
+  }
+  return objections;
+}
+
+for (const [name, build] of Object.entries(SCENARIOS)) {
+  test(
+    `${name} writes in order, and leaves nothing behind`,
+    onRig(async (rig) => {
+      const { line, session, permanent } = await build(rig);
+      const [before, calls] = [rig.observe(), []];
+      const { code, output } = await rig.call(line, (call) => void calls.push(call));
+      assert.is(code, 0, output);
+      assert.equal(disorderIn(calls, rig), []);
+      assertInvariant(before, rig.observe(), { permanent: (path) => permanent && path.includes(session.id) });
+      const records = rig.records();
+      assert.equal(records.at(-1), { record: 'end' });
+      assert.equal([...new Set(records.flatMap(({ outcome }) => outcome ?? []))], ['done']);
+      assert.not.match(JSON.stringify(records), /a note|prompt 1/);
+    }),
+  );
+}
+
+for (const [moment, isIt] of [
+  ['before its outcome is written', isOutcome],
+  ['before it deletes', ({ name, path }) => name === 'rm' && isDoomed(path)],
+]) {
+  test(
+    `so does the recovery of a run that died ${moment}`,
+    onRig(async (rig) => {
+      furnish(rig, [{ ...PRUNE, permanent: true }]);
+      await rig.call('apply', dieWhen(isIt));
+      const calls = [];
+      await rig.recover((call) => void calls.push(call));
+      const order = calls.filter(({ changes, path }) => changes && /\/audit\/|\/\.claude\//.test(path));
+      const objections = disorderIn(order, rig, { hasIntents: true }).filter((it) => !it.includes('its outcome'));
+      assert.equal(objections, []);
+      const firstSync = order.findIndex(({ name, path }) => name === 'fsync' && path.includes('/audit/'));
+      assert.not(order.slice(0, firstSync).some(({ name }) => name === 'rm'));
+      assert.ok(order.some(({ path }) => isDoomed(path)));
+    }),
+  );
+}
+
+test.run();

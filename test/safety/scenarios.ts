@@ -1,0 +1,148 @@
+// Every kind of action, each on a home just large enough for it, and then its inverse.
+import { appendFileSync } from 'node:fs';
+import { TRASH } from '../support/home.js';
+import { DAY } from '../support/transcripts.js';
+
+const files = { 'SIDE/tool-results/a.txt': 'a large output', 'file-history/ID/h@v1': 'a file before its edit' };
+const old = { olderThan: '10d' };
+
+export const PRUNE = { name: 'prune', action: 'prune', match: old };
+export const RETAIN = { name: 'retain', action: 'retain', match: { olderThan: '1d' } };
+export const ARCHIVE = { name: 'archive', action: 'archive', match: old };
+export const handoff = (mode) => ({ name: 'handoff', action: 'handoff', to: 'backup', mode, match: old });
+
+/** A session of 25 days, which a restore has to refresh, among files that no action may touch. */
+export function furnish(rig, rules, options = {}) {
+  rig.write('.claude/history.jsonl', '{"display":"typed"}\n');
+  rig.mkdir('.claude-profiles/backup');
+  rig.policy({ builtinCleanup: 'leave', rules });
+  const session = rig.session({ age: 25, files, ...options });
+  const memory = (profile) => session.in(profile).replace(/[^/]+$/, 'memory');
+  rig.write(`${memory('default')}/MEMORY.md`, '- a note\n', 5);
+  return { ...session, memory };
+}
+
+/** Runs `apply` as it would have run some days ago. */
+export async function applyAt(rig, days) {
+  await atClock(days, () => rig.must('apply'));
+}
+
+export async function atClock(days, work) {
+  const Real = Date;
+  globalThis.Date = class extends Real {
+    static now = () => Real.now() + days * DAY;
+    constructor(...args) {
+      super(...(args.length > 0 ? args : [Real.now() + days * DAY]));
+    }
+  };
+  try {
+    return await work();
+  } finally {
+    globalThis.Date = Real;
+  }
+}
+
+const applies = (rules, options) => (rig) => ({ session: furnish(rig, rules, options), line: 'apply' });
+
+/** Applies `rules` first, and then lets `next` say what is under test. */
+const after = (rules, next) => async (rig) => {
+  const session = furnish(rig, rules);
+  await rig.must('apply');
+  return { session, line: 'apply', ...(await next(rig, session)) };
+};
+
+/** Each gives the command line under test. `permanent`: it is asked to delete for good. */
+const ACTIONS = {
+  prune: applies([PRUNE]),
+  'prune with a safety copy': after([RETAIN], (rig) => void rig.policy({ builtinCleanup: 'leave', rules: [PRUNE] })),
+  'prune for good': (rig) => ({ ...applies([{ ...PRUNE, permanent: true }])(rig), permanent: true }),
+  sweep(rig) {
+    const session = furnish(rig, [{ name: 'sweep', action: 'sweep', what: ['traces', 'caches'] }]);
+    rig.remove(session.path);
+    for (const name of ['one', 'two']) rig.write(`.claude/debug/${name}.txt`, `log ${name}`, 9);
+    return { session, line: 'apply' };
+  },
+  async expire(rig) {
+    const session = furnish(rig, [PRUNE], { age: 45 });
+    await applyAt(rig, -20);
+    return { session, line: 'apply' };
+  },
+  'copy to a backup': applies([handoff('copy')]),
+  'update a backup': after([handoff('copy')], (rig, session) => void rig.resume(session, 'more', 15)),
+  'move to a backup': applies([handoff('move')]),
+  archive: applies([ARCHIVE]),
+  'archive with a safety copy': after(
+    [RETAIN],
+    (rig) => void rig.policy({ builtinCleanup: 'leave', rules: [ARCHIVE] }),
+  ),
+  protect: applies([RETAIN]),
+  release: after([RETAIN], (rig) => void rig.policy({ builtinCleanup: 'leave', rules: [] })),
+  configure(rig) {
+    const session = furnish(rig, [], { files: {} });
+    rig.policy([{ ...PRUNE, match: { olderThan: '90d' } }]);
+    rig.write('dotfiles/settings.json', '{\n  "model": "opus",\n  "cleanupPeriodDays": 45\n}\n');
+    rig.symlink('dotfiles/settings.json', '.claude/settings.json');
+    return { session, line: 'apply' };
+  },
+  'configure without a settings file'(rig) {
+    const session = furnish(rig, [], { files: {} });
+    rig.policy([{ ...PRUNE, match: { olderThan: '90d' } }]);
+    return { session, line: 'apply' };
+  },
+  'handoff --force'(rig) {
+    const session = furnish(rig, []);
+    rig.session({ id: session.id, profile: 'backup', age: 20, prompts: ['other work'] });
+    rig.write(`${session.in('backup')}.bak`, 'an earlier loser\n', 20);
+    return { session, line: `handoff backup ${session.id} --force` };
+  },
+  'handoff --with-memory'(rig) {
+    const session = furnish(rig, [], { files: {} });
+    rig.write(`${session.memory('backup')}/MEMORY.md`, '- another note\n', 5);
+    return { session, line: `handoff backup ${session.id} --copy --with-memory` };
+  },
+  relink(rig) {
+    const session = furnish(rig, [], { orphan: true });
+    return { session, line: `relink ${session.cwd} ${rig.mkdir('code/new')}` };
+  },
+  'restore from the trash': after([PRUNE], (_, { id }) => ({ line: `restore ${id}` })),
+  'restore from the archive': after([ARCHIVE], (_, { id }) => ({ line: `restore ${id}` })),
+  'restore over a stub': after([RETAIN], (rig, session) => {
+    for (const path of [session.path, session.side]) rig.remove(path);
+    rig.resume(session, 'into the void', 2);
+    return { line: `restore ${session.id} --force` };
+  }),
+  'trash empty': after([PRUNE], () => ({ line: 'trash empty --yes', permanent: true })),
+};
+
+const inverseOf = (build) => async (rig) => {
+  const built = await build(rig);
+  await rig.must(built.line);
+  return { ...built, line: `undo ${rig.records().findLast(({ record }) => record === 'run').run}` };
+};
+
+const onSeparateDisks = (build) => (rig) => {
+  rig.disks = [TRASH, '.local/share/sessionctl/vault', '.claude-profiles/backup'].map((path) => rig.path(path));
+  for (const disk of rig.disks) rig.mkdir(disk);
+  return build(rig);
+};
+
+const WITHOUT_INVERSE = ['prune for good', 'expire', 'trash empty'];
+const ON_ONE_DISK = /^(?:configure|relink|expire|prune for good|trash empty)/;
+
+/** By name. */
+export const SCENARIOS = Object.fromEntries(
+  Object.entries(ACTIONS).flatMap(([name, build]) => {
+    const both = [[name, build], ...(WITHOUT_INVERSE.includes(name) ? [] : [[`undo ${name}`, inverseOf(build)]])];
+    const apart = ON_ONE_DISK.test(name) ? [] : both;
+    return [...both, ...apart.map(([title, each]) => [`${title}, across disks`, onSeparateDisks(each)])];
+  }),
+);
+
+export const LATE_LINE = '{"type":"user","uuid":"late","message":{"role":"user","content":"typed just now"}}\n';
+
+/** Appends as the client does, by name, so that it starts a stub where the transcript is gone. For the oracle's `written`. */
+export function appendAsClient(rig, path) {
+  rig.mkdir(path.replace(/[^/]+$/, ''));
+  appendFileSync(path, LATE_LINE, { mode: 0o600 });
+  return [path, rig.read(path)];
+}
