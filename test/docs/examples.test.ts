@@ -1,0 +1,125 @@
+// Runs what the manual shows, on the demo's home.
+import { spawnSync } from 'node:child_process';
+import { chmodSync } from 'node:fs';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { parse } from 'yaml';
+import { onMachine } from '../schedule/machine.js';
+import { CLI, POLICY, ROOT } from '../support/home.js';
+import { blocksIn, commandsIn, PAGES } from './pages.js';
+
+/** The demo's home, with `sessionctl` and a stand-in for crontab on its PATH. */
+const onDemo = (body) =>
+  onMachine((machine) => {
+    machine.ok(['demo', 'home']);
+    machine.fake('crontab');
+    chmodSync(machine.write('bin/sessionctl', `#!/bin/sh\nexec '${process.execPath}' '${CLI}' "$@"\n`), 0o700);
+    machine.dir = machine.env.HOME = machine.path('home');
+    return body(machine);
+  });
+
+function shell(home, line) {
+  const { status, stdout, stderr } = spawnSync('/bin/sh', ['-c', line], { env: home.env, cwd: home.dir });
+  return { status, output: `${line}\n${stdout}${stderr}` };
+}
+
+function succeeds(home, line) {
+  const { status, output } = shell(home, line);
+  assert.is(status, 0, output);
+  return output;
+}
+
+for (const page of PAGES.filter((it) => blocksIn(it, 'yaml').length > 0)) {
+  test(
+    `each policy in ${page} is valid, passes its tests and can be previewed`,
+    onDemo((home) => {
+      for (const policy of blocksIn(page, 'yaml')) {
+        home.policy(policy);
+        home.ok('validate');
+        if ('tests' in parse(policy)) home.ok('test');
+        home.ok('apply --dry-run --allow-over-limit');
+      }
+    }),
+  );
+}
+
+test(
+  'each command of the manual takes the flags that it is shown with',
+  onMachine((home) => {
+    const lines = PAGES.flatMap(commandsIn);
+    assert.ok(lines.length > 20);
+    const helps = new Map();
+    for (const line of lines) {
+      const [command] = /(?<=^sessionctl )(?:(?:schedule|trash) [a-z]+|\S+)/.exec(line);
+      if (!helps.has(command)) helps.set(command, home.ok(`${command} --help`));
+      assert.match(helps.get(command), command.startsWith('-') ? 'Usage' : `Usage: sessionctl ${command}`, line);
+      for (const flag of line.match(/(?<= )--?[A-Za-z][\w-]*/g) ?? [])
+        assert.match(helps.get(command), new RegExp(` ${flag}[ ,\n]`), line);
+    }
+  }),
+);
+
+test(
+  "the README's policy prints what the README shows",
+  onDemo((home) => {
+    home.policy(blocksIn('README.md', 'yaml')[0]);
+    // Each record holds the home's path, so sizes differ a little with its length.
+    const rounded = (text) => text.replace(/ +[\d.]+ ([KM]B)/g, ' some $1');
+    const printed = home.ok('apply --dry-run', { env: { COLUMNS: '100' } });
+    assert.is(rounded(printed), rounded(blocksIn('README.md', 'text')[0]));
+  }),
+);
+
+test(
+  "the README's first steps end in a tested, scheduled policy",
+  onDemo((home) => {
+    home.remove(POLICY);
+    for (const line of commandsIn('README.md').slice(1)) succeeds(home, line);
+    assert.match(home.read(`${home.env.PATH}/table`), 'apply --if-due');
+    assert.is(home.json('apply --dry-run').actions.length, 0);
+  }),
+);
+
+test(
+  'the CI job and the pre-commit hooks pass a good policy and fail a bad one',
+  onDemo((home) => {
+    const [workflow, preCommit] = blocksIn('docs/recipes.md', 'yml').map((text) => parse(text));
+    const job = workflow.jobs.check.steps.flatMap(({ run = '' }) => /sessionctl .*/.exec(run) ?? []);
+    for (const lines of [job, preCommit.repos[0].hooks.map(({ entry }) => entry)]) {
+      const statuses = (policy) => {
+        home.write('sessionctl/policies.yaml', policy);
+        return lines.map((line) => shell(home, line).status);
+      };
+      assert.equal(statuses(home.read(POLICY)), [0, 0]);
+      assert.equal(statuses(home.read(POLICY).replace('expect: retain', 'expect: prune')), [0, 1]);
+      assert.equal(statuses('rule: []'), [2, 2]);
+    }
+  }),
+);
+
+test(
+  "the deadline recipe leaves nothing of a client's sessions",
+  onDemo((home) => {
+    home.ok('apply');
+    const holders = () =>
+      Object.entries(home.snapshot('.claude', '.claude-profiles', '.local/share')).filter(([, text]) =>
+        text.includes(`"cwd":"${home.path('work/acme')}`),
+      );
+    assert.ok(holders().length > 0);
+    succeeds(home, `${commandsIn('docs/recipes.md').find((line) => line.includes('--permanent'))} --yes`);
+    assert.equal(holders(), []);
+  }),
+);
+
+test(
+  "the library's example runs",
+  onDemo((home) => {
+    home.symlink(ROOT, 'node_modules/sessionctl');
+    home.write('example.mjs', blocksIn('docs/architecture.md', 'js')[0]);
+    const verdicts = home.json('apply --dry-run').sessions.map(({ id, verdict }) => `${id} ${verdict}`);
+    const printed = succeeds(home, `'${process.execPath}' example.mjs`).trim().split('\n').slice(1);
+    assert.equal(printed.sort(), verdicts.sort());
+  }),
+);
+
+test.run();
