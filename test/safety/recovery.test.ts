@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import { dirname } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { TRASH, VAULT } from '../support/home.js';
+import { POLICY, TRASH, VAULT } from '../support/home.js';
 import { dieWhen, isOutcome, when } from './hooks.js';
 import { systemError } from './inject.js';
 import { assertInvariant } from './oracle.js';
@@ -311,14 +311,16 @@ test(
     const { session } = await SCENARIOS.prune(rig);
     const before = rig.observe();
     await rig.call('apply', dieWhen(isOutcome));
+    const policy = rig.read(POLICY);
     rig.policy([]);
     const broken = ({ to, name }) => {
       if (to === session.path) throw systemError('EIO', name);
     };
     assert.match((await atClock(20, () => rig.call('apply', broken))).output, /expire skipped .* interrupted action/);
-    assertInvariant(before, rig.observe());
     await atClock(20, () => rig.must('apply'));
     assert.ok(rig.exists(session.path));
+    rig.policy(policy);
+    assertInvariant(before, rig.observe());
   }),
 );
 
