@@ -26,9 +26,17 @@ const text = fc.oneof(
     ),
   },
   // Longer than the reader's chunk, or long enough to push the next record over its border.
-  { weight: 1, arbitrary: fc.integer({ min: 100_000, max: 300_000 }).map((length) => 'Z" and some x'.repeat(length / 13)) },
+  {
+    weight: 1,
+    arbitrary: fc.integer({ min: 100_000, max: 300_000 }).map((length) => 'Z" and some x'.repeat(length / 13)),
+  },
 );
-const nested = fc.record({ cwd: fc.constant('/nested'), timestamp: time, type: fc.constantFrom('user', 'custom-title'), text });
+const nested = fc.record({
+  cwd: fc.constant('/nested'),
+  timestamp: time,
+  type: fc.constantFrom('user', 'custom-title'),
+  text,
+});
 const flags = fc.constantFrom({}, {}, {}, { isMeta: true }, { isCompactSummary: true }, { isSidechain: true });
 
 const conversation = (body) =>
@@ -49,9 +57,26 @@ const user = (content) => ({ type: 'user', message: { role: 'user', content } })
 const record = fc.oneof(
   conversation(text.map(user)),
   conversation(text.map((said) => user([{ type: 'text', text: said }]))),
-  conversation(fc.tuple(text, nested).map(([content, toolUseResult]) => ({ ...user([{ tool_use_id: 't', type: 'tool_result', content }]), toolUseResult }))),
-  conversation(text.map((said) => ({ message: { id: 'm', role: 'assistant', content: [{ type: 'text', text: said }] }, type: 'assistant' }))),
-  conversation(nested.map((input) => ({ type: 'assistant', message: { role: 'assistant', content: [{ type: 'tool_use', input }] } }))),
+  conversation(
+    fc
+      .tuple(text, nested)
+      .map(([content, toolUseResult]) => ({
+        ...user([{ tool_use_id: 't', type: 'tool_result', content }]),
+        toolUseResult,
+      })),
+  ),
+  conversation(
+    text.map((said) => ({
+      message: { id: 'm', role: 'assistant', content: [{ type: 'text', text: said }] },
+      type: 'assistant',
+    })),
+  ),
+  conversation(
+    nested.map((input) => ({
+      type: 'assistant',
+      message: { role: 'assistant', content: [{ type: 'tool_use', input }] },
+    })),
+  ),
   conversation(nested.map((attachment) => ({ attachment, type: 'attachment' }))),
   text.map((customTitle) => ({ type: 'custom-title', customTitle })),
   text.map((aiTitle) => ({ type: 'ai-title', aiTitle })),
@@ -59,7 +84,8 @@ const record = fc.oneof(
   nested.map((snapshot) => ({ type: 'never-seen-before', snapshot })),
 );
 
-const escaped = (json) => json.replace(/[^ -~]|(?<=n)e(?=e)/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+const escaped = (json) =>
+  json.replace(/[^ -~]|(?<=n)e(?=e)/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 const SPELLINGS = [
   ...Array.from({ length: 8 }, () => (it) => `${JSON.stringify(it)}\n`),
   (it) => `${JSON.stringify(Object.fromEntries(Object.entries(it).reverse()))}\n`,
@@ -71,7 +97,10 @@ const SPELLINGS = [
 ];
 
 export const transcript = fc
-  .tuple(fc.array(fc.tuple(record, fc.nat(SPELLINGS.length - 1)), { maxLength: 25, size: 'max' }), fc.constantFrom(0, 0, 1, 20))
+  .tuple(
+    fc.array(fc.tuple(record, fc.nat(SPELLINGS.length - 1)), { maxLength: 25, size: 'max' }),
+    fc.constantFrom(0, 0, 1, 20),
+  )
   .map(([lines, cut]) => {
     const bytes = Buffer.from(lines.map(([each, spelling]) => SPELLINGS[spelling](each)).join(''));
     return bytes.subarray(0, Math.max(0, bytes.length - cut));

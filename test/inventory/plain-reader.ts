@@ -18,7 +18,9 @@ export function recordsIn(bytes) {
 export function plainFacts(bytes, ownId, mtime) {
   const records = recordsIn(bytes);
   const last = (type, key) => records.findLast((record) => record.type === type)?.[key] || undefined;
-  const messages = records.filter(({ type, timestamp }) => ['user', 'assistant'].includes(type) && Date.parse(timestamp));
+  const messages = records.filter(
+    ({ type, timestamp }) => ['user', 'assistant'].includes(type) && Date.parse(timestamp),
+  );
   const latest = Math.max(...messages.map(({ timestamp }) => Date.parse(timestamp)));
   const prompts = records.map(promptIn).filter((prompt) => prompt !== undefined);
   const oneLine = (text) => text && Buffer.from(text.trim().slice(0, 500).replace(/\s+/g, ' ')).toString();
@@ -29,7 +31,10 @@ export function plainFacts(bytes, ownId, mtime) {
     cwd: records.find(({ cwd }) => cwd)?.cwd,
     turns: prompts.length,
     replied: records.some(({ type }) => type === 'assistant'),
-    title: oneLine(last('custom-title', 'customTitle')) || oneLine(last('ai-title', 'aiTitle')) || prompts.map(oneLine).find(Boolean),
+    title:
+      oneLine(last('custom-title', 'customTitle')) ||
+      oneLine(last('ai-title', 'aiTitle')) ||
+      prompts.map(oneLine).find(Boolean),
     named: Boolean(oneLine(last('custom-title', 'customTitle'))),
     borrows: [...new Set(pointers.filter((pointer) => !pointer.startsWith(ownId)))],
   };

@@ -16,8 +16,10 @@ rules:
 tests:
 `;
 
-test('a test can describe any fact that a matcher reads', inHome((home) => {
-  home.policy(`${RULES}
+test(
+  'a test can describe any fact that a matcher reads',
+  inHome((home) => {
+    home.policy(`${RULES}
   - { name: ranks, sessions: [{ project: ~/busy, age: 9d }, { project: ~/busy, age: 2d }], expect: [keep, retain] }
   - { name: texts, sessions: [{ branch: release/1 }, { title: Please KEEP }, { id: "abc1" }], expect: { rule: releases } }
   - { name: host, host: laptop-2.local, session: { containsSecret: true }, expect: retain }
@@ -29,21 +31,33 @@ test('a test can describe any fact that a matcher reads', inHome((home) => {
   - { name: archived, session: { archived: true, missingFor: 2y }, expect: prune }
   - { name: held, sessions: [{ live: true }, { origin: desktop }, { age: 5min }], expect: held }
 `);
-  assert.match(home.ok('test'), /\n10 passed, 0 failed\n$/);
-  assert.equal(readdirSync(home.dir), ['.config']);
-}));
+    assert.match(home.ok('test'), /\n10 passed, 0 failed\n$/);
+    assert.equal(readdirSync(home.dir), ['.config']);
+  }),
+);
 
-test('a failing test says where it is, and what came out instead', inHome((home) => {
-  home.policy(`${RULES}  - { name: wrong, sessions: [{ turns: 12 }, { size: 2GB }], expect: { verdict: keep, copiedTo: backup } }\n`);
-  const { stdout } = home.exits(1, 'test');
-  assert.match(stdout, 'policies.yaml:12: session 2: expected keep, copied to backup, but got archive by "big", copied to no profile');
-  assert.equal(home.json('test', { code: 1 }).failed, 1);
-}));
+test(
+  'a failing test says where it is, and what came out instead',
+  inHome((home) => {
+    home.policy(
+      `${RULES}  - { name: wrong, sessions: [{ turns: 12 }, { size: 2GB }], expect: { verdict: keep, copiedTo: backup } }\n`,
+    );
+    const { stdout } = home.exits(1, 'test');
+    assert.match(
+      stdout,
+      'policies.yaml:12: session 2: expected keep, copied to backup, but got archive by "big", copied to no profile',
+    );
+    assert.equal(home.json('test', { code: 1 }).failed, 1);
+  }),
+);
 
 for (const file of [...readdirSync(`${ROOT}/presets`).map((name) => `presets/${name}`), 'policies.example.yaml']) {
-  test(`${file} passes its own tests`, inHome((home) => {
-    assert.ok(home.json(['test', `${ROOT}/${file}`]).passed > 0);
-  }));
+  test(
+    `${file} passes its own tests`,
+    inHome((home) => {
+      assert.ok(home.json(['test', `${ROOT}/${file}`]).passed > 0);
+    }),
+  );
 }
 
 test.run();

@@ -13,26 +13,54 @@ const EXAMPLE = readFileSync(`${ROOT}/policies.example.yaml`, 'utf8');
 
 /** The policy without what depends on the layout of its text. */
 const meaningOf = (home, text) =>
-  JSON.stringify(loadPolicy(home.policy(text), { home: home.dir }), (key, value) => (key === 'at' || key === 'hash' ? undefined : value));
+  JSON.stringify(loadPolicy(home.policy(text), { home: home.dir }), (key, value) =>
+    key === 'at' || key === 'hash' ? undefined : value,
+  );
 
 for (const [how, respell] of [
   ['a byte order mark', (text) => `\uFEFF${text}`],
   ['CRLF', (text) => text.replaceAll('\n', '\r\n')],
   ['blank lines and trailing spaces', (text) => `\n\n${text.replaceAll('\n', '  \n\n')}`],
   ['a document marker and no last newline', (text) => `---\n${text.trimEnd()}`],
-  ['units spelled out', (text) => text.replaceAll('30d', '30 Days').replace('1y', '1 YEAR').replace('5GB', '5 gb').replace('50%', '50 %')],
-  ['keywords in capitals', (text) => text.replaceAll(': retain', ': Retain').replace(': copy', ': COPY').replace(': project', ': Project').replace('"off"', 'Off')],
+  [
+    'units spelled out',
+    (text) => text.replaceAll('30d', '30 Days').replace('1y', '1 YEAR').replace('5GB', '5 gb').replace('50%', '50 %'),
+  ],
+  [
+    'keywords in capitals',
+    (text) =>
+      text
+        .replaceAll(': retain', ': Retain')
+        .replace(': copy', ': COPY')
+        .replace(': project', ': Project')
+        .replace('"off"', 'Off'),
+  ],
   ['a trailing slash', (text) => text.replace('~/work/acme }', '~/work/acme/ }')],
-  ['anchors and merge keys', (text) => text.replace('- name: client-work\n', '- &keep\n    name: client-work\n').replace('named-for-a-year\n    action: retain', 'named-for-a-year\n    <<: *keep')],
+  [
+    'anchors and merge keys',
+    (text) =>
+      text
+        .replace('- name: client-work\n', '- &keep\n    name: client-work\n')
+        .replace('named-for-a-year\n    action: retain', 'named-for-a-year\n    <<: *keep'),
+  ],
 ]) {
-  test(`a policy with ${how} means the same`, inHome((home) => {
-    assert.is.not(respell(EXAMPLE), EXAMPLE);
-    assert.is(meaningOf(home, respell(EXAMPLE)), meaningOf(home, EXAMPLE));
-  }));
+  test(
+    `a policy with ${how} means the same`,
+    inHome((home) => {
+      assert.is.not(respell(EXAMPLE), EXAMPLE);
+      assert.is(meaningOf(home, respell(EXAMPLE)), meaningOf(home, EXAMPLE));
+    }),
+  );
 }
 
 test('durations, sizes and limits have their stated values', () => {
-  assert.equal(['90min', '1.5 h', '2w', '6mo', '1y'].map(parseDuration), [5_400_000, 5_400_000, 14 * DAY, 180 * DAY, 365 * DAY]);
+  assert.equal(['90min', '1.5 h', '2w', '6mo', '1y'].map(parseDuration), [
+    5_400_000,
+    5_400_000,
+    14 * DAY,
+    180 * DAY,
+    365 * DAY,
+  ]);
   assert.equal(['1KB', '1kib', '2.5 MB', '1GiB'].map(parseSize), [1000, 1024, 2_500_000, 2 ** 30]);
   assert.equal(['12.5%', 200, 0].map(parsePruneLimit), [{ share: 0.125 }, { count: 200 }, { count: 0 }]);
 });
@@ -41,30 +69,51 @@ test('a date means a whole local day, and an impossible one is refused', () => {
   assert.is(parseMoment('2027-03-31', 0, 'start', 1), new Date(2027, 2, 31).getTime());
   assert.is(parseMoment('2027-03-31', 0, 'end', 1), new Date(2027, 3, 1).getTime() - 1);
   assert.equal([parseMoment('+90d', 5, 'end', -1), parseMoment('7d', 5, 'end', -1)], [5 + 90 * DAY, 5 - 7 * DAY]);
-  for (const text of ['2027-02-30', '31/03/2027', 'tomorrow', '2027-3-1']) assert.throws(() => parseMoment(text, 0, 'end', 1), /is not a time/);
+  for (const text of ['2027-02-30', '31/03/2027', 'tomorrow', '2027-3-1'])
+    assert.throws(() => parseMoment(text, 0, 'end', 1), /is not a time/);
 });
 
 test('any text gives a positive whole number or a message', () => {
-  const pieces = fc.constantFrom(...'0 1 9 . , - + e d m mo min y kb GiB b % ∞ constructor 99999999999999999999'.split(' '), ' ', '\n');
+  const pieces = fc.constantFrom(
+    ...'0 1 9 . , - + e d m mo min y kb GiB b % ∞ constructor 99999999999999999999'.split(' '),
+    ' ',
+    '\n',
+  );
   fc.assert(
-    fc.property(fc.oneof(fc.string(), fc.string({ unit: pieces, maxLength: 5 })), fc.constantFrom(parseDuration, parseSize), (text, parse) => {
-      try {
-        return Number.isSafeInteger(parse(text)) && parse(text) > 0;
-      } catch (error) {
-        return error instanceof UserError;
-      }
-    }),
+    fc.property(
+      fc.oneof(fc.string(), fc.string({ unit: pieces, maxLength: 5 })),
+      fc.constantFrom(parseDuration, parseSize),
+      (text, parse) => {
+        try {
+          return Number.isSafeInteger(parse(text)) && parse(text) > 0;
+        } catch (error) {
+          return error instanceof UserError;
+        }
+      },
+    ),
     { seed: 7, numRuns: 20_000 },
   );
 });
 
-test('includes join their rules, and `when` picks those for this machine', inHome((home) => {
-  const [kept, pruned] = [home.session({ age: 50, name: 'Mine' }), home.session({ age: 50 })];
-  home.write('dotfiles/main.yaml', 'include: [shared/rules.yaml, { path: local.yaml, optional: true }, { path: none.yaml, optional: true }]\n');
-  home.write('dotfiles/shared/rules.yaml', 'rules:\n- { name: old, action: prune, match: { olderThan: 30d } }\n- { name: elsewhere, action: retain, when: { host: no-such-host } }\n');
-  home.write('.config/sessionctl/local.yaml', 'rules: [{ name: named, action: retain, match: { named: true }, when: { host: "*", os: [linux, macos] } }]\n');
-  home.symlink('dotfiles/main.yaml', '.config/sessionctl/policies.yaml');
-  assert.equal(home.verdicts([kept, pruned]), ['retain', 'prune']);
-}));
+test(
+  'includes join their rules, and `when` picks those for this machine',
+  inHome((home) => {
+    const [kept, pruned] = [home.session({ age: 50, name: 'Mine' }), home.session({ age: 50 })];
+    home.write(
+      'dotfiles/main.yaml',
+      'include: [shared/rules.yaml, { path: local.yaml, optional: true }, { path: none.yaml, optional: true }]\n',
+    );
+    home.write(
+      'dotfiles/shared/rules.yaml',
+      'rules:\n- { name: old, action: prune, match: { olderThan: 30d } }\n- { name: elsewhere, action: retain, when: { host: no-such-host } }\n',
+    );
+    home.write(
+      '.config/sessionctl/local.yaml',
+      'rules: [{ name: named, action: retain, match: { named: true }, when: { host: "*", os: [linux, macos] } }]\n',
+    );
+    home.symlink('dotfiles/main.yaml', '.config/sessionctl/policies.yaml');
+    assert.equal(home.verdicts([kept, pruned]), ['retain', 'prune']);
+  }),
+);
 
 test.run();

@@ -57,7 +57,9 @@ function takePullRequest(reading: Reading, url: string | undefined): void {
 }
 
 function asTitle(text: string | undefined): string | undefined {
-  const line = maskCredentials(text?.trim().slice(0, 4 * LONGEST_TITLE) ?? '').slice(0, LONGEST_TITLE).replace(/\s+/g, ' ');
+  const line = maskCredentials(text?.trim().slice(0, 4 * LONGEST_TITLE) ?? '')
+    .slice(0, LONGEST_TITLE)
+    .replace(/\s+/g, ' ');
   // The copy lets go of the line that the slice was cut from, and mends half a surrogate pair.
   return line ? Buffer.from(line).toString() : undefined;
 }
