@@ -20,17 +20,29 @@ export interface SurveyOptions {
   thorough?: boolean;
   /** Whether to search for credentials. By default, when a rule asks. */
   secrets?: boolean;
+  /** Only the sessions of this folder's project are needed, and only to be listed. */
+  within?: string;
 }
 
 export async function survey(
   { places, policy, progress }: Context,
-  { thorough, secrets }: SurveyOptions = {},
+  { thorough, secrets, within }: SurveyOptions = {},
 ): Promise<Survey> {
   const now = Date.now();
   const local = policyFor(places, policy);
   const memory = loadMemory(places, now);
-  const inventory = await scan({ places, policy: local, memory, thorough, progress });
-  if (secrets ?? local.rules.flatMap(selectorsOf).some(({ containsSecret }) => containsSecret !== undefined)) {
+  const searches =
+    secrets ?? local.rules.flatMap(selectorsOf).some(({ containsSecret }) => containsSecret !== undefined);
+  // A search forgets what it knew of the files that it is not shown.
+  const inventory = await scan({
+    places,
+    policy: local,
+    memory,
+    thorough,
+    within: searches ? undefined : within,
+    progress,
+  });
+  if (searches) {
     const { searchForSecrets } = await import('../inventory/secrets/search.js');
     inventory.probes.secretsIn = await searchForSecrets(inventory, places.cacheDir, progress);
   }

@@ -23,12 +23,14 @@ export interface ScanOptions {
   memory: Memory;
   /** Compare files by their bytes even when size and mtime agree. For commands that handle a few sessions. */
   thorough?: boolean;
-  /** Sessions that were not started in or below this folder may be left out. Such a scan is only for listing. */
+  /** Sessions that are not of this folder's project may be left out. Such a scan is only for listing. */
   within?: string;
   progress?: Progress;
 }
 
 export interface Scan extends Inventory {
+  /** False after a scan of one project. */
+  isWhole: boolean;
   /** Keeps what the probes have found out for the next scan. */
   saveCache(): void;
 }
@@ -45,7 +47,7 @@ export async function scan({ places, policy, memory, thorough = false, within, p
     ...online,
     ...(vault.online ? profiles.map((profile) => profile.vault) : []),
   ]);
-  const folders = within === undefined ? undefined : index.foldersOf(directories.resolveProject(within), directories);
+  const folders = within === undefined ? undefined : index.foldersOf(directories.projectOf(within), directories);
 
   const scanned = new Map<string, ScanResult>();
   const comparer = new Comparer(
@@ -70,6 +72,7 @@ export async function scan({ places, policy, memory, thorough = false, within, p
     trash: memory.trash,
     aliasFolder: memory.aliasFolder,
     clockJumpedAt: memory.observations.clockJumpedAt,
+    isWhole: !folders,
     probes: probesFor({ sessions, leftovers, scanned, directories, compare }),
     saveCache: () => comparer.save(),
   };

@@ -58,12 +58,10 @@ const record = fc.oneof(
   conversation(text.map(user)),
   conversation(text.map((said) => user([{ type: 'text', text: said }]))),
   conversation(
-    fc
-      .tuple(text, nested)
-      .map(([content, toolUseResult]) => ({
-        ...user([{ tool_use_id: 't', type: 'tool_result', content }]),
-        toolUseResult,
-      })),
+    fc.tuple(text, nested).map(([content, toolUseResult]) => ({
+      ...user([{ tool_use_id: 't', type: 'tool_result', content }]),
+      toolUseResult,
+    })),
   ),
   conversation(
     text.map((said) => ({

@@ -1,15 +1,16 @@
 import { type Command, Option } from 'commander';
 import { checkPattern, searchSessions } from '../../engine/search.js';
 import { type Survey, survey } from '../../engine/survey.js';
+import { verdictsOf } from '../../engine/verdicts.js';
 import { compilePattern } from '../../inventory/transcript/search.js';
 import { compareText, groupBy } from '../../model/collections.js';
 import { UserError } from '../../model/errors.js';
+import type { Verdict } from '../../model/plan.js';
 import { bytesOf, newestFirst, type Origin, type Session } from '../../model/session.js';
 import { count } from '../../model/units.js';
 import { sessionEntry, type SessionRow, sessionTable } from '../../report/session-tables.js';
 import { isStartedIn, requireProfile } from '../../rules/manual/naming.js';
 import { matchesText } from '../../rules/matchers/globs.js';
-import { decide } from '../../rules/plan.js';
 import type { Cli } from '../cli.js';
 import { jsonOption, originOption, parseLimit, plainOption } from '../options.js';
 
@@ -74,15 +75,18 @@ async function run(flags: Flags, cli: Cli): Promise<void> {
   const { grep: pattern, tools = false } = flags;
   if (pattern !== undefined) checkPattern(pattern);
   else if (tools) throw new UserError('--tools works only with --grep');
-  const surveyed = await survey(cli.context());
-  const inScope = surveyed.inventory.sessions.filter(scopeOf(flags, surveyed, cli));
+  const context = cli.context();
+  const within = flags.all && flags.dir === undefined ? undefined : cli.path(flags.dir ?? '.');
+  const surveyed = await survey(context, { within });
+  const inScope = surveyed.inventory.sessions.filter(scopeOf(flags, within, surveyed));
   const passages =
     pattern === undefined ? undefined : await searchSessions(inScope, { pattern, tools }, terminal.progress);
   const found = inScope
     .filter((session) => passages?.has(session) ?? true)
     .sort((a, b) => ORDERS[flags.sort](a, b) || newestFirst(a, b));
 
-  const rows = rowsOf(found.slice(0, limitOf(flags)), passages, surveyed);
+  const shown = found.slice(0, limitOf(flags));
+  const rows = rowsOf(shown, passages, await verdictsOf(shown, surveyed, context), surveyed);
   if (flags.json) terminal.printJson(rows.map(sessionEntry));
   else print(rows, found.length, flags, cli);
 }
@@ -96,15 +100,14 @@ function limitOf({ limit, json }: Flags): number {
 function rowsOf(
   shown: readonly Session[],
   passages: ReadonlyMap<Session, string> | undefined,
-  { policy, inventory, now, backups }: Survey,
+  verdicts: ReadonlyMap<string, Verdict>,
+  { inventory, backups }: Survey,
 ): SessionRow[] {
-  const decisions = policy.file === undefined || shown.length === 0 ? [] : decide(policy, inventory, now);
-  const verdicts = new Map(decisions.map(({ session, verdict }) => [session, verdict]));
   const copies = groupBy(inventory.sessions, ({ id }) => id);
   return shown.map((session) => ({
     session,
     leading: isLeading(session, copies.get(session.id) ?? [], backups),
-    verdict: verdicts.get(session),
+    verdict: verdicts.get(session.key),
     passage: passages?.get(session),
   }));
 }
@@ -130,12 +133,12 @@ function print(rows: readonly SessionRow[], found: number, flags: Flags, { termi
 }
 
 function scopeOf(
-  { all, allProfiles, profile: name, dir, branch, origin }: Flags,
+  { allProfiles, profile: name, branch, origin }: Flags,
+  within: string | undefined,
   { inventory }: Survey,
-  cli: Cli,
 ): (session: Session) => boolean {
   const profile = allProfiles && name === undefined ? undefined : requireProfile(inventory, name).name;
-  const folder = all && dir === undefined ? undefined : inventory.probes.resolveProject(cli.path(dir ?? '.'));
+  const folder = within === undefined ? undefined : inventory.probes.resolveProject(within);
   return (session) =>
     session.profile === (profile ?? session.profile) &&
     (folder === undefined || isStartedIn(session, folder)) &&

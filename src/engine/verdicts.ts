@@ -1,0 +1,20 @@
+import type { Verdict } from '../model/plan.js';
+import type { Session } from '../model/session.js';
+import { standsAmongAll } from '../rules/locality.js';
+import { decide } from '../rules/plan.js';
+import type { Context } from './context.js';
+import { type Survey, survey } from './survey.js';
+
+/** By the sessions' keys. After a survey of one project, the others are read only if they could change one of these. */
+export async function verdictsOf(
+  sessions: readonly Session[],
+  { policy, inventory, now }: Survey,
+  context: Context,
+): Promise<Map<string, Verdict>> {
+  if (policy.file === undefined || sessions.length === 0) return new Map();
+  const keys = new Set(sessions.map(({ key }) => key));
+  const decisions = decide(policy, inventory, now).filter(({ session }) => keys.has(session.key));
+  if (!inventory.isWhole && !decisions.every((decision) => standsAmongAll(decision, policy)))
+    return verdictsOf(sessions, await survey(context), context);
+  return new Map(decisions.map(({ session, verdict }) => [session.key, verdict]));
+}
