@@ -24,7 +24,12 @@ test.after(async () => {
 });
 
 const withClient = (body) => inHome((home) => body(new Client(program, home, api), home));
-const marks = (...words) => words.map((word) => `MARK-${word}`);
+/** What the model is sent with the last of these prompts, in a session that `converse` began. */
+const marks = (...words) =>
+  words
+    .flatMap((word) => [`MARK-${word}`, `ECHO-${word}`])
+    .slice(0, -1)
+    .toSpliced(1, 0, 'TOOL-output');
 const transcriptOf = (home, id) => home.json('sessions -A -a').find((it) => it.id === id).path;
 
 /** A session of two turns, with a side folder. */
@@ -154,6 +159,36 @@ test(
     await forgets(client.resume(id, 'anyone?'));
     home.ok(`restore ${id}`);
     await assertResumes(client, id);
+  }),
+);
+
+test(
+  'a session resumes where it was after a clear, a handoff and a relink were each undone',
+  withClient(async (client, home) => {
+    const id = await converse(client);
+    home.mkdir('.claude-profiles/work');
+    home.mkdir('code/shop');
+    const said = ['one', 'two'];
+    for (const command of ['clear code/app --all --yes', `handoff work ${id}`, 'relink code/app code/shop']) {
+      home.ok(command);
+      home.ok('undo');
+      said.push(command.split(' ')[0]);
+      const answer = await client.ask(`MARK-${said.at(-1)}`, { flags: ['--continue'] });
+      assert.equal(answer, { id, history: marks(...said) });
+    }
+  }),
+);
+
+test(
+  'a copy that a rule made resumes in the backup, after the original is deleted for good',
+  withClient(async (client, home) => {
+    const id = await converse(client);
+    home.mkdir('.claude-profiles/backup');
+    home.policy([{ name: 'copy', action: 'handoff', to: 'backup', mode: 'copy' }]);
+    home.ok('apply', { days: 1 });
+    home.ok('clear code/app --profile default --all --yes --permanent');
+    await forgets(client.resume(id, 'anyone?'));
+    await assertResumes(client, id, { profile: 'backup' });
   }),
 );
 

@@ -15,8 +15,13 @@ function typedIn(message) {
     .trim();
 }
 
+function marksIn(messages) {
+  const texts = messages.flatMap(blocksOf).map((block) => (block.type === 'tool_result' ? 'TOOL-output' : block.text));
+  return [...new Set(texts.join(' ').match(/(?:MARK|ECHO|TOOL)-\w+/g))];
+}
+
 export class MockApi {
-  /** For each request of a conversation, the MARK-words in its history: what the model would have known. */
+  /** For each request, the marks in its history: MARK-x in a prompt, ECHO-x in the reply to it, TOOL-output. */
   histories = [];
   /** The file that @@write writes. */
   notes = '';
@@ -51,7 +56,7 @@ export class MockApi {
     const at = messages.findLastIndex((message) => typedIn(message) !== '');
     // A request without tools is the client's own, such as one for a title.
     const prompt = tools.length > 0 && at >= 0 ? typedIn(messages[at]) : '';
-    if (tools.length > 0) this.histories.push([...new Set(JSON.stringify(messages).match(/MARK-\w+/g))]);
+    if (tools.length > 0) this.histories.push(marksIn(messages));
     if (prompt.includes('@@wait')) await this.#gate;
 
     const called = messages
@@ -61,7 +66,7 @@ export class MockApi {
     const call = this.#callsFor(prompt)[called];
     const block = call
       ? { type: 'tool_use', id: `toolu_${randomUUID()}`, ...call }
-      : { type: 'text', text: 'Mock reply.' };
+      : { type: 'text', text: `Mock reply. ${/MARK-\w+/.exec(prompt)?.[0].replace('MARK', 'ECHO') ?? ''}`.trim() };
     const usage = { input_tokens: 10, output_tokens: 5 };
     const stop_reason = call ? 'tool_use' : 'end_turn';
     const message = { id: `msg_${randomUUID()}`, type: 'message', role: 'assistant', model, usage, stop_reason };
