@@ -41,31 +41,39 @@ export interface Equivalent {
 const exactly = (ms: number): string =>
   ms % DAY === 0 ? `${ms / DAY}d` : ms % HOUR === 0 ? `${ms / HOUR}h` : `${ms / MINUTE}min`;
 
-/** The rules that do what a `prune` command does, as YAML. */
+function freeName(name: string, taken: readonly string[], number = 1): string {
+  const candidate = number === 1 ? name : `${name}-${number}`;
+  return taken.includes(candidate) ? freeName(name, taken, number + 1) : candidate;
+}
+
+export function ruleNameFor({ olderThan }: Selector, takenNames: readonly string[]): string {
+  return freeName(olderThan === undefined ? 'orphans' : 'old-sessions', takenNames);
+}
+
+/** The rules that do what a `prune` command does, as the items of a YAML list. */
 export function equivalentRules({ selectors, traces, profile, permanent, takenNames }: Equivalent): string[] {
-  const freeName = (name: string, number = 1): string => {
-    const candidate = number === 1 ? name : `${name}-${number}`;
-    return takenNames.includes(candidate) ? freeName(name, number + 1) : candidate;
-  };
   const scope = profile === undefined ? [] : [`profile: ${toJson(profile)}`];
   const rule = (name: string, fields: readonly string[]): string[] => [
-    `  - name: ${freeName(name)}`,
+    `  - name: ${name}`,
     ...[...fields, ...(permanent ? ['permanent: true'] : [])].map((field) => `    ${field}`),
   ];
-  const prunes = selectors.flatMap(({ olderThan, origin }) => {
+  const prunes = selectors.flatMap((selector) => {
+    const { olderThan, origin } = selector;
     const conditions = [
       olderThan === undefined ? 'orphaned: true' : `olderThan: ${exactly(olderThan)}`,
       ...scope,
       ...(origin ? [`origin: [${origin.join(', ')}]`] : []),
     ];
-    return rule(olderThan === undefined ? 'orphans' : 'old-sessions', [
-      'action: prune',
-      `match: { ${conditions.join(', ')} }`,
-    ]);
+    return rule(ruleNameFor(selector, takenNames), ['action: prune', `match: { ${conditions.join(', ')} }`]);
   });
   const sweep =
     traces === undefined
       ? []
-      : rule('traces', ['action: sweep', 'what: traces', `olderThan: ${exactly(traces)}`, ...scope]);
-  return ['rules:', ...prunes, ...sweep];
+      : rule(freeName('traces', takenNames), [
+          'action: sweep',
+          'what: traces',
+          `olderThan: ${exactly(traces)}`,
+          ...scope,
+        ]);
+  return [...prunes, ...sweep];
 }

@@ -6,6 +6,7 @@ import { cellsOf, changedIds, columnOf, idsOf, json } from './outputs.js';
 
 const sorted = (sessions) => idsOf(sessions).sort();
 const pathsOf = ({ actions }) => actions.flatMap(({ paths }) => paths).sort();
+const rulesIn = (output) => /^(?:rules:\n)? {2}- name: .*\n(?: .*\n)+/m.exec(output)[0];
 
 function someOfEach(home) {
   return {
@@ -57,6 +58,7 @@ test(
     assert.match(columnOf(output, 'SIZE')[1], /^10\.\d KB$/);
     assert.match(output, /2 sessions, .*; 4 sessions untouched[^]*Pass --yes/);
     assert.equal(home.snapshot(), before);
+    assert.match(home.ok('prune --yes --dry-run'), 'Pass --yes without --dry-run');
     assert.not(home.exists('.local'));
 
     assert.match(home.ok('prune -o 90 --traces --yes'), 'Moved 2 sessions and 1 trace');
@@ -117,7 +119,7 @@ test(
     for (const flags of ['-o 30 --orphaned --traces', '-o 1.5 -p default --origin cli --permanent']) {
       home.policy(own);
       const byHand = pathsOf(json(home, `prune ${flags}`));
-      home.policy(own + /^rules:\n((?: .*\n)+)/m.exec(home.ok(`prune ${flags}`))[1]);
+      home.policy(own + rulesIn(home.ok(`prune ${flags}`)));
       const actions = home.json('apply --dry-run').actions.filter(({ type }) => type === 'prune' || type === 'sweep');
       assert.equal(pathsOf({ actions }), byHand, flags);
     }
@@ -157,6 +159,64 @@ test(
     assert.ok(home.exists(path));
     assert.ok(json(home, 'prune --permanent -y').summary.freedBytes > 0);
     assert.equal(home.snapshot('.claude', TRASH), {});
+  }),
+);
+
+test(
+  'without a policy it prints a whole one, and beside a rule that it would beat it says so',
+  inHome((home) => {
+    const { id } = home.session({ age: 40 });
+    home.policy(rulesIn(home.ok('prune -o 30')));
+    assert.equal(home.verdicts([{ id }]), ['prune']);
+
+    const own = 'rules:\n  - { name: app, action: prune, match: { project: ~/code/app, olderThan: 60d } }\n';
+    for (const [days, code] of [
+      [30, 2],
+      [90, 0],
+    ]) {
+      home.policy(own);
+      const output = home.ok(`prune -o ${days}`);
+      assert.is(output.includes('would then be invalid: "app" waits 60d, but "old-sessions"'), code === 2);
+      home.policy(own + rulesIn(output));
+      home.exits(code, 'validate');
+    }
+  }),
+);
+
+test(
+  'age runs from the last message, and a session of the desktop app goes only if --origin names it',
+  inHome((home) => {
+    const opened = home.session({ age: 100, mtime: 2 });
+    home.session({ age: 2, mtime: 100 });
+    const desktop = home.session({ age: 100, entrypoint: 'claude-desktop' });
+    assert.equal(changedIds(json(home, 'prune')), [opened.id]);
+    assert.equal(changedIds(json(home, 'prune --origin desktop')), [desktop.id]);
+  }),
+);
+
+test(
+  "a folder that is unmounted, another machine's or unrecorded makes no orphan",
+  inHome((home) => {
+    const gone = home.session({ project: 'code/gone', orphan: true });
+    home.symlink('unplugged', 'disk');
+    for (const cwd of [home.path('disk/app'), 'C:\\code\\app', null]) home.session({ cwd });
+    assert.equal(changedIds(json(home, 'prune --orphaned')), [gone.id]);
+  }),
+);
+
+test(
+  'at 60 columns no line is too long',
+  inHome((home) => {
+    someOfEach(home);
+    home.session({ age: 100, name: 'Plans' });
+    home.policy([{ name: 'named', action: 'retain', match: { named: true } }]);
+    for (const command of ['prune -o 30 --orphaned --traces --yes', 'undo']) {
+      const lines = home.ok(command, { env: { COLUMNS: '60' } }).split('\n');
+      assert.equal(
+        lines.filter((line) => line.length > 60),
+        [],
+      );
+    }
   }),
 );
 

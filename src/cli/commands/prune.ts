@@ -2,12 +2,14 @@ import type { Command } from 'commander';
 import { type Change, change } from '../../engine/change.js';
 import { checkAgainstMachine, type Survey } from '../../engine/survey.js';
 import { groupBy, sumBy, unique } from '../../model/collections.js';
+import { handoffTargets, type PruneRule, type Selector } from '../../model/policy.js';
 import type { Origin } from '../../model/session.js';
 import { count, DAY, formatBytes } from '../../model/units.js';
 import { parseDuration } from '../../policy/quantities.js';
-import { equivalentRules, removalSummary, sessionsAndTraces } from '../../report/removal.js';
+import { findBeatenRules } from '../../policy/shadowing.js';
+import { equivalentRules, removalSummary, ruleNameFor, sessionsAndTraces } from '../../report/removal.js';
 import { pruneTable, traceTable } from '../../report/session-tables.js';
-import { sections, type Style } from '../../report/style.js';
+import { clean, paragraph, sections, showPath, type Style } from '../../report/style.js';
 import { requireProfile } from '../../rules/manual/naming.js';
 import { chooseToPrune, type PruneChoice, type PruneCriteria, selectorsFor } from '../../rules/manual/prune.js';
 import { planRemovals, type Removals, type Spared } from '../../rules/manual/removal.js';
@@ -35,6 +37,7 @@ interface Flags {
   origin?: Origin[];
   limit: number;
   yes?: boolean;
+  dryRun?: boolean;
   permanent?: boolean;
   ignorePolicy?: boolean;
   plain?: boolean;
@@ -59,6 +62,7 @@ export function define(command: Command, cli: Cli): void {
     .addOption(originOption())
     .option('-n, --limit <rows>', 'list this many rows; 0 for all', parseLimit, DEFAULT_ROWS)
     .option('-y, --yes', 'remove them; without it, only list')
+    .option('--dry-run', 'only list, even with --yes')
     .option('--permanent', 'skip the trash, and delete copies in the vault and the trash too')
     .option('--ignore-policy', 'also remove what a retain rule protects')
     .addOption(plainOption())
@@ -70,7 +74,8 @@ async function run(flags: Flags, cli: Cli): Promise<void> {
   const { orphaned = false, profile, origin, json } = flags;
   const criteria: PruneCriteria = { olderThan: ageIn(flags), orphaned, profile, origin };
   const context = cli.stoppable(cli.context());
-  const changed = await change(context, { command: 'prune', dryRun: !flags.yes }, (surveyed) => {
+  const dryRun = flags.dryRun ?? !flags.yes;
+  const changed = await change(context, { command: 'prune', dryRun }, (surveyed) => {
     if (!flags.ignorePolicy) checkAgainstMachine(context.policy, surveyed);
     return planPruning(criteria, flags, surveyed);
   });
@@ -110,19 +115,53 @@ function planPruning(
 function describe(changed: Change<Pruning>, criteria: PruneCriteria, flags: Flags, style: Style): string[] {
   const { work, survey } = changed;
   const sweeps = work.actions.filter(({ type }) => type === 'sweep');
-  const rules = equivalentRules({
-    selectors: selectorsFor(criteria),
-    traces: flags.traces ? survey.policy.safety.minIdle : undefined,
-    profile: criteria.profile,
-    permanent: flags.permanent === true,
-    takenNames: survey.policy.rules.map(({ name }) => name),
-  });
   return sections(
     sessionLines(work, flags, style),
     sweeps.length === 0 ? [] : traceTable(sweeps, flags.plain, style),
-    totalLines(changed),
-    ['To do this every night, add to your policy:', ...rules],
+    totalLines(changed).flatMap((line) => paragraph(line, '', style)),
+    ruleLines(criteria, flags, survey, style),
+    clashesOf(selectorsFor(criteria), survey).flatMap((line) => paragraph(line, '', style)),
     lastLines(changed, flags),
+  );
+}
+
+function ruleLines(
+  criteria: PruneCriteria,
+  { traces, permanent = false }: Flags,
+  { policy }: Survey,
+  style: Style,
+): string[] {
+  const rules = equivalentRules({
+    selectors: selectorsFor(criteria),
+    traces: traces ? policy.safety.minIdle : undefined,
+    profile: criteria.profile,
+    permanent,
+    takenNames: policy.rules.map(({ name }) => name),
+  });
+  // A second "rules:" in a file would be an error.
+  return policy.file === undefined
+    ? ['A policy that does the same:', 'rules:', ...rules]
+    : [
+        ...paragraph(`To do the same by policy, add under "rules:" in ${showPath(policy.file, style)}`, '', style),
+        ...rules,
+      ];
+}
+
+/** A policy that the pasted rules made invalid would stop every scheduled run. */
+function clashesOf(selectors: readonly Selector[], { policy }: Survey): string[] {
+  const takenNames = policy.rules.map(({ name }) => name);
+  const pasted = selectors.map((selector): PruneRule => ({
+    name: ruleNameFor(selector, takenNames),
+    at: { file: '', line: 0, column: 0 },
+    action: 'prune',
+    match: [selector],
+    except: [],
+    per: 'all',
+    permanent: false,
+  }));
+  const mayBeBackup = (name: string): boolean => name !== 'default' || handoffTargets(policy).includes(name);
+  return findBeatenRules([...policy.rules, ...pasted], mayBeBackup).map(
+    ({ message }) => `The policy would then be invalid: ${clean(message)}.`,
   );
 }
 
@@ -148,13 +187,13 @@ function totalLines({ work: { actions, going, spared }, survey }: Change<Pruning
   ];
 }
 
-function lastLines(changed: Change<Pruning>, { permanent }: Flags): string[] {
+function lastLines(changed: Change<Pruning>, { permanent, dryRun }: Flags): string[] {
   const { work, execution, survey } = changed;
   if (work.actions.length === 0) return [];
   if (execution) return removalSummary(changed, survey.policy);
   const hasOrphans = work.going.some(({ session }) => session.directory === 'deleted');
   return [
     ...(hasOrphans ? ['If a project only moved: sessionctl relink OLD NEW'] : []),
-    `Pass --yes to ${permanent ? 'delete them for good' : 'move them to the trash'}.`,
+    `Pass --yes${dryRun ? ' without --dry-run' : ''} to ${permanent ? 'delete them for good' : 'move them to the trash'}.`,
   ];
 }

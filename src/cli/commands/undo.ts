@@ -4,7 +4,7 @@ import { type Undo, undoWork } from '../../engine/history.js';
 import { groupBy, sumBy } from '../../model/collections.js';
 import { count, formatBytes, formatDay } from '../../model/units.js';
 import { effectiveActions } from '../../report/change.js';
-import { clean, showTime } from '../../report/style.js';
+import { clean, paragraph, showTime, type Style } from '../../report/style.js';
 import { actionName } from '../../rules/manual/undo.js';
 import type { Cli } from '../cli.js';
 import { finish } from '../finish.js';
@@ -26,11 +26,11 @@ export function define(command: Command, cli: Cli): void {
       const context = cli.stoppable(cli.context());
       const options = { command: 'undo', dryRun, secrets: false };
       const changed = await change(context, options, (surveyed) => undoWork(context, id, surveyed));
-      finish(cli, changed, { json, lines: describe(changed) });
+      finish(cli, changed, { json, lines: describe(changed, cli.terminal.style) });
     });
 }
 
-function describe(changed: Change<Undo>): string[] {
+function describe(changed: Change<Undo>, style: Style): string[] {
   const { work, execution, survey } = changed;
   const { run } = work;
   if (!run) return ['There is nothing to undo.'];
@@ -46,6 +46,12 @@ function describe(changed: Change<Undo>): string[] {
     ...[...groupBy(actions, ({ undoes = '' }) => types.get(undoes) ?? '')].map(
       ([type, group]) => `  ${type}: ${group.length}, ${formatBytes(sumBy(group, ({ bytes }) => bytes))}`,
     ),
-    ...(isHeld ? [`No rule touches what comes back until ${heldUntil}. To keep it longer, change the policy.`] : []),
+    ...(isHeld
+      ? paragraph(
+          `No rule touches what comes back until ${heldUntil}. To keep it longer, change the policy.`,
+          '',
+          style,
+        )
+      : []),
   ];
 }
