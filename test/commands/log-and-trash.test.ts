@@ -79,4 +79,18 @@ test(
   }),
 );
 
+test(
+  'the trash knows a session by its name, also when it holds only its side files',
+  inHome((home) => {
+    const { old, named } = twoRuns(home);
+    const moved = home.session({ name: 'Moved on', files: { 'SIDE/a': 'a' } });
+    home.mkdir('.claude-profiles/work');
+    home.ok(`handoff work ${moved.id}`, { days: 4 });
+    assert.equal(sessionsIn(json(home, ['trash', 'list', '--session', 'secret plans'])), [named.id]);
+    assert.equal(sessionsIn(json(home, ['trash', 'list', '--session', 'Moved on'])), [moved.id]);
+    home.ok(['trash', 'empty', '--session', 'Secret plans', '--yes']);
+    assert.equal(sessionsIn(json(home, 'trash list')), [old.id, moved.id]);
+  }),
+);
+
 test.run();

@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
 import { carryOut } from '../../engine/change.js';
 import { survey } from '../../engine/survey.js';
+import { trashedSessions, withNames } from '../../engine/trashed.js';
 import { sumBy } from '../../model/collections.js';
+import type { Inventory } from '../../model/inventory.js';
 import type { TrashEntry } from '../../model/trash.js';
 import { count, formatBytes } from '../../model/units.js';
 import { effectiveActions } from '../../report/change.js';
@@ -30,7 +32,7 @@ export function define(command: Command, cli: Cli): void {
     .command('list', { isDefault: true })
     .description('list what is in the trash, and until when')
     .option('--rule <name>', 'only what this rule put there')
-    .option('--session <id>', 'only this session: an id, or the start of one')
+    .option('--session <id>', 'only this session: an id, the start of one, or a name')
     .addOption(plainOption())
     .addOption(jsonOption())
     .action((flags: Flags) => list(flags, cli));
@@ -38,20 +40,29 @@ export function define(command: Command, cli: Cli): void {
     .command('empty')
     .description('delete what is in the trash for good')
     .option('--rule <name>', 'only what this rule put there')
-    .option('--session <id>', 'only this session: an id, or the start of one')
+    .option('--session <id>', 'only this session: an id, the start of one, or a name')
     .option('-y, --yes', 'do not ask for confirmation')
     .addOption(dryRunOption())
     .addOption(jsonOption())
     .action((flags: Flags) => empty(flags, cli));
 }
 
-function chosenOf(entries: readonly TrashEntry[], { rule, session: word }: Flags): TrashEntry[] {
-  const sessions = entries.flatMap(({ session }) => session ?? []);
-  const named = new Set(word === undefined ? [] : findNamed(sessions, word));
-  return entries.filter(
-    (entry) =>
-      entry.rule === (rule ?? entry.rule) && (word === undefined || (entry.session && named.has(entry.session))),
-  );
+function ofRule(entries: readonly TrashEntry[], { rule }: Flags): TrashEntry[] {
+  return entries.filter((entry) => entry.rule === (rule ?? entry.rule));
+}
+
+function ofSession(inventory: Inventory, { session: word }: Flags): readonly TrashEntry[] {
+  const entries = inventory.trash.entries();
+  if (word === undefined) return entries;
+  const refs = entries.flatMap(({ session }) => session ?? []);
+  const ids = new Set(refs.map(({ id }) => id));
+  // An entry holds no name, and may hold only the side files of a session that lives on.
+  const named = [
+    ...inventory.sessions.filter(({ id }) => ids.has(id)),
+    ...withNames(trashedSessions(inventory), [word]),
+  ];
+  const [found] = findNamed([...named, ...refs], word);
+  return found ? entries.filter(({ session }) => session?.id === found.id) : [];
 }
 
 function amountOf(entries: readonly { bytes: number }[]): string {
@@ -62,11 +73,14 @@ function nothingFor({ rule, session }: Flags): string[] {
   return [(rule ?? session) === undefined ? 'The trash is empty.' : 'Nothing in the trash matches.'];
 }
 
-function list(flags: Flags, cli: Cli): void {
+async function list(flags: Flags, cli: Cli): Promise<void> {
   const { terminal } = cli;
-  const { safety } = cli.context().policy;
-  const entries = chosenOf(loadMemory(cli.places, Date.now()).trash.entries(), flags);
-  const rows = entries.map((entry) => trashListEntry(entry, safety));
+  const context = cli.context();
+  const entries =
+    flags.session === undefined
+      ? loadMemory(cli.places, Date.now()).trash.entries()
+      : ofSession((await survey(context, { secrets: false })).inventory, flags);
+  const rows = ofRule(entries, flags).map((entry) => trashListEntry(entry, context.policy.safety));
   if (flags.json) terminal.printJson(rows);
   else if (rows.length === 0) terminal.print(nothingFor(flags));
   else terminal.print([...trashTable(rows, flags.plain, terminal.style), `${amountOf(rows)}.`]);
@@ -76,7 +90,7 @@ async function empty(flags: Flags, cli: Cli): Promise<void> {
   const { json } = flags;
   const context = cli.context();
   const surveyed = await survey(context, { secrets: false });
-  const entries = chosenOf(surveyed.inventory.trash.entries(), flags);
+  const entries = ofRule(ofSession(surveyed.inventory, flags), flags);
   const actions = entries.map((entry) => emptyingOf(entry, 'emptied by hand'));
   const prepared = { work: { actions, notices: [] }, survey: surveyed, execution: undefined };
   if (actions.length === 0) finish(cli, prepared, { json, lines: nothingFor(flags) });
