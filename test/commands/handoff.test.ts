@@ -319,4 +319,24 @@ test(
   }),
 );
 
+test(
+  'a session that only another profile has is refused with the name of that profile',
+  withWork((home) => {
+    const { id } = home.session({ profile: 'client' });
+    assert.match(home.exits(2, `handoff work ${id}`).stderr, 'not in default but in client: -s names the source');
+    assert.match(home.exits(2, 'handoff work nothing').stderr, 'no session has the id or name "nothing"');
+  }),
+);
+
+test(
+  'a target that the policy declares is made under the profile home, and refused on a disk that is away',
+  inHome((home) => {
+    const session = home.session();
+    home.policy({ profiles: { work: `~/${WORK}`, disk: '~/unplugged/claude' }, rules: [] });
+    assert.match(home.exits(3, 'handoff disk', HERE).stderr, 'offline');
+    home.ok('handoff work', HERE);
+    assert.equal([session.in('work'), 'unplugged'].map(home.exists), [true, false]);
+  }),
+);
+
 test.run();

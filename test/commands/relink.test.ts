@@ -117,4 +117,14 @@ test(
   }),
 );
 
+test(
+  'it lists every profile in which a session moves',
+  inHome((home) => {
+    const { id } = home.session({ orphan: true });
+    home.session({ id, profile: 'work', orphan: true });
+    home.mkdir('code/shop');
+    assert.match(home.ok('relink code/app code/shop'), `${id}  default, work`);
+  }),
+);
+
 test.run();

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { change } from '../../engine/change.js';
+import { unique } from '../../model/collections.js';
 import { Refusal, UserError } from '../../model/errors.js';
 import { type Inventory, type Profile, profileNamed } from '../../model/inventory.js';
 import { newestFirst, type Session } from '../../model/session.js';
@@ -101,5 +102,8 @@ function pick(
     return newest;
   }
   if (dir !== undefined) return requireNamed(here, word, ` of ${folder} in ${source.name}`)[0];
-  return findNamed(here, word)[0] ?? requireNamed(sessions, word, ` in ${source.name}`)[0];
+  const found = findNamed(here, word)[0] ?? findNamed(sessions, word)[0];
+  if (found) return found;
+  const holders = unique(requireNamed(inventory.sessions, word).map(({ profile }) => profile));
+  throw new UserError(`"${word}" is not in ${source.name} but in ${holders.join(' and ')}: -s names the source`);
 }

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import type { Command } from 'commander';
 import { change } from '../../engine/change.js';
+import { groupBy, unique } from '../../model/collections.js';
 import { attempt, UserError } from '../../model/errors.js';
 import { count } from '../../model/units.js';
 import { effectiveActions } from '../../report/change.js';
@@ -46,9 +47,12 @@ async function run({ from, to }: Route, { dryRun = false, json }: Flags, cli: Cl
   const sessions = actions.flatMap(({ session }) => session ?? []);
   const what =
     count(sessions.length, 'session') + (actions.length > sessions.length ? " and the project's memory" : '');
+  // One action moves every copy of an id, and names only the first.
+  const copies = groupBy(changed.survey.inventory.sessions, ({ id }) => id);
+  const profilesOf = (id: string): string => unique(copies.get(id)?.map(({ profile }) => profile) ?? []).join(', ');
   const lines = [
     `${dryRun ? 'Would relink' : 'Relinked'} ${what} from ${showPath(from, style)} to ${showPath(to, style)}`,
-    ...sessions.map(({ id, profile }) => style.colors.dim(`  ${id}  ${clean(profile)}`)),
+    ...sessions.map(({ id }) => style.colors.dim(`  ${id}  ${clean(profilesOf(id))}`)),
   ];
   finish(cli, changed, { json, lines });
 }
