@@ -4,6 +4,7 @@ import type { Policy, Selector } from '../model/policy.js';
 import { count, DAY, formatBytes, formatDuration, HOUR, MINUTE } from '../model/units.js';
 import { type Changed, effectiveActions, totalsOf } from './change.js';
 import { toJson } from './style.js';
+import { expiryNote } from './trash.js';
 
 export function sessionsAndTraces(actions: readonly Action[]): string {
   const sessions = actions.filter(({ type }) => type === 'prune').length;
@@ -13,7 +14,7 @@ export function sessionsAndTraces(actions: readonly Action[]): string {
 }
 
 /** The last lines of `clear` and `prune`. */
-export function removalSummary(changed: Changed, { safety }: Policy): string[] {
+export function removalSummary(changed: Changed, policy: Policy): string[] {
   const actions = effectiveActions(changed);
   if (actions.length === 0) return ['Nothing was removed.'];
   const { trashedBytes, freedBytes } = totalsOf(changed);
@@ -21,10 +22,12 @@ export function removalSummary(changed: Changed, { safety }: Policy): string[] {
     actions.filter(({ effect }) => effect === 'freed'),
     actions.filter(({ effect }) => effect === 'trashed'),
   ];
-  const stay = `to the trash for ${formatDuration(safety.trashFor)}`;
+  const stay = `to the trash for ${formatDuration(policy.safety.trashFor)}`;
   return [
     ...(freed.length > 0 ? [`Deleted ${sessionsAndTraces(freed)}, ${formatBytes(freedBytes)}, for good.`] : []),
-    ...(trashed.length > 0 ? [`Moved ${sessionsAndTraces(trashed)}, ${formatBytes(trashedBytes)}, ${stay}.`] : []),
+    ...(trashed.length > 0
+      ? [`Moved ${sessionsAndTraces(trashed)}, ${formatBytes(trashedBytes)}, ${stay}.`, ...expiryNote(policy)]
+      : []),
   ];
 }
 

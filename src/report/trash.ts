@@ -1,5 +1,5 @@
 import type { TrashListEntry } from '../model/outputs/trash.js';
-import type { Safety } from '../model/policy.js';
+import type { Policy, Safety } from '../model/policy.js';
 import { shortId } from '../model/session.js';
 import type { TrashEntry } from '../model/trash.js';
 import { formatBytes, formatDay } from '../model/units.js';
@@ -21,6 +21,11 @@ export function trashListEntry(entry: TrashEntry, { trashFor }: Safety): TrashLi
     paths: paths.map(({ from }) => from),
     folder,
   };
+}
+
+/** Only `apply` expires the trash, and it does not run without a policy. */
+export function expiryNote({ file }: Policy): string[] {
+  return file === undefined ? ['Without a policy, only "sessionctl trash empty" clears it.'] : [];
 }
 
 export function trashTable(rows: readonly TrashListEntry[], plain: boolean | undefined, style: Style): string[] {

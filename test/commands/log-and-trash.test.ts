@@ -93,4 +93,17 @@ test(
   }),
 );
 
+test(
+  'without a policy nothing expires, and clear and the list say so',
+  inHome((home) => {
+    home.session();
+    for (const command of ['clear code/app -a -y', 'trash'])
+      assert.match(home.ok(command), 'only "sessionctl trash empty" clears it');
+    home.policy([]);
+    assert.not.match(home.ok('trash'), 'trash empty');
+    home.ok('apply', { days: 15 });
+    assert.equal(json(home, 'trash list'), []);
+  }),
+);
+
 test.run();

@@ -7,7 +7,7 @@ import type { Inventory } from '../../model/inventory.js';
 import type { TrashEntry } from '../../model/trash.js';
 import { count, formatBytes } from '../../model/units.js';
 import { effectiveActions } from '../../report/change.js';
-import { trashListEntry, trashTable } from '../../report/trash.js';
+import { expiryNote, trashListEntry, trashTable } from '../../report/trash.js';
 import { emptyingOf } from '../../rules/expiry.js';
 import { findNamed } from '../../rules/manual/naming.js';
 import { loadMemory } from '../../state/memory.js';
@@ -83,7 +83,12 @@ async function list(flags: Flags, cli: Cli): Promise<void> {
   const rows = ofRule(entries, flags).map((entry) => trashListEntry(entry, context.policy.safety));
   if (flags.json) terminal.printJson(rows);
   else if (rows.length === 0) terminal.print(nothingFor(flags));
-  else terminal.print([...trashTable(rows, flags.plain, terminal.style), `${amountOf(rows)}.`]);
+  else
+    terminal.print([
+      ...trashTable(rows, flags.plain, terminal.style),
+      `${amountOf(rows)}.`,
+      ...expiryNote(context.policy),
+    ]);
 }
 
 async function empty(flags: Flags, cli: Cli): Promise<void> {
