@@ -50,7 +50,7 @@ test(
       home.session({ project: 'code/a-b' }),
       home.session({ project: 'code/a-b', profile: 'work' }),
     ];
-    const below = home.session({ project: 'code/a-b/lib', profile: 'work' });
+    const below = home.session({ project: 'code/a-b/lib', profile: 'work', name: 'Library' });
     home.session({ project: 'code/a/b' });
     home.session({ project: 'code/a-b2' });
     const gone = home.session({ project: 'code/gone', orphan: true });
@@ -62,6 +62,7 @@ test(
       ['-a --under', [ours, work, below]],
       ['-r -p work', [work, below]],
       [`-s ${ours.id.slice(0, 5)} -s ${work.id}`, [ours, work]],
+      ['-r -s library', [below]],
       ['../gone -a', [gone]],
       ['../gone -a -p work', []],
     ]) {

@@ -44,6 +44,10 @@ test(
     assert.equal(home.snapshot(WORK), under(WORK, before));
     assert.equal(Object.values(home.snapshot('.claude')), [home.read(session.in('work'))]);
     assert.ok(home.exists(`${session.path}.bak`));
+    assert.equal(
+      Object.values(FILES).filter((text) => !Object.values(home.snapshot(TRASH)).includes(text)),
+      [],
+    );
     assert.is(Math.round(statSync(session.in('work')).mtimeMs), Math.round(mtimeMs));
     assert.equal(
       json(home, 'sessions -A -a').map(({ profile }) => profile),
@@ -216,6 +220,7 @@ test(
     ]) {
       json(home, `handoff work ${flag}`, HERE);
       assert.equal([namesIn(home, to), namesIn(home, from)], [expected, ours], flag);
+      if (flag === '--force-memory') assert.ok(Object.values(home.snapshot(TRASH)).includes('theirs'));
       home.ok('undo');
       assert.equal(home.snapshot(), before, flag);
     }
@@ -254,6 +259,26 @@ test(
     const { code, stdout } = home.run('handoff work', HERE);
     assert.not.equal(code, 0);
     assert.not.match(stdout, '--resume');
+    assert.equal(home.snapshot(), before);
+  }),
+);
+
+/** Loaded before the CLI: a disk that spoils one word of what is copied to it. */
+const BAD_DISK = `
+  import fs from 'node:fs';
+  import { syncBuiltinESMExports } from 'node:module';
+  const write = fs.writeFileSync;
+  fs.writeFileSync = (file, data, ...rest) =>
+    write(file, Buffer.isBuffer(data) ? String(data).replace('sound', 'spoil') : data, ...rest);
+  syncBuiltinESMExports();`;
+
+test(
+  'a copy that differs by a few bytes is taken away again, and the source is untouched',
+  withWork((home) => {
+    home.session({ prompts: ['sound'], files: FILES });
+    const before = home.snapshot();
+    const node = ['--import', home.write('bad-disk.mjs', BAD_DISK)];
+    assert.match(home.exits(1, 'handoff work', { ...HERE, node }).stderr, 'differs from it');
     assert.equal(home.snapshot(), before);
   }),
 );
