@@ -23,13 +23,13 @@ const BUNDLED = [
   'ajv',
   'commander',
   'cron-parser',
+  'fast-string-width',
+  'fast-wrap-ansi',
   'fastest-levenshtein',
   'jsonc-parser',
   'luxon',
   'picocolors',
   'picomatch',
-  'string-width',
-  'wrap-ansi',
   'yaml',
 ];
 

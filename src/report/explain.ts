@@ -138,12 +138,12 @@ function projectLines(
     verdictOf(it),
     it.next ? `from ${it.next.date}: ${verdictOf(it.next)}` : '',
   ]);
-  const removed = gone.map(({ id, profile, time, run, rule, action, inTrashUntil }) => [
+  const removed = gone.map(({ id, profile, time, run, rule, inTrashUntil }) => [
     shortId(id),
     profile,
     formatDay(Date.parse(time)),
     `run ${run}`,
-    rule ?? action,
+    rule ?? 'no rule',
     inTrashUntil === null ? '' : 'in the trash',
   ]);
   const size = formatBytes(sumBy(sessions, ({ session }) => session.bytes));

@@ -2,7 +2,10 @@ import { clean } from './style.js';
 
 /** Users' text on one line of Markdown, where it can be no markup, link or mention. */
 export function markdownText(text: string): string {
-  return clean(text).replace(/[\\`*_{}[\]()<>#+!|~&@$:]/g, (character) => `&#${character.charCodeAt(0)};`);
+  // The commonest get the escape that reads best. A backslash before some others would start a formula.
+  return clean(text).replace(/[\\`*_{}[\]()<>#+!|~&@$:]/g, (character) =>
+    '~_*'.includes(character) ? `\\${character}` : `&#${character.charCodeAt(0)};`,
+  );
 }
 
 export function markdownTable(head: readonly string[], rows: readonly (readonly string[])[]): string[] {

@@ -1,6 +1,6 @@
 // A table that fits the terminal. Cells are cleaned here, so callers pass users' text as it is.
-import stringWidth from 'string-width';
-import wrapAnsi from 'wrap-ansi';
+import stringWidth from 'fast-string-width';
+import { wrapAnsi } from 'fast-wrap-ansi';
 import { maxBy, memoize, sumBy } from '../model/collections.js';
 import { clean, type Style } from './style.js';
 
@@ -27,8 +27,10 @@ export interface TableOptions<Row> {
 /** The last column takes the room that is left, within these bounds. */
 const LAST = { wanted: 40, least: 16, most: 100 };
 
-const ASCII = /^[ -~]*$/;
-const widthOf = (text: string): number => (ASCII.test(text) ? text.length : stringWidth(text));
+/** One column for each code unit. */
+const SIMPLE = /^[ -~…·]*$/;
+const widthOf = (text: string): number =>
+  SIMPLE.test(text) ? text.length : stringWidth(text.normalize().replace(/\p{Cf}/gu, ''));
 
 /** Terminals disagree on the width of an emoji that is made of several, so only its first part is shown. */
 const EMOJI_TAIL = /\u200D\p{Extended_Pictographic}|\p{Emoji_Modifier}|\uFE0F|\u20E3|[\u{E0020}-\u{E007F}]/gu;
@@ -125,7 +127,7 @@ let segmenter: Intl.Segmenter | undefined;
 
 /** An emoji, or a letter with its accents, is one. */
 function charactersOf(text: string): string[] {
-  if (ASCII.test(text)) return text.split('');
+  if (SIMPLE.test(text)) return text.split('');
   segmenter ??= new Intl.Segmenter();
   return Array.from(segmenter.segment(text), ({ segment }) => segment);
 }
