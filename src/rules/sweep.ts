@@ -2,9 +2,10 @@
 import { chunked, groupBy, sumBy, unique } from '../model/collections.js';
 import { treeBytes } from '../model/files.js';
 import { type Leftover, primaryOf } from '../model/inventory.js';
+import { lastSegment } from '../model/paths.js';
 import type { Action } from '../model/plan.js';
 import type { SweepRule } from '../model/policy.js';
-import { shortId } from '../model/session.js';
+import { type Item, shortId } from '../model/session.js';
 import { formatDuration } from '../model/units.js';
 import { isClockInDoubt } from './expiry.js';
 import { removalStep } from './removal.js';
@@ -31,8 +32,14 @@ export function findTraces(
     ({ id, item }) =>
       id !== undefined &&
       !(survivors.has(id) || lastCopies.has(id) || running.has(id)) &&
+      !mayHoldTranscript(item, id) &&
       !(item.role === 'side' && item.files.some((file) => survivors.borrows(file))),
   );
+}
+
+/** People and their hooks save transcripts in folders of their own, to get them past the built-in cleanup. */
+function mayHoldTranscript({ files }: Item, id: string): boolean {
+  return files.map(({ path }) => lastSegment(path)).some((name) => name.startsWith(id) && name.includes('.jsonl'));
 }
 
 export function planSweeps(
