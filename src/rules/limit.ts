@@ -1,6 +1,7 @@
 import { groupBy } from '../model/collections.js';
 import type { OverLimit } from '../model/plan.js';
 import type { PruneRule } from '../model/policy.js';
+import type { Session } from '../model/session.js';
 import { mayRemove } from './judge.js';
 import type { Ruling } from './simulation.js';
 import type { Setting } from './world.js';
@@ -23,18 +24,21 @@ export function findOverLimit(removed: readonly Ruling[], { policy, inventory }:
       };
       return counted.length > limit.count ? [over] : [];
     }
-    return [...groupBy(counted, ({ session }) => session.profile)].flatMap(([profile, { length }]) => {
-      const total = inventory.sessions.filter((session) => session.profile === profile).length;
-      const over = {
-        rule: name,
-        profile,
-        prunes: length,
-        sessions: total,
-        limit: `${Number((limit.share * 100).toFixed(2))}%`,
-      };
-      return length >= FEWEST_STOPPED_BY_SHARE && length / total > limit.share ? [over] : [];
+    return [...groupBy(counted, ({ session }) => session.profile)].flatMap(([profile, group]) => {
+      const going = group.map(({ session }) => session);
+      const all = inventory.sessions.filter((session) => session.profile === profile);
+      // A large archive must not hide that most of what is still in use would go.
+      const over = [
+        { prunes: going.length, sessions: all.length },
+        { prunes: going.filter(isInUse).length, sessions: all.filter(isInUse).length },
+      ].find(({ prunes, sessions }) => prunes >= FEWEST_STOPPED_BY_SHARE && prunes / sessions > limit.share);
+      return over ? [{ rule: name, profile, ...over, limit: `${Number((limit.share * 100).toFixed(2))}%` }] : [];
     });
   });
+}
+
+function isInUse({ standing }: Session): boolean {
+  return standing !== 'archived';
 }
 
 function ruleWithOwnLimit({ selections, winner }: Ruling): PruneRule | undefined {
