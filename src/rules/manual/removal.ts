@@ -1,8 +1,9 @@
 // `sessionctl clear` and `sessionctl prune`
 import { groupBy, unique } from '../../model/collections.js';
-import type { Leftover } from '../../model/inventory.js';
+import { holdsAll } from '../../model/files.js';
+import type { Inventory, Leftover } from '../../model/inventory.js';
 import type { Action, Hold, Notice, Work } from '../../model/plan.js';
-import { type Session, shortId } from '../../model/session.js';
+import { mainCopy, type Session, shortId } from '../../model/session.js';
 import { emptyingOf } from '../expiry.js';
 import { holdOn, obstacleTo } from '../holds.js';
 import { Remover } from '../removal.js';
@@ -10,6 +11,7 @@ import { selectRetained } from '../retain.js';
 import { Survivors } from '../survivors.js';
 import { planSweeps, type Sweep } from '../sweep.js';
 import { isPartlyHidden, type Setting, worldOf } from '../world.js';
+import { type TrashedSession, trashedSessions } from './trashed.js';
 
 export interface Choice {
   session: Session;
@@ -47,7 +49,7 @@ export function planRemovals(
   setting: Setting,
 ): Removals {
   const { inventory } = setting;
-  const retained = ignorePolicy ? new Map<Session, string>() : retainingRules(setting);
+  const retained = ignorePolicy ? new Map<Session, string>() : retainingRules(choices, setting);
   const spared = choices.flatMap(({ session }): Spared | [] => {
     const held = picked ? obstacleTo(session) : holdOn(session, setting);
     if (held) return { session, cause: held.hold, reason: held.reason };
@@ -63,34 +65,51 @@ export function planRemovals(
   const prunes = going.map(({ session, reason }) =>
     remover.remove({ type: 'prune', rule: null, reason, session, permanent }),
   );
+  // Nobody has seen a list of these, and what selected the session was not true of them.
+  const unseen = permanent && !picked ? trashedWithOtherWork([...sessions], inventory) : [];
   return {
     going,
     spared,
     actions: [
       ...prunes,
-      ...(permanent ? trashedCopies(prunes, setting) : []),
+      ...(permanent ? trashedCopies(prunes, unseen, setting) : []),
       ...planSweeps(sweep ? [sweep] : [], setting, survivors, remover.taken),
     ],
     notices: [
       ...remover.notices,
+      ...unseen.map(stillTrashedNotice),
       ...(sweep && isPartlyHidden(inventory) ? [UNSWEPT] : []),
       ...(permanent ? whatRemains([...sessions], staying, remover.taken, setting) : []),
     ],
   };
 }
 
-function retainingRules(setting: Setting): Map<Session, string> {
-  const world = worldOf(setting);
+function retainingRules(choices: readonly Choice[], setting: Setting): Map<Session, string> {
+  // A copy that is chosen too is nobody's backup.
+  const world = worldOf(setting, setting.inventory.sessions, new Set(choices.map(({ session }) => session.key)));
   const selections = setting.policy.rules.flatMap((rule) =>
     rule.action === 'retain' ? selectRetained(rule, world) : [],
   );
   return new Map(selections.toReversed().map(({ session, rule }) => [session, rule.name]));
 }
 
-function trashedCopies(prunes: readonly Action[], { inventory }: Setting): Action[] {
+function trashedWithOtherWork(going: readonly Session[], inventory: Inventory): TrashedSession[] {
+  const byId = groupBy(going, ({ id }) => id);
+  return trashedSessions(inventory).filter(({ id, transcript }) =>
+    byId.get(id)?.every((session) => !holdsAll(inventory.probes.compare(mainCopy(session).transcript, transcript))),
+  );
+}
+
+function stillTrashedNotice({ id, profile }: TrashedSession): Notice {
+  const message = `A copy of ${shortId(id)} from ${profile} has other work, and remains in the trash. To delete it: sessionctl trash empty --session ${id}`;
+  return { kind: 'remains', session: id, profile, message };
+}
+
+function trashedCopies(prunes: readonly Action[], spared: readonly TrashedSession[], { inventory }: Setting): Action[] {
   const byId = groupBy(prunes, ({ session }) => session?.id);
+  const staying = new Set(spared.map(({ entry }) => entry.folder));
   return inventory.trash.entries().flatMap((entry) => {
-    const needs = entry.session ? byId.get(entry.session.id) : undefined;
+    const needs = entry.session && !staying.has(entry.folder) ? byId.get(entry.session.id) : undefined;
     return needs ? { ...emptyingOf(entry, 'its session is deleted for good'), needs: [...needs] } : [];
   });
 }
