@@ -3,7 +3,7 @@ import { sumBy } from '../../model/collections.js';
 import { Refusal } from '../../model/errors.js';
 import { type FileInfo, holdsAll, isSameInode, treeBytes } from '../../model/files.js';
 import { type Profile, profileNamed } from '../../model/inventory.js';
-import { type Action, refOf, type Work } from '../../model/plan.js';
+import { type Action, type Notice, refOf, type Work } from '../../model/plan.js';
 import { type Item, mainCopy, type Session, transcriptSlot } from '../../model/session.js';
 import type { Step } from '../../model/step.js';
 import { count } from '../../model/units.js';
@@ -45,7 +45,7 @@ export function planHandoff(request: HandoffRequest, setting: Setting): Handoff 
   const { inventory } = setting;
   const files = ownFiles(session, inventory.probes).filter(({ item }) => item.role !== 'retired');
   const namesakes = inventory.sessions.filter(({ id }) => id === session.id);
-  const transfer = transferOf(session, files, target, namesakes, inventory);
+  const transfer = keepingName(transferOf(session, files, target, namesakes, inventory), setting);
   const transcript = fateOfTranscript(transfer, request, setting);
   refuseUnsafe(transfer, request, transcript);
 
@@ -56,13 +56,28 @@ export function planHandoff(request: HandoffRequest, setting: Setting): Handoff 
   const side = transfer.arrivals.slice(1);
   return {
     actions: [...copies, ...memory.actions.map((action) => ({ ...action, needs: copies })), ...retire],
-    notices: [],
+    notices: lostNameNotices(transfer, transcript),
     request,
     transcript,
     targetTurns: transfer.existing?.turns,
     sideFiles: { copied: side.filter(isWanted).length, kept: side.filter(({ fate }) => fate === 'diverged').length },
     memory: memory.changes,
   };
+}
+
+/** A name is no message, so a copy can hold every message and lack it. Retain rules go by it. */
+function keepingName(transfer: Transfer, { inventory }: Setting): Transfer {
+  const { source, existing, arrivals } = transfer;
+  const [first, ...side] = arrivals;
+  if (!first?.existing || !source.named || existing?.named !== false) return transfer;
+  const isAlike = inventory.probes.compare(first.file, first.existing).relation === 'same';
+  return isAlike ? { ...transfer, arrivals: [{ ...first, fate: 'newer' }, ...side] } : transfer;
+}
+
+function lostNameNotices({ source, target, existing }: Transfer, transcript: Handoff['transcript']): Notice[] {
+  if (source.named || !existing?.named || transcript === 'identical') return [];
+  const message = `Only the copy that was in ${target.name} had a name. If a rule retains by name, use /rename again.`;
+  return [{ kind: 'diverged', session: source.id, profile: target.name, message }];
 }
 
 function fateOfTranscript(
@@ -127,7 +142,9 @@ function copyAction(transfer: Transfer, replaces: boolean, setting: Setting): Ac
       ? [...unmirrorSteps(existing, inventory), ...retireSteps(displaced, retiredPath, setting)]
       : [];
   const changesTranscript = first?.existing !== undefined && (replaces || first.fate !== 'held');
-  const touches = expiresSoon(files, target.cleanup.days, now) ? touchSteps(itemPathsOf(transfer)) : [];
+  // What is there already is as much at risk as what arrives.
+  const kept = arrivals.flatMap((arrival) => (isWanted(arrival) ? [] : (arrival.existing ?? [])));
+  const touches = expiresSoon([...files, ...kept], target.cleanup.days, now) ? touchSteps(itemPathsOf(transfer)) : [];
   return {
     type: 'handoff',
     rule: null,
