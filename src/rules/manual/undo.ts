@@ -1,13 +1,13 @@
 // `sessionctl undo`. Each logged step has an inverse, and no step overwrites, so the executor finds the conflicts.
 import type { JournalStep, LoggedAction, LoggedRun } from '../../model/audit.js';
-import { groupBy } from '../../model/collections.js';
-import { stampOf } from '../../model/files.js';
+import { groupBy, sumBy } from '../../model/collections.js';
+import { stampOf, treeBytes } from '../../model/files.js';
 import type { Inventory } from '../../model/inventory.js';
 import { folderOf, isWithin } from '../../model/paths.js';
 import { type Action, type Notice, UPKEEP, type Work } from '../../model/plan.js';
 import type { Session } from '../../model/session.js';
 import { destinationOf, type Step, subjectOf } from '../../model/step.js';
-import { count } from '../../model/units.js';
+import { count, DAY } from '../../model/units.js';
 import { NEVER_DAYS } from '../cleanup.js';
 import { expiresSoon, touchSteps } from '../freshness.js';
 import { unmirrorSteps } from '../vault.js';
@@ -73,6 +73,7 @@ export function planUndo(history: History, setting: Setting): Work {
   const notices = [
     ...(lost.length > 0 ? [notice('irreversible', lost, 'the files were deleted for good')] : []),
     ...[...byObstacle].flatMap(([why, group]) => (why === undefined ? [] : notice('conflict', group, why))),
+    ...exposureNotices(periods, setting),
   ];
   return { actions, notices };
 }
@@ -93,7 +94,16 @@ function obstacleTo(logged: LoggedAction, inventory: Inventory): string | undefi
     const restored = isWithin(from, trash.root) ? probes.treeAt(to) : undefined;
     return restored && stamp !== undefined && extentIn(stampOf(restored)) !== extentIn(stamp);
   });
-  return hasGrown ? 'the session has changed since it was restored' : undefined;
+  return hasGrown || hasGrownSinceVault(logged, inventory)
+    ? 'the session has changed since it was restored'
+    : undefined;
+}
+
+/** A hard link follows appends, so the executor would find all of a session that is in use again in the vault. */
+function hasGrownSinceVault({ action, steps, bytes }: LoggedAction, { probes }: Inventory): boolean {
+  if (action !== 'restore') return false;
+  const restored = steps.flatMap((step) => (step.op === 'copy' ? (probes.treeAt(step.to) ?? []) : []));
+  return sumBy(restored, treeBytes) > bytes;
 }
 
 /** A stamp's count of files and bytes. The rest of it changes when a restore touches the files. */
@@ -101,7 +111,7 @@ function extentIn(stamp: string): string {
   return stamp.split('-', 2).join('-');
 }
 
-function pathsOf({ steps }: LoggedAction): string[] {
+function pathsOf({ steps }: Pick<LoggedAction, 'steps'>): string[] {
   return steps.flatMap((step) => [subjectOf(step), destinationOf(step) ?? subjectOf(step)]);
 }
 
@@ -122,8 +132,12 @@ function inverseOf(
   inventory: Inventory,
 ): Action {
   const { action, rule, session, profile, to, bytes } = logged;
-  const steps = logged.steps.toReversed().flatMap((step) => invert(step, inventory.trash.root));
-  const touched = new Set(pathsOf(logged));
+  // A forced handoff put another file in the place of a safety copy's twin. The next `apply` makes a true one.
+  const isUnmirroring = (step: JournalStep): boolean =>
+    action === 'handoff' && step.op === 'drop' && isWithin(step.path, inventory.vault.root);
+  const inverted = logged.steps.filter((step) => !isUnmirroring(step));
+  const steps = inverted.toReversed().flatMap((step) => invert(step, inventory.trash.root));
+  const touched = new Set(pathsOf({ steps: inverted }));
   // A safety copy made since would outlive its original, and pass for a vanished session.
   const unmirror = steps.flatMap((step) => {
     const leaving = step.op === 'copy' || step.op === 'write' ? undefined : sessions.get(subjectOf(step));
@@ -179,6 +193,22 @@ function periodsAfter(undone: readonly LoggedAction[], { profiles }: Inventory):
       lowered.has(cleanup.path) && cleanup.days === NEVER_DAYS ? cleanup.formerDays : cleanup.days,
     ]),
   );
+}
+
+/** Sessions have aged since the period was raised, and the built-in cleanup has no trash. */
+function exposureNotices(periods: ReadonlyMap<string, number | undefined>, { inventory, now }: Setting): Notice[] {
+  return inventory.profiles.flatMap(({ name, primary, cleanup }): Notice | [] => {
+    const days = periods.get(cleanup.path);
+    if (days === undefined || days === cleanup.days) return [];
+    const { length } = inventory.sessions.filter(
+      ({ profile, inProfile, inVault }) =>
+        profile === primary && inProfile && !inVault && now - inProfile.transcript.mtimeMs > days * DAY,
+    );
+    const message =
+      `Claude Code's own cleanup in ${name} goes back to ${count(days, 'day')}, and will delete ${count(length, 'session')} for good when it next runs. ` +
+      `To prevent that, first raise cleanupPeriodDays in ${cleanup.path}.`;
+    return length === 0 ? [] : { kind: 'settings', profile: name, message };
+  });
 }
 
 /** What comes back must not fall to the built-in cleanup before its owner has seen it. */
