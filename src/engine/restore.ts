@@ -2,10 +2,11 @@ import { groupBy, unique } from '../model/collections.js';
 import { UserError } from '../model/errors.js';
 import { isWithin } from '../model/paths.js';
 import type { Notice, Work } from '../model/plan.js';
-import { shortId } from '../model/session.js';
+import { mainCopy, type Session, shortId } from '../model/session.js';
 import { requireNamed } from '../rules/manual/naming.js';
 import { isSuperseded, restoreFromTrash, restoreFromVault } from '../rules/manual/restore.js';
 import type { TrashedSession } from '../rules/manual/trashed.js';
+import { chooseTrips, type Trips } from '../rules/manual/trips.js';
 import { hasVanished } from '../rules/notices.js';
 import type { Survey } from './survey.js';
 import { trashedSessions, withNames } from './trashed.js';
@@ -31,32 +32,43 @@ export function restoreWork({ names, vanished, profile, force }: RestoreRequest,
       ? session.standing !== 'present' || hasVanished(session, inventory)
       : vanished && !session.purged && hasVanished(session, inventory),
   );
-  const fromTrash = [...ids].flatMap((id) => {
+  const chosen = [...ids].map((id): Trips => {
     const trips = trashed.filter((it) => it.id === id);
     const covered = fromVault.flatMap((session) => (session.id === id ? session.profile : []));
     const missed = trips.filter((trip) => !covered.includes(trip.profile) && !isSuperseded(trip, inventory));
-    if (missed.length > 0 || covered.length > 0) return lastRunOf(missed);
+    if (missed.length > 0 || covered.length > 0) return chooseTrips(missed, inventory.probes);
     // This one is refused, with the reason.
-    if (trips.length > 0) return trips.slice(-1);
+    if (trips.length > 0) return { returning: trips.slice(-1), crowdedOut: [] };
     const holders = unique(sessions.flatMap((session) => (session.id === id ? session.profile : [])));
     throw new UserError(`${shortId(id)} is whole in ${holders.join(' and ')}, so there is nothing to restore`);
   });
 
+  const fromTrash = chosen.flatMap(({ returning }) => returning);
   const works = [
-    ...fromVault.map((session) => restoreFromVault(session, force, survey)),
+    ...oncePerProfile(fromVault).map((session) => restoreFromVault(session, force, survey)),
     ...fromTrash.map((session) => restoreFromTrash(session, force, survey)),
   ];
   const backInVault = fromTrash.filter(({ from }) => isWithin(from, inventory.vault.root));
   return {
     actions: works.flatMap(({ actions }) => actions),
-    notices: [...works.flatMap(({ notices }) => notices), ...backInVault.map(backInVaultNotice)],
+    notices: [
+      ...works.flatMap(({ notices }) => notices),
+      ...backInVault.map(backInVaultNotice),
+      ...chosen.flatMap(({ crowdedOut }) => crowdedOut.slice(0, 1).map(crowdedOutNotice)),
+    ],
   };
 }
 
-/** Of several trips to the trash, the last has the most. One run may have taken a copy from each profile. */
-function lastRunOf(trips: readonly TrashedSession[]): TrashedSession[] {
-  const last = trips.filter(({ entry }) => entry.run === trips.at(-1)?.entry.run);
-  return [...groupBy(last, ({ profile }) => profile).values()].map(([first]) => first);
+/** The vault may have a session under two project folders, and the client finds neither of two transcripts. */
+function oncePerProfile(sessions: readonly Session[]): Session[] {
+  const sizeOf = (session: Session): number => mainCopy(session).transcript.size;
+  const places = groupBy(sessions, ({ key, id, profile, inProfile }) => (inProfile ? key : `${profile}/${id}`));
+  return [...places.values()].map((copies) => copies.reduce((a, b) => (sizeOf(b) > sizeOf(a) ? b : a)));
+}
+
+function crowdedOutNotice({ id, profile }: TrashedSession): Notice {
+  const message = `The trash also holds an earlier ${shortId(id)} from ${profile}, with other work. For that one, restore it again with --force.`;
+  return { kind: 'remains', session: id, profile, message };
 }
 
 function backInVaultNotice({ id }: TrashedSession): Notice {

@@ -1,11 +1,11 @@
 // `sessionctl restore`: from the vault, or from the trash. Neither overwrites newer work.
 import { sumBy, unique } from '../../model/collections.js';
-import { holdsAll } from '../../model/files.js';
-import { type Inventory, profileNamed } from '../../model/inventory.js';
+import { type FileInfo, holdsAll } from '../../model/files.js';
+import { type Inventory, type Probes, profileNamed } from '../../model/inventory.js';
 import { folderOf } from '../../model/paths.js';
 import { type Action, type Notice, refOf, type Work } from '../../model/plan.js';
 import { IN_PROJECT, mainCopy, pointerIn, type Session, shortId } from '../../model/session.js';
-import type { Guard, Step } from '../../model/step.js';
+import { type Guard, type Step, subjectOf, type TrashStep } from '../../model/step.js';
 import { MANIFEST_FILE } from '../../model/trash.js';
 import { bySlot, lostFiles, placedIn, problemIn } from '../files.js';
 import { expiresSoon, touchSteps } from '../freshness.js';
@@ -13,7 +13,7 @@ import { presenceGuards } from '../marks.js';
 import { type Arrival, arrivalsAt, copySteps, isWanted, trashFile } from '../merge.js';
 import { unarchiveSteps } from '../vault.js';
 import type { Setting } from '../world.js';
-import { moveInto } from './moves.js';
+import { moveInto, moveSafetyCopy } from './moves.js';
 import type { TrashedSession } from './trashed.js';
 import { profileHolding, whyAway } from './whereabouts.js';
 
@@ -31,7 +31,11 @@ export function restoreFromVault(session: Session, force: boolean, { inventory, 
     return refusal(session.id, `the profile ${profile.name} (${profile.path}) is ${profile.availability}`);
   const problem = problemIn(session);
   if (problem !== undefined) return refusal(session.id, problem);
-  const { folder, items } = mainCopy(session);
+  const { folder, items, transcript } = mainCopy(session);
+  const rival = session.inProfile ? undefined : successorOf(session, inventory);
+  if (rival && holdsAll(probes.compare(mainCopy(rival).transcript, transcript)))
+    return follow(session, rival, inventory);
+  if (rival && !force && !mayReplace(transcript, rival, probes)) return refusal(session.id, IN_THE_WAY);
   const files =
     session.standing === 'present'
       ? lostFiles(session, probes)
@@ -44,7 +48,7 @@ export function restoreFromVault(session: Session, force: boolean, { inventory, 
   if (found.some(isStub) && !force) return refusal(session.id, IN_THE_WAY);
   const arrivals = found.map((arrival) => (isStub(arrival) ? { ...arrival, fate: 'newer' as const } : arrival));
   const wanted = arrivals.filter(isWanted);
-  const replaces = wanted.some(({ existing }) => existing);
+  const replaces = rival !== undefined || wanted.some(({ existing }) => existing);
   if (replaces && session.running) return refusal(session.id, 'a running client has it open');
 
   const needsTouch = expiresSoon(
@@ -65,6 +69,7 @@ export function restoreFromVault(session: Session, force: boolean, { inventory, 
     effect: profile.store.device === profile.vault.device ? 'linked' : 'copied',
     // Links, so that the safety copy follows what is appended next.
     steps: [
+      ...displaceSteps(rival),
       ...copySteps(arrivals, probes, true),
       ...unarchiveSteps(session, inventory),
       ...(needsTouch ? touchSteps(paths) : []),
@@ -79,8 +84,43 @@ export function restoreFromVault(session: Session, force: boolean, { inventory, 
   return { actions: [action], notices: [] };
 }
 
-/** The copy that has taken a trashed session's place. It may be in another folder: the client finds neither of two. */
-function successorOf({ id, profile }: TrashedSession, { sessions }: Inventory): Session | undefined {
+/** For a session that seems to have vanished, and was only moved to another project folder. */
+function follow(session: Session, moved: Session, inventory: Inventory): Work {
+  const { vault } = profileNamed(inventory, session.profile);
+  const { folder } = mainCopy(moved);
+  const steps = moveSafetyCopy(session.inVault, vault, folder, inventory.probes);
+  const action: Action = {
+    type: 'restore',
+    rule: null,
+    reason: 'where it was moved to',
+    session: refOf(session),
+    profile: session.profile,
+    bytes: 0,
+    effect: 'none',
+    steps,
+    guards: presenceGuards(inventory.vault.marker),
+    needs: [],
+    vacate: unique(steps.map((step) => folderOf(subjectOf(step)))),
+  };
+  const message = `${shortId(session.id)} was only moved to ${folder}, so its safety copy follows it. If its project moved too: sessionctl relink OLD NEW`;
+  return { actions: steps.length > 0 ? [action] : [], notices: [{ kind: 'remains', session: session.id, message }] };
+}
+
+function transcriptsOf({ inProfile, inVault }: Session): FileInfo[] {
+  return [inProfile, inVault].flatMap((copy) => copy?.transcript ?? []);
+}
+
+function mayReplace(transcript: FileInfo, rival: Session, probes: Probes): boolean {
+  return transcriptsOf(rival).every((other) => holdsAll(probes.compare(transcript, other)));
+}
+
+/** Its safety copy goes too, or what comes back would pass for a stub of that. */
+function displaceSteps(rival: Session | undefined): TrashStep[] {
+  return rival ? transcriptsOf(rival).map(trashFile) : [];
+}
+
+/** The copy that has taken a session's place. It may be in another folder: the client finds neither of two. */
+function successorOf({ id, profile }: Pick<Session, 'id' | 'profile'>, { sessions }: Inventory): Session | undefined {
   return sessions.find((session) => session.id === id && session.profile === profile && session.inProfile);
 }
 
@@ -102,16 +142,19 @@ export function restoreFromTrash(trashed: TrashedSession, force: boolean, { inve
   );
   if (away !== undefined) return refusal(id, away);
   if (isSuperseded(trashed, inventory)) return refusal(id, `${profile} has a newer copy than the trash`);
-  const rival = successorOf(trashed, inventory)?.inProfile?.transcript;
-  if (rival && !force && !holdsAll(probes.compare(trashed.transcript, rival))) return refusal(id, IN_THE_WAY);
+  const rival = successorOf(trashed, inventory);
+  if (rival && !force && !mayReplace(trashed.transcript, rival, probes)) return refusal(id, IN_THE_WAY);
   if (inventory.runningIds.has(id)) return refusal(id, 'a running client has it open');
 
+  const displaced = displaceSteps(rival);
+  const isTaken = (path: string): boolean =>
+    !displaced.some((step) => step.path === path) && probes.treeAt(path) !== undefined;
   // The transcript comes last, so that a client never finds it without its side files.
   const returning = entry.paths.toReversed().flatMap(({ from: to, stored }) => {
     const tree = probes.treeAt(`${entry.folder}/${stored}`);
     if (!tree) return [];
     // In a folder that was made anew, what is newer stays, and its older namesakes stay in the trash.
-    const moves = moveInto(tree, to, (path) => path !== rival?.path && probes.treeAt(path) !== undefined);
+    const moves = moveInto(tree, to, isTaken);
     return { ...moves, to, tree, home: profileHolding(to, inventory) };
   });
   const problem = returning.find(({ tree }) => tree.problem !== undefined)?.tree.problem;
@@ -121,7 +164,7 @@ export function restoreFromTrash(trashed: TrashedSession, force: boolean, { inve
   const manifest = `${entry.folder}/${MANIFEST_FILE}`;
   const emptiesEntry = returning.every(({ isWhole }) => isWhole);
   const steps: Step[] = [
-    ...(rival ? [trashFile(rival)] : []),
+    ...displaced,
     ...returning.flatMap((it) => it.steps),
     ...(emptiesEntry ? [{ op: 'erase', path: manifest, text: probes.textAt(manifest) } as const] : []),
     ...(needsTouch ? touchSteps(inProfiles.map(({ to }) => to)) : []),
