@@ -6,13 +6,15 @@ import { type Inventory, type Profile, profileNamed, type Store } from '../../mo
 import { folderOf, isWithin } from '../../model/paths.js';
 import { type Action, type Notice, refOf, type Work } from '../../model/plan.js';
 import { recordText } from '../../model/records.js';
-import { bytesOf, type Copy, IN_PROJECT, mainCopy, type Session, shortId } from '../../model/session.js';
-import type { MoveStep, Step } from '../../model/step.js';
+import { bytesOf, type Copy, mainCopy, type Session, shortId, transcriptSlot } from '../../model/session.js';
+import { type Step, subjectOf } from '../../model/step.js';
+import { count } from '../../model/units.js';
 import { plannedStamp } from '../files.js';
 import { obstacleTo } from '../holds.js';
 import { MEMORY_SLOT, MemoryMerger } from '../project-memory.js';
 import type { Setting } from '../world.js';
-import { moveInto } from './moves.js';
+import { itemsToMove, moveInto, moveSafetyCopy } from './moves.js';
+import { trashedSessions } from './trashed.js';
 
 /** Both folders are in the form of `resolveProject`, so they are equal when the old one is now a link to the new. */
 export interface Route {
@@ -43,12 +45,32 @@ export function planRelink(route: Route, { inventory }: Setting): Work {
     ),
     ...online.flatMap((profile) => memoryActions(profile, relocations, route, inventory)),
   ];
-  if (actions.length === 0) throw new UserError(`no session or memory of ${route.from} is left to relink`);
-  const notices = inventory.profiles.flatMap(({ name, availability }): Notice | [] => {
-    const message = `The profile ${name} is offline. When it is back, run this again for its copies.`;
-    return availability === 'offline' ? { kind: 'offline', profile: name, message } : [];
-  });
-  return { actions, notices };
+  const trashed = trashNotices(route, inventory);
+  if (actions.length === 0) {
+    const lines = [`no session or memory of ${route.from} is left to relink`, ...trashed.map(({ message }) => message)];
+    throw new UserError(lines.join('\n'));
+  }
+  return { actions, notices: [...trashed, ...offlineNotices(inventory)] };
+}
+
+/** A project that moved looks deleted, so a rule may have been quicker. */
+function trashNotices({ from }: Route, inventory: Inventory): Notice[] {
+  const known = new Set(inventory.sessions.map(({ id }) => id));
+  const ids = unique(
+    trashedSessions(inventory).flatMap(({ id, project }) =>
+      project !== null && isWithin(project, from) && !known.has(id) ? id : [],
+    ),
+  );
+  const message = `The trash holds ${count(ids.length, 'session')} of ${from}. Before it expires, run this and relink again: sessionctl restore ${ids.map(shortId).join(' ')}`;
+  return ids.length === 0 ? [] : [{ kind: 'remains', message }];
+}
+
+function offlineNotices({ profiles, vault }: Inventory): Notice[] {
+  const advice = 'is offline. When it is back, run this again for its copies.';
+  const notices = profiles.flatMap(({ name, availability }): Notice | [] =>
+    availability === 'offline' ? { kind: 'offline', profile: name, message: `The profile ${name} ${advice}` } : [],
+  );
+  return vault.online ? notices : [...notices, { kind: 'offline', message: `The vault ${advice}` }];
 }
 
 function relocationOf(session: Session, { from, to }: Route, { probes }: Inventory): Relocation | undefined {
@@ -87,23 +109,28 @@ function relinkAction(copies: readonly [Relocation, ...Relocation[]], route: Rou
     ],
     guards: [{ check: 'idle', ids: [session.id] }],
     needs: [],
-    vacate: unique(moves.map(({ from }) => folderOf(from))),
+    vacate: unique(moves.map((step) => folderOf(subjectOf(step)))),
   };
 }
 
-function moveSteps({ session, folder }: Relocation, inventory: Inventory): MoveStep[] {
+function moveSteps({ session, folder }: Relocation, inventory: Inventory): Step[] {
+  const { probes } = inventory;
   const { store, vault } = profileNamed(inventory, session.profile);
-  const isTaken = (path: string): boolean => inventory.probes.treeAt(path) !== undefined;
-  const stepsIn = (place: Store, copy: Copy | undefined): MoveStep[] => {
-    const items = copy && copy.folder !== folder ? copy.items.filter(({ slot }) => slot.startsWith(IN_PROJECT)) : [];
-    return items.toReversed().flatMap((item) => {
-      const to = place.locate(item.slot, folder);
-      if (item.role === 'transcript' && isTaken(to)) throw new Refusal(`${to} exists already`);
-      // A session that was resumed in the new folder may have started its side folder there.
-      return moveInto(item, to, isTaken).steps;
-    });
+  const isTaken = (path: string): boolean => probes.treeAt(path) !== undefined;
+  const steps = [
+    ...moveSafetyCopy(session.inVault, vault, folder, probes),
+    // A session that was resumed in the new folder may have started its side folder there.
+    ...itemsToMove(session.inProfile, folder).flatMap(
+      (item) => moveInto(item, store.locate(item.slot, folder), isTaken).steps,
+    ),
+  ];
+  const refuseIfLeft = (copy: Copy | undefined, place: Store): void => {
+    if (copy && copy.folder !== folder && !steps.some((step) => subjectOf(step) === copy.transcript.path))
+      throw new Refusal(`${place.locate(transcriptSlot(session.id), folder)} exists already`);
   };
-  return [...stepsIn(vault, session.inVault), ...stepsIn(store, session.inProfile)];
+  refuseIfLeft(session.inProfile, store);
+  refuseIfLeft(session.inVault, vault);
+  return steps;
 }
 
 function memoryActions(
@@ -115,7 +142,12 @@ function memoryActions(
   const { probes } = inventory;
   const moving = new Map(relocations.map(({ session, folder }) => [session, folder]));
   const sessions = inventory.sessions.filter(({ profile }) => profile === name);
-  const newFolders = new Map([[probes.folderFor(route.from), probes.folderFor(route.to)]]);
+  const newFolders = new Map(
+    foldersAbove(relocations, route).map((path) => [
+      probes.folderFor(path),
+      probes.folderFor(route.to + path.slice(route.from.length)),
+    ]),
+  );
   // Another project may share an old folder's name, and with it the memory.
   const inUse = new Set<string>();
   for (const session of sessions) {
@@ -149,6 +181,14 @@ function memoryActions(
       vacate: [folderOf(memory.path)],
     };
   });
+}
+
+/** Memory is kept under a repository's root, where no session need have started. */
+function foldersAbove(relocations: readonly Relocation[], { from, to }: Route): string[] {
+  const isMoving = (path: string): boolean =>
+    path !== from && isWithin(path, from) && !(isWithin(to, from) && isWithin(path, to));
+  const upFrom = (path: string): string[] => (isMoving(path) ? [path, ...upFrom(folderOf(path))] : []);
+  return unique([from, ...relocations.flatMap(({ session }) => upFrom(session.project ?? from))]);
 }
 
 function reasonFor({ from, to }: Route): string {
