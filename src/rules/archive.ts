@@ -4,7 +4,7 @@ import { type Action, refOf } from '../model/plan.js';
 import { archiveNoteSlot, recordText } from '../model/records.js';
 import { bytesOf, type Item, mainCopy, type Session } from '../model/session.js';
 import type { Step } from '../model/step.js';
-import { bySlot, lostFiles, placedIn, plannedStamp, versionSlot } from './files.js';
+import { bySlot, lostFiles, type Placed, placedIn, plannedStamp, versionSlot } from './files.js';
 import { type Arrival, arrivalsAt, copySteps, type Destination, discard, isWanted } from './merge.js';
 import { unchangedGuards } from './removal.js';
 import type { Survivors } from './survivors.js';
@@ -36,6 +36,8 @@ export function archiveAction(
   const destination: Destination = { store: vault, folder, files: bySlot(session.inVault?.items) };
   const items = session.standing === 'present' ? mainCopy(session).items : [];
 
+  const asVersion = (placed: Placed): Arrival | undefined =>
+    arrivalsAt(destination, [{ ...placed, slot: versionSlot(session.id, placed) }], probes)[0];
   const fileSteps = (arrival: Arrival, stays: boolean): Step[] => {
     const { file, existing, fate } = arrival;
     if (stays) return copySteps([arrival], probes, true);
@@ -47,7 +49,11 @@ export function archiveAction(
         { op: 'move', from: file.path, to: arrival.to, stamp },
       ];
     }
-    const [version] = arrivalsAt(destination, [{ ...arrival, slot: versionSlot(session.id, arrival) }], probes);
+    // A restore brings back the file in the slot, so that must be the one that was in use.
+    const older = existing && asVersion({ ...arrival, file: existing });
+    if (older?.fate === 'new')
+      return [...fileSteps(older, false), { op: 'move', from: file.path, to: arrival.to, stamp }];
+    const version = asVersion(arrival);
     return version && version.fate !== 'diverged' ? fileSteps(version, false) : [discard(file, undefined, probes)];
   };
   const itemSteps = (item: Item): Step[] => {
