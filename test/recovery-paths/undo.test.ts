@@ -1,6 +1,7 @@
 // Undoing a run where the vault or the passing of time has a part.
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { tryScenario } from '../safety/trials.js';
 import { inHome } from '../support/home.js';
 import { ARCHIVE_OLD, copiesIn, RETAIN_ALL } from './support.js';
 
@@ -51,5 +52,10 @@ test(
     assert.match(home.json('undo --dry-run', { days: 100 }).notices[0].message, 'will delete 1 session for good');
   }),
 );
+
+test('a line that is appended while a restore is undone does not go to the trash', async () => {
+  const { failures } = await tryScenario('undo restore from the trash', ['a client that appends']);
+  assert.equal(failures, []);
+});
 
 test.run();

@@ -136,7 +136,7 @@ function inverseOf(
   const isUnmirroring = (step: JournalStep): boolean =>
     action === 'handoff' && step.op === 'drop' && isWithin(step.path, inventory.vault.root);
   const inverted = logged.steps.filter((step) => !isUnmirroring(step));
-  const steps = inverted.toReversed().flatMap((step) => invert(step, inventory.trash.root));
+  const steps = inverted.toReversed().flatMap((step) => invert(step, inventory));
   const touched = new Set(pathsOf({ steps: inverted }));
   // A safety copy made since would outlive its original, and pass for a vanished session.
   const unmirror = steps.flatMap((step) => {
@@ -162,19 +162,20 @@ function inverseOf(
   };
 }
 
-function invert(step: JournalStep, trashRoot: string): Step[] {
+function invert(step: JournalStep, { probes, trash }: Inventory): Step[] {
   switch (step.op) {
     case 'copy':
       return [{ op: 'drop', path: step.to, twin: step.from }];
-    case 'move':
+    case 'move': {
+      if (!isWithin(step.from, trash.root)) return [{ op: 'move', from: step.to, to: step.from }];
       // What was restored goes back as a new entry, with all its time ahead of it.
-      return [
-        isWithin(step.from, trashRoot) ? { op: 'trash', path: step.to } : { op: 'move', from: step.to, to: step.from },
-      ];
+      const restored = probes.treeAt(step.to);
+      return [{ op: 'trash', path: step.to, stamp: restored && stampOf(restored) }];
+    }
     case 'drop':
       return [{ op: 'copy', from: step.twin, to: step.path, link: step.was?.linked, prefix: step.was }];
     case 'erase':
-      return isWithin(step.path, trashRoot) ? [] : [{ op: 'write', path: step.path, text: step.text ?? '' }];
+      return isWithin(step.path, trash.root) ? [] : [{ op: 'write', path: step.path, text: step.text ?? '' }];
     case 'write':
       return [{ op: 'erase', path: step.path, digest: step.digest }];
     case 'period':
