@@ -243,18 +243,22 @@ steps(
    vacate /default/file-history/a`,
 );
 steps(
-  'a file that differs from its safety copy is archived beside it',
+  'a file that differs from its safety copy takes its place, and that is kept beside it',
   archiving({ files: history('new'), safe: { files: history('old') } }),
   `archive a in default by shelve | 5 moved | id a
    - write /vault/default/archived/a.json {"archivedAt":"2030-06-15T11:00:00.000Z","rule":"shelve"}
    - drop /default/app/a.jsonl for /vault/default/app/a.jsonl (2)
-   - move /default/file-history/a/v1 → /vault/default/versions/a.2.v1 ✓
+   - move /vault/default/file-history/a/v1 → /vault/default/versions/a.4.v1 ✓
+   - move /default/file-history/a/v1 → /vault/default/file-history/a/v1 ✓
    ? idle a; facts /default/app/a.jsonl
    vacate /default/file-history/a`,
 );
 steps(
-  'or dropped, if it is there already',
-  archiving({ files: history('new'), safe: { files: { ...history('old'), 'versions/ID.2.v1': 'new' } } }),
+  'where that has no room, the file is dropped if it is among the versions already',
+  archiving({
+    files: history('new'),
+    safe: { files: { ...history('old'), 'versions/ID.2.v1': 'new', 'versions/ID.4.v1': 'older' } },
+  }),
   `archive a in default by shelve | 5 moved | id a
    - write /vault/default/archived/a.json {"archivedAt":"2030-06-15T11:00:00.000Z","rule":"shelve"}
    - drop /default/app/a.jsonl for /vault/default/app/a.jsonl (2)
@@ -264,7 +268,10 @@ steps(
 );
 steps(
   'or trashed, if that place is taken too',
-  archiving({ files: history('new'), safe: { files: { ...history('old'), 'versions/ID.2.v1': 'other' } } }),
+  archiving({
+    files: history('new'),
+    safe: { files: { ...history('old'), 'versions/ID.2.v1': 'other', 'versions/ID.4.v1': 'older' } },
+  }),
   `archive a in default by shelve | 5 moved | id a
    - write /vault/default/archived/a.json {"archivedAt":"2030-06-15T11:00:00.000Z","rule":"shelve"}
    - drop /default/app/a.jsonl for /vault/default/app/a.jsonl (2)
