@@ -147,7 +147,8 @@ class Run {
   }
 
   private announce(actions: readonly Action[], log: AuditWriter): Entry[] {
-    const stores = { trashRoot: this.options.inventory.trash.root, profiles: this.scene.profiles };
+    const { inventory, policy } = this.options;
+    const stores = { trashRoot: inventory.trash.root, keptFor: policy.safety.trashFor, profiles: this.scene.profiles };
     const earlier = new PathSet();
     const entries = actions.map((action): Entry => {
       const intent = intentOf(action, ++this.logged, log.header, stores);

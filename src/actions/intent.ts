@@ -22,6 +22,7 @@ export function sha256(content: string | Buffer): string {
 
 export interface Stores {
   trashRoot: string;
+  keptFor: number;
   profiles: readonly Profile[];
 }
 
@@ -45,7 +46,17 @@ export function intentOf(action: Action, number: number, run: RunRecord, stores:
     };
   });
   if (paths.length > 0) {
-    const manifest: TrashManifest = { format: FORMAT, run: run.run, time, action: type, rule, session, bytes, paths };
+    const manifest: TrashManifest = {
+      format: FORMAT,
+      run: run.run,
+      time,
+      keptFor: stores.keptFor,
+      action: type,
+      rule,
+      session,
+      bytes,
+      paths,
+    };
     planned.unshift({
       op: 'write',
       path: `${entry}/${MANIFEST_FILE}`,

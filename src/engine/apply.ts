@@ -37,7 +37,7 @@ export async function apply(context: Context, { unattended = false, ...options }
 function planAndRun(context: Context, { dryRun, review, ...options }: ApplyOptions): Promise<Change<Plan>> {
   return change(context, { command: 'apply', dryRun }, (surveyed) => {
     const { policy, inventory, now, memory } = surveyed;
-    checkAgainstMachine(policy, surveyed);
+    checkAgainstMachine(surveyed);
     const planned = plan(policy, inventory, now, options);
     const reviewed = review?.(planned, surveyed) ?? planned;
     // On a full disk the run must go on, since it may be the one that frees space.

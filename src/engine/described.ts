@@ -32,6 +32,7 @@ export function describedInventory(described: readonly TestSession[], policy: Po
     runningIds: new Set(),
     restoredPaths: new Map(),
     vault: { online: true, root: '/vault', marker: NO_MARKER, offlineSince: undefined },
+    formerVaults: [],
     trash: { root: '/trash', entries: () => [] },
     aliasFolder: '/aliases',
     clockJumpedAt: undefined,

@@ -27,7 +27,7 @@ export async function diagnose(
     ? await survey(context, { secrets: true })
     : (surveyed ?? (await survey(context)));
   const { policy, inventory, now } = setting;
-  checkAgainstMachine(policy, setting);
+  checkAgainstMachine(setting);
   const { places, progress } = context;
   const history = {
     timekeeping: timekeepingOf(context, now),

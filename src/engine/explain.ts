@@ -7,6 +7,7 @@ import type { SessionRef } from '../model/plan.js';
 import { isRemoval, isSessionRule } from '../model/policy.js';
 import { newestFirst, type Session } from '../model/session.js';
 import { formatDay } from '../model/units.js';
+import { expiryOf } from '../model/trash.js';
 import { nextChanges } from '../rules/explain-next.js';
 import { explainRule } from '../rules/explain-rule.js';
 import { findNamed, isStartedIn } from '../rules/manual/naming.js';
@@ -27,8 +28,8 @@ export interface Question {
 
 export async function explain(context: Context, { word, path, exists }: Question): Promise<ExplainOutput> {
   const surveyed = await survey(context);
-  const { inventory, policy } = surveyed;
-  checkAgainstMachine(policy, surveyed);
+  const { inventory } = surveyed;
+  checkAgainstMachine(surveyed);
   const departures = departuresIn(context, surveyed);
   const answer = (
     project: string | null,
@@ -96,9 +97,7 @@ function explainSessions(sessions: readonly Session[], setting: Survey): Explana
 function departuresIn({ places }: Context, { inventory, policy }: Survey): Departure[] {
   const placeOf = ({ id, profile }: Pick<SessionRef, 'id' | 'profile'>): string => `${profile}/${id}`;
   const settled = new Set(inventory.sessions.map(placeOf));
-  const trashed = new Map(
-    trashedSessions(inventory).map((it) => [placeOf(it), Date.parse(it.entry.time) + policy.safety.trashFor]),
-  );
+  const trashed = new Map(trashedSessions(inventory).map((it) => [placeOf(it), expiryOf(it.entry, policy.safety)]));
   const departures: Departure[] = [];
   for (const { run, actions } of runsNewestFirst(places.stateDir)) {
     for (const { action, session, time, rule, reason, to = null, result } of actions.toReversed()) {

@@ -10,7 +10,7 @@ import { checkAgainstMachine, survey } from './survey.js';
 /** What a run at that time would do if the store stayed as it is. There is no way to carry it out. */
 export async function forecast(context: Context, time: number, options: PlanOptions): Promise<Change<Plan>> {
   const surveyed = await survey(context);
-  checkAgainstMachine(surveyed.policy, surveyed);
+  checkAgainstMachine(surveyed);
   return {
     work: plan(surveyed.policy, atRest(surveyed.inventory), time, options),
     survey: surveyed,
@@ -33,7 +33,7 @@ export async function diffPolicies(context: Context, old: Policy, time: number |
   };
   const surveyed = await survey({ ...context, policy: both });
   const current = policyFor(places, policy);
-  checkAgainstMachine(current, surveyed);
+  checkAgainstMachine({ ...surveyed, policy: current });
   const inventory = time === undefined ? surveyed.inventory : atRest(surveyed.inventory);
   const at = time ?? surveyed.now;
   return {

@@ -19,7 +19,7 @@ const STAGES = 3;
 export async function overview(context: Context, { titles }: { titles: boolean }): Promise<Overview> {
   const surveyed = await survey(context);
   const { policy, inventory, now } = surveyed;
-  checkAgainstMachine(policy, surveyed);
+  checkAgainstMachine(surveyed);
   const reached = (stage: number): void => context.progress?.('Making the report', stage, STAGES);
   reached(0);
   const measurement = measure(inventory);

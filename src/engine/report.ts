@@ -12,7 +12,7 @@ import { checkAgainstMachine, survey } from './survey.js';
 export async function spaceReport(context: Context): Promise<ReportOutput> {
   const surveyed = await survey(context);
   const { policy, inventory, now } = surveyed;
-  checkAgainstMachine(policy, surveyed);
+  checkAgainstMachine(surveyed);
   const decisions = policy.file === undefined ? [] : decide(policy, inventory, now);
   inventory.saveCache();
   return summaryOf(policy, measure(inventory), decisions);

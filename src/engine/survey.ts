@@ -1,6 +1,6 @@
 import { type Scan, scan } from '../inventory/scan.js';
 import type { Memory } from '../model/memory.js';
-import { type Policy, profilesNamedBy, selectorsOf } from '../model/policy.js';
+import { profilesNamedBy, selectorsOf } from '../model/policy.js';
 import { policyFor } from '../policy/machine.js';
 import { PolicyError } from '../policy/problems.js';
 import { findBeatenRules } from '../policy/shadowing.js';
@@ -50,7 +50,7 @@ export async function survey(
 }
 
 /** The faults of a policy that only this machine shows. A misspelt profile would void a retain rule. */
-export function checkAgainstMachine(policy: Policy, { inventory, backups }: Setting): void {
+export function checkAgainstMachine({ policy, inventory, backups }: Setting): void {
   const names = inventory.profiles.map(({ name }) => name);
   const unknown = policy.rules.flatMap((rule) =>
     profilesNamedBy(rule).flatMap((name) =>

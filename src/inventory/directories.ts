@@ -5,7 +5,7 @@ import { memoize } from '../model/collections.js';
 import { attempt, isMissing } from '../model/errors.js';
 import { isWithin } from '../model/paths.js';
 import type { DirectoryState } from '../model/session.js';
-import { repositoryOfWorktree } from './layout.js';
+import { encodeProject, repositoryOfWorktree } from './layout.js';
 import type { Mounts } from './mounts.js';
 import { readSmallFile, realPathOf } from './trees.js';
 
@@ -51,6 +51,16 @@ export class Directories {
    */
   stateFor({ state, emptiedAt }: Directory, lastActive: number): DirectoryState {
     return emptiedAt !== undefined && emptiedAt < lastActive ? 'unreachable' : state;
+  }
+
+  /** Whether a folder that exists, or may, has that name under `projects/`. */
+  readonly isNameInUse = memoize((name: string): boolean => this.hasBelow('', name));
+
+  private hasBelow(parent: string, name: string): boolean {
+    if (!this.mayTouch(parent) || encodeProject(parent) === name) return true;
+    return (attempt(() => readdirSync(`${parent}/`)) ?? [])
+      .map((entry) => `${parent}/${entry}`)
+      .some((path) => `${name}-`.startsWith(`${encodeProject(path)}-`) && this.hasBelow(path, name));
   }
 
   /** Follows links by hand, so that none leads a call onto a disk that does not answer. */

@@ -7,6 +7,7 @@ import type { Policy } from '../model/policy.js';
 import { Comparer } from './comparer.js';
 import { Directories } from './directories.js';
 import { AgentOwners, scanTranscripts } from './facts.js';
+import { formerVaultsAmong } from './former-vaults.js';
 import { type Listing, listStore } from './listing.js';
 import { runningIdsIn } from './liveness.js';
 import { Mounts } from './mounts.js';
@@ -69,6 +70,7 @@ export async function scan({ places, policy, memory, thorough = false, within, p
     runningIds,
     restoredPaths: memory.holds,
     vault,
+    formerVaults: formerVaultsAmong(Object.keys(memory.observations.vaults), vault.root, directories),
     trash: memory.trash,
     aliasFolder: memory.aliasFolder,
     clockJumpedAt: memory.observations.clockJumpedAt,

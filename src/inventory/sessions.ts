@@ -4,7 +4,7 @@ import type { FileInfo } from '../model/files.js';
 import type { Memory } from '../model/memory.js';
 import { type Facts, type Session, sessionKey } from '../model/session.js';
 import type { Directories } from './directories.js';
-import { tombstoneOf } from './layout.js';
+import { encodeProject, tombstoneOf } from './layout.js';
 import type { Pair } from './pairing.js';
 import type { ScanResult } from './transcript/continuation.js';
 import { factsFrom } from './transcript/reading.js';
@@ -27,7 +27,10 @@ export function toSession(pair: Pair, { scanned, memory, directories, runningIds
   const alias = memory.aliases.get(id);
   const cwd = alias ?? facts.cwd;
   const place = cwd === undefined ? undefined : directories.examine(cwd);
-  const directory = place ? directories.stateFor(place, facts.lastActive) : 'unknown';
+  const state = place ? directories.stateFor(place, facts.lastActive) : 'unknown';
+  // One that was moved or forked into another project's folder lives on there, whatever became of its first cwd.
+  const hasMoved = state === 'deleted' && encodeProject(cwd ?? '') !== folder && directories.isNameInUse(folder);
+  const directory = hasMoved ? 'unknown' : state;
   return {
     key,
     id,

@@ -109,6 +109,8 @@ export interface Inventory {
   /** When an undo last put back each path that no session owns. */
   restoredPaths: ReadonlyMap<string, number>;
   vault: { online: boolean; root: string; marker: Marker; offlineSince: number | undefined };
+  /** Folders that were the vault before the policy named another, and still hold sessions. */
+  formerVaults: readonly string[];
   trash: TrashIndex;
   /** Where `relink` records each session's new project. */
   aliasFolder: string;

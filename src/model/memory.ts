@@ -11,6 +11,8 @@ export interface Observations {
   offlineSince: Record<string, number>;
   /** By key, for sessions that only the vault holds now: when a run last saw them in their profile. */
   lastSeen: Record<string, number>;
+  /** Each folder that has been the vault, and since when. */
+  vaults: Record<string, number>;
 }
 
 export interface StateRecord {

@@ -92,6 +92,8 @@ export type Rule = SessionRule | SweepRule;
 export interface Safety {
   minIdle: number;
   trashFor: number;
+  /** Whether the policy says so itself. Only then does it shorten the stay of what is in the trash already. */
+  statesTrashFor?: boolean;
   maxPrune: PruneLimit;
 }
 

@@ -1,4 +1,5 @@
 import type { ActionType, SessionRef } from './plan.js';
+import type { Safety } from './policy.js';
 
 export interface TrashedPath {
   /** Where it was. */
@@ -12,6 +13,8 @@ export interface TrashManifest {
   format: 1;
   run: string;
   time: string;
+  /** The `trashFor` of the run that put it there, in milliseconds. */
+  keptFor: number;
   action: ActionType;
   rule: string | null;
   session: SessionRef | null;
@@ -31,6 +34,15 @@ export interface TrashIndex {
 }
 
 export const MANIFEST_FILE = 'entry.json';
+
+/** A one-off policy that is silent about the trash must not cut short what another has promised. */
+export function stayOf({ keptFor }: TrashManifest, { trashFor, statesTrashFor }: Safety): number {
+  return !statesTrashFor && keptFor > trashFor ? keptFor : trashFor;
+}
+
+export function expiryOf(entry: TrashManifest, safety: Safety): number {
+  return Date.parse(entry.time) + stayOf(entry, safety);
+}
 
 /** The name of a run's folder in the trash. It starts with the time, so that expiry need not open what is fresh. */
 export function trashFolderName(time: string, token: string): string {

@@ -35,9 +35,11 @@ function readSchedule(schedule: Field<string | undefined>, timezone: string | un
 }
 
 function readSafety(safety: Field<SafetyFile | undefined>): Safety {
+  const trashFor = safety.get('trashFor').read(parseDuration);
   return {
     minIdle: safety.get('minIdle').read(parseDuration) ?? NO_POLICY.safety.minIdle,
-    trashFor: safety.get('trashFor').read(parseDuration) ?? NO_POLICY.safety.trashFor,
+    trashFor: trashFor ?? NO_POLICY.safety.trashFor,
+    statesTrashFor: trashFor !== undefined,
     maxPrune: safety.get('maxPrune').read(parsePruneLimit) ?? NO_POLICY.safety.maxPrune,
   };
 }

@@ -1,17 +1,17 @@
 import type { TrashListEntry } from '../model/outputs/trash.js';
 import type { Policy, Safety } from '../model/policy.js';
 import { shortId } from '../model/session.js';
-import type { TrashEntry } from '../model/trash.js';
+import { expiryOf, type TrashEntry } from '../model/trash.js';
 import { formatBytes, formatDay } from '../model/units.js';
 import { showPath, type Style } from './style.js';
 import { type Column, cutStart, table } from './table.js';
 
-export function trashListEntry(entry: TrashEntry, { trashFor }: Safety): TrashListEntry {
+export function trashListEntry(entry: TrashEntry, safety: Safety): TrashListEntry {
   const { run, time, action, rule, session, bytes, paths, folder } = entry;
   return {
     run,
     time,
-    expires: new Date(Date.parse(time) + trashFor).toISOString(),
+    expires: new Date(expiryOf(entry, safety)).toISOString(),
     action,
     rule,
     session: session?.id ?? null,

@@ -1,6 +1,6 @@
 import { folderOf } from '../model/paths.js';
 import type { Action } from '../model/plan.js';
-import type { TrashEntry } from '../model/trash.js';
+import { expiryOf, stayOf, type TrashEntry } from '../model/trash.js';
 import { formatDuration } from '../model/units.js';
 import type { Setting } from './world.js';
 
@@ -12,9 +12,9 @@ export function isClockInDoubt({ inventory: { clockJumpedAt }, policy, now }: Se
 export function planExpiry(setting: Setting): Action[] {
   if (isClockInDoubt(setting)) return [];
   const { inventory, policy, now } = setting;
-  const before = now - policy.safety.trashFor;
-  const expired = inventory.trash.entries(before).filter((entry) => Date.parse(entry.time) < before);
-  return expired.map((entry) => emptyingOf(entry, `in the trash for ${formatDuration(policy.safety.trashFor)}`));
+  const { safety } = policy;
+  const expired = inventory.trash.entries(now - safety.trashFor).filter((entry) => expiryOf(entry, safety) < now);
+  return expired.map((entry) => emptyingOf(entry, `in the trash for ${formatDuration(stayOf(entry, safety))}`));
 }
 
 export function emptyingOf(entry: TrashEntry, reason: string): Action {

@@ -16,6 +16,7 @@ export function planNotices(remaining: readonly Ruling[], setting: Setting): Not
     'The clock is over a year past the last run. Until the trash time has passed, nothing is deleted for good.';
   return [
     ...offlineNotices(setting.inventory),
+    ...setting.inventory.formerVaults.map((folder) => formerVaultNotice(folder, setting.inventory)),
     ...setbackNotices(remaining),
     ...vanishedNotices(
       remaining.map(({ session }) => session),
@@ -55,6 +56,11 @@ function offlineNotices({ profiles, vault }: Inventory): Notice[] {
       message: `The vault (${vault.root}) is offline, so no safety copy is made. ${advice(vault.marker.recorded)}`,
     });
   return notices;
+}
+
+function formerVaultNotice(folder: string, { vault }: Inventory): Notice {
+  const message = `The former vault (${folder}) still holds sessions, which no rule or command sees. Move its content to ${vault.root}.`;
+  return { kind: 'remains', message };
 }
 
 function setbackNotices(remaining: readonly Ruling[]): Notice[] {

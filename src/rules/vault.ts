@@ -104,6 +104,9 @@ export function releaseAction(session: Session, inventory: Inventory): Action | 
   const safe = placedIn(inVault.items.filter(({ role }) => role !== 'note'));
   const isRedundant = safe.every(({ slot, file }) => {
     const original = originals.get(slot);
+    // A version of the transcript may be the only copy of what went on in a stub.
+    if (slot.startsWith('versions/') && slot.endsWith('.jsonl'))
+      return holdsAll(probes.compare(inProfile.transcript, file));
     return !original || probes.isVolatile(file.path) || holdsAll(probes.compare(original, file));
   });
   if (!isRedundant) return undefined;

@@ -17,6 +17,7 @@ export function readObservations(stateDir: string, now: number): Observations {
     missingSince: Object.fromEntries(missing.map(([project, since]) => [project, believed(since)])),
     offlineSince: timesIn(record.offlineSince),
     lastSeen: timesIn(record.lastSeen),
+    vaults: timesIn(record.vaults),
   };
 }
 
@@ -36,6 +37,7 @@ export function saveObservations(
     missingSince: since(missing, before.missingSince, now),
     offlineSince: since(vault.online ? offline : [...offline, vault.root], before.offlineSince, now),
     lastSeen: since(away, before.lastSeen, before.scannedAt ?? now),
+    vaults: { [vault.root]: now, ...before.vaults },
   };
   noteClock(stateDir, now);
   writeRecordFile(fileIn(stateDir), { ...after });

@@ -46,6 +46,7 @@ export function inventoryOf({ sessions = [], profiles = {}, files = {}, leftover
     runningIds: new Set(running.map(idOf)),
     restoredPaths: new Map(Object.entries(restored).map(([name, days]) => [withIds(name), ago(days)])),
     vault: { online: true, root: '/vault', ...vault, marker: markerOf('vault', vault.marker) },
+    formerVaults: [],
     trash: { root: '/trash', entries: () => trash.map(trashEntryOf) },
     aliasFolder: '/state/aliases',
     clockJumpedAt,

@@ -175,12 +175,12 @@ steps(
   lapsed({
     text: 'abc',
     files: task('2'),
-    safe: { text: 'ab', files: { ...task('1'), 'versions/ID.1.jsonl': 'x', 'archived/ID.json': 'note' } },
+    safe: { text: 'ab', files: { ...task('1'), 'versions/ID.1.txt': 'x', 'archived/ID.json': 'note' } },
   }),
   `release a in default | 0 none | no rule retains it any longer
    - drop /vault/default/app/a.jsonl for /default/app/a.jsonl (2)
    - trash /vault/default/tasks/a/1.json ✓
-   - trash /vault/default/versions/a.1.jsonl ✓
+   - trash /vault/default/versions/a.1.txt ✓
    - erase /vault/default/archived/a.json note
    ? exists /default/app/a.jsonl
    vacate /vault/default/tasks/a`,

@@ -63,7 +63,7 @@ async function run(path: string, flags: Flags, cli: Cli): Promise<void> {
   const tell = (lines: string[]): void => (json ? terminal.warn(lines) : terminal.print(lines));
   const context = cli.context();
   const surveyed = await survey(context);
-  if (!ignorePolicy) checkAgainstMachine(context.policy, surveyed);
+  if (!ignorePolicy) checkAgainstMachine(surveyed);
   const listed = sessionsOf(path, flags, surveyed.inventory);
   tell(listing(listed, path, flags, terminal.style));
 

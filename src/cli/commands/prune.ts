@@ -76,7 +76,7 @@ async function run(flags: Flags, cli: Cli): Promise<void> {
   const context = cli.stoppable(cli.context());
   const dryRun = flags.dryRun ?? !flags.yes;
   const changed = await change(context, { command: 'prune', dryRun }, (surveyed) => {
-    if (!flags.ignorePolicy) checkAgainstMachine(context.policy, surveyed);
+    if (!flags.ignorePolicy) checkAgainstMachine(surveyed);
     return planPruning(criteria, flags, surveyed);
   });
   finish(cli, changed, { json, lines: json ? [] : describe(changed, criteria, flags, cli.terminal.style) });

@@ -19,7 +19,7 @@ function about(sessions: readonly Session[], fault: string, fix: string, level?:
 export const vaultIntegrity: Check = {
   summary: 'A safety copy is missing, unreadable, or differs from its original',
   level: 'error',
-  run({ inventory: { sessions, probes }, plan }) {
+  run({ inventory: { sessions, probes, vault, formerVaults }, plan }) {
     const toProtect = new Set(
       plan.actions.flatMap(({ type, session }) =>
         type === 'protect' && session ? `${session.profile}/${session.id}` : [],
@@ -53,6 +53,11 @@ export const vaultIntegrity: Check = {
         'The vault keeps both, the newer under versions/. Delete the one that you do not want.',
         'warn',
       ),
+      ...formerVaults.map((folder): Observation => ({
+        level: 'warn',
+        message: `The former vault (${folder}) still holds sessions, which no rule or command sees.`,
+        fix: `Move its content to ${vault.root}.`,
+      })),
       ...about(unprotected, 'There is no safety copy yet', 'Run "sessionctl apply".', 'info'),
     ];
   },
