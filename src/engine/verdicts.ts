@@ -1,7 +1,6 @@
 import type { Verdict } from '../model/plan.js';
 import type { Session } from '../model/session.js';
-import { standsAmongAll } from '../rules/locality.js';
-import { decide } from '../rules/plan.js';
+import { decideSome, standsAmongAll } from '../rules/locality.js';
 import type { Context } from './context.js';
 import { type Survey, survey } from './survey.js';
 
@@ -13,7 +12,7 @@ export async function verdictsOf(
 ): Promise<Map<string, Verdict>> {
   if (policy.file === undefined || sessions.length === 0) return new Map();
   const keys = new Set(sessions.map(({ key }) => key));
-  const decisions = decide(policy, inventory, now).filter(({ session }) => keys.has(session.key));
+  const decisions = decideSome(keys, policy, inventory, now);
   if (!inventory.isWhole && !decisions.every((decision) => standsAmongAll(decision, policy)))
     return verdictsOf(sessions, await survey(context), context);
   return new Map(decisions.map(({ session, verdict }) => [session.key, verdict]));

@@ -5,7 +5,7 @@ import type { Action, Verdict } from '../model/plan.js';
 import { bytesOf, type Session, shortId } from '../model/session.js';
 import { formatBytes, formatDuration } from '../model/units.js';
 import { showPath, showWhen, type Style } from './style.js';
-import { type Column, cut, cutAround, cutStart, table } from './table.js';
+import { type Column, cut, cutAround, cutStart, table, type TableOptions } from './table.js';
 
 export interface SessionRow {
   session: Session;
@@ -22,7 +22,7 @@ export interface SessionTableOptions {
   sizes: boolean;
   /** Add a line with the folder and branch. */
   folders: boolean;
-  full?: boolean;
+  wrap?: TableOptions<SessionRow>['wrap'];
   /** What was searched for, which a passage that is cut must still show. */
   pattern?: RegExp;
 }
@@ -81,7 +81,7 @@ export function sessionTable(rows: readonly SessionRow[], options: SessionTableO
     const standing = STANDINGS[session.standing];
     return cut(standing + cutAround(passage, width - standing.length, options.pattern), width);
   };
-  const { plain, full: wrap, folders } = options;
+  const { plain, wrap, folders } = options;
   return table(columns, rows, { plain, wrap, shorten, note: folders ? note : undefined }, style);
 }
 

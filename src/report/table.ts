@@ -1,6 +1,5 @@
 // A table that fits the terminal. Cells are cleaned here, so callers pass users' text as it is.
 import stringWidth from 'fast-string-width';
-import { wrapAnsi } from 'fast-wrap-ansi';
 import { maxBy, memoize, sumBy } from '../model/collections.js';
 import { clean, type Style } from './style.js';
 
@@ -16,8 +15,8 @@ export interface Column<Row> {
 
 export interface TableOptions<Row> {
   plain?: boolean;
-  /** Wrap the last column instead of cutting it. */
-  wrap?: boolean;
+  /** Breaks the last cell into lines, instead of cutting it. */
+  wrap?: (text: string, width: number) => string[];
   /** Makes the last cell fit, where `cut` is not the way. It must end in one of the cuts here. */
   shorten?(row: Row, width: number): string;
   /** A dim line under the last cell. */
@@ -60,9 +59,7 @@ export function table<Row>(
   const body = rows.flatMap((row) => {
     const cells = columns.map((column) => cellText(column.cell(row)));
     const text = cells.pop() ?? '';
-    const [first = '', ...more] = options.wrap
-      ? wrapAnsi(text, last, { hard: true }).split('\n')
-      : [options.shorten?.(row, last) ?? cut(text, last)];
+    const [first = '', ...more] = options.wrap?.(text, last) ?? [options.shorten?.(row, last) ?? cut(text, last)];
     const note = options.note ? [line([...blanks, cutStart(options.note(row), last)], colors.dim)] : [];
     return [line([...cells, first]), ...more.map((rest) => line([...blanks, rest])), ...note];
   });

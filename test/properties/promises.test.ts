@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { PolicyError } from '../../src/policy/problems.js';
+import { decideSome } from '../../src/rules/locality.js';
 import { plan } from '../../src/rules/plan.js';
 import { PROFILES, PROJECTS, randomRules, retainRule } from './random-rules.js';
 import { ago, inventoryOf, NOW, policyOf } from '../rules/scene.js';
@@ -56,6 +57,19 @@ function lostIds({ decisions, actions }) {
   }
   return decisions.map(({ session }) => session.id).filter((id) => ![...left].some((it) => it.startsWith(id)));
 }
+
+test('a session that is judged apart gets the verdict that it has among all', () => {
+  check(randomRules, randomSessions, (rules, sessions) => {
+    const inventory = inventoryWith(sessions);
+    for (const { session, verdict } of planOf(rules, inventory).decisions) {
+      const apart = decideSome(new Set([session.key]), policyOf({ rules }), inventory, NOW);
+      assert.equal(
+        apart.map((it) => it.verdict),
+        [verdict],
+      );
+    }
+  });
+});
 
 test('the order of the rules changes nothing, nor does that of the sessions', () => {
   const shuffled = (list) => fc.shuffledSubarray(list, { minLength: list.length });

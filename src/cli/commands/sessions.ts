@@ -88,7 +88,7 @@ async function run(flags: Flags, cli: Cli): Promise<void> {
   const shown = found.slice(0, limitOf(flags));
   const rows = rowsOf(shown, passages, await verdictsOf(shown, surveyed, context), surveyed);
   if (flags.json) terminal.printJson(rows.map(sessionEntry));
-  else print(rows, found.length, flags, cli);
+  else await print(rows, found.length, flags, cli);
 }
 
 /** A script that gets only some of the rows would not know it, so JSON has no limit of its own. */
@@ -112,7 +112,7 @@ function rowsOf(
   }));
 }
 
-function print(rows: readonly SessionRow[], found: number, flags: Flags, { terminal }: Cli): void {
+async function print(rows: readonly SessionRow[], found: number, flags: Flags, { terminal }: Cli): Promise<void> {
   const { plain, full, grep, all: folders = false, allProfiles: profiles = false } = flags;
   if (rows.length === 0) {
     const wider = [
@@ -124,7 +124,8 @@ function print(rows: readonly SessionRow[], found: number, flags: Flags, { termi
   }
   const pattern = grep === undefined ? undefined : compilePattern(grep);
   const sizes = flags.sort === 'size';
-  terminal.print(sessionTable(rows, { plain, full, profiles, folders, sizes, pattern }, terminal.style));
+  const wrap = full ? (await import('../../report/wrap.js')).wrap : undefined;
+  terminal.print(sessionTable(rows, { plain, wrap, profiles, folders, sizes, pattern }, terminal.style));
   const notes = [
     ...(found > rows.length ? [`${rows.length} of ${count(found, 'session')}; -n shows all.`] : []),
     ...(rows.some(({ leading }) => leading !== undefined) ? ['* is the copy to resume; · is behind it.'] : []),
