@@ -1,12 +1,13 @@
 // Builds dist/: the library and the worker as modules, and the CLI as one script with its bytecode.
+import { execFile } from 'node:child_process';
 import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
-import { setFlagsFromString } from 'node:v8';
-import { Script } from 'node:vm';
+import { promisify } from 'node:util';
 import { Ajv } from 'ajv';
 import standaloneCode from 'ajv/dist/standalone/index.js';
 import { build } from 'esbuild';
+import { withDir } from 'tmp-promise';
 import { buildPage } from './build-page.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -96,11 +97,9 @@ async function buildCli() {
   const body = outputFiles[0].text.replace(/^#!.*/, '').replaceAll('import("', 'importModule("');
   const source = `(function (require, importModule, moduleUrl) { ${body} })`;
   writeFileSync(`${outdir}/cli.bundle`, source);
-  // Else the bytecode would lack every function that has not run yet. V8 accepts it only under its usual flags.
-  setFlagsFromString('--no-lazy');
-  const script = new Script(source);
-  setFlagsFromString('--lazy');
-  writeFileSync(`${outdir}/cli.bytecode`, script.createCachedData());
+  const saveBytecode = ({ path }) =>
+    promisify(execFile)(process.execPath, [`${root}scripts/save-bytecode.js`], { env: { HOME: path } });
+  await withDir(saveBytecode, { unsafeCleanup: true });
 }
 
 rmSync(outdir, { recursive: true, force: true });
