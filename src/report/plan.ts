@@ -36,7 +36,7 @@ export function planReport(changed: Changed<Plan>, options: PlanReportOptions, s
   const isWorthTelling =
     !execution ||
     actions.some(({ type }) => type === 'configure') ||
-    plan.cleanup.some(({ status }) => status === 'cannot');
+    plan.cleanup.some(({ status, atRisk }) => status === 'cannot' || (atRisk > 0 && status !== 'taken-over'));
   return sections(
     heading(changed, options, style),
     plan.actions.length + plan.blocked.length === 0
