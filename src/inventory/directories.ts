@@ -22,6 +22,11 @@ export interface Directory {
   emptiedAt?: number;
 }
 
+export interface Link {
+  path: string;
+  target: string;
+}
+
 const rootOf = (cwd: string): string => repositoryOfWorktree(cwd).replace(/(?<=.)\/+$/, '');
 
 export class Directories {
@@ -34,9 +39,12 @@ export class Directories {
     this.homes = [home, realPathOf(home)];
   }
 
-  readonly resolveProject = memoize((path: string): string =>
-    (path.startsWith('/') && this.mayTouch(path) ? realPathOf(path) : path).normalize('NFC'),
-  );
+  /** A link counts while its target is away, or unplugging a disk would void the rules that name it. */
+  readonly resolveProject = memoize((path: string): string => {
+    if (!path.startsWith('/')) return path.normalize('NFC');
+    const { end, mayTouch } = this.follow(path);
+    return (mayTouch ? realPathOf(end) : end).normalize('NFC');
+  });
 
   readonly projectOf = (cwd: string): string => this.resolveProject(rootOf(cwd));
 
@@ -53,32 +61,45 @@ export class Directories {
     return emptiedAt !== undefined && emptiedAt < lastActive ? 'unreachable' : state;
   }
 
-  /** Whether a folder that exists, or may, has that name under `projects/`. */
-  readonly isNameInUse = memoize((name: string): boolean => this.hasBelow('', name));
+  /** The folders that have that name under `projects/`, and the disks out of reach that may hold one. */
+  readonly foldersNamed = memoize((name: string): string[] => this.namedBelow('', name));
 
-  private hasBelow(parent: string, name: string): boolean {
-    if (!this.mayTouch(parent) || encodeProject(parent) === name) return true;
+  private namedBelow(parent: string, name: string): string[] {
+    if (!this.mayTouch(parent) || encodeProject(parent) === name) return [parent];
     return (attempt(() => readdirSync(`${parent}/`)) ?? [])
       .map((entry) => `${parent}/${entry}`)
-      .some((path) => `${name}-`.startsWith(`${encodeProject(path)}-`) && this.hasBelow(path, name));
+      .flatMap((path) => (`${name}-`.startsWith(`${encodeProject(path)}-`) ? this.namedBelow(path, name) : []));
   }
 
+  /** The links directly in a folder, all in the form of `resolveProject`. */
+  linksIn(folder: string): Link[] {
+    const entries = this.mayTouch(folder) ? attempt(() => readdirSync(folder, { withFileTypes: true })) : undefined;
+    return (entries ?? [])
+      .filter((entry) => entry.isSymbolicLink())
+      .map(({ name }) => ({
+        path: join(this.resolveProject(folder), name.normalize('NFC')),
+        target: this.resolveProject(join(folder, name)),
+      }));
+  }
+
+  readonly mayTouch = (path: string): boolean => this.follow(path).mayTouch;
+
   /** Follows links by hand, so that none leads a call onto a disk that does not answer. */
-  readonly mayTouch = memoize((path: string): boolean => {
+  private readonly follow = memoize((path: string): { end: string; mayTouch: boolean } => {
     let reached = '/';
     const rest = path.split('/');
     for (let links = 0, name = rest.shift(); name !== undefined; name = rest.shift()) {
       const next = join(reached, name);
-      if (this.mounts.isAway(next)) return false;
+      if (this.mounts.isAway(next)) return { end: resolve(next, ...rest), mayTouch: false };
       const target = this.linkAt(next);
       if (target === undefined) reached = next;
-      else if (++links > MOST_LINKS) return false;
+      else if (++links > MOST_LINKS) return { end: path, mayTouch: false };
       else {
         rest.unshift(...resolve(reached, target).split('/'));
         reached = '/';
       }
     }
-    return true;
+    return { end: reached, mayTouch: true };
   });
 
   private readonly linkAt = memoize((path: string): string | undefined =>

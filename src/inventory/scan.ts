@@ -2,8 +2,9 @@ import { unique } from '../model/collections.js';
 import type { FileInfo } from '../model/files.js';
 import type { Inventory, Leftover, Probes, Profile } from '../model/inventory.js';
 import type { Memory, Progress } from '../model/memory.js';
+import { plainStartOf } from '../model/paths.js';
 import type { Places } from '../model/places.js';
-import type { Policy } from '../model/policy.js';
+import { type Policy, selectorsOf } from '../model/policy.js';
 import { Comparer } from './comparer.js';
 import { Directories } from './directories.js';
 import { AgentOwners, scanTranscripts } from './facts.js';
@@ -59,7 +60,8 @@ export async function scan({ places, policy, memory, thorough = false, within, p
   const { pairs, leftovers } = listProfiles(profiles, { hasVault: vault.online, cacheDir, folders, compare });
   await scanTranscripts(pairs.flatMap(transcriptsOf), scanned, { cacheDir, isWhole: !folders, progress });
   const runningIds = runningIdsIn(online.map(({ root }) => root));
-  const known = { scanned, memory, directories, runningIds };
+  const links = foldersNamedBy(policy).flatMap((folder) => directories.linksIn(folder));
+  const known = { scanned, memory, directories, runningIds, links };
   const sessions = pairs.map((pair) => toSession(pair, known));
   index.update(sessions, profiles, folders);
 
@@ -78,6 +80,11 @@ export async function scan({ places, policy, memory, thorough = false, within, p
     probes: probesFor({ sessions, leftovers, scanned, directories, compare }),
     saveCache: () => comparer.save(),
   };
+}
+
+function foldersNamedBy({ rules }: Policy): string[] {
+  const patterns = rules.flatMap(selectorsOf).flatMap(({ project = [] }) => project);
+  return unique(patterns.map(plainStartOf)).filter((folder) => folder !== '');
 }
 
 function haveLikeEnds(a: ScanResult | undefined, b: ScanResult | undefined): boolean {

@@ -2,8 +2,9 @@
 import { attempt } from '../model/errors.js';
 import type { FileInfo } from '../model/files.js';
 import type { Memory } from '../model/memory.js';
+import { isWithin } from '../model/paths.js';
 import { type Facts, type Session, sessionKey } from '../model/session.js';
-import type { Directories } from './directories.js';
+import type { Directories, Link } from './directories.js';
 import { encodeProject, tombstoneOf } from './layout.js';
 import type { Pair } from './pairing.js';
 import type { ScanResult } from './transcript/continuation.js';
@@ -15,9 +16,11 @@ export interface Known {
   memory: Memory;
   directories: Directories;
   runningIds: ReadonlySet<string>;
+  /** Those in the folders that rules name. */
+  links: readonly Link[];
 }
 
-export function toSession(pair: Pair, { scanned, memory, directories, runningIds }: Known): Session {
+export function toSession(pair: Pair, { scanned, memory, directories, runningIds, links }: Known): Session {
   const { profile, standing, inProfile, inVault, main } = pair;
   const { id, folder, transcript } = main;
   const key = sessionKey(profile.name, folder, id);
@@ -29,8 +32,9 @@ export function toSession(pair: Pair, { scanned, memory, directories, runningIds
   const place = cwd === undefined ? undefined : directories.examine(cwd);
   const state = place ? directories.stateFor(place, facts.lastActive) : 'unknown';
   // One that was moved or forked into another project's folder lives on there, whatever became of its first cwd.
-  const hasMoved = state === 'deleted' && encodeProject(cwd ?? '') !== folder && directories.isNameInUse(folder);
-  const directory = hasMoved ? 'unknown' : state;
+  const newHomes = state === 'deleted' && encodeProject(cwd ?? '') !== folder ? directories.foldersNamed(folder) : [];
+  const directory = newHomes.length > 0 ? 'unknown' : state;
+  const otherPaths = [...newHomes.map(directories.projectOf), ...(place ? pathsThrough(links, place.project) : [])];
   return {
     key,
     id,
@@ -51,6 +55,7 @@ export function toSession(pair: Pair, { scanned, memory, directories, runningIds
     pullRequests: facts.pullRequests,
     project: place?.project,
     formerProject: alias !== undefined && facts.cwd !== undefined ? directories.projectOf(facts.cwd) : undefined,
+    otherPaths: otherPaths.length > 0 ? otherPaths : undefined,
     directory,
     missingSince:
       place && directory === 'deleted' ? (memory.observations.missingSince[place.project] ?? memory.now) : undefined,
@@ -60,6 +65,10 @@ export function toSession(pair: Pair, { scanned, memory, directories, runningIds
     unreadable: result && 'problem' in result ? result.problem : undefined,
     behindLink: inProfile?.behindLink ?? false,
   };
+}
+
+function pathsThrough(links: readonly Link[], project: string): string[] {
+  return links.flatMap(({ path, target }) => (isWithin(project, target) ? path + project.slice(target.length) : []));
 }
 
 function factsIn(file: FileInfo, result: ScanResult | undefined): Facts {

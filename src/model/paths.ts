@@ -10,6 +10,11 @@ export function expandHome(path: string, home: string): string {
   return isWithin(path, '~') ? `${home}${path.slice(1)}` : path;
 }
 
+/** The folders of a glob that come before its first wildcard. */
+export function plainStartOf(pattern: string): string {
+  return pattern.replace(/(?:^|\/)[^/]*[*?[{\\].*/s, '');
+}
+
 export function lastSegment(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
 }

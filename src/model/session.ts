@@ -61,6 +61,8 @@ export interface Session extends Facts {
   project: string | undefined;
   /** The project before a `relink`. */
   formerProject: string | undefined;
+  /** What else its owner may call the project: a link to it, or the folder that it was moved to by hand. */
+  otherPaths?: readonly string[];
   directory: DirectoryState;
   /** When a run first saw the project's folder gone. */
   missingSince: number | undefined;

@@ -2,6 +2,7 @@ import { renameSync } from 'node:fs';
 import { folderOf } from '../support/transcripts.js';
 
 export const RETAIN_ALL = { name: 'all', action: 'retain' };
+export const PRUNE_OLD = { name: 'prune-old', action: 'prune', match: { olderThan: '30d' } };
 export const ARCHIVE_OLD = { name: 'old', action: 'archive', match: { olderThan: '60d' } };
 
 /** Each copy of each session, as `profile standing turns`. */

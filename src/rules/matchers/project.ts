@@ -1,24 +1,26 @@
-import picomatch from 'picomatch';
 import { memoize } from '../../model/collections.js';
 import type { Probes } from '../../model/inventory.js';
-import { isWithin } from '../../model/paths.js';
+import { isWithin, plainStartOf } from '../../model/paths.js';
 import { compileGlob } from './globs.js';
 import { type Answer, anyOf, type Matcher } from './matcher.js';
 
 type PathTest = (path: string) => Answer;
 
-/** A match only when letter case is ignored is unknown: on most Macs it is the same folder. */
-function compile(pattern: string, probes: Probes): PathTest {
-  const { base, isGlob } = picomatch.scan(pattern);
+function compile(written: string, probes: Probes): PathTest {
+  // A folder stands for all below it anyway.
+  const pattern = written.replace(/(?<=.)\/\*\*$/, '');
+  const base = plainStartOf(pattern);
   const literal = probes.resolveProject(pattern);
   const resolved =
-    base.length > 1 ? probes.resolveProject(base).replace(/[*?[\]{}]/g, '\\$&') + pattern.slice(base.length) : pattern;
+    base === '' ? pattern : probes.resolveProject(base).replace(/[*?[\]{}]/g, '\\$&') + pattern.slice(base.length);
   const globs = (nocase: boolean): PathTest[] =>
-    isGlob ? [resolved, `${resolved}/**`].map((glob) => compileGlob(glob, nocase)) : [];
-  const [exact, anyCase] = [globs(false), globs(true)];
+    base === pattern ? [] : [resolved, `${resolved}/**`].map((glob) => compileGlob(glob, nocase));
+  const exact = globs(false);
+  // On most Macs another letter case is the same folder, and `app/*` is often meant to take in `app`.
+  const perhaps = [...globs(true), ...(/.\/\*$/.test(resolved) ? [compileGlob(resolved.slice(0, -2), true)] : [])];
   return memoize((path) => {
     if (isWithin(path, literal) || exact.some((matches) => matches(path))) return true;
-    return isWithin(path.toLowerCase(), literal.toLowerCase()) || anyCase.some((matches) => matches(path))
+    return isWithin(path.toLowerCase(), literal.toLowerCase()) || perhaps.some((matches) => matches(path))
       ? undefined
       : false;
   });
@@ -41,8 +43,8 @@ export const project: Matcher<string[]> = {
       const matches = testFor(pattern, inventory.probes);
       const own = matches(session.project);
       if (own) return true;
-      // A rule that names the folder as it was before a relink, or a worktree, still protects.
-      const others = [session.formerProject, session.cwd];
+      // A rule that names the folder as it was before a relink, a worktree or a link, still protects.
+      const others = [session.formerProject, session.cwd, ...(session.otherPaths ?? [])];
       if (own === undefined || others.some((path) => path !== undefined && matches(path) !== false)) answer = undefined;
     }
     return answer;
