@@ -1,17 +1,21 @@
 // Whether a project's folder is still there. Only firm evidence says `deleted`, since rules remove on it.
 import { lstatSync, readdirSync, readlinkSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { memoize } from '../model/collections.js';
 import { attempt, isMissing } from '../model/errors.js';
 import { isWithin } from '../model/paths.js';
 import type { DirectoryState } from '../model/session.js';
-import { encodeProject, repositoryOfWorktree } from './layout.js';
+import { encodeProject, isForeignName, repositoryOfWorktree } from './layout.js';
 import type { Mounts } from './mounts.js';
 import { readSmallFile, realPathOf } from './trees.js';
 
 const DISK = /^(?:\/Volumes\/[^/]+|\/(?:run\/)?media\/[^/]+(?:\/[^/]+)?|\/mnt\/[^/]+|\/net\/[^/]+)/;
 const HOME = /^\/(?:home|Users)\/[^/]+|^\/root(?=\/|$)/;
 const CONTAINER = /^\/workspaces?(?:\/|$)/;
+/** Images keep their project directly in one of these, which the host has too. */
+const SYSTEM_FOLDER = /^\/(?:opt|srv|var|usr(?:\/local)?(?:\/src)?)?$/;
+/** A mount point in such a folder is often removed along with the mount. */
+const MOUNT_FOLDER = /^(?:mnt|media|mounts?|volumes?|gvfs|CloudStorage)$/i;
 const MOST_LINKS = 40;
 
 export interface Directory {
@@ -128,11 +132,13 @@ export class Directories {
 
     if (!this.homes.some((home) => isWithin(path, home))) {
       if (DISK.test(path) && !this.isOnMountedDisk(parent)) return { state: 'unreachable' };
-      if (HOME.test(path) || CONTAINER.test(path) || parent === '/') return { state: 'foreign' };
+      if (HOME.test(path) || CONTAINER.test(path) || SYSTEM_FOLDER.test(parent)) return { state: 'foreign' };
     }
-    if (names.length > 0) return { state: 'deleted' };
+    if (MOUNT_FOLDER.test(basename(parent))) return { state: 'unreachable' };
+    // The Finder leaves its file in an empty mount point too.
+    if (!names.every(isForeignName)) return { state: 'deleted' };
     // Nobody's last act in a folder is to delete a project that lay levels below it.
-    if (parent !== dirname(path) || /(?:^|\/)(?:mnt|media|mounts?|volumes?)(?:\/|$)/i.test(parent))
+    if (parent !== dirname(path) || parent.split('/').some((name) => MOUNT_FOLDER.test(name)))
       return { state: 'unreachable' };
     return { state: 'deleted', emptiedAt: statSync(parent).mtimeMs };
   }

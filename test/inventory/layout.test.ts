@@ -84,6 +84,9 @@ test(
     home.mkdir('code/here');
     home.mkdir('mnt/nas');
     home.age(home.mkdir('disk'), 100);
+    home.mkdir('Library/CloudStorage/OneDrive');
+    home.write('share/.DS_Store', '');
+    home.age('share', 100);
     home.symlink('nowhere', 'code/dangling');
     home.symlink('code/loop', 'code/loop');
     home.mkdir('code/cafe\u0301');
@@ -94,7 +97,10 @@ test(
       [home.path('code/gone'), 'deleted'],
       [home.path('code/gone/deeper'), 'deleted'],
       [home.path('mnt/nas/app'), 'unreachable'],
+      [home.path('mnt/unmounted/app'), 'unreachable'],
+      [home.path('Library/CloudStorage/Dropbox/app'), 'unreachable'],
       [home.path('disk/app'), 'unreachable'],
+      [home.path('share/app'), 'unreachable'],
       [home.path('code/dangling/app'), 'unreachable'],
       [home.path('code/loop'), 'unreachable'],
       ['/Volumes/ext/app', 'unreachable'],
@@ -102,6 +108,8 @@ test(
       ['C:\\src\\app', 'foreign'],
       ['/Users/someone-else/app', 'foreign'],
       ['/workspaces/no-such-app', 'foreign'],
+      ['/usr/src/no-such-app', 'foreign'],
+      ['/opt/no-such-app', 'foreign'],
       [null, 'unknown'],
     ];
     const ids = states.map(([cwd]) => home.session({ cwd }).id);
