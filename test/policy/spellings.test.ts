@@ -116,4 +116,20 @@ test(
   }),
 );
 
+test(
+  'square brackets in a title are plain text',
+  inHome((home) => {
+    const names = ['[TMP] try', 'Plan the migration', '[do-not-keep] notes'];
+    const sessions = names.map((name) => home.session({ name }));
+    for (const [title, verdicts] of [
+      ['[tmp]*', ['prune', 'keep', 'keep']],
+      ['\\[tmp\\]*', ['prune', 'keep', 'keep']],
+      ['[do-not-keep]*', ['keep', 'keep', 'prune']],
+    ]) {
+      home.policy([{ name: 'tagged', action: 'prune', match: { title } }]);
+      assert.equal(home.verdicts(sessions), verdicts, title);
+    }
+  }),
+);
+
 test.run();

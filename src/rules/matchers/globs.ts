@@ -14,10 +14,11 @@ export function compileGlob(pattern: string, nocase: boolean): (text: string) =>
 
 // Outside paths, a wildcard also runs over slashes and dots.
 const flattened = (text: string): string => `:${text.normalize('NFC').replaceAll('/', '\u2215')}`;
-const textGlob = (nocase: boolean): ((pattern: string) => (text: string) => boolean) =>
-  memoize((pattern) => compileGlob(flattened(pattern), nocase));
-const [exact, anyCase] = [textGlob(false), textGlob(true)];
+const nameGlob = memoize((pattern: string) => compileGlob(flattened(pattern), false));
+// As a set of letters, "[tmp]*" would take every title that starts with t, m or p.
+const titleGlob = memoize((pattern: string) => compileGlob(flattened(pattern).replace(/(?<!\\)[[\]]/g, '\\$&'), true));
 
-export function matchesText(patterns: readonly string[], text: string, nocase: boolean): boolean {
-  return patterns.some((pattern) => pattern === text || (nocase ? anyCase : exact)(pattern)(flattened(text)));
+/** A title is compared in any letter case, and its square brackets are plain text. */
+export function matchesText(patterns: readonly string[], text: string, isTitle: boolean): boolean {
+  return patterns.some((pattern) => pattern === text || (isTitle ? titleGlob : nameGlob)(pattern)(flattened(text)));
 }
