@@ -3,6 +3,7 @@ import { UserError } from '../model/errors.js';
 import { expandHome } from '../model/paths.js';
 import type { Location } from '../model/policy.js';
 import type { KeyPath, PolicyDocument } from './document.js';
+import { refuseShellPath } from './shell-habits.js';
 
 export interface FieldContext {
   document: PolicyDocument;
@@ -66,7 +67,7 @@ export class Field<T> {
 
   /** A path that does not depend on the current directory. */
   readonly absolute = (text: string): string => {
-    if (text.startsWith('$')) throw new UserError(`variables are not expanded in "${text}": for your home, write ~`);
+    refuseShellPath(text);
     const path = expandHome(text, this.context.home);
     if (!path.startsWith('/')) throw new UserError(`"${text}" is not a full path: start it with ~/ or /`);
     return posix.normalize(path).replace(/(?<=.)\/$/, '');

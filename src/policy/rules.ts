@@ -12,7 +12,7 @@ import type { ArchiveRule, HandoffRule, PruneRule, RetainRule, Rule, SweepRule }
 import { DAY } from '../model/units.js';
 import { asIs, type Field } from './field.js';
 import { parseDuration, parsePruneLimit, parseSize } from './quantities.js';
-import { parseGlob, readSelector } from './selectors.js';
+import { parseNameGlob, readSelector } from './selectors.js';
 
 type Named = Pick<Rule, 'name' | 'at' | 'when'>;
 
@@ -22,7 +22,7 @@ export function readRule(rule: Field<RuleFile>): Rule | undefined {
   const named: Named = {
     name: rule.get('name').value ?? '',
     at: rule.location,
-    when: when.read(() => ({ host: when.get('host').readList(parseGlob), os: when.get('os').readList(asIs) })),
+    when: when.read(() => ({ host: when.get('host').readList(parseNameGlob), os: when.get('os').readList(asIs) })),
   };
   switch (rule.get('action').value) {
     case 'retain':

@@ -4,6 +4,7 @@ import type { SelectorFile } from '../model/policy-file.js';
 import type { Conditions, Range, Selector } from '../model/policy.js';
 import { asIs, type Field } from './field.js';
 import { parseDuration, parseSize } from './quantities.js';
+import { refuseShellName, refuseShellPath } from './shell-habits.js';
 
 export function readSelector(selector: Field<SelectorFile>): Selector {
   const project = selector.get('project');
@@ -17,7 +18,7 @@ export function readSelector(selector: Field<SelectorFile>): Selector {
     missingFor: selector.get('missingFor').read(parseDuration),
     named: selector.get('named').value,
     title: selector.get('title').readList(parseGlob),
-    branch: selector.get('branch').readList(parseGlob),
+    branch: selector.get('branch').readList(parseNameGlob),
     turns: readRange(selector.get('turns'), asIs),
     size: readRange(selector.get('size'), parseSize),
     origin: selector.get('origin').readList(asIs),
@@ -42,6 +43,7 @@ function readRange<T>(
 }
 
 function projectPattern(text: string, absolute: (text: string) => string): string {
+  refuseShellPath(text);
   return parseGlob(text.startsWith('**/') ? text.replace(/\/+$/, '') : absolute(text));
 }
 
@@ -49,12 +51,17 @@ const MAX_GLOB_LENGTH = 1024;
 // Matching time grows with the power of the number of wildcards.
 const MAX_WILDCARDS = 6;
 
-export function parseGlob(text: string): string {
+function parseGlob(text: string): string {
   if (text.length > MAX_GLOB_LENGTH) throw new UserError(`a pattern may have ${MAX_GLOB_LENGTH} characters at most`);
   if ((text.match(/\*+/g) ?? []).length > MAX_WILDCARDS) {
     throw new UserError(`a pattern may have ${MAX_WILDCARDS} wildcards at most: use a list of patterns`);
   }
   return text.normalize('NFC');
+}
+
+export function parseNameGlob(text: string): string {
+  refuseShellName(text);
+  return parseGlob(text);
 }
 
 export function parseIdPrefix(text: string): string {

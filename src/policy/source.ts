@@ -6,6 +6,7 @@ import type { IncludeFile, PolicyFile } from '../model/policy-file.js';
 import { PolicyDocument } from './document.js';
 import { Field } from './field.js';
 import { checkSchema, lowerCaseKeywords } from './schema-check.js';
+import { refuseShellPath } from './shell-habits.js';
 
 const MAX_POLICY_BYTES = 512 * 1024;
 /** The parser takes about a kilobyte for each. */
@@ -44,6 +45,8 @@ export function readSources(file: string, text: string, home: string): [PolicySo
       const included = entry.read((include) => {
         const { path, optional }: IncludeFile = typeof include === 'string' ? { path: include } : include;
         if (typeof path !== 'string') return undefined;
+        refuseShellPath(path);
+        if (path.includes('*')) throw new UserError(`wildcards are not expanded in "${path}": list each file`);
         const target = findIncluded(expandHome(path, home), document.file);
         if (optional === true && isAbsent(target)) return undefined;
         const real = realFile(target);
