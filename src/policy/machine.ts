@@ -12,11 +12,17 @@ export function policyFor(machine: Machine, policy: Policy): Policy {
   return { ...policy, rules: policy.rules.filter((rule) => appliesOn(machine, rule)) };
 }
 
-function appliesOn({ host, os }: Machine, { when }: Rule): boolean {
+function appliesOn({ host, os }: Machine, { when, action }: Rule): boolean {
   if (when?.os && !when.os.includes(os)) return false;
   if (!when?.host) return true;
   // A laptop's domain changes with the network that it is on.
-  const names = host === undefined ? [] : [host, host.replace(/\..*/, '')];
-  const matches = picomatch(when.host, { nocase: true, nonegate: true });
+  const names = host === undefined ? [] : [host, withoutDomain(host)];
+  // Under another domain it may be another machine, which is enough to protect.
+  const perhaps = action === 'retain' ? when.host.map(withoutDomain).filter((name) => /^[\w-]+$/.test(name)) : [];
+  const matches = picomatch([...when.host, ...perhaps], { nocase: true, nonegate: true });
   return names.some((name) => matches(name));
+}
+
+function withoutDomain(host: string): string {
+  return host.replace(/\..*/, '');
 }

@@ -132,4 +132,23 @@ test(
   }),
 );
 
+test(
+  'a retain rule for a host with its domain holds on another network too',
+  inHome((home) => {
+    const session = { age: '50d' };
+    home.policy({
+      rules: [
+        { name: 'keep', action: 'retain', when: { host: ['laptop.local', '*.corp'] } },
+        { name: 'old', action: 'prune', match: { olderThan: '30d' }, when: { host: 'desk.local' } },
+      ],
+      tests: [
+        { name: 'elsewhere', host: 'laptop.lan', session, expect: 'retain' },
+        { name: 'no domain', host: 'laptop', session, expect: 'retain' },
+        { name: 'no removal', host: 'desk.lan', session, expect: 'keep' },
+      ],
+    });
+    home.ok('test');
+  }),
+);
+
 test.run();
