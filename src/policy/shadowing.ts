@@ -1,15 +1,25 @@
 import picomatch from 'picomatch';
 import { isWithin } from '../model/paths.js';
-import { type Conditions, isBudget, type PruneRule, type Range, type Rule, type Selector } from '../model/policy.js';
+import {
+  type Conditions,
+  isBudget,
+  isSessionRule,
+  type PruneRule,
+  type Range,
+  type Rule,
+  type Selector,
+  type SessionRule,
+} from '../model/policy.js';
 import { formatDuration } from '../model/units.js';
 import type { PolicyProblem } from './problems.js';
 
-/** Finds prune rules that a broader, shorter one always beats: their author meant to keep those sessions longer. */
+/** Finds rules that a broader, shorter prune rule always beats: their author meant to keep those sessions longer. */
 export function findBeatenRules(rules: readonly Rule[], mayBeBackup: (profile: string) => boolean): PolicyProblem[] {
   const prunes = rules.filter((rule): rule is PruneRule => rule.action === 'prune' && !isBudget(rule));
-  return prunes.flatMap((narrow) => {
+  const waiting = rules.filter(isSessionRule).filter((rule) => rule.action !== 'retain' && !isBudget(rule));
+  return waiting.flatMap((narrow) => {
     const broad = prunes.find((candidate) => candidate !== narrow && beats(candidate, narrow, mayBeBackup));
-    if (!broad) return [];
+    if (!broad || narrow.match.some((inner) => isRetainedMeanwhile(inner, rules))) return [];
     const waits = formatDuration(Math.min(...narrow.match.map(waitOf)));
     const message =
       `"${narrow.name}" waits ${waits}, but "${broad.name}" prunes all of the same sessions sooner. ` +
@@ -18,11 +28,22 @@ export function findBeatenRules(rules: readonly Rule[], mayBeBackup: (profile: s
   });
 }
 
-function beats(broad: PruneRule, narrow: PruneRule, mayBeBackup: (profile: string) => boolean): boolean {
+function isRetainedMeanwhile(inner: Selector, rules: readonly Rule[]): boolean {
+  const retaining = rules.flatMap((rule) =>
+    rule.action === 'retain' && rule.last === undefined && rule.except.every((it) => excludes(it, inner))
+      ? rule.match
+      : [],
+  );
+  return retaining.some(({ newerThan = Infinity, ...outer }) => newerThan >= waitOf(inner) && covers(outer, inner));
+}
+
+function beats(broad: PruneRule, narrow: SessionRule, mayBeBackup: (profile: string) => boolean): boolean {
   if (broad.when && JSON.stringify(broad.when) !== JSON.stringify(narrow.when)) return false;
   return narrow.match.every(
     (inner) =>
-      broad.except.every((exception) => excludes(exception, inner)) &&
+      broad.except.every(
+        (exception) => excludes(exception, inner) || narrow.except.some((own) => covers(own, exception)),
+      ) &&
       broad.match.some(
         (outer) => waitOf(outer) < waitOf(inner) && sees(outer, inner, mayBeBackup) && covers(outer, inner),
       ),

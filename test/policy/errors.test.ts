@@ -4,6 +4,7 @@ import { inHome, POLICY } from '../support/home.js';
 
 const rule = (...lines) => `rules:\n  - name: r\n${lines.map((line) => `    ${line}\n`).join('')}`;
 const pruning = (match) => rule('action: prune', `match: { ${match} }`);
+const PRUNE_ALL = '  - { name: all, action: prune, match: { olderThan: 14d } }\n';
 
 for (const [what, text, place, cause] of [
   ['a zero duration', pruning('olderThan: 0d'), '4:25', 'longer than zero'],
@@ -54,9 +55,27 @@ for (const [what, text, place, cause] of [
   ['an alias inside its anchor', 'rules: &a [*a]\n', '1:12', 'its own anchor'],
   [
     'a prune rule that a shorter one always beats',
-    `${pruning('project: ~/keep, olderThan: 90d')}  - { name: all, action: prune, match: { olderThan: 14d } }\n`,
+    `${pruning('project: ~/keep, olderThan: 90d')}${PRUNE_ALL}`,
     '2:5',
     /"except".*"retain"/,
+  ],
+  [
+    'an archive rule that a prune rule always beats',
+    `${rule('action: archive', 'match: { project: ~/keep, olderThan: 90d }')}${PRUNE_ALL}`,
+    '2:5',
+    'prunes all of the same sessions sooner',
+  ],
+  [
+    'a copy that a prune rule always beats',
+    `${rule('action: handoff', 'to: backup', 'mode: copy', 'match: { olderThan: 90d }')}${PRUNE_ALL}`,
+    '2:5',
+    'prunes all of the same sessions sooner',
+  ],
+  [
+    'a beaten rule with the same exception as the other',
+    `${pruning('project: ~/keep, olderThan: 90d')}    except: &e { named: true }\n${PRUNE_ALL.replace('} }', '}, except: *e }')}`,
+    '2:5',
+    'prunes all of the same sessions sooner',
   ],
 ]) {
   test(
@@ -145,5 +164,16 @@ for (const [what, files, cause] of [
     }),
   );
 }
+
+test(
+  'the retain rule that is advised for a beaten rule makes the policy valid',
+  inHome((home) => {
+    const beaten = `${pruning('project: ~/keep, olderThan: 90d')}${PRUNE_ALL}`;
+    home.policy(`${beaten}  - { name: keep, action: retain, match: { project: ~/keep, newerThan: 90d } }\n`);
+    home.ok('validate');
+    home.policy(`${beaten}  - { name: keep, action: retain, match: { project: ~/keep, newerThan: 60d } }\n`);
+    home.exits(2, 'validate');
+  }),
+);
 
 test.run();
