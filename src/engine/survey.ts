@@ -1,10 +1,10 @@
 import { type Scan, scan } from '../inventory/scan.js';
 import type { Memory } from '../model/memory.js';
-import { profilesNamedBy, selectorsOf } from '../model/policy.js';
+import { selectorsOf } from '../model/policy.js';
 import { policyFor } from '../policy/machine.js';
 import { PolicyError } from '../policy/problems.js';
+import { findMisnamedProfiles } from '../policy/profile-names.js';
 import { findBeatenRules } from '../policy/shadowing.js';
-import { suggest } from '../policy/suggest.js';
 import { type Setting, settingOf } from '../rules/world.js';
 import { loadMemory } from '../state/memory.js';
 import type { Context } from './context.js';
@@ -49,19 +49,11 @@ export async function survey(
   return { ...settingOf(local, inventory, now), inventory, memory };
 }
 
-/** The faults of a policy that only this machine shows. A misspelt profile would void a retain rule. */
+/** The faults of a policy that only this machine shows. */
 export function checkAgainstMachine({ policy, inventory, backups }: Setting): void {
-  const names = inventory.profiles.map(({ name }) => name);
-  const unknown = policy.rules.flatMap((rule) =>
-    profilesNamedBy(rule).flatMap((name) =>
-      names.includes(name)
-        ? []
-        : {
-            ...rule.at,
-            message: `the profile "${name}" is neither on this machine nor under "profiles": ${suggest(name, names)}`,
-          },
-    ),
-  );
-  const problems = [...unknown, ...findBeatenRules(policy.rules, (name) => backups.has(name))];
+  const problems = [
+    ...findMisnamedProfiles(policy, inventory.profiles),
+    ...findBeatenRules(policy.rules, (name) => backups.has(name)),
+  ];
   if (problems.length > 0) throw new PolicyError(problems);
 }
