@@ -61,7 +61,7 @@ export async function scan({ places, policy, memory, thorough = false, within, p
   await scanTranscripts(pairs.flatMap(transcriptsOf), scanned, { cacheDir, isWhole: !folders, progress });
   const runningIds = runningIdsIn(online.map(({ root }) => root));
   const links = foldersNamedBy(policy).flatMap((folder) => directories.linksIn(folder));
-  const known = { scanned, memory, directories, runningIds, links };
+  const known = { scanned, memory, directories, runningIds, profiles, links };
   const sessions = pairs.map((pair) => toSession(pair, known));
   index.update(sessions, profiles, folders);
 

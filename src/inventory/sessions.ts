@@ -1,6 +1,7 @@
 // Puts a session together from its files, their facts and what sessionctl remembers.
 import { attempt } from '../model/errors.js';
 import type { FileInfo } from '../model/files.js';
+import type { Profile } from '../model/inventory.js';
 import type { Memory } from '../model/memory.js';
 import { isWithin } from '../model/paths.js';
 import { type Facts, type Session, sessionKey } from '../model/session.js';
@@ -16,11 +17,12 @@ export interface Known {
   memory: Memory;
   directories: Directories;
   runningIds: ReadonlySet<string>;
+  profiles: readonly Profile[];
   /** Those in the folders that rules name. */
   links: readonly Link[];
 }
 
-export function toSession(pair: Pair, { scanned, memory, directories, runningIds, links }: Known): Session {
+export function toSession(pair: Pair, { scanned, memory, directories, runningIds, profiles, links }: Known): Session {
   const { profile, standing, inProfile, inVault, main } = pair;
   const { id, folder, transcript } = main;
   const key = sessionKey(profile.name, folder, id);
@@ -61,7 +63,7 @@ export function toSession(pair: Pair, { scanned, memory, directories, runningIds
       place && directory === 'deleted' ? (memory.observations.missingSince[place.project] ?? memory.now) : undefined,
     running: runningIds.has(id),
     restoredAt: memory.holds.get(id),
-    purged: standing === 'vanished' && !inProfile && isPurged(pair, key, memory),
+    purged: standing === 'vanished' && !inProfile && isPurged(pair, key, profiles, memory),
     unreadable: result && 'problem' in result ? result.problem : undefined,
     behindLink: inProfile?.behindLink ?? false,
   };
@@ -76,8 +78,18 @@ function factsIn(file: FileInfo, result: ScanResult | undefined): Facts {
 }
 
 /** A tombstone from before the session was last seen is about an earlier deletion, which was taken back. */
-function isPurged({ profile, main: { folder, id } }: Pair, key: string, { observations, holds }: Memory): boolean {
-  const tombstone = attempt(() => fileAt(`${profile.store.root}/${tombstoneOf(folder, id)}`));
+function isPurged(
+  { profile, main: { folder, id } }: Pair,
+  key: string,
+  profiles: readonly Profile[],
+  { observations, holds }: Memory,
+): boolean {
   const lastSeen = observations.lastSeen[key] ?? observations.scannedAt ?? Infinity;
-  return tombstone !== undefined && tombstone.mtimeMs > Math.max(lastSeen, holds.get(id) ?? 0);
+  // It lies in whichever of the profiles that share the store the purge was run in.
+  return profiles
+    .filter(({ primary }) => primary === profile.primary)
+    .some(({ store }) => {
+      const tombstone = attempt(() => fileAt(`${store.root}/${tombstoneOf(folder, id)}`));
+      return tombstone !== undefined && tombstone.mtimeMs > Math.max(lastSeen, holds.get(id) ?? 0);
+    });
 }

@@ -2,7 +2,9 @@
 import { renameSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { tombstoneOf } from '../../src/inventory/layout.js';
 import { inHome } from '../support/home.js';
+import { folderOf } from '../support/transcripts.js';
 import { PRUNE_OLD } from './support.js';
 
 const keeping = (profile) => [PRUNE_OLD, { name: 'keep', action: 'retain', match: { profile } }];
@@ -52,6 +54,19 @@ test(
     assert.equal(home.verdicts([session]), ['retain']);
     home.policy([{ ...PRUNE_OLD, match: { profile: ['scratch', 'default'] } }]);
     assert.equal(home.verdicts([session]), ['prune']);
+  }),
+);
+
+test(
+  'a purge counts in whichever of the sharing profiles it was run',
+  inHome((home) => {
+    const session = home.session();
+    share(home);
+    home.policy(keeping('default'));
+    home.ok('apply');
+    home.remove(session.path);
+    home.write(`.ccs/instances/scratch/${tombstoneOf(folderOf(session.cwd), session.id)}`, '', -0.5);
+    assert.equal(home.verdicts([session], { days: 1 }), ['prune']);
   }),
 );
 
