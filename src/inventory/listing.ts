@@ -152,11 +152,12 @@ type OwnersOf = (id: string | undefined) => readonly ListedCopy[] | undefined;
 
 function listArea(root: string, area: string, options: ListingOptions, ownersOf: OwnersOf, listing: Listing): void {
   const { profile, isVault = false, folders } = options;
-  const cache = CACHE_AREAS.has(area);
   const role = (isVault ? VAULT_ROLES[area] : undefined) ?? 'keyed';
   for (const entry of entriesOf(`${root}/${area}`, KEYED_AREAS.has(area) || isVault ? listing : undefined)) {
     const id = idNamedBy(entry.name, area);
     const owners = ownersOf(id);
+    // The client writes only files there, so a folder is somebody's own.
+    const cache = CACHE_AREAS.has(area) && !entry.isDirectory();
     if ((id === undefined && !cache) || (folders && !owners) || isForeignName(entry.name)) continue;
     const slot = `${area}/${entry.name}`;
     const item = new LazyItem(`${root}/${slot}`, slot, role, entry.isDirectory() ? 'folder' : undefined);
