@@ -58,7 +58,7 @@ export function planTakeover(setting: Setting, { remaining, copies }: Outcome, o
       takeover.sweeps.push({
         name: null,
         what: ['caches'],
-        olderThan: former * DAY,
+        olderThan: Math.max(former, longestPeriodOfSharers(profile, setting)) * DAY,
         profile: [profile.name],
         permanent: false,
       });
@@ -78,6 +78,14 @@ export function planTakeover(setting: Setting, { remaining, copies }: Outcome, o
     });
   }
   return takeover;
+}
+
+/** The caches of the profiles that share a store are swept as one, so none may go before its own time. */
+function longestPeriodOfSharers({ name }: Profile, { inventory }: Setting): number {
+  const sharers = inventory.profiles.filter((other) => other.primary === name && other.name !== name);
+  return maxBy(sharers, ({ cleanup: { days = NEVER_DAYS, formerDays = days } }) =>
+    days < NEVER_DAYS ? days : formerDays,
+  );
 }
 
 /** The sessions that stay for want of a rule, however old they get. */

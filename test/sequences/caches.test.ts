@@ -20,4 +20,16 @@ test(
   }),
 );
 
+test(
+  'a profile that shares the store keeps its caches for its own, longer period',
+  inHome((home) => {
+    home.symlink('.claude/projects', '.ccs/instances/work/projects');
+    home.write('.ccs/instances/work/settings.json', '{ "cleanupPeriodDays": 365 }');
+    const [recent, stale] = ['.ccs/instances/work/plans/recent.md', '.ccs/instances/work/plans/stale.md'];
+    assert.equal(leftAfterApply(home, { [recent]: 90, [stale]: 400 }), [recent]);
+    home.ok('apply');
+    assert.ok(home.exists(recent));
+  }),
+);
+
 test.run();
