@@ -44,6 +44,7 @@ function offlineNotices({ profiles, vault }: Inventory): Notice[] {
           } as const,
         ]
       : []),
+    ...(availability === 'unlisted' ? [unlistedNotice(name, path)] : []),
     ...blindSpots.map((spot): Notice => ({
       kind: 'unswept',
       profile: name,
@@ -56,6 +57,11 @@ function offlineNotices({ profiles, vault }: Inventory): Notice[] {
       message: `The vault (${vault.root}) is offline, so no safety copy is made. ${advice(vault.marker.recorded)}`,
     });
   return notices;
+}
+
+function unlistedNotice(profile: string, path: string): Notice {
+  const message = `The profile ${profile} (${path}) is known only from the vault, so no rule protects its new sessions. If it is in use, declare it under "profiles".`;
+  return { kind: 'offline', profile, message };
 }
 
 function formerVaultNotice(folder: string, { vault }: Inventory): Notice {

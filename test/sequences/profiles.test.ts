@@ -1,11 +1,11 @@
-// Profiles that are renamed, or that share one projects folder.
+// Profiles that are renamed or out of sight, or that share one projects folder.
 import { renameSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { tombstoneOf } from '../../src/inventory/layout.js';
 import { inHome } from '../support/home.js';
 import { folderOf } from '../support/transcripts.js';
-import { PRUNE_OLD } from './support.js';
+import { PRUNE_OLD, RETAIN_ALL } from './support.js';
 
 const keeping = (profile) => [PRUNE_OLD, { name: 'keep', action: 'retain', match: { profile } }];
 const share = (home) => home.symlink('.claude/projects', '.ccs/instances/scratch/projects');
@@ -67,6 +67,19 @@ test(
     home.remove(session.path);
     home.write(`.ccs/instances/scratch/${tombstoneOf(folderOf(session.cwd), session.id)}`, '', -0.5);
     assert.equal(home.verdicts([session], { days: 1 }), ['prune']);
+  }),
+);
+
+test(
+  'a profile that only an earlier CLAUDE_CONFIG_DIR named is reported until it is declared',
+  inHome((home) => {
+    const session = home.session({ root: '.claude-work' });
+    home.policy([RETAIN_ALL]);
+    home.ok('apply', { env: { CLAUDE_CONFIG_DIR: home.path('.claude-work') } });
+    for (const command of ['apply', 'doctor']) assert.match(home.ok(command), 'known only from the vault');
+    home.policy({ profiles: { work: '~/.claude-work' }, rules: [RETAIN_ALL] });
+    assert.not.match(home.ok('apply'), 'known only');
+    assert.equal(home.verdicts([session]), ['retain']);
   }),
 );
 

@@ -1,5 +1,5 @@
 import { formatDuration, WEEK } from '../../model/units.js';
-import type { Check } from '../check.js';
+import type { Check, Observation } from '../check.js';
 
 export const offline: Check = {
   summary: 'A profile or the vault is offline; a warning after a week',
@@ -11,12 +11,20 @@ export const offline: Check = {
       ),
       ...(vault.online ? [] : [{ ...vault, name: 'The vault', path: vault.root }]),
     ];
-    return away.map(({ name, path, offlineSince = now, marker }) => ({
+    const unlisted = profiles
+      .filter(({ availability }) => availability === 'unlisted')
+      .map(({ name, path }): Observation => ({
+        level: 'info',
+        message: `The profile ${name} (${path}) is known only from the vault, so no rule protects its new sessions.`,
+        fix: 'If it is in use, declare it under "profiles" in the policy.',
+      }));
+    const missed = away.map(({ name, path, offlineSince = now, marker }): Observation => ({
       level: now - offlineSince > WEEK ? undefined : 'info',
       message: `${name} (${path}) is offline${offlineSince < now ? `, and has been for ${formatDuration(now - offlineSince)}` : ''}.`,
       fix: marker.recorded
         ? `Plug in its disk. If the folder is a new one that replaces it, delete ${marker.recordPath}.`
         : 'Plug in its disk, or make the folder if it is new.',
     }));
+    return [...missed, ...unlisted];
   },
 };
