@@ -162,7 +162,7 @@ class Run {
     const skip = (detail: string): Performance => ({ outcome: 'skipped', detail, disk: 'untouched' });
     if (this.options.signal?.aborted) return skip('the run was stopped');
     const unmet = action.needs.find((needed) => this.results.get(needed)?.outcome !== 'done');
-    if (unmet) return skip(`it waits for a ${unmet.type} action that was not done`);
+    if (unmet) return skip(`it waits for an action (${unmet.type}) that was not done`);
     if (intent.refused !== undefined) return skip(intent.refused);
     if (!this.tidy && pathsChangedBy(intent.steps).some(this.options.busy.overlaps))
       return skip('it waits for an interrupted action to be taken back');

@@ -43,7 +43,8 @@ export function draft({ step, draft }: Task): void {
 export function verify({ step }: Task, stamp: string | undefined): void {
   if (stamp === undefined) return;
   if (step.op === 'drop' && !isContainedIn(step.path, step.twin)) {
-    throw new Conflict(`${step.path} holds something that ${step.twin} does not`);
+    const why = exists(step.twin) ? `holds something that ${step.twin} does not` : `stays, since ${step.twin} is gone`;
+    throw new Conflict(`${step.path} ${why}`);
   }
   const path = subjectOf(step);
   if ('digest' in step && step.digest !== undefined && !hasDigest(path, step.digest))

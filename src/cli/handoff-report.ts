@@ -8,6 +8,7 @@ import type { Session } from '../model/session.js';
 import { count } from '../model/units.js';
 import { type Changed, effectiveActions } from '../report/change.js';
 import { clean, showPath, type Style } from '../report/style.js';
+import { cut } from '../report/table.js';
 import type { Handoff } from '../rules/manual/handoff.js';
 import type { MemoryChange } from '../rules/project-memory.js';
 
@@ -35,6 +36,7 @@ export function handoffLines(changed: Changed<Handoff>, style: Style): string[] 
   const moves = mode === 'move' && wentThrough('retire', changed);
   const verb = execution ? (moves ? 'Moved' : 'Copied') : `Would ${mode}`;
   const facts = {
+    title: session.title === undefined ? [] : [cut(session.title, style.width - 15)],
     project: [showPath(session.project, style)],
     transcript: [transcriptLine(work)],
     'side files': sideFileLines(work),

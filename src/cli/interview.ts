@@ -30,7 +30,11 @@ export async function interview(census: Census, terminal: Terminal): Promise<Ans
   return {
     keepRecent: await yesOrNo(facts.all, `Always keep the newest ${RECENT} of each project?`, true),
     keepNamed: await yesOrNo(facts.named, 'Always keep named sessions?', true),
-    pruneOrphans: await yesOrNo(facts.orphaned, `Prune those after ${ORPHAN_DAYS} days?`, true),
+    pruneOrphans: await yesOrNo(
+      facts.orphaned,
+      `Prune those at ${ORPHAN_DAYS} days, once the project has been gone a month?`,
+      true,
+    ),
     pruneHeadless:
       census.headless.count > 0 && (await yesOrNo(facts.headless, `Prune those after ${HEADLESS_DAYS} days?`, false)),
     maxDays: await ask(facts.ages, 'Prune the rest at what age, such as 180d? [never]', (answer) =>

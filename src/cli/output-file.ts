@@ -11,6 +11,7 @@ export function writeOutputFile(path: string, content: string): void {
   try {
     const existing = statSync(path, { throwIfNoEntry: false });
     if (existing?.isDirectory()) throw new Error('it is a folder');
+    if (existing && /\.(?:ya?ml|jsonl)$/i.test(path)) throw new Error('it may be a policy or a transcript');
     if (OPEN_STREAM.test(path) || (existing && !existing.isFile())) appendFileSync(path, content);
     else replace(realPathOf(path), content, existing ? existing.mode & 0o777 : 0o600);
   } catch (error) {

@@ -6,7 +6,7 @@ import { saveObservations } from '../state/observations.js';
 import { type Change, change } from './change.js';
 import type { Context } from './context.js';
 import { endOf, endOfError, isBusy, recordEnd } from './run-end.js';
-import { checkAgainstMachine, type Survey } from './survey.js';
+import { checkAgainstMachine, overtakenNotices, type Survey } from './survey.js';
 
 export interface ApplyOptions extends PlanOptions {
   dryRun: boolean;
@@ -23,7 +23,9 @@ export async function apply(context: Context, { unattended = false, ...options }
   }
   if (options.dryRun) return planAndRun(context, options);
   const { stateDir } = context.places;
-  const manner = { unattended, whole: options.only === undefined && options.review === undefined };
+  // A one-off policy does not stand in for the scheduled one.
+  const whole = options.only === undefined && options.review === undefined && context.policy.schedule !== undefined;
+  const manner = { unattended, whole };
   try {
     const changed = await planAndRun(context, options);
     recordEnd(stateDir, endOf(changed), manner, changed);
@@ -39,6 +41,7 @@ function planAndRun(context: Context, { dryRun, review, ...options }: ApplyOptio
     const { policy, inventory, now, memory } = surveyed;
     checkAgainstMachine(surveyed);
     const planned = plan(policy, inventory, now, options);
+    planned.notices.push(...overtakenNotices(surveyed));
     const reviewed = review?.(planned, surveyed) ?? planned;
     // On a full disk the run must go on, since it may be the one that frees space.
     if (!dryRun) attempt(() => saveObservations(context.places.stateDir, memory.observations, inventory, now));

@@ -7,9 +7,11 @@ import type { SessionRef } from '../model/plan.js';
 import { isRemoval, isSessionRule } from '../model/policy.js';
 import { newestFirst, type Session } from '../model/session.js';
 import { formatDay } from '../model/units.js';
+import { cleanupTimeOf, planTakeover } from '../rules/cleanup.js';
 import { expiryOf } from '../model/trash.js';
 import { nextChanges } from '../rules/explain-next.js';
 import { explainRule } from '../rules/explain-rule.js';
+import { isRemoved } from '../rules/judge.js';
 import { findNamed, isStartedIn } from '../rules/manual/naming.js';
 import { decide } from '../rules/plan.js';
 import { simulate } from '../rules/simulation.js';
@@ -68,7 +70,9 @@ function explainSessions(sessions: readonly Session[], setting: Survey): Explana
   const { policy, inventory, now } = setting;
   const wanted = new Set(sessions);
   const decisions = decide(policy, inventory, now).filter(({ session }) => wanted.has(session));
-  const { removed, remaining } = simulate(setting, {});
+  const outcome = simulate(setting, {});
+  const { removed, remaining } = outcome;
+  const { outlooks } = planTakeover(setting, outcome);
   const rulings = groupBy([...removed, ...remaining], ({ session }) => session.key);
   const isBackup = ({ profile }: Session): number => Number(setting.backups.has(profile));
   const turns = nextChanges(decisions, setting);
@@ -80,6 +84,8 @@ function explainSessions(sessions: readonly Session[], setting: Survey): Explana
       const contenders = policy.rules.filter(
         (it) => selectedBy.includes(it.name) && (isRemoval(it) || it.action === 'retain'),
       );
+      const cleanedUpAt = Math.max(now, cleanupTimeOf(session, outlooks));
+      const leavesAt = isRemoved({ verdict }) ? now : turn && isRemoved(turn.decision) ? turn.time : Infinity;
       return {
         session: sessionEntryOf(session),
         verdict,
@@ -89,6 +95,7 @@ function explainSessions(sessions: readonly Session[], setting: Survey): Explana
         copiedTo: [...copiedTo],
         rules: ruling ? policy.rules.filter(isSessionRule).map((it) => explainRule(it, ruling)) : [],
         next: turn ? { date: formatDay(turn.time), verdict: turn.decision.verdict, rule: turn.decision.rule } : null,
+        cleanedUpOn: cleanedUpAt < leavesAt ? formatDay(cleanedUpAt) : null,
       };
     });
 }

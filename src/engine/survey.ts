@@ -1,10 +1,11 @@
 import { type Scan, scan } from '../inventory/scan.js';
 import type { Memory } from '../model/memory.js';
+import type { Notice } from '../model/plan.js';
 import { selectorsOf } from '../model/policy.js';
 import { policyFor } from '../policy/machine.js';
 import { PolicyError } from '../policy/problems.js';
 import { findMisnamedProfiles } from '../policy/profile-names.js';
-import { findBeatenRules } from '../policy/shadowing.js';
+import { findBeatenRules, findOvertakenRules } from '../policy/shadowing.js';
 import { type Setting, settingOf } from '../rules/world.js';
 import { loadMemory } from '../state/memory.js';
 import type { Context } from './context.js';
@@ -56,4 +57,11 @@ export function checkAgainstMachine({ policy, inventory, backups }: Setting): vo
     ...findBeatenRules(policy.rules, (name) => backups.has(name)),
   ];
   if (problems.length > 0) throw new PolicyError(problems);
+}
+
+export function overtakenNotices({ policy, backups }: Setting): Notice[] {
+  return findOvertakenRules(policy.rules, (name) => backups.has(name)).map(({ message }) => ({
+    kind: 'policy',
+    message,
+  }));
 }

@@ -25,8 +25,12 @@ const UNOWNED_AREAS: ReadonlySet<string> = new Set(
   'agents commands hooks ide local memory output-styles plugins projects rules sessions skills state'.split(' '),
 );
 
-export function mayHoldSessionFiles(area: string): boolean {
-  return !area.startsWith('.') && !UNOWNED_AREAS.has(area);
+/** What people and their hooks save there is meant to outlive its session. */
+const SAVED_AREA = /archiv|backup|export|saved|summar|transcript/i;
+
+export function mayHoldSessionFiles(area: string, isVault: boolean): boolean {
+  const isSaved = !isVault && SAVED_AREA.test(area) && !CACHE_AREAS.has(area);
+  return !area.startsWith('.') && !UNOWNED_AREAS.has(area) && !isSaved;
 }
 
 /** Also true of sessionctl's own temporary files, and of a name that is not UTF-8, which no path string can reach. */

@@ -55,7 +55,7 @@ export function listStore(store: Store, options: ListingOptions): Listing {
   for (const root of [store.root, ...(options.aliases ?? [])]) {
     for (const area of entriesOf(root, listing)) {
       if (area.name === REGISTRY) entriesOf(`${root}/${REGISTRY}`, listing);
-      else if (area.isDirectory() && mayHoldSessionFiles(area.name))
+      else if (area.isDirectory() && mayHoldSessionFiles(area.name, options.isVault === true))
         listArea(root, area.name, options, ownersOf, listing);
     }
   }

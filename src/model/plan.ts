@@ -81,6 +81,7 @@ export type NoticeKind =
   | 'not-copied'
   | 'unswept'
   | 'settings'
+  | 'policy'
   | 'clock'
   | 'disk-full'
   | 'interrupted'

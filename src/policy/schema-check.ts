@@ -41,9 +41,9 @@ export function checkSchema(document: PolicyDocument, value: unknown): KeyPath[]
     // Where several forms are allowed, only the form that the user chose has anything useful to say.
     const wrongType = new Set(group.filter(({ keyword }) => keyword === 'type').map((error) => error.parentSchema));
     const specific = group.filter((error) => !wrongType.has(error.parentSchema));
+    if (specific.length === 0 && ancestors.has(pointer)) continue;
     for (const error of specific) reportError(document, path, error);
-    if (specific.length === 0 && !ancestors.has(pointer))
-      document.report(path, describeWrongType(document, path, group));
+    if (specific.length === 0) document.report(path, describeWrongType(document, path, group));
     if (!specific.some(({ keyword }) => keyword === 'additionalProperties')) refused.push(path);
   }
   return refused;
@@ -60,12 +60,24 @@ function reportError(document: PolicyDocument, path: KeyPath, error: ErrorObject
     const typed = document.sourceOf(path);
     document.report(path, `${nameOf(path)} cannot be ${typed || 'empty'}: ${suggest(typed, allowed)}`);
   } else if (error.keyword === 'required') {
-    document.report(path, `"${String(params.missingProperty)}" is missing here`);
+    document.report(path, `"${String(params.missingProperty)}" is missing here${choicesFor(error)}`);
   } else if (error.keyword === 'minimum') {
     document.report(path, `${nameOf(path)} must be at least ${String(params.limit)}`);
   } else {
     document.report(path, describeEmpty(path));
   }
+}
+
+function choicesFor({ params, parentSchema }: ErrorObject): string {
+  const properties = (parentSchema?.properties ?? {}) as Partial<Record<string, { enum?: string[] }>>;
+  const choices = properties[String(params.missingProperty)]?.enum;
+  return choices ? `: use one of: ${choices.join(', ')}` : '';
+}
+
+function nameOfType({ params, parentSchema }: ErrorObject): string {
+  const [first, second] = Object.keys((parentSchema?.properties ?? {}) as object);
+  const name = TYPE_NAMES[String(params.type)] ?? String(params.type);
+  return second === undefined ? name : `${name}, such as { ${first ?? ''}: …, ${second}: … }`;
 }
 
 function describeWrongType(document: PolicyDocument, path: KeyPath, errors: [ErrorObject, ...ErrorObject[]]): string {
@@ -79,9 +91,7 @@ function describeWrongType(document: PolicyDocument, path: KeyPath, errors: [Err
     if (!parentSchema?.enum) return `YAML reads ${typed} as a ${typeof data}: put it in quotes, "${typed}"`;
   }
   const expected = errors.flatMap((error) =>
-    error.keyword === 'type'
-      ? listOf<unknown>(error.parentSchema?.enum ?? TYPE_NAMES[String(error.params.type)] ?? error.params.type)
-      : [],
+    error.keyword === 'type' ? listOf<unknown>(error.parentSchema?.enum ?? nameOfType(error)) : [],
   );
   return `${nameOf(path)} must be ${unique(expected).map(String).join(' or ')}`;
 }

@@ -13,10 +13,25 @@ import {
 import { formatDuration } from '../model/units.js';
 import type { PolicyProblem } from './problems.js';
 
-/** Finds rules that a broader, shorter prune rule always beats: their author meant to keep those sessions longer. */
-export function findBeatenRules(rules: readonly Rule[], mayBeBackup: (profile: string) => boolean): PolicyProblem[] {
+type ProfileTest = (profile: string) => boolean;
+
+/** Finds prune rules that a broader, shorter one always beats: their author meant to keep those sessions longer. */
+export function findBeatenRules(rules: readonly Rule[], mayBeBackup: ProfileTest): PolicyProblem[] {
+  return findOutrun(['prune'], rules, mayBeBackup);
+}
+
+/** The same for rules that save sessions. That is no error, since they still save those that are old enough already. */
+export function findOvertakenRules(rules: readonly Rule[], mayBeBackup: ProfileTest): PolicyProblem[] {
+  return findOutrun(['archive', 'handoff'], rules, mayBeBackup);
+}
+
+function findOutrun(
+  actions: readonly Rule['action'][],
+  rules: readonly Rule[],
+  mayBeBackup: ProfileTest,
+): PolicyProblem[] {
   const prunes = rules.filter((rule): rule is PruneRule => rule.action === 'prune' && !isBudget(rule));
-  const waiting = rules.filter(isSessionRule).filter((rule) => rule.action !== 'retain' && !isBudget(rule));
+  const waiting = rules.filter(isSessionRule).filter((rule) => actions.includes(rule.action) && !isBudget(rule));
   return waiting.flatMap((narrow) => {
     const broad = prunes.find((candidate) => candidate !== narrow && beats(candidate, narrow, mayBeBackup));
     if (!broad || narrow.match.some((inner) => isRetainedMeanwhile(inner, rules))) return [];
@@ -37,7 +52,7 @@ function isRetainedMeanwhile(inner: Selector, rules: readonly Rule[]): boolean {
   return retaining.some(({ newerThan = Infinity, ...outer }) => newerThan >= waitOf(inner) && covers(outer, inner));
 }
 
-function beats(broad: PruneRule, narrow: SessionRule, mayBeBackup: (profile: string) => boolean): boolean {
+function beats(broad: PruneRule, narrow: SessionRule, mayBeBackup: ProfileTest): boolean {
   if (broad.when && JSON.stringify(broad.when) !== JSON.stringify(narrow.when)) return false;
   return narrow.match.every(
     (inner) =>
@@ -55,7 +70,7 @@ function waitOf({ olderThan = 0, missingFor = 0 }: Selector): number {
 }
 
 /** Some sessions are seen only by a selector that asks for them. */
-function sees(outer: Selector, inner: Selector, mayBeBackup: (profile: string) => boolean): boolean {
+function sees(outer: Selector, inner: Selector, mayBeBackup: ProfileTest): boolean {
   if (inner.archived === true && outer.archived !== true) return false;
   if (inner.origin?.includes('desktop') && !outer.origin) return false;
   return outer.profile !== undefined || !inner.profile?.some(mayBeBackup);

@@ -2,7 +2,9 @@ import type { Amount, Census } from '../model/census.js';
 import { count, DAY, formatBytes, YEAR } from '../model/units.js';
 
 const said = ({ count: amount, bytes }: Amount, one: string, several: string, noun = 'session'): string =>
-  `${count(amount, noun)}, ${formatBytes(bytes)}, ${amount === 1 ? one : several}.`;
+  amount === 0
+    ? `No ${noun} ${one}.`
+    : `${count(amount, noun)} (${formatBytes(bytes)}) ${amount === 1 ? one : several}.`;
 
 /** A sentence for each choice that `init` offers. */
 export function censusSentences({
@@ -16,11 +18,14 @@ export function censusSentences({
 }: Census): Record<'all' | 'named' | 'orphaned' | 'headless' | 'ages' | 'traces', string> {
   const older = (age: number): string => `${census.olderThan(age).count} (${formatBytes(census.olderThan(age).bytes)})`;
   return {
-    all: said(all, 'is in 1 project', `are in ${count(projects, 'project')}`),
+    all:
+      all.count === 0
+        ? 'No session was found in any profile.'
+        : said(all, 'is in 1 project', `are in ${count(projects, 'project')}`),
     named: said(named, 'has a name', 'have a name'),
     orphaned: said(orphaned, 'belongs to a project that is gone', 'belong to projects that are gone'),
     headless: said(headless, 'was run by a script', 'were run by scripts'),
-    ages: `Older than 30 days: ${older(30 * DAY)}. Than 90 days: ${older(90 * DAY)}. Than a year: ${older(YEAR)}.`,
+    ages: `Over 30 days old: ${older(30 * DAY)}; over 90: ${older(90 * DAY)}; over a year: ${older(YEAR)}.`,
     traces: said(traces, 'is left by a session that is gone', 'are left by sessions that are gone', 'item'),
   };
 }

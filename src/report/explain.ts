@@ -37,7 +37,7 @@ export function explanationLines({ project, sessions, gone }: ExplainOutput, sty
 }
 
 function sessionLines(explanation: Explanation, style: Style): string[] {
-  const { session, reason, outranks, copiedTo, rules, next } = explanation;
+  const { session, reason, outranks, copiedTo, rules, next, cleanedUpOn } = explanation;
   const { bold } = style.colors;
   const lastActive = Date.parse(session.lastActive);
   const facts = [
@@ -55,6 +55,9 @@ function sessionLines(explanation: Explanation, style: Style): string[] {
     next
       ? `On ${next.date} that becomes ${verdictOf(next)}, if nothing else changes.`
       : 'Time alone will not change that.',
+    ...(cleanedUpOn === null
+      ? []
+      : [`But Claude Code's own cleanup deletes it at its first start from ${cleanedUpOn} on.`]),
     ...(session.standing === 'vanished' ? ['sessionctl did not remove it.'] : []),
     ...(session.standing === 'vanished' || session.standing === 'archived'
       ? [`To get it back: sessionctl restore ${shortId(session.id)}`]

@@ -42,7 +42,7 @@ export function installLines(installed: ScheduleInstallOutput, style: Style): st
     ],
     aligned([['Policy', showPath(policy, style)], ...scheduleRows(installed)]),
     apply?.due
-      ? [`The first run starts within ${tickMinutes} minutes. "sessionctl apply --dry-run" shows what it will do.`]
+      ? [`The first run starts within ${tickMinutes} minutes.`, '"sessionctl apply --dry-run" shows what it will do.']
       : [],
     warningLines(warnings, style),
   );

@@ -32,6 +32,13 @@ export function cleanupDaysOfBackup({ cleanup }: Profile, policy: Policy): numbe
   return policy.builtinCleanup === 'take-over' && cleanup.obstacle === undefined ? undefined : cleanup.days;
 }
 
+/** When the built-in cleanup takes the session, once this run has done what it can. Infinity is never. */
+export function cleanupTimeOf({ profile, inProfile }: Session, outlooks: readonly CleanupOutlook[]): number {
+  const { days, status } = outlooks.find((it) => it.profile === profile) ?? {};
+  if (!inProfile || !days || days >= NEVER_DAYS || status === 'takes-over') return Infinity;
+  return inProfile.transcript.mtimeMs + days * DAY;
+}
+
 /** With `only`, no other rule is a cause. */
 export function planTakeover(setting: Setting, { remaining, copies }: Outcome, only?: string): Takeover {
   const { inventory, policy, now } = setting;
@@ -115,7 +122,7 @@ function causesFor(profile: Profile, period: number, rulings: readonly Ruling[],
     const text = isTarget
       ? `the rule "${rule.name}" makes it a backup`
       : reaches(rule, profile, setting)
-        ? outrunBy(rule, period)
+        ? (outrunBy(rule, period) ?? sparedBy(rule, setting))
         : undefined;
     return text === undefined ? [] : [{ rule: rule.name, text }];
   });
@@ -146,6 +153,18 @@ function outrunBy(rule: Rule, period: number): string | undefined {
   return wait > period || (saves && wait === period)
     ? `the rule "${rule.name}" waits ${formatDuration(wait)}`
     : undefined;
+}
+
+/** Why the rule wants some sessions left alone, for no set time. */
+function sparedBy(rule: Rule, { inventory }: Setting): string | undefined {
+  if (!isSessionRule(rule)) return undefined;
+  const isRemovable = (name: string): boolean =>
+    inventory.profiles.some((it) => it.name === name && it.marker.removable);
+  if (rule.action === 'handoff' && isRemovable(rule.to)) return `the rule "${rule.name}" may have to wait for a disk`;
+  if (rule.action !== 'prune') return undefined;
+  if (rule.match.some(({ backedUpIn }) => backedUpIn)) return `the rule "${rule.name}" waits for a backup`;
+  const spares = rule.except.some(({ newerThan }) => newerThan === undefined);
+  return spares ? `the rule "${rule.name}" makes an exception` : undefined;
 }
 
 function waitOf(rule: Rule): number {

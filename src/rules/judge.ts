@@ -125,7 +125,7 @@ export function backupsBehind({ session, selections, world }: Judgement): Sessio
   return selectors.flatMap(({ backedUpIn }) => (backedUpIn && backupIn(backedUpIn, session, world)) ?? []);
 }
 
-export function isRemoved({ verdict }: Judgement): boolean {
+export function isRemoved({ verdict }: Pick<Judgement, 'verdict'>): boolean {
   return verdict === 'handoff' || verdict === 'archive' || verdict === 'prune';
 }
 

@@ -5,11 +5,12 @@ import type { Notice } from '../model/plan.js';
 import { isBudget } from '../model/policy.js';
 import { bytesOf, type Session, shortId } from '../model/session.js';
 import { count, formatBytes } from '../model/units.js';
+import { withIdleExceptions } from './astray.js';
 import { isClockInDoubt } from './expiry.js';
 import { lostFiles } from './files.js';
 import { isRemoved } from './judge.js';
 import type { Ruling } from './simulation.js';
-import type { Setting } from './world.js';
+import { type Setting, worldOf } from './world.js';
 
 export function planNotices(remaining: readonly Ruling[], setting: Setting): Notice[] {
   const clock =
@@ -25,6 +26,18 @@ export function planNotices(remaining: readonly Ruling[], setting: Setting): Not
     ...budgetNotices(remaining),
     ...(isClockInDoubt(setting) ? [{ kind: 'clock', message: clock } as const] : []),
   ];
+}
+
+/** Only when the rule is about to take something, which is when a misspelling matters. */
+export function exceptionNotices(removed: readonly Ruling[], setting: Setting): Notice[] {
+  const acting = new Set(removed.map(({ winner }) => winner?.rule.name));
+  return (acting.size > 0 ? withIdleExceptions(worldOf(setting)) : [])
+    .filter(({ name }) => acting.has(name))
+    .map(({ name }) => ({
+      kind: 'policy',
+      rule: name,
+      message: `An exception of "${name}" names a project or an id that no session has. Check its spelling.`,
+    }));
 }
 
 export function someIds(sessions: readonly Session[]): string {

@@ -8,7 +8,7 @@ import { planExpiry } from './expiry.js';
 import { planGroundwork } from './groundwork.js';
 import { reasonOf } from './judge.js';
 import { findOverLimit } from './limit.js';
-import { planNotices } from './notices.js';
+import { exceptionNotices, planNotices } from './notices.js';
 import { planMemoryMerges } from './rule-memory.js';
 import { selectMatching } from './selection.js';
 import { type Limits, type Outcome, type Ruling, simulate } from './simulation.js';
@@ -86,7 +86,7 @@ function assemble(
       ...planGroundwork(actions, setting, only !== undefined),
       ...actions,
     ],
-    notices: [...planNotices(remaining, setting), ...departures.notices],
+    notices: [...planNotices(remaining, setting), ...exceptionNotices(removed, setting), ...departures.notices],
     cleanup: takeover.outlooks,
   };
 }

@@ -36,7 +36,7 @@ test(
     home.session({ orphan: true, project: 'code/gone' });
     const before = home.snapshot();
     const output = home.ok('init');
-    assert.match(output, /2 sessions, [\d.]+ K?B, belong to projects that are gone/);
+    assert.match(output, /2 sessions \([\d.]+ K?B\) belong to projects that are gone/);
     assert.match(output, 'Dry run of ~/.config/sessionctl/policies.yaml');
     assert.is(home.read(POLICY), readFileSync(`${ROOT}/presets/cautious.yaml`, 'utf8'));
     assert.equal(home.snapshot(), before);
@@ -80,7 +80,7 @@ test(
       'y\r',
     ]);
     assert.is(code, 0, screen);
-    assert.match(screen, /1 session, [\d.]+ K?B, has a name/);
+    assert.match(screen, /1 session \([\d.]+ K?B\) has a name/);
     assert.match(screen, 'is ambiguous');
     assert.equal(machine.verdicts([old, named]), ['prune', 'retain']);
     assert.match(machine.read('bin/table'), '--if-due');

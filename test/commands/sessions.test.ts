@@ -27,7 +27,7 @@ test(
     ]) {
       assert.equal(idsOf(json(home, `sessions${flags}`, { ...HERE, env })), idsOf(expected), flags);
     }
-    assert.match(home.exits(2, 'sessions -p nobody').stderr, 'there are default, work');
+    assert.match(home.exits(2, 'sessions -p nobody').stderr, 'only default, work');
     const empty = home.exits(0, 'sessions');
     assert.equal([empty.stdout, empty.stderr.includes('-a')], ['', true]);
   }),

@@ -22,6 +22,20 @@ test(
 );
 
 test(
+  "the day on which Claude Code's own cleanup would come first is given",
+  inHome((home) => {
+    const { id } = home.session({ age: 20 });
+    const dayUnder = (rule) => {
+      home.policy([rule]);
+      return home.json(['explain', id]).sessions[0].cleanedUpOn;
+    };
+    assert.equal([OLD, { ...OLD, match: { olderThan: '25d' } }].map(dayUnder), [null, null]);
+    assert.is(dayUnder({ ...OLD, match: { orphaned: true } }), dayIn(home, 10));
+    assert.match(home.ok(['explain', id]), `own cleanup deletes it at its first start from ${dayIn(home, 10)} on`);
+  }),
+);
+
+test(
   'the winner is shown with what it outranks',
   inHome((home) => {
     home.session({ age: 100, name: 'Release \x1b[2Jplan' });

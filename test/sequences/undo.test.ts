@@ -49,7 +49,10 @@ test(
     home.policy([{ name: 'named', action: 'retain', match: { named: true } }]);
     home.ok('apply');
     assert.equal(home.json('undo --dry-run').notices, []);
-    assert.match(home.json('undo --dry-run', { days: 100 }).notices[0].message, 'will delete 1 session for good');
+    assert.match(
+      home.json('undo --dry-run', { days: 100 }).notices[0].message,
+      'will delete 2 sessions when it next runs (the vault has 1 of them)',
+    );
   }),
 );
 

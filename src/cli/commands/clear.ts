@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { carryOut } from '../../engine/change.js';
 import { checkAgainstMachine, survey } from '../../engine/survey.js';
-import { sumBy, unique } from '../../model/collections.js';
+import { verdictsOf } from '../../engine/verdicts.js';
+import { groupBy, sumBy, unique } from '../../model/collections.js';
 import { UserError } from '../../model/errors.js';
 import type { Inventory } from '../../model/inventory.js';
 import type { Notice } from '../../model/plan.js';
@@ -10,10 +11,11 @@ import { bytesOf, newestFirst, type Session, shortId } from '../../model/session
 import { pathsIn } from '../../model/step.js';
 import { count, formatBytes } from '../../model/units.js';
 import { removalSummary } from '../../report/removal.js';
-import { sessionTable } from '../../report/session-tables.js';
+import { type SessionRow, sessionTable } from '../../report/session-tables.js';
 import { clean, showPath, type Style } from '../../report/style.js';
 import { isStartedIn, requireNamed, requireProfile } from '../../rules/manual/naming.js';
 import { planRemovals, type Removals, type Spared } from '../../rules/manual/removal.js';
+import { someIds } from '../../rules/notices.js';
 import type { Cli } from '../cli.js';
 import { isConfirmed } from '../confirm.js';
 import { finish, NO_CHANGE } from '../finish.js';
@@ -65,12 +67,14 @@ async function run(path: string, flags: Flags, cli: Cli): Promise<void> {
   const surveyed = await survey(context);
   if (!ignorePolicy) checkAgainstMachine(surveyed);
   const listed = sessionsOf(path, flags, surveyed.inventory);
-  tell(listing(listed, path, flags, terminal.style));
+  const verdicts = ignorePolicy ? undefined : await verdictsOf(listed, surveyed, context);
+  const rows = listed.map((session) => ({ session, verdict: verdicts?.get(session.key) }));
+  tell(listing(rows, path, flags, terminal.style));
 
   const picked = await pick(listed, flags, cli);
   const choices = picked.map((session) => ({ session, reason: 'picked by hand' }));
   const work = planRemovals({ choices, picked: true, permanent, ignorePolicy }, surveyed);
-  work.notices.unshift(...work.spared.map(sparedNotice));
+  work.notices.unshift(...sparedNotices(work.spared));
   const prepared = { work, survey: surveyed, execution: undefined };
   if (work.actions.length === 0) {
     finish(cli, prepared, { json, lines: listed.length > 0 ? ['', NOTHING_REMOVED] : [] });
@@ -96,14 +100,14 @@ function sessionsOf(path: string, { profile: name, under }: Flags, inventory: In
   return found.filter((session) => session.profile === (profile ?? session.profile)).sort(newestFirst);
 }
 
-function listing(listed: readonly Session[], folder: string, flags: Flags, style: Style): string[] {
+function listing(rows: readonly SessionRow[], folder: string, flags: Flags, style: Style): string[] {
+  const listed = rows.map(({ session }) => session);
   const { plain, profile, under = false } = flags;
   if (listed.length === 0) {
     const whose = profile === undefined ? '' : ` of ${clean(profile)}`;
     return [`No session${whose} was started in ${showPath(folder, style)}${under ? ' or below it' : ''}.`];
   }
   const profiles = count(unique(listed.map(({ profile }) => profile)).length, 'profile');
-  const rows = listed.map((session) => ({ session }));
   return [
     `${count(listed.length, 'session')} of ${showPath(folder, style)}: ${formatBytes(sumBy(listed, bytesOf))} in ${profiles}`,
     ...sessionTable(rows, { plain, profiles: true, sizes: true, folders: under }, style),
@@ -129,9 +133,25 @@ async function pick(
   }
 }
 
-function sparedNotice({ session: { id, profile }, cause, reason }: Spared): Notice {
-  const way = cause === 'retained' ? ' Pass --ignore-policy to remove it anyway.' : '';
-  return { kind: 'conflict', session: id, profile, message: `${shortId(id)} stays in ${profile}: ${reason}.${way}` };
+function sparedNotices(spared: readonly Spared[]): Notice[] {
+  return [...groupBy(spared, ({ session, reason }) => `${session.profile} ${reason}`).values()].map((group) => {
+    const [{ session, cause, reason }] = group;
+    const { id, profile } = session;
+    const way = cause === 'retained' ? ' Pass --ignore-policy to remove it anyway.' : '';
+    if (group.length === 1)
+      return {
+        kind: 'conflict',
+        session: id,
+        profile,
+        message: `${shortId(id)} stays in ${profile}: ${reason}.${way}`,
+      };
+    const ids = someIds(group.map((it) => it.session));
+    return {
+      kind: 'conflict',
+      profile,
+      message: `Each of ${group.length} (${ids}) stays in ${profile}: ${reason}.${way}`,
+    };
+  });
 }
 
 function fileLines({ actions, going }: Removals, permanent: boolean, style: Style): string[] {

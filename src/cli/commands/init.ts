@@ -58,7 +58,9 @@ async function run(preset: string | undefined, cli: Cli): Promise<void> {
         ? ['']
         : [
             style.colors.bold('What is here'),
-            ...Object.values(censusSentences(census)).map((sentence) => `  ${sentence}`),
+            ...Object.values(censusSentences(census))
+              .slice(0, census.all.count > 0 ? undefined : 1)
+              .map((sentence) => `  ${sentence}`),
           ],
       [`Wrote ${showPath(file, style)}`],
       planReport(await apply(context, { dryRun: true }), { policy: context.policy }, style),

@@ -56,7 +56,7 @@ export function define(command: Command, cli: Cli): void {
       '-o, --older-than <days>',
       'sessions older than this, in days or as a duration (90, if no selector is given)',
     )
-    .option('--orphaned', "sessions whose project's folder was deleted")
+    .option('--orphaned', "sessions whose project's folder was deleted; with -o, those of either kind")
     .option('--traces', 'files left behind by sessions that are gone')
     .option('-p, --profile <name>', 'only this profile; a backup is pruned only if named')
     .addOption(originOption())

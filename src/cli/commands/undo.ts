@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
 import { type Change, change } from '../../engine/change.js';
 import { type Undo, undoWork } from '../../engine/history.js';
-import { groupBy, sumBy } from '../../model/collections.js';
+import { groupBy, sumBy, unique } from '../../model/collections.js';
+import type { ActionType } from '../../model/plan.js';
+import { shortId } from '../../model/session.js';
 import { count, formatBytes, formatDay } from '../../model/units.js';
 import { effectiveActions } from '../../report/change.js';
 import { clean, paragraph, showTime, type Style } from '../../report/style.js';
@@ -14,6 +16,23 @@ interface Flags {
   dryRun?: boolean;
   json?: boolean;
 }
+
+const INVERSES: Record<ActionType, string> = {
+  prune: 'sessions back from the trash',
+  sweep: 'sweeps back from the trash',
+  retire: 'moved sessions back in their profile',
+  archive: 'sessions back from the archive',
+  handoff: 'copies removed',
+  memory: 'memory merges taken back',
+  restore: 'restores taken back',
+  relink: 'relinks taken back',
+  configure: 'cleanup periods set back',
+  protect: 'safety copies removed',
+  release: 'safety copies put back',
+  mark: 'markers removed',
+  expire: 'expiries',
+  undo: 'undos',
+};
 
 export const examples = ['undo --dry-run', 'undo', 'undo 12'];
 
@@ -43,9 +62,13 @@ function describe(changed: Change<Undo>, style: Style): string[] {
   const isHeld = survey.policy.file !== undefined && actions.some(({ holds }) => holds?.length);
   return [
     `${execution ? 'Undid' : 'Would undo'} ${what} (${clean(run.command)}, ${showTime(Date.parse(run.time))})`,
-    ...[...groupBy(actions, ({ undoes = '' }) => types.get(undoes) ?? '')].map(
-      ([type, group]) => `  ${type}: ${group.length}, ${formatBytes(sumBy(group, ({ bytes }) => bytes))}`,
-    ),
+    ...[...groupBy(actions, ({ undoes = '' }) => types.get(undoes))].flatMap(([type, group]) => {
+      const ids = unique(group.flatMap(({ session }) => (session ? shortId(session.id) : [])));
+      const some = ids.length > 0 ? ` (${[...ids.slice(0, 3), ...(ids.length > 3 ? ['…'] : [])].join(', ')})` : '';
+      const bytes = sumBy(group, (action) => action.bytes);
+      const size = bytes > 0 ? `, ${formatBytes(bytes)}` : '';
+      return paragraph(`${INVERSES[type ?? 'undo']}: ${group.length}${size}${some}`, '  ', style);
+    }),
     ...(isHeld
       ? paragraph(
           `No rule touches what comes back until ${heldUntil}. To keep it longer, change the policy.`,

@@ -30,7 +30,7 @@ export const traces: Check = {
       ...byProfile(
         findTraces(examination, survivors).filter(isSettled),
         'traces of sessions that are gone',
-        'Run "sessionctl prune --traces", or add a sweep rule.',
+        'Run "sessionctl prune --traces", or leave them to a sweep rule.',
       ),
       ...byProfile(
         ofRole('side', true).filter((leftover) => !isLent(leftover)),

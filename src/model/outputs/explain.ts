@@ -31,6 +31,8 @@ export interface Explanation {
   rules: RuleResult[];
   /** The first day at whose end the verdict is another, if the store and the policy stay as they are. */
   next: { date: string; verdict: Verdict; rule: string | null } | null;
+  /** The day from which Claude Code's own cleanup deletes it. Null where that is taken over, or a rule comes first. */
+  cleanedUpOn: string | null;
 }
 
 export interface Departure {

@@ -47,7 +47,7 @@ export function requireProfile({ profiles }: Inventory, name?: string): Profile 
   throw new UserError(
     name === undefined
       ? `the active profile is offline: name one of ${names}`
-      : `there is no profile "${name}": there are ${names}`,
+      : `there is no profile "${name}", only ${names}`,
   );
 }
 

@@ -6,12 +6,13 @@ import type { Inventory } from '../../model/inventory.js';
 import { folderOf, isWithin } from '../../model/paths.js';
 import { type Action, type Notice, UPKEEP, type Work } from '../../model/plan.js';
 import type { Session } from '../../model/session.js';
-import { destinationOf, type Step, subjectOf } from '../../model/step.js';
+import { destinationOf, type Step, subjectOf, takesAway } from '../../model/step.js';
 import { count, DAY } from '../../model/units.js';
 import { NEVER_DAYS } from '../cleanup.js';
 import { expiresSoon, touchSteps } from '../freshness.js';
 import { unmirrorSteps } from '../vault.js';
 import type { Setting } from '../world.js';
+import { trashedSessions } from './trashed.js';
 import { profileHolding, whyAway } from './whereabouts.js';
 
 export interface History {
@@ -73,7 +74,7 @@ export function planUndo(history: History, setting: Setting): Work {
   const notices = [
     ...(lost.length > 0 ? [notice('irreversible', lost, 'the files were deleted for good')] : []),
     ...[...byObstacle].flatMap(([why, group]) => (why === undefined ? [] : notice('conflict', group, why))),
-    ...exposureNotices(periods, setting),
+    ...exposureNotices(periods, actions, setting),
   ];
   return { actions, notices };
 }
@@ -85,7 +86,10 @@ function obstacleTo(logged: LoggedAction, inventory: Inventory): string | undefi
   const away = whyAway(pathsOf(logged), inventory);
   if (away !== undefined) return away;
   if (moves.some(({ to }) => isWithin(to, trash.root) && !probes.treeAt(to))) {
-    return 'the files have left the trash, by a restore or for good';
+    const isBack = trashedSessions(inventory).some(({ id }) => id === logged.session?.id);
+    return isBack
+      ? 'a later run put the session in the trash anew, so use "sessionctl restore"'
+      : 'the files have left the trash, by a restore or for good';
   }
   const problem = moves.map(({ to }) => probes.treeAt(to)?.problem).find((it) => it !== undefined);
   if (problem !== undefined) return problem;
@@ -197,18 +201,28 @@ function periodsAfter(undone: readonly LoggedAction[], { profiles }: Inventory):
 }
 
 /** Sessions have aged since the period was raised, and the built-in cleanup has no trash. */
-function exposureNotices(periods: ReadonlyMap<string, number | undefined>, { inventory, now }: Setting): Notice[] {
+function exposureNotices(
+  periods: ReadonlyMap<string, number | undefined>,
+  actions: readonly Action[],
+  { inventory, now }: Setting,
+): Notice[] {
+  const leaving = new Set(actions.flatMap(({ steps }) => steps.filter(takesAway).map(subjectOf)));
   return inventory.profiles.flatMap(({ name, primary, cleanup }): Notice | [] => {
     const days = periods.get(cleanup.path);
     if (days === undefined || days === cleanup.days) return [];
-    const { length } = inventory.sessions.filter(
-      ({ profile, inProfile, inVault }) =>
-        profile === primary && inProfile && !inVault && now - inProfile.transcript.mtimeMs > days * DAY,
+    const exposed = inventory.sessions.filter(
+      ({ profile, inProfile }) =>
+        profile === primary &&
+        inProfile &&
+        !leaving.has(inProfile.transcript.path) &&
+        now - inProfile.transcript.mtimeMs > days * DAY,
     );
+    const saved = exposed.filter(({ inVault }) => inVault).length;
     const message =
-      `Claude Code's own cleanup in ${name} goes back to ${count(days, 'day')}, and will delete ${count(length, 'session')} for good when it next runs. ` +
+      `Claude Code's own cleanup in ${name} goes back to ${count(days, 'day')}, and will delete ${count(exposed.length, 'session')} when it next runs` +
+      `${saved > 0 ? ` (the vault has ${saved} of them)` : ', for good'}. ` +
       `To prevent that, first raise cleanupPeriodDays in ${cleanup.path}.`;
-    return length === 0 ? [] : { kind: 'settings', profile: name, message };
+    return exposed.length === 0 ? [] : { kind: 'settings', profile: name, message };
   });
 }
 

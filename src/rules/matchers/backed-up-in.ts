@@ -40,7 +40,9 @@ export const backedUpIn: Matcher<string[]> = {
   },
   describe: (names) => `backed up in ${anyOf(names)}`,
   actual(session, world) {
-    const holders = wholeCopiesOf(session, world).flatMap(({ key, profile }) => (world.unsafe.has(key) ? [] : profile));
+    const holders = wholeCopiesOf(session, world)
+      .filter(({ key }) => !world.unsafe.has(key))
+      .map(({ profile, inProfile }) => (inProfile?.transcript.plannedFrom ? `${profile} once it is copied` : profile));
     return holders.length > 0 ? `whole in ${holders.join(' and ')}` : 'no other profile keeps all of it';
   },
 };

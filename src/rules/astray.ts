@@ -1,0 +1,21 @@
+// Age, size and the like come true in time, but a misspelt name never does.
+import { isRemoval, isSessionRule, type Selector, type SessionRule } from '../model/policy.js';
+import { matches } from './selectors.js';
+import type { World } from './world.js';
+
+export function namesSomething({ project, profile, id, title, branch }: Selector, world: World): boolean {
+  const names = { project, profile, id, title, branch };
+  return (
+    Object.values(names).every((value) => value === undefined) ||
+    world.sessions.some((session) => matches(names, session, world) !== false)
+  );
+}
+
+/** The removals with an exception for a project or an id that no session has. A title or a branch may be yet to come. */
+export function withIdleExceptions(world: World): SessionRule[] {
+  const isIdle = ({ project = [], id = [] }: Selector): boolean =>
+    [...project.map((it) => ({ project: [it] })), ...id.map((it) => ({ id: [it] }))].some(
+      (name) => !namesSomething(name, world),
+    );
+  return world.policy.rules.filter(isSessionRule).filter((rule) => isRemoval(rule) && rule.except.some(isIdle));
+}
