@@ -6,6 +6,7 @@ import { EXIT, UserError } from '../model/errors.js';
 import { expandHome } from '../model/paths.js';
 import { type Environment, type Places, resolvePlaces } from '../model/places.js';
 import type { Policy } from '../model/policy.js';
+import { saveMemoryFor } from './frugality.js';
 import { Terminal } from './terminal.js';
 
 /** What a command has to work with. */
@@ -42,7 +43,7 @@ export class Cli {
 
   /** Loads the policy; without one, the defaults. */
   context(policy: Policy = policyAt(this.policyFile, this.places)): Context {
-    return { places: this.places, policy, progress: this.terminal.progress };
+    return { places: this.places, policy, progress: this.terminal.progress, onListed: saveMemoryFor };
   }
 
   /** For commands that mean nothing without a policy. */

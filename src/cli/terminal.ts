@@ -5,7 +5,8 @@ import picocolors from 'picocolors';
 import { EXIT, UserError } from '../model/errors.js';
 import type { Progress } from '../model/memory.js';
 import type { Environment } from '../model/places.js';
-import { type Style, toJson } from '../report/style.js';
+import { jsonPieces } from '../report/json-pieces.js';
+import type { Style } from '../report/style.js';
 
 const QUIET_START = 300;
 const REDRAW = 80;
@@ -49,7 +50,9 @@ export class Terminal {
   }
 
   printJson(value: unknown): void {
-    this.print([toJson(value, 2)]);
+    this.clearProgress();
+    for (const piece of jsonPieces(value)) if (!this.isClosed) process.stdout.write(piece);
+    this.print(['']);
   }
 
   /** Holds no more than the reader takes. */

@@ -10,6 +10,8 @@ export interface Context {
   /** With the rules for other machines too. */
   policy: Policy;
   progress?: Progress;
+  /** Told of each session that a scan finds, with the count so far in its profile. */
+  onListed?: (sessions: number) => void;
   /** Stops a run between two actions. */
   signal?: AbortSignal;
 }

@@ -26,7 +26,7 @@ export interface SurveyOptions {
 }
 
 export async function survey(
-  { places, policy, progress }: Context,
+  { places, policy, progress, onListed }: Context,
   { thorough, secrets, within }: SurveyOptions = {},
 ): Promise<Survey> {
   const now = Date.now();
@@ -42,6 +42,7 @@ export async function survey(
     thorough,
     within: searches ? undefined : within,
     progress,
+    onListed,
   });
   if (searches) {
     const { searchForSecrets } = await import('../inventory/secrets/search.js');

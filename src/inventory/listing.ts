@@ -37,6 +37,7 @@ export interface ListingOptions {
   isVault?: boolean;
   /** Only these project folders. What has no owner among them is then left out, since it may have one elsewhere. */
   folders?: ReadonlySet<string>;
+  onListed?: (sessions: number) => void;
   /** The session id that an old-style `agent-*.jsonl` records. */
   ownerOf: (file: FileInfo) => string | undefined;
 }
@@ -61,8 +62,13 @@ export function listStore(store: Store, options: ListingOptions): Listing {
   }
   // Any session may have files there, or be open, so none is known whole.
   const [spot] = listing.blindSpots.slice(spotsInProjects);
-  if (spot !== undefined) for (const { items } of listing.copies) items.push(unlistable(spot));
+  if (spot !== undefined) for (const copy of listing.copies) add(unlistable(spot), copy);
   return listing;
+}
+
+/** An array that has been pushed to keeps room for 16 more. */
+function add(item: Item, copy: ListedCopy): void {
+  copy.items = copy.items.concat(item);
 }
 
 function unlistable(path: string): Item {
@@ -120,6 +126,7 @@ function listProject(store: Store, folder: Dirent, options: ListingOptions, list
     };
     copies.set(id, copy);
     listing.copies.push(copy);
+    options.onListed?.(listing.copies.length);
   }
 
   for (const { entry, id } of others) {
@@ -128,7 +135,7 @@ function listProject(store: Store, folder: Dirent, options: ListingOptions, list
     const slot = copy ? IN_PROJECT + name : `projects/${folder.name}/${name}`;
     const role = name.startsWith(`${id}.jsonl`) ? 'retired' : 'side';
     const item = new LazyItem(`${path}/${name}`, slot, role, entry.isDirectory() ? 'folder' : undefined);
-    if (copy) copy.items.push(item);
+    if (copy) add(item, copy);
     else if (!behindLink)
       listing.leftovers.push({ profile: options.profile, area: 'projects', id, cache: false, item });
   }
@@ -179,6 +186,6 @@ function ownersAmong(copies: readonly ListedCopy[]): OwnersOf {
 /** False when nobody takes it. Of two profiles that share their sessions, only one can fill a slot. */
 function giveTo(owners: readonly ListedCopy[] | undefined, item: Item): boolean {
   if (!owners || owners.some(({ items }) => items.some(({ slot }) => slot === item.slot))) return false;
-  for (const { items } of owners) items.push(item);
+  for (const owner of owners) add(item, owner);
   return true;
 }

@@ -9,7 +9,7 @@ import { Comparer } from './comparer.js';
 import { Directories } from './directories.js';
 import { AgentOwners, scanTranscripts } from './facts.js';
 import { formerVaultsAmong } from './former-vaults.js';
-import { type Listing, listStore } from './listing.js';
+import { type Listing, type ListingOptions, listStore } from './listing.js';
 import { runningIdsIn } from './liveness.js';
 import { Mounts } from './mounts.js';
 import { type Pair, pairCopies } from './pairing.js';
@@ -28,6 +28,7 @@ export interface ScanOptions {
   /** Sessions that are not of this folder's project may be left out. Such a scan is only for listing. */
   within?: string;
   progress?: Progress;
+  onListed?: ListingOptions['onListed'];
 }
 
 export interface Scan extends Inventory {
@@ -40,7 +41,8 @@ export interface Scan extends Inventory {
 const NOTHING: Listing = { copies: [], leftovers: [], blindSpots: [] };
 
 /** Reads every profile and the vault. It writes only to the cache. */
-export async function scan({ places, policy, memory, thorough = false, within, progress }: ScanOptions): Promise<Scan> {
+export async function scan(options: ScanOptions): Promise<Scan> {
+  const { places, policy, memory, thorough = false, within, progress, onListed } = options;
   const { cacheDir } = places;
   const directories = new Directories(places.home, new Mounts());
   const { profiles, vault } = findStores(places, policy, { memory, directories });
@@ -57,7 +59,7 @@ export async function scan({ places, policy, memory, thorough = false, within, p
     (a, b) => !thorough && haveLikeEnds(scanned.get(a.path), scanned.get(b.path)),
   );
   const { compare } = comparer;
-  const { pairs, leftovers } = listProfiles(profiles, { hasVault: vault.online, cacheDir, folders, compare });
+  const { pairs, leftovers } = listProfiles(profiles, { hasVault: vault.online, cacheDir, folders, compare, onListed });
   await scanTranscripts(pairs.flatMap(transcriptsOf), scanned, { cacheDir, isWhole: !folders, progress });
   const runningIds = runningIdsIn(online.map(({ root }) => root));
   const links = foldersNamedBy(policy).flatMap((folder) => directories.linksIn(folder));
@@ -95,7 +97,7 @@ function transcriptsOf({ main, inProfile }: Pair): FileInfo | FileInfo[] {
   return inProfile && inProfile !== main ? [main.transcript, inProfile.transcript] : main.transcript;
 }
 
-interface Means {
+interface Means extends Pick<ListingOptions, 'onListed'> {
   hasVault: boolean;
   cacheDir: string;
   folders: ReadonlySet<string> | undefined;
@@ -104,10 +106,10 @@ interface Means {
 
 function listProfiles(
   profiles: readonly Profile[],
-  { hasVault, cacheDir, folders, compare }: Means,
+  { hasVault, cacheDir, folders, compare, onListed }: Means,
 ): { pairs: Pair[]; leftovers: Leftover[] } {
   const agents = new AgentOwners(cacheDir);
-  const common = { ownerOf: agents.ownerOf, folders };
+  const common = { ownerOf: agents.ownerOf, folders, onListed };
   const listed = profiles.map((profile) => {
     const { name, store, availability, primary } = profile;
     const aliases = unique(

@@ -35,9 +35,10 @@ const NONE: readonly never[] = [];
 /** A tree that is read from the disk when it is first asked about, since most commands need few of them. */
 class LazyTree implements Tree {
   #files: FileInfo[] | undefined;
-  #folders: string[] | undefined;
+  /** Those below its top. Most trees have none, and an array for each would add up. */
+  #subfolders: string[] | undefined;
   #problem: string | undefined;
-  readonly #isFolder: boolean;
+  #isFolder: boolean;
 
   /** `known` is what a listing has found out about it already. */
   constructor(
@@ -54,7 +55,7 @@ class LazyTree implements Tree {
 
   get folders(): readonly string[] {
     this.#read();
-    return this.#folders ?? NONE;
+    return this.#isFolder ? [this.path, ...(this.#subfolders ?? NONE)] : NONE;
   }
 
   get problem(): string | undefined {
@@ -68,8 +69,11 @@ class LazyTree implements Tree {
   }
 
   #read(): FileInfo[] {
+    if (this.#files) return this.#files;
+    const isListedAsFolder = this.#isFolder;
+    this.#isFolder = false;
     // An array that has been pushed to keeps room for 16 more, which its copy does not.
-    return (this.#files ??= this.#walk(this.path, this.#isFolder, []).slice());
+    return (this.#files = this.#walk(this.path, isListedAsFolder, []).slice());
   }
 
   #walk(path: string, isFolder: boolean, files: FileInfo[]): FileInfo[] {
@@ -78,8 +82,8 @@ class LazyTree implements Tree {
       if (stats && !stats.isDirectory()) files.push(describe(path, stats));
       else {
         const entries = readdirSync(path, { withFileTypes: true });
-        if (this.#folders) this.#folders.push(path);
-        else this.#folders = [path];
+        if (this.#isFolder) (this.#subfolders ??= []).push(path);
+        this.#isFolder = true;
         for (const entry of entries) this.#walk(`${path}/${entry.name}`, entry.isDirectory(), files);
       }
     } catch (error) {

@@ -52,5 +52,5 @@ export function isSameInode(a: FileInfo, b: FileInfo): boolean {
 export function stampOf({ files }: Pick<Tree, 'files'>): string {
   let mix = 0n;
   for (const file of files) mix += BigInt(Math.round(file.mtimeMs * 1000)) + BigInt(file.ino);
-  return `${files.length}-${sumBy(files, (file) => file.size)}-${mix.toString(36)}`;
+  return [files.length, sumBy(files, (file) => file.size), mix.toString(36)].join('-');
 }

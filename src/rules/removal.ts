@@ -44,7 +44,7 @@ export class Remover {
   }
 
   /** What several copies of an id have in common goes with the last of them, and only if the others went. */
-  remove({ session, permanent, ...labels }: Removal): Action {
+  remove({ session, permanent, type, rule, reason, to }: Removal): Action {
     const others = (this.goingById.get(session.id) ?? []).filter((other) => other !== session);
     const later = others.filter((other) => !this.done.has(other));
     const mayTake = (item: Item): boolean =>
@@ -61,7 +61,10 @@ export class Remover {
     this.reportBorrowed(session, inProfile);
 
     const action: Action = {
-      ...labels,
+      type,
+      rule,
+      reason,
+      to,
       session: refOf(session),
       profile: session.profile,
       // A safety copy is the same bytes again.
