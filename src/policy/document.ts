@@ -6,25 +6,38 @@ import type { PolicyProblem } from './problems.js';
 export type KeyPath = readonly (string | number)[];
 
 const MAX_ALIAS_EXPANSION = 1000;
+/** In the indentation, or after a line's first key. */
+const NO_BREAK_SPACE = /^[ -]*(?:\w+:)?\u00A0/m;
 
 /** One YAML file, which can say where each of its values stands. */
 export class PolicyDocument {
   readonly problems: PolicyProblem[] = [];
   /** Undefined when the text is not YAML. */
   readonly value: unknown;
+  readonly text: string;
   private readonly lines = new LineCounter();
   private readonly document: Document;
 
   constructor(
     readonly file: string,
-    readonly text: string,
+    saved: string,
   ) {
+    // The library ends no line at a lone CR, so a comment would swallow the rule after it.
+    const text = (this.text = saved.replace(/\r(?!\n)/g, '\n'));
     this.document = parseDocument(text, {
       lineCounter: this.lines,
       merge: true,
       prettyErrors: false,
       uniqueKeys: false,
     });
+    const pasted = NO_BREAK_SPACE.exec(text);
+    if (pasted) {
+      this.reportAt(
+        pasted.index + pasted[0].length - 1,
+        'this is a no-break space, as pasted from a page: type a plain one',
+      );
+      return;
+    }
     const faults = [...this.document.errors, ...this.document.warnings];
     for (const fault of faults) this.reportAt(fault.pos[0], explainSyntax(fault.code, fault.message));
     if (faults.length > 0) return;

@@ -12,6 +12,7 @@ for (const [what, text, place, cause] of [
   ['the ambiguous m', pruning('olderThan: 6m'), '4:25', '6mo for months or 6min'],
   ['a size with a comma', pruning('size: { min: "1,5GB" }'), '4:27', 'comma'],
   ['a duration beside a wrong type', pruning('olderThan: 6m, named: no'), '4:25', '6mo for months or 6min'],
+  ['a no-break space', rule('action:\u00A0retain'), '3:12', 'no-break space'],
   ['the action keep', rule('action: keep'), '3:13', 'did you mean "retain"'],
   ['a handoff without a mode', rule('action: handoff', 'to: backup'), '2:5', 'use one of: copy, move'],
   ['a size that is no range', pruning('size: ">10MB"'), '4:20', '{ min: …, max: … }'],

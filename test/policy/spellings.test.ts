@@ -20,6 +20,7 @@ const meaningOf = (home, text) =>
 for (const [how, respell] of [
   ['a byte order mark', (text) => `\uFEFF${text}`],
   ['CRLF', (text) => text.replaceAll('\n', '\r\n')],
+  ['lone CRs', (text) => text.replaceAll('\n', '\r')],
   ['blank lines and trailing spaces', (text) => `\n\n${text.replaceAll('\n', '  \n\n')}`],
   ['a document marker and no last newline', (text) => `---\n${text.trimEnd()}`],
   [
