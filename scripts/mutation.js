@@ -2,8 +2,8 @@
 //
 //   npm run test:mutation -- [SOURCE…] [--tests PATH]… [--survivors] [--jobs N]
 //
-// SOURCE is a file or folder (src/rules). Its tests are those in the like-named folder of test/, unless --tests names
-// others. Only tests that import from src/ can kill a mutant: the built CLI has none in it.
+// SOURCE is a file or folder in src/rules (the default) or in src/actions. For any other, --tests names the tests.
+// Only tests that import from src/ can kill a mutant: the built CLI has none in it.
 // --survivors takes the last report's word for the mutants that it killed.
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
@@ -22,6 +22,14 @@ const { values, positionals } = parseArgs({
     jobs: { type: 'string', default: String(availableParallelism()) },
   },
 });
+
+/** A survivor costs a run of every test that reaches it, so tests that take seconds or start processes are left out. */
+const TESTS = {
+  rules: ['test/rules'],
+  actions: ['steps', 'rollback', 'runs', 'executor', 'races', 'recovery', 'order'].map(
+    (name) => `test/safety/${name}.test.ts`,
+  ),
+};
 
 const filesIn = (paths, ending) =>
   paths
@@ -42,7 +50,7 @@ const earlier = new Map(
 const isDetected = (mutant) => mutant?.status === 'killed' || mutant?.status === 'timeout';
 
 const { files, mutants } = await instrument(filesIn(sources, '.ts'));
-const bundles = await bundleTests(filesIn(values.tests ?? [`test/${layer}`], '.test.ts'), files);
+const bundles = await bundleTests(filesIn(values.tests ?? TESTS[layer] ?? [`test/${layer}`], '.test.ts'), files);
 const runners = Array.from({ length: Number(values.jobs) }, () => new Runner(bundles));
 try {
   const tests = await runners[0].cover();

@@ -48,9 +48,9 @@ export async function bundleTests(testFiles, instrumented) {
   const withMutants = {
     name: 'mutants',
     setup(bundler) {
-      // Compiling the policy's schema once is enough.
-      bundler.onResolve({ filter: /^\.\/validator\.js$/ }, ({ resolveDir }) => ({
-        path: `${resolveDir}/validator.ts`,
+      // Compiling the policy's schema once is enough, and what calls secretlint has a top-level await.
+      bundler.onResolve({ filter: /^\.\/(validator|recognise)\.js$/ }, ({ path, resolveDir }) => ({
+        path: resolve(resolveDir, path.replace(/js$/, 'ts')),
         external: true,
       }));
       bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => {

@@ -32,7 +32,13 @@ export class Runner {
       limit: LOOP_FACTOR * (hits[mutant] + 10),
     }));
     const usual = tests.reduce((sum, { ms }) => sum + ms, 0);
-    return (await this.#ask({ mutant, trials }, PATIENCE_MS + 10 * usual)) ?? { status: 'timeout' };
+    const attack = () => this.#ask({ mutant, trials }, PATIENCE_MS + 10 * usual);
+    const reply = await attack();
+    if (reply && !reply.isSpoilt) return reply;
+    // An earlier mutant may be to blame, so only a fresh process has the last word.
+    this.#child?.kill('SIGKILL');
+    this.#child = undefined;
+    return (await attack()) ?? { status: 'timeout' };
   }
 
   stop() {

@@ -6,6 +6,7 @@ const require = createRequire(import.meta.url);
 /** What the instrumented code reads its switch from, and counts its coverage in. */
 const stryker = (globalThis.__stryker__ = {});
 let bundles;
+const unmutated = [];
 
 /** Evaluates a bundle afresh, so that nothing that one mutant computed is there for the next. */
 function testsOf({ file, evaluate }) {
@@ -54,6 +55,17 @@ async function cover() {
   }
 }
 
+/** Whether the test also fails without a mutant, as after one that leaked descriptors. */
+async function failsAnyway(bundle, index) {
+  Object.assign(stryker, { activeMutant: undefined, hitCount: undefined });
+  try {
+    await (unmutated[bundle] ??= testsOf(bundles[bundle]))[index].run();
+    return false;
+  } catch {
+    return true;
+  }
+}
+
 async function attack({ mutant, trials }) {
   const loaded = [];
   for (const { bundle, index, limit } of trials) {
@@ -62,7 +74,8 @@ async function attack({ mutant, trials }) {
       loaded[bundle] ??= testsOf(bundles[bundle]);
       await loaded[bundle][index].run();
     } catch {
-      return { status: stryker.hitCount > limit ? 'timeout' : 'killed', killer: loaded[bundle]?.[index]?.title };
+      const status = stryker.hitCount > limit ? 'timeout' : 'killed';
+      return { status, killer: loaded[bundle]?.[index]?.title, isSpoilt: await failsAnyway(bundle, index) };
     }
   }
   return { status: 'survived' };
