@@ -20,12 +20,17 @@ export class Disk {
     this.#entries.set(path, { content, file: { path, kind, size, mtimeMs, ctimeMs: mtimeMs, ino, dev } });
   }
 
+  link(path, other) {
+    this.#entries.get(path).file.ino = this.#entries.get(other).file.ino;
+  }
+
   textAt = (path) => {
     const content = this.#entries.get(path)?.content;
     return typeof content === 'string' ? content : undefined;
   };
 
   treeAt = (path) => {
+    if (!path.startsWith('/')) return undefined;
     const inside = [...this.#entries].filter(([it]) => it === path || it.startsWith(`${path}/`));
     if (inside.length === 0) return undefined;
     const folders = new Set();

@@ -582,4 +582,42 @@ outcome(
    ! offline | The vault (/vault) is offline, so no safety copy is made. If it is new, make the folder first.`,
 );
 
+outcome(
+  'a trace folder stays whole for the one file in it that a fork points to',
+  {
+    rules: { tidy: sweep('traces') },
+    sessions: [{ id: 'b', borrows: ['<a>/tool-results/r'] }],
+    files: { '/default/projects/app/<a>/tool-results/other': 'o' },
+    leftovers: ['/default/projects/app/<a>/tool-results/r'],
+  },
+  `default/b keep | no rule selects it`,
+);
+outcome(
+  'a trace of a living session stays, although another id starts alike',
+  {
+    rules: { tidy: sweep('traces') },
+    sessions: [{}, { id: 'a2' }],
+    profiles: { work: {} },
+    leftovers: ['/work/tasks/<a>'],
+  },
+  `default/a keep | no rule selects it
+   default/a2 keep | no rule selects it`,
+);
+steps(
+  'what a pruned copy shares with one that is archived is left to the archive',
+  {
+    rules: { gone: prune({ project: '/other' }), shelve: archive({ project: '/app' }) },
+    sessions: [{ project: '/other', age: 30, files: { 'tasks/ID/1': 't' } }, { files: { 'tasks/ID/1': 't' } }],
+  },
+  `prune a in default by gone | 2 trashed | in /other
+   - trash /default/other/a.jsonl ✓
+   ? idle a; facts /default/other/a.jsonl
+   archive a in default by shelve | 3 moved | in /app
+   - write /vault/default/archived/a.json {"archivedAt":"2030-06-15T11:00:00.000Z","rule":"shelve"}
+   - move /default/app/a.jsonl → /vault/default/app/a.jsonl ✓
+   - move /default/tasks/a → /vault/default/tasks/a ✓
+   ? idle a; facts /default/app/a.jsonl
+   vacate /default/tasks/a`,
+);
+
 test.run();

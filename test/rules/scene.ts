@@ -15,7 +15,7 @@ export const idOf = (short) =>
   typeof short === 'number'
     ? `${String(short).padStart(8, '0')}-0000-4000-8000-000000000000`
     : `${short[0].repeat(8)}-0000-4000-8000-${short.slice(1).padStart(12, '0')}`;
-const withIds = (text) => text.replace(/<([a-f]\d?)>/g, (_, short) => idOf(short));
+export const withIds = (text) => text.replace(/<([a-f]\d?)>/g, (_, short) => idOf(short));
 const folderFor = (directory) => directory.replace(/^\//, '').replaceAll('/', '-');
 
 /** `rules` is a list, or an object with each rule under its name. */
@@ -30,15 +30,16 @@ export function settingFor({ rules, policy, ...store }) {
 
 /**
  * A profile is at `/<name>`, and by default needs no upkeep. `files` are contents by path, with `<a>` for an id.
- * `leftovers` are `{ path, age, text }`. `secrets` are kinds by short id.
+ * `leftovers` are `{ path, age, text }`. `secrets` are kinds by short id. `hardLinks` pairs paths of one file.
  */
 export function inventoryOf({ sessions = [], profiles = {}, files = {}, leftovers = [], vault = {}, ...rest }) {
-  const { trash = [], secrets = {}, links = {}, running = [], restored = {}, clockJumpedAt } = rest;
+  const { trash = [], secrets = {}, links = {}, running = [], restored = {}, hardLinks = {}, clockJumpedAt } = rest;
   const disk = new Disk();
   const names = new Set(['default', ...Object.keys(profiles), ...sessions.map((it) => it.profile ?? 'default')]);
   const described = [...names].map((name) => profileOf(name, profiles[name] ?? {}));
   const found = sessions.map((it) => sessionOf(it, described, disk));
   for (const [path, text] of Object.entries(files)) disk.write(withIds(path), text, ago(40));
+  for (const paths of Object.entries(hardLinks)) disk.link(...paths.map(withIds));
   return {
     profiles: described,
     sessions: found,
@@ -184,10 +185,12 @@ function leftoverOf(description, disk) {
 }
 
 /** `paths` are where its files came from. They lie in its folder as 0, 1 and so on. */
-export function trashEntryOf({ id, age = 1, paths = [], name = id ?? 'swept' }) {
+export function trashEntryOf({ id, age = 1, paths = [], name = id ?? 'swept', action = 'prune', rule = null }) {
   return {
     folder: `/trash/run/${name}`,
     time: new Date(ago(age)).toISOString(),
+    action,
+    rule,
     session: id ? { id: idOf(id), profile: 'default', project: '/app' } : null,
     bytes: 7,
     paths: paths.map((from, at) => ({ from: withIds(from), stored: String(at) })),

@@ -65,7 +65,7 @@ export function actionLines({ actions }, { probes }, types) {
   ]);
 }
 
-const words = (...parts) => parts.filter((part) => part !== undefined && part !== false).join(' ');
+export const words = (...parts) => parts.filter((part) => part !== undefined && part !== false).join(' ');
 
 function headOf({ type, rule, session, profile, to, area, needs, undoes }, actions) {
   return words(
@@ -102,6 +102,12 @@ function guardText({ check, ids, path, holder, of, digest }) {
   return words(holder, check, ids?.join(' '), path, of, isStale && 'with a wrong digest');
 }
 
+/** All that a command plans. */
+export const workLines = (work, { inventory }, { show }) => [
+  ...actionLines(work, inventory, show),
+  ...noticeLines(work),
+];
+
 /** What becomes of each session, and in which actions. */
 export const outcome = table((setting, scene) => {
   const planned = planFor(setting, scene);
@@ -111,7 +117,4 @@ export const outcome = table((setting, scene) => {
 export const verdicts = table((setting, scene) => verdictLines(planFor(setting, scene)));
 
 /** With `scene.show`, only the actions of those types. */
-export const steps = table((setting, scene) => {
-  const planned = planFor(setting, scene);
-  return [...actionLines(planned, setting.inventory, scene.show), ...noticeLines(planned)];
-});
+export const steps = table((setting, scene) => workLines(planFor(setting, scene), setting, scene));

@@ -477,4 +477,29 @@ outcome(
    default/b archive by shelve | id b`,
 );
 
+steps(
+  'a lost file is not taken for another single file, so its safety copy stays',
+  lapsed({ files: { 'notes/ID.md': 'n' }, safe: { files: { 'drafts/ID.md': 'd' } } }),
+  `! vanished default | 1 session vanished from default, whole or in part (aaaaaaaa). The vault has it all: run "sessionctl restore --vanished".`,
+);
+steps(
+  'a file that is new is protected even if the transcript starts with its bytes',
+  retaining({ files: { 'debug/ID.txt': 'a' }, safe: {} }),
+  `protect a in default by keep | 1 linked | a retain rule matches it
+   - copy by link /default/debug/a.txt → /vault/default/debug/a.txt`,
+);
+steps(
+  'a session that is back from the archive loses its note as its one new file is protected',
+  retaining({ files: history(), safe: { files: { 'archived/ID.json': 'note' } } }),
+  `protect a in default by keep | 1 linked | a retain rule matches it
+   - copy by link /default/file-history/a/v1 → /vault/default/file-history/a/v1
+   - erase /vault/default/archived/a.json note`,
+);
+outcome(
+  'a run of one rule marks no vault that it does not use',
+  { rules: { r: prune(OLD) }, sessions: [{}], vault: { marker: { removable: true } }, options: { only: 'r' } },
+  `default/a prune by r | older than 30d (40d)
+   prune a in default by r`,
+);
+
 test.run();

@@ -449,4 +449,25 @@ test('at another time no client is running', () => {
   assert.equal([runningIds.size, all], [0, inventory.profiles]);
 });
 
+verdicts(
+  'an unreadable session is no rival for a place among the newest, and a purged one is none either',
+  {
+    rules: { newest: retain(undefined, { last: 1, per: 'all' }), old },
+    sessions: [{ age: 35, unreadable: 'EIO' }, { id: 'b', age: 36, purged: true, standing: 'vanished' }, { id: 'c' }],
+  },
+  `default/a held (unreadable) | its transcript cannot be read: EIO
+   default/b prune | its owner deleted it with "claude purge"
+   default/c retain by newest | among the newest 1 in all`,
+);
+verdicts(
+  'one alternative that asks for a backup does not count a copy that is to go',
+  {
+    rules: { backedUp: prune([{ id: 'f' }, { backedUpIn: 'backup' }]), thin: prune({ profile: 'backup' }) },
+    sessions: [{}, { profile: 'backup', running: true }],
+    profiles: { backup: BACKUP },
+  },
+  `default/a keep | no rule selects it
+   backup/a held (running) | a running client has it open`,
+);
+
 test.run();
