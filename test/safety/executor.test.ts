@@ -260,4 +260,22 @@ test(
   }),
 );
 
+test(
+  "a removed session's title leaves the cache, and that of a copied one stays",
+  onRig(async (rig) => {
+    furnish(
+      rig,
+      [
+        { ...PRUNE, match: { title: 'pruned*' } },
+        { ...handoff('copy'), match: { title: 'copied*' } },
+      ],
+      { name: 'pruned title' },
+    );
+    rig.session({ age: 20, name: 'copied title' });
+    await rig.must('apply');
+    const cache = Object.values(rig.snapshot('.cache')).join();
+    assert.equal([cache.includes('pruned title'), cache.includes('copied title')], [false, true]);
+  }),
+);
+
 test.run();

@@ -1,6 +1,6 @@
 // A small home that can be put back as it was, and the product run on it inside this process.
 import * as fs from 'node:fs';
-import { hostname, tmpdir } from 'node:os';
+import { hostname } from 'node:os';
 import { Cli } from '../../src/cli/cli.js';
 import { createProgram } from '../../src/cli/program.js';
 import { change } from '../../src/engine/change.js';
@@ -8,6 +8,7 @@ import { endOf } from '../../src/engine/run-end.js';
 import { apply, policyAt, resolvePlaces } from '../../src/index.js';
 import { Home, STATE } from '../support/home.js';
 import { intercepting } from './inject.js';
+import { inMemory } from './memory.js';
 import { observe } from './oracle.js';
 
 export class Rig extends Home {
@@ -117,12 +118,4 @@ async function commanding(args, env, context) {
   };
 }
 
-/** Like `inHome`, but in memory where the machine has such a folder: these tests sync thousands of times. */
-export const onRig = (body) => async () => {
-  const dir = fs.realpathSync(fs.mkdtempSync(`${fs.existsSync('/dev/shm') ? '/dev/shm' : tmpdir()}/sessionctl-`));
-  try {
-    return await body(new Rig(dir));
-  } finally {
-    fs.rmSync(dir, { recursive: true });
-  }
-};
+export const onRig = (body) => inMemory((dir) => body(new Rig(dir)));
