@@ -153,7 +153,7 @@ outlooks(
 );
 outlooks(
   'unless a rule sweeps the caches',
-  { profiles: { default: takenOver }, rules: { r: sweep('caches', { olderThan: '1y' }) }, leftovers: caches },
+  { profiles: { default: takenOver }, rules: { r: sweep('caches', { olderThan: '1y' }), keep }, leftovers: caches },
   `default: taken-over, days 36500, formerDays 20, expireAfterDays 20`,
 );
 outlooks(
@@ -264,6 +264,31 @@ outlooks(
   "a run of one rule takes over only for that rule's sake",
   { profiles: { default: period(30) }, rules: { keep, old }, options: { only: 'old' } },
   `default: left, days 30`,
+);
+
+outlooks(
+  'each new backup is configured, for the rule that makes it one',
+  {
+    profiles: { one: { exists: false, ...period(30) }, two: { exists: false, ...period(30) } },
+    rules: { a: copyTo('one'), b: copyTo('two') },
+    sessions: [{ age: 2 }],
+  },
+  `default: left, days 36500, unselected 1
+   one: takes-over, days 30, cause the rule "a" makes it a backup, formerDays 30, expireAfterDays 30
+   two: takes-over, days 30, cause the rule "b" makes it a backup, formerDays 30, expireAfterDays 30
+   mark in one
+   mark in two
+   configure in one by a
+   configure in two by b
+   handoff a in default to one by a after #1
+   handoff a in default to two by b after #2
+   protect a in one after #5
+   protect a in two after #6`,
+);
+outlooks(
+  'every session that a rule will reach counts as selected',
+  { rules: { old }, sessions: [{ age: 2 }, { id: 'b', age: 2 }] },
+  `default: left, days 36500`,
 );
 
 test.run();

@@ -344,6 +344,14 @@ outcome(
    ! not-copied copy | The rule "copy" does not copy 1 session (aaaaaaaa): another rule would take the copy out of backup at once.`,
 );
 outcome(
+  'one futile copy stops no other',
+  into({}, { rules: eaten, sessions: [{}, { id: 'b', age: 2 }] }),
+  `default/a keep | no rule removes it
+   default/b keep also in backup | no rule removes it
+   handoff b in default to backup by copy
+   ! not-copied copy | The rule "copy" does not copy 1 session (aaaaaaaa): another rule would take the copy out of backup at once.`,
+);
+outcome(
   'nor is one made that a rule would move on',
   into({}, { profiles, rules: { copy, on: moveTo('work', { profile: 'backup' }) } }),
   `default/a keep | no rule removes it

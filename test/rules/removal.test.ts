@@ -339,6 +339,24 @@ limits(
   `does: prune
    stops:`,
 );
+const shelved = (length, age) => Array.from({ length }, (_, at) => ({ id: 100 + at, standing: 'archived', age }));
+limits(
+  'a large archive does not hide that most sessions in use would go',
+  {
+    rules: { old, shelved: prune({ archived: true, ...OLD }) },
+    sessions: [...many(10, 2), ...shelved(20, 5), { standing: 'archived' }],
+  },
+  `{"rule":null,"profile":"default","prunes":10,"sessions":12,"limit":"50%"}
+   does:
+   stops: prune`,
+);
+limits(
+  'nor do those hide that the archive would',
+  { rules: { shelved: prune({ archived: true }) }, sessions: [...many(0, 2), ...shelved(10, 5)] },
+  `{"rule":null,"profile":"default","prunes":10,"sessions":12,"limit":"50%"}
+   does:
+   stops: prune`,
+);
 limits(
   'a share may be reached',
   { rules: { old }, sessions: many(10, 10) },
@@ -618,6 +636,24 @@ steps(
    - move /default/tasks/a → /vault/default/tasks/a ✓
    ? idle a; facts /default/app/a.jsonl
    vacate /default/tasks/a`,
+);
+
+steps(
+  'a transcript that its owner saved is no trace',
+  {
+    rules: { tidy: sweep('traces') },
+    files: { '/default/saved/<b>/note': 'n' },
+    leftovers: [
+      '/default/saved/<a>.jsonl.gz',
+      '/default/saved/<b>/<b>.jsonl',
+      '/default/saved/<c>.md',
+      '/default/saved/<d>/agent.jsonl',
+    ],
+  },
+  `sweep in default saved by tidy | 2 trashed | left by sessions that are gone, unchanged for 1d
+   - trash /default/saved/c.md ✓
+   - trash /default/saved/d ✓
+   ? sessionless c d; idle c d`,
 );
 
 test.run();

@@ -283,6 +283,24 @@ handoff(
    - touch /work/app/a.jsonl
    ? exists /work`,
 );
+handoff(
+  'so is what was there already',
+  beside({ mtime: 1, files: history() }, {}, { profiles: { work: { cleanup: { days: 30 } } }, ...COPY }),
+  `identical, with 1 side files copied and 0 kept (it had 1)
+   handoff a in default to work | 1 copied | handed off by hand
+   - copy /default/file-history/a/v1 → /work/file-history/a/v1
+   - touch /work/app/a.jsonl
+   - touch /work/file-history/a`,
+);
+handoff(
+  'but not for the age of what it replaces',
+  beside({ mtime: 1, text: 'abc' }, {}, { profiles: { work: { cleanup: { days: 30 } } }, ...COPY }),
+  `updated, with 0 side files copied and 0 kept (it had 1)
+   handoff a in default to work | 3 copied | handed off by hand
+   - drop /work/app/a.jsonl for /default/app/a.jsonl (2)
+   - copy /default/app/a.jsonl → /work/app/a.jsonl
+   ? idle a`,
+);
 
 const memory = (profile, texts) =>
   Object.fromEntries(Object.entries(texts).map(([name, text]) => [`/${profile}/projects/app/memory/${name}`, text]));
@@ -365,6 +383,56 @@ handoff(
   'no memory is no action',
   beside({}, {}, { memory: 'merge', ...COPY }),
   `identical, with 0 side files copied and 0 kept (it had 1)`,
+);
+
+const named = { named: true, text: 'ab1' };
+handoff(
+  'a name replaces a transcript with the same messages, by way of the trash',
+  beside(named, { text: 'a2b', files: history() }, COPY),
+  `updated, with 0 side files copied and 0 kept (it had 1)
+   handoff a in default to work | 3 copied | handed off by hand
+   - trash /work/app/a.jsonl ✓
+   - copy /default/app/a.jsonl → /work/app/a.jsonl
+   ? idle a`,
+);
+handoff(
+  'but not one with a name of its own',
+  beside(named, { text: 'a2b', named: true }, COPY),
+  `identical, with 0 side files copied and 0 kept (it had 1)`,
+);
+handoff(
+  'nor one with more messages',
+  beside(named, { text: 'abc' }, COPY),
+  `exit 3: work has this session with work that default lacks (work: 1 turn, default: 1 turn).
+   The copy in work is further along. Resume it there, or pass --force to replace it; its transcript is then kept as .jsonl.bak.`,
+);
+handoff(
+  'without a name, the same messages are left alone',
+  beside({ text: 'ab1' }, { text: 'a2b' }, COPY),
+  `identical, with 0 side files copied and 0 kept (it had 1)`,
+);
+handoff(
+  'a named session needs no copy to be there',
+  alone(named, COPY),
+  `copied, with 0 side files copied and 0 kept
+   handoff a in default to work | 3 copied | handed off by hand
+   - copy /default/app/a.jsonl → /work/app/a.jsonl`,
+);
+handoff(
+  'a name that is lost is mentioned',
+  beside({ text: 'abc' }, named, { show: [], ...COPY }),
+  `updated, with 0 side files copied and 0 kept (it had 1)
+   ! diverged work a | Only the copy that was in work had a name. If a rule retains by name, use /rename again.`,
+);
+handoff(
+  'not one that stays',
+  beside({ text: 'a2b' }, named, COPY),
+  `identical, with 0 side files copied and 0 kept (it had 1)`,
+);
+handoff(
+  'nor one that another replaces',
+  beside({ named: true, text: 'abc' }, named, { show: [], ...COPY }),
+  `updated, with 0 side files copied and 0 kept (it had 1)`,
 );
 
 test.run();

@@ -116,6 +116,21 @@ relink(
   `exit 3: /default/new/a.jsonl exists already`,
 );
 relink(
+  'or a safety copy with other work',
+  { sessions: [{ safe: true }], files: { '/vault/default/projects/new/<a>.jsonl': 'x' } },
+  `exit 3: /vault/default/new/a.jsonl exists already`,
+);
+relink(
+  'one that holds it all takes the place of the old one',
+  { sessions: [{ safe: true }], files: { '/vault/default/projects/new/<a>.jsonl': 'abc' } },
+  `relink a in default | 2 moved | /app is now /new
+   - write /state/aliases/a.json {"project":"/new"}
+   - drop /vault/default/app/a.jsonl for /vault/default/new/a.jsonl (2)
+   - move /default/app/a.jsonl → /default/new/a.jsonl ✓
+   ? idle a
+   vacate /vault/default/app /default/app`,
+);
+relink(
   'a side folder in the new place keeps its own files',
   { sessions: [{ files: { 'SIDE/x': 'x', 'SIDE/y': 'y' } }], files: { '/default/projects/new/<a>/x': 'new' } },
   `relink a in default | 4 moved | /app is now /new
@@ -183,6 +198,74 @@ relink(
    - move /default/app/memory → /default/new/memory ✓
    vacate /default/app
    ! offline usb | The profile usb is offline. When it is back, run this again for its copies.`,
+);
+
+relink(
+  'memory between the project and a session moves too',
+  { sessions: [{ project: '/app/repo/sub' }], files: memory('app-repo'), show },
+  `memory in default | 4 moved | /app is now /new
+   - move /default/app-repo/memory → /default/new-repo/memory ✓
+   vacate /default/app-repo`,
+);
+relink(
+  'also into its parent',
+  { sessions: [{ project: '/app/v2/repo/sub' }], files: memory('app-v2-repo'), from: '/app/v2', to: '/app', show },
+  `memory in default | 4 moved | /app/v2 is now /app
+   - move /default/app-v2-repo/memory → /default/app-repo/memory ✓
+   vacate /default/app-v2-repo`,
+);
+relink(
+  'and into a folder of its own, but not from there',
+  {
+    sessions: [
+      { project: '/app/repo/sub' },
+      { id: 'b', project: '/app/v2/x/y', formerProject: '/app/x/y', folder: 'old' },
+    ],
+    files: { ...memory('app-repo'), ...memory('app-v2-x') },
+    to: '/app/v2',
+    show,
+  },
+  `memory in default | 4 moved | /app is now /app/v2
+   - move /default/app-repo/memory → /default/app-v2-repo/memory ✓
+   vacate /default/app-repo`,
+);
+relink(
+  'nor from the new place',
+  {
+    sessions: [{ project: '/new/sub', formerProject: '/app/sub', folder: 'old' }],
+    files: memory('new-sub'),
+    from: '/app/sub',
+    to: '/new/sub',
+    show,
+  },
+  '',
+);
+
+const trashed = (ids, more) => ({
+  trash: ids.map((id) => ({ id, paths: [`/default/projects/app/<${id}>.jsonl`] })),
+  files: Object.fromEntries(ids.map((id) => [`/trash/run/${id}/0`, 'ab'])),
+  ...more,
+});
+relink(
+  'its sessions in the trash are named',
+  trashed(['a', 'b', 'c'], { sessions: [{}], show }),
+  `! remains | The trash holds 2 sessions of /app. Before it expires, run this and relink again: sessionctl restore bbbbbbbb cccccccc`,
+);
+relink(
+  'even when nothing else is left',
+  trashed(['a']),
+  `exit 2: no session or memory of /app is left to relink
+   The trash holds 1 session of /app. Before it expires, run this and relink again: sessionctl restore aaaaaaaa`,
+);
+relink(
+  "another project's are not",
+  trashed(['a'], { from: '/other' }),
+  `exit 2: no session or memory of /other is left to relink`,
+);
+relink(
+  'a vault that is away is named',
+  { sessions: [{}], vault: { online: false }, show },
+  `! offline | The vault is offline. When it is back, run this again for its copies.`,
 );
 
 test.run();

@@ -67,6 +67,17 @@ removal(
    ? idle a; facts /default/app/a.jsonl`,
 );
 removal(
+  'a backup that is chosen too lifts no retain rule',
+  {
+    rules: { only: retain({ profile: 'default' }, { except: { backedUpIn: 'work' } }) },
+    sessions: [chosen(), chosen({ profile: 'work' })],
+  },
+  `a stays (retained) | the rule "only" retains it
+   prune a in work | 2 trashed | chosen
+   - trash /work/app/a.jsonl ✓
+   ? idle a; facts /work/app/a.jsonl`,
+);
+removal(
   'the newest are found in any order',
   { rules: { newest: retain(undefined, { last: 1, per: 'all' }) }, sessions: [chosen(), chosen({ id: 'b', age: 5 })] },
   `b stays (retained) | the rule "newest" retains it
@@ -183,6 +194,42 @@ removal(
   { sessions: [chosen({ running: true })], trash: [{ id: 'a' }], permanent: true },
   `a stays (running) | a running client has it open`,
 );
+const trashedCopy = (text, more) => ({
+  sessions: [chosen()],
+  trash: [{ id: 'a', paths: ['/work/projects/app/<a>.jsonl'] }],
+  files: { '/trash/run/a/0': text },
+  permanent: true,
+  show: ['expire'],
+  ...more,
+});
+removal(
+  'so does a trashed copy with other work',
+  trashedCopy('ax'),
+  `! remains default a | A copy of aaaaaaaa from default has other work, and remains in the trash. To delete it: sessionctl trash empty --session a
+   ! remains | Deleting is not erasing, and forks and backups keep their own copies. Rotate any secret that a session saw.`,
+);
+removal(
+  'unless a person picked the session',
+  trashedCopy('ax', { picked: true }),
+  `expire a after #1 | 7 freed | its session is deleted for good
+   - erase /trash/run/a
+   vacate /trash/run
+   ! remains | Deleting is not erasing, and forks and backups keep their own copies. Rotate any secret that a session saw.`,
+);
+removal(
+  'or one of the copies that go holds it',
+  trashedCopy('ax', { sessions: [chosen(), chosen({ profile: 'work', text: 'axy' })] }),
+  `expire a after #1 #2 | 7 freed | its session is deleted for good
+   - erase /trash/run/a
+   vacate /trash/run
+   ! remains | Deleting is not erasing, and forks and backups keep their own copies. Rotate any secret that a session saw.`,
+);
+removal(
+  "another session's is no matter",
+  trashedCopy('ax', { sessions: [chosen({ id: 'b' })] }),
+  `! remains | Deleting is not erasing, and forks and backups keep their own copies. Rotate any secret that a session saw.`,
+);
+removal('nor is any when the trash stays as it is', trashedCopy('ax', { permanent: false }), '');
 
 const sessions = [
   { id: 'a', age: 5 },

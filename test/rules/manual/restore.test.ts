@@ -111,6 +111,55 @@ fromVault(
   `! conflict a | aaaaaaaa is not restored: /vault/default/app/a/x cannot be listed.`,
 );
 
+/** The session's id is in use in another project folder. */
+const withRival = (rival, more) => ({ sessions: [{ standing: 'vanished' }, { folder: 'new', ...rival }], ...more });
+fromVault(
+  'a session that was only moved is followed by its safety copy',
+  withRival({}, { vault: { marker: { removable: true } } }),
+  `restore a in default | 0 none | where it was moved to
+   - move /vault/default/app/a.jsonl → /vault/default/new/a.jsonl ✓
+   ? exists /vault
+   vacate /vault/default/app
+   ! remains a | aaaaaaaa was only moved to new, so its safety copy follows it. If its project moved too: sessionctl relink OLD NEW`,
+);
+fromVault(
+  'which goes if the vault has it there again',
+  withRival({ text: 'abc', safe: true }),
+  `restore a in default | 0 none | where it was moved to
+   - drop /vault/default/app/a.jsonl for /vault/default/new/a.jsonl (2)
+   vacate /vault/default/app
+   ! remains a | aaaaaaaa was only moved to new, so its safety copy follows it. If its project moved too: sessionctl relink OLD NEW`,
+);
+fromVault(
+  'a rival with other work is refused',
+  withRival({ text: 'x' }),
+  `! conflict a | aaaaaaaa is not restored: its profile has a transcript with other work. Pass --force to move that to the trash.`,
+);
+fromVault(
+  'so is one whose safety copy has some',
+  withRival({ text: 'a', safe: { text: 'ax' } }),
+  `! conflict a | aaaaaaaa is not restored: its profile has a transcript with other work. Pass --force to move that to the trash.`,
+);
+fromVault(
+  'with --force both go to the trash',
+  withRival({ text: 'x', safe: true }, { force: true }),
+  `restore a in default | 2 linked | from the vault
+   - trash /default/new/a.jsonl ✓
+   - trash /vault/default/new/a.jsonl ✓
+   - copy by link /vault/default/app/a.jsonl → /default/app/a.jsonl
+   ? idle a
+   holds a`,
+);
+fromVault(
+  'a rival that holds less needs no --force',
+  withRival({ text: 'a' }),
+  `restore a in default | 2 linked | from the vault
+   - trash /default/new/a.jsonl ✓
+   - copy by link /vault/default/app/a.jsonl → /default/app/a.jsonl
+   ? idle a
+   holds a`,
+);
+
 const TRANSCRIPT = '/default/projects/app/<a>.jsonl';
 const SIDE = '/default/projects/app/<a>';
 const SAFETY_COPY = '/vault/default/projects/app/<a>.jsonl';
@@ -194,6 +243,29 @@ fromTrash(
    - erase /trash/run/a/entry.json manifest
    ? idle a
    vacate /trash/run/a /trash/run
+   holds a`,
+);
+fromTrash(
+  'its safety copy goes with it, and makes room for the older one',
+  trashed({ others: [SAFETY_COPY], files: { '/trash/run/a/1': 'ab' }, sessions: [{ text: 'a', safe: true }] }),
+  `restore a in default | 7 moved | from the trash
+   - trash /default/app/a.jsonl ✓
+   - trash /vault/default/app/a.jsonl ✓
+   - move /trash/run/a/1 → /vault/default/app/a.jsonl ✓
+   - move /trash/run/a/0 → /default/app/a.jsonl ✓
+   - erase /trash/run/a/entry.json manifest
+   ? idle a
+   vacate /trash/run/a /trash/run
+   holds a`,
+);
+fromTrash(
+  'side files that are there stay beside what replaces it',
+  withSide({ [`${SIDE}/x`]: 'new' }, { sessions: [{ text: 'a' }] }),
+  `restore a in default | 7 moved | from the trash
+   - trash /default/app/a.jsonl ✓
+   - move /trash/run/a/0 → /default/app/a.jsonl ✓
+   ? idle a
+   vacate /trash/run/a/1 /trash/run/a /trash/run
    holds a`,
 );
 fromTrash(

@@ -187,14 +187,14 @@ undo(
   'what was restored goes to the trash anew, though it was touched',
   { log: [restored('1-2-x')], sessions: [{}] },
   `undo a in default 1.1 | 2 moved | restore in run 1
-   - trash /default/app/a.jsonl
+   - trash /default/app/a.jsonl ✓
    ? idle a`,
 );
 undo(
   'or was logged without a stamp',
   { log: [restored(undefined)], sessions: [{}] },
   `undo a in default 1.1 | 2 moved | restore in run 1
-   - trash /default/app/a.jsonl
+   - trash /default/app/a.jsonl ✓
    ? idle a`,
 );
 undo(
@@ -212,6 +212,41 @@ undo(
   `undo a in default 1.1 | 2 moved | relink in run 1
    - move /default/app/a.jsonl → /default/old
    ? idle a`,
+);
+const fromVault = action('restore', [copy(SAFE, HERE), write('/default/note'), copy('/vault/x', '/default/gone')]);
+undo(
+  'what was restored from the vault leaves again',
+  { log: [fromVault], sessions: [{}], files: { '/default/note': 'n' } },
+  `undo a in default 1.1 | 2 moved | restore in run 1
+   - drop /default/gone for /vault/x
+   - erase /default/note digest D
+   - drop /default/app/a.jsonl for /vault/default/app/a.jsonl
+   ? idle a`,
+);
+undo(
+  'unless it has grown, which its hard link has too',
+  { log: [fromVault], sessions: [{ text: 'abc', safe: true }] },
+  `! conflict | 1 action of run 1 cannot be undone: the session has changed since it was restored.`,
+);
+undo(
+  'a backup that has grown is left for the executor to compare',
+  { log: [handedOff], sessions: [{ profile: 'work', text: 'abc' }] },
+  `undo a in default to work 1.1 | 2 moved | handoff in run 1
+   - drop /work/app/a.jsonl for /default/app/a.jsonl
+   ? idle a`,
+);
+undo(
+  'the safety copy that a forced handoff dropped is not made from the wrong file',
+  {
+    log: [action('handoff', [{ op: 'drop', path: SAFE, twin: HERE }, move(HERE, `${HERE}.bak`), copy(THERE, HERE)])],
+    sessions: [{ safe: true }],
+  },
+  `undo a in default 1.1 | 2 moved | handoff in run 1
+   - drop /vault/default/app/a.jsonl for /default/app/a.jsonl (2, linked)
+   - drop /default/app/a.jsonl for /work/app/a.jsonl
+   - move /default/app/a.jsonl.bak → /default/app/a.jsonl
+   ? idle a
+   vacate /vault/default/app`,
 );
 undo(
   'a safety copy that was made since does not outlive its original',
@@ -366,6 +401,24 @@ undo(
   `undo a in default 1.1 | 2 moved | relink in run 1
    - move /default/app/a.jsonl → /default/old
    ? idle a`,
+);
+
+undo(
+  'the sessions are counted that a shorter period will delete without a safety copy',
+  {
+    log: [configured],
+    profiles: cleanup(36500),
+    sessions: [
+      {},
+      { id: 'b', age: 30 },
+      { id: 'c', safe: true },
+      { id: 'd', standing: 'archived' },
+      { id: 'e', profile: 'work' },
+    ],
+  },
+  `undo in default 1.1 | 2 moved | configure in run 1
+   - period /default/settings.json 36500 → 30
+   ! settings default | Claude Code's own cleanup in default goes back to 30 days, and will delete 1 session for good when it next runs. To prevent that, first raise cleanupPeriodDays in /default/settings.json.`,
 );
 
 test.run();
