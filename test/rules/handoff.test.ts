@@ -351,6 +351,16 @@ outcome(
    handoff b in default to backup by copy
    ! not-copied copy | The rule "copy" does not copy 1 session (aaaaaaaa): another rule would take the copy out of backup at once.`,
 );
+steps(
+  'a copy to one target does not hide the copy in another',
+  beside({ text: 'abc' }, { profile: 'work', folder: 'older' }, { rules: { copy, second: copyTo('work') } }),
+  `handoff a in default to backup by copy | 3 copied | the rule takes every session
+   - copy /default/app/a.jsonl → /backup/app/a.jsonl
+   handoff a in default to work by second | 3 copied | the rule takes every session
+   - drop /work/older/a.jsonl for /default/app/a.jsonl (2)
+   - copy /default/app/a.jsonl → /work/older/a.jsonl
+   ? idle a`,
+);
 outcome(
   'nor is one made that a rule would move on',
   into({}, { profiles, rules: { copy, on: moveTo('work', { profile: 'backup' }) } }),

@@ -79,6 +79,7 @@ const ANSWERS = [
   [{ title: '(a|b)*' }, { title: '(a|b) c' }, true],
   [{ title: '(a|b)*' }, { title: 'a c' }, false],
   [{ title: 'x{a,b}' }, { title: 'x{a,b}' }, true],
+  [{ title: '(x){a,b}' }, { title: '(x){a,b}' }, true],
   [{ title: 'a?c' }, { title: 'a\\c' }, true],
   [{ branch: 'fix/*' }, { branch: 'fix/a/b' }, true],
   [{ branch: 'MAIN' }, {}, false],

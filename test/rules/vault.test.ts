@@ -502,4 +502,14 @@ outcome(
    prune a in default by r`,
 );
 
+steps(
+  'a file whose place in the vault a folder has taken is archived as a version',
+  archiving({ files: { 'notes/ID.md': 'n' } }, { files: { '/vault/default/notes/<a>.md/x': 'x' } }),
+  `archive a in default by shelve | 3 moved | id a
+   - write /vault/default/archived/a.json {"archivedAt":"2030-06-15T11:00:00.000Z","rule":"shelve"}
+   - move /default/app/a.jsonl → /vault/default/app/a.jsonl ✓
+   - move /default/notes/a.md → /vault/default/versions/a.2.md ✓
+   ? idle a; facts /default/app/a.jsonl`,
+);
+
 test.run();

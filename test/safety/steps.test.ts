@@ -19,6 +19,7 @@ story(
   { files, steps: [move('p/a', 'v/a')], on: afterThePlan({ 'p/a': GONE }) },
   `skipped: p/a is gone`,
 );
+story('also one into a profile', { steps: [move('v/a', 'p/a')] }, `skipped: v/a is gone`);
 story(
   'removing what has gone is done',
   { steps: [erase('p/a'), drop('p/b', 'v/b', { was: { size: 1 } }), touch('p/c')] },

@@ -99,8 +99,8 @@ relink(
    vacate /default/app`,
 );
 relink(
-  'a folder that keeps its name needs only the alias',
-  { sessions: [{ project: '/a/b' }], files: memory('a-b'), from: '/a/b', to: '/a-b' },
+  'a folder that keeps its name needs only the alias, and keeps its safety copy',
+  { sessions: [{ project: '/a/b', safe: true }], files: memory('a-b'), from: '/a/b', to: '/a-b' },
   `relink a in default | 2 moved | /a/b is now /a-b
    - write /state/aliases/a.json {"project":"/a-b"}
    ? idle a`,

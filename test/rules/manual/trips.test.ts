@@ -21,7 +21,7 @@ function trips(name, described, expected) {
 trips('no trip is no return', [], '');
 trips(
   'the last run is taken back in every profile',
-  ['1 home ab', '2 work ab', '2 default ab'],
+  ['1 home ab', '1 usb ab', '2 work ab', '2 default ab'],
   `2 work ab
    2 default ab`,
 );

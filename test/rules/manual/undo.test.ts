@@ -207,6 +207,11 @@ undo(
   `! conflict | 1 action of run 1 cannot be undone: the session has changed since it was restored.`,
 );
 undo(
+  'whose counts of files and bytes are not mixed up',
+  { log: [restored('11-2-x')], sessions: [{ text: 'x'.repeat(12) }] },
+  `! conflict | 1 action of run 1 cannot be undone: the session has changed since it was restored.`,
+);
+undo(
   'a move back takes newer work along',
   { log: [action('relink', [move('/default/old', HERE, { stamp: '1-1-x' })])], sessions: [{}] },
   `undo a in default 1.1 | 2 moved | relink in run 1
@@ -410,6 +415,7 @@ undo(
     profiles: cleanup(36500),
     sessions: [
       {},
+      { id: 'a2' },
       { id: 'b', age: 30 },
       { id: 'c', safe: true },
       { id: 'd', standing: 'archived' },
@@ -418,7 +424,7 @@ undo(
   },
   `undo in default 1.1 | 2 moved | configure in run 1
    - period /default/settings.json 36500 → 30
-   ! settings default | Claude Code's own cleanup in default goes back to 30 days, and will delete 1 session for good when it next runs. To prevent that, first raise cleanupPeriodDays in /default/settings.json.`,
+   ! settings default | Claude Code's own cleanup in default goes back to 30 days, and will delete 2 sessions for good when it next runs. To prevent that, first raise cleanupPeriodDays in /default/settings.json.`,
 );
 
 test.run();
