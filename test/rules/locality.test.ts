@@ -1,8 +1,8 @@
 // When a verdict can be told from one project's sessions alone.
 import { test } from 'uvu';
-import { standsAmongAll } from '../../src/rules/locality.js';
+import { decideSome, standsAmongAll } from '../../src/rules/locality.js';
 import { decide } from '../../src/rules/plan.js';
-import { BACKUP, OLD, old, prune, retain } from './rules.js';
+import { BACKUP, copyTo, OLD, old, prune, retain } from './rules.js';
 import { NOW } from './scene.js';
 import { table } from './table.js';
 
@@ -37,5 +37,57 @@ for (const [name, rules, session, expected] of [
   ],
 ])
   standing(`when ${name}`, { rules, sessions: [session], profiles: { backup: BACKUP } }, expected);
+
+/** The verdicts of the first `wanted` sessions, and the ids of all that had to be judged for them. */
+const judged = table(({ policy, inventory }, { wanted = 1 }) => {
+  const seen = new Set();
+  const sessions = inventory.sessions.map((session) =>
+    Object.defineProperty(session, 'running', { get: () => !seen.add(session.id) }),
+  );
+  const decisions = decideSome(new Set(sessions.slice(0, wanted).map(({ key }) => key)), policy, inventory, NOW);
+  return decisions.map(({ verdict }) => `${verdict} among ${[...seen].sort().join(' ')}`);
+});
+
+const elsewhere = { id: 'b', project: '/other', age: 2 };
+const apart = { sessions: [{}, elsewhere] };
+const limited = (limits, per = 'all') => prune(undefined, { ...limits, per });
+
+judged(
+  'its own project is enough',
+  { sessions: [{}, elsewhere, { id: 'c', age: 2 }], rules: { r: budget('project') } },
+  `prune among a c`,
+);
+judged(
+  'with that of another copy of it',
+  { sessions: [{}, elsewhere, { profile: 'work', project: '/other' }], rules: { old } },
+  `prune among a b`,
+);
+judged(
+  'a budget for all needs all',
+  { ...apart, rules: { ...ranking, roomy: limited({ maxCount: 9 }) } },
+  `prune among a b`,
+);
+judged('so do the newest of all', { ...apart, rules: { r: newest('all') } }, `keep among a b`);
+judged('unless the verdict stands anyway', { ...apart, rules: { ...ranking, keep } }, `retain among a`);
+judged(
+  'which each must',
+  { sessions: [{}, { id: 'c', age: 5 }, elsewhere], rules: { ...ranking, keep }, wanted: 2 },
+  `retain among a b c
+   prune among a b c`,
+);
+judged(
+  'or no budget can be reached',
+  {
+    ...apart,
+    rules: { count: limited({ maxCount: 2 }), size: limited({ maxSize: '4B' }), other: retain({ named: true }) },
+  },
+  `keep among a`,
+);
+judged('a size is reached like a count', { ...apart, rules: { r: limited({ maxSize: '3B' }) } }, `prune among a b`);
+
+const copying = (rule) => ({ ...apart, profiles: { work: {} }, rules: { copy: copyTo('work'), rule } });
+judged('copies may count against a budget for all', copying(limited({ maxCount: 3 })), `keep among a b`);
+judged('and against its size', copying(limited({ maxSize: '7B' })), `keep among a b`);
+judged('but not against that of their own profile', copying(limited({ maxCount: 2 }, 'profile')), `keep among a`);
 
 test.run();

@@ -2,7 +2,7 @@
 import { test } from 'uvu';
 import { FOLDER, LOCKED } from './disk.js';
 import { archive, BACKUP, copyTo, moveTo, OLD, old, prune, retain, sweep } from './rules.js';
-import { ago } from './scene.js';
+import { ago, DAY } from './scene.js';
 import { headLines, outcome, planFor, steps, table } from './table.js';
 
 const files = { 'SIDE/tool-results/r': 'r', 'file-history/ID/v1': 'v' };
@@ -654,6 +654,19 @@ steps(
    - trash /default/saved/c.md ✓
    - trash /default/saved/d ✓
    ? sessionless c d; idle c d`,
+);
+
+steps(
+  'a policy that states no trashFor does not cut the stay that an entry was given',
+  {
+    trash: [
+      { id: 'a', age: 20, keptFor: 30 * DAY },
+      { id: 'b', age: 31, keptFor: 30 * DAY },
+    ],
+  },
+  `expire b | 7 freed | in the trash for 30d
+   - erase /trash/run/b
+   vacate /trash/run`,
 );
 
 test.run();

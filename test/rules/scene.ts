@@ -47,7 +47,7 @@ export function inventoryOf({ sessions = [], profiles = {}, files = {}, leftover
     runningIds: new Set(running.map(idOf)),
     restoredPaths: new Map(Object.entries(restored).map(([name, days]) => [withIds(name), ago(days)])),
     vault: { online: true, root: '/vault', ...vault, marker: markerOf('vault', vault.marker) },
-    formerVaults: [],
+    formerVaults: rest.formerVaults ?? [],
     trash: { root: '/trash', entries: () => trash.map(trashEntryOf) },
     aliasFolder: '/state/aliases',
     clockJumpedAt,
@@ -185,10 +185,19 @@ function leftoverOf(description, disk) {
 }
 
 /** `paths` are where its files came from. They lie in its folder as 0, 1 and so on. */
-export function trashEntryOf({ id, age = 1, paths = [], name = id ?? 'swept', action = 'prune', rule = null }) {
+export function trashEntryOf({
+  id,
+  age = 1,
+  paths = [],
+  name = id ?? 'swept',
+  action = 'prune',
+  rule = null,
+  keptFor,
+}) {
   return {
     folder: `/trash/run/${name}`,
     time: new Date(ago(age)).toISOString(),
+    keptFor,
     action,
     rule,
     session: id ? { id: idOf(id), profile: 'default', project: '/app' } : null,

@@ -512,4 +512,28 @@ steps(
    ? idle a; facts /default/app/a.jsonl`,
 );
 
+steps(
+  'a version of the transcript with work of its own keeps the safety copy',
+  lapsed({ safe: { files: { 'versions/ID.1.jsonl': 'x' } } }),
+  '',
+);
+steps(
+  'one that the transcript holds does not, nor does a side file of that kind',
+  lapsed({
+    files: { 'SIDE/agent.jsonl': 'x' },
+    safe: { files: { 'versions/ID.1.jsonl': 'a', 'SIDE/agent.jsonl': 'x' } },
+  }),
+  `release a in default | 0 none | no rule retains it any longer
+   - drop /vault/default/app/a.jsonl for /default/app/a.jsonl (2)
+   - trash /vault/default/versions/a.1.jsonl ✓
+   - drop /vault/default/app/a/agent.jsonl for /default/app/a/agent.jsonl (1)
+   ? exists /default/app/a.jsonl
+   vacate /vault/default/app/a`,
+);
+steps(
+  'a former vault with sessions is named',
+  { formerVaults: ['/old'] },
+  `! remains | The former vault (/old) still holds sessions, which no rule or command sees. Move its content to /vault.`,
+);
+
 test.run();
