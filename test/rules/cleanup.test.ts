@@ -291,4 +291,17 @@ outlooks(
   `default: left, days 36500`,
 );
 
+const sharing = (alias, age) => ({
+  profiles: { default: takenOver, alias: { primary: 'default', ...alias }, apart: period(90) },
+  leftovers: [{ path: '/default/debug/x', age }],
+});
+const swept = table((setting, scene) => headLines(planFor(setting, scene)));
+
+swept("a shared store's caches wait for its longest period", sharing(period(40, { formerDays: 10 }), 39), '');
+swept('and no longer', sharing(period(40, { formerDays: 50 }), 41), `sweep in default debug`);
+swept('a period from before a takeover counts too', sharing(period(36500, { formerDays: 40 }), 39), '');
+swept('in place of the one since', sharing(period(36500, { formerDays: 40 }), 41), `sweep in default debug`);
+swept('a shorter one does not hurry them', sharing(period(5), 19), '');
+swept('and a cleanup that is off keeps them', sharing(period(undefined), 400), '');
+
 test.run();

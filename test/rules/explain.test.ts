@@ -151,7 +151,7 @@ const ALWAYS = prune({ named: false });
 
 next(
   'the first turn counts',
-  { rules: { later: archive({ olderThan: '50d' }), old }, sessions: [young, { id: 'b', age: 20 }] },
+  { rules: { later: retain({ olderThan: '50d' }), old }, sessions: [young, { id: 'b', age: 20 }] },
   `default/app/a prune on day 20`,
 );
 next('one that has passed does not', { rules: { old }, sessions: [{}] }, '');

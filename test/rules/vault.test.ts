@@ -536,4 +536,10 @@ steps(
   `! remains | The former vault (/old) still holds sessions, which no rule or command sees. Move its content to /vault.`,
 );
 
+steps(
+  'so is a profile that only the vault knows of',
+  { profiles: { lost: { availability: 'unlisted' } } },
+  `! offline lost | The profile lost (/lost) is known only from the vault, so no rule protects its new sessions. If it is in use, declare it under "profiles".`,
+);
+
 test.run();
