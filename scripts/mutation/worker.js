@@ -38,12 +38,11 @@ async function cover() {
   let title = 'loading';
   try {
     for (const [bundle, code] of bundles.entries()) {
-      coverage.static = {};
-      const loaded = testsOf(code);
-      const atLoad = coverage.static;
-      for (const [index, test] of loaded.entries()) {
+      for (const index of testsOf(code).keys()) {
+        coverage.static = {};
+        // Afresh, or what a module has memoized would count as reached only by the first test.
+        const test = testsOf(code)[index];
         ({ title } = test);
-        coverage.static = { ...atLoad };
         const start = performance.now();
         await test.run();
         tests.push({ bundle, index, title, ms: performance.now() - start, hits: coverage.static });
