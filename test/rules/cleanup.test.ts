@@ -1,8 +1,9 @@
 // Taking over from Claude Code's own cleanup.
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { cleanupTimeOf } from '../../src/rules/cleanup.js';
 import { archive, BACKUP, copyTo, moveTo, OLD, old, prune, retain, sweep } from './rules.js';
-import { settingFor } from './scene.js';
+import { DAY, NOW, settingFor } from './scene.js';
 import { headLines, planFor, steps, table } from './table.js';
 
 const period = (days, more) => ({ cleanup: { days, ...more } });
@@ -21,6 +22,10 @@ const CAUSES = [
   [prune({ named: false }, { except: { newerThan: '50d' } }), 'the rule "r" waits 50d'],
   [prune({ named: false }, { except: { turns: { min: 9 } } }), 'the rule "r" makes an exception'],
   [prune({ named: false }, { except: { newerThan: '5d' } }), null],
+  [prune(OLD, { except: [{ newerThan: '5d' }, { named: true }] }), 'the rule "r" makes an exception'],
+  [archive({ named: false }, { except: { turns: { min: 9 } } }), null],
+  [copyTo('usb'), 'the rule "r" may have to wait for a disk'],
+  [prune([{ orphaned: true }, { backedUpIn: 'backup' }]), 'the rule "r" waits for a backup'],
   [prune({ backedUpIn: 'backup' }), 'the rule "r" waits for a backup'],
   [prune({ olderThan: '1y', archived: true }), null],
   [prune({ olderThan: '1y', archived: false }), 'the rule "r" waits 1y'],
@@ -43,7 +48,10 @@ const CAUSES = [
 for (const [given, cause] of CAUSES) {
   test(`${JSON.stringify(given)}: ${cause ?? 'the cleanup is left'}`, () => {
     const scene = 'action' in given ? { rules: { r: given } } : { sessions: [{ id: 'b' }, given] };
-    const [outlook] = planFor(settingFor({ profiles, ...scene }), {}).cleanup;
+    const [outlook] = planFor(
+      settingFor({ profiles: { ...profiles, usb: { marker: { removable: true } } }, ...scene }),
+      {},
+    ).cleanup;
     assert.equal([outlook.status, outlook.cause], [cause ? 'takes-over' : 'left', cause]);
   });
 }
@@ -303,5 +311,37 @@ swept('a period from before a takeover counts too', sharing(period(36500, { form
 swept('in place of the one since', sharing(period(36500, { formerDays: 40 }), 41), `sweep in default debug`);
 swept('a shorter one does not hurry them', sharing(period(5), 19), '');
 swept('and a cleanup that is off keeps them', sharing(period(undefined), 400), '');
+
+const deadlines = table((setting, scene) => {
+  const { cleanup } = planFor(setting, scene);
+  return setting.inventory.sessions.map(
+    (it) => `${it.profile}/${it.id} in ${(cleanupTimeOf(it, cleanup) - NOW) / DAY} days`,
+  );
+});
+
+deadlines(
+  'the cleanup has a day only for what is in a profile where it goes on',
+  {
+    profiles: {
+      default: period(30),
+      never: {},
+      off: period(undefined),
+      kept: period(30),
+      usb: { ...period(30), availability: 'offline' },
+    },
+    rules: { keep: retain({ profile: 'kept' }) },
+    sessions: [
+      { age: 10 },
+      { id: 'b', standing: 'archived' },
+      ...['never', 'off', 'kept', 'usb'].map((profile) => ({ profile })),
+    ],
+  },
+  `default/a in 20 days
+   default/b in Infinity days
+   never/a in Infinity days
+   off/a in Infinity days
+   kept/a in Infinity days
+   usb/a in Infinity days`,
+);
 
 test.run();

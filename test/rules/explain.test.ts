@@ -4,6 +4,7 @@ import { nextChanges } from '../../src/rules/explain-next.js';
 import { explainRule } from '../../src/rules/explain-rule.js';
 import { judge } from '../../src/rules/judge.js';
 import { decide } from '../../src/rules/plan.js';
+import { simulate } from '../../src/rules/simulation.js';
 import { worldOf } from '../../src/rules/world.js';
 import { archive, BACKUP, copyTo, moveTo, OLD, old, prune, retain } from './rules.js';
 import { ago, DAY, idOf, NOW } from './scene.js';
@@ -14,7 +15,8 @@ const selectorText = (conditions) =>
 
 /** Each rule on a scene's first session. */
 const explained = table((setting) => {
-  const [judgement] = judge(worldOf(setting));
+  const { removed, remaining } = simulate(setting, {});
+  const judgement = [...removed, ...remaining].find(({ session }) => session === setting.inventory.sessions[0]);
   return setting.policy.rules.flatMap((rule) => {
     const { name, action, selects, match, except, note } = explainRule(rule, judgement);
     return [
@@ -55,6 +57,17 @@ explained(
   { rules: { r: prune({ ...YES, ...OLD }) }, sessions: [{ unreadable: 'EIO' }] },
   `r (prune) passes
    + [id] id a: yes, a; [olderThan] older than 30d: unknown, the transcript cannot be read`,
+);
+explained(
+  'a backup that this run makes is told from one that is there',
+  {
+    rules: { copy: copyTo('work'), r: retain({ backedUpIn: 'work' }) },
+    sessions: [{}, { profile: 'home' }],
+    profiles: { work: {} },
+  },
+  `copy (copy to work) selects
+   r (retain) selects
+   + [backedUpIn] backed up in work: yes, whole in home and work once it is copied`,
 );
 noted(
   'a rank is told, and so is the lack of one',

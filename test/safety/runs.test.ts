@@ -105,7 +105,7 @@ story(
   },
   `done
    skipped: p/gone is gone
-   skipped: it waits for a handoff action that was not done
+   skipped: it waits for an action (handoff) that was not done
    p/a = work
    v/b = b`,
 );

@@ -132,7 +132,7 @@ dropping(
 dropping(
   'an empty folder needs one too',
   { 'p/a': FOLDER },
-  `skipped: p/a holds something that v/a does not
+  `skipped: p/a stays, since v/a is gone
    p/a/`,
 );
 dropping(

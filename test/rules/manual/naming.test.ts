@@ -99,7 +99,7 @@ profile('a profile that shares its sessions stands for the one that lists them',
 profile(
   'an unknown name is refused',
   { profiles, name: 'home' },
-  `exit 2: there is no profile "home": there are default, work, twin`,
+  `exit 2: there is no profile "home", only default, work, twin`,
 );
 profile(
   'so is no name while no profile is active',

@@ -164,6 +164,16 @@ undo(
   `! conflict | 1 action of run 1 cannot be undone: the files have left the trash, by a restore or for good.`,
 );
 undo(
+  'a session that is in the trash anew is left to a restore',
+  {
+    log: [pruned, upkeep('sweep', [move('/default/x', '/trash/1/1')])],
+    trash: ['a', 'b'].map((id) => ({ id, paths: [`/default/projects/app/<${id}>.jsonl`] })),
+    files: { '/trash/run/a/0': 'ab', '/trash/run/b/0': 'ab' },
+  },
+  `! conflict | 1 action of run 1 cannot be undone: a later run put the session in the trash anew, so use "sessionctl restore".
+   ! conflict | 1 action of run 1 cannot be undone: the files have left the trash, by a restore or for good.`,
+);
+undo(
   'nor one whose files cannot be read',
   {
     log: [action('prune', [...pruned.steps, move('/default/x', '/trash/1/1')])],
@@ -409,7 +419,7 @@ undo(
 );
 
 undo(
-  'the sessions are counted that a shorter period will delete without a safety copy',
+  'the sessions are counted that a shorter period will delete',
   {
     log: [configured],
     profiles: cleanup(36500),
@@ -424,7 +434,21 @@ undo(
   },
   `undo in default 1.1 | 2 moved | configure in run 1
    - period /default/settings.json 36500 → 30
-   ! settings default | Claude Code's own cleanup in default goes back to 30 days, and will delete 2 sessions for good when it next runs. To prevent that, first raise cleanupPeriodDays in /default/settings.json.`,
+   ! settings default | Claude Code's own cleanup in default goes back to 30 days, and will delete 3 sessions when it next runs (the vault has 1 of them). To prevent that, first raise cleanupPeriodDays in /default/settings.json.`,
+);
+
+undo(
+  'without one that the undo takes away',
+  {
+    log: [
+      configured,
+      action('handoff', [{ op: 'drop', path: '/default/projects/app/x', twin: THERE }, copy(THERE, HERE)]),
+    ],
+    profiles: cleanup(36500),
+    sessions: [{}, { id: 'b' }],
+    show: [],
+  },
+  `! settings default | Claude Code's own cleanup in default goes back to 30 days, and will delete 1 session when it next runs, for good. To prevent that, first raise cleanupPeriodDays in /default/settings.json.`,
 );
 
 test.run();
