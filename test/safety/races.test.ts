@@ -142,7 +142,7 @@ for (const [what, isIt, meddle] of [
     onRig(async (rig) => {
       const session = furnish(rig, [handoff('move')]);
       const { output, left } = await race(rig, isIt, () => meddle(rig, session.path));
-      assert.match(output, 'retire skipped it waits for a handoff');
+      assert.match(output, 'retire skipped it waits for an action (handoff)');
       assert.equal(rig.snapshot('.claude'), left);
       assert.equal(Object.keys(rig.snapshot('.claude-profiles')), ['.claude-profiles/backup/.sessionctl.json']);
     }),

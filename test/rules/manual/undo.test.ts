@@ -451,4 +451,10 @@ undo(
   `! settings default | Claude Code's own cleanup in default goes back to 30 days, and will delete 1 session when it next runs, for good. To prevent that, first raise cleanupPeriodDays in /default/settings.json.`,
 );
 
+undo(
+  'a period that stays as it is needs no warning',
+  { log: [pruned], profiles: cleanup(30), sessions: [{ id: 'b' }], files, show: [] },
+  '',
+);
+
 test.run();
