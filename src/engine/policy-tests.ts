@@ -1,3 +1,4 @@
+import { unique } from '../model/collections.js';
 import type { TestOutput, TestResult } from '../model/outputs/test.js';
 import type { Decision } from '../model/plan.js';
 import type { Expected, Policy, PolicyTest } from '../model/policy.js';
@@ -10,15 +11,19 @@ const NOW = Date.UTC(2030, 0, 1);
 
 /** Looks at no store and no clock, so it gives the same result on every machine. */
 export function runPolicyTests(policy: Policy): TestOutput {
-  const tests = policy.tests.map((test) => runTest(test, policyFor(test, policy)));
+  const tests = policy.tests.map((test) => runTest(test, policy));
   const passed = tests.filter((test) => test.passed).length;
   return { tests, passed, failed: tests.length - passed };
 }
 
-function runTest({ name, at: { file, line }, sessions }: PolicyTest, policy: Policy): TestResult {
-  const decisions = decide(policy, describedInventory(sessions, policy, NOW), NOW);
-  const failures = sessions.flatMap(({ expect }, at) => {
-    const decision = decisions[at];
+function runTest({ name, at: { file, line }, os, sessions }: PolicyTest, policy: Policy): TestResult {
+  const decideOn = (host: string | undefined): Decision[] => {
+    const local = policyFor({ host, os }, policy);
+    return decide(local, describedInventory(sessions, local, NOW), NOW);
+  };
+  const byHost = new Map(unique(sessions.map(({ host }) => host)).map((host) => [host, decideOn(host)]));
+  const failures = sessions.flatMap(({ expect, host }, at) => {
+    const decision = byHost.get(host)?.[at];
     if (!expect || !decision || meets(decision, expect)) return [];
     const { verdict, rule, reason, copiedTo } = decision;
     const got = describe({ verdict, rule: rule ?? undefined, copiedTo: expect.copiedTo && [...copiedTo] });
@@ -38,5 +43,6 @@ function meets(decision: Decision, { verdict = decision.verdict, rule, copiedTo 
 
 function describe({ verdict = 'a verdict', rule, copiedTo }: Omit<Expected, 'verdict'> & { verdict?: string }): string {
   const copies = copiedTo ? `, copied to ${copiedTo.join(' and ') || 'no profile'}` : '';
-  return `${verdict}${rule === undefined ? '' : ` by "${rule}"`}${copies}`;
+  const credit = rule === undefined ? '' : ` by ${rule === null ? 'no rule' : `"${rule}"`}`;
+  return verdict + credit + copies;
 }

@@ -32,7 +32,10 @@ export type SelectorList = SelectorFile[];
 export type SweptList = Swept[];
 
 /** @minItems 1 */
-export type SystemList = OperatingSystem[];
+export type SystemList = SystemName[];
+
+/** `darwin` is another name for `macos`. */
+export type SystemName = OperatingSystem | 'darwin';
 
 /**
  * @asType integer
@@ -116,7 +119,7 @@ export interface MachineCondition {
   /** A glob over the host name, with or without its domain. */
   host?: Text | TextList;
   /** The operating system. */
-  os?: OperatingSystem | SystemList;
+  os?: SystemName | SystemList;
 }
 
 interface RuleFileBase {
@@ -261,7 +264,7 @@ export interface DoctorFile {
   schedule?: Text;
   /** The format of that report. */
   format?: ReportFormat;
-  /** The file that it is written to. */
+  /** The file that it is written to. A relative path starts at the folder of this policy file. */
   output?: Text;
 }
 
@@ -296,12 +299,14 @@ export interface DescribedSession {
   origin?: Origin;
   /** Whether it is archived in the vault. */
   archived?: boolean;
-  /** Profiles that already hold a copy of it. */
-  backedUpIn?: Text | TextList;
+  /** Profiles that already hold a copy of it; [] for none. */
+  backedUpIn?: Text | Text[];
   /** Whether it holds a credential. */
   containsSecret?: boolean;
   /** Whether a client has it open. */
   live?: boolean;
+  /** The host name that `when` sees for this session, in place of the test's `host`. */
+  host?: Text;
   /** What is expected for this session, in place of the test's `expect`. */
   expect?: Expectation;
 }
@@ -310,8 +315,8 @@ export interface DescribedSession {
 export interface DetailedExpectation {
   /** The verdict. */
   verdict?: Verdict;
-  /** The rule that is credited with it. */
-  rule?: Text;
+  /** The rule that is credited with it; null for none. */
+  rule?: Text | null;
   /** Exactly the profiles that rules copy it to; [] for none. */
   copiedTo?: Text | Text[];
 }
@@ -334,7 +339,7 @@ export interface TestFile {
    * The operating system that `when` sees.
    * @default "linux"
    */
-  os?: OperatingSystem;
+  os?: SystemName;
   /** What is expected for every session; as a list, for each in turn. */
   expect?: Expectation | Expectation[];
 }

@@ -117,11 +117,12 @@ export interface DoctorSettings {
 
 export interface Expected {
   verdict?: Verdict;
-  rule?: string;
+  rule?: string | null;
   copiedTo?: string[];
 }
 
 export interface TestSession {
+  host: string | undefined;
   id: string | undefined;
   project: string | undefined;
   profile: string;
@@ -144,7 +145,6 @@ export interface TestSession {
 export interface PolicyTest {
   name: string;
   at: Location;
-  host: string | undefined;
   os: OperatingSystem;
   sessions: TestSession[];
 }

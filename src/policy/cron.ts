@@ -31,7 +31,8 @@ export function parseCron(text: string): string {
     const seconds = fields.length === 6 ? ' (the first of six would mean seconds)' : '';
     throw new UserError(`a schedule has five fields, as in "30 3 * * *", and this has ${fields.length}${seconds}`);
   }
-  const cron = fields.join(' ');
+  // The library knows "last" and "hashed" only as capitals.
+  const cron = fields.join(' ').replace(/(?<![a-z])[hl](?![a-z])/g, (letter) => letter.toUpperCase());
   try {
     // Taking one step finds a date that never comes, such as 30 February.
     timesAfter({ cron, timezone: 'UTC' }, 0).next();

@@ -72,6 +72,12 @@ export class Field<T> {
     if (!path.startsWith('/')) throw new UserError(`"${text}" is not a full path: start it with ~/ or /`);
     return posix.normalize(path).replace(/(?<=.)\/$/, '');
   };
+
+  /** Like `absolute`, but a relative path starts at the folder of the file that holds it. */
+  readonly fromPolicy = (text: string): string => {
+    refuseShellPath(text);
+    return /^[~/]/.test(text) ? this.absolute(text) : posix.resolve(posix.dirname(this.location.file), text);
+  };
 }
 
 export function asIs<T>(value: T): T {

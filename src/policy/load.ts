@@ -97,7 +97,7 @@ function findUnknownRules(tests: readonly PolicyTest[], rules: readonly Rule[]):
   const names = rules.map((rule) => rule.name);
   return tests.flatMap(({ at, sessions }) =>
     sessions.flatMap(({ expect: { rule } = {} }) =>
-      rule === undefined || names.includes(rule)
+      typeof rule !== 'string' || names.includes(rule)
         ? []
         : [{ ...at, message: `this test expects the rule "${rule}", which does not exist: ${suggest(rule, names)}` }],
     ),

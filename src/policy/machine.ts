@@ -1,10 +1,15 @@
 import picomatch from 'picomatch';
 import type { OperatingSystem } from '../model/places.js';
+import type { SystemName } from '../model/policy-file.js';
 import type { Policy, Rule } from '../model/policy.js';
 
 export interface Machine {
   host: string | undefined;
   os: OperatingSystem;
+}
+
+export function parseSystem(name: SystemName): OperatingSystem {
+  return name === 'darwin' ? 'macos' : name;
 }
 
 /** The policy without the rules whose `when` names other machines. */

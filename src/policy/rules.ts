@@ -11,6 +11,7 @@ import type {
 import type { ArchiveRule, HandoffRule, PruneRule, RetainRule, Rule, SweepRule } from '../model/policy.js';
 import { DAY } from '../model/units.js';
 import { asIs, type Field } from './field.js';
+import { parseSystem } from './machine.js';
 import { parseDuration, parsePruneLimit, parseSize } from './quantities.js';
 import { parseNameGlob, readSelector } from './selectors.js';
 
@@ -22,7 +23,10 @@ export function readRule(rule: Field<RuleFile>): Rule | undefined {
   const named: Named = {
     name: rule.get('name').value ?? '',
     at: rule.location,
-    when: when.read(() => ({ host: when.get('host').readList(parseNameGlob), os: when.get('os').readList(asIs) })),
+    when: when.read(() => ({
+      host: when.get('host').readList(parseNameGlob),
+      os: when.get('os').readList(parseSystem),
+    })),
   };
   switch (rule.get('action').value) {
     case 'retain':

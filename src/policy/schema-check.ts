@@ -42,11 +42,22 @@ export function checkSchema(document: PolicyDocument, value: unknown): KeyPath[]
     const wrongType = new Set(group.filter(({ keyword }) => keyword === 'type').map((error) => error.parentSchema));
     const specific = group.filter((error) => !wrongType.has(error.parentSchema));
     if (specific.length === 0 && ancestors.has(pointer)) continue;
-    for (const error of specific) reportError(document, path, error);
+    const allowed = specific
+      .filter(isChoice)
+      .flatMap(({ params }) => listOf<unknown>(params.allowedValues ?? params.allowedValue));
+    if (allowed.length > 0) reportChoice(document, path, allowed.map(String));
+    for (const error of specific) if (!isChoice(error)) reportError(document, path, error);
     if (specific.length === 0) document.report(path, describeWrongType(document, path, group));
     if (!specific.some(({ keyword }) => keyword === 'additionalProperties')) refused.push(path);
   }
   return refused;
+}
+
+const isChoice = ({ keyword }: ErrorObject): boolean => keyword === 'enum' || keyword === 'const';
+
+function reportChoice(document: PolicyDocument, path: KeyPath, allowed: readonly string[]): void {
+  const typed = document.sourceOf(path);
+  document.report(path, `${nameOf(path)} cannot be ${typed || 'empty'}: ${suggest(typed, unique(allowed))}`);
 }
 
 function reportError(document: PolicyDocument, path: KeyPath, error: ErrorObject): void {
@@ -55,10 +66,6 @@ function reportError(document: PolicyDocument, path: KeyPath, error: ErrorObject
     const key = String(params.additionalProperty);
     const known = Object.keys((error.parentSchema?.properties ?? {}) as object);
     document.report([...path, key], `unknown key "${key}": ${suggest(key, known)}`, 'key');
-  } else if (error.keyword === 'enum' || error.keyword === 'const') {
-    const allowed = listOf(params.allowedValues ?? params.allowedValue).map(String);
-    const typed = document.sourceOf(path);
-    document.report(path, `${nameOf(path)} cannot be ${typed || 'empty'}: ${suggest(typed, allowed)}`);
   } else if (error.keyword === 'required') {
     document.report(path, `"${String(params.missingProperty)}" is missing here${choicesFor(error)}`);
   } else if (error.keyword === 'minimum') {

@@ -54,7 +54,7 @@ function readDoctor(doctor: Field<DoctorFile | undefined>, timezone: string | un
     if (field.raw !== undefined) field.report('this is for the regular report, which needs "schedule" beside it');
   }
   const schedule = readSchedule(when, timezone);
-  const output = where.read(where.absolute);
+  const output = where.read(where.fromPolicy);
   return {
     failOn: doctor.get('failOn').value ?? NO_POLICY.doctor.failOn,
     checks: Object.fromEntries(ids.map((id) => [id, readCheck(id, checks.get(id))])),

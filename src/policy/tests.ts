@@ -3,6 +3,7 @@ import type { DescribedSession, Expectation, TestFile } from '../model/policy-fi
 import type { Expected, PolicyTest, TestSession } from '../model/policy.js';
 import { count, DAY } from '../model/units.js';
 import { asIs, type Field } from './field.js';
+import { parseSystem } from './machine.js';
 import { parseDuration, parseSize } from './quantities.js';
 import { parseIdPrefix } from './selectors.js';
 
@@ -22,9 +23,10 @@ export function readTest(test: Field<TestFile>): PolicyTest {
   return {
     name: test.get('name').value ?? '',
     at: test.location,
-    host: test.get('host').value,
-    os: test.get('os').value ?? 'linux',
-    sessions: described.map((session, at) => readSession(session, expected[isOneEach ? at : 0])),
+    os: test.get('os').read(parseSystem) ?? 'linux',
+    sessions: described.map((session, at) =>
+      readSession(session, expected[isOneEach ? at : 0], test.get('host').value),
+    ),
   };
 }
 
@@ -34,9 +36,14 @@ function toExpected(expectation: Expectation): Expected {
   return copiedTo === undefined ? rest : { ...rest, copiedTo: listOf(copiedTo) };
 }
 
-function readSession(session: Field<DescribedSession>, expected: Expected | undefined): TestSession {
+function readSession(
+  session: Field<DescribedSession>,
+  expected: Expected | undefined,
+  host: string | undefined,
+): TestSession {
   const missingFor = session.get('missingFor').read(parseDuration);
   return {
+    host: session.get('host').value ?? host,
     id: session.get('id').read(parseIdPrefix),
     project: session.get('project').read(session.absolute)?.normalize('NFC'),
     profile: session.get('profile').value ?? 'default',

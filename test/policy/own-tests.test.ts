@@ -60,4 +60,21 @@ for (const file of [...readdirSync(`${ROOT}/presets`).map((name) => `presets/${n
   );
 }
 
+test(
+  'a test may give each session its host, say "none" outright, and call macOS darwin',
+  inHome((home) => {
+    const rules = RULES.replace('tests:', '  - { name: mac, action: retain, when: { os: [darwin] } }\ntests:');
+    home.policy(`${rules}
+  - { name: hosts, host: desk, sessions: [{ host: laptop }, {}], expect: [{ rule: laptop }, keep] }
+  - { name: none, session: { age: 1y, backedUpIn: [] }, expect: { verdict: keep, rule: null } }
+  - { name: mac, os: macos, session: {}, expect: { rule: mac } }
+  - { name: darwin, os: darwin, session: {}, expect: { rule: mac } }
+  - { name: wrong, session: { size: 2GB }, expect: { rule: null } }
+`);
+    const { stdout } = home.exits(1, 'test');
+    assert.match(stdout, 'expected a verdict by no rule, but got archive by "big"');
+    assert.match(stdout, '4 passed, 1 failed');
+  }),
+);
+
 test.run();

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { UserError } from '../../src/model/errors.js';
+import { nextRun } from '../../src/policy/cron.js';
 import { loadPolicy } from '../../src/policy/load.js';
 import { parseMoment } from '../../src/policy/moments.js';
 import { parseDuration, parsePruneLimit, parseSize } from '../../src/policy/quantities.js';
@@ -149,6 +150,27 @@ test(
       ],
     });
     home.ok('test');
+  }),
+);
+
+test(
+  'a schedule may name the last day of a month, and a report a file beside the policy',
+  inHome((home) => {
+    const text = 'schedule: 0 3 L JUL *\ndoctor: { schedule: H 3 * * thu, output: out/doctor.txt }\n';
+    const { schedule, doctor } = loadPolicy(home.policy(text), { home: home.dir });
+    assert.is(nextRun({ ...schedule, timezone: 'UTC' }, Date.UTC(2031, 0)), Date.UTC(2031, 6, 31, 3));
+    assert.is(doctor.report.output, home.path('.config/sessionctl/out/doctor.txt'));
+  }),
+);
+
+test(
+  'a wrong keyword is one error, with all that it could be',
+  inHome((home) => {
+    home.policy('doctor: { failOn: loud }\n');
+    assert.equal(
+      home.json('validate', { code: 2 }).errors.map(({ message }) => message),
+      ['"failOn" cannot be loud: use one of: info, warn, error, never'],
+    );
   }),
 );
 
