@@ -25,11 +25,11 @@ export function findTimers(host: Host): Timer[] {
   });
 }
 
-/** The named one, else the one in use, else the best that answers. */
-export function pickScheduler(named: SchedulerName | undefined, host: Host): Scheduler {
+/** The named one, else the one in use, else the best that answers, else `fallback`. */
+export function pickScheduler(named: SchedulerName | undefined, host: Host, fallback?: Scheduler): Scheduler {
   if (named !== undefined) return SCHEDULERS[named];
   const candidates = [...findTimers(host).map(({ scheduler }) => scheduler), ...Object.values(SCHEDULERS)];
-  const scheduler = candidates.find((it) => it.isAvailable(host));
+  const scheduler = candidates.find((it) => it.isAvailable(host)) ?? fallback;
   if (scheduler) return scheduler;
   throw new UserError(
     'no systemd user manager, launchd or crontab answers here: run "sessionctl daemon" instead',

@@ -155,6 +155,7 @@ test(
   onMachine((machine) => {
     prepare(machine);
     assert.match(machine.exits(1, 'schedule install').stderr, 'sessionctl daemon');
+    assert.match(machine.ok('schedule print'), /^\*\/5 .* apply --if-due #/);
     machine.fake('crontab');
     machine.fake('systemctl', 'echo "Failed to connect to bus" >&2; exit 1');
     assert.is(machine.json('schedule install').scheduler, 'cron');

@@ -68,7 +68,8 @@ async function status(flags: Flags, cli: Cli): Promise<void> {
 async function print(flags: Flags, cli: Cli): Promise<void> {
   const job = jobOf(cli, cli.context());
   const host = await hostOf(cli);
-  const scheduler = pickScheduler(flags.scheduler, host);
+  // Printing needs no scheduler: it may be for an image that is being built.
+  const scheduler = pickScheduler(flags.scheduler, host, SCHEDULERS.cron);
   const files = scheduler.render(job, host);
   // A single file gets no heading, so that it can be piped into place.
   const texts = files.map(({ path, text }) => (files.length > 1 ? `# ${clean(path ?? '')}\n${text}` : text));
