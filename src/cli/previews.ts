@@ -1,12 +1,14 @@
 // The forms of `apply` that look at another time, another policy or a saved plan.
+import { readFileSync, statSync } from 'node:fs';
 import { apply } from '../engine/apply.js';
 import type { Change } from '../engine/change.js';
 import type { Context } from '../engine/context.js';
 import { diffPolicies, forecast } from '../engine/forecast.js';
 import { followSavedPlan, readSavedPlan, savePlan } from '../engine/saved-plan.js';
-import { EXIT } from '../model/errors.js';
+import { attempt, EXIT } from '../model/errors.js';
 import type { Plan } from '../model/plan.js';
-import { loadPolicy } from '../policy/load.js';
+import type { Policy } from '../model/policy.js';
+import { loadPolicy, parsePolicy } from '../policy/load.js';
 import { parseMoment } from '../policy/moments.js';
 import { diffMarkdown, diffOutput, diffText } from '../report/diff.js';
 import { toJson } from '../report/style.js';
@@ -18,9 +20,15 @@ import { writeOutputFile } from './output-file.js';
 const timeIn = ({ asOf }: ApplyFlags): number | undefined =>
   asOf === undefined ? undefined : parseMoment(asOf, Date.now(), 'end', 1);
 
+/** It decides nothing, so it may come through a pipe, as from `<(git show HEAD:policies.yaml)`. */
+function oldPolicyAt(file: string, { places }: Cli): Policy {
+  const isPipe = attempt(() => statSync(file).isFIFO());
+  return isPipe ? parsePolicy(readFileSync(file, 'utf8'), file, places) : loadPolicy(file, places);
+}
+
 export async function showDiff(cli: Cli, context: Context, oldFile: string, flags: ApplyFlags): Promise<void> {
   const { terminal } = cli;
-  const diff = await diffPolicies(context, loadPolicy(cli.path(oldFile), cli.places), timeIn(flags));
+  const diff = await diffPolicies(context, oldPolicyAt(cli.path(oldFile), cli), timeIn(flags));
   if (flags.json) terminal.printJson(diffOutput(diff));
   else terminal.print((flags.markdown ? diffMarkdown : diffText)(diff, terminal.style));
   if (flags.exitCode && diff.changes.length > 0) cli.exitCode = EXIT.pending;

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { cleanLines } from '../report/style.js';
 import type { Cli } from './cli.js';
 import { COMMANDS } from './commands/index.js';
 
@@ -18,6 +19,7 @@ export async function createProgram(cli: Cli, wanted: string | undefined): Promi
       'the policy to use, in place of $SESSIONCTL_POLICY or ~/.config/sessionctl/policies.yaml',
     )
     .on('option:policy', (file: string) => (cli.namedPolicy = file))
+    .configureOutput({ outputError: (text, write) => write(cleanLines(text)) })
     .configureHelp({ showGlobalOptions: true })
     .addHelpText(
       'after',

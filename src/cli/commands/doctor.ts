@@ -26,7 +26,7 @@ export function define(command: Command, cli: Cli): void {
     .addOption(
       new Option('--format <format>', 'how to print the report').choices(Object.keys(DOCTOR_FORMATS)).default('text'),
     )
-    .option('-o, --output <file>', 'write the report to this file')
+    .option('-o, --output <file>', 'write the report to this file; - is stdout')
     .addOption(
       new Option('--fail-on <level>', 'exit 1 from this level up; else as the policy says, else error').choices([
         ...LEVELS,
@@ -42,8 +42,9 @@ export function define(command: Command, cli: Cli): void {
       if (json && format !== 'json') throw new UserError(`--json and --format ${format} ask for different formats`);
       if (output === '') throw new UserError('--output needs the path of a file');
       const diagnosis = await diagnose(cli.context(), { only, failOn });
-      emitDiagnosis(diagnosis, format, output === undefined ? undefined : cli.path(output), cli);
-      if (output !== undefined) cli.terminal.warn([tally(diagnosis)]);
+      const file = output === undefined || output === '-' ? undefined : cli.path(output);
+      emitDiagnosis(diagnosis, format, file, cli);
+      if (file !== undefined) cli.terminal.warn([tally(diagnosis)]);
       cli.exitCode = diagnosis.passed ? EXIT.done : EXIT.failed;
     });
 }

@@ -56,6 +56,8 @@ async function writePage(typed: string, titles: boolean, cli: Cli): Promise<void
     styles: packagedText('dist/page/report.css'),
   };
   const style = cli.terminal.errorStyle;
-  writeOutputFile(file, reportPage(await overview(cli.context(), { titles }), assets, style.home));
+  const page = reportPage(await overview(cli.context(), { titles }), assets, style.home);
+  if (typed === '-') return cli.terminal.print([page.trimEnd()]);
+  writeOutputFile(file, page);
   cli.terminal.warn([`Wrote ${showPath(file, style)}, ${titles ? 'with' : 'without'} the sessions' titles.`]);
 }
