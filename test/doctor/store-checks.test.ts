@@ -241,4 +241,19 @@ test(
   }),
 );
 
+test(
+  "settings names a project's period beside a profile's invalid one",
+  inHome((home) => {
+    home.session({ project: 'code/app' });
+    const files = [
+      home.write('.claude/settings.json', period(0)),
+      home.write('code/app/.claude/settings.json', period(7)),
+    ];
+    assert.equal(
+      findings(home, 'settings').map(({ file }) => file),
+      files,
+    );
+  }),
+);
+
 test.run();

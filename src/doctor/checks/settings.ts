@@ -57,7 +57,10 @@ export const settings: Check = {
   run({ inventory, places, plan }) {
     const online = inventory.profiles.filter(({ availability }) => availability === 'online');
     const own = unique(online.map(({ cleanup }) => cleanup.path));
-    const longest = maxBy(plan.cleanup, ({ days, status }) => (status === 'takes-over' ? NEVER_DAYS : (days ?? 0)));
+    // A profile without a valid period deletes nothing, until another file gives it one.
+    const longest = maxBy(plan.cleanup, ({ days, status }) =>
+      status === 'takes-over' ? NEVER_DAYS : (days ?? NEVER_DAYS),
+    );
     // A session in a worktree loads the settings of that checkout.
     const starts = unique(
       inventory.sessions.flatMap(({ directory, project, cwd }) =>
