@@ -199,4 +199,19 @@ test(
   }),
 );
 
+test(
+  '--grep finds a generated title, tells one emoji from another, and knows Unicode classes',
+  inHome((home) => {
+    const titled = home.session({ prompts: ['ship it 😀'], records: [{ type: 'ai-title', aiTitle: 'Release notes' }] });
+    const other = home.session({ prompts: ['日本語 😢'] });
+    for (const [pattern, expected] of [
+      ['release notes', titled],
+      ['[😀😁]', titled],
+      ['\\p{Script=Han}', other],
+      ['it\\ 😀', titled],
+    ])
+      assert.equal(idsOf(json(home, ['sessions', '-a', '-g', pattern])), [expected.id], pattern);
+  }),
+);
+
 test.run();

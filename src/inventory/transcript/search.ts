@@ -16,7 +16,10 @@ const AFTER = 200;
 
 /** Throws a SyntaxError for a bad pattern. */
 export function compilePattern(pattern: string): RegExp {
-  return new RegExp(pattern.normalize('NFC'), 'im');
+  const source = pattern.normalize('NFC');
+  // Unicode mode refuses needless escapes such as `\-`, so it is only for the patterns that need it.
+  const needsUnicode = /\\[pPu]\{|[\u{10000}-\u{10FFFF}]/u.test(source);
+  return (needsUnicode ? attempt(() => new RegExp(source, 'imu')) : undefined) ?? new RegExp(source, 'im');
 }
 
 /** The first passage of a session's files that matches. */
@@ -61,6 +64,7 @@ function searchText(path: string, regex: RegExp): string | undefined {
 function searchableIn(record: JsonRecord, tools: boolean): string[] {
   if (record.type === 'pr-link') return [textIn(record, 'prUrl') ?? ''];
   if (record.type === 'custom-title') return [textIn(record, 'customTitle') ?? ''];
+  if (record.type === 'ai-title') return [textIn(record, 'aiTitle') ?? ''];
   if (record.type !== 'user' && record.type !== 'assistant') return [];
   const blocks = blocksIn(record);
   if (!tools) {
