@@ -169,4 +169,19 @@ test('a title loses a credential of any kind, and nothing else', () => {
     assert.is(maskCredentials(title), title);
 });
 
+test(
+  'a key of another length, or of small letters only, is found and kept out of a title',
+  inHome(async (home) => {
+    for (const [kind, fake] of [
+      ['Anthropic API key', join('sk-', 'ant-', 'api03-', noise(95))],
+      ['OpenAI API key', join('sk-', 'proj-', noise(48))],
+      ['Google API key', join('AI', 'za', noise(35))],
+      ['GitHub token', join('gh', 'p_', noise(36, 'abcdefghijklmnopqrstuvwxyz'))],
+    ]) {
+      assert.equal(await search(home, `use ${fake} now`), [kind]);
+      assert.is(maskCredentials(`use ${fake} now`), 'use … now');
+    }
+  }),
+);
+
 test.run();

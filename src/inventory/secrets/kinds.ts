@@ -37,7 +37,13 @@ const PRIVATE_KEY = new RegExp(
 
 export const KINDS: readonly Kind[] = [
   { name: '1Password service account token', clue: /ops_(?=ey)/, secretlint: ['1password', 'OPS_TOKEN'] },
-  { name: 'Anthropic API key', clue: /sk-ant-/, secretlint: ['anthropic', 'ANTHROPIC_API_KEY'] },
+  {
+    name: 'Anthropic API key',
+    clue: /sk-ant-/,
+    secretlint: ['anthropic', 'ANTHROPIC_API_KEY'],
+    // The rule knows one version, of one length and ending.
+    pattern: token(/sk-ant-api\d\d-[\w-]{80,200}/),
+  },
   {
     name: 'Anthropic sign-in or admin token',
     clue: /sk-ant-/,
@@ -62,7 +68,7 @@ export const KINDS: readonly Kind[] = [
   { name: 'Azure storage key', clue: /AccountK/, pattern: /AccountKey=(?!Eby8vdM02x|C2y6yDjf5)[A-Za-z0-9+/]{86}==/g },
   { name: 'GitHub token', clue: /gh[pousr]_|github_pat_/, secretlint: ['github', 'GITHUB_TOKEN'] },
   { name: 'GitLab token', clue: /glpat-/, pattern: token(/glpat-[\w-]{20,300}/) },
-  { name: 'Google API key', clue: /AIz(?=aSy)/, pattern: token(/AIzaSy[\w-]{33}/) },
+  { name: 'Google API key', clue: /AIz(?=a)/, pattern: token(/AIza[\w-]{35}/) },
   { name: 'Google OAuth client secret', clue: /GOCSPX-/, pattern: token(/GOCSPX-[\w-]{28}/) },
   { name: 'Hugging Face token', clue: /hf_(?=[A-Za-z]{12})/, pattern: token(/hf_[A-Za-z]{34}/) },
   { name: 'Linear API key', clue: /lin_api_/, secretlint: ['linear', 'LINEAR_API_TOKEN'] },
@@ -79,7 +85,13 @@ export const KINDS: readonly Kind[] = [
     isReal: hasRealPassword,
   },
   { name: 'npm token', clue: /npm_(?=[A-Za-z0-9]{12})/, secretlint: ['npm', 'NPM_ACCESS_TOKEN'] },
-  { name: 'OpenAI API key', clue: /T3BlbkFJ/, secretlint: ['openai', 'OPENAI_TOKEN'] },
+  {
+    name: 'OpenAI API key',
+    clue: /T3BlbkFJ|sk-(?=proj-|svcacct-)/,
+    secretlint: ['openai', 'OPENAI_TOKEN'],
+    // The rule knows only two lengths.
+    pattern: token(/sk-(?:proj|svcacct)-[\w-]{48,250}/),
+  },
   { name: 'password in a URL', clue: USER_IN_URL, secretlint: ['basicauth', 'BasicAuth'], isReal: hasRealPassword },
   {
     name: 'PostgreSQL password',

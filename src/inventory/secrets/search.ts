@@ -9,7 +9,7 @@ import { runJobs } from '../parallel.js';
 import { kindsIn } from './recognise.js';
 
 /** Raise it when a change in this folder would change an answer. */
-const REVISION = 1;
+const REVISION = 2;
 
 /** Searches the files of every session, and returns the probe that answers from the results. */
 export async function searchForSecrets(
