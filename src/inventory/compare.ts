@@ -52,14 +52,26 @@ function compareMessages(a: FileInfo, b: FileInfo): Comparison {
   return shared === inA.size ? { relation: 'behind', byBytes: false } : DIVERGED;
 }
 
-/** A line that may be a message but has no uuid, as a torn one, stands for itself. */
-function messageKeys({ path, size }: FileInfo): Set<string> {
+/** Whether all that `a` lacks of `b` is damaged lines. */
+export function holdsGoodLinesOf(a: FileInfo, b: FileInfo): boolean {
+  const inA = messageKeys(a);
+  for (const { key, isDamaged } of messagesIn(b)) if (!isDamaged && !inA.has(key)) return false;
+  return true;
+}
+
+function messageKeys(file: FileInfo): Set<string> {
   const keys = new Set<string>();
+  for (const { key } of messagesIn(file)) keys.add(key);
+  return keys;
+}
+
+/** A line that may be a message but has no uuid, as a torn one, stands for itself. */
+function* messagesIn({ path, size }: FileInfo): Generator<{ key: string; isDamaged: boolean }> {
   for (const line of linesOf(path, size)) {
     const record = parseLine(line);
     const uuid = record && textIn(record, 'uuid');
-    if (uuid !== undefined) keys.add(uuid);
-    else if (!record || isMessage(record)) keys.add(createHash('sha256').update(line).digest('base64'));
+    if (uuid !== undefined) yield { key: uuid, isDamaged: false };
+    else if (!record || isMessage(record))
+      yield { key: createHash('sha256').update(line).digest('base64'), isDamaged: !record };
   }
-  return keys;
 }

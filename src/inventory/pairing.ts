@@ -1,7 +1,9 @@
 // Joins each session's files in its profile with those in the vault.
+import { attempt } from '../model/errors.js';
 import { holdsAll } from '../model/files.js';
 import type { Probes, Profile } from '../model/inventory.js';
 import type { Standing } from '../model/session.js';
+import { holdsGoodLinesOf } from './compare.js';
 import type { ListedCopy } from './listing.js';
 
 export interface Pair {
@@ -25,7 +27,7 @@ export function pairCopies(
     const safe = unpaired.get(place(copy));
     unpaired.delete(place(copy));
     // Where the profile's transcript lacks part of the vault's, the client has started afresh, or it was cut short.
-    const isWhole = !safe || holdsAll(compare(copy.transcript, safe.transcript));
+    const isWhole = !safe || isOriginalWhole(copy, safe, compare);
     if (isWhole) return { profile, standing: 'present', inProfile: copy, inVault: safe, main: copy };
     return {
       profile,
@@ -41,6 +43,13 @@ export function pairCopies(
     pairs.push({ profile, standing, inProfile: undefined, inVault: safe, main: safe });
   }
   return pairs;
+}
+
+/** Damage to the safety copy must not make a stub of the original, which a restore would then replace. */
+function isOriginalWhole({ transcript }: ListedCopy, safe: ListedCopy, compare: Probes['compare']): boolean {
+  const comparison = compare(transcript, safe.transcript);
+  if (comparison.relation !== 'diverged') return holdsAll(comparison);
+  return !isArchived(safe) && attempt(() => holdsGoodLinesOf(transcript, safe.transcript)) === true;
 }
 
 function isArchived(copy: ListedCopy): boolean {

@@ -230,4 +230,39 @@ test(
   }),
 );
 
+test(
+  'vault-integrity misses an archived transcript that something else deleted',
+  inHome((home) => {
+    const [lost, restored, cleared] = [home.session(), home.session(), home.session()];
+    home.policy([{ name: 'attic', action: 'archive', match: { olderThan: '1d' } }]);
+    home.ok('apply');
+    home.ok(['restore', restored.id]);
+    home.ok(['clear', cleared.cwd, '-s', cleared.id, '--yes']);
+    quiet(home, 'vault-integrity');
+    home.remove(inVault(home, lost));
+    const { sessions, file } = finds(home, 'vault-integrity', 'error', 'is gone from the vault');
+    assert.equal(sessions, [lost.id]);
+    home.remove(file);
+    quiet(home, 'vault-integrity');
+  }),
+);
+
+test(
+  'a damaged safety copy does not make a stub of its original',
+  inHome((home) => {
+    const session = home.session({ turns: 3 });
+    const whole = home.read(session.path);
+    home.policy([RETAIN]);
+    home.ok('apply');
+    for (const damaged of ['junk\n', whole.replace('"prompt 2"', '\0\0')]) {
+      home.remove(inVault(home, session));
+      home.write(inVault(home, session), damaged);
+      finds(home, 'vault-integrity', 'warn', 'differs from its safety copy');
+      quiet(home, 'vanished');
+      home.run('restore --vanished --force');
+      assert.is(home.read(session.path), whole);
+    }
+  }),
+);
+
 test.run();

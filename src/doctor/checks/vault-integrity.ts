@@ -1,4 +1,5 @@
-import { mainCopy, type Session } from '../../model/session.js';
+import { lostArchivesIn } from '../../inventory/lost-archives.js';
+import { mainCopy, type Session, shortId } from '../../model/session.js';
 import { count } from '../../model/units.js';
 import { bySlot, placedIn } from '../../rules/files.js';
 import { type Check, idsOf, type Observation, someOf } from '../check.js';
@@ -19,7 +20,8 @@ function about(sessions: readonly Session[], fault: string, fix: string, level?:
 export const vaultIntegrity: Check = {
   summary: 'A safety copy is missing, unreadable, or differs from its original',
   level: 'error',
-  run({ inventory: { sessions, probes, vault, formerVaults }, plan }) {
+  run({ inventory, plan }) {
+    const { sessions, probes, vault, formerVaults } = inventory;
     const toProtect = new Set(
       plan.actions.flatMap(({ type, session }) =>
         type === 'protect' && session ? `${session.profile}/${session.id}` : [],
@@ -47,6 +49,12 @@ export const vaultIntegrity: Check = {
         "The vault's transcript, the last copy, is empty",
         'Something overwrote it in place. Only a backup can bring it back.',
       ),
+      ...lostArchivesIn(inventory).map(({ id, note }): Observation => ({
+        message: `The archived session ${shortId(id)} is gone from the vault, and sessionctl did not remove it.`,
+        fix: 'Only a backup can bring it back. If it is meant to be gone, delete its note.',
+        file: note,
+        sessions: [id],
+      })),
       ...about(
         parted,
         'A file differs from its safety copy',
