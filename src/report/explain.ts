@@ -1,6 +1,7 @@
 import { groupBy, sumBy } from '../model/collections.js';
 import type { ConditionResult, Departure, ExplainOutput, Explanation, RuleResult } from '../model/outputs/explain.js';
 import type { Verdict } from '../model/plan.js';
+import { shellQuote } from '../model/paths.js';
 import { shortId } from '../model/session.js';
 import { count, formatBytes, formatDay, formatDuration } from '../model/units.js';
 import { aligned, clean, paragraph, sections, showPath, showText, showTime, type Style } from './style.js';
@@ -33,7 +34,10 @@ export function explanationLines({ project, sessions, gone }: ExplainOutput, sty
       style,
     );
   }
-  return sections(...sessions.map((it) => sessionLines(it, style)), ...gone.map((it) => departureLines(it, style)));
+  return sections(
+    ...sessions.map((it) => sessionLines(it, style)),
+    ...gone.map((it) => departureLines(it, sessions[0]?.session.profile, style)),
+  );
 }
 
 function sessionLines(explanation: Explanation, style: Style): string[] {
@@ -87,8 +91,10 @@ function ruleLines({ name, action, selects, match, except, note }: RuleResult, s
   return [selects ? green(head) : head, ...lines.map((line) => dim(`      ${line}`))];
 }
 
+/** `holder` is a profile that still has the session. */
 function departureLines(
   { id, profile, run, time, action, rule, reason, to, inTrashUntil }: Departure,
+  holder: string | undefined,
   style: Style,
 ): string[] {
   const what = action === 'retire' ? `moved it to ${to ?? 'another profile'}` : 'removed it';
@@ -97,8 +103,10 @@ function departureLines(
     inTrashUntil !== null
       ? `It is in the trash until ${formatDay(Date.parse(inTrashUntil))}. To get it back: sessionctl restore ${shortId(id)}`
       : action === 'retire'
-        ? `To bring it back: sessionctl handoff ${profile} ${shortId(id)} -s ${to ?? 'PROFILE'}`
-        : 'It is not in the trash any more, so sessionctl cannot bring it back.';
+        ? `To bring it back: sessionctl handoff ${shellQuote(profile)} ${shortId(id)} -s ${shellQuote(to ?? 'PROFILE')}`
+        : holder !== undefined
+          ? `To get it back: sessionctl handoff ${shellQuote(profile)} ${shortId(id)} -s ${shellQuote(holder)} --copy`
+          : 'It is not in the trash any more, so sessionctl cannot bring it back.';
   const story = `On ${showTime(Date.parse(time))}, run ${run} ${what}${by}: ${showText(reason, style)}.`;
   return [
     style.colors.bold(`${id} is gone from ${clean(profile)}`),

@@ -112,4 +112,19 @@ test(
   }),
 );
 
+test(
+  'a session that was pruned for good comes back from its backup, by the command that is given',
+  inHome((home) => {
+    const { id, path } = home.session({ age: 100 });
+    home.mkdir('.claude-profiles/backup');
+    home.policy([
+      { ...OLD, permanent: true },
+      { name: 'copy', action: 'handoff', to: 'backup', mode: 'copy' },
+    ]);
+    home.ok('apply');
+    home.ok(/To get it back: sessionctl (.*)/.exec(home.ok(['explain', id]))[1]);
+    assert.ok(home.exists(path));
+  }),
+);
+
 test.run();
