@@ -26,9 +26,14 @@ export function pairCopies(
   const pairs = inProfile.map((copy): Pair => {
     const safe = unpaired.get(place(copy));
     unpaired.delete(place(copy));
+    const present: Pair = { profile, standing: 'present', inProfile: copy, inVault: safe, main: copy };
+    if (!safe) return present;
+    const comparison = compare(copy.transcript, safe.transcript);
+    if (holdsAll(comparison)) return present;
+    // Damage to the safety copy must not make a stub of the original, which a restore would then replace.
+    if (comparison.relation === 'diverged' && isOnlyDamaged(safe, copy))
+      return { ...present, inVault: { ...safe, isDamaged: true } };
     // Where the profile's transcript lacks part of the vault's, the client has started afresh, or it was cut short.
-    const isWhole = !safe || isOriginalWhole(copy, safe, compare);
-    if (isWhole) return { profile, standing: 'present', inProfile: copy, inVault: safe, main: copy };
     return {
       profile,
       standing: isArchived(safe) ? 'archived' : 'vanished',
@@ -45,11 +50,8 @@ export function pairCopies(
   return pairs;
 }
 
-/** Damage to the safety copy must not make a stub of the original, which a restore would then replace. */
-function isOriginalWhole({ transcript }: ListedCopy, safe: ListedCopy, compare: Probes['compare']): boolean {
-  const comparison = compare(transcript, safe.transcript);
-  if (comparison.relation !== 'diverged') return holdsAll(comparison);
-  return !isArchived(safe) && attempt(() => holdsGoodLinesOf(transcript, safe.transcript)) === true;
+function isOnlyDamaged(safe: ListedCopy, original: ListedCopy): boolean {
+  return !isArchived(safe) && attempt(() => holdsGoodLinesOf(original.transcript, safe.transcript)) === true;
 }
 
 function isArchived(copy: ListedCopy): boolean {

@@ -27,6 +27,8 @@ export interface Copy {
   transcript: FileInfo;
   /** The transcript's item comes first. */
   items: readonly Item[];
+  /** For a safety copy: all that its transcript has and the original lacks is damaged lines. */
+  isDamaged?: boolean;
 }
 
 /** What a transcript says about its session. */

@@ -78,7 +78,10 @@ function missingFromVault(session: Session, { folder, items }: Copy, vault: Stor
   const { inVault } = session;
   if (inVault && linesUp(needed, inVault.items, probes)) return [];
   const destination: Destination = { store: vault, folder, files: bySlot(inVault?.items) };
-  const direct = arrivalsAt(destination, placedIn(needed), probes);
+  // A damaged transcript goes to the trash, or a restore would bring it back in place of the whole one.
+  const direct = arrivalsAt(destination, placedIn(needed), probes).map((it) =>
+    inVault?.isDamaged && it.item.role === 'transcript' ? { ...it, fate: 'newer' as const } : it,
+  );
   // A safety copy is replaced only by a file that holds all of it. Any other is kept beside it.
   const parted = direct
     .filter(({ fate }) => fate === 'diverged')

@@ -248,7 +248,7 @@ test(
 );
 
 test(
-  'a damaged safety copy does not make a stub of its original',
+  'a damaged safety copy does not make a stub of its original, and is made anew',
   inHome((home) => {
     const session = home.session({ turns: 3 });
     const whole = home.read(session.path);
@@ -257,9 +257,14 @@ test(
     for (const damaged of ['junk\n', whole.replace('"prompt 2"', '\0\0')]) {
       home.remove(inVault(home, session));
       home.write(inVault(home, session), damaged);
-      finds(home, 'vault-integrity', 'warn', 'differs from its safety copy');
+      finds(home, 'vault-integrity', 'warn', 'is damaged');
       quiet(home, 'vanished');
       home.run('restore --vanished --force');
+      assert.is(home.read(session.path), whole);
+      home.ok('apply');
+      quiet(home, 'vault-integrity,vanished');
+      home.remove(session.path);
+      home.ok('restore --vanished');
       assert.is(home.read(session.path), whole);
     }
   }),

@@ -57,7 +57,10 @@ async function writePage(typed: string, titles: boolean, cli: Cli): Promise<void
   };
   const style = cli.terminal.errorStyle;
   const page = reportPage(await overview(cli.context(), { titles }), assets, style.home);
-  if (typed === '-') return cli.terminal.print([page.trimEnd()]);
+  if (typed === '-') {
+    cli.terminal.print([page.trimEnd()]);
+    return;
+  }
   writeOutputFile(file, page);
   cli.terminal.warn([`Wrote ${showPath(file, style)}, ${titles ? 'with' : 'without'} the sessions' titles.`]);
 }

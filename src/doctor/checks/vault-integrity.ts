@@ -35,7 +35,9 @@ export const vaultIntegrity: Check = {
     const emptied = sessions.filter(
       (session) => session.standing === 'vanished' && mainCopy(session).transcript.size === 0,
     );
+    const damaged = sessions.filter(({ inVault }) => inVault?.isDamaged);
     const parted = sessions.filter(({ inProfile, inVault }) => {
+      if (inVault?.isDamaged) return false;
       const originals = bySlot(inVault && inProfile?.items);
       return placedIn(inVault?.items ?? []).some(({ slot, file }) => {
         const original = originals.get(slot);
@@ -55,6 +57,12 @@ export const vaultIntegrity: Check = {
         file: note,
         sessions: [id],
       })),
+      ...about(
+        damaged,
+        'The safety copy of the transcript is damaged',
+        'The original is whole. Run "sessionctl apply", which copies it again while it is protected.',
+        'warn',
+      ),
       ...about(
         parted,
         'A file differs from its safety copy',
