@@ -63,7 +63,7 @@ async function cannotStart(error: unknown, tick: Tick): Promise<number> {
   const end = endOfError(error);
   const time = Date.now();
   const last = readChore(stateDir, 'policy');
-  if (last?.problem === end.problem && Math.abs(time - last.time) < DAY) return EXIT.done;
+  if (last?.problem === end.problem && Math.abs(time - last.time) < DAY) return end.exitCode;
   saveChore(stateDir, 'policy', { time, policy: null, problem: end.problem });
   await appendToRunLog(stateDir, { message: 'policy', trigger: tick.trigger, ...end });
   tick.showError(error);

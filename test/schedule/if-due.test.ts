@@ -173,7 +173,7 @@ test(
     const session = machine.session({ age: 90 });
     machine.write(POLICY, `${machine.read(POLICY)}a private title: 1\n`);
     assert.match(machine.tick('2031-05-02T03:30Z', 2).stderr, /policies\.yaml:\d+:1/);
-    assert.is(machine.tick('2031-05-02T03:35Z').output, '');
+    assert.is(machine.tick('2031-05-02T03:35Z', 2).output, '');
     assert.match(machine.run('log').stderr, 'could not start');
     assert.is(machine.notifications().length, 1);
     machine.tick('2031-05-03T03:35Z', 2);

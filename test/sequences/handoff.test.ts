@@ -43,4 +43,15 @@ test(
   }),
 );
 
+test(
+  "a folder in the place of the target's transcript is named, and the source stays",
+  inHome((home) => {
+    const session = home.session();
+    home.write(`${session.in('work')}/stray`, 'x');
+    const before = home.snapshot();
+    assert.is(home.run(`handoff work ${session.id}`).code, 3);
+    assert.equal(home.snapshot(), before);
+  }),
+);
+
 test.run();

@@ -61,4 +61,15 @@ test('a line that is appended while a restore is undone does not go to the trash
   assert.equal(failures, []);
 });
 
+test(
+  'undoing a run a second time leaves its safety copies alone',
+  inHome((home) => {
+    home.session({ name: 'kept' });
+    home.policy([{ name: 'named', action: 'retain', match: { named: true } }]);
+    home.ok('apply');
+    home.ok('undo 1');
+    assert.equal(home.json('undo 1').actions, []);
+  }),
+);
+
 test.run();

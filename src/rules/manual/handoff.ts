@@ -87,6 +87,7 @@ function fateOfTranscript(
 ): Handoff['transcript'] {
   // An archived or vanished copy in the target counts too: the new transcript must not pass for a stub of it.
   const there = existing ? mainCopy(existing).transcript : arrival?.existing;
+  if (!there && arrival?.fate === 'diverged') throw new Refusal(`${arrival.to} is in the way`);
   if (!there) return 'copied';
   const comparison = inventory.probes.compare(mainCopy(session).transcript, there);
   if (holdsAll(comparison) && arrival && arrival.fate !== 'diverged') return TRANSCRIPT_FATES[arrival.fate];
@@ -137,10 +138,9 @@ function copyAction(transfer: Transfer, replaces: boolean, setting: Setting): Ac
     displaced && first ? [{ ...first, existing: undefined, fate: 'new' }, ...side] : transfer.arrivals;
   const files = arrivals.filter(isWanted).map(({ file }) => file);
   const retiredPath = `${target.store.locate(transcriptSlot(source.id), folder)}.bak`;
-  const makeRoom =
-    displaced && existing
-      ? [...unmirrorSteps(existing, inventory), ...retireSteps(displaced, retiredPath, setting)]
-      : [];
+  const makeRoom = displaced
+    ? [...(existing ? unmirrorSteps(existing, inventory) : []), ...retireSteps(displaced, retiredPath, setting)]
+    : [];
   const changesTranscript = first?.existing !== undefined && (replaces || first.fate !== 'held');
   // What is there already is as much at risk as what arrives.
   const kept = arrivals.flatMap((arrival) => (isWanted(arrival) ? [] : (arrival.existing ?? [])));

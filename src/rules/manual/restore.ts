@@ -102,7 +102,7 @@ function follow(session: Session, moved: Session, inventory: Inventory): Work {
     needs: [],
     vacate: unique(steps.map((step) => folderOf(subjectOf(step)))),
   };
-  const message = `${shortId(session.id)} was only moved to ${folder}, so its safety copy follows it. If its project moved too: sessionctl relink OLD NEW`;
+  const message = `${shortId(session.id)} was only moved to ${folder}${steps.length > 0 ? ', so its safety copy follows it' : ''}. If its project moved too: sessionctl relink OLD NEW`;
   return { actions: steps.length > 0 ? [action] : [], notices: [{ kind: 'remains', session: session.id, message }] };
 }
 

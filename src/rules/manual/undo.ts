@@ -41,7 +41,7 @@ export function planUndo(history: History, setting: Setting): Work {
   const { run } = history;
   const standing = standingActions(history);
   // Beside real work, upkeep stays: safety copies harm nothing and may be all that is left.
-  const isUpkeepOnly = !isWorthUndoing(history);
+  const isUpkeepOnly = doneIn([run]).every(({ action }) => UPKEEP.has(action));
   const asked = standing.filter(({ action, profile }) => {
     if (action === 'mark') return isNeedless(profile, history);
     return isUpkeepOnly || (action !== 'protect' && action !== 'expire');
