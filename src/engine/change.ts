@@ -48,6 +48,12 @@ export function carryOut<W extends Work>(context: Context, command: string, prep
   return locked(context, (lock, recovered) => run(prepared, command, { context, lock, recovered }));
 }
 
+/** For a command that surveys before it takes the lock: what a run left half done is hidden from a survey. */
+export async function recoverFirst(context: Context): Promise<Notice[]> {
+  if (interruptedRun(context) === undefined) return [];
+  return locked(context, (_, { notices }) => Promise.resolve(notices));
+}
+
 interface Turn {
   context: Context;
   lock: Lock;

@@ -56,6 +56,10 @@ const ACTIONS = {
   prune: applies([PRUNE]),
   'prune with a safety copy': after([RETAIN], (rig) => void rig.policy({ builtinCleanup: 'leave', rules: [PRUNE] })),
   'prune for good': (rig) => ({ ...applies([{ ...PRUNE, permanent: true }])(rig), permanent: true }),
+  'clear for good'(rig) {
+    const session = furnish(rig, []);
+    return { session, line: `clear ${session.cwd} --all --permanent --yes`, permanent: true };
+  },
   sweep(rig) {
     const session = furnish(rig, [{ name: 'sweep', action: 'sweep', what: ['traces', 'caches'] }]);
     rig.remove(session.path);
@@ -126,8 +130,8 @@ const onSeparateDisks = (build) => (rig) => {
   return build(rig);
 };
 
-const WITHOUT_INVERSE = ['prune for good', 'expire', 'trash empty'];
-const ON_ONE_DISK = /^(?:configure|relink|expire|prune for good|trash empty)/;
+const WITHOUT_INVERSE = ['prune for good', 'clear for good', 'expire', 'trash empty'];
+const ON_ONE_DISK = /^(?:configure|relink|expire|\w+ for good|trash empty)/;
 
 /** By name. */
 export const SCENARIOS = Object.fromEntries(

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
-import { carryOut } from '../../engine/change.js';
+import { carryOut, recoverFirst } from '../../engine/change.js';
 import { checkAgainstMachine, survey } from '../../engine/survey.js';
 import { verdictsOf } from '../../engine/verdicts.js';
 import { groupBy, sumBy, unique } from '../../model/collections.js';
@@ -64,6 +64,7 @@ async function run(path: string, flags: Flags, cli: Cli): Promise<void> {
   const { permanent = false, ignorePolicy = false, json } = flags;
   const tell = (lines: string[]): void => (json ? terminal.warn(lines) : terminal.print(lines));
   const context = cli.context();
+  const recovered = flags.dryRun ? [] : await recoverFirst(context);
   const surveyed = await survey(context);
   if (!ignorePolicy) checkAgainstMachine(surveyed);
   const listed = sessionsOf(path, flags, surveyed.inventory);
@@ -74,7 +75,7 @@ async function run(path: string, flags: Flags, cli: Cli): Promise<void> {
   const picked = await pick(listed, flags, cli);
   const choices = picked.map((session) => ({ session, reason: 'picked by hand' }));
   const work = planRemovals({ choices, picked: true, permanent, ignorePolicy }, surveyed);
-  work.notices.unshift(...sparedNotices(work.spared));
+  work.notices.unshift(...recovered, ...sparedNotices(work.spared));
   const prepared = { work, survey: surveyed, execution: undefined };
   if (work.actions.length === 0) {
     finish(cli, prepared, { json, lines: listed.length > 0 ? ['', NOTHING_REMOVED] : [] });

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { carryOut } from '../../engine/change.js';
+import { carryOut, recoverFirst } from '../../engine/change.js';
 import { survey } from '../../engine/survey.js';
 import { trashedSessions, withNames } from '../../engine/trashed.js';
 import { sumBy } from '../../model/collections.js';
@@ -94,10 +94,11 @@ async function list(flags: Flags, cli: Cli): Promise<void> {
 async function empty(flags: Flags, cli: Cli): Promise<void> {
   const { json } = flags;
   const context = cli.context();
+  const notices = flags.dryRun ? [] : await recoverFirst(context);
   const surveyed = await survey(context, { secrets: false });
   const entries = ofRule(ofSession(surveyed.inventory, flags), flags);
   const actions = entries.map((entry) => emptyingOf(entry, 'emptied by hand'));
-  const prepared = { work: { actions, notices: [] }, survey: surveyed, execution: undefined };
+  const prepared = { work: { actions, notices }, survey: surveyed, execution: undefined };
   if (actions.length === 0) finish(cli, prepared, { json, lines: nothingFor(flags) });
   else if (flags.dryRun) finish(cli, prepared, { json, lines: [`Would delete ${amountOf(actions)}, for good.`] });
   else if (await isConfirmed(`This cannot be undone. Delete ${amountOf(actions)}?`, flags, cli)) {
