@@ -2,9 +2,12 @@ import { createRequire } from 'node:module';
 
 const CROWD = 10_000;
 
-/** V8 lets its heap grow to several times what is in use. For a very large store, time is cheaper than that. */
-export function saveMemoryFor(sessions: number): void {
-  if (sessions !== CROWD) return;
+/** V8 lets its heap grow to several times what is in use. With very large input, time is cheaper than that. */
+export function saveMemory(): void {
   const v8 = createRequire(import.meta.url)('node:v8') as typeof import('node:v8');
   v8.setFlagsFromString('--heap-growing-percent=8');
+}
+
+export function saveMemoryFor(sessions: number): void {
+  if (sessions === CROWD) saveMemory();
 }

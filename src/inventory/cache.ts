@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { attempt } from '../model/errors.js';
 import type { FileInfo } from '../model/files.js';
 
@@ -82,12 +82,13 @@ export class Cache<T> {
   }
 
   private write(shard: Shard<T>, entries: Shard<T>['stored']): void {
-    const json = JSON.stringify(entries);
+    const json = Buffer.from(JSON.stringify(entries));
     const temporary = `${shard.file}.${process.pid}`;
     Object.assign(shard, { stored: entries, changed: false });
     try {
       mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-      writeFileSync(temporary, checksum(json) + json, { mode: 0o600 });
+      writeFileSync(temporary, checksum(json), { mode: 0o600 });
+      appendFileSync(temporary, json);
       renameSync(temporary, shard.file);
     } catch {
       for (const stale of [temporary, shard.file]) attempt(() => rmSync(stale));

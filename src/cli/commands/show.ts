@@ -8,6 +8,7 @@ import { mainCopy, newestFirst } from '../../model/session.js';
 import { CONVERSATION_FORMATS, type ConversationFormat, type Heading } from '../../report/conversation.js';
 import { findNamed, requireNamed, requireProfile } from '../../rules/manual/naming.js';
 import type { Cli } from '../cli.js';
+import { saveMemory } from '../frugality.js';
 import { jsonOption } from '../options.js';
 
 interface Flags {
@@ -33,6 +34,7 @@ export function define(command: Command, cli: Cli): void {
 
 async function run(word: string, { profile, format, tools = false }: Flags, cli: Cli): Promise<void> {
   const { terminal } = cli;
+  saveMemory();
   const { inventory } = await survey(cli.context(), { secrets: false });
   const wanted = profile === undefined ? undefined : requireProfile(inventory, profile).name;
   const { path, ...heading } = locate(word, wanted, inventory);

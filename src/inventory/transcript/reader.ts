@@ -12,7 +12,8 @@ const LONGEST_POINTER = 320;
 
 /** Adds the bytes from `start` to `end` to what was read before them. */
 export function readTranscript(path: string, end = Infinity, start = 0, before: Reading = { turns: 0 }): Reading {
-  const reading = { ...before };
+  // V8 gives a spread copy that grows a hidden class of its own, which is larger than the reading.
+  const reading: Reading = Object.assign({}, before);
   const newest = new NewestMessage(path, reading);
   const borrows = new Set(before.borrows);
   let offset = start;
