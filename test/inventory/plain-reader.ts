@@ -44,6 +44,7 @@ export function plainFacts(bytes, ownId, mtime) {
 export function plainTexts(bytes) {
   return recordsIn(bytes).flatMap((record) => {
     if (record.type === 'custom-title') return record.customTitle;
+    if (record.type === 'ai-title') return record.aiTitle;
     if (record.type !== 'assistant') return promptIn(record) ?? [];
     return record.isSidechain ? [] : record.message.content.flatMap(({ type, text }) => (type === 'text' ? text : []));
   });
