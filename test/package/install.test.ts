@@ -11,7 +11,7 @@ const NOT_IN_A_CLONE = ['.git', 'node_modules', 'dist', 'test', 'reports'];
 /** npm keeps its own settings and cache, but none of those that `npm test` passes down. */
 const npmEnv = Object.fromEntries(
   Object.entries(process.env).filter(
-    ([name]) => !/^npm_(?:package|lifecycle|config_(?:local_|global_)?prefix)/.test(name),
+    ([name]) => !/^npm_(?:package|lifecycle|config_(?:loglevel|(?:local_|global_)?prefix))/.test(name),
   ),
 );
 

@@ -109,7 +109,11 @@ async function commanding(args, env, context) {
   for (const stream of streams) stream.off('error', stream.listeners('error').at(-1));
   const lines = [];
   const collect = (more) => lines.push(...more);
-  Object.assign(cli.terminal, { print: collect, warn: collect });
+  Object.assign(cli.terminal, {
+    print: collect,
+    warn: collect,
+    printJson: (value) => collect([JSON.stringify(value)]),
+  });
   Object.assign(cli, { context: () => context, stoppable: () => context });
   const program = await createProgram(cli, args[0]);
   return async () => {
