@@ -1,6 +1,6 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { playHistories } from './history.js';
+import { play, playHistories } from './history.js';
 
 test('nothing is lost in random histories, which reach every kind of action that a rule makes', async () => {
   const tally = await playHistories(200, 1);
@@ -9,6 +9,29 @@ test('nothing is lost in random histories, which reach every kind of action that
     kinds.filter((kind) => !(kind in tally)),
     [],
   );
+});
+
+const write = (profile, age) => ({ kind: 'write', profile, project: 'code/app', age, turns: 1, entrypoint: 'cli' });
+const policy = (rules, promise) => ({ kind: 'editPolicy', rules, promise, maxPrune: '100%' });
+const APPLY = { kind: 'apply' };
+
+test('a move out of the archive is undone, with its note', async () => {
+  const tally = {};
+  const move = { name: 'move', action: 'handoff', match: { archived: true }, to: 'work', mode: 'move' };
+  const archive = { name: 'archive', action: 'archive' };
+  await play([write('default', 2), policy([archive]), APPLY, policy([archive, move]), APPLY, { kind: 'undo' }], tally);
+  assert.equal([tally.archive, tally.retire, tally.undo], [1, 1, 4]);
+});
+
+test('a policy that this machine refuses does nothing, and so retains nothing', async () => {
+  const tally = {};
+  const beaten = [
+    { name: 'later', action: 'prune', match: { olderThan: '30d', profile: 'work' }, except: { project: '~/code' } },
+    { name: 'sooner', action: 'prune', match: { olderThan: '5d' } },
+  ];
+  const cleanup = { kind: 'cleanup', profile: 'backup' };
+  await play([write('backup', 40), policy(beaten, { project: '~/code/app' }), APPLY, cleanup], tally);
+  assert.equal(tally, { events: 4 });
 });
 
 test.run();

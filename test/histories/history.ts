@@ -97,10 +97,14 @@ class Story {
   }
 
   async apply() {
-    const present = this.client.transcripts();
-    this.#noteRetained(present);
+    const retainedSoFar = new Map(this.#retained);
+    this.#noteRetained(this.client.transcripts());
     const first = await this.#run(() => apply(this.context, { dryRun: false }));
-    if (!first) return;
+    if (!first) {
+      // A policy that is refused has promised nothing.
+      this.#retained = retainedSoFar;
+      return;
+    }
     const undone = first.execution.results.filter(({ outcome }) => outcome !== 'done');
     assert.is(
       undone.length,

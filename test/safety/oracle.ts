@@ -119,6 +119,9 @@ export function violations(before, after, options = {}) {
   const actions = actionsBetween(before, after);
   const precious = ['session', 'cache', 'memory', 'trashed'];
   const holders = [...after.files].filter(([path]) => [...precious, 'hidden'].includes(kind(path)));
+  const notes = [...after.files].flatMap(([path, text]) =>
+    kind(path) === 'record' && basename(dirname(path)) === 'archived' ? text : [],
+  );
   const originals = [...before.files, ...written];
 
   for (const [path, text] of originals) {
@@ -127,6 +130,8 @@ export function violations(before, after, options = {}) {
     const id = ID.exec(basename(dirname(path)) + basename(path))?.[0].slice(0, 8);
     const isItsOwn = (other) => !id || kind(other) !== 'session' || other.includes(id);
     if (holders.some(([other, held]) => held.startsWith(text) && isItsOwn(other))) continue;
+    // An archive's note goes to the trash with its session, and is a record again once it is back.
+    if (kind(path) === 'trashed' && notes.includes(text)) continue;
     // An undo takes back an index that a merge put together from others.
     if (kind(path) === 'memory' && actions.some((it) => it.undoes && it.steps.some((s) => s.digest === sha256(text))))
       continue;
