@@ -126,9 +126,9 @@ export function violations(before, after, options = {}) {
 
   for (const [path, text] of originals) {
     if (!precious.includes(kind(path)) || after.files.get(path)?.startsWith(text)) continue;
-    // Another session's file may well have the same bytes, and is no copy of this one.
-    const id = ID.exec(basename(dirname(path)) + basename(path))?.[0].slice(0, 8);
-    const isItsOwn = (other) => !id || kind(other) !== 'session' || other.includes(id);
+    // Another session's file may well have the same bytes, and is no copy of this one. A borrowed file names two.
+    const ids = (basename(dirname(path)) + basename(path)).match(new RegExp(ID, 'g'));
+    const isItsOwn = (other) => !ids || kind(other) !== 'session' || ids.some((id) => other.includes(id.slice(0, 8)));
     if (holders.some(([other, held]) => held.startsWith(text) && isItsOwn(other))) continue;
     // An archive's note goes to the trash with its session, and is a record again once it is back.
     if (kind(path) === 'trashed' && notes.includes(text)) continue;
