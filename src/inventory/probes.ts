@@ -41,19 +41,26 @@ export function probesFor({ sessions, leftovers, scanned, directories, compare }
 
 /** A fork has no side folder of its own: it points into that of its parent, which may be only a leftover by now. */
 function borrowedItemsAmong(sessions: readonly Session[], leftovers: readonly Leftover[]): Probes['borrowedItems'] {
-  const sideFolders = once(() => {
-    const items = [
-      ...sessions.flatMap(({ profile, inProfile }) => inProfile?.items.map((item) => ({ profile, item })) ?? []),
-      ...leftovers,
-    ];
-    const sides = items.filter(({ item }) => item.role === 'side');
-    return groupBy(sides, ({ item }) => item.path.slice(-ID_LENGTH));
-  });
-  return (session) =>
+  const inProfiles = once(() => sideFoldersAmong([...holdingsOf(sessions, 'inProfile'), ...leftovers]));
+  const inVault = once(() => sideFoldersAmong(holdingsOf(sessions, 'inVault')));
+  return (session, orInVault = false) =>
     session.borrows.flatMap((pointer): Item[] => {
-      const lenders = sideFolders().get(pointer.slice(0, ID_LENGTH)) ?? [];
-      const lender = lenders.find(({ profile }) => profile === session.profile) ?? lenders[0];
-      const file = lender?.item.files.find(({ path }) => path.endsWith(pointer));
+      const parent = pointer.slice(0, ID_LENGTH);
+      const lenders = [...(inProfiles().get(parent) ?? [])]
+        .sort((a, b) => Number(b.profile === session.profile) - Number(a.profile === session.profile))
+        .concat((orInVault && inVault().get(parent)) || []);
+      const file = lenders.flatMap(({ item }) => item.files).find(({ path }) => path.endsWith(pointer));
       return file ? [{ ...fileTree(file), slot: borrowedSlot(session.id, pointer), role: 'borrowed' }] : [];
     });
+}
+
+type Holding = Pick<Leftover, 'profile' | 'item'>;
+
+function holdingsOf(sessions: readonly Session[], where: 'inProfile' | 'inVault'): Holding[] {
+  return sessions.flatMap((session) => session[where]?.items.map((item) => ({ profile: session.profile, item })) ?? []);
+}
+
+function sideFoldersAmong(holdings: readonly Holding[]): Map<string, Holding[]> {
+  const sides = holdings.filter(({ item }) => item.role === 'side');
+  return groupBy(sides, ({ item }) => item.path.slice(-ID_LENGTH));
 }

@@ -84,8 +84,8 @@ export interface Probes {
   isVolatile(path: string): boolean;
   /** The path in the form in which projects are compared. */
   resolveProject(path: string): string;
-  /** The files that a session points to in other sessions' folders. */
-  borrowedItems(session: Session): readonly Item[];
+  /** The files that a session points to in other sessions' folders. `orInVault` also finds those that no profile has. */
+  borrowedItems(session: Session, orInVault?: boolean): readonly Item[];
   /** A digest of the facts that were read from a transcript, for the executor to check against the disk. */
   factsDigest(file: FileInfo): string | undefined;
   /** The kinds of credential in a session's files; undefined when they were not, or could not be, searched. */

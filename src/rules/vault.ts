@@ -74,7 +74,7 @@ export function protectAction(session: Session, protection: Protection, inventor
 }
 
 function missingFromVault(session: Session, { folder, items }: Copy, vault: Store, probes: Probes): Arrival[] {
-  const needed = items.concat(probes.borrowedItems(session));
+  const needed = items.concat(probes.borrowedItems(session, true));
   const { inVault } = session;
   if (inVault && linesUp(needed, inVault.items, probes)) return [];
   const destination: Destination = { store: vault, folder, files: bySlot(inVault?.items) };

@@ -2,7 +2,8 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { inHome } from '../support/home.js';
-import { copiesIn, moveByHand, projectFolder, RETAIN_ALL } from './support.js';
+import { message } from '../support/transcripts.js';
+import { copiesIn, moveByHand, projectFolder, PRUNE_OLD, RETAIN_ALL } from './support.js';
 
 const CLEAR = 'clear code/app --all --yes';
 const transcriptsIn = (home) => Object.keys(home.snapshot('.claude/projects')).filter((it) => it.endsWith('.jsonl'));
@@ -93,6 +94,26 @@ test(
     assert.match(home.exits(3, 'restore --vanished').stdout, '--force');
     home.ok('restore --vanished --force');
     assert.equal(copiesIn(home), ['default present 3']);
+  }),
+);
+
+test(
+  'a retained fork gets the output that it points to, when only the vault has its parent',
+  inHome((home) => {
+    const parent = home.session({ age: 40, files: { 'SIDE/tool-results/a.txt': 'a large output' } });
+    const pointer = `${parent.side}/tool-results/a.txt`;
+    home.policy([RETAIN_ALL]);
+    home.ok('apply');
+    const result = [{ type: 'tool_result', content: `Full output saved to: ${pointer}` }];
+    const fork = home.session({ name: 'fork', records: [message('user', result, { ...parent.context, key: 'a' })] });
+    for (const path of [parent.path, parent.side]) home.remove(path);
+
+    home.policy([{ ...RETAIN_ALL, match: { named: true } }, PRUNE_OLD]);
+    home.ok('apply --allow-over-limit');
+    home.ok('apply --dry-run --exit-code');
+    home.ok('trash empty --yes');
+    home.ok(`restore ${fork.id}`);
+    assert.is(home.read(pointer), 'a large output');
   }),
 );
 
