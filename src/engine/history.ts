@@ -2,7 +2,7 @@
 import type { LoggedRun } from '../model/audit.js';
 import { UserError } from '../model/errors.js';
 import type { Work } from '../model/plan.js';
-import { type History, isWorthUndoing, planUndo } from '../rules/manual/undo.js';
+import { bearsOnEarlierRuns, type History, isWorthUndoing, planUndo } from '../rules/manual/undo.js';
 import { runsNewestFirst } from '../state/audit-reader.js';
 import type { Context } from './context.js';
 import type { Survey } from './survey.js';
@@ -24,8 +24,8 @@ export function undoWork({ places }: Context, id: string | undefined, survey: Su
         throw new UserError(`run ${run.run} is an undo. To do its work again, repeat the command that it undid.`);
       return { ...planUndo(history, survey), run };
     }
-    // Only these bear on an earlier run, and years of others need not be held in memory.
-    later.push({ ...run, actions: run.actions.filter(({ undoes, to }) => undoes !== undefined || to !== undefined) });
+    // Years of other actions need not be held in memory.
+    later.push({ ...run, actions: run.actions.filter(bearsOnEarlierRuns) });
   }
   if (id !== undefined) throw new UserError(`there is no run ${id}: "sessionctl log" lists the runs`);
   return { actions: [], notices: [], run: undefined };

@@ -46,6 +46,7 @@ export function toSession(pair: Pair, { scanned, memory, directories, runningIds
     inVault,
     // Work that went on in a stub counts too.
     lastActive: stub ? Math.max(facts.lastActive, factsIn(stub, scanned.get(stub.path)).lastActive) : facts.lastActive,
+    activeBeforeStub: stub && facts.lastActive,
     cwd,
     turns: facts.turns,
     replied: facts.replied,

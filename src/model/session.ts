@@ -60,6 +60,8 @@ export interface Session extends Facts {
   /** For a session that is not `present`, this is the stub that the client started in its place. */
   inProfile: Copy | undefined;
   inVault: Copy | undefined;
+  /** For one with a stub: `lastActive` by the vault's transcript alone, which is all that a copy takes along. */
+  activeBeforeStub?: number;
   project: string | undefined;
   /** The project before a `relink`. */
   formerProject: string | undefined;

@@ -62,7 +62,16 @@ export function ownFiles(session: Session, probes: Probes): Placed[] {
 
 /** Whether the holder has all of every file that the session owns. Behind a link, those may be the very same files. */
 export function holdsEverything(holder: Session, session: Session, probes: Probes): boolean {
-  if (holder.behindLink || hasStub(session) || problemIn(session) !== undefined) return false;
+  return (
+    !holder.behindLink &&
+    !hasStub(session) &&
+    problemIn(session) === undefined &&
+    holdsOwnFiles(holder, session, probes)
+  );
+}
+
+/** The same question, leaving a stub aside. */
+export function holdsOwnFiles(holder: Session, session: Session, probes: Probes): boolean {
   const { items } = mainCopy(holder);
   if (linesUp(mainCopy(session).items, items, probes) && lostFiles(session, probes).length === 0) return true;
   const held = bySlot(items);

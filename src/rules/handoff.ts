@@ -6,7 +6,7 @@ import { type Action, type NoticeKind, refOf } from '../model/plan.js';
 import type { HandoffRule } from '../model/policy.js';
 import { mainCopy, type Session } from '../model/session.js';
 import { cleanupDaysOfBackup } from './cleanup.js';
-import { hasStub, holdsEverything, ownFiles, problemIn } from './files.js';
+import { hasStub, holdsEverything, holdsOwnFiles, ownFiles, problemIn } from './files.js';
 import { expiresSoon, touchSteps } from './freshness.js';
 import { reasonFor } from './judge.js';
 import { copySteps, isWanted } from './merge.js';
@@ -43,7 +43,7 @@ export function deliver(selection: Selection<HandoffRule>, copies: readonly Sess
   const { arrivals } = transfer;
   if (isThroughLink(transfer)) return setback('not-copied', `the folder in ${rule.to} is a symbolic link`);
   const wanted = arrivals.filter(isWanted);
-  if (wanted.length === 0 && hasStub(session))
+  if (hasStub(session) && (wanted.length === 0 || (isThere && holdsOwnFiles(existing, session, probes))))
     return setback('not-copied', 'its work is split between the vault and a stub');
   if (wanted.length === 0 || arrivals[0]?.fate === 'diverged')
     return setback('diverged', `the copy in ${rule.to} has work of its own`);

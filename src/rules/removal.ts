@@ -81,7 +81,11 @@ export class Remover {
 
   private leftoversOfLastCopy({ id }: Session): Item[] {
     if (this.survivors.has(id) || isPartlyHidden(this.inventory)) return [];
-    return leftoversOf(this.inventory, id).flatMap(({ item }) => (item.problem === undefined ? item : []));
+    // A copy that this plan makes adopts what lies in its profile.
+    const isAdopted = (item: Item): boolean => this.goingById.get(id)?.some((copy) => listsItem(copy, item)) === true;
+    return leftoversOf(this.inventory, id).flatMap(({ item }) =>
+      item.problem === undefined && !isAdopted(item) ? item : [],
+    );
   }
 
   /** The vault has a retained fork's files under the fork's own name. */

@@ -59,7 +59,7 @@ class Attempt {
   /** The handoffs that made a session where there was none, by its key. */
   private readonly creators = new Map<string, Selection<HandoffRule>>();
   private readonly removed = new Map<string, Ruling>();
-  /** `<id> <profile>` of the sessions that have left. */
+  /** `<id> <profile>` of the sessions that have left. No copy takes their place, so the rounds come to an end. */
   private readonly gone = new Set<string>();
   /** Keys of the copies on whose account a session has gone. */
   private readonly vouching = new Set<string>();
@@ -126,7 +126,7 @@ class Attempt {
       action.needs.push(...(this.writers.get(session.key) ?? []), ...earlier);
       this.copies.push(action);
       this.writers.set(result.key, [...earlier, action]);
-      if (!this.sessions.has(result.key)) this.creators.set(result.key, selection);
+      if (!this.sessions.get(result.key)?.inProfile) this.creators.set(result.key, selection);
       this.sessions.set(result.key, result);
       changed.set(session.id, [result, ...copies.filter(({ key }) => key !== result.key)]);
     }
@@ -162,11 +162,9 @@ class Attempt {
     // One that would leave the archive in the run that puts it there goes straight from where it is.
     this.removed.set(session.key, { ...ruling, session: this.removed.get(session.key)?.session ?? session });
     for (const { key } of backupsBehind(ruling)) this.vouching.add(key);
+    this.gone.add(`${session.id} ${session.profile}`);
     if (verdict === 'archive') this.sessions.set(session.key, asArchived(session, this.setting.inventory));
-    else {
-      this.sessions.delete(session.key);
-      this.gone.add(`${session.id} ${session.profile}`);
-    }
+    else this.sessions.delete(session.key);
   }
 }
 

@@ -85,6 +85,8 @@ export function projectedCopy(transfer: Transfer, inventory: Inventory, touchedA
   const facts = existing && arrivals[0]?.fate === 'held' ? existing : source;
   return {
     ...facts,
+    lastActive: facts.activeBeforeStub ?? facts.lastActive,
+    activeBeforeStub: undefined,
     key: sessionKey(target.name, folder, source.id),
     profile: target.name,
     standing: 'present',

@@ -52,6 +52,13 @@ export async function play(events, tally = {}) {
   }
 }
 
+/** Copies come before removals, so one that needs the place of a removed copy is left to the next run. */
+const takesFreedPlace = ({ type, session, to }, earlier) =>
+  type === 'handoff' &&
+  earlier.some(
+    (it) => ['prune', 'retire', 'archive'].includes(it.type) && it.session.id === session.id && it.profile === to,
+  );
+
 class Story {
   /** The model: by path, the files that a retain rule matched at some `apply`, and has matched ever since. */
   #retained = new Map();
@@ -118,7 +125,12 @@ class Story {
           `${session.key} is gone, with the verdict ${verdict}`,
         );
     }
-    const { actions } = (await apply(this.context, { dryRun: false })).work;
+    const again = async () => (await this.#run(() => apply(this.context, { dryRun: false }))).work.actions;
+    let actions = await again();
+    if (actions.some((action) => takesFreedPlace(action, first.work.actions))) {
+      this.#count('late copy');
+      actions = await again();
+    }
     assert.is(actions.length, 0, `a second apply does: ${actions.map(({ type, rule }) => `${type} by ${rule}`)}`);
     this.#noteRetained(this.client.transcripts());
   }

@@ -167,7 +167,7 @@ export function violations(before, after, options = {}) {
       const steps = causes.flatMap((action) => action.steps);
       const isEarlierState = steps.some((step) => step.prefix?.size === is.length);
       const isWhole =
-        steps.some((step) => step.digest === sha256(is)) ||
+        actions.some((action) => action.steps.some((step) => step.digest === sha256(is))) ||
         originals.some(([, text]) => (isEarlierState ? text.startsWith(is) : text === is));
       if (!isWhole) found.push(`half-written: ${path}`);
     }

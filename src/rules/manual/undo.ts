@@ -25,6 +25,11 @@ export const actionName = (run: LoggedRun, { number }: LoggedAction): string => 
 const doneIn = (runs: readonly LoggedRun[]): LoggedAction[] =>
   runs.flatMap(({ actions }) => actions.filter(({ result }) => result?.outcome === 'done'));
 
+/** All that a history's later runs need to have. */
+export function bearsOnEarlierRuns({ action, undoes, to }: LoggedAction): boolean {
+  return action === 'protect' || undoes !== undefined || to !== undefined;
+}
+
 /** The run's actions that were done and are not undone yet. */
 export function standingActions({ run, later }: History): LoggedAction[] {
   const undone = new Set(doneIn(later).map(({ undoes }) => undoes));
@@ -56,11 +61,11 @@ export function planUndo(history: History, setting: Setting): Work {
     ({ action, profile }) => action !== 'mark' || !stillCopiedTo.has(profile),
   );
 
-  const sessions = new Map(inventory.sessions.map((session) => [session.inProfile?.transcript.path, session]));
+  const mirrored = mirroredSince(history, inventory);
   const periods = periodsAfter(chosen, inventory);
   const actions: Action[] = [];
   for (const logged of chosen.toReversed()) {
-    const action = inverseOf(logged, run, sessions, inventory);
+    const action = inverseOf(logged, run, mirrored, inventory);
     action.steps.push(...refreshSteps(action, periods, setting));
     // A profile stays a backup while a copy in it does.
     if (logged.action === 'mark') action.needs = actions.filter(({ to }) => to === logged.profile);
@@ -77,6 +82,15 @@ export function planUndo(history: History, setting: Setting): Work {
     ...exposureNotices(periods, actions, setting),
   ];
   return { actions, notices };
+}
+
+/** The sessions whose safety copy this run or a later one made, by their transcript. An older one may be an archive. */
+function mirroredSince({ run, later }: History, { sessions }: Inventory): Map<string | undefined, Session> {
+  const made = new Set(
+    doneIn([run, ...later]).flatMap(({ steps }) => steps.flatMap((step) => destinationOf(step) ?? [])),
+  );
+  const mirrored = sessions.filter(({ inVault }) => inVault && made.has(inVault.transcript.path));
+  return new Map(mirrored.map((session) => [session.inProfile?.transcript.path, session]));
 }
 
 /** What can be told before the executor tries. */
@@ -132,7 +146,7 @@ function isNeedless(profile: string | undefined, { later }: History): boolean {
 function inverseOf(
   logged: LoggedAction,
   run: LoggedRun,
-  sessions: ReadonlyMap<string | undefined, Session>,
+  mirrored: ReadonlyMap<string | undefined, Session>,
   inventory: Inventory,
 ): Action {
   const { action, rule, session, profile, to, bytes } = logged;
@@ -144,7 +158,7 @@ function inverseOf(
   const touched = new Set(pathsOf({ steps: inverted }));
   // A safety copy made since would outlive its original, and pass for a vanished session.
   const unmirror = steps.flatMap((step) => {
-    const leaving = step.op === 'copy' || step.op === 'write' ? undefined : sessions.get(subjectOf(step));
+    const leaving = step.op === 'copy' || step.op === 'write' ? undefined : mirrored.get(subjectOf(step));
     return leaving?.inVault && !touched.has(leaving.inVault.transcript.path) ? unmirrorSteps(leaving, inventory) : [];
   });
   const returns = action === 'prune' || action === 'archive' || action === 'retire' || action === 'sweep';

@@ -1,6 +1,6 @@
 // `sessionctl undo`, of run 1 of a described log.
 import { test } from 'uvu';
-import { isWorthUndoing, planUndo } from '../../../src/rules/manual/undo.js';
+import { bearsOnEarlierRuns, isWorthUndoing, planUndo } from '../../../src/rules/manual/undo.js';
 import { LOCKED } from '../disk.js';
 import { idOf, withIds } from '../scene.js';
 import { table, workLines } from '../table.js';
@@ -23,7 +23,7 @@ function runOf(actions, at) {
 /** `log` has the actions of run 1, and `later` those of the run after it. */
 const undo = table((setting, { log, later = [], ...scene }) => {
   const [run, next] = [log, later].map(runOf);
-  const history = { run, later: [next] };
+  const history = { run, later: [{ ...next, actions: next.actions.filter(bearsOnEarlierRuns) }] };
   return [
     ...(isWorthUndoing(history) ? [] : ['only if it is named']),
     ...workLines(planUndo(history, setting), setting, scene),
@@ -254,6 +254,7 @@ undo(
   'the safety copy that a forced handoff dropped is not made from the wrong file',
   {
     log: [action('handoff', [{ op: 'drop', path: SAFE, twin: HERE }, move(HERE, `${HERE}.bak`), copy(THERE, HERE)])],
+    later: [protectedByRule],
     sessions: [{ safe: true }],
   },
   `undo a in default 1.1 | 2 moved | handoff in run 1
@@ -264,9 +265,17 @@ undo(
    vacate /vault/default/app`,
 );
 undo(
+  'what the vault had before stays there',
+  { log: [handedOff], sessions: [{ profile: 'work', safe: true }] },
+  `undo a in default to work 1.1 | 2 moved | handoff in run 1
+   - drop /work/app/a.jsonl for /default/app/a.jsonl
+   ? idle a`,
+);
+undo(
   'a safety copy that was made since does not outlive its original',
   {
     log: [handedOff],
+    later: [action('protect', [copy(THERE, SAFE.replace('default', 'work'))])],
     sessions: [
       { profile: 'work', safe: true },
       { id: 'b', standing: 'archived' },
