@@ -172,6 +172,14 @@ outcome(
    ! vanished default | 1 session vanished from default, whole or in part (aaaaaaaa). The vault has it all: run "sessionctl restore --vanished".`,
 );
 outcome(
+  'an archived copy of the rest is not made again',
+  beside({ standing: 'vanished', stub: 'x' }, { standing: 'archived' }),
+  `default/a keep | no rule removes it
+   backup/a keep | no rule selects it
+   ! not-copied copy | The rule "copy" does not copy 1 session (aaaaaaaa): its work is split between the vault and a stub.
+   ! vanished default | 1 session vanished from default, whole or in part (aaaaaaaa). The vault has it all: run "sessionctl restore --vanished".`,
+);
+outcome(
   'nor does a move take half of it',
   { profiles, rules: { r: moveTo('work') }, sessions: [{ standing: 'vanished', stub: 'x' }] },
   `default/a held (contested) | its work is split between the vault and a stub, and a move would take only one
@@ -632,6 +640,50 @@ steps(
   remembering({ 'default/MEMORY.md': LOCKED, 'backup/MEMORY.md': '- a\n' }),
   `memory in default to backup by r | 0 copied | the memory of /app
    - copy /default/app/memory/MEMORY.md → /backup/app/memory/MEMORY.from-default.md`,
+);
+steps(
+  'what reaches one profile goes on to the next',
+  {
+    profiles,
+    rules: {
+      first: { ...copyTo('work', { profile: 'default' }), memory: true },
+      second: { ...copyTo('backup', { profile: 'work' }), memory: true },
+    },
+    sessions: [{}],
+    files: { '/default/projects/app/memory/MEMORY.md': '- a\n', '/work/projects/app/memory/MEMORY.md': '- b\n' },
+    show: ['memory'],
+  },
+  `memory in default to work by first | 0 copied | the memory of /app
+   - trash /work/app/memory/MEMORY.md ✓
+   - write /work/app/memory/MEMORY.md - b⏎- a confidential
+   memory in work to backup by second after #3 | 0 copied | the memory of /app
+   - write /backup/app/memory/MEMORY.md - b⏎- a confidential`,
+);
+steps(
+  'what a copy adopts on its way through a profile is removed once',
+  {
+    profiles,
+    rules: {
+      first: moveTo('work', { profile: 'default' }),
+      second: moveTo('backup', { profile: 'work' }),
+      last: prune({ profile: 'backup' }),
+    },
+    sessions: [{}, { profile: 'backup', files: history('x') }],
+    options: { allowOverLimit: true },
+    leftovers: ['/work/file-history/<a>/v1'],
+    show: ['retire', 'prune'],
+  },
+  `retire a in default to work by first after #1 | 2 trashed | in the profile default
+   - trash /default/app/a.jsonl ✓
+   ? idle a; facts /default/app/a.jsonl; /work/app/a.jsonl holds /default/app/a.jsonl
+   retire a in work to backup by second after #1 | 3 trashed | in the profile work
+   - trash /work/app/a.jsonl
+   - trash /work/file-history/a ✓
+   ? idle a; /backup/app/a.jsonl holds /work/app/a.jsonl; /backup/file-history/a/v1 holds /work/file-history/a/v1
+   prune a in backup by last | 3 trashed | in the profile backup
+   - trash /backup/app/a.jsonl ✓
+   - trash /backup/file-history/a ✓
+   ? idle a; facts /backup/app/a.jsonl`,
 );
 steps(
   'several profiles merge into one index in turn',

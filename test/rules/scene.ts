@@ -109,7 +109,7 @@ function profileOf(name, { backup, marker, cleanup, device = 1, labelled = true,
 /**
  * `text` is the transcript. `files` are by slot, with `ID` for the id and `SIDE` for the side folder. Unless the session
  * is `present` they are in the vault, and `stub` may be the text of a transcript in the profile. A present one may have
- * a safety copy: `safe: true` for hard links, or `safe: { text, files }`.
+ * a safety copy: `safe: true` for hard links, or `safe: { text, files, isDamaged }`.
  */
 function sessionOf(description, profiles, disk) {
   const { id: short = 'a', profile = 'default', age = 40, mtime = age, standing = 'present', ...rest } = description;
@@ -139,7 +139,10 @@ function sessionOf(description, profiles, disk) {
     }
     const inProfile = copyIn(store, text, files);
     if (safe === true) return { inProfile, inVault: copyIn(vault, text, files, store) };
-    return { inProfile, inVault: safe && copyIn(vault, safe.text ?? text, safe.files) };
+    return {
+      inProfile,
+      inVault: safe && { ...copyIn(vault, safe.text ?? text, safe.files), isDamaged: safe.isDamaged },
+    };
   };
   return {
     key: `${profile}/${folder}/${id}`,

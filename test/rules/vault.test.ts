@@ -51,7 +51,15 @@ steps(
    - copy by link /default/file-history/a/v1 → /vault/default/versions/a.2.v1`,
 );
 steps(
-  'so is a stub',
+  'of a damaged safety copy only the transcript is replaced, by way of the trash',
+  retaining({ files: history('new'), safe: { text: 'ab?', isDamaged: true, files: history('old') } }),
+  `protect a in default by keep | 5 linked | a retain rule matches it
+   - copy by link /default/file-history/a/v1 → /vault/default/versions/a.2.v1
+   - trash /vault/default/app/a.jsonl ✓
+   - copy by link /default/app/a.jsonl → /vault/default/app/a.jsonl`,
+);
+steps(
+  'a stub is kept beside the safety copy',
   retaining({ standing: 'vanished', stub: 'x' }),
   `protect a in default by keep | 1 linked | a retain rule matches it
    - copy by link /default/app/a.jsonl → /vault/default/versions/a.2.jsonl
