@@ -52,12 +52,9 @@ export async function play(events, tally = {}) {
   }
 }
 
-/** Copies come before removals, so one that needs the place of a removed copy is left to the next run. */
-const takesFreedPlace = ({ type, session, to }, earlier) =>
-  type === 'handoff' &&
-  earlier.some(
-    (it) => ['prune', 'retire', 'archive'].includes(it.type) && it.session.id === session.id && it.profile === to,
-  );
+/** A run declines a copy that a rule would take out at once. What that run changes may give the copy room to stay. */
+const wasDeclined = ({ type, rule }, { notices }) =>
+  type === 'handoff' && notices.some((it) => it.rule === rule && it.message.includes('would take the copy out'));
 
 class Story {
   /** The model: by path, the files that a retain rule matched at some `apply`, and has matched ever since. */
@@ -127,7 +124,7 @@ class Story {
     }
     const again = async () => (await this.#run(() => apply(this.context, { dryRun: false }))).work.actions;
     let actions = await again();
-    if (actions.some((action) => takesFreedPlace(action, first.work.actions))) {
+    if (actions.some((action) => wasDeclined(action, first.work))) {
       this.#count('late copy');
       actions = await again();
     }
