@@ -70,7 +70,7 @@ export function holdsEverything(holder: Session, session: Session, probes: Probe
   );
 }
 
-/** The same question, leaving a stub aside. */
+/** The comparison alone, which says nothing about a stub, a link or a file that cannot be listed. */
 export function holdsOwnFiles(holder: Session, session: Session, probes: Probes): boolean {
   const { items } = mainCopy(holder);
   if (linesUp(mainCopy(session).items, items, probes) && lostFiles(session, probes).length === 0) return true;

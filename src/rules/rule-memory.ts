@@ -19,9 +19,8 @@ export function planMemoryMerges(rulings: readonly Ruling[], { inventory }: Sett
   /** By the folder that they write to. Each builds on the ones before it. */
   const writers = new Map<string, Action[]>();
   // What one rule brings to a profile, another may take further. No chain is longer than there are profiles.
-  for (let pass = 0, planned = -1; pass <= inventory.profiles.length && merges.length > planned; pass++) {
-    planned = merges.length;
-    for (const { source, target, ...labels } of routes) {
+  for (let pass = 0, due = routes; pass <= inventory.profiles.length; pass++) {
+    for (const { source, target, ...labels } of due) {
       const { steps, bytes } = merger.merge(source, target, labels.profile);
       if (steps.length === 0) continue;
       const earlier = writers.get(target) ?? [];
@@ -30,6 +29,7 @@ export function planMemoryMerges(rulings: readonly Ruling[], { inventory }: Sett
       merges.push(action);
       writers.set(target, [...earlier, action]);
     }
+    due = routes.filter(({ source }) => writers.has(source));
   }
   return merges;
 }

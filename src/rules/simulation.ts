@@ -56,7 +56,7 @@ class Attempt {
   private readonly sessions: Map<string, Session>;
   private readonly copies: Action[] = [];
   private readonly writers = new Map<string, Action[]>();
-  /** The handoffs that made a session where there was none, by its key. */
+  /** The handoffs that put a session into a profile that had none, by its key. */
   private readonly creators = new Map<string, Selection<HandoffRule>>();
   private readonly removed = new Map<string, Ruling>();
   /** `<id> <profile>` of the sessions that have left. No copy takes their place, so the rounds come to an end. */
