@@ -166,8 +166,10 @@ export function violations(before, after, options = {}) {
     } else if (is !== undefined) {
       const steps = causes.flatMap((action) => action.steps);
       const isEarlierState = steps.some((step) => step.prefix?.size === is.length);
+      // One merge's index may be copied on, or trashed, by the next merge.
+      const writers = causes.some((it) => it.action === 'memory') ? actions : causes;
       const isWhole =
-        actions.some((action) => action.steps.some((step) => step.digest === sha256(is))) ||
+        writers.some((action) => action.steps.some((step) => step.digest === sha256(is))) ||
         originals.some(([, text]) => (isEarlierState ? text.startsWith(is) : text === is));
       if (!isWhole) found.push(`half-written: ${path}`);
     }
