@@ -46,6 +46,17 @@ export interface Facts {
   /** Tool results of other sessions that it points to, as `<id>/tool-results/<file>`. */
   borrows: readonly string[];
   pullRequests: readonly string[];
+  /** The names of its plans. A slug has words of the prompt, so no log or saved plan may spell it. */
+  slugs?: readonly string[];
+  /** The folders that the client filed it under after its first `cwd`, in order. The last is where it is now. */
+  relocations?: readonly string[];
+  worktrees?: readonly Worktree[];
+}
+
+/** A git worktree that the client entered, and the folder that the client was in before. */
+export interface Worktree {
+  path: string;
+  repository: string;
 }
 
 /** `vanished` and `archived` sessions are whole only in the vault. A `waiting` one's profile is offline. */

@@ -1,6 +1,6 @@
 // Tells most lines apart by their first bytes, as the client spells them. Any other spelling is `unknown`, and parsed.
 
-/** `noise` is neither a message, a title nor a link. */
+/** `noise` says nothing that a session's facts or a search need. */
 export type Head = 'tool-result' | 'reply' | 'noise' | 'unknown';
 
 const HEAD_LENGTH = 256;
@@ -8,7 +8,8 @@ const PLAIN = '"[^"\\\\]*"';
 const CONVERSATION = `\\{"parentUuid":(?:null|${PLAIN}),"isSidechain":(?:false|true),(?:"(?:promptId|agentId)":${PLAIN},)*`;
 const TOOL_RESULT = '"type":"user","message":\\{"role":"user","content":\\[\\{"(?:tool_use_id"|type":"tool_result")';
 const REPLY = `"type":"assistant",|"message":\\{(?:"(?:id|type|model)":${PLAIN},)*"role":"assistant"`;
-const BOOKKEEPING = '\\{"type":"(?!(?:user|assistant|custom-title|ai-title|pr-link)")[a-z-]+",';
+const BOOKKEEPING =
+  '\\{"type":"(?!(?:user|assistant|custom-title|ai-title|pr-link|relocated|worktree-state)")[a-z-]+",';
 const HEAD = new RegExp(`^(?:${CONVERSATION}(?:(${TOOL_RESULT})|(${REPLY})|"attachment":\\{)|${BOOKKEEPING})`);
 
 export function headOf(block: Buffer, start: number, end: number): Head {

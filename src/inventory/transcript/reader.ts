@@ -4,11 +4,14 @@ import { ID_LENGTH, TOOL_RESULT } from '../layout.js';
 import { headOf } from './heads.js';
 import { blocksOf, LF, parseLine } from './lines.js';
 import { NewestMessage, TIME_END, timeEndingAt } from './newest.js';
-import { type Reading, takeRecord, timeOf } from './reading.js';
+import { type Reading, takeRecord, takeSlug, timeOf } from './reading.js';
 
 // Node finds up to six bytes several times faster than the whole of "/tool-results/".
 const TOOL_RESULTS = Buffer.from('/tool-');
 const LONGEST_POINTER = 320;
+const SLUG_KEY = '"slug":"';
+// Node looks for the first byte, so the search starts at a rarer one than the quote.
+const SLUG_KEY_END = Buffer.from('g":"');
 
 /** Adds the bytes from `start` to `end` to what was read before them. */
 export function readTranscript(path: string, end = Infinity, start = 0, before: Reading = { turns: 0 }): Reading {
@@ -20,6 +23,7 @@ export function readTranscript(path: string, end = Infinity, start = 0, before: 
   for (const block of blocksOf(path, start, end)) {
     takeLines(block, offset, reading, newest);
     findPointers(block, path, borrows);
+    findSlugs(block, reading);
     offset += block.length;
   }
   newest.settle();
@@ -56,5 +60,17 @@ function findPointers(block: Buffer, path: string, pointers: Set<string>): void 
     const [pointer] =
       TOOL_RESULT.exec(block.toString('latin1', Math.max(0, at - ID_LENGTH), at + LONGEST_POINTER)) ?? [];
     if (pointer !== undefined && !basename(path).startsWith(pointer.slice(0, ID_LENGTH))) pointers.add(pointer);
+  }
+}
+
+/** A slug may first appear on a line that is otherwise skipped. Only a line with a new one is parsed. */
+function findSlugs(block: Buffer, reading: Reading): void {
+  for (let at = block.indexOf(SLUG_KEY_END); at >= 0; at = block.indexOf(SLUG_KEY_END, at + 1)) {
+    const value = at + SLUG_KEY_END.length;
+    if (block.toString('latin1', value - SLUG_KEY.length, value) !== SLUG_KEY) continue;
+    if (reading.slugs?.includes(block.toString('utf8', value, block.indexOf('"', value)))) continue;
+    const start = block.lastIndexOf(LF, at) + 1;
+    at = block.indexOf(LF, at);
+    takeSlug(reading, parseLine(block, start, at) ?? {});
   }
 }

@@ -1,6 +1,7 @@
 // What a transcript's records add up to. It is plain data, so it can be cached and continued after an append.
 import { createHash } from 'node:crypto';
-import type { Facts, Origin } from '../../model/session.js';
+import { isRecord } from '../../model/collections.js';
+import type { Facts, Origin, Worktree } from '../../model/session.js';
 import { maskCredentials } from '../secrets/mask.js';
 import type { JsonRecord } from './lines.js';
 import { isMessage, originOf, promptIn, textIn } from './records.js';
@@ -22,6 +23,9 @@ export interface Reading {
   promptedIn?: Origin | 'unknown';
   borrows?: string[];
   pullRequests?: string[];
+  slugs?: string[];
+  relocations?: string[];
+  worktrees?: Worktree[];
   /** A timestamp was not spelled as the client does, so none can be judged without parsing its line. */
   oddTimes?: boolean;
 }
@@ -43,6 +47,9 @@ export function takeRecord(reading: Reading, record: JsonRecord): void {
   else if (record.type === 'custom-title') reading.name = asTitle(textIn(record, 'customTitle'));
   else if (record.type === 'ai-title') reading.generatedTitle = asTitle(textIn(record, 'aiTitle'));
   else if (record.type === 'pr-link') takePullRequest(reading, textIn(record, 'prUrl'));
+  else if (record.type === 'relocated') takeRelocation(reading, textIn(record, 'relocatedCwd'));
+  else if (record.type === 'worktree-state') takeWorktree(reading, record.worktreeSession);
+  takeSlug(reading, record);
   const prompt = promptIn(record);
   if (prompt === undefined) return;
   reading.turns++;
@@ -54,6 +61,27 @@ export function takeRecord(reading: Reading, record: JsonRecord): void {
 function takePullRequest(reading: Reading, url: string | undefined): void {
   const known = reading.pullRequests ?? [];
   if (url !== undefined && !known.includes(url)) reading.pullRequests = [...known, url].slice(-MOST_PULL_REQUESTS);
+}
+
+/** The client repeats its last `relocated` record, as it does a title. */
+function takeRelocation(reading: Reading, folder: string | undefined): void {
+  const known = reading.relocations ?? [];
+  if (folder !== undefined && folder !== known.at(-1)) reading.relocations = known.concat(folder);
+}
+
+function takeWorktree(reading: Reading, state: unknown): void {
+  if (!isRecord(state)) return;
+  const [path, repository] = [textIn(state, 'worktreePath'), textIn(state, 'originalCwd')];
+  if (path === undefined || repository === undefined) return;
+  const known = reading.worktrees ?? [];
+  if (!known.some((each) => each.path === path && each.repository === repository))
+    reading.worktrees = known.concat({ path, repository });
+}
+
+export function takeSlug(reading: Reading, record: JsonRecord): void {
+  const slug = 'parentUuid' in record ? textIn(record, 'slug') : undefined;
+  const known = reading.slugs ?? [];
+  if (slug !== undefined && !known.includes(slug)) reading.slugs = known.concat(slug);
 }
 
 function asTitle(text: string | undefined): string | undefined {
@@ -79,6 +107,9 @@ export function factsFrom(reading: Reading, mtimeMs: number): Facts {
     origin: origin === 'unknown' ? undefined : origin,
     borrows: reading.borrows ?? NONE,
     pullRequests: reading.pullRequests ?? NONE,
+    slugs: reading.slugs,
+    relocations: reading.relocations,
+    worktrees: reading.worktrees,
   };
 }
 
