@@ -12,7 +12,6 @@ profiles:
 safety:
   minIdle: 1h
   trashFor: 14d
-  maxPrune: 50%
 
 # Their order changes nothing, and retain always wins.
 rules:

@@ -1,5 +1,6 @@
 import { apply } from '../engine/apply.js';
 import type { Context } from '../engine/context.js';
+import { passingAdvice } from '../model/limit-words.js';
 import type { ScheduleInstallOutput } from '../model/outputs/schedule-install.js';
 import type { OverLimit } from '../model/plan.js';
 import type { SchedulerName } from '../model/timekeeping.js';
@@ -41,13 +42,10 @@ export async function installSchedule(cli: Cli, named?: SchedulerName): Promise<
     apply: runs,
     report,
     overLimit,
-    warnings: [...overLimit.map(limitWarning), ...fleeting],
+    warnings: [...overLimit.map((over) => limitWarning(over, passingAdvice(work, context.policy))), ...fleeting],
   };
 }
 
-function limitWarning({ prunes, sessions, limit }: OverLimit): string {
-  return (
-    `The first run would stop at the safety limit (${limit}), with ${count(prunes, 'prune')} among ${count(sessions, 'session')}. ` +
-    'If that many are meant to go, run "sessionctl apply --allow-over-limit" once.'
-  );
+function limitWarning({ prunes, sessions, limit }: OverLimit, advice: string): string {
+  return `The first run would stop at the safety limit (${limit}), with ${count(prunes, 'prune')} among ${count(sessions, 'session')}. ${advice}`;
 }

@@ -4,7 +4,7 @@ import { apply } from '../engine/apply.js';
 import type { Change } from '../engine/change.js';
 import type { Context } from '../engine/context.js';
 import { diffPolicies, forecast } from '../engine/forecast.js';
-import { followSavedPlan, readSavedPlan, savePlan } from '../engine/saved-plan.js';
+import { followSavedPlan, savePlan } from '../engine/saved-plan.js';
 import { attempt, EXIT } from '../model/errors.js';
 import type { Plan } from '../model/plan.js';
 import type { Policy } from '../model/policy.js';
@@ -43,10 +43,10 @@ export async function applyWith(
   const { dryRun = false, plan, out } = flags;
   const time = timeIn(flags);
   if (time !== undefined) return forecast(context, time, options);
-  const saved = plan === undefined ? options : followSavedPlan(readSavedPlan(cli.path(plan)), context);
-  const allowOverLimit = saved.allowOverLimit === true || options.allowOverLimit;
-  const changed = await apply(dryRun ? context : cli.stoppable(context), { ...saved, allowOverLimit, dryRun });
-  if (out !== undefined)
-    writeOutputFile(cli.path(out), `${toJson(savePlan(changed.work, context.policy, options), 2)}\n`);
-  return changed;
+  const saved = plan === undefined ? options : followSavedPlan(cli.path(plan), context, options.allowOverLimit);
+  const changed = await apply(dryRun ? context : cli.stoppable(context), { ...saved, dryRun });
+  if (out === undefined) return changed;
+  const { work } = changed;
+  writeOutputFile(cli.path(out), `${toJson(savePlan(work, context.policy, options), 2)}\n`);
+  return { ...changed, work: { ...work, scope: { ...work.scope, savedPlan: cli.path(out) } } };
 }

@@ -3,6 +3,7 @@ import type { Plan } from '../model/plan.js';
 import { suggest } from '../policy/suggest.js';
 import { plan, type PlanOptions } from '../rules/plan.js';
 import { saveObservations } from '../state/observations.js';
+import { saveBaseline } from './baseline.js';
 import { type Change, change } from './change.js';
 import type { Context } from './context.js';
 import { endOf, endOfError, isBusy, recordEnd } from './run-end.js';
@@ -29,6 +30,9 @@ export async function apply(context: Context, { unattended = false, ...options }
   try {
     const changed = await planAndRun(context, options);
     recordEnd(stateDir, endOf(changed), manner, changed);
+    const { work, execution, survey } = changed;
+    const isComplete = options.only === undefined && work.overLimit.length === 0 && !execution?.stopped;
+    if (isComplete) saveBaseline(stateDir, work, survey);
     return changed;
   } catch (error) {
     if (!isBusy(error)) recordEnd(stateDir, endOfError(error), manner);

@@ -1,3 +1,4 @@
+import { attempt } from '../model/errors.js';
 import type { Progress } from '../model/memory.js';
 import type { Places } from '../model/places.js';
 import { NO_POLICY, type Policy } from '../model/policy.js';
@@ -19,5 +20,6 @@ export interface Context {
 /** The named file, else the user's own, else the defaults without any rule. */
 export function policyAt(file: string | undefined, places: Places): Policy {
   const found = file ?? findPolicyFile(places);
-  return found === undefined ? NO_POLICY : loadPolicy(found, places);
+  if (found === undefined) return NO_POLICY;
+  return { ...loadPolicy(found, places), needsFlag: found !== attempt(() => findPolicyFile(places)) };
 }

@@ -1,6 +1,7 @@
 // Gathers all that the HTML report shows, from one scan.
 import type { LoggedRun } from '../model/audit.js';
 import { groupBy, sumBy } from '../model/collections.js';
+import { passingCommand } from '../model/limit-words.js';
 import type { Overview, RunSummary, SessionRow } from '../model/overview.js';
 import type { Decision } from '../model/plan.js';
 import { bytesOf, newestFirst } from '../model/session.js';
@@ -49,7 +50,7 @@ export async function overview(context: Context, { titles }: { titles: boolean }
     summary: summaryOf(policy, measurement, today.decisions),
     hasTitles: titles,
     sessions: today.decisions.toSorted((a, b) => newestFirst(a.session, b.session)).map(rowOf),
-    overLimit: today.overLimit.length > 0,
+    pastLimit: today.overLimit.length > 0 ? passingCommand(today, policy) : null,
     projection,
     checks: checks.length,
     findings,

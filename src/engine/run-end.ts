@@ -1,5 +1,6 @@
 // How a real `apply` ended, and the record of it that the schedule and the doctor go by.
 import { attempt, errorMessage, EXIT, UserError } from '../model/errors.js';
+import { passingCommand } from '../model/limit-words.js';
 import type { Plan } from '../model/plan.js';
 import { profilesNamedBy } from '../model/policy.js';
 import type { RunEnd } from '../model/timekeeping.js';
@@ -11,7 +12,7 @@ import { LockBusy } from '../state/lock.js';
 import type { Change } from './change.js';
 
 /** A session that changed since the plan is skipped without fuss: the next run sees to it. */
-export function endOf({ work, execution }: Change<Plan>): RunEnd {
+export function endOf({ work, execution, survey }: Change<Plan>): RunEnd {
   if (execution?.stopped) return { exitCode: EXIT.failed, problem: 'a signal stopped the run' };
   const failed = execution?.results.filter(({ outcome }) => outcome === 'failed' || outcome === 'interrupted') ?? [];
   if (failed[0]) {
@@ -20,7 +21,7 @@ export function endOf({ work, execution }: Change<Plan>): RunEnd {
   }
   const [over] = work.overLimit;
   const problem = over
-    ? `the safety limit (${over.limit}) stopped ${count(over.prunes, 'prune')}, so nothing was removed`
+    ? `the safety limit (${over.limit}) stopped ${count(work.blocked.length, 'prune')}: "${passingCommand(work, survey.policy)}" passes it`
     : work.notices.find(({ kind }) => kind === 'same-store' || kind === 'conflict')?.message;
   return { exitCode: problem === undefined ? EXIT.done : EXIT.refused, problem };
 }

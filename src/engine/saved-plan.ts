@@ -9,7 +9,7 @@ import { treeBytes } from '../model/files.js';
 import type { Inventory } from '../model/inventory.js';
 import type { SavedAction, SavedPlanOutput } from '../model/outputs/saved-plan.js';
 import { folderOf, isWithin } from '../model/paths.js';
-import type { Action, Plan } from '../model/plan.js';
+import type { Action, Notice, Plan } from '../model/plan.js';
 import type { Policy } from '../model/policy.js';
 import { FORMAT, parseRecordText } from '../model/records.js';
 import { type Step, subjectOf } from '../model/step.js';
@@ -40,10 +40,11 @@ export function savePlan(plan: Plan, policy: Policy, { only, allowOverLimit = fa
     rule: only ?? null,
     allowOverLimit,
     actions: plan.actions.map(toSaved),
+    blocked: plan.blocked.map(toSaved),
   };
 }
 
-export function readSavedPlan(file: string): SavedPlanOutput {
+function readSavedPlan(file: string): SavedPlanOutput {
   let text: string;
   try {
     const stats = statSync(file);
@@ -55,26 +56,36 @@ export function readSavedPlan(file: string): SavedPlanOutput {
   const plan = parseRecordText(text, file);
   const isTexts = (value: unknown): boolean => Array.isArray(value) && value.every((it) => typeof it === 'string');
   const isAction = (it: unknown): boolean => isRecord(it) && isTexts(it.paths) && isTexts(it.steps);
-  if (plan?.format !== FORMAT || !Array.isArray(plan.actions) || !plan.actions.every(isAction)) {
+  const isActions = (value: unknown): boolean => Array.isArray(value) && value.every(isAction);
+  if (plan?.format !== FORMAT || !isActions(plan.actions) || !isActions(plan.blocked ?? [])) {
     throw new UserError(`${file} is not a plan that "sessionctl apply --dry-run --out" wrote`);
   }
   return plan as unknown as SavedPlanOutput;
 }
 
 /** The options with which `apply` does what was saved, and nothing else. */
-export function followSavedPlan(saved: SavedPlanOutput, { policy, places }: Context): Omit<ApplyOptions, 'dryRun'> {
+export function followSavedPlan(
+  file: string,
+  { policy, places }: Context,
+  allowOverLimit = false,
+): Omit<ApplyOptions, 'dryRun'> {
+  const saved = readSavedPlan(file);
   if (saved.policy !== policy.hash)
     throw new Refusal('the policy has changed since this plan was saved. Save and review a new one.');
+  if (allowOverLimit && !saved.allowOverLimit && !saved.blocked)
+    throw new Refusal('this plan does not list what the safety limit stopped. Save and review a new one.');
+  const reviewed = [...saved.actions, ...(allowOverLimit ? (saved.blocked ?? []) : [])];
   return {
     only: saved.rule ?? undefined,
-    allowOverLimit: saved.allowOverLimit,
+    allowOverLimit: allowOverLimit || saved.allowOverLimit,
     review(plan, { inventory }) {
-      refuseUnowned(saved, inventory, places.stateDir);
-      const actions = intersect(plan.actions, saved.actions, inventory);
-      const kept = new Set(actions.flatMap((action) => action.steps.map(digestOf)));
-      const stale = saved.actions.filter(({ steps }) => !steps.every((step) => kept.has(step))).length;
+      refuseUnowned(reviewed, inventory, places.stateDir);
+      const actions = intersect(plan.actions, reviewed, inventory);
+      const fitting = new Set([...actions, ...plan.blocked].flatMap((action) => action.steps.map(digestOf)));
+      const stale = reviewed.filter(({ steps }) => !steps.every((step) => fitting.has(step))).length;
       const message = `${count(stale, 'action')} of the saved plan no longer fit${stale === 1 ? 's' : ''} the files, and ${stale === 1 ? 'is' : 'are'} skipped.`;
-      return { ...plan, actions, notices: stale === 0 ? plan.notices : [...plan.notices, { kind: 'stale', message }] };
+      const notices: Notice[] = stale === 0 ? plan.notices : [...plan.notices, { kind: 'stale', message }];
+      return { ...plan, scope: { ...plan.scope, savedPlan: file }, actions, notices };
     },
   };
 }
@@ -99,7 +110,7 @@ function intersect(fresh: readonly Action[], saved: readonly SavedAction[], { pr
   return [...kept];
 }
 
-function refuseUnowned({ actions }: SavedPlanOutput, inventory: Inventory, stateDir: string): void {
+function refuseUnowned(actions: readonly SavedAction[], inventory: Inventory, stateDir: string): void {
   const { sessions, leftovers, profiles, vault, trash, probes } = inventory;
   const owned = new Set([
     ...sessions.flatMap(({ inProfile }) => inProfile?.items.map(({ path }) => path) ?? []),

@@ -8,6 +8,7 @@ import { findMisnamedProfiles } from '../policy/profile-names.js';
 import { findBeatenRules, findOvertakenRules } from '../policy/shadowing.js';
 import { type Setting, settingOf } from '../rules/world.js';
 import { loadMemory } from '../state/memory.js';
+import { loadBaseline } from './baseline.js';
 import type { Context } from './context.js';
 
 /** The machine as it is now, ready to be planned on. Its policy has only the rules for this machine. */
@@ -48,7 +49,9 @@ export async function survey(
     const { searchForSecrets } = await import('../inventory/secrets/search.js');
     inventory.probes.secretsIn = await searchForSecrets(inventory, places.cacheDir, progress);
   }
-  return { ...settingOf(local, inventory, now), inventory, memory };
+  const setting = settingOf(local, inventory, now);
+  inventory.baseline = () => loadBaseline(places.stateDir, setting);
+  return { ...setting, inventory, memory };
 }
 
 /** The faults of a policy that only this machine shows. */

@@ -1,3 +1,4 @@
+import type { Baseline } from './baseline.js';
 import type { Comparison, FileInfo, Tree } from './files.js';
 import type { Item, Session } from './session.js';
 import type { TrashIndex } from './trash.js';
@@ -116,6 +117,8 @@ export interface Inventory {
   aliasFolder: string;
   /** When a run last found the clock more than a year past the run before it. */
   clockJumpedAt: number | undefined;
+  /** What the last complete run of the same rules kept. It is read only when a run is near the prune limit. */
+  baseline?: () => Baseline | undefined;
   probes: Probes;
 }
 

@@ -62,8 +62,8 @@ export interface Overview {
   summary: ReportOutput;
   hasTitles: boolean;
   sessions: SessionRow[];
-  /** Whether `safety.maxPrune` stops the removals of the next run. */
-  overLimit: boolean;
+  /** When the safety limit stops prunes of the next run: the command that passes it. */
+  pastLimit: string | null;
   projection: Projection;
   checks: number;
   findings: Finding[];

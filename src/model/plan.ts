@@ -150,8 +150,10 @@ export interface CleanupOutlook {
 export interface Plan extends Work {
   now: number;
   decisions: Decision[];
+  /** What narrowed the run to a part of the policy. */
+  scope: { rule?: string; savedPlan?: string };
   overLimit: OverLimit[];
-  /** The removals that the safety limit stops. */
+  /** The prunes that the safety limit stops. */
   blocked: Action[];
   /** Rules that matched nothing. */
   unusedRules: string[];

@@ -207,8 +207,8 @@ export interface SafetyFile {
    */
   trashFor?: Duration;
   /**
-   * A run that would prune more than this removes nothing.
-   * @default "50%"
+   * A hard cap: rules that would prune more than this prune nothing. Left out, the limit is 50%, and does not count
+   * sessions that merely aged into a rule.
    */
   maxPrune?: PruneLimit;
 }

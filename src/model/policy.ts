@@ -95,6 +95,8 @@ export interface Safety {
   /** Whether the policy says so itself. Only then does it shorten the stay of what is in the trash already. */
   statesTrashFor?: boolean;
   maxPrune: PruneLimit;
+  /** Whether the policy says so itself, which makes it a hard cap. */
+  statesMaxPrune?: boolean;
 }
 
 export interface Schedule {
@@ -152,6 +154,8 @@ export interface PolicyTest {
 export interface Policy {
   /** The main file; undefined for the defaults that stand in when there is no policy. */
   file: string | undefined;
+  /** It is not the user's usual policy, so a command finds it only with `--policy`. */
+  needsFlag?: boolean;
   /** The SHA-256 of the main file and all that it includes. */
   hash: string | null;
   schedule: Schedule | undefined;

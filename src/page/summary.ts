@@ -23,7 +23,7 @@ function tile(label: string, figure: string, note: string): HTMLElement {
   );
 }
 
-export function headline({ summary, projection, overLimit }: Overview): HTMLElement {
+export function headline({ summary, projection, pastLimit }: Overview): HTMLElement {
   const { bytes, sessions, projects, policy, verdicts } = summary;
   const verdictTile = (label: string, wanted: Verdict, remark = ''): HTMLElement => {
     const { bytes = 0, sessions = 0 } = verdicts.find(({ verdict }) => verdict === wanted) ?? {};
@@ -38,7 +38,11 @@ export function headline({ summary, projection, overLimit }: Overview): HTMLElem
       ? [tile('Policy', 'None yet', '“sessionctl init” writes one')]
       : [
           verdictTile('Retained', 'retain'),
-          verdictTile('Due to be pruned', 'prune', overLimit ? '; safety.maxPrune stops it' : ''),
+          verdictTile(
+            'Due to be pruned',
+            'prune',
+            pastLimit === null ? '' : `; safety.maxPrune stops it until you run “${pastLimit}”`,
+          ),
         ]),
     tile('In twelve months', inAYear, policy === null ? 'with the built-in cleanup alone' : 'with this policy'),
   );

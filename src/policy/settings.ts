@@ -36,11 +36,13 @@ function readSchedule(schedule: Field<string | undefined>, timezone: string | un
 
 function readSafety(safety: Field<SafetyFile | undefined>): Safety {
   const trashFor = safety.get('trashFor').read(parseDuration);
+  const maxPrune = safety.get('maxPrune').read(parsePruneLimit);
   return {
     minIdle: safety.get('minIdle').read(parseDuration) ?? NO_POLICY.safety.minIdle,
     trashFor: trashFor ?? NO_POLICY.safety.trashFor,
     statesTrashFor: trashFor !== undefined,
-    maxPrune: safety.get('maxPrune').read(parsePruneLimit) ?? NO_POLICY.safety.maxPrune,
+    maxPrune: maxPrune ?? NO_POLICY.safety.maxPrune,
+    statesMaxPrune: maxPrune !== undefined,
   };
 }
 

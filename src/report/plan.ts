@@ -1,6 +1,7 @@
 // The report of `apply`, dry or real.
 import { groupBy, sumBy, unique } from '../model/collections.js';
 import { entryOf } from '../model/entries.js';
+import { passingCommand } from '../model/limit-words.js';
 import type { ApplyOutput } from '../model/outputs/apply.js';
 import type { Decision, Hold, OverLimit, Plan, Verdict } from '../model/plan.js';
 import type { Policy } from '../model/policy.js';
@@ -44,7 +45,7 @@ export function planReport(changed: Changed<Plan>, options: PlanReportOptions, s
       : titled(execution ? 'Done' : 'Would do', actionLines(actions, detail, style)),
     titled('Stopped by the safety limit', [
       ...actionLines(plan.blocked, detail, style),
-      ...plan.overLimit.flatMap((over) => limitLines(over, style)),
+      ...limitLines(plan, options, style),
     ]),
     titled('Stays', stayingLines(plan.decisions, detail, style)),
     plan.unusedRules.length > 0 && !execution
@@ -80,12 +81,19 @@ function heading(
 const sizeOf = (decisions: readonly Decision[]): string =>
   formatBytes(sumBy(decisions, ({ session }) => bytesOf(session)));
 
-function limitLines({ rule, profile, prunes, sessions, limit }: OverLimit, style: Style): string[] {
+function limitLines(plan: Plan, { policy, starter }: PlanReportOptions, style: Style): string[] {
+  if (plan.overLimit.length === 0) return [];
+  const advice = `Only the prunes above are stopped. If that many are meant to go, run this once${starter ? ', after "sessionctl init"' : ''}:`;
+  return [
+    ...[...plan.overLimit.map(describeExcess), advice].flatMap((text) => paragraph(clean(text), '  ', style)),
+    `    ${clean(passingCommand(plan, policy))}`,
+  ].map((line) => style.colors.yellow(line));
+}
+
+function describeExcess({ rule, profile, prunes, sessions, limit }: OverLimit): string {
   const owner = rule === null ? 'safety.maxPrune' : `the maxPrune of "${rule}"`;
-  const text =
-    `${count(prunes, 'prune')} among ${count(sessions, 'session')}${profile === null ? '' : ` in ${profile}`} is past ${owner} (${limit}), ` +
-    'so nothing is removed. If that many are meant to go, pass --allow-over-limit.';
-  return paragraph(clean(text), '  ', style).map((line) => style.colors.yellow(line));
+  const where = profile === null ? '' : ` in ${profile}`;
+  return `${count(prunes, 'prune')} among ${count(sessions, 'session')}${where} is past ${owner} (${limit}).`;
 }
 
 const HOLDS: Record<Hold, string> = {

@@ -7,7 +7,7 @@ import { ownFiles } from './files.js';
 import { backupsBehind, mayRemove, reasonOf } from './judge.js';
 import { Remover } from './removal.js';
 import type { Selection } from './selection.js';
-import { destinationOf, type Outcome, type Ruling } from './simulation.js';
+import { destinationOf, type Limits, type Outcome, type Ruling } from './simulation.js';
 import type { Survivors } from './survivors.js';
 import { holdGuards } from './transfer.js';
 import type { Setting } from './world.js';
@@ -22,7 +22,7 @@ export function planDepartures(
   { removed, writers }: Outcome,
   survivors: Survivors,
   setting: Setting,
-  only?: string,
+  limits: Limits,
 ): Departures {
   const { inventory } = setting;
   const going = removed.filter(({ verdict }) => verdict !== 'archive').map(({ session }) => session);
@@ -31,7 +31,7 @@ export function planDepartures(
   const actions = holdersLast(removed).map((ruling) => {
     const { session, verdict, winner } = ruling;
     const labels = { rule: winner?.rule.name ?? null, reason: reasonOf(ruling) };
-    const permanent = isPermanent(ruling, only) && !isClockInDoubt(setting);
+    const permanent = isPermanent(ruling, limits) && !isClockInDoubt(setting);
     const action =
       verdict === 'archive'
         ? archiveAction(session, labels, survivors, setting)
@@ -50,10 +50,10 @@ export function planDepartures(
   return { actions, notices: remover.notices, taken: remover.taken };
 }
 
-/** Whichever rule is credited, one that asks for it makes the removal permanent. */
-function isPermanent({ verdict, winner, selections }: Ruling, only: string | undefined): boolean {
+/** Whichever rule is credited, one that is being run and asks for it makes the removal permanent. */
+function isPermanent({ verdict, winner, selections }: Ruling, { only, stopped }: Limits): boolean {
   const asks = ({ rule }: Selection): boolean =>
-    rule.action === 'prune' && rule.permanent && rule.name === (only ?? rule.name);
+    rule.action === 'prune' && rule.permanent && rule.name === (only ?? rule.name) && !stopped?.has(rule.name);
   return verdict === 'prune' && winner !== undefined && selections.filter(mayRemove).some(asks);
 }
 

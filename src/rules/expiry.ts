@@ -1,5 +1,5 @@
 import { folderOf } from '../model/paths.js';
-import type { Action } from '../model/plan.js';
+import type { Action, Notice } from '../model/plan.js';
 import { expiryOf, stayOf, type TrashEntry } from '../model/trash.js';
 import { formatDuration } from '../model/units.js';
 import type { Setting } from './world.js';
@@ -7,6 +7,12 @@ import type { Setting } from './world.js';
 /** After the clock has leapt a year or more, nothing goes for good until the trash's time has really passed. */
 export function isClockInDoubt({ inventory: { clockJumpedAt }, policy, now }: Setting): boolean {
   return clockJumpedAt !== undefined && now - clockJumpedAt <= policy.safety.trashFor;
+}
+
+export function clockNotices(setting: Setting): Notice[] {
+  const message =
+    'The clock is over a year past the last run. Until the trash time has passed, nothing is deleted for good.';
+  return isClockInDoubt(setting) ? [{ kind: 'clock', message }] : [];
 }
 
 export function planExpiry(setting: Setting): Action[] {

@@ -6,15 +6,13 @@ import { isBudget } from '../model/policy.js';
 import { bytesOf, type Session, shortId } from '../model/session.js';
 import { count, formatBytes } from '../model/units.js';
 import { withIdleExceptions } from './astray.js';
-import { isClockInDoubt } from './expiry.js';
+import { clockNotices } from './expiry.js';
 import { lostFiles } from './files.js';
 import { isRemoved } from './judge.js';
 import type { Ruling } from './simulation.js';
 import { type Setting, worldOf } from './world.js';
 
 export function planNotices(remaining: readonly Ruling[], setting: Setting): Notice[] {
-  const clock =
-    'The clock is over a year past the last run. Until the trash time has passed, nothing is deleted for good.';
   return [
     ...offlineNotices(setting.inventory),
     ...setting.inventory.formerVaults.map((folder) => formerVaultNotice(folder, setting.inventory)),
@@ -24,7 +22,7 @@ export function planNotices(remaining: readonly Ruling[], setting: Setting): Not
       setting.inventory,
     ),
     ...budgetNotices(remaining),
-    ...(isClockInDoubt(setting) ? [{ kind: 'clock', message: clock } as const] : []),
+    ...clockNotices(setting),
   ];
 }
 

@@ -1,17 +1,17 @@
 import { unique } from '../model/collections.js';
 import type { Inventory } from '../model/inventory.js';
-import type { Action, Decision, Plan } from '../model/plan.js';
+import type { Action, Decision, Plan, SessionRef } from '../model/plan.js';
 import { isBudget, isSessionRule, type Policy } from '../model/policy.js';
 import { planTakeover } from './cleanup.js';
 import { planDepartures } from './departures.js';
 import { planExpiry } from './expiry.js';
 import { planGroundwork } from './groundwork.js';
 import { reasonOf } from './judge.js';
-import { findOverLimit } from './limit.js';
+import { withinLimits } from './limit.js';
 import { exceptionNotices, planNotices } from './notices.js';
 import { planMemoryMerges } from './rule-memory.js';
 import { selectMatching } from './selection.js';
-import { type Limits, type Outcome, type Ruling, simulate } from './simulation.js';
+import { isStopped, type Limits, type Outcome, type Ruling, simulate } from './simulation.js';
 import { Survivors } from './survivors.js';
 import { planSweeps, type Sweep } from './sweep.js';
 import { planVault } from './vault.js';
@@ -23,8 +23,6 @@ export interface PlanOptions {
   allowOverLimit?: boolean;
 }
 
-const REMOVALS = new Set<Action['type']>(['retire', 'archive', 'prune', 'sweep', 'release', 'expire']);
-
 /** What the policy does to the inventory at the time `now`. It reads no clock and changes nothing. */
 export function plan(
   policy: Policy,
@@ -34,16 +32,16 @@ export function plan(
 ): Plan {
   const setting = settingOf(policy, inventory, now);
   const outcome = simulate(setting, { only });
-  const overLimit = allowOverLimit ? [] : findOverLimit(outcome.removed, setting);
   const whole = assemble(outcome, setting, { only });
-  const frozen = { only, frozen: true };
-  const allowed = overLimit.length === 0 ? whole : assemble(simulate(setting, frozen), setting, frozen);
+  const limited = allowOverLimit ? undefined : withinLimits(outcome, setting, only);
+  const allowed = limited?.overLimit.length ? assemble(limited.outcome, setting, { ...limited, only }) : whole;
   return {
     ...allowed,
     now,
     decisions: decisionsOf(outcome, inventory),
-    overLimit,
-    blocked: allowed === whole ? [] : whole.actions.filter(({ type }) => REMOVALS.has(type)),
+    scope: { rule: only },
+    overLimit: limited?.overLimit ?? [],
+    blocked: allowed === whole ? [] : prunesMissingFrom(allowed.actions, whole.actions),
     unusedRules: findUnused(outcome, whole.actions, setting).filter((name) => name === (only ?? name)),
   };
 }
@@ -56,24 +54,26 @@ export function decide(policy: Policy, inventory: Inventory, now: number): Decis
 function assemble(
   outcome: Outcome,
   setting: Setting,
-  { only, frozen = false }: Limits,
+  { only, stopped }: Limits,
 ): Pick<Plan, 'actions' | 'notices' | 'cleanup'> {
   const { removed, remaining, copies } = outcome;
   const survivors = new Survivors(remaining.map(({ session }) => session));
   const takeover = planTakeover(setting, outcome, only);
-  const departures = planDepartures(outcome, survivors, setting, only);
+  const departures = planDepartures(outcome, survivors, setting, { only, stopped });
   const sweeps: Sweep[] = [...setting.policy.rules.filter((rule) => rule.action === 'sweep'), ...takeover.sweeps];
-  const mayTidy = !frozen && only === undefined;
+  const mayTidy = only === undefined;
   const { protects, releases } = planVault(outcome, setting, only);
+  // The mistake that the limit has caught may be in a retain rule, so the safety copies stay too.
+  const reprieved = new Set(remaining.flatMap((it) => (isStopped(it, stopped) ? placeOf(it.session) : [])));
   const actions = [
     ...takeover.actions,
     ...copies,
     ...planMemoryMerges([...removed, ...remaining], setting, only),
     ...protects,
     ...departures.actions,
-    ...(mayTidy ? releases : []),
+    ...(mayTidy ? releases.filter(({ session }) => !reprieved.has(placeOf(session))) : []),
     ...planSweeps(
-      frozen ? [] : sweeps.filter(({ name }) => name === (only ?? name)),
+      sweeps.filter(({ name }) => name === (only ?? name)),
       setting,
       survivors,
       departures.taken,
@@ -89,6 +89,15 @@ function assemble(
     notices: [...planNotices(remaining, setting), ...exceptionNotices(removed, setting), ...departures.notices],
     cleanup: takeover.outlooks,
   };
+}
+
+function placeOf(session: Pick<SessionRef, 'profile' | 'id'> | undefined): string {
+  return `${session?.profile ?? ''}/${session?.id ?? ''}`;
+}
+
+function prunesMissingFrom(allowed: readonly Action[], whole: readonly Action[]): Action[] {
+  const pruned = new Set(allowed.flatMap(({ type, session }) => (type === 'prune' ? placeOf(session) : [])));
+  return whole.filter(({ type, session }) => type === 'prune' && !pruned.has(placeOf(session)));
 }
 
 function decisionsOf({ removed, remaining }: Outcome, { sessions }: Inventory): Decision[] {

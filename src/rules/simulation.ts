@@ -1,20 +1,20 @@
 // Plays the rules forward until nothing is left to do, so that a second `apply` finds nothing.
 import { primaryOf } from '../model/inventory.js';
 import type { Action } from '../model/plan.js';
-import type { HandoffRule } from '../model/policy.js';
+import type { HandoffRule, PruneRule } from '../model/policy.js';
 import { newestFirst, type Session } from '../model/session.js';
 import { asArchived } from './archive.js';
 import { deliver, type Setback } from './handoff.js';
 import type { Held } from './holds.js';
-import { backupsBehind, handoffsOf, isRemoved, judge, type Judgement } from './judge.js';
+import { backupsBehind, handoffsOf, isRemoved, judge, type Judgement, mayRemove } from './judge.js';
 import type { Selection } from './selection.js';
 import { type Setting, worldOf } from './world.js';
 
 export interface Limits {
   /** Carry out only this rule. */
   only?: string;
-  /** Carry out no removal. */
-  frozen?: boolean;
+  /** The rules that the prune limit has stopped. Null stands for the prunes that follow `claude purge`. */
+  stopped?: ReadonlySet<string | null>;
 }
 
 /** A judgement, with what became of the session's handoffs. */
@@ -153,8 +153,8 @@ class Attempt {
   }
 
   private isDue(ruling: Ruling): boolean {
-    const { only, frozen } = this.limits;
-    return !frozen && (only === undefined || ruling.winner?.rule.name === only);
+    const { only, stopped } = this.limits;
+    return !isStopped(ruling, stopped) && (only === undefined || ruling.winner?.rule.name === only);
   }
 
   private remove(ruling: Ruling): void {
@@ -166,6 +166,17 @@ class Attempt {
     if (verdict === 'archive') this.sessions.set(session.key, asArchived(session, this.setting.inventory));
     else this.sessions.delete(session.key);
   }
+}
+
+/** The rule whose limit a prune counts against. Among those that select it, one with a limit of its own comes first. */
+export function accountableRule({ selections, winner }: Judgement): PruneRule | undefined {
+  const claims = winner ? [winner, ...selections.filter(mayRemove)] : [];
+  const rules = claims.flatMap(({ rule }) => (rule.action === 'prune' ? rule : []));
+  return rules.find(({ maxPrune }) => maxPrune !== undefined) ?? rules[0];
+}
+
+export function isStopped(judgement: Judgement, stopped: Limits['stopped']): boolean {
+  return judgement.verdict === 'prune' && stopped?.has(accountableRule(judgement)?.name ?? null) === true;
 }
 
 function hold(ruling: Ruling, held: Held): void {

@@ -23,7 +23,7 @@ test(
 );
 
 test(
-  'past the limit, protection still runs and the trash waits; --allow-over-limit goes on',
+  'past the limit, protection and expiry still run; --allow-over-limit goes on',
   inHome((home) => {
     home.session({ age: 40 });
     home.policy([OLD]);
@@ -33,12 +33,12 @@ test(
     const sessions = [home.session({ age: 40 }), home.session({ age: 40 }), home.session({ age: 40, name: 'mine' })];
     home.policy({ safety: { maxPrune: 1 }, rules: [OLD, { name: 'named', action: 'retain', match: { named: true } }] });
     const { actions } = home.json('apply', { code: 3, days: 20 });
-    assert.equal(actions.map(({ type }) => type).sort(), ['configure', 'mark', 'protect']);
-    assert.equal(home.snapshot(TRASH), trash);
+    assert.equal(actions.map(({ type }) => type).sort(), ['configure', 'expire', 'mark', 'protect']);
+    assert.not(Object.keys(trash).some(home.exists));
+    assert.equal(left(home, sessions), [true, true, true]);
 
     home.ok('apply --allow-over-limit', { days: 20 });
     assert.equal(left(home, sessions), [false, false, true]);
-    assert.not(Object.keys(trash).some(home.exists));
   }),
 );
 

@@ -438,11 +438,11 @@ const busy = {
 const order = table((setting, scene) => headLines(planFor(setting, scene)));
 
 limits(
-  'the limit stops every removal, and nothing protective',
+  'the limit stops the prunes that it counted, and nothing else',
   busy,
   `{"rule":null,"profile":null,"prunes":2,"sessions":6,"limit":"1"}
-   does: configure handoff protect
-   stops: expire prune archive retire release sweep`,
+   does: expire configure handoff protect archive retire release sweep
+   stops: prune`,
 );
 order(
   'with leave to pass it, protection comes before removal',

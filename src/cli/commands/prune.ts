@@ -187,10 +187,11 @@ function totalLines({ work: { actions, going, spared }, survey }: Change<Pruning
   ];
 }
 
-function lastLines(changed: Change<Pruning>, { permanent, dryRun }: Flags): string[] {
+function lastLines(changed: Change<Pruning>, { dryRun }: Flags): string[] {
   const { work, execution, survey } = changed;
   if (work.actions.length === 0) return [];
   if (execution) return removalSummary(changed, survey.policy);
+  const permanent = work.actions.some(({ effect }) => effect === 'freed');
   const hasOrphans = work.going.some(({ session }) => session.directory === 'deleted');
   return [
     ...(hasOrphans ? ['If a project only moved: sessionctl relink OLD NEW'] : []),

@@ -1,4 +1,5 @@
 import { groupBy } from '../../model/collections.js';
+import { passingAdvice } from '../../model/limit-words.js';
 import { UPKEEP } from '../../model/plan.js';
 import { count } from '../../model/units.js';
 import type { Check, Observation } from '../check.js';
@@ -6,14 +7,15 @@ import type { Check, Observation } from '../check.js';
 export const pending: Check = {
   summary: 'The store has drifted from the policy, so `apply` has work to do',
   level: 'info',
-  run({ plan, policy: { file } }) {
+  run({ plan, policy }) {
+    const { file } = policy;
     if (file === undefined) return [];
     const actions = plan.actions.filter(({ type }) => !UPKEEP.has(type));
     const kinds = [...groupBy(actions, ({ type }) => type)].map(([type, group]) => `${type} ${group.length}`);
     const stops = plan.overLimit.map(({ prunes, sessions, limit }): Observation => ({
       level: 'error',
       message: `The next run stops at the safety limit (${limit}): it would prune ${prunes} of ${count(sessions, 'session')}.`,
-      fix: 'Read "sessionctl apply --dry-run". If they are meant to go, run "sessionctl apply --allow-over-limit" once.',
+      fix: `Read "sessionctl apply --dry-run". ${passingAdvice(plan, policy)}`,
       file,
     }));
     return actions.length === 0

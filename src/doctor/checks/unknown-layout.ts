@@ -1,6 +1,5 @@
-import { isMostlyUnknown, unknownTranscriptsIn } from '../../inventory/strangers.js';
+import { hasUnknownRecords, unknownFilesOf } from '../../inventory/layout-doubts.js';
 import { groupBy } from '../../model/collections.js';
-import { mainCopy } from '../../model/session.js';
 import { count } from '../../model/units.js';
 import { type Check, idsOf, someOf } from '../check.js';
 
@@ -11,21 +10,18 @@ export const unknownLayout: Check = {
   summary: 'Transcripts have names or records that sessionctl does not know',
   level: 'warn',
   run({ inventory: { sessions, profiles } }) {
-    const opaque = sessions.filter(
-      (session) =>
-        session.unreadable === undefined && session.turns === 0 && isMostlyUnknown(mainCopy(session).transcript.path),
-    );
+    const opaque = sessions.filter(hasUnknownRecords);
     const byRecords = [...groupBy(opaque, ({ profile }) => profile)].map(([profile, group]) => ({
       message: `No prompt is recognised in ${count(group.length, 'transcript')} in ${profile} ${someOf(group)}.`,
       fix: FIX,
       sessions: idsOf(group),
     }));
-    const byNames = profiles.flatMap(({ name, primary, availability, store }) => {
-      const paths = availability === 'online' && primary === name ? unknownTranscriptsIn(store) : [];
+    const byNames = profiles.flatMap((profile) => {
+      const paths = unknownFilesOf(profile);
       return paths.length === 0
         ? []
         : {
-            message: `${name} has ${count(paths.length, 'file')} that may hold sessions in an unknown layout, which no rule can protect.`,
+            message: `${profile.name} has ${count(paths.length, 'file')} that may hold sessions in an unknown layout, which no rule can protect.`,
             fix: FIX,
             file: paths[0],
           };

@@ -14,4 +14,6 @@ export interface SavedPlanOutput {
   rule: string | null;
   allowOverLimit: boolean;
   actions: SavedAction[];
+  /** The prunes that the safety limit stopped. `--allow-over-limit` adds them. */
+  blocked?: SavedAction[];
 }

@@ -4,7 +4,7 @@ import { holdsAll } from '../../model/files.js';
 import type { Inventory, Leftover } from '../../model/inventory.js';
 import type { Action, Hold, Notice, Work } from '../../model/plan.js';
 import { mainCopy, type Session, shortId } from '../../model/session.js';
-import { emptyingOf } from '../expiry.js';
+import { clockNotices, emptyingOf, isClockInDoubt } from '../expiry.js';
 import { holdOn, obstacleTo } from '../holds.js';
 import { Remover } from '../removal.js';
 import { selectRetained } from '../retain.js';
@@ -44,11 +44,11 @@ const UNSWEPT: Notice = {
   message: 'A profile or the vault is offline or unreadable and may hide sessions, so nothing counts as a trace.',
 };
 
-export function planRemovals(
-  { choices, picked, permanent, ignorePolicy, sweep }: RemovalRequest,
-  setting: Setting,
-): Removals {
+export function planRemovals(request: RemovalRequest, setting: Setting): Removals {
+  const { choices, picked, ignorePolicy, sweep } = request;
   const { inventory } = setting;
+  // A wrong clock makes every session old, so only what a person picked may then go for good.
+  const permanent = request.permanent && (picked || !isClockInDoubt(setting));
   const retained = ignorePolicy ? new Map<Session, string>() : retainingRules(choices, setting);
   const spared = choices.flatMap(({ session }): Spared | [] => {
     const held = picked ? obstacleTo(session) : holdOn(session, setting);
@@ -76,6 +76,7 @@ export function planRemovals(
       ...planSweeps(sweep ? [sweep] : [], setting, survivors, remover.taken),
     ],
     notices: [
+      ...(request.permanent && !permanent ? clockNotices(setting) : []),
       ...remover.notices,
       ...unseen.map(stillTrashedNotice),
       ...(sweep && isPartlyHidden(inventory) ? [UNSWEPT] : []),

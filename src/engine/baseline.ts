@@ -1,0 +1,28 @@
+// Loads and saves what the default prune limit compares a run with.
+import manifest from '../../package.json' with { type: 'json' };
+import { isLayoutInDoubt } from '../inventory/layout-doubts.js';
+import type { Baseline } from '../model/baseline.js';
+import { attempt } from '../model/errors.js';
+import type { Plan } from '../model/plan.js';
+import type { Policy } from '../model/policy.js';
+import { baselineAfter } from '../rules/baseline.js';
+import type { Setting } from '../rules/world.js';
+import { type BaselineKey, readBaseline, writeBaseline } from '../state/baseline.js';
+
+/** Leaves out where a rule stands in its file, so that an edit to a comment changes nothing. */
+function keyOf({ file = '', rules }: Policy): BaselineKey {
+  const judgedBy = JSON.stringify([manifest.version, rules.map((rule) => ({ ...rule, at: undefined }))]);
+  return { policyFile: file, judgedBy };
+}
+
+/** There is none while the layout is in doubt: a session may then fit a rule only because it is misread. */
+export function loadBaseline(stateDir: string, { policy, inventory }: Setting): Baseline | undefined {
+  const baseline = readBaseline(stateDir, keyOf(policy));
+  return baseline && !isLayoutInDoubt(inventory) ? baseline : undefined;
+}
+
+/** A failure is passed over: without the record, the limit only counts more. */
+export function saveBaseline(stateDir: string, plan: Plan, setting: Setting): void {
+  const key = keyOf(setting.policy);
+  attempt(() => writeBaseline(stateDir, key, baselineAfter(plan, readBaseline(stateDir, key), setting)));
+}
