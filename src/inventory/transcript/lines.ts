@@ -2,6 +2,7 @@ import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { isRecord } from '../../model/collections.js';
 
 export const LF = 0x0a;
+const JOINT = Buffer.from('}{"');
 const CHUNK = 256 * 1024;
 const LONGEST_LINE = 64 * 1024 * 1024;
 
@@ -59,14 +60,35 @@ function enlarged(buffer: Buffer): Buffer {
   return larger;
 }
 
-/** The lines that are not empty, without their LF. Each is valid until the next is asked for. */
+/**
+ * Where each line of a block starts and ends, without its LF and leaving out empty ones.
+ * The client sometimes writes two records with no LF between them. Each is a line here.
+ */
+export function* spansIn(block: Buffer): Generator<[start: number, end: number]> {
+  let joint = nextJoint(block, 0);
+  for (let start = 0; start < block.length;) {
+    const end = block[start] === LF ? start : block.indexOf(LF, start);
+    for (; joint < end; joint = nextJoint(block, joint)) {
+      yield [start, joint];
+      start = joint;
+    }
+    if (end > start) yield [start, end];
+    start = end + 1;
+  }
+}
+
+/** Valid JSON never has a letter after `}{"`: inside a string, that quote would end the string. */
+function nextJoint(block: Buffer, from: number): number {
+  for (let at = block.indexOf(JOINT, from); at >= 0; at = block.indexOf(JOINT, at + 1)) {
+    if (/[a-z]/i.test(String.fromCharCode(block[at + JOINT.length] ?? 0))) return at + 1;
+  }
+  return Infinity;
+}
+
+/** The bytes of each record or damaged line, as `spansIn` divides them. Each is valid until the next is asked for. */
 export function* linesOf(path: string, end = Infinity, from = 0): Generator<Buffer> {
   for (const block of blocksOf(path, from, end)) {
-    for (let start = 0; start < block.length;) {
-      const stop = block[start] === LF ? start : block.indexOf(LF, start);
-      if (stop > start) yield block.subarray(start, stop);
-      start = stop + 1;
-    }
+    for (const [start, stop] of spansIn(block)) yield block.subarray(start, stop);
   }
 }
 

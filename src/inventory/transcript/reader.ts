@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { ID_LENGTH, TOOL_RESULT } from '../layout.js';
 import { headOf } from './heads.js';
-import { blocksOf, LF, parseLine } from './lines.js';
+import { blocksOf, LF, parseLine, spansIn } from './lines.js';
 import { NewestMessage, TIME_END, timeEndingAt } from './newest.js';
 import { type Reading, takeRecord, takeSlug, timeOf } from './reading.js';
 
@@ -33,9 +33,7 @@ export function readTranscript(path: string, end = Infinity, start = 0, before: 
 
 function takeLines(block: Buffer, offset: number, reading: Reading, newest: NewestMessage): void {
   let timeEnd = block.indexOf(TIME_END);
-  for (let start = 0, end: number; start < block.length; start = end + 1) {
-    end = block[start] === LF ? start : block.indexOf(LF, start);
-    if (end === start) continue;
+  for (const [start, end] of spansIn(block)) {
     let latest = -Infinity;
     for (; timeEnd >= 0 && timeEnd < end; timeEnd = block.indexOf(TIME_END, timeEnd + 1)) {
       latest = Math.max(latest, timeEndingAt(block, timeEnd));
@@ -71,6 +69,7 @@ function findSlugs(block: Buffer, reading: Reading): void {
     if (reading.slugs?.includes(block.toString('utf8', value, block.indexOf('"', value)))) continue;
     const start = block.lastIndexOf(LF, at) + 1;
     at = block.indexOf(LF, at);
-    takeSlug(reading, parseLine(block, start, at) ?? {});
+    const line = block.subarray(start, at + 1);
+    for (const span of spansIn(line)) takeSlug(reading, parseLine(line, ...span) ?? {});
   }
 }

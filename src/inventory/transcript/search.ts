@@ -1,7 +1,7 @@
 import { isRecord } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import { headOf } from './heads.js';
-import { blocksOf, type JsonRecord, LF, parseLine } from './lines.js';
+import { blocksOf, type JsonRecord, parseLine, spansIn } from './lines.js';
 import { blocksIn, isToolResult, promptIn, textIn, textsIn } from './records.js';
 
 export interface SearchJob {
@@ -38,8 +38,7 @@ export function searchFiles({ paths, pattern, tools }: SearchJob): string | unde
 
 function searchTranscript(path: string, regex: RegExp, sieve: RegExp | undefined, tools: boolean): string | undefined {
   for (const block of blocksOf(path)) {
-    for (let start = 0, end: number; start < block.length; start = end + 1) {
-      end = block.indexOf(LF, start);
+    for (const [start, end] of spansIn(block)) {
       const head = headOf(block, start, end);
       if (head === 'noise' || (head === 'tool-result' && !tools)) continue;
       if (sieve?.test(block.toString('latin1', start, end)) === false) continue;
