@@ -3,15 +3,17 @@ import { execFile, execFileSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { inTerminal, quoted } from '../commands/tmux.js';
-import { rootOf } from '../support/home.js';
+import { dir } from 'tmp-promise';
+import * as assert from 'uvu/assert';
+import { inTerminal, quoted, until } from '../commands/tmux.js';
+import { inHome, rootOf } from '../support/home.js';
+import { MockApi } from './mock-api.js';
 
 const VERSION = process.env.CLIENT_VERSION ?? '2.1.358';
 const KEY = 'dummy-key';
-const TOOLS = ['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash(seq *)'];
 
 /** Returns the path of the program. */
-export function installClient(folder) {
+function installClient(folder) {
   const flags = ['--prefix', folder, '--ignore-scripts', '--no-audit', '--no-fund'];
   execFileSync('npm', ['install', ...flags, `@anthropic-ai/claude-code@${VERSION}`], { cwd: folder, stdio: 'pipe' });
   return realpathSync(
@@ -19,13 +21,53 @@ export function installClient(folder) {
   );
 }
 
-export class Client {
+/**
+ * Sets a file's tests up, and returns their wrapper: `test('…', withClient(async (client, home) => { … }))`.
+ * CLIENT_PROGRAM is the path of a client that is already installed. Without it, one is installed from npm.
+ */
+export function clientFor(suite) {
+  const api = new MockApi();
+  let installation;
+  let program;
+  suite.before(async () => {
+    if (!process.env.CLIENT_PROGRAM) installation = await dir({ unsafeCleanup: true });
+    program = installation ? installClient(installation.path) : realpathSync(process.env.CLIENT_PROGRAM);
+    await api.start();
+  });
+  suite.after(async () => {
+    api.stop();
+    await installation?.cleanup();
+  });
+  return (body) => inHome((home) => body(new Client(program, home, api), home));
+}
+
+/** Adds what a person does at the client's prompt to a terminal. */
+function atPrompt(terminal) {
+  // Enter must come after the text has shown, or the client takes both for a paste.
+  const send = async (line) => {
+    terminal.type(line);
+    await until(
+      () => terminal.screen().split('❯').at(-1).includes(line),
+      () => `${line} in:\n${terminal.screen()}`,
+    );
+    terminal.press('Enter');
+  };
+  const exit = async () => {
+    await send('/exit');
+    assert.is(await terminal.exitCode(), 0);
+  };
+  return { ...terminal, send, exit };
+}
+
+class Client {
   constructor(program, home, api) {
     Object.assign(this, { program, home, api });
     home.symlink(program, 'bin/claude');
+    // sessionctl must look for the client's temp folders in the same place.
+    home.env.TMPDIR ??= home.mkdir('tmp');
     this.env = {
       HOME: home.dir,
-      TMPDIR: home.mkdir('tmp'),
+      TMPDIR: home.env.TMPDIR,
       PATH: `${home.path('bin')}:/usr/bin:/bin`,
       SHELL: '/bin/bash',
       LANG: 'C.UTF-8',
@@ -43,8 +85,9 @@ export class Client {
   }
 
   /** Sends one prompt. Returns the session's id, and the marks that the model was told of. */
-  ask(prompt, { flags = [], ...options } = {}) {
-    return this.#answerOf(this.run(['-p', prompt, '--output-format', 'json', ...flags, ...TOOLS], options));
+  ask(prompt, { flags = [], mode = 'acceptEdits', ...options } = {}) {
+    const tools = ['--permission-mode', mode, '--allowedTools', 'Bash(seq *)'];
+    return this.#answerOf(this.run(['-p', prompt, '--output-format', 'json', ...flags, ...tools], options));
   }
 
   resume(id, prompt, options) {
@@ -59,15 +102,18 @@ export class Client {
 
   interactive(flags, cwd, body) {
     const { home } = this;
+    const trusted = { hasTrustDialogAccepted: true };
     const settled = {
       hasCompletedOnboarding: true,
       theme: 'dark',
       customApiKeyResponses: { approved: [KEY], rejected: [] },
-      projects: { [home.mkdir(cwd)]: { hasTrustDialogAccepted: true } },
+      projects: { [home.dir]: trusted, [home.mkdir(cwd)]: trusted },
     };
     home.write('.claude.json', JSON.stringify(settled));
     const env = { ...this.env, PATH: `${this.env.PATH}:${home.env.PATH}` };
-    return inTerminal(home, [this.program, ...flags].map(quoted).join(' '), { columns: 120, cwd, env }, body);
+    return inTerminal(home, [this.program, ...flags].map(quoted).join(' '), { columns: 120, cwd, env }, (terminal) =>
+      body(atPrompt(terminal)),
+    );
   }
 
   async #answerOf(running) {

@@ -1,9 +1,12 @@
 // A stand-in for the Messages API, on loopback. Words in the last prompt script the reply:
-// @@write writes notes.txt, @@big runs a command with a large output, and @@wait holds the reply until `release`.
+// @@write writes notes.txt, @@plan writes the plan file that plan mode names, @@big runs a command with a large
+// output, and @@wait holds the reply until `release`.
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text as bodyOf } from 'node:stream/consumers';
+
+export const PLAN = '# Plan\n\n1. Dig the beds.\n';
 
 const blocksOf = ({ content }) => (typeof content === 'string' ? [{ type: 'text', text: content }] : content);
 
@@ -63,7 +66,7 @@ export class MockApi {
       .slice(at + 1)
       .flatMap(blocksOf)
       .filter(({ type }) => type === 'tool_use').length;
-    const call = this.#callsFor(prompt)[called];
+    const call = this.#callsFor(prompt, raw)[called];
     const block = call
       ? { type: 'tool_use', id: `toolu_${randomUUID()}`, ...call }
       : { type: 'text', text: `Mock reply. ${/MARK-\w+/.exec(prompt)?.[0].replace('MARK', 'ECHO') ?? ''}`.trim() };
@@ -73,9 +76,11 @@ export class MockApi {
     return stream ? streamed(response, message, block) : json(200, { ...message, content: [block] });
   }
 
-  #callsFor(prompt) {
+  #callsFor(prompt, request) {
+    const plan = /\/[^\s"\\]*\/plans\/[\w-]+\.md/.exec(request)?.[0];
     const calls = {
       '@@write': { name: 'Write', input: { file_path: this.notes, content: 'written by the session\n' } },
+      '@@plan': { name: 'Write', input: { file_path: plan, content: PLAN } },
       '@@big': { name: 'Bash', input: { command: 'seq 1 12000', description: 'Print many lines' } },
     };
     return Object.entries(calls).flatMap(([word, call]) => (prompt.includes(word) ? call : []));
