@@ -4,7 +4,7 @@ import type { Profile } from '../model/inventory.js';
 import { shellQuote } from '../model/paths.js';
 import type { Places } from '../model/places.js';
 import type { ActionType } from '../model/plan.js';
-import type { Session } from '../model/session.js';
+import { mainCopy, type Session } from '../model/session.js';
 import { count } from '../model/units.js';
 import { type Changed, effectiveActions } from '../report/change.js';
 import { clean, showPath, type Style } from '../report/style.js';
@@ -74,11 +74,15 @@ function memoryLines({ memory, request }: Handoff): string[] {
   return memory.map(({ name, change, as = '' }) => `${name}: ${MEMORY_CHANGES[change]} ${as}`.trimEnd());
 }
 
-export function resumeCommand({ cwd, directory, id }: Session, { path }: Profile, places: Places): string {
+export function resumeCommand(session: Session, { path }: Profile, places: Places): string {
+  const { cwd, directory, id, inNamedFolder } = session;
   // With CLAUDE_CONFIG_DIR set to ~/.claude, the client would look for its sign-in in another file.
   const isImplicit = path === `${places.home}/.claude` && path !== places.activeProfileDir;
   const profile = isImplicit ? 'env -u CLAUDE_CONFIG_DIR' : `CLAUDE_CONFIG_DIR=${clean(shellQuote(path))}`;
-  const command = `${profile} claude --resume ${id}`;
+  // The client heeds that name only beside CLAUDE_CONFIG_DIR, and reads its memory from that folder.
+  const folder =
+    inNamedFolder && !isImplicit ? ` CLAUDE_CODE_PROJECT_DIR_NAME=${clean(shellQuote(mainCopy(session).folder))}` : '';
+  const command = `${profile}${folder} claude --resume ${id}`;
   // An id resumes from any folder, so one that is gone or cannot be printed is left out.
   const canEnter = directory === 'present' && cwd !== undefined && clean(cwd) === cwd && existsSync(cwd);
   return canEnter ? `cd ${shellQuote(cwd)} && ${command}` : command;

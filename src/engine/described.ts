@@ -111,7 +111,6 @@ function sessionOf(described: TestSession, at: number, now: number): Session {
     lastActive,
     cwd: project,
     project,
-    formerProject: undefined,
     directory: orphaned ? 'deleted' : 'present',
     missingSince: orphaned ? now - (described.missingFor ?? 0) : undefined,
     turns: described.turns,

@@ -1,4 +1,4 @@
-import type { Verdict } from '../model/plan.js';
+import type { Decision, Verdict } from '../model/plan.js';
 import type { Session } from '../model/session.js';
 import { decideSome, standsAmongAll } from '../rules/locality.js';
 import type { Context } from './context.js';
@@ -13,7 +13,8 @@ export async function verdictsOf(
   if (policy.file === undefined || sessions.length === 0) return new Map();
   const keys = new Set(sessions.map(({ key }) => key));
   const decisions = decideSome(keys, policy, inventory, now);
-  if (!inventory.isWhole && !decisions.every((decision) => standsAmongAll(decision, policy)))
-    return verdictsOf(sessions, await survey(context), context);
+  // A session that has changed projects is ranked in each of them.
+  const isLocal = (decision: Decision): boolean => !decision.session.formerProjects && standsAmongAll(decision, policy);
+  if (!inventory.isWhole && !decisions.every(isLocal)) return verdictsOf(sessions, await survey(context), context);
   return new Map(decisions.map(({ session, verdict }) => [session.key, verdict]));
 }

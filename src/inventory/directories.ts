@@ -3,11 +3,12 @@ import { lstatSync, readdirSync, readlinkSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { memoize } from '../model/collections.js';
 import { attempt, isMissing } from '../model/errors.js';
+import type { Link } from '../model/memory.js';
 import { isWithin } from '../model/paths.js';
 import type { DirectoryState } from '../model/session.js';
-import { encodeProject, isForeignName, repositoryOfWorktree } from './layout.js';
+import { encodeProject, isForeignName } from './layout.js';
 import type { Mounts } from './mounts.js';
-import { readSmallFile, realPathOf } from './trees.js';
+import { realPathOf } from './trees.js';
 
 const DISK = /^(?:\/Volumes\/[^/]+|\/(?:run\/)?media\/[^/]+(?:\/[^/]+)?|\/mnt\/[^/]+|\/net\/[^/]+)/;
 const HOME = /^\/(?:home|Users)\/[^/]+|^\/root(?=\/|$)/;
@@ -19,25 +20,16 @@ const MOUNT_FOLDER = /^(?:mnt|media|mounts?|volumes?|gvfs|CloudStorage)$/i;
 const MOST_LINKS = 40;
 
 export interface Directory {
-  /** In NFC, with links resolved. */
-  project: string;
   state: DirectoryState;
   /** For a folder whose nearest parent is empty: when that parent last changed. */
   emptiedAt?: number;
 }
 
-export interface Link {
-  path: string;
-  target: string;
-}
-
-const rootOf = (cwd: string): string => repositoryOfWorktree(cwd).replace(/(?<=.)\/+$/, '');
-
 export class Directories {
   private readonly homes: string[];
 
   constructor(
-    home: string,
+    readonly home: string,
     private readonly mounts: Mounts,
   ) {
     this.homes = [home, realPathOf(home)];
@@ -50,12 +42,11 @@ export class Directories {
     return (mayTouch ? realPathOf(end) : end).normalize('NFC');
   });
 
-  readonly projectOf = (cwd: string): string => this.resolveProject(rootOf(cwd));
+  readonly examine = memoize((path: string): Directory => this.stateOf(path.replace(/(?<=.)\/+$/, '')));
 
-  readonly examine = memoize((cwd: string): Directory => ({
-    project: this.projectOf(cwd),
-    ...this.stateOf(rootOf(cwd)),
-  }));
+  isHome(path: string): boolean {
+    return this.homes.includes(path) || HOME.exec(path)?.[0] === path;
+  }
 
   /**
    * Deleting a project changes its parent. An empty parent that has not changed since the session was at work
@@ -75,15 +66,13 @@ export class Directories {
       .flatMap((path) => (`${name}-`.startsWith(`${encodeProject(path)}-`) ? this.namedBelow(path, name) : []));
   }
 
-  /** The links directly in a folder, all in the form of `resolveProject`. */
-  linksIn(folder: string): Link[] {
+  /** The links directly in a folder, and the folder itself if the way to it leads through one. */
+  linksAt(folder: string): Link[] {
     const entries = this.mayTouch(folder) ? attempt(() => readdirSync(folder, { withFileTypes: true })) : undefined;
-    return (entries ?? [])
-      .filter((entry) => entry.isSymbolicLink())
-      .map(({ name }) => ({
-        path: join(this.resolveProject(folder), name.normalize('NFC')),
-        target: this.resolveProject(join(folder, name)),
-      }));
+    const inside = (entries ?? []).filter((entry) => entry.isSymbolicLink()).map(({ name }) => join(folder, name));
+    return [folder, ...inside]
+      .map((path) => ({ path: path.normalize('NFC'), target: this.resolveProject(path) }))
+      .filter(({ path, target }) => path !== target);
   }
 
   readonly mayTouch = (path: string): boolean => this.follow(path).mayTouch;
@@ -110,7 +99,7 @@ export class Directories {
     attempt(() => (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined)),
   );
 
-  private stateOf(path: string): Omit<Directory, 'project'> {
+  private stateOf(path: string): Directory {
     if (!path.startsWith('/') || path.startsWith('//')) return { state: 'foreign' };
     if (!this.mayTouch(path)) return { state: 'unreachable' };
     try {
@@ -122,7 +111,7 @@ export class Directories {
     return this.whyMissing(path);
   }
 
-  private whyMissing(path: string): Omit<Directory, 'project'> {
+  private whyMissing(path: string): Directory {
     let parent = path;
     while (!attempt(() => lstatSync(parent))) parent = dirname(parent);
     const names = attempt(() => readdirSync(parent));
@@ -146,13 +135,4 @@ export class Directories {
   private isOnMountedDisk(path: string): boolean {
     return DISK.test(path) && (this.mounts.isMountPoint(path) || this.isOnMountedDisk(dirname(path)));
   }
-}
-
-/** The git repository that a folder is in. For a linked worktree, the main one. */
-export function repositoryAbove(folder: string): string | undefined {
-  const git = attempt(() => statSync(`${folder}/.git`));
-  if (!git) return folder === '/' ? undefined : repositoryAbove(dirname(folder));
-  const link = git.isFile() ? attempt(() => readSmallFile(`${folder}/.git`))?.toString() : undefined;
-  const main = /^gitdir: (.+)\/\.git\/worktrees\/[^/]+$/.exec(link?.trim() ?? '')?.[1];
-  return main === undefined ? folder : resolve(folder, main);
 }

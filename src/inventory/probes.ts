@@ -3,7 +3,8 @@ import { attempt } from '../model/errors.js';
 import { fileTree } from '../model/files.js';
 import type { Leftover, Probes } from '../model/inventory.js';
 import { borrowedSlot, type Item, mainCopy, type Session } from '../model/session.js';
-import { type Directories, repositoryAbove } from './directories.js';
+import type { Directories } from './directories.js';
+import { repositoryAbove } from './git.js';
 import { encodeProject, ID_LENGTH, isVolatile } from './layout.js';
 import type { ScanResult } from './transcript/continuation.js';
 import { digestOf } from './transcript/reading.js';
@@ -32,8 +33,9 @@ export function probesFor({ sessions, leftovers, scanned, directories, compare }
     textAt: (path) => attempt(() => readSmallFile(path))?.toString(),
     folderFor: (directory) => encodeProject(realPathOf(directory)),
     memoryFolderOf(session) {
+      const { directory, project, inNamedFolder } = session;
       const repository =
-        session.directory === 'present' && session.project !== undefined ? repositoryAbove(session.project) : undefined;
+        directory === 'present' && project !== undefined && !inNamedFolder ? repositoryAbove(project) : undefined;
       return repository === undefined ? mainCopy(session).folder : encodeProject(repository);
     },
   };

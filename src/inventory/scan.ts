@@ -1,7 +1,7 @@
 import { unique } from '../model/collections.js';
 import type { FileInfo } from '../model/files.js';
 import type { Inventory, Leftover, Probes, Profile } from '../model/inventory.js';
-import type { Memory, Progress } from '../model/memory.js';
+import type { Memory, Progress, SeenNames } from '../model/memory.js';
 import { plainStartOf } from '../model/paths.js';
 import type { Places } from '../model/places.js';
 import { type Policy, selectorsOf } from '../model/policy.js';
@@ -15,6 +15,7 @@ import { Mounts } from './mounts.js';
 import { type Pair, pairCopies } from './pairing.js';
 import { probesFor } from './probes.js';
 import { findStores } from './profiles.js';
+import { ProjectNames } from './project-names.js';
 import { FolderIndex } from './scope.js';
 import { toSession } from './sessions.js';
 import type { ScanResult } from './transcript/continuation.js';
@@ -34,6 +35,7 @@ export interface ScanOptions {
 export interface Scan extends Inventory {
   /** False after a scan of one project. */
   isWhole: boolean;
+  seenNames: SeenNames;
   /** Keeps what the probes have found out for the next scan. */
   saveCache(): void;
 }
@@ -51,9 +53,10 @@ export async function scan(options: ScanOptions): Promise<Scan> {
     ...online,
     ...(vault.online ? profiles.map((profile) => profile.vault) : []),
   ]);
-  const folders = within === undefined ? undefined : index.foldersOf(directories.projectOf(within), directories);
-
   const scanned = new Map<string, ScanResult>();
+  const names = new ProjectNames(directories, memory, foldersNamedBy(policy), () => cwdsIn(scanned));
+  const folders = within === undefined ? undefined : index.foldersOf(names.projectOf(within), names.projectOf);
+
   const comparer = new Comparer(
     cacheDir,
     (a, b) => !thorough && haveLikeEnds(scanned.get(a.path), scanned.get(b.path)),
@@ -62,8 +65,7 @@ export async function scan(options: ScanOptions): Promise<Scan> {
   const { pairs, leftovers } = listProfiles(profiles, { hasVault: vault.online, cacheDir, folders, compare, onListed });
   await scanTranscripts(pairs.flatMap(transcriptsOf), scanned, { cacheDir, isWhole: !folders, progress });
   const runningIds = runningIdsIn(online.map(({ root }) => root));
-  const links = foldersNamedBy(policy).flatMap((folder) => directories.linksIn(folder));
-  const known = { scanned, memory, directories, runningIds, profiles, links };
+  const known = { scanned, memory, names, runningIds, profiles };
   const sessions = pairs.map((pair) => toSession(pair, known));
   index.update(sessions, profiles, folders);
 
@@ -79,6 +81,7 @@ export async function scan(options: ScanOptions): Promise<Scan> {
     aliasFolder: memory.aliasFolder,
     clockJumpedAt: memory.observations.clockJumpedAt,
     isWhole: !folders,
+    seenNames: names.seen(),
     probes: probesFor({ sessions, leftovers, scanned, directories, compare }),
     saveCache: () => comparer.save(),
   };
@@ -87,6 +90,10 @@ export async function scan(options: ScanOptions): Promise<Scan> {
 function foldersNamedBy({ rules }: Policy): string[] {
   const patterns = rules.flatMap(selectorsOf).flatMap(({ project = [] }) => project);
   return unique(patterns.map(plainStartOf)).filter((folder) => folder !== '');
+}
+
+function cwdsIn(scanned: ReadonlyMap<string, ScanResult>): string[] {
+  return unique([...scanned.values()].flatMap((result) => ('reading' in result ? (result.reading.cwd ?? []) : [])));
 }
 
 function haveLikeEnds(a: ScanResult | undefined, b: ScanResult | undefined): boolean {

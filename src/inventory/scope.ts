@@ -6,13 +6,12 @@ import type { Profile, Store } from '../model/inventory.js';
 import { isWithin } from '../model/paths.js';
 import type { Session } from '../model/session.js';
 import { Cache, versionOf } from './cache.js';
-import type { Directories } from './directories.js';
 import { encodeProject } from './layout.js';
 import { fileAt } from './trees.js';
 
 const GROUP = 'folders';
 
-/** A folder's version changes when a file comes or goes, and a transcript's first cwd stays as it grows. */
+/** A folder's version changes when a file comes or goes, and the client moves a transcript that it files anew. */
 type Entry = [version: string, cwds: string[]];
 
 export class FolderIndex {
@@ -35,10 +34,10 @@ export class FolderIndex {
   }
 
   /** The names of all folders but those that are known to hold only other projects' sessions. */
-  foldersOf(project: string, directories: Directories): Set<string> {
+  foldersOf(project: string, projectOf: (cwd: string) => string): Set<string> {
     const names = new Set([encodeProject(project)]);
     const isOwn = (cwd: string): boolean =>
-      isWithin(cwd.normalize('NFC'), project) || isWithin(directories.projectOf(cwd), project);
+      isWithin(cwd.normalize('NFC'), project) || isWithin(projectOf(cwd), project);
     for (const [path, { name, version }] of this.versions) {
       const [known, cwds = []] = this.cache.get(GROUP, path) ?? [];
       if (known !== version || cwds.some(isOwn)) names.add(name);
@@ -51,8 +50,14 @@ export class FolderIndex {
     const byName = groupBy(sessions, ({ inProfile, inVault }) => (inProfile ?? inVault)?.folder);
     const isBlind = profiles.some(({ blindSpots }) => blindSpots.length > 0);
     for (const [path, { name, version }] of this.versions) {
-      const cwds = unique((byName.get(name) ?? []).map(({ cwd }) => cwd)).sort();
-      const isSettled = version !== '' && !isBlind && cwds.every((cwd) => cwd !== undefined);
+      const held = byName.get(name) ?? [];
+      const cwds = unique(held.flatMap(({ cwd, formerProjects = [] }) => [cwd, ...formerProjects])).sort();
+      // In a folder with a chosen name, a session changes its project without moving.
+      const isSettled =
+        version !== '' &&
+        !isBlind &&
+        !held.some(({ inNamedFolder }) => inNamedFolder) &&
+        cwds.every((cwd) => cwd !== undefined);
       const entry: Entry = isSettled ? [version, cwds] : ['unsettled', []];
       if (listed?.has(name) !== false && String(this.cache.get(GROUP, path)) !== String(entry))
         this.cache.set(GROUP, path, entry);

@@ -3,11 +3,10 @@ import { attempt } from '../model/errors.js';
 import type { FileInfo } from '../model/files.js';
 import type { Profile } from '../model/inventory.js';
 import type { Memory } from '../model/memory.js';
-import { isWithin } from '../model/paths.js';
 import { type Facts, type Session, sessionKey } from '../model/session.js';
-import type { Directories, Link } from './directories.js';
-import { encodeProject, tombstoneOf } from './layout.js';
+import { tombstoneOf } from './layout.js';
 import type { Pair } from './pairing.js';
+import type { ProjectNames } from './project-names.js';
 import type { ScanResult } from './transcript/continuation.js';
 import { factsFrom } from './transcript/reading.js';
 import { fileAt } from './trees.js';
@@ -15,28 +14,19 @@ import { fileAt } from './trees.js';
 export interface Known {
   scanned: ReadonlyMap<string, ScanResult>;
   memory: Memory;
-  directories: Directories;
+  names: ProjectNames;
   runningIds: ReadonlySet<string>;
   profiles: readonly Profile[];
-  /** Those in the folders that rules name. */
-  links: readonly Link[];
 }
 
-export function toSession(pair: Pair, { scanned, memory, directories, runningIds, profiles, links }: Known): Session {
+export function toSession(pair: Pair, { scanned, memory, names, runningIds, profiles }: Known): Session {
   const { profile, standing, inProfile, inVault, main } = pair;
   const { id, folder, transcript } = main;
   const key = sessionKey(profile.name, folder, id);
   const result = scanned.get(transcript.path);
   const facts = factsIn(transcript, result);
   const stub = inProfile === main ? undefined : inProfile?.transcript;
-  const alias = memory.aliases.get(id);
-  const cwd = alias ?? facts.cwd;
-  const place = cwd === undefined ? undefined : directories.examine(cwd);
-  const state = place ? directories.stateFor(place, facts.lastActive) : 'unknown';
-  // One that was moved or forked into another project's folder lives on there, whatever became of its first cwd.
-  const newHomes = state === 'deleted' && encodeProject(cwd ?? '') !== folder ? directories.foldersNamed(folder) : [];
-  const directory = newHomes.length > 0 ? 'unknown' : state;
-  const otherPaths = [...newHomes.map(directories.projectOf), ...(place ? pathsThrough(links, place.project) : [])];
+  const place = names.placeOf(id, folder, facts);
   return {
     key,
     id,
@@ -47,7 +37,7 @@ export function toSession(pair: Pair, { scanned, memory, directories, runningIds
     // Work that went on in a stub counts too.
     lastActive: stub ? Math.max(facts.lastActive, factsIn(stub, scanned.get(stub.path)).lastActive) : facts.lastActive,
     activeBeforeStub: stub && facts.lastActive,
-    cwd,
+    cwd: place.cwd,
     turns: facts.turns,
     replied: facts.replied,
     title: facts.title,
@@ -59,22 +49,19 @@ export function toSession(pair: Pair, { scanned, memory, directories, runningIds
     slugs: facts.slugs,
     relocations: facts.relocations,
     worktrees: facts.worktrees,
-    project: place?.project,
-    formerProject: alias !== undefined && facts.cwd !== undefined ? directories.projectOf(facts.cwd) : undefined,
-    otherPaths: otherPaths.length > 0 ? otherPaths : undefined,
-    directory,
-    missingSince:
-      place && directory === 'deleted' ? (memory.observations.missingSince[place.project] ?? memory.now) : undefined,
+    project: place.project,
+    formerProjects: place.formerProjects,
+    otherPaths: place.otherPaths,
+    projectHere: place.projectHere,
+    inNamedFolder: place.inNamedFolder,
+    directory: place.directory,
+    missingSince: place.missingSince,
     running: runningIds.has(id),
     restoredAt: memory.holds.get(id),
     purged: standing === 'vanished' && !inProfile && isPurged(pair, key, profiles, memory),
     unreadable: result && 'problem' in result ? result.problem : undefined,
     behindLink: inProfile?.behindLink ?? false,
   };
-}
-
-function pathsThrough(links: readonly Link[], project: string): string[] {
-  return links.flatMap(({ path, target }) => (isWithin(project, target) ? path + project.slice(target.length) : []));
 }
 
 function factsIn(file: FileInfo, result: ScanResult | undefined): Facts {

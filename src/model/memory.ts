@@ -1,6 +1,28 @@
+import type { Worktree } from './session.js';
 import type { TrashIndex } from './trash.js';
 
-/** What runs have noticed and could not find out again. Losing it only makes rules wait longer. */
+/** A path that leads through a symbolic link, and where it ends. */
+export interface Link {
+  path: string;
+  target: string;
+}
+
+/** Other names of folders, which protect even after the disk has stopped showing them. */
+export interface SeenNames {
+  links: readonly Link[];
+  worktrees: readonly Worktree[];
+  /** Each folder that has been the user's home. */
+  homes: readonly string[];
+}
+
+/** What `relink` recorded for a session. */
+export interface Alias {
+  project: string;
+  /** The paths that it had before a second `relink`. */
+  former: readonly string[];
+}
+
+/** What runs have noticed and could not find out again. Without it, rules wait longer and know fewer names. */
 export interface Observations {
   /** When the last real `apply` scanned. */
   scannedAt?: number;
@@ -13,6 +35,7 @@ export interface Observations {
   lastSeen: Record<string, number>;
   /** Each folder that has been the vault, and since when. */
   vaults: Record<string, number>;
+  names: SeenNames;
 }
 
 export interface StateRecord {
@@ -29,7 +52,7 @@ export interface Memory {
   /** When each session id, or path that no session owns, was last restored. */
   holds: ReadonlyMap<string, number>;
   /** The project that each relinked session now belongs to, by id. */
-  aliases: ReadonlyMap<string, string>;
+  aliases: ReadonlyMap<string, Alias>;
   aliasFolder: string;
   trash: TrashIndex;
   /** `marked`: a marker was left in that folder. `cleanup`: that settings file's period was taken over. */

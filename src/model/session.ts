@@ -73,11 +73,19 @@ export interface Session extends Facts {
   inVault: Copy | undefined;
   /** For one with a stub: `lastActive` by the vault's transcript alone, which is all that a copy takes along. */
   activeBeforeStub?: number;
+  /** The working directory that the client last filed it under, or that `relink` gave it. */
+  cwd?: string;
+  /** The project of `cwd`, which it is listed under. */
   project: string | undefined;
-  /** The project before a `relink`. */
-  formerProject: string | undefined;
-  /** What else its owner may call the project: a link to it, or the folder that it was moved to by hand. */
+  /** The other projects that the client has filed it under, as before a `/cd`. A removal must fit each. */
+  formerProjects?: readonly string[];
+  /** Every other path that its project has had or may have. A rule that names one protects, and never selects. */
   otherPaths?: readonly string[];
+  /** For a project under another home: the folder that has the same path under this one. */
+  projectHere?: string;
+  /** `CLAUDE_CODE_PROJECT_DIR_NAME` named its project folder, which then holds its memory whatever the `cwd`. */
+  inNamedFolder?: boolean;
+  /** Of its project. `deleted` only when it has no living folder under any name. */
   directory: DirectoryState;
   /** When a run first saw the project's folder gone. */
   missingSince: number | undefined;
@@ -97,6 +105,11 @@ export function mainCopy(session: Session): Copy {
   const copy = session.standing === 'present' ? session.inProfile : session.inVault;
   if (!copy) throw new Error(`session ${session.key} has no files`);
   return copy;
+}
+
+/** Each project that the client has filed it under, the present one first. */
+export function projectsOf({ project, formerProjects = [] }: Session): string[] {
+  return project === undefined ? [] : [project, ...formerProjects];
 }
 
 export function bytesOf(session: Session): number {

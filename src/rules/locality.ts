@@ -5,6 +5,7 @@ import type { Decision } from '../model/plan.js';
 import { isBudget, type Policy, type Rule, selectorsOf } from '../model/policy.js';
 import { bytesOf, type Session } from '../model/session.js';
 import { decide } from './plan.js';
+import { groupsOf } from './selection.js';
 
 function ranksAcrossProjects(rule: Rule): boolean {
   if (rule.action === 'retain') return rule.last !== undefined && rule.per !== 'project';
@@ -38,7 +39,9 @@ function isOutOfReach(rule: Rule, { sessions, profiles }: Inventory): boolean {
 export function decideSome(keys: ReadonlySet<string>, policy: Policy, inventory: Inventory, now: number): Decision[] {
   const isWanted = ({ key }: Session): boolean => keys.has(key);
   const ids = new Set(inventory.sessions.filter(isWanted).map(({ id }) => id));
-  const projects = new Set(inventory.sessions.filter(({ id }) => ids.has(id)).map(({ project }) => project));
+  const projects = new Set(
+    inventory.sessions.filter(({ id }) => ids.has(id)).flatMap((session) => groupsOf(session, 'project')),
+  );
   const related = new Set(inventory.sessions.filter(({ project }) => projects.has(project)).map(({ id }) => id));
   const among = (sessions: readonly Session[]): Decision[] =>
     decide(policy, { ...inventory, sessions }, now).filter(({ session }) => isWanted(session));

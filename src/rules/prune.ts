@@ -1,8 +1,8 @@
-import { groupBy } from '../model/collections.js';
+import { memoize } from '../model/collections.js';
 import { isBudget, type PruneRule } from '../model/policy.js';
 import { bytesOf, newestFirst } from '../model/session.js';
 import { formatBytes } from '../model/units.js';
-import { groupOf, groupPhrase, type Selection, selectMatching } from './selection.js';
+import { groupOf, groupPhrase, groupsOf, type Selection, selectMatching } from './selection.js';
 import type { World } from './world.js';
 
 export function selectPruned(rule: PruneRule, world: World): Selection<PruneRule>[] {
@@ -12,23 +12,26 @@ export function selectPruned(rule: PruneRule, world: World): Selection<PruneRule
   const ranked = matching
     .filter(({ session }) => session.unreadable === undefined && !session.purged)
     .sort((a, b) => newestFirst(a.session, b.session));
-  const groups = groupBy(ranked, ({ session }) => groupOf(session, rule.per));
-  groups.delete(undefined);
-  return [...groups.values()].flatMap((group) => pastBudget(rule, group));
+  return pastBudget(rule, ranked);
 }
 
 /** Protected sessions count like any other, so that nothing goes in their place. */
 function pastBudget(
   { maxSize = Infinity, maxCount = Infinity, per }: PruneRule,
-  group: readonly Selection<PruneRule>[],
+  ranked: readonly Selection<PruneRule>[],
 ): Selection<PruneRule>[] {
-  let bytes = 0;
-  return group.flatMap((selection, before) => {
-    if (maxSize < Infinity) bytes += bytesOf(selection.session);
-    if (before < maxCount && bytes <= maxSize) return [];
-    return {
-      ...selection,
-      rank: `past the newest ${before < maxCount ? formatBytes(maxSize) : maxCount} ${groupPhrase(per)}`,
-    };
+  const usedIn = memoize<string | undefined, { count: number; bytes: number }>(() => ({ count: 0, bytes: 0 }));
+  return ranked.flatMap((selection) => {
+    const { session } = selection;
+    if (groupOf(session, per) === undefined) return [];
+    const size = maxSize < Infinity ? bytesOf(session) : 0;
+    const fits = groupsOf(session, per)
+      .map(usedIn)
+      .some(({ count, bytes }) => count < maxCount && bytes + size <= maxSize);
+    const used = usedIn(groupOf(session, per));
+    const limit = used.count < maxCount ? formatBytes(maxSize) : maxCount;
+    used.count++;
+    used.bytes += size;
+    return fits ? [] : { ...selection, rank: `past the newest ${limit} ${groupPhrase(per)}` };
   });
 }

@@ -1,8 +1,8 @@
-import { groupBy } from '../model/collections.js';
+import { memoize } from '../model/collections.js';
 import type { Grouping } from '../model/policy-file.js';
 import type { RetainRule } from '../model/policy.js';
 import { isEmptyStub, newestFirst } from '../model/session.js';
-import { groupOf, groupPhrase, type Selection } from './selection.js';
+import { groupOf, groupPhrase, groupsOf, type Selection } from './selection.js';
 import { matches } from './selectors.js';
 import type { World } from './world.js';
 
@@ -25,9 +25,7 @@ export function selectRetained(rule: RetainRule, world: World): Selection<Retain
   const { last, per } = rule;
   if (last === undefined) return candidates;
   const ranked = candidates.filter(competes).sort((a, b) => newestFirst(a.session, b.session));
-  return [...groupBy(ranked, ({ session }) => groupOf(session, per)).values()].flatMap((group) =>
-    newest(last, per, group),
-  );
+  return newest(last, per, ranked);
 }
 
 /** A burst of scripted runs, of empty sessions or of purged ones must not push real work out. */
@@ -41,13 +39,16 @@ function competes({ rule, session }: Candidate): boolean {
 }
 
 /** A session that may not belong here is kept, but takes no slot from one that does. */
-function newest(last: number, per: Grouping, group: readonly Candidate[]): Selection<RetainRule>[] {
-  const slots = new Set<string>();
+function newest(last: number, per: Grouping, ranked: readonly Candidate[]): Selection<RetainRule>[] {
+  const slotsIn = memoize<string | undefined, Set<string>>(() => new Set());
   const rank = `among the newest ${last} ${groupPhrase(per)}`;
-  return group.flatMap(({ rule, session, selector, certain }) => {
-    const hasKnownPlace = session.unreadable === undefined && groupOf(session, per) !== undefined;
-    if (hasKnownPlace && slots.size >= last && !slots.has(session.id)) return [];
-    if (hasKnownPlace && certain) slots.add(session.id);
+  return ranked.flatMap(({ rule, session, selector, certain }) => {
+    const hasRoom = (group: string | undefined): boolean =>
+      slotsIn(group).size < last || slotsIn(group).has(session.id);
+    const own = groupOf(session, per);
+    const hasKnownPlace = session.unreadable === undefined && own !== undefined;
+    if (hasKnownPlace && !groupsOf(session, per).some(hasRoom)) return [];
+    if (hasKnownPlace && certain && hasRoom(own)) slotsIn(own).add(session.id);
     return { rule, session, selector, rank };
   });
 }

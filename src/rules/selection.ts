@@ -1,6 +1,7 @@
 import type { Grouping } from '../model/policy-file.js';
 import { isRemoval, type Selector, type SessionRule } from '../model/policy.js';
-import type { Session } from '../model/session.js';
+import { projectsOf, type Session } from '../model/session.js';
+import type { Answer } from './matchers/matcher.js';
 import { matches } from './selectors.js';
 import type { World } from './world.js';
 
@@ -25,15 +26,22 @@ export function sees(rule: SessionRule, selector: Selector, session: Session, wo
 export function selectMatching<R extends SessionRule>(rule: R, world: World): Selection<R>[] {
   const selections: Selection<R>[] = [];
   const unknownExcepts = isRemoval(rule);
+  const fits = isRemoval(rule) ? matches : matchesInAnyProject;
   // An alternative that names the desktop app reaches further than the others.
   const alternatives = rule.match.toSorted((a, b) => Number(namesDesktop(b)) - Number(namesDesktop(a)));
   for (const session of world.sessions) {
-    const selector = alternatives.find((it) => sees(rule, it, session, world) && matches(it, session, world));
-    if (selector && !rule.except.some((exception) => matches(exception, session, world) ?? unknownExcepts)) {
+    const selector = alternatives.find((it) => sees(rule, it, session, world) && fits(it, session, world));
+    if (selector && !rule.except.some((exception) => fits(exception, session, world) ?? unknownExcepts)) {
       selections.push({ rule, session, selector });
     }
   }
   return selections;
+}
+
+/** Only a removal has to fit every project that a session was filed under. A backup must not lapse on a `/cd`. */
+function matchesInAnyProject(selector: Selector, session: Session, world: World): Answer {
+  const fitsIn = (project: string): Answer => matches(selector, { ...session, project, formerProjects: [] }, world);
+  return (session.formerProjects && projectsOf(session).some(fitsIn)) || matches(selector, session, world);
 }
 
 export function namesDesktop(selector: Selector): boolean {
@@ -42,6 +50,11 @@ export function namesDesktop(selector: Selector): boolean {
 
 export function groupOf(session: Session, per: Grouping): string | undefined {
   return per === 'all' ? '' : session[per];
+}
+
+/** A session that has changed projects is ranked in its former ones too, but takes no room there. */
+export function groupsOf(session: Session, per: Grouping): (string | undefined)[] {
+  return [groupOf(session, per), ...(per === 'project' ? (session.formerProjects ?? []) : [])];
 }
 
 export function groupPhrase(per: Grouping): string {

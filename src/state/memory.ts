@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
-import type { Memory } from '../model/memory.js';
+import type { Alias, Memory } from '../model/memory.js';
 import type { Places } from '../model/places.js';
 import { namesIn, readRecordFile, resolved } from './disk.js';
 import { readHolds } from './holds.js';
 import { readObservations } from './observations.js';
+import { textsIn } from './seen-names.js';
 import { openTrash } from './trash.js';
 
 export function loadMemory(places: Places, now: number): Memory {
@@ -24,11 +25,11 @@ export function loadMemory(places: Places, now: number): Memory {
   };
 }
 
-function readAliases(folder: string): Map<string, string> {
-  const aliases = new Map<string, string>();
+function readAliases(folder: string): Map<string, Alias> {
+  const aliases = new Map<string, Alias>();
   for (const name of namesIn(folder)) {
-    const project = name.endsWith('.json') ? readRecordFile(`${folder}/${name}`)?.project : undefined;
-    if (typeof project === 'string') aliases.set(name.slice(0, -'.json'.length), project);
+    const { project, former } = (name.endsWith('.json') ? readRecordFile(`${folder}/${name}`) : undefined) ?? {};
+    if (typeof project === 'string') aliases.set(name.slice(0, -'.json'.length), { project, former: textsIn(former) });
   }
   return aliases;
 }

@@ -1,8 +1,10 @@
 import type { Inventory } from '../model/inventory.js';
-import type { Observations } from '../model/memory.js';
+import type { Observations, SeenNames } from '../model/memory.js';
+import { projectsOf } from '../model/session.js';
 import { clockJumpedAt, noteClock } from './clock.js';
 import { readRecordFile, writeRecordFile } from './disk.js';
 import { timesIn } from './holds.js';
+import { seenNamesIn } from './seen-names.js';
 
 const fileIn = (stateDir: string): string => `${stateDir}/observations.json`;
 
@@ -18,18 +20,19 @@ export function readObservations(stateDir: string, now: number): Observations {
     offlineSince: timesIn(record.offlineSince),
     lastSeen: timesIn(record.lastSeen),
     vaults: timesIn(record.vaults),
+    names: seenNamesIn(record.names),
   };
 }
 
 export function saveObservations(
   stateDir: string,
   before: Observations,
-  { sessions, profiles, vault }: Inventory,
+  { sessions, profiles, vault, seenNames }: Inventory & { seenNames: SeenNames },
   now: number,
 ): void {
   const since = (keys: readonly string[], known: Record<string, number>, first: number): Record<string, number> =>
     Object.fromEntries(keys.map((key) => [key, known[key] ?? first]));
-  const missing = sessions.flatMap(({ directory, project }) => (directory === 'deleted' ? (project ?? []) : []));
+  const missing = sessions.flatMap((session) => (session.directory === 'deleted' ? projectsOf(session) : []));
   const offline = profiles.flatMap(({ availability, path }) => (availability === 'offline' ? path : []));
   const away = sessions.flatMap(({ standing, key }) => (standing === 'present' ? [] : key));
   const after: Observations = {
@@ -38,6 +41,7 @@ export function saveObservations(
     offlineSince: since(vault.online ? offline : [...offline, vault.root], before.offlineSince, now),
     lastSeen: since(away, before.lastSeen, before.scannedAt ?? now),
     vaults: { [vault.root]: now, ...before.vaults },
+    names: seenNames,
   };
   noteClock(stateDir, now);
   writeRecordFile(fileIn(stateDir), { ...after });

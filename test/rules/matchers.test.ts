@@ -51,8 +51,11 @@ const ANSWERS = [
   [{ project: '/link/s*' }, { project: '/app/sub' }, true, { links: { '/link': '/app' } }],
   [{ project: '/link/s*' }, { project: '/a{b,c}/sub' }, true, { links: { '/link': '/a{b,c}' } }],
   [{ project: '/link/s*' }, { project: '/ab/sub' }, false, { links: { '/link': '/a{b,c}' } }],
-  [{ project: '/old' }, { formerProject: '/old' }, UNKNOWN],
-  [{ project: '/app/.claude/worktrees/x' }, { cwd: '/app/.claude/worktrees/x' }, UNKNOWN],
+  [{ project: '/old' }, { formerProjects: ['/old'] }, UNKNOWN],
+  [{ project: '/app' }, { formerProjects: ['/old'] }, UNKNOWN],
+  [{ project: ['/app', '/old'] }, { formerProjects: ['/old'] }, true],
+  [{ project: '/other' }, { formerProjects: ['/old'] }, false],
+  [{ project: '/app/.claude/worktrees/x' }, { otherPaths: ['/app/.claude/worktrees/x'] }, UNKNOWN],
 
   [{ orphaned: true }, gone(1), true],
   [{ orphaned: true }, {}, false],
@@ -185,7 +188,7 @@ const WORDS = [
   [{ missingFor: '7d' }, gone(9), 'folder missing for 7d (9d)', '9d'],
   [
     { missingFor: '7d' },
-    { directory: 'unknown' },
+    { directory: 'unknown', project: undefined },
     'folder missing for 7d (unknown, which protects)',
     'no folder recorded',
   ],

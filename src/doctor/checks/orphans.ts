@@ -10,7 +10,8 @@ export const orphans: Check = {
   level: 'info',
   run({ inventory, backups, places }) {
     const orphaned = inventory.sessions.filter(
-      ({ directory, profile, standing }) => directory === 'deleted' && standing === 'present' && !backups.has(profile),
+      ({ directory, projectHere, profile, standing }) =>
+        (directory === 'deleted' || projectHere !== undefined) && standing === 'present' && !backups.has(profile),
     );
     const homes = new NewHomes(inventory.sessions, places.home);
     const projects = [...groupBy(orphaned, ({ project }) => project ?? '')].map(([project, sessions]) => ({
@@ -21,7 +22,7 @@ export const orphans: Check = {
     return projects
       .sort((a, b) => b.bytes - a.bytes)
       .map(({ project, sessions, bytes }) => {
-        const home = homes.of(project, sessions);
+        const home = sessions[0].projectHere ?? homes.of(project, sessions);
         return {
           level: home === undefined ? undefined : 'warn',
           message: `${project} is gone, and leaves ${count(sessions.length, 'session')}, ${formatBytes(bytes)}.${home === undefined ? '' : ` It seems to be at ${home} now.`}`,

@@ -1,4 +1,4 @@
-import { repositoryAbove } from '../../inventory/directories.js';
+import { repositoryAbove } from '../../inventory/git.js';
 import { readPeriod } from '../../inventory/settings.js';
 import { realPathOf } from '../../inventory/trees.js';
 import { maxBy, unique } from '../../model/collections.js';

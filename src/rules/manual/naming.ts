@@ -3,7 +3,7 @@ import { groupBy, unique } from '../../model/collections.js';
 import { UserError } from '../../model/errors.js';
 import type { Inventory, Profile } from '../../model/inventory.js';
 import { isWithin } from '../../model/paths.js';
-import type { Session } from '../../model/session.js';
+import { projectsOf, type Session } from '../../model/session.js';
 
 type Nameable = Pick<Session, 'id' | 'profile'> & Partial<Pick<Session, 'title' | 'named'>>;
 
@@ -51,9 +51,9 @@ export function requireProfile({ profiles }: Inventory, name?: string): Profile 
   );
 }
 
-/** `folder` is in the form of `resolveProject`. A worktree's sessions are found from it and from its repository. */
-export function isStartedIn({ project, cwd }: Session, folder: string, below = false): boolean {
-  return [project, cwd?.normalize('NFC')].some(
+/** `folder` is in the form of `resolveProject`. A session is found from its worktree and from each of its projects. */
+export function isStartedIn(session: Session, folder: string, below = false): boolean {
+  return [...projectsOf(session), session.cwd?.normalize('NFC')].some(
     (path) => path !== undefined && (below ? isWithin(path, folder) : path === folder),
   );
 }

@@ -28,8 +28,6 @@ interface Relocation {
   folder: string;
 }
 
-const WORKTREE = /\/\.claude\/worktrees\/.+$/s;
-
 export function planRelink(route: Route, { inventory }: Setting): Work {
   const relocations = inventory.sessions.flatMap((session) => relocationOf(session, route, inventory) ?? []);
   for (const { session } of relocations) {
@@ -74,18 +72,21 @@ function offlineNotices({ profiles, vault }: Inventory): Notice[] {
 }
 
 function relocationOf(session: Session, { from, to }: Route, { probes }: Inventory): Relocation | undefined {
-  const { project, formerProject = project, cwd = '' } = session;
-  if (project === undefined || formerProject === undefined) return undefined;
-  const at = (place: string): Relocation => {
-    const moved = place + (WORKTREE.exec(cwd)?.[0] ?? '');
-    return { session, cwd: moved, folder: probes.folderFor(moved) };
-  };
+  if (session.cwd === undefined) return undefined;
+  const path = probes.resolveProject(session.cwd);
+  const { folder } = mainCopy(session);
+  const at = (cwd: string): Relocation => ({
+    session,
+    cwd,
+    folder: session.inNamedFolder ? folder : probes.folderFor(cwd),
+  });
   // When a project moved into a folder of its own, what is in there has arrived already.
-  const hasArrived = isWithin(project, to) && (isWithin(to, from) || !isWithin(project, from));
-  if (!hasArrived) return isWithin(project, from) ? at(to + project.slice(from.length)) : undefined;
+  const hasArrived = isWithin(path, to) && (isWithin(to, from) || !isWithin(path, from));
+  if (!hasArrived) return isWithin(path, from) ? at(to + path.slice(from.length)) : undefined;
   // Its files may still be under the old name: behind a link, or in a profile that an earlier relink did not see.
-  const staying = at(project);
-  return isWithin(formerProject, from) && mainCopy(session).folder !== staying.folder ? staying : undefined;
+  const staying = at(path);
+  const wasThere = [path, ...(session.otherPaths ?? [])].some((name) => isWithin(name, from));
+  return wasThere && folder !== staying.folder ? staying : undefined;
 }
 
 /** The alias is for the id, so all its copies move in one action. */
@@ -93,6 +94,8 @@ function relinkAction(copies: readonly [Relocation, ...Relocation[]], route: Rou
   const [{ session, cwd }] = copies;
   const alias = `${inventory.aliasFolder}/${session.id}.json`;
   const earlier = inventory.probes.textAt(alias);
+  // The transcript records the first path, and only the earlier alias the ones since.
+  const former = earlier === undefined ? undefined : unique([session.cwd, ...(session.otherPaths ?? [])]);
   const moves = copies.flatMap((relocation) => moveSteps(relocation, inventory));
   return {
     type: 'relink',
@@ -104,7 +107,7 @@ function relinkAction(copies: readonly [Relocation, ...Relocation[]], route: Rou
     effect: 'moved',
     steps: [
       ...(earlier === undefined ? [] : [{ op: 'erase', path: alias, text: earlier } as const]),
-      { op: 'write', path: alias, text: recordText({ project: cwd }) },
+      { op: 'write', path: alias, text: recordText({ project: cwd, former }) },
       ...moves,
     ],
     guards: [{ check: 'idle', ids: [session.id] }],

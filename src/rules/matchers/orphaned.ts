@@ -6,7 +6,7 @@ const STATES: Record<DirectoryState, string> = {
   deleted: 'its folder was deleted',
   unreachable: 'its folder cannot be reached',
   foreign: 'its folder is on another machine',
-  unknown: 'no folder recorded',
+  unknown: 'its folder is gone, but it may live on in another',
 };
 
 export const orphaned: Matcher<boolean> = {
@@ -14,5 +14,5 @@ export const orphaned: Matcher<boolean> = {
   test: (wanted, { directory }) =>
     directory === 'present' || directory === 'deleted' ? wanted === (directory === 'deleted') : undefined,
   describe: (wanted) => (wanted ? 'orphaned' : 'not orphaned'),
-  actual: ({ directory }) => STATES[directory],
+  actual: ({ directory, project }) => (project === undefined ? 'no folder recorded' : STATES[directory]),
 };

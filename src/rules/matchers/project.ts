@@ -1,6 +1,7 @@
 import { memoize } from '../../model/collections.js';
 import type { Probes } from '../../model/inventory.js';
 import { isWithin, plainStartOf } from '../../model/paths.js';
+import { projectsOf } from '../../model/session.js';
 import { compileGlob } from './globs.js';
 import { type Answer, anyOf, type Matcher } from './matcher.js';
 
@@ -38,17 +39,12 @@ export const project: Matcher<string[]> = {
   readsTranscript: true,
   test(patterns, session, { inventory }) {
     if (session.project === undefined) return undefined;
-    let answer: Answer = false;
-    for (const pattern of patterns) {
-      const matches = testFor(pattern, inventory.probes);
-      const own = matches(session.project);
-      if (own) return true;
-      // A rule that names the folder as it was before a relink, a worktree or a link, still protects.
-      const others = [session.formerProject, session.cwd, ...(session.otherPaths ?? [])];
-      if (own === undefined || others.some((path) => path !== undefined && matches(path) !== false)) answer = undefined;
-    }
-    return answer;
+    const tests = patterns.map((pattern) => testFor(pattern, inventory.probes));
+    const projects = projectsOf(session);
+    if (projects.every((path) => tests.some((fits) => fits(path)))) return true;
+    const names = [...projects, ...(session.otherPaths ?? [])];
+    return names.some((path) => tests.some((fits) => fits(path) !== false)) ? undefined : false;
   },
   describe: (patterns) => `in ${anyOf(patterns)}`,
-  actual: (session) => session.project ?? 'no folder recorded',
+  actual: (session) => projectsOf(session).join(', and earlier ') || 'no folder recorded',
 };

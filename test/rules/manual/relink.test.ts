@@ -29,7 +29,7 @@ relink(
   { sessions: [{}, { profile: 'work', standing: 'archived' }], files: { '/state/aliases/<a>.json': 'earlier' } },
   `relink a in default | 2 moved | /app is now /new
    - erase /state/aliases/a.json earlier
-   - write /state/aliases/a.json {"project":"/new"}
+   - write /state/aliases/a.json {"project":"/new","former":["/app"]}
    - move /default/app/a.jsonl → /default/new/a.jsonl ✓
    - move /vault/work/app/a.jsonl → /vault/work/new/a.jsonl ✓
    ? idle a
@@ -77,7 +77,7 @@ relink(
 );
 relink(
   'files that an earlier relink did not see follow',
-  { sessions: [{ project: '/new', formerProject: '/app', folder: 'app' }] },
+  { sessions: [{ project: '/new', otherPaths: ['/app'], folder: 'app' }] },
   `relink a in default | 2 moved | /app is now /new
    - write /state/aliases/a.json {"project":"/new"}
    - move /default/app/a.jsonl → /default/new/a.jsonl ✓
@@ -86,7 +86,7 @@ relink(
 );
 relink(
   'those that it moved leave nothing to do',
-  { sessions: [{ project: '/new', formerProject: '/app' }] },
+  { sessions: [{ project: '/new', otherPaths: ['/app'] }] },
   `exit 2: no session or memory of /app is left to relink`,
 );
 relink(
@@ -219,7 +219,7 @@ relink(
   {
     sessions: [
       { project: '/app/repo/sub' },
-      { id: 'b', project: '/app/v2/x/y', formerProject: '/app/x/y', folder: 'old' },
+      { id: 'b', project: '/app/v2/x/y', otherPaths: ['/app/x/y'], folder: 'old' },
     ],
     files: { ...memory('app-repo'), ...memory('app-v2-x') },
     to: '/app/v2',
@@ -232,7 +232,7 @@ relink(
 relink(
   'nor from the new place',
   {
-    sessions: [{ project: '/new/sub', formerProject: '/app/sub', folder: 'old' }],
+    sessions: [{ project: '/new/sub', otherPaths: ['/app/sub'], folder: 'old' }],
     files: memory('new-sub'),
     from: '/app/sub',
     to: '/new/sub',
