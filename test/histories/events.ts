@@ -1,6 +1,7 @@
 // What can happen to a store. `pick` chooses among the transcripts that there are at that moment.
 import fc from 'fast-check';
 import { PROFILES, PROJECTS, randomRules } from '../properties/random-rules.js';
+import { LOOK_ALIKES } from './person.js';
 
 const oneOf = fc.constantFrom;
 const seldom = oneOf(false, false, false, true);
@@ -19,28 +20,38 @@ const write = event('write', {
   entrypoint: oneOf('cli', 'cli', 'cli', 'sdk-cli', 'claude-desktop'),
   sideFiles: fc.boolean(),
   memory: seldom,
+  plan: oneOf(false, true),
+  where: oneOf(undefined, undefined, undefined, undefined, 'worktree', 'other machine'),
 });
 const editPolicy = event('editPolicy', {
   rules: randomRules,
   promise,
   leave: seldom,
-  maxPrune: oneOf('50%', '50%', '50%', 2),
+  synced: seldom,
+  maxPrune: oneOf(undefined, undefined, '50%', 2),
 });
 const apply = event('apply');
+const saveFiles = event('saveFiles', { profile, files: fc.subarray(LOOK_ALIKES) });
 
 const anyEvent = fc.oneof(
-  { weight: 6, arbitrary: apply },
-  { weight: 4, arbitrary: event('wait', { days: oneOf(1, 6, 15, 40, 100) }) },
+  { weight: 9, arbitrary: apply },
+  { weight: 5, arbitrary: event('wait', { days: oneOf(1, 6, 15, 40, 100) }) },
   { weight: 3, arbitrary: event('resume', { pick, sideFiles: fc.boolean() }) },
   { weight: 3, arbitrary: event('cleanup', { profile, days: oneOf(undefined, 1) }) },
   { weight: 2, arbitrary: write },
   { weight: 2, arbitrary: editPolicy },
   { weight: 2, arbitrary: event('undo') },
   { weight: 2, arbitrary: event('handOff', { pick, to: profile, mode: oneOf('copy', 'move'), force: seldom }) },
-  event('fork', { pick }),
+  { weight: 3, arbitrary: event('changeFolder', { pick, project }) },
+  { weight: 2, arbitrary: event('fork', { pick, sharesPlan: oneOf(true, true, false) }) },
+  { weight: 2, arbitrary: event('restoreTrashed', { pick }) },
+  event('leaveWorktree', { pick }),
   event('startAfresh', { pick }),
   event('restore', { force: fc.boolean() }),
   event('deleteProject', { project }),
+  event('moveHome', { copy: seldom }),
+  event('loseState'),
+  event('breakLinks', { profile }),
 );
 
 /** A store with copies that agree, lag or have parted ways, and then one policy after another. */
@@ -61,7 +72,8 @@ export const twoPolicies = fc
 export const history = fc
   .tuple(
     fc.array(write, { minLength: 2, maxLength: 5 }),
+    saveFiles,
     editPolicy,
-    fc.array(anyEvent, { maxLength: 14, size: 'max' }),
+    fc.array(anyEvent, { maxLength: 18, size: 'max' }),
   )
-  .map(([writes, policy, later]) => [...writes, policy, { kind: 'apply' }, ...later, { kind: 'apply' }]);
+  .map(([writes, files, policy, later]) => [...writes, files, policy, { kind: 'apply' }, ...later, { kind: 'apply' }]);

@@ -8,17 +8,19 @@ import { apply } from '../../src/engine/apply.js';
 import { change } from '../../src/engine/change.js';
 import { undoWork } from '../../src/engine/history.js';
 import { restoreWork } from '../../src/engine/restore.js';
-import { Refusal } from '../../src/model/errors.js';
+import { Refusal, UserError } from '../../src/model/errors.js';
 import { resolvePlaces } from '../../src/model/places.js';
 import { NO_POLICY } from '../../src/model/policy.js';
 import { parsePolicy } from '../../src/policy/load.js';
 import { PolicyError } from '../../src/policy/problems.js';
 import { planHandoff } from '../../src/rules/manual/handoff.js';
 import { assertInvariant, observe } from '../safety/oracle.js';
-import { Home, rootOf, TRASH } from '../support/home.js';
+import { Home, rootOf } from '../support/home.js';
 import { DAY } from '../support/transcripts.js';
-import { Client } from './client.js';
+import { Client, projectsIn } from './client.js';
 import { history } from './events.js';
+import { Person, SYNCED_FOLDER } from './person.js';
+import { Retained } from './retained.js';
 
 /** The executor syncs every write, which costs nothing in memory. */
 const SCRATCH = fs.existsSync('/dev/shm') ? '/dev/shm' : tmpdir();
@@ -35,7 +37,9 @@ export async function playHistories(count, seed) {
 }
 
 export async function play(events, tally = {}) {
-  const home = new Home(fs.realpathSync(fs.mkdtempSync(join(SCRATCH, 'sessionctl-history-'))));
+  const machine = fs.realpathSync(fs.mkdtempSync(join(SCRATCH, 'sessionctl-history-')));
+  const home = new Home(`${machine}/home/user`);
+  home.mkdir('.');
   const RealDate = Date;
   globalThis.Date = class extends RealDate {
     static now = () => home.now;
@@ -44,11 +48,11 @@ export async function play(events, tally = {}) {
     }
   };
   try {
-    const story = new Story(home, tally);
+    const story = new Story(home, `${machine}/tmp`, tally);
     for (const event of events) await story.go(event);
   } finally {
     globalThis.Date = RealDate;
-    fs.rmSync(home.dir, { recursive: true });
+    fs.rmSync(machine, { recursive: true });
   }
 }
 
@@ -57,58 +61,67 @@ const wasDeclined = ({ type, rule }, { notices }) =>
   type === 'handoff' && notices.some((it) => it.rule === rule && it.message.includes('would take the copy out'));
 
 class Story {
-  /** The model: by path, the files that a retain rule matched at some `apply`, and has matched ever since. */
-  #retained = new Map();
-  #promise;
+  /** The text of the last policy that was accepted. */
+  #policy;
 
-  constructor(home, tally) {
-    Object.assign(this, { home, tally, client: new Client(home) });
-    this.context = { places: resolvePlaces({}, { home: home.dir, host: 'here', os: 'linux' }), policy: NO_POLICY };
+  constructor(home, temp, tally) {
+    const client = new Client(home);
+    Object.assign(this, { home, temp, tally, client, person: new Person(home), retained: new Retained(home, client) });
+    this.#load();
   }
 
   async go(event) {
-    this.home.now += MINUTE;
-    await (event.kind in this ? this : this.client)[event.kind](event);
+    const { home, client, person } = this;
+    home.now += MINUTE;
+    await [this, client, person].find((actor) => event.kind in actor)[event.kind](event);
     this.#count('events');
-    this.client.remember();
-    this.#checkRetained();
+    client.remember();
+    this.retained.assertKept(this.#look);
   }
 
   wait({ days }) {
     this.home.now += days * DAY;
   }
 
-  deleteProject({ project }) {
-    this.home.mkdir('code/another');
-    fs.rmSync(this.home.path(project), { recursive: true, force: true });
+  moveHome(event) {
+    this.person.moveHome(event);
+    this.#load(this.#policy);
   }
 
-  editPolicy({ rules, promise, leave, maxPrune }) {
-    const policy = {
-      profiles: { work: `~/${rootOf('work')}`, backup: `~/${rootOf('backup')}` },
+  /** `synced` adds a backup to a folder that is full of the person's own files. */
+  editPolicy({ rules, promise, leave, maxPrune, synced }) {
+    if (synced) this.person.fillSyncedFolder();
+    const policy = JSON.stringify({
+      profiles: {
+        work: `~/${rootOf('work')}`,
+        backup: `~/${rootOf('backup')}`,
+        ...(this.home.exists(SYNCED_FOLDER) && { synced: `~/${SYNCED_FOLDER}` }),
+      },
       builtinCleanup: leave ? 'leave' : 'take-over',
-      safety: { maxPrune },
-      rules: [...rules, ...(promise ? [{ name: 'promise', action: 'retain', match: promise }] : [])],
-    };
+      ...(maxPrune && { safety: { maxPrune } }),
+      rules: [
+        ...rules,
+        ...(synced ? [{ name: 'sync', action: 'handoff', to: 'synced', mode: 'copy' }] : []),
+        ...(promise ? [{ name: 'promise', action: 'retain', match: promise }] : []),
+      ],
+    });
     try {
-      this.context.policy = parsePolicy(JSON.stringify(policy), 'policies.yaml', this.context.places);
+      this.#load(policy);
     } catch (error) {
       if (!(error instanceof PolicyError)) throw error;
       return;
     }
-    this.#promise = promise;
-    this.#forget(({ id }) => !this.#isPromised(id));
+    this.retained.promise(promise);
   }
 
   async apply() {
-    const retainedSoFar = new Map(this.#retained);
-    this.#noteRetained(this.client.transcripts());
+    const transcripts = this.client.transcripts();
+    const promised = this.retained.matchedIn(this.#look());
     const first = await this.#run(() => apply(this.context, { dryRun: false }));
-    if (!first) {
-      // A policy that is refused has promised nothing.
-      this.#retained = retainedSoFar;
-      return;
-    }
+    // A policy that is refused has promised nothing.
+    if (!first) return;
+    for (const { path } of promised) assert.ok(fs.existsSync(path), `a retained file left its profile: ${path}`);
+    this.#assertRemovalsFit(first, transcripts);
     const undone = first.execution.results.filter(({ outcome }) => outcome !== 'done');
     assert.is(
       undone.length,
@@ -129,17 +142,34 @@ class Story {
       actions = await again();
     }
     assert.is(actions.length, 0, `a second apply does: ${actions.map(({ type, rule }) => `${type} by ${rule}`)}`);
-    this.#noteRetained(this.client.transcripts());
+    const picture = this.#look();
+    this.retained.note([...promised, ...this.retained.matchedIn(picture)]);
+    this.retained.assertLinked(picture);
   }
 
   async undo() {
     const changed = await this.#command('undo', (survey) => undoWork(this.context, undefined, survey));
     // Undoing a restore takes the session away again, which is what was asked.
-    if (changed?.work.run?.command === 'restore') this.#forget(() => true);
+    if (changed?.work.run?.command === 'restore') this.retained.forget(() => true);
   }
 
   async restore({ force }) {
     await this.#command('restore', (survey) => restoreWork({ names: [], vanished: true, force }, survey));
+  }
+
+  async restoreTrashed({ pick }) {
+    const { files, trash, ledger } = this.#look();
+    const trashed = [...files].filter(
+      ([path, text]) => path.startsWith(trash) && ledger.find(text)?.role === 'transcript',
+    );
+    if (trashed.length === 0) return;
+    const names = [...ledger.find(this.client.pick(pick, trashed)[1]).ids];
+    // It is a usage error when the session is in its profile already.
+    await this.#command(
+      'restore',
+      (survey) => restoreWork({ names, vanished: false, force: false }, survey),
+      UserError,
+    );
   }
 
   async handOff({ pick, to, mode, force }) {
@@ -152,18 +182,18 @@ class Story {
       return target ? planHandoff({ session, target, mode, force, memory: 'merge' }, survey) : { actions: [] };
     });
     // Until the next `apply`, what a person has moved or replaced is theirs to look after.
-    if (changed && (mode === 'move' || force)) this.#forget(({ id }) => id === source.id);
+    if (changed && (mode === 'move' || force)) this.retained.forget(({ id }) => id === source.id);
   }
 
-  #command(command, build) {
-    return this.#run(() => change(this.context, { command, dryRun: false, thorough: true }, build));
+  #command(command, build, refusal) {
+    return this.#run(() => change(this.context, { command, dryRun: false, thorough: true }, build), refusal);
   }
 
   /** Undefined when the engine refuses, which must change nothing either. */
-  async #run(operation) {
-    const before = observe(this.home.dir);
+  async #run(operation, refusal = Refusal) {
+    const before = this.#look();
     const changed = await operation().catch((error) => {
-      if (!(error instanceof Refusal || error instanceof PolicyError)) throw error;
+      if (!(error instanceof refusal || error instanceof PolicyError)) throw error;
     });
     const results = changed?.execution.results ?? [];
     for (const { action, outcome, detail } of results) {
@@ -175,38 +205,31 @@ class Story {
     const mayErase = ({ type, reason }) => asked(type) || (type === 'undo' && reason.startsWith('memory'));
     const erased = results.flatMap(({ action }) => (mayErase(action) ? action.steps.map(({ path }) => path) : []));
     const permanent = (path) => erased.some((tree) => path.startsWith(tree));
-    assertInvariant(before, observe(this.home.dir), { now: this.home.now, permanent });
+    for (const [former, contents] of this.person.formerHomes)
+      assert.equal(this.person.contentsOf(former), contents, `a former home was written to: ${former}`);
+    assertInvariant(before, this.#look(), { now: this.home.now, permanent });
     return changed;
   }
 
-  #isPromised(id) {
-    const { named, project } = this.client.sessions.get(id);
-    return this.#promise?.named ? named : this.#promise?.project === `~/${project}`;
-  }
-
-  #noteRetained(transcripts) {
-    for (const { id, path, profile } of transcripts.filter(({ id }) => this.#isPromised(id))) {
-      const files = this.home.snapshot(path, path.replace(/\.jsonl$/, ''), `${rootOf(profile)}/file-history/${id}`);
-      // A stub has no name of its own.
-      if (this.#promise.named && !this.home.read(path).includes('custom-title')) continue;
-      for (const [file, text] of Object.entries(files)) this.#retained.set(file, { id, text });
+  /** A rule that names a project removes only a session that has never been filed under another. */
+  #assertRemovalsFit({ work }, transcripts) {
+    const { rules } = JSON.parse(this.#policy ?? '{}');
+    for (const { session, verdict, rule } of work.decisions) {
+      const folder = rules?.find(({ name }) => name === rule)?.match?.project;
+      const transcript = transcripts.find(({ path }) => path === session.inProfile?.transcript.path);
+      if (!folder || !transcript || !['prune', 'archive'].includes(verdict)) continue;
+      const fits = projectsIn(transcript.text).every((project) => `~/${project}/`.startsWith(`${folder}/`));
+      assert.ok(fits, `${rule} removes a session that was also filed outside ${folder}`);
     }
   }
 
-  #forget(isLetGo) {
-    for (const [path, file] of this.#retained) if (isLetGo(file)) this.#retained.delete(path);
+  #load(policy) {
+    const places = resolvePlaces({ TMPDIR: this.temp }, { home: this.home.dir, host: 'here', os: 'linux' });
+    this.context = { places, policy: policy ? parsePolicy(policy, 'policies.yaml', places) : NO_POLICY };
+    this.#policy = policy;
   }
 
-  /** The trash does not count: what is there is on its way out. */
-  #checkRetained() {
-    if (this.#retained.size === 0) return;
-    const trash = this.home.path(TRASH);
-    const kept = [...observe(this.home.dir).files].filter(([path]) => !path.startsWith(trash));
-    for (const [path, { id, text }] of this.#retained) {
-      const isKept = kept.some(([other, held]) => other.includes(id) && held.startsWith(text));
-      assert.ok(isKept, `a retained file is lost: ${path}`);
-    }
-  }
+  #look = () => observe(this.home.dir, { profiles: [this.home.path(SYNCED_FOLDER)], ledger: this.client.ledger });
 
   #count(what) {
     this.tally[what] = (this.tally[what] ?? 0) + 1;

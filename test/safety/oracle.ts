@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { tornSessions } from './oracle-sessions.js';
 
 const DAY = 86_400_000;
 const ID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/;
@@ -24,7 +25,8 @@ function parsed(text) {
 
 /**
  * Every file under the home, as latin1 text by path. `elsewhere` are more folders to look at. `profiles`, `vault`,
- * `trash` and `state` are the real paths of stores that are not in their usual places.
+ * `trash` and `state` are the real paths of stores that are not in their usual places. `ledger` says what the
+ * client wrote.
  */
 export function observe(home, { elsewhere = [], profiles = [], ...places } = {}) {
   const [files, modes] = [new Map(), new Map()];
@@ -45,20 +47,30 @@ export function observe(home, { elsewhere = [], profiles = [], ...places } = {})
   return { ...usual, ...places, home, profiles, files, modes };
 }
 
+/** The folder of the profile that a path is in, if any. */
+function profileOf(path, { home, profiles }) {
+  const usual = /^\/(?:\.claude|\.claude-profiles\/[^/]+|\.ccs\/instances\/[^/]+)(?=\/)/.exec(path.slice(home.length));
+  return profiles.find((it) => within(path, it)) ?? (within(path, home) && usual ? home + usual[0] : undefined);
+}
+
 /** What a path is: a session's file, a cache, project memory, a record of sessionctl's own, or nothing of ours. */
-function kindOf(path, { home, profiles, vault, trash, state }) {
+function kindOf(path, text, picture) {
+  const { vault, trash, state, ledger } = picture;
   if (within(path, state)) return 'state';
   if (HIDDEN.test(path)) return 'hidden';
   if (basename(path) === '.sessionctl.json') return 'record';
   if (within(path, trash)) return /^\/[^/]+\/[^/]+\/entry\.json$/.test(path.slice(trash.length)) ? 'record' : 'trashed';
   if (within(path, vault))
     return /^\/[^/]+\/(?:profile\.json|archived\/[^/]+)$/.test(path.slice(vault.length)) ? 'record' : 'session';
-  const usual = /^\/(?:\.claude|\.claude-profiles\/[^/]+|\.ccs\/instances\/[^/]+)(?=\/)/.exec(path.slice(home.length));
-  const root = profiles.find((it) => within(path, it)) ?? (within(path, home) && usual ? home + usual[0] : undefined);
+  const root = profileOf(path, picture);
   if (root === undefined) return basename(path) === 'settings.json' ? 'settings' : 'unowned';
   const slot = path.slice(root.length + 1);
   if (slot === 'settings.json') return 'settings';
   if (MEMORY.test(slot)) return 'memory';
+  if (ledger) {
+    const role = ledger.find(text)?.role;
+    return role === undefined ? 'unowned' : role === 'cache' ? 'cache' : 'session';
+  }
   if (/sync-conflict|conflicted copy/.test(slot)) return 'unowned';
   const name = slot.split('/')[slot.startsWith('projects/') ? 2 : 1] ?? '';
   if (name.search(ID) === 0 || /^agent-.*\.jsonl$/.test(name) || /^jobs\/[0-9a-f]{8}/.test(slot)) return 'session';
@@ -115,7 +127,7 @@ function withoutPeriod(text = '{}') {
 export function violations(before, after, options = {}) {
   const { now = Date.now(), trashDays = 14, permanent = () => false, cutShort = false, written = [] } = options;
   const found = [];
-  const kind = (path) => kindOf(path, before);
+  const kind = (path) => kindOf(path, before.files.get(path) ?? after.files.get(path), before);
   const actions = actionsBetween(before, after);
   const precious = ['session', 'cache', 'memory', 'trashed'];
   const holders = [...after.files].filter(([path]) => [...precious, 'hidden'].includes(kind(path)));
@@ -174,7 +186,11 @@ export function violations(before, after, options = {}) {
       if (!isWhole) found.push(`half-written: ${path}`);
     }
   }
-  return found;
+  if (!before.ledger) return found;
+  const roots = new Set(
+    [...before.files.keys(), ...after.files.keys()].flatMap((path) => profileOf(path, before) ?? []),
+  );
+  return [...found, ...tornSessions(before, after, [...roots], actions)];
 }
 
 export function assertInvariant(before, after, options) {

@@ -1,0 +1,79 @@
+// What the owner of the home does to it, without the client and without sessionctl.
+import * as fs from 'node:fs';
+import { dirname } from 'node:path';
+import { observe } from '../safety/oracle.js';
+import { rootOf, STATE } from '../support/home.js';
+import { uuidOf } from '../support/transcripts.js';
+
+/** A folder that a policy declares as a profile, and in which the client never runs. */
+export const SYNCED_FOLDER = 'Dropbox';
+
+const NEVER_A_SESSION = uuidOf('never a session');
+
+/** A person's files in a profile, which only look like the client's. */
+export const LOOK_ALIKES = [
+  `notes/${NEVER_A_SESSION}.md`,
+  `photos/${NEVER_A_SESSION}/beach.jpg`,
+  'backups/taxes.tar.gz',
+  'plans/house.pdf',
+  'plans/Next year.md',
+  'todos/shopping.txt',
+];
+
+/** In the synced folder, not even the client's own forms of name are the client's. */
+const SYNCED_FILES = [...LOOK_ALIKES, 'plans/new-garden-shed.md', `debug/${NEVER_A_SESSION}.txt`];
+
+const LONG_AGO = 400;
+
+/** Copies as `cp -a` does between two machines: the mtimes stay, and the hard links do not. */
+const copyTree = (from, to) => fs.cpSync(from, to, { recursive: true, preserveTimestamps: true });
+
+export class Person {
+  /** By path, what each former home holds: nothing, or what it had when it was copied. */
+  formerHomes = new Map();
+
+  constructor(home) {
+    this.home = home;
+  }
+
+  saveFiles({ profile, files }) {
+    this.#save(rootOf(profile), files);
+  }
+
+  fillSyncedFolder() {
+    if (!this.home.exists(SYNCED_FOLDER)) this.#save(SYNCED_FOLDER, SYNCED_FILES);
+  }
+
+  deleteProject({ project }) {
+    this.home.mkdir('code/another');
+    fs.rmSync(this.home.path(project), { recursive: true, force: true });
+  }
+
+  loseState() {
+    fs.rmSync(this.home.path(STATE), { recursive: true, force: true });
+  }
+
+  breakLinks({ profile }) {
+    const root = this.home.path(rootOf(profile));
+    if (!fs.existsSync(root)) return;
+    copyTree(root, `${root}.new`);
+    fs.rmSync(root, { recursive: true });
+    fs.renameSync(`${root}.new`, root);
+  }
+
+  moveHome({ copy }) {
+    const { home } = this;
+    const [from, to] = [home.dir, `${dirname(home.dir)}/user${this.formerHomes.size + 1}`];
+    (copy ? copyTree : fs.renameSync)(from, to);
+    home.dir = to;
+    this.formerHomes.set(from, this.contentsOf(from));
+  }
+
+  contentsOf(folder) {
+    return fs.existsSync(folder) ? [...observe(folder).files] : undefined;
+  }
+
+  #save(folder, files) {
+    for (const file of files) this.home.write(`${folder}/${file}`, `my own ${file}\n`, LONG_AGO);
+  }
+}

@@ -1,0 +1,118 @@
+// The shortest history for each thing that real homes have and a tidy one does not. `play` does the checking; the
+// counts make sure that the history got as far as the actions that it is about.
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { play } from './history.js';
+import { LOOK_ALIKES } from './person.js';
+
+const write = (more) => ({ kind: 'write', profile: 'default', project: 'code/app', age: 40, turns: 1, ...more });
+const policy = (rules, more) => ({ kind: 'editPolicy', rules, maxPrune: '100%', ...more });
+const event = (kind, more) => ({ kind, pick: 0, profile: 'default', ...more });
+const wait = (days) => ({ kind: 'wait', days });
+const APPLY = { kind: 'apply' };
+const CLEANUP = event('cleanup', { days: 1 });
+
+const SWEEP = { name: 'sweep', action: 'sweep', what: ['traces', 'caches'] };
+const PRUNE = { name: 'prune', action: 'prune', match: { olderThan: '30d' } };
+const handoff = (mode) => ({ name: 'handoff', action: 'handoff', to: 'work', mode });
+const IN_APP = { promise: { project: '~/code/app' } };
+const TO_NOTES = event('changeFolder', { project: 'notes' });
+
+const HISTORIES = {
+  "a person's look-alike files are not swept with the client's": [
+    [write({ sideFiles: true }), event('saveFiles', { files: LOOK_ALIKES }), policy([SWEEP]), APPLY],
+    { sweep: 1 },
+  ],
+  'nothing is swept in a declared folder where the client never ran': [
+    [write(), policy([SWEEP], { synced: true }), APPLY, wait(40), APPLY],
+    { handoff: 1, sweep: undefined },
+  ],
+  "a retained session's plan outlives a sweep and the cleanup": [
+    [write({ plan: true }), policy([SWEEP], IN_APP), APPLY, CLEANUP, event('restore')],
+    { sweep: undefined, restore: 1 },
+  ],
+  'a plan moves with its session': [[write({ plan: true }), policy([handoff('move')]), APPLY], { retire: 1 }],
+  'a plan that a fork shares goes with the last of the two': [
+    [write({ plan: true }), event('fork', { sharesPlan: true }), policy([PRUNE]), APPLY, wait(40), APPLY],
+    { prune: 2 },
+  ],
+  'a session is retained in the folder that it changed to': [
+    [
+      write({ project: 'notes' }),
+      event('changeFolder', { project: 'code/app' }),
+      wait(1),
+      policy([PRUNE], IN_APP),
+      APPLY,
+    ],
+    { prune: undefined },
+  ],
+  'a removal must fit every folder that a session was in': [
+    [write(), TO_NOTES, wait(1), policy([{ ...PRUNE, match: { project: '~/code' } }]), APPLY],
+    { prune: undefined },
+  ],
+  'a safety copy follows a /cd': [
+    [write({ sideFiles: true }), policy([], IN_APP), APPLY, TO_NOTES, APPLY, wait(2), CLEANUP, event('restore')],
+    { restore: 1 },
+  ],
+  'a backup has a session once after a /cd': [
+    [write({ sideFiles: true }), policy([handoff('copy')]), APPLY, TO_NOTES, wait(1), APPLY],
+    { handoff: 2 },
+  ],
+  'a safety copy follows a session out of its worktree': [
+    [write({ where: 'worktree' }), policy([], IN_APP), APPLY, event('leaveWorktree'), APPLY],
+    { prune: undefined },
+  ],
+  "a session from another machine's home is retained": [
+    [write({ where: 'other machine' }), policy([PRUNE], IN_APP), APPLY],
+    { prune: undefined },
+  ],
+  'a session is still retained after the home has moved': [
+    [write(), policy([PRUNE], IN_APP), APPLY, event('moveHome'), APPLY],
+    { prune: undefined },
+  ],
+  'a restore after the home has moved goes to the new one': [
+    [write(), policy([PRUNE]), APPLY, event('moveHome'), event('restoreTrashed')],
+    { restore: 1 },
+  ],
+  'an undo in a copy of the home leaves the original alone': [
+    [write(), policy([PRUNE], { leave: true }), APPLY, event('moveHome', { copy: true }), event('undo')],
+    { prune: 1, undo: 1 },
+  ],
+  'the trash and the vault give back what they have after the state folder is lost': [
+    [
+      write(),
+      write({ project: 'notes' }),
+      policy([PRUNE], IN_APP),
+      APPLY,
+      event('loseState'),
+      CLEANUP,
+      event('restore'),
+      event('restoreTrashed'),
+    ],
+    { restore: 2 },
+  ],
+  'broken hard links are made again': [
+    [
+      write(),
+      policy([], IN_APP),
+      APPLY,
+      event('breakLinks'),
+      APPLY,
+      event('resume'),
+      wait(2),
+      CLEANUP,
+      event('restore'),
+    ],
+    { restore: 1 },
+  ],
+};
+
+for (const [name, [events, expected]] of Object.entries(HISTORIES)) {
+  test(name, async () => {
+    const tally = {};
+    await play(events, tally);
+    assert.equal(Object.fromEntries(Object.keys(expected).map((type) => [type, tally[type]])), expected);
+  });
+}
+
+test.run();
