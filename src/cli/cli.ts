@@ -6,6 +6,7 @@ import { EXIT, UserError } from '../model/errors.js';
 import { expandHome } from '../model/paths.js';
 import { type Environment, type Places, resolvePlaces } from '../model/places.js';
 import type { Policy } from '../model/policy.js';
+import { localHostName } from '../state/host-name.js';
 import { saveMemoryFor } from './frugality.js';
 import { Terminal } from './terminal.js';
 
@@ -22,6 +23,7 @@ export class Cli {
     const places = resolvePlaces(env, {
       home,
       host: hostname(),
+      localHost: localHostName(),
       os: process.platform === 'darwin' ? 'macos' : 'linux',
     });
     // The executor takes a link on the way to a path for an intruder, so these are given without any.

@@ -2,6 +2,7 @@ import picocolors from 'picocolors';
 import manifest from '../../package.json' with { type: 'json' };
 import type { Diagnosis } from '../model/finding.js';
 import type { ReportFormat } from '../model/policy-file.js';
+import { defaultPolicyFile } from '../policy/locate.js';
 import { DOCTOR_FORMATS } from '../report/doctor/index.js';
 import type { Cli } from './cli.js';
 import { writeOutputFile } from './output-file.js';
@@ -12,7 +13,12 @@ export function emitDiagnosis(diagnosis: Diagnosis, format: ReportFormat, file: 
     file === undefined
       ? cli.terminal.style
       : { ...cli.terminal.style, colors: picocolors.createColors(false), width: 120 };
-  const text = DOCTOR_FORMATS[format](diagnosis, { ...style, cwd: process.cwd(), version: manifest.version });
+  const text = DOCTOR_FORMATS[format](diagnosis, {
+    ...style,
+    cwd: process.cwd(),
+    version: manifest.version,
+    usualPolicyFile: defaultPolicyFile(cli.places),
+  });
   if (file === undefined) cli.terminal.print([text.trimEnd()]);
   else writeOutputFile(file, text);
 }

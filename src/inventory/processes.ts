@@ -1,5 +1,8 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { attempt, errorCode } from '../model/errors.js';
+
+const ANSWER_TIME = 5000;
 
 /** The fields of /proc/<pid>/stat from the third on. The second is a name, which may hold anything. */
 function statFields(pid: number): string[] | undefined {
@@ -10,6 +13,19 @@ function statFields(pid: number): string[] | undefined {
 /** Tells a process from a later one with its pid. Undefined where there is no /proc. */
 export function startOf(pid: number): string | undefined {
   return statFields(pid)?.[19];
+}
+
+/** When the process started, on a system without /proc. */
+export function startTimeOf(pid: number): number | undefined {
+  const env = { PATH: process.env.PATH, LC_ALL: 'C', TZ: 'UTC' };
+  const options = { env, encoding: 'utf8', stdio: 'pipe', timeout: ANSWER_TIME } as const;
+  return parseStartTime(attempt(() => execFileSync('ps', ['-o', 'lstart=', '-p', String(pid)], options)));
+}
+
+/** Takes the form of `ps`, such as "Wed Sep 30 09:54:56 2026", in UTC. */
+export function parseStartTime(text: unknown): number | undefined {
+  const isDate = typeof text === 'string' && /^\s*\w{3} \w{3} +\d+ [\d:]{8} \d{4}\s*$/.test(text);
+  return isDate ? Date.parse(`${text.trim()} UTC`) : undefined;
 }
 
 export function isRunning(pid: number, start: string | undefined): boolean {

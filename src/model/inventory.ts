@@ -15,6 +15,14 @@ export interface Store {
   isLinked(slot: string, folder: string): boolean;
 }
 
+/** A `cleanupPeriodDays` in a file that takes precedence over a profile's, and that sessionctl never edits. */
+export interface PeriodOverride {
+  file: string;
+  days: number;
+  /** An organisation has set it. Otherwise it is a project's. */
+  managed: boolean;
+}
+
 /** What a profile's settings.json says about Claude Code's own cleanup. */
 export interface CleanupSetting {
   /** The real file, which may be in the user's dotfiles. */
@@ -22,8 +30,10 @@ export interface CleanupSetting {
   exists: boolean;
   /** The value as the file spells it; null when the key is absent. */
   written: string | null;
-  /** The period in force. Undefined when the settings are invalid, which stops the cleanup. */
+  /** The period by this file alone. Undefined when it is invalid, which stops the cleanup. */
   days: number | undefined;
+  /** The managed period, else the shortest that one of the profile's projects sets. */
+  override?: PeriodOverride;
   /** Why the file cannot be edited. */
   obstacle: string | undefined;
   /** The period before sessionctl took over. */

@@ -11,14 +11,18 @@ export interface Places {
   dataDir: string;
   stateDir: string;
   cacheDir: string;
+  /** `$SESSIONCTL_SYSTEM_ROOT`, which is put before the paths of the managed settings. Usually empty. */
+  systemRoot: string;
   host: string;
+  /** On macOS: the machine's name from its sharing settings, which no network changes. */
+  localHost?: string;
   os: OperatingSystem;
 }
 
 export type OperatingSystem = 'linux' | 'macos';
 export type Environment = Readonly<Record<string, string | undefined>>;
 
-export function resolvePlaces(env: Environment, machine: Pick<Places, 'home' | 'host' | 'os'>): Places {
+export function resolvePlaces(env: Environment, machine: Pick<Places, 'home' | 'host' | 'localHost' | 'os'>): Places {
   const { home } = machine;
   // As the XDG specification asks, a relative path is ignored: it would depend on the current directory.
   const absolute = (name: string): string | undefined => {
@@ -30,6 +34,7 @@ export function resolvePlaces(env: Environment, machine: Pick<Places, 'home' | '
     ...machine,
     profileHome: absolute('CLAUDE_PROFILE_HOME') ?? `${home}/.claude-profiles`,
     activeProfileDir: absolute('CLAUDE_CONFIG_DIR'),
+    systemRoot: absolute('SESSIONCTL_SYSTEM_ROOT') ?? '',
     configDir: ours('XDG_CONFIG_HOME', '.config'),
     dataDir: ours('XDG_DATA_HOME', '.local/share'),
     stateDir: ours('XDG_STATE_HOME', '.local/state'),

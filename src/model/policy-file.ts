@@ -239,6 +239,7 @@ export type CheckId =
   | 'offline'
   | 'blocked-deletion'
   | 'schedule-overdue'
+  | 'timer-access'
   | 'last-run'
   | 'interrupted-run'
   | 'backup-coverage'

@@ -5,6 +5,7 @@ import type { Policy, Rule } from '../model/policy.js';
 
 export interface Machine {
   host: string | undefined;
+  localHost?: string;
   os: OperatingSystem;
 }
 
@@ -17,11 +18,12 @@ export function policyFor(machine: Machine, policy: Policy): Policy {
   return { ...policy, rules: policy.rules.filter((rule) => appliesOn(machine, rule)) };
 }
 
-function appliesOn({ host, os }: Machine, { when, action }: Rule): boolean {
+function appliesOn({ host, localHost, os }: Machine, { when, action }: Rule): boolean {
   if (when?.os && !when.os.includes(os)) return false;
   if (!when?.host) return true;
   // A laptop's domain changes with the network that it is on.
   const names = host === undefined ? [] : [host, withoutDomain(host)];
+  if (localHost !== undefined) names.push(localHost, `${localHost}.local`);
   // Under another domain it may be another machine, which is enough to protect.
   const perhaps = action === 'retain' ? when.host.map(withoutDomain).filter((name) => /^[\w-]+$/.test(name)) : [];
   const matches = picomatch([...when.host, ...perhaps], { nocase: true, nonegate: true });

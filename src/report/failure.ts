@@ -9,5 +9,7 @@ const WORDS: Record<Failure['what'], { lead: string; advice: string }> = {
 
 export function failureText({ what, time, problem }: Failure): string {
   const { lead, advice } = WORDS[what];
-  return `${lead} on ${showTime(time)}: ${problem.replace(/\.$/, '')}. ${advice}`;
+  // After a stop at the safety limit, a plain "apply" would only stop again.
+  const next = problem.includes('--allow-over-limit') ? 'First see what "--dry-run" lists.' : advice;
+  return `${lead} on ${showTime(time)}: ${problem.replace(/\.$/, '')}. ${next}`;
 }

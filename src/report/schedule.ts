@@ -49,7 +49,7 @@ export function installLines(installed: ScheduleInstallOutput, style: Style): st
 }
 
 export function statusLines(status: ScheduleStatusOutput, style: Style): string[] {
-  const { timer, policy, lastRun, waitingFor, runLog, problems } = status;
+  const { timer, policy, lastRun, waitingFor, runLog, problems, notes } = status;
   const outcome =
     lastRun?.exitCode === 0 ? 'done' : `exit code ${String(lastRun?.exitCode)}: ${clean(lastRun?.problem ?? 'failed')}`;
   return sections(
@@ -66,6 +66,6 @@ export function statusLines(status: ScheduleStatusOutput, style: Style): string[
       ['Last run', lastRun ? `${when(lastRun.time)}, ${outcome}` : 'never'],
       ['Run log', showPath(runLog, style)],
     ]),
-    warningLines(problems, style),
+    warningLines([...problems, ...notes], style),
   );
 }

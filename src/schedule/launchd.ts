@@ -7,6 +7,9 @@ import { ask, demand, type Host, type Scheduler, writeTimerFile } from './schedu
 const LABEL = 'local.sessionctl';
 const DOMAIN = `gui/${String(process.getuid?.())}`;
 const TARGET = `${DOMAIN}/${LABEL}`;
+/** Together a little over the 20 seconds that launchd gives a running job to end. */
+const BOOTSTRAP_RETRIES = 50;
+const BOOTSTRAP_PAUSE = 500;
 
 const pathIn = ({ places }: Host): string => `${places.home}/Library/LaunchAgents/${LABEL}.plist`;
 const installedText = (host: Host): string | undefined => unlessMissing(() => readFileSync(pathIn(host), 'utf8'));
@@ -23,6 +26,16 @@ function agentText(job: Job, { plist }: Host): string {
   return `${plist.build(agent)}\n`;
 }
 
+/** `bootout` returns before launchd has let go of the agent, and until then `bootstrap` fails. */
+function bootstrap(host: Host, retries: number): void {
+  const command = ['launchctl', 'bootstrap', DOMAIN, pathIn(host)] as const;
+  for (let left = retries; left > 0; left--) {
+    if (ask(command, host).ok) return;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, BOOTSTRAP_PAUSE);
+  }
+  demand(command, host);
+}
+
 export const launchd: Scheduler = {
   name: 'launchd',
   isAvailable: (host) => host.places.os === 'macos' && ask(['launchctl', 'print', DOMAIN], host).ok,
@@ -32,9 +45,9 @@ export const launchd: Scheduler = {
     // Loading it anew would stop a run that is at work.
     if (installedText(host) === text && isLoaded(host)) return;
     demand(['launchctl', 'enable', TARGET], host);
-    ask(['launchctl', 'bootout', TARGET], host);
+    const wasLoaded = ask(['launchctl', 'bootout', TARGET], host).ok || isLoaded(host);
     writeTimerFile(pathIn(host), text);
-    demand(['launchctl', 'bootstrap', DOMAIN, pathIn(host)], host);
+    bootstrap(host, wasLoaded ? BOOTSTRAP_RETRIES : 0);
   },
   find(host) {
     const text = installedText(host);

@@ -11,15 +11,24 @@ const APPLESCRIPT = ['on run argv', 'display notification (item 2 of argv) with 
 /** notify-send reads backslash escapes in a body, and the desktop reads markup. */
 const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '\\': '\\\\' };
 
+/** macOS shows a script's notification only once Script Editor may notify, and asks about that at the first one. */
+export function tryNotification(os: OperatingSystem, env: Environment): string[] {
+  if (os !== 'macos') return [];
+  notify('A failed run will be reported like this.', os, env, 'sessionctl');
+  return [
+    'A trial notification was sent. If none appeared, allow Script Editor under System Settings > Notifications.',
+  ];
+}
+
 /** Does nothing on a machine without a desktop. */
-export function notify(text: string, os: OperatingSystem, env: Environment): void {
+export function notify(text: string, os: OperatingSystem, env: Environment, title = TITLE): void {
   const body = Array.from(text.replace(/\p{Cc}/gu, ' '))
     .slice(0, LONGEST)
     .join('');
   const options = { env, stdio: 'ignore', timeout: ANSWER_TIME, killSignal: 'SIGKILL' } as const;
-  if (os === 'macos') spawnSync('osascript', [...APPLESCRIPT.flatMap((line) => ['-e', line]), TITLE, body], options);
+  if (os === 'macos') spawnSync('osascript', [...APPLESCRIPT.flatMap((line) => ['-e', line]), title, body], options);
   else {
     const plain = body.replace(/[&<>\\]/g, (character) => ESCAPES[character] ?? character);
-    spawnSync('notify-send', ['--app-name=sessionctl', '--', TITLE, plain], options);
+    spawnSync('notify-send', ['--app-name=sessionctl', '--', title, plain], options);
   }
 }

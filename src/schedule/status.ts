@@ -6,6 +6,7 @@ import type { ScheduleStatusOutput, Timetable } from '../model/outputs/schedule-
 import type { Schedule } from '../model/policy.js';
 import { standingFailures } from '../state/chores.js';
 import { readLastRun } from '../state/last-run.js';
+import { accessNotes } from './access.js';
 import { agendaOf, requireSchedule } from './agenda.js';
 import { runLogIn } from './run-log.js';
 import type { Host } from './scheduler.js';
@@ -45,11 +46,14 @@ export function statusOf(host: Host, named: string | undefined, now: number): Sc
 
   let file = named ?? installed;
   let timetables: ReturnType<typeof timetablesOf> = { apply: null, report: null, waitingFor: [] };
+  let notes: string[] = [];
   try {
     const policy = policyAt(file, places);
     file = policy.file;
     if (timer) requireSchedule(policy);
     timetables = timetablesOf({ places, policy }, now);
+    if (timer?.paths)
+      notes = accessNotes({ places, policy }, { scheduler: timer.scheduler.name, node: timer.paths.node });
   } catch (error) {
     problems.push(`No run can start: ${endOfError(error).problem}`);
   }
@@ -71,6 +75,7 @@ export function statusOf(host: Host, named: string | undefined, now: number): Sc
       : null,
     runLog: runLogIn(places.stateDir),
     problems,
+    notes,
     healthy: problems.length + standingFailures(places.stateDir).length === 0,
   };
 }

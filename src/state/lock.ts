@@ -7,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { attempt, isMissing, Refusal, unlessMissing } from '../model/errors.js';
 import { HOUR } from '../model/units.js';
 import { makeFolder, namesIn, PRIVATE_FILE } from './disk.js';
+import { localHostName } from './host-name.js';
 import { drawingOnReserve } from './reserve.js';
 
 const TRIES = 4;
@@ -33,7 +34,7 @@ const short = (text: string | undefined): string =>
 
 function thisMachine(): { host: string; boot: string; namespace: string } {
   return {
-    host: short(hostname()),
+    host: short(localHostName() ?? hostname()),
     boot: short(attempt(() => readFileSync('/proc/sys/kernel/random/boot_id', 'latin1'))),
     namespace: short(attempt(() => readlinkSync('/proc/self/ns/pid'))),
   };

@@ -399,7 +399,7 @@ limits(
     sessions: [...many(1, 0), ...many(3, 0, 'work')],
   },
   `{"rule":"own","profile":null,"prunes":3,"sessions":4,"limit":"2"}
-   does:
+   does: prune
    stops: prune`,
 );
 limits(

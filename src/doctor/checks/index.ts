@@ -18,6 +18,7 @@ import { scheduleOverdue } from './schedule-overdue.js';
 import { secrets } from './secrets.js';
 import { settings } from './settings.js';
 import { shadowedRule } from './shadowed-rule.js';
+import { timerAccess } from './timer-access.js';
 import { traces } from './traces.js';
 import { unknownLayout } from './unknown-layout.js';
 import { unusedRule } from './unused-rule.js';
@@ -46,6 +47,7 @@ export const CHECKS: Record<CheckId, Check> = {
   'shadowed-rule': shadowedRule,
   pending,
   'schedule-overdue': scheduleOverdue,
+  'timer-access': timerAccess,
   'last-run': lastRun,
   'interrupted-run': interruptedRun,
 };

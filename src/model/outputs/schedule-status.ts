@@ -22,6 +22,8 @@ export interface ScheduleStatusOutput {
   runLog: string;
   /** What keeps runs from starting. */
   problems: string[];
+  /** Permissions that the timer needs, and that cannot be checked. */
+  notes: string[];
   /** False when there is a problem, or an unattended run has failed. */
   healthy: boolean;
 }

@@ -7,6 +7,8 @@ export interface Audience extends Style {
   /** Paths below it are given from it, which is how CI systems find a file in their checkout. */
   cwd: string;
   version: string;
+  /** Where the policy would be, for a user who has none. */
+  usualPolicyFile: string;
 }
 
 export type Format = (diagnosis: Diagnosis, audience: Audience) => string;

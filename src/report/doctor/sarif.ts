@@ -13,16 +13,15 @@ export const sarif: Format = ({ checks, findings, policyFile }, audience) => {
     return path.startsWith('/') ? `file://${path}` : path;
   };
   // Code scanning drops a result without a place, so one about the store is put on the policy.
-  const results = findings.map(({ check, level, message, fix, file = policyFile, line }) => ({
-    ruleId: check,
-    ruleIndex: checks.findIndex(({ id }) => id === check),
-    level: LEVELS[level],
-    message: { text: plain(`${message} ${fix}`) },
-    locations:
-      file === undefined
-        ? []
-        : [{ physicalLocation: { artifactLocation: { uri: uriOf(file) }, region: { startLine: line ?? 1 } } }],
-  }));
+  const results = findings.map(
+    ({ check, level, message, fix, file = policyFile ?? audience.usualPolicyFile, line }) => ({
+      ruleId: check,
+      ruleIndex: checks.findIndex(({ id }) => id === check),
+      level: LEVELS[level],
+      message: { text: plain(`${message} ${fix}`) },
+      locations: [{ physicalLocation: { artifactLocation: { uri: uriOf(file) }, region: { startLine: line ?? 1 } } }],
+    }),
+  );
   const driver = {
     name: 'sessionctl',
     version: audience.version,

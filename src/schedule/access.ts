@@ -1,0 +1,16 @@
+import type { Context } from '../engine/context.js';
+import { attempt } from '../model/errors.js';
+import type { SchedulerName } from '../model/timekeeping.js';
+import { timerAccessFix, timerAccessProblem } from '../model/timer-access.js';
+import { resolved } from '../state/disk.js';
+
+/** What a Mac's owner has to allow before the timer can do its work. No program can ask whether that was done. */
+export function accessNotes(
+  { policy, places }: Context,
+  { scheduler, node }: { scheduler: SchedulerName; node: string },
+  others?: readonly string[],
+): string[] {
+  const problem = timerAccessProblem(policy, places, others);
+  const program = scheduler === 'cron' ? '/usr/sbin/cron' : (attempt(() => resolved(node)) ?? node);
+  return problem === undefined ? [] : [`${problem} ${timerAccessFix(program)}`];
+}

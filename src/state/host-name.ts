@@ -1,0 +1,14 @@
+import { execFileSync } from 'node:child_process';
+import { once } from '../model/collections.js';
+import { attempt } from '../model/errors.js';
+
+const ANSWER_TIME = 5000;
+
+/** A Mac's name from its sharing settings. Its host name may come from DHCP, and change with the network. */
+export const localHostName = once((): string | undefined => {
+  if (process.platform !== 'darwin') return undefined;
+  // cron's PATH lacks the folder that scutil is in.
+  const env = { PATH: `${process.env.PATH ?? '/usr/bin'}:/usr/sbin` };
+  const options = { env, encoding: 'utf8', stdio: 'pipe', timeout: ANSWER_TIME } as const;
+  return attempt(() => execFileSync('scutil', ['--get', 'LocalHostName'], options).trim()) || undefined;
+});
