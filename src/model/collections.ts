@@ -25,6 +25,11 @@ export function unique<T>(values: Iterable<T>): T[] {
   return [...new Set(values)];
 }
 
+/** Of values with one key, the first. */
+export function uniqueBy<T>(values: Iterable<T>, keyOf: (value: T) => unknown): T[] {
+  return [...groupBy(values, keyOf).values()].map(([first]) => first);
+}
+
 export function listOf<T>(value: T | T[] | undefined): T[] {
   if (value === undefined) return [];
   return Array.isArray(value) ? value : [value];

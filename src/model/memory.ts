@@ -54,6 +54,8 @@ export interface Memory {
   /** The project that each relinked session now belongs to, by id. */
   aliases: ReadonlyMap<string, Alias>;
   aliasFolder: string;
+  /** Every id that a real run has seen as a session. */
+  seenIds(): ReadonlySet<string>;
   trash: TrashIndex;
   /** `marked`: a marker was left in that folder. `cleanup`: that settings file's period was taken over. */
   record(kind: 'marked' | 'cleanup', path: string): StateRecord;

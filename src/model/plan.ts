@@ -56,7 +56,7 @@ export interface Action {
 }
 
 /** Why a session is held. */
-export type Hold = 'running' | 'active' | 'unreadable' | 'restored' | 'contested' | 'desktop' | 'waiting';
+export type Hold = 'pinned-job' | 'running' | 'active' | 'unreadable' | 'restored' | 'contested' | 'desktop' | 'waiting';
 
 export interface Decision {
   session: Session;

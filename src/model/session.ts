@@ -10,8 +10,9 @@ export type DirectoryState = 'present' | 'deleted' | 'unreachable' | 'foreign' |
  * - `keyed`: elsewhere in the profile, such as `file-history/<id>`
  * - `borrowed`: another session's file that this one points to
  * - `note`: the record in the vault that says "archived"
+ * - `temp`: its folder in the client's temp root, which is only ever a leftover
  */
-export type Role = 'transcript' | 'retired' | 'side' | 'keyed' | 'borrowed' | 'note';
+export type Role = 'transcript' | 'retired' | 'side' | 'keyed' | 'borrowed' | 'note' | 'temp';
 
 /** One path that is named after a session. */
 export interface Item extends Tree {
@@ -91,6 +92,8 @@ export interface Session extends Facts {
   missingSince: number | undefined;
   /** Whether a running client has it open. */
   running: boolean;
+  /** Whether it is a background job that is pinned in the client's own list. */
+  pinnedJob?: boolean;
   restoredAt: number | undefined;
   /** Its owner deleted it with `claude purge` after a run last saw it. */
   purged: boolean;
@@ -142,6 +145,20 @@ export const IN_PROJECT = 'projects/*/';
 
 export function transcriptSlot(id: string): string {
   return `${IN_PROJECT}${id}.jsonl`;
+}
+
+/** Sessions share a plan in a profile. The vault has it once for each, so that none needs another's copy. */
+export function planSlot(id: string, name: string): string {
+  return `plans/${id}.${name}`;
+}
+
+export function isPlanSlot(slot: string): boolean {
+  return slot.startsWith('plans/');
+}
+
+/** A slot as a profile spells it. */
+export function withoutPlanOwner(slot: string): string {
+  return slot.replace(/^plans\/[0-9a-f-]{36}\./, 'plans/');
 }
 
 /** Where the vault keeps a tool result that a fork points to. */

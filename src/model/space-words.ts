@@ -10,6 +10,7 @@ export const KIND_LABELS: Record<FileKind, string> = {
   'side-files': 'other session files',
   traces: 'traces of past sessions',
   caches: 'caches',
+  temp: 'temp folders',
   memory: 'project memory',
   other: 'plugins, settings and the rest',
   vault: 'only in the vault',

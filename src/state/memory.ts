@@ -5,6 +5,7 @@ import { namesIn, readRecordFile, resolved } from './disk.js';
 import { readHolds } from './holds.js';
 import { readObservations } from './observations.js';
 import { textsIn } from './seen-names.js';
+import { readSeenIds } from './seen-sessions.js';
 import { openTrash } from './trash.js';
 
 export function loadMemory(places: Places, now: number): Memory {
@@ -17,6 +18,7 @@ export function loadMemory(places: Places, now: number): Memory {
     holds: readHolds(stateDir),
     aliases: readAliases(aliasFolder),
     aliasFolder,
+    seenIds: () => readSeenIds(stateDir),
     trash: openTrash(resolved(`${places.dataDir}/trash`)),
     record(kind, subject) {
       const path = `${stateDir}/${kind}/${createHash('sha256').update(subject).digest('hex').slice(0, 16)}.json`;

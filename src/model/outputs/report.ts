@@ -9,6 +9,7 @@ export type FileKind =
   | 'side-files'
   | 'traces'
   | 'caches'
+  | 'temp'
   | 'memory'
   | 'other'
   | 'vault'
