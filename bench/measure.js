@@ -12,7 +12,7 @@ export function runOnce({ command: [program, ...args], home, cwd = home, before 
   const start = performance.now();
   const { status, stderr, output } = spawnSync(program, args, {
     cwd,
-    env: { HOME: home, PATH: process.env.PATH },
+    env: { HOME: home, CLAUDE_CODE_TMPDIR: `${home}/tmp`, PATH: process.env.PATH },
     stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
   });
   if (status !== 0) throw new Error(`${program} ${args.join(' ')} exited ${status}: ${stderr}`);

@@ -98,7 +98,7 @@ async function buildCli() {
   const source = `(function (require, importModule, moduleUrl) { ${body} })`;
   writeFileSync(`${outdir}/cli.bundle`, source);
   const saveBytecode = ({ path }) =>
-    promisify(execFile)(process.execPath, [`${root}scripts/save-bytecode.js`], { env: { HOME: path } });
+    promisify(execFile)(process.execPath, [`${root}scripts/save-bytecode.js`], { env: { HOME: path, CLAUDE_CODE_TMPDIR: path } });
   await withDir(saveBytecode, { unsafeCleanup: true });
 }
 

@@ -11,6 +11,8 @@ export interface Places {
   dataDir: string;
   stateDir: string;
   cacheDir: string;
+  /** The folder in which the client makes its temp root. */
+  tempDir: string;
   /** `$SESSIONCTL_SYSTEM_ROOT`, which is put before the paths of the managed settings. Usually empty. */
   systemRoot: string;
   host: string;
@@ -39,5 +41,6 @@ export function resolvePlaces(env: Environment, machine: Pick<Places, 'home' | '
     dataDir: ours('XDG_DATA_HOME', '.local/share'),
     stateDir: ours('XDG_STATE_HOME', '.local/state'),
     cacheDir: ours('XDG_CACHE_HOME', '.cache'),
+    tempDir: absolute('CLAUDE_CODE_TMPDIR') ?? (machine.os === 'macos' ? undefined : absolute('TMPDIR')) ?? '/tmp',
   };
 }

@@ -25,6 +25,7 @@ export function holdOn(session: Session, { policy: { safety }, now }: Setting): 
   if (obstacle) return obstacle;
   if (session.unreadable !== undefined)
     return { hold: 'unreadable', reason: `its transcript cannot be read: ${session.unreadable}` };
+  if (session.pinnedJob) return { hold: 'pinned-job', reason: "it is pinned in Claude Code's list of jobs" };
   const heldUntil = (session.restoredAt ?? -Infinity) + safety.trashFor;
   if (now <= heldUntil) return { hold: 'restored', reason: `restored, and left alone until ${formatDay(heldUntil)}` };
   if (now - changedAt(session) > safety.minIdle) return undefined;

@@ -61,7 +61,7 @@ test(
       'prefix/lib/use.mts',
       `
     import { parsePolicy, plan, type Plan, resolvePlaces, survey } from 'sessionctl';
-    const places = resolvePlaces({}, { home: ${JSON.stringify(home.path('demo'))}, host: 'test', os: 'linux' });
+    const places = resolvePlaces({ TMPDIR: ${JSON.stringify(home.path('tmp'))} }, { home: ${JSON.stringify(home.path('demo'))}, host: 'test', os: 'linux' });
     const policy = parsePolicy('rules: [{ name: all, action: retain }]', 'inline.yaml', places);
     const planned: Plan = plan(policy, (await survey({ places, policy })).inventory, Date.now());
     // @ts-expect-error a verdict is one of six words

@@ -29,7 +29,7 @@ export class Home {
 
   constructor(dir) {
     this.dir = dir;
-    this.env = { HOME: dir, PATH: process.env.PATH, TZ: 'UTC', SESSIONCTL_SYSTEM_ROOT: join(dir, 'system') };
+    this.env = { HOME: dir, TMPDIR: `${dir}/tmp`, CLAUDE_CODE_TMPDIR: `${dir}/tmp`, PATH: process.env.PATH, TZ: 'UTC', SESSIONCTL_SYSTEM_ROOT: join(dir, 'system') };
   }
 
   /** Every method takes paths from the home, or absolute ones. */

@@ -30,7 +30,7 @@ export function define(command: Command, cli: Cli): void {
         typed === undefined ? (await temporaryFolder({ prefix: 'sessionctl-demo', keep: true })).path : cli.path(typed);
       if (existsSync(folder) && readdirSync(folder).length > 0) throw new UserError(`${folder} is not empty`);
       // No variable of this shell reaches the demo, so none can point it at a real store.
-      const demo = new Cli({ HOME: realPathOf(folder) });
+      const demo = new Cli(environmentOf(realPathOf(folder)));
       const { home, configDir } = demo.places;
       mkdirSync(configDir, { recursive: true, mode: 0o700 });
       buildDemoHome(home, Date.now());
@@ -54,10 +54,15 @@ export function define(command: Command, cli: Cli): void {
     });
 }
 
+function environmentOf(home: string): Record<string, string> {
+  return { HOME: home, CLAUDE_CODE_TMPDIR: `${home}/tmp` };
+}
+
 function launcherFor(home: string): string {
   const passed = ['PATH', 'TERM', 'TZ', 'NO_COLOR', 'COLUMNS']
     .map((name) => `\${${name}+"${name}=$${name}"}`)
     .join(' ');
   const program = [process.execPath, packagedPath(PROGRAM)].map(shellQuote).join(' ');
-  return `#!/bin/sh\nexec env -i ${passed} HOME=${shellQuote(home)} ${program} "$@"\n`;
+  const own = Object.entries(environmentOf(home)).map(([name, path]) => `${name}=${shellQuote(path)}`);
+  return `#!/bin/sh\nexec env -i ${passed} ${own.join(' ')} ${program} "$@"\n`;
 }

@@ -24,6 +24,7 @@ const DEFAULT_ROWS = 20;
 const SPARED_AS: Partial<Record<Spared['cause'], string>> = {
   retained: 'retained by the policy (see --ignore-policy)',
   running: 'open in a running client',
+  'pinned-job': "pinned in Claude Code's list of jobs",
   active: 'changed a moment ago',
   restored: 'restored a short while ago',
   waiting: 'in a profile that cannot be seen',
