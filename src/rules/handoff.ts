@@ -11,7 +11,7 @@ import { expiresSoon, touchSteps } from './freshness.js';
 import { reasonFor } from './judge.js';
 import { copySteps, isWanted } from './merge.js';
 import type { Selection } from './selection.js';
-import { earlierCopy, isThroughLink, itemPathsOf, projectedCopy, transferOf } from './transfer.js';
+import { earlierCopy, isThroughLink, itemPathsOf, lacksName, projectedCopy, transferOf } from './transfer.js';
 import type { World } from './world.js';
 
 export interface Setback {
@@ -38,9 +38,14 @@ export function deliver(selection: Selection<HandoffRule>, copies: readonly Sess
 
   const existing = earlierCopy(session, target, copies);
   const isThere = existing?.standing === 'present' || existing?.standing === 'archived';
-  if (isThere && holdsEverything(existing, session, probes)) return { holder: existing };
+  const holder = isThere && holdsEverything(existing, session, probes) ? existing : undefined;
+  if (holder && !(holder.standing === 'present' && lacksName(holder, session))) return { holder };
   const transfer = transferOf(session, ownFiles(session, probes), target, copies, inventory);
   const { arrivals } = transfer;
+  if (holder && arrivals[0]?.fate === 'held') {
+    const cause = `the copy in ${rule.to} is further along but lacks the name; use /rename there`;
+    return rule.mode === 'move' ? setback('diverged', cause) : { holder };
+  }
   if (isThroughLink(transfer)) return setback('not-copied', `the folder in ${rule.to} is a symbolic link`);
   const wanted = arrivals.filter(isWanted);
   if (hasStub(session) && (wanted.length === 0 || (isThere && holdsOwnFiles(existing, session, probes))))

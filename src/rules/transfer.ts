@@ -38,7 +38,16 @@ export function transferOf(
     files,
     probes,
   );
+  // Where both have the same messages, the name comes with the source's transcript.
+  const [first] = arrivals;
+  if (first?.existing && lacksName(existing, source) && probes.compare(first.file, first.existing).relation === 'same')
+    first.fate = 'newer';
   return { source, target, existing, folder, arrivals };
+}
+
+/** A name is no message, so a copy can hold every message and lack it. Retain rules go by it. */
+export function lacksName(copy: Session | undefined, source: Session): boolean {
+  return source.named && copy?.named === false;
 }
 
 /** Also for files that seem to be there already: through a link, they may be the source's own. */

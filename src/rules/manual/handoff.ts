@@ -45,7 +45,7 @@ export function planHandoff(request: HandoffRequest, setting: Setting): Handoff 
   const { inventory } = setting;
   const files = ownFiles(session, inventory.probes).filter(({ item }) => item.role !== 'retired');
   const namesakes = inventory.sessions.filter(({ id }) => id === session.id);
-  const transfer = keepingName(transferOf(session, files, target, namesakes, inventory), setting);
+  const transfer = transferOf(session, files, target, namesakes, inventory);
   const transcript = fateOfTranscript(transfer, request, setting);
   refuseUnsafe(transfer, request, transcript);
 
@@ -63,15 +63,6 @@ export function planHandoff(request: HandoffRequest, setting: Setting): Handoff 
     sideFiles: { copied: side.filter(isWanted).length, kept: side.filter(({ fate }) => fate === 'diverged').length },
     memory: memory.changes,
   };
-}
-
-/** A name is no message, so a copy can hold every message and lack it. Retain rules go by it. */
-function keepingName(transfer: Transfer, { inventory }: Setting): Transfer {
-  const { source, existing, arrivals } = transfer;
-  const [first, ...side] = arrivals;
-  if (!first?.existing || !source.named || existing?.named !== false) return transfer;
-  const isAlike = inventory.probes.compare(first.file, first.existing).relation === 'same';
-  return isAlike ? { ...transfer, arrivals: [{ ...first, fate: 'newer' }, ...side] } : transfer;
 }
 
 function lostNameNotices({ source, target, existing }: Transfer, transcript: Handoff['transcript']): Notice[] {
