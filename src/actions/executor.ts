@@ -5,6 +5,7 @@ import { forgetTranscripts } from '../inventory/facts.js';
 import type { IntentRecord, OutcomeRecord } from '../model/audit.js';
 import { unique } from '../model/collections.js';
 import { attempt, errorMessage } from '../model/errors.js';
+import type { Folders } from '../model/folders.js';
 import type { Inventory } from '../model/inventory.js';
 import type { Progress } from '../model/memory.js';
 import type { Places } from '../model/places.js';
@@ -37,6 +38,8 @@ export interface ExecutorOptions {
   policy: Policy;
   places: Places;
   inventory: Pick<Inventory, 'profiles' | 'vault' | 'trash'>;
+  /** Logged, so that the run's paths can be found again after a move. */
+  folders: Folders;
   lock: Lock;
   /** The paths of interrupted actions. */
   busy: PathSet;
@@ -143,6 +146,7 @@ class Run {
       command,
       policy: policy.hash,
       disks: disksOf(inventory, this.actions),
+      folders: this.options.folders,
     });
   }
 

@@ -6,6 +6,7 @@ import type { IntentRecord, JournalStep, RunRecord } from '../model/audit.js';
 import { unique } from '../model/collections.js';
 import { attempt } from '../model/errors.js';
 import { treeBytes } from '../model/files.js';
+import { foldersHolding } from '../model/folders.js';
 import type { Profile } from '../model/inventory.js';
 import { isWithin } from '../model/paths.js';
 import type { Action } from '../model/plan.js';
@@ -56,6 +57,10 @@ export function intentOf(action: Action, number: number, run: RunRecord, stores:
       session,
       bytes,
       paths,
+      folders: foldersHolding(
+        paths.map(({ from }) => from),
+        run.folders ?? {},
+      ),
     };
     planned.unshift({
       op: 'write',

@@ -1,7 +1,7 @@
 // Renames and removals that never replace anything.
 import { chmodSync, lstatSync, readdirSync, renameSync, rmdirSync, rmSync, unlinkSync } from 'node:fs';
 import { statusOf } from '../inventory/trees.js';
-import { attempt, errorCode } from '../model/errors.js';
+import { attempt, errorCode, isDenied } from '../model/errors.js';
 import { PRIVATE_FOLDER } from '../state/disk.js';
 import { InTheWay } from './conflict.js';
 import { tryHardLink } from './copying.js';
@@ -32,7 +32,7 @@ export function removeTree(path: string): void {
   try {
     rmSync(path, { recursive: true });
   } catch (error) {
-    if (errorCode(error) !== 'EACCES') throw error;
+    if (!isDenied(error)) throw error;
     makeWritable(path);
     rmSync(path, { recursive: true });
   }

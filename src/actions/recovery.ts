@@ -1,6 +1,7 @@
 import type { LoggedAction, LoggedRun, OutcomeRecord } from '../model/audit.js';
 import { errorMessage } from '../model/errors.js';
 import type { Notice } from '../model/plan.js';
+import { whyUnplaced } from '../model/relocation.js';
 import { pathsChangedBy } from '../model/step.js';
 import { count } from '../model/units.js';
 import { runIds, unfinishedRuns } from '../state/audit-reader.js';
@@ -19,22 +20,27 @@ export interface Recovery {
 }
 
 /** Ends the runs that were cut short. What a failing or absent disk prevents is tried again by every later run. */
-export function recover(stateDir: string): Recovery {
+export function recover(stateDir: string, relocate: (run: LoggedRun) => LoggedRun): Recovery {
   const busy = new PathSet();
-  const messages = unfinishedRuns(stateDir).flatMap((run) => recoverRun(run, stateDir, busy));
+  const messages = unfinishedRuns(stateDir).flatMap((run) => recoverRun(relocate(run), stateDir, busy));
   return { notices: messages.map((message) => ({ kind: 'interrupted', message })), busy };
 }
 
 function recoverRun(run: LoggedRun, stateDir: string, busy: PathSet): string[] {
   const log = AuditWriter.resume(stateDir, run);
   const checkDisks = diskCheck(run);
+  const checkReach = (action: LoggedAction): void => {
+    const why = whyUnplaced(action);
+    if (why !== undefined) throw new Offline(why);
+    checkDisks(action);
+  };
   const errors: unknown[] = [];
   const outcomes: OutcomeRecord[] = [];
   for (const action of run.actions.filter(({ result }) => !result).reverse()) {
     const paths = pathsChangedBy(action.steps);
     try {
       if (paths.some(busy.overlaps)) throw new Offline('a later action has to be taken back first');
-      checkDisks(action);
+      checkReach(action);
       outcomes.push(takeBack(action, run.token));
     } catch (error) {
       errors.push(error);
@@ -46,7 +52,7 @@ function recoverRun(run: LoggedRun, stateDir: string, busy: PathSet): string[] {
 
   for (const action of run.actions.filter(({ result }) => result?.outcome === 'done')) {
     try {
-      checkDisks(action);
+      checkReach(action);
       new Set(clearDoomed(action, tasksOf(action, run.token))).forEach((folder) => syncFolder(folder));
     } catch (error) {
       errors.push(error);

@@ -1,4 +1,5 @@
 import { type Command, CommanderError } from 'commander';
+import { isRootInOthersHome, refuseOthersHome } from '../engine/owner.js';
 import { EXIT, UserError } from '../model/errors.js';
 import { failureText } from '../report/failure.js';
 import { showText } from '../report/style.js';
@@ -13,6 +14,7 @@ export async function dispatch(args: readonly string[]): Promise<number> {
   try {
     const program = await createProgram(cli, commandNameIn(args));
     program.hook('preAction', (_, command) => {
+      if (isRootInOthersHome(cli.places)) keepOutOfHome(command, cli);
       if (isRunByPerson(command)) showStandingFailures(cli);
     });
     await program.parseAsync(args, { from: 'user' });
@@ -22,6 +24,17 @@ export async function dispatch(args: readonly string[]): Promise<number> {
     showError(error, cli.terminal);
     return error instanceof UserError ? error.exitCode : EXIT.failed;
   }
+}
+
+/** The commands and subcommands that write nothing in the home but the cache. */
+const READERS = new Set(
+  'completion demo doctor explain list log print report sessions show status test validate'.split(' '),
+);
+
+function keepOutOfHome(command: Command, cli: Cli): void {
+  if (!READERS.has(command.name()) && command.getOptionValue('dryRun') !== true) refuseOthersHome(cli.places);
+  // Nothing can be made below a device, and a cache that cannot be written is only a miss.
+  cli.places.cacheDir = '/dev/null/sessionctl';
 }
 
 /** A shell runs `completion` each time that it starts. */

@@ -1,13 +1,20 @@
 // Everything that changes a store goes through here: one lock, one executor.
 import { execute } from '../actions/executor.js';
 import { recover, type Recovery } from '../actions/recovery.js';
+import { foldersOf } from '../inventory/folders.js';
 import * as processes from '../inventory/processes.js';
-import { errorMessage, EXIT, isDiskFull, UserError } from '../model/errors.js';
+import { once } from '../model/collections.js';
+import { attempt, errorMessage, EXIT, isDiskFull, UserError } from '../model/errors.js';
 import type { Execution, Notice, Work } from '../model/plan.js';
+import { relocateRun } from '../model/relocation.js';
 import { runIds, unfinishedRuns } from '../state/audit-reader.js';
+import { noteArchived, noteLastCopies, readLastCopies } from '../state/last-copies.js';
 import { acquireLock, isLocked, type Lock } from '../state/lock.js';
+import { formerHomesOf, mendState, saveSpare } from '../state/spare.js';
 import type { Context } from './context.js';
+import { refuseOthersHome } from './owner.js';
 import { type Survey, survey, type SurveyOptions } from './survey.js';
+import { todayForRecovery } from './today.js';
 
 export interface Change<W extends Work = Work> {
   work: W;
@@ -66,26 +73,39 @@ async function run<W extends Work>(
   { context, lock, recovered }: Turn,
 ): Promise<Change<W>> {
   const { inventory } = prepared.survey;
+  const { places } = context;
+  // On a full disk the run must go on without these notes, since it may be the one that frees space.
+  attempt(() => noteLastCopies(places.stateDir, inventory, prepared.work.actions));
   const execution = await execute(prepared.work.actions, {
     ...context,
     command,
     inventory,
+    folders: foldersOf(inventory, places),
     lock,
     busy: recovered.busy,
   });
+  attempt(() => noteArchived(places.stateDir, execution.results));
+  attempt(() => saveSpare(places));
   return { ...prepared, execution: { ...execution, notices: [...recovered.notices, ...execution.notices] } };
 }
 
-async function locked<T>(
-  { places: { stateDir } }: Context,
-  work: (lock: Lock, recovered: Recovery) => Promise<T>,
-): Promise<T> {
+async function locked<T>(context: Context, work: (lock: Lock, recovered: Recovery) => Promise<T>): Promise<T> {
+  const { places } = context;
+  const { stateDir } = places;
+  refuseOthersHome(places);
   let lock: Lock | undefined;
   try {
     // State from a newer version is refused before anything is written, even the lock.
     unfinishedRuns(stateDir);
+    readLastCopies(stateDir);
+    formerHomesOf(places);
     lock = await acquireLock(stateDir, processes);
-    return await work(lock, recover(stateDir));
+    attempt(() => mendState(places));
+    const today = once(() => todayForRecovery(context));
+    return await work(
+      lock,
+      recover(stateDir, (cutShort) => relocateRun(cutShort, today())),
+    );
   } catch (error) {
     if (!isDiskFull(error)) throw error;
     throw new UserError(

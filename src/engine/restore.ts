@@ -1,5 +1,6 @@
 import { groupBy, unique } from '../model/collections.js';
-import { UserError } from '../model/errors.js';
+import { Refusal, UserError } from '../model/errors.js';
+import { offlineStores } from '../model/offline.js';
 import { isWithin } from '../model/paths.js';
 import type { Notice, Work } from '../model/plan.js';
 import { mainCopy, type Session, shortId } from '../model/session.js';
@@ -23,9 +24,14 @@ export function restoreWork({ names, vanished, profile, force }: RestoreRequest,
   const isInScope = (it: { profile: string }): boolean => it.profile === (profile ?? it.profile);
   const sessions = inventory.sessions.filter(isInScope);
   const trashed = names.length === 0 ? [] : withNames(trashedSessions(inventory).filter(isInScope), names);
+  const offline = offlineStores(inventory);
   const ids = new Set(
-    names.map((name) => requireNamed([...sessions, ...trashed], name, ', in a profile, the vault or the trash,')[0].id),
+    names.map(
+      (name) => requireNamed([...sessions, ...trashed], name, ', in a profile, the vault or the trash,', offline)[0].id,
+    ),
   );
+
+  if (vanished && !inventory.vault.online) throw new Refusal(`nothing is restored: ${offline.join(', and ')}`);
 
   const fromVault = sessions.filter((session) =>
     ids.has(session.id)

@@ -1,7 +1,7 @@
 // Which sessions a running client has open, by the registry that each client writes itself into.
 import { readdirSync, readlinkSync } from 'node:fs';
 import { isRecord } from '../model/collections.js';
-import { attempt, errorCode, unlessMissing } from '../model/errors.js';
+import { attempt, isDenied, unlessMissing } from '../model/errors.js';
 import { DAY } from '../model/units.js';
 import { REGISTRY } from './layout.js';
 import { isRunning } from './processes.js';
@@ -26,7 +26,7 @@ function unlessClosed<T>(read: () => T): T | undefined {
   try {
     return unlessMissing(read);
   } catch (error) {
-    if (errorCode(error) === 'EACCES') return undefined;
+    if (isDenied(error)) return undefined;
     throw error;
   }
 }

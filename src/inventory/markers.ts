@@ -1,6 +1,6 @@
 // Tells a folder that is really here from the empty mount point of its disk.
-import { statSync } from 'node:fs';
-import { attempt } from '../model/errors.js';
+import { readdirSync, statSync } from 'node:fs';
+import { attempt, errorCode, isDenied } from '../model/errors.js';
 import type { Marker } from '../model/inventory.js';
 import type { Memory } from '../model/memory.js';
 import { MARKER_FILE, parseRecordText } from '../model/records.js';
@@ -27,9 +27,11 @@ export function readRecord(path: string): Record<string, unknown> | undefined {
 export function presenceOf(folder: string, usual: boolean, { memory, directories }: Surroundings): Presence {
   const record = memory.record('marked', folder);
   const known = { recordPath: record.path, recorded: record.fields !== undefined };
-  if (!directories.mayTouch(folder)) {
+  const mayTouch = directories.mayTouch(folder);
+  const denial = mayTouch ? denialAt(folder) : undefined;
+  if (!mayTouch || denial !== undefined) {
     const marker = { ...known, path: `${folder}/${MARKER_FILE}`, file: undefined, backup: false, removable: true };
-    return { online: false, exists: false, marker };
+    return { online: false, exists: false, marker: { ...marker, denial } };
   }
   const path = `${realPathOf(folder)}/${MARKER_FILE}`;
   const file = attempt(() => fileAt(path));
@@ -40,6 +42,16 @@ export function presenceOf(folder: string, usual: boolean, { memory, directories
   const isDangling = isLink(`${folder}/projects`) && !isFolder(`${folder}/projects`);
   const online = !isDangling && (!removable || (exists && (file !== undefined || !known.recorded)));
   return { online, exists, marker: { ...known, path, file, backup, removable } };
+}
+
+/** The error's code, when the system does not let this process into the folder. */
+function denialAt(folder: string): string | undefined {
+  try {
+    readdirSync(folder);
+    return undefined;
+  } catch (error) {
+    return isDenied(error) ? errorCode(error) : undefined;
+  }
 }
 
 function isFolder(path: string): boolean {

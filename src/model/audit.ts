@@ -1,3 +1,4 @@
+import type { Folders } from './folders.js';
 import type { Action, ActionType, SessionRef } from './plan.js';
 import type { Step, TrashStep } from './step.js';
 
@@ -20,6 +21,8 @@ export interface RunRecord {
   token: string;
   /** For each store's folder, a path that is there as long as its disk is. */
   disks: Record<string, string>;
+  /** Where the home and the stores were. Version 0.1 did not write it. */
+  folders?: Folders;
   /** Earlier runs that still had something to take back or clear away. */
   unfinished: string[];
 }
@@ -64,6 +67,8 @@ export type AuditRecord = RunRecord | IntentRecord | OutcomeRecord | EndRecord;
 export interface LoggedAction extends IntentRecord {
   /** Undefined while the run is under way, or if it was killed. */
   result: OutcomeRecord | undefined;
+  /** Set by `relocateRun`: a path of its steps that has no place today. */
+  unplaced?: string;
 }
 
 export interface LoggedRun extends RunRecord {

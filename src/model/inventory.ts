@@ -50,6 +50,8 @@ export interface Marker {
   backup: boolean;
   /** Whether the folder could be on a disk that comes and goes. */
   removable: boolean;
+  /** The error's code, when the folder is offline because the system refuses access. */
+  denial?: string;
   recordPath: string;
   recorded: boolean;
 }

@@ -2,6 +2,12 @@ export function isWithin(path: string, folder: string): boolean {
   return path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/' || folder === '/');
 }
 
+/** A path in the folder `from`, as it is in the folder `to`. Any other path stays. */
+export function rebase(path: string, from: string, to: string): string {
+  if (from === to || !isWithin(path, from)) return path;
+  return `${to}/${path.slice(from.length)}`.replace(/\/+/g, '/').replace(/(?<=.)\/$/, '');
+}
+
 export function abbreviateHome(path: string, home: string): string {
   return home !== '/' && isWithin(path, home) ? `~${path.slice(home.length)}` : path;
 }

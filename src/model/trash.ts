@@ -1,3 +1,4 @@
+import type { Folders } from './folders.js';
 import type { ActionType, SessionRef } from './plan.js';
 import type { Safety } from './policy.js';
 
@@ -20,11 +21,15 @@ export interface TrashManifest {
   session: SessionRef | null;
   bytes: number;
   paths: TrashedPath[];
+  /** The folders that the paths were in. Version 0.1 did not write it. */
+  folders?: Folders;
 }
 
 /** What one action moved to the trash. */
 export interface TrashEntry extends TrashManifest {
   folder: string;
+  /** Set by `relocateEntry`: a path that has no place today. */
+  unplaced?: string;
 }
 
 export interface TrashIndex {

@@ -1,6 +1,7 @@
 // What a plan has to say besides its actions.
 import { groupBy, sumBy } from '../model/collections.js';
-import type { Inventory } from '../model/inventory.js';
+import type { Inventory, Marker } from '../model/inventory.js';
+import { accessAdvice, offlineCause } from '../model/offline.js';
 import type { Notice } from '../model/plan.js';
 import { isBudget } from '../model/policy.js';
 import { bytesOf, type Session, shortId } from '../model/session.js';
@@ -43,15 +44,15 @@ export function someIds(sessions: readonly Session[]): string {
 }
 
 function offlineNotices({ profiles, vault }: Inventory): Notice[] {
-  const advice = (recorded: boolean): string =>
-    recorded ? 'What depends on it waits.' : 'If it is new, make the folder first.';
+  const advice = (marker: Marker): string =>
+    accessAdvice(marker) ?? (marker.recorded ? 'What depends on it waits.' : 'If it is new, make the folder first.');
   const notices = profiles.flatMap(({ name, path, availability, marker, blindSpots }): Notice[] => [
     ...(availability === 'offline'
       ? [
           {
             kind: 'offline',
             profile: name,
-            message: `The profile ${name} (${path}) is offline. ${advice(marker.recorded)}`,
+            message: `The profile ${name} (${path}) is offline${offlineCause(marker)}. ${advice(marker)}`,
           } as const,
         ]
       : []),
@@ -65,7 +66,7 @@ function offlineNotices({ profiles, vault }: Inventory): Notice[] {
   if (!vault.online)
     notices.push({
       kind: 'offline',
-      message: `The vault (${vault.root}) is offline, so no safety copy is made. ${advice(vault.marker.recorded)}`,
+      message: `The vault (${vault.root}) is offline, so no safety copy is made${offlineCause(vault.marker)}. ${advice(vault.marker)}`,
     });
   return notices;
 }

@@ -47,15 +47,19 @@ export function* runsNewestFirst(stateDir: string): Generator<LoggedRun> {
 
 /** The runs that are under way or were cut short, newest first. Each run names those before it that still are. */
 export function unfinishedRuns(stateDir: string): LoggedRun[] {
-  for (const newest of runIds(stateDir).reverse()) {
-    const header = headerOf(auditFile(stateDir, newest));
-    if (!header) continue;
-    return [newest, ...header.unfinished].flatMap((id) => {
-      const run = unlessMissing(() => (hasEndLine(auditFile(stateDir, id)) ? undefined : readRun(stateDir, id)));
-      return run && !run.ended ? run : [];
-    });
+  const header = newestHeader(stateDir);
+  return (header ? [header.run, ...header.unfinished] : []).flatMap((id) => {
+    const run = unlessMissing(() => (hasEndLine(auditFile(stateDir, id)) ? undefined : readRun(stateDir, id)));
+    return run && !run.ended ? run : [];
+  });
+}
+
+export function newestHeader(stateDir: string): RunRecord | undefined {
+  for (const id of runIds(stateDir).reverse()) {
+    const header = headerOf(auditFile(stateDir, id));
+    if (header) return header;
   }
-  return [];
+  return undefined;
 }
 
 function headerOf(path: string): RunRecord | undefined {

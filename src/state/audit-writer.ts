@@ -16,7 +16,7 @@ export class AuditWriter {
     private torn: boolean,
   ) {}
 
-  static begin(stateDir: string, run: Pick<RunRecord, 'command' | 'policy' | 'disks'>): AuditWriter {
+  static begin(stateDir: string, run: Pick<RunRecord, 'command' | 'policy' | 'disks' | 'folders'>): AuditWriter {
     const header: RunRecord = {
       format: FORMAT,
       record: 'run',

@@ -56,7 +56,7 @@ function profileOf(path, { home, profiles }) {
 /** What a path is: a session's file, a cache, project memory, a record of sessionctl's own, or nothing of ours. */
 function kindOf(path, text, picture) {
   const { vault, trash, state, ledger } = picture;
-  if (within(path, state)) return 'state';
+  if (within(path, state) || /\/sessionctl\/state-spare\.json(?:\.new)?$/.test(path)) return 'state';
   if (HIDDEN.test(path)) return 'hidden';
   if (basename(path) === '.sessionctl.json') return 'record';
   if (within(path, trash)) return /^\/[^/]+\/[^/]+\/entry\.json$/.test(path.slice(trash.length)) ? 'record' : 'trashed';

@@ -4,6 +4,7 @@ import { trashedSessions, withNames, withTitle } from '../../engine/trashed.js';
 import { conversationIn } from '../../inventory/transcript/conversation.js';
 import { EXIT, UserError } from '../../model/errors.js';
 import type { Inventory } from '../../model/inventory.js';
+import { offlineStores } from '../../model/offline.js';
 import { mainCopy, newestFirst } from '../../model/session.js';
 import { CONVERSATION_FORMATS, type ConversationFormat, type Heading } from '../../report/conversation.js';
 import { findNamed, requireNamed, requireProfile } from '../../rules/manual/naming.js';
@@ -52,7 +53,12 @@ function locate(word: string, wanted: string | undefined, inventory: Inventory):
     if (unreadable !== undefined) throw new UserError(`${path} cannot be read: ${unreadable}`, EXIT.failed);
     return { id, profile, project, title, source: standing === 'present' ? 'profile' : 'vault', path };
   }
-  const [newest] = requireNamed(withNames(trashedSessions(inventory).filter(isWanted), [word]).reverse(), word);
+  const [newest] = requireNamed(
+    withNames(trashedSessions(inventory).filter(isWanted), [word]).reverse(),
+    word,
+    '',
+    offlineStores(inventory),
+  );
   const { id, profile, project, title = null, transcript } = withTitle(newest);
   return { id, profile, project, title, source: 'trash', path: transcript.path };
 }

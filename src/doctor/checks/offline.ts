@@ -1,3 +1,4 @@
+import { accessAdvice, offlineCause } from '../../model/offline.js';
 import { formatDuration, WEEK } from '../../model/units.js';
 import type { Check, Observation } from '../check.js';
 
@@ -19,11 +20,13 @@ export const offline: Check = {
         fix: 'If it is in use, declare it under "profiles" in the policy.',
       }));
     const missed = away.map(({ name, path, offlineSince = now, marker }): Observation => ({
-      level: now - offlineSince > WEEK ? undefined : 'info',
-      message: `${name} (${path}) is offline${offlineSince < now ? `, and has been for ${formatDuration(now - offlineSince)}` : ''}.`,
-      fix: marker.recorded
-        ? `Plug in its disk. If the folder is a new one that replaces it, delete ${marker.recordPath}.`
-        : 'Plug in its disk, or make the folder if it is new.',
+      level: now - offlineSince > WEEK || marker.denial !== undefined ? undefined : 'info',
+      message: `${name} (${path}) is offline${offlineSince < now ? `, and has been for ${formatDuration(now - offlineSince)}` : ''}${offlineCause(marker)}.`,
+      fix:
+        accessAdvice(marker) ??
+        (marker.recorded
+          ? `Plug in its disk. If the folder is a new one that replaces it, delete ${marker.recordPath}.`
+          : 'Plug in its disk, or make the folder if it is new.'),
     }));
     return [...missed, ...unlisted];
   },

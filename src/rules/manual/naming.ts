@@ -32,9 +32,19 @@ function opening(title: string): string {
   return characters.length > LONGEST_TITLE ? `${characters.slice(0, LONGEST_TITLE).join('')}…` : characters.join('');
 }
 
-export function requireNamed<S extends Nameable>(sessions: readonly S[], word: string, where = ''): [S, ...S[]] {
+/** `offline` says which stores could not be searched. */
+export function notFound(message: string, offline: readonly string[]): UserError {
+  return new UserError(offline.length === 0 ? message : `${message}, but ${offline.join(', and ')}`);
+}
+
+export function requireNamed<S extends Nameable>(
+  sessions: readonly S[],
+  word: string,
+  where = '',
+  offline: readonly string[] = [],
+): [S, ...S[]] {
   const [first, ...others] = findNamed(sessions, word);
-  if (!first) throw new UserError(`no session${where} has the id or name "${word}"`);
+  if (!first) throw notFound(`no session${where} has the id or name "${word}"`, offline);
   return [first, ...others];
 }
 

@@ -4,6 +4,7 @@ import { type FileInfo, holdsAll } from '../../model/files.js';
 import { type Inventory, type Probes, profileNamed } from '../../model/inventory.js';
 import { folderOf } from '../../model/paths.js';
 import { type Action, type Notice, refOf, type Work } from '../../model/plan.js';
+import { whyUnplaced } from '../../model/relocation.js';
 import { IN_PROJECT, mainCopy, pointerIn, type Session, shortId } from '../../model/session.js';
 import { type Guard, type Step, subjectOf, type TrashStep } from '../../model/step.js';
 import { MANIFEST_FILE } from '../../model/trash.js';
@@ -136,10 +137,12 @@ export function isSuperseded(trashed: TrashedSession, inventory: Inventory): boo
 export function restoreFromTrash(trashed: TrashedSession, force: boolean, { inventory, now }: Setting): Work {
   const { probes } = inventory;
   const { id, profile, project, entry } = trashed;
-  const away = whyAway(
-    entry.paths.map(({ from }) => from),
-    inventory,
-  );
+  const away =
+    whyUnplaced(entry) ??
+    whyAway(
+      entry.paths.map(({ from }) => from),
+      inventory,
+    );
   if (away !== undefined) return refusal(id, away);
   if (isSuperseded(trashed, inventory)) return refusal(id, `${profile} has a newer copy than the trash`);
   const rival = successorOf(trashed, inventory);

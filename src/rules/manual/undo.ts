@@ -5,6 +5,7 @@ import { stampOf, treeBytes } from '../../model/files.js';
 import type { Inventory } from '../../model/inventory.js';
 import { folderOf, isWithin } from '../../model/paths.js';
 import { type Action, type Notice, UPKEEP, type Work } from '../../model/plan.js';
+import { whyUnplaced } from '../../model/relocation.js';
 import type { Session } from '../../model/session.js';
 import { destinationOf, type Step, subjectOf, takesAway } from '../../model/step.js';
 import { count, DAY } from '../../model/units.js';
@@ -97,7 +98,7 @@ function mirroredSince({ run, later }: History, { sessions }: Inventory): Map<st
 function obstacleTo(logged: LoggedAction, inventory: Inventory): string | undefined {
   const { probes, trash } = inventory;
   const moves = logged.steps.filter((step) => step.op === 'move');
-  const away = whyAway(pathsOf(logged), inventory);
+  const away = whyUnplaced(logged) ?? whyAway(pathsOf(logged), inventory);
   if (away !== undefined) return away;
   if (moves.some(({ to }) => isWithin(to, trash.root) && !probes.treeAt(to))) {
     const isBack = trashedSessions(inventory).some(({ id }) => id === logged.session?.id);

@@ -1,0 +1,22 @@
+import type { Folders } from '../model/folders.js';
+import type { Inventory } from '../model/inventory.js';
+import type { Places } from '../model/places.js';
+import { realPathOf } from './trees.js';
+
+/** Today's folders. A profile that only a label in the vault names is left out: it may be in a former home. */
+export function foldersOf({ profiles, vault }: Pick<Inventory, 'profiles' | 'vault'>, places: Places): Folders {
+  const folders: Record<string, string> = {
+    home: realPathOf(places.home),
+    state: realPathOf(places.stateDir),
+    trash: realPathOf(`${places.dataDir}/trash`),
+    vault: vault.root,
+    profiles: realPathOf(places.profileHome),
+  };
+  for (const { name, availability, store, cleanup } of profiles) {
+    if (availability === 'unlisted') continue;
+    folders[`profile/${name}`] = store.root;
+    folders[`projects/${name}`] = store.projects;
+    folders[`settings/${name}`] = cleanup.path;
+  }
+  return folders;
+}

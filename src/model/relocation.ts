@@ -1,0 +1,90 @@
+// Where a path that the log or the trash has stored is today. Homes get renamed and copied, and profiles move.
+import type { JournalStep, LoggedAction, LoggedRun } from './audit.js';
+import { type Folders, foldersOfOldEntry, foldersOfOldRun } from './folders.js';
+import { isWithin, rebase } from './paths.js';
+import type { TrashEntry } from './trash.js';
+
+export interface Today {
+  folders: Folders;
+  formerHomes: readonly string[];
+  /** Whether a folder that a record names still serves. By default, when it is one of `folders`. */
+  serves?: (folder: string) => boolean;
+}
+
+/** Undefined for a path that has no place today. */
+type Placer = (path: string) => string | undefined;
+
+/** A folder is looked for at the same path from today's home, and then by its role, which has a profile's name. */
+function placer(then: Folders, today: Today): Placer {
+  const { folders, serves = (folder) => Object.values(folders).includes(folder) } = today;
+  const { home, ...stores } = then;
+  const fromHome = (path: string): string =>
+    home !== undefined && folders.home !== undefined ? rebase(path, home, folders.home) : path;
+  const moves = Object.entries(stores)
+    .map(([role, from]) => ({ from, to: serves(fromHome(from)) ? fromHome(from) : folders[role] }))
+    .sort((a, b) => b.from.length - a.from.length);
+  return (path) => {
+    const holders = moves.filter(({ from }) => isWithin(path, from));
+    for (const { from, to } of holders) if (to !== undefined) return rebase(path, from, to);
+    return holders.length === 0 ? fromHome(path) : undefined;
+  };
+}
+
+/** Inferred folders may be incomplete, so a path outside them has a place only in a folder of today. */
+function placerOfInferred(then: Folders, today: Today): Placer {
+  const place = placer(then, today);
+  const known = Object.values(today.folders);
+  return (path) => {
+    const placed = place(path);
+    const isSure = Object.entries(then).some(([role, folder]) => role !== 'home' && isWithin(path, folder));
+    return placed !== undefined && (isSure || known.some((folder) => isWithin(placed, folder))) ? placed : undefined;
+  };
+}
+
+export function relocateEntry(entry: TrashEntry, today: Today): TrashEntry {
+  const place = entry.folders
+    ? placer(entry.folders, today)
+    : placerOfInferred(foldersOfOldEntry(entry, today.formerHomes), today);
+  return {
+    ...entry,
+    paths: entry.paths.map(({ from, stored }) => ({ from: place(from) ?? from, stored })),
+    unplaced: entry.paths.find(({ from }) => place(from) === undefined)?.from,
+  };
+}
+
+export function relocateRun(run: LoggedRun, today: Today): LoggedRun {
+  const place = run.folders
+    ? placer(run.folders, today)
+    : placerOfInferred(foldersOfOldRun(run, today.formerHomes), today);
+  const disks = Object.entries(run.disks).map(([root, proof]) => [place(root) ?? root, place(proof) ?? proof] as const);
+  return {
+    ...run,
+    disks: Object.fromEntries(disks),
+    actions: run.actions.map((action) => relocateAction(action, place)),
+  };
+}
+
+function relocateAction(action: LoggedAction, place: Placer): LoggedAction {
+  const unplaced: string[] = [];
+  const placeOrNote = (path: string): string => {
+    const placed = place(path);
+    if (placed === undefined) unplaced.push(path);
+    return placed ?? path;
+  };
+  const steps = action.steps.map((step) => withPaths(step, placeOrNote));
+  const placeAll = (folders: readonly string[]): string[] => folders.flatMap((folder) => place(folder) ?? []);
+  return { ...action, steps, makes: placeAll(action.makes), vacates: placeAll(action.vacates), unplaced: unplaced[0] };
+}
+
+function withPaths(step: JournalStep, change: (path: string) => string): JournalStep {
+  if (step.op === 'copy' || step.op === 'move') return { ...step, from: change(step.from), to: change(step.to) };
+  if (step.op === 'drop') return { ...step, path: change(step.path), twin: change(step.twin) };
+  return { ...step, path: change(step.path) };
+}
+
+/** Why nothing may be written for a record with such a path. */
+export function whyUnplaced({ unplaced }: { unplaced?: string }): string | undefined {
+  return unplaced === undefined
+    ? undefined
+    : `${unplaced} is in no profile that is known today. Declare its profile under "profiles", with the name that it had`;
+}
