@@ -2,6 +2,7 @@
 import { dirname } from 'node:path';
 import type { IntentRecord, JournalStep } from '../model/audit.js';
 import { destinationOf, subjectOf } from '../model/step.js';
+import { planSuffixOf } from './plan-names.js';
 
 export interface Task {
   step: JournalStep;
@@ -14,10 +15,11 @@ export interface Task {
 export function tasksOf({ steps, number }: IntentRecord, token: string): Task[] {
   return steps.map((step, at) => {
     const name = `.sessionctl-${token}-${number}-${at}`;
+    const suffix = planSuffixOf(subjectOf(step));
     return {
       step,
       draft: `${dirname(destinationOf(step) ?? subjectOf(step))}/${name}.new`,
-      doomed: `${dirname(subjectOf(step))}/${name}.old`,
+      doomed: `${dirname(subjectOf(step))}/${name}${suffix === undefined ? '' : `-${suffix}`}.old`,
     };
   });
 }

@@ -4,6 +4,7 @@ import { suggest } from '../policy/suggest.js';
 import { plan, type PlanOptions } from '../rules/plan.js';
 import { saveObservations } from '../state/observations.js';
 import { saveBaseline } from './baseline.js';
+import { addSeenIds } from '../state/seen-sessions.js';
 import { type Change, change } from './change.js';
 import type { Context } from './context.js';
 import { endOf, endOfError, isBusy, recordEnd } from './run-end.js';
@@ -48,7 +49,11 @@ function planAndRun(context: Context, { dryRun, review, ...options }: ApplyOptio
     planned.notices.push(...overtakenNotices(surveyed));
     const reviewed = review?.(planned, surveyed) ?? planned;
     // On a full disk the run must go on, since it may be the one that frees space.
-    if (!dryRun) attempt(() => saveObservations(context.places.stateDir, memory.observations, inventory, now));
+    if (!dryRun) {
+      const { stateDir } = context.places;
+      attempt(() => saveObservations(stateDir, memory.observations, inventory, now));
+      attempt(() => addSeenIds(stateDir, inventory.sessions));
+    }
     return reviewed;
   });
 }

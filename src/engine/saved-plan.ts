@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { posix } from 'node:path';
 import { isRecord, sumBy } from '../model/collections.js';
+import { maskPlanNames } from '../actions/plan-names.js';
 import { entryOf } from '../model/entries.js';
 import { errorMessage, Refusal, UserError } from '../model/errors.js';
 import { treeBytes } from '../model/files.js';
@@ -28,7 +29,7 @@ function digestOf(step: Step): string {
     .slice(0, 22);
 }
 
-const toSaved = (action: Action): SavedAction => ({ ...entryOf(action), steps: action.steps.map(digestOf) });
+const toSaved = (action: Action): SavedAction => ({ ...maskPlanNames(entryOf(action)), steps: action.steps.map(digestOf) });
 const identityOf = ({ type, rule, session, paths, bytes, effect, steps }: SavedAction): string =>
   JSON.stringify([type, rule, session, paths, bytes, effect, steps]);
 
@@ -101,7 +102,7 @@ function intersect(fresh: readonly Action[], saved: readonly SavedAction[], { pr
   for (const action of fresh) {
     if (action.type === 'sweep') {
       // More files come of age by the minute, so a sweep is matched file by file.
-      const steps = action.steps.filter((step) => sweptSteps.has(digestOf(step)) && sweptPaths.has(subjectOf(step)));
+      const steps = action.steps.filter((step) => sweptSteps.has(digestOf(step)) && sweptPaths.has(maskPlanNames(subjectOf(step))));
       const trees = steps.flatMap((step) => probes.treeAt(subjectOf(step)) ?? []);
       if (steps.length > 0) kept.add({ ...action, steps, bytes: sumBy(trees, treeBytes) });
     } else if (reviewed.has(identityOf(toSaved(action))) && action.needs.every((needed) => kept.has(needed)))
@@ -112,12 +113,13 @@ function intersect(fresh: readonly Action[], saved: readonly SavedAction[], { pr
 
 function refuseUnowned(actions: readonly SavedAction[], inventory: Inventory, stateDir: string): void {
   const { sessions, leftovers, profiles, vault, trash, probes } = inventory;
-  const owned = new Set([
+  const paths = [
     ...sessions.flatMap(({ inProfile }) => inProfile?.items.map(({ path }) => path) ?? []),
     ...leftovers.map(({ item }) => item.path),
     ...profiles.flatMap(({ marker, cleanup }) => [marker.path, cleanup.path]),
     ...[vault.root, trash.root, probes.resolveProject(stateDir)],
-  ]);
+  ];
+  const owned = new Set(maskPlanNames(paths));
   const isOwned = (path: string): boolean => owned.has(path) || (path !== '/' && isOwned(folderOf(path)));
   const isInProfile = (path: string): boolean =>
     profiles.some(({ store }) => isWithin(path, store.root) || isWithin(path, store.projects));

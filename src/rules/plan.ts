@@ -65,7 +65,7 @@ function assemble(
   const { protects, releases } = planVault(outcome, setting, only);
   // The mistake that the limit has caught may be in a retain rule, so the safety copies stay too.
   const reprieved = new Set(remaining.flatMap((it) => (isStopped(it, stopped) ? placeOf(it.session) : [])));
-  const actions = [
+  const actions = copyingPlansOnce([
     ...takeover.actions,
     ...copies,
     ...planMemoryMerges([...removed, ...remaining], setting, only),
@@ -78,7 +78,7 @@ function assemble(
       survivors,
       departures.taken,
     ),
-  ];
+  ]);
   return {
     // Expiry comes first, since it makes room for the rest.
     actions: [

@@ -9,9 +9,9 @@ export function readSeenIds(stateDir: string): Set<string> {
   return new Set(attempt(() => reading(fileIn(stateDir), (fd) => readFileSync(fd, 'latin1')))?.split('\n'));
 }
 
-export function addSeenIds(stateDir: string, ids: Iterable<string>): void {
+export function addSeenIds(stateDir: string, sessions: readonly { id: string }[]): void {
   const seen = readSeenIds(stateDir);
-  const fresh = [...new Set(ids)].filter((id) => !seen.has(id));
+  const fresh = [...new Set(sessions.map(({ id }) => id))].filter((id) => !seen.has(id));
   if (fresh.length === 0) return;
   makeFolder(stateDir);
   appendFileSync(fileIn(stateDir), `\n${fresh.join('\n')}`, { mode: PRIVATE_FILE });
