@@ -6,6 +6,7 @@ import { isWithin, lastSegment } from '../model/paths.js';
 import type { DirectoryState, Facts, Session } from '../model/session.js';
 import type { Directories } from './directories.js';
 import { encodeProject } from './layout.js';
+import { RemovedWorktrees } from './removed-worktrees.js';
 import { Worktrees } from './worktrees.js';
 
 const ANY_HOME = /^(?:(?:\/var)?\/home|\/Users|[A-Za-z]:\/Users)\/[^/]+|^\/root(?=\/|$)/;
@@ -24,7 +25,7 @@ export class ProjectNames {
   private readonly worktrees: Worktrees;
   private readonly links: readonly Link[];
   private readonly homes: readonly string[];
-  private readonly suspects: (deleted: string, branch?: string) => string[];
+  private readonly removed: RemovedWorktrees;
   readonly projectOf: (cwd: string) => string;
 
   /** Links are looked for at the folders that rules name. `cwds` gives those of all sessions, once they are read. */
@@ -39,9 +40,11 @@ export class ProjectNames {
     this.homes = unique([...homes, directories.home]);
     this.worktrees = new Worktrees(directories, worktrees);
     this.projectOf = this.worktrees.projectOf;
-    this.suspects = this.worktrees.suspectsAmong(() =>
-      cwds().filter((cwd) => directories.examine(cwd).state === 'present'),
-    );
+    this.removed = new RemovedWorktrees(directories, () => [
+      ...cwds(),
+      ...[...memory.aliases.values()].map(({ project }) => project),
+      ...worktrees.map(({ repository }) => repository),
+    ]);
   }
 
   /** What this scan and earlier runs have seen, for the runs to come. */
@@ -117,9 +120,13 @@ export class ProjectNames {
   }
 
   private suspectedRepositories(cwd: string, facts: Whereabouts): string[] {
+    if (this.stateOfProject(cwd, facts) !== 'deleted') return [];
     const project = this.projectOf(cwd);
-    const isUnexplained = this.stateOfProject(cwd, facts) === 'deleted' && this.worktrees.around(project).length === 0;
-    return isUnexplained ? this.suspects(project, facts.branch) : [];
+    const seen = this.worktrees.around(project);
+    if (seen.some(({ repository }) => this.stateOf(repository, facts) !== 'deleted')) return [];
+    // The repository that an earlier run saw may have been renamed since.
+    const byGit = this.removed.byGit(project, facts.branch);
+    return byGit.length > 0 || seen.length > 0 ? byGit : this.removed.byName(project, facts.branch);
   }
 
   /** Every path that a rule may use for a working directory. */

@@ -45,6 +45,13 @@ export class FolderIndex {
     return names;
   }
 
+  /** The working directories of the sessions in all folders but the `listed` ones. */
+  cwdsOutside(listed: ReadonlySet<string> | undefined): string[] {
+    return [...this.versions].flatMap(([path, { name }]) =>
+      listed?.has(name) === false ? (this.cache.get(GROUP, path)?.[1] ?? []) : [],
+    );
+  }
+
   /** `listed` are the names of the folders that `sessions` are all the sessions of; undefined is every folder. */
   update(sessions: readonly Session[], profiles: readonly Profile[], listed: ReadonlySet<string> | undefined): void {
     const byName = groupBy(sessions, ({ inProfile, inVault }) => (inProfile ?? inVault)?.folder);
