@@ -11,6 +11,7 @@ import { withinLimits } from './limit.js';
 import { exceptionNotices, planNotices } from './notices.js';
 import { planMemoryMerges } from './rule-memory.js';
 import { selectMatching } from './selection.js';
+import { copyingPlansOnce } from './shared-plans.js';
 import { isStopped, type Limits, type Outcome, type Ruling, simulate } from './simulation.js';
 import { Survivors } from './survivors.js';
 import { planSweeps, type Sweep } from './sweep.js';
