@@ -7,7 +7,8 @@ import type { SessionRef } from '../model/plan.js';
 import { isRemoval, isSessionRule } from '../model/policy.js';
 import { newestFirst, type Session } from '../model/session.js';
 import { formatDay } from '../model/units.js';
-import { cleanupTimeOf, planTakeover } from '../rules/cleanup.js';
+import { cleanupTimeOf, decidingOutlook, daysLeftBy } from '../rules/cleanup-period.js';
+import { planTakeover } from '../rules/cleanup.js';
 import { expiryOf } from '../model/trash.js';
 import { nextChanges } from '../rules/explain-next.js';
 import { explainRule } from '../rules/explain-rule.js';
@@ -84,7 +85,8 @@ function explainSessions(sessions: readonly Session[], setting: Survey): Explana
       const contenders = policy.rules.filter(
         (it) => selectedBy.includes(it.name) && (isRemoval(it) || it.action === 'retain'),
       );
-      const cleanedUpAt = Math.max(now, cleanupTimeOf(session, outlooks));
+      const outlook = decidingOutlook(session.profile, outlooks, inventory);
+      const cleanedUpAt = Math.max(now, cleanupTimeOf(session, outlook && daysLeftBy(outlook)));
       const leavesAt = isRemoved({ verdict }) ? now : turn && isRemoved(turn.decision) ? turn.time : Infinity;
       return {
         session: sessionEntryOf(session),
@@ -96,6 +98,7 @@ function explainSessions(sessions: readonly Session[], setting: Survey): Explana
         rules: ruling ? policy.rules.filter(isSessionRule).map((it) => explainRule(it, ruling)) : [],
         next: turn ? { date: formatDay(turn.time), verdict: turn.decision.verdict, rule: turn.decision.rule } : null,
         cleanedUpOn: cleanedUpAt < leavesAt ? formatDay(cleanedUpAt) : null,
+        cleanupSetBy: cleanedUpAt < leavesAt ? (outlook?.setBy?.file ?? null) : null,
       };
     });
 }

@@ -1,3 +1,4 @@
+import { notePeriodOverrides } from '../inventory/period-overrides.js';
 import { type Scan, scan } from '../inventory/scan.js';
 import type { Memory } from '../model/memory.js';
 import type { Notice } from '../model/plan.js';
@@ -45,6 +46,7 @@ export async function survey(
     progress,
     onListed,
   });
+  if (inventory.isWhole) notePeriodOverrides(inventory, places);
   if (searches) {
     const { searchForSecrets } = await import('../inventory/secrets/search.js');
     inventory.probes.secretsIn = await searchForSecrets(inventory, places.cacheDir, progress);

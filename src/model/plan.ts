@@ -56,7 +56,8 @@ export interface Action {
 }
 
 /** Why a session is held. */
-export type Hold = 'pinned-job' | 'running' | 'active' | 'unreadable' | 'restored' | 'contested' | 'desktop' | 'waiting';
+export type Hold =
+  'pinned-job' | 'running' | 'active' | 'unreadable' | 'restored' | 'contested' | 'desktop' | 'waiting';
 
 export interface Decision {
   session: Session;
@@ -133,8 +134,11 @@ export interface OverLimit {
 /** What Claude Code's own cleanup means for one profile. */
 export interface CleanupOutlook {
   profile: string;
-  /** The period before this plan; null when invalid settings stop the cleanup. */
+  /** The period before this plan, or that of `setBy`; null when invalid settings stop the cleanup. */
   days: number | null;
+  /** The managed or project settings that decide the period, whatever the plan does to the profile's own. */
+  setBy: { file: string; managed: boolean } | null;
+  /** What becomes of the profile's own setting. */
   status: 'left' | 'takes-over' | 'taken-over' | 'cannot' | 'opted-out' | 'off';
   /** Why the cleanup would get ahead of the policy. */
   cause: string | null;

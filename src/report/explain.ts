@@ -41,7 +41,7 @@ export function explanationLines({ project, sessions, gone }: ExplainOutput, sty
 }
 
 function sessionLines(explanation: Explanation, style: Style): string[] {
-  const { session, reason, outranks, copiedTo, rules, next, cleanedUpOn } = explanation;
+  const { session, reason, outranks, copiedTo, rules, next, cleanedUpOn, cleanupSetBy } = explanation;
   const { bold } = style.colors;
   const lastActive = Date.parse(session.lastActive);
   const facts = [
@@ -62,6 +62,7 @@ function sessionLines(explanation: Explanation, style: Style): string[] {
     ...(cleanedUpOn === null
       ? []
       : [`But Claude Code's own cleanup deletes it at its first start from ${cleanedUpOn} on.`]),
+    ...(cleanupSetBy === null ? [] : [`That period is set in ${showPath(cleanupSetBy, style)}.`]),
     ...(session.standing === 'vanished' ? ['sessionctl did not remove it.'] : []),
     ...(session.standing === 'vanished' || session.standing === 'archived'
       ? [`To get it back: sessionctl restore ${shortId(session.id)}`]

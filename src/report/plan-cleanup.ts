@@ -2,10 +2,16 @@
 import { maxBy, sumBy } from '../model/collections.js';
 import type { CleanupOutlook } from '../model/plan.js';
 import { count } from '../model/units.js';
-import { clean, paragraph, type Style } from './style.js';
+import { clean, paragraph, showPath, type Style } from './style.js';
 
-function describe({ days, status, cause, atRisk }: CleanupOutlook): string {
+function describe({ days, setBy, status, cause, atRisk }: CleanupOutlook, style: Style): string {
   const threat = `deletes after ${count(days ?? 0, 'day')}${atRisk > 0 ? `, and would take ${count(atRisk, 'session')} now` : ''}.`;
+  if (setBy) {
+    const ahead =
+      cause === null ? '' : ` It gets ahead of the policy, since ${cause}. Only the vault keeps retained sessions.`;
+    const source = setBy.managed ? 'the managed settings' : "a project's settings";
+    return `${threat} That is set by ${source}, ${showPath(setBy.file, style)}, which sessionctl cannot override.${ahead}`;
+  }
   switch (status) {
     case 'off':
       return 'does not run, since settings.json is invalid. See "sessionctl doctor".';
@@ -26,7 +32,7 @@ export function cleanupLines(outlooks: readonly CleanupOutlook[], style: Style):
   const shown = outlooks.filter(({ status, days }) => status !== 'left' || (days ?? 0) < 36500);
   if (shown.length === 0) return [];
   const lines = shown.flatMap((outlook) =>
-    paragraph(clean(`${outlook.profile}: ${describe(outlook)}`), '    ', style).map((line, at) =>
+    paragraph(clean(`${outlook.profile}: ${describe(outlook, style)}`), '    ', style).map((line, at) =>
       at === 0 ? line.slice(2) : line,
     ),
   );

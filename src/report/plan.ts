@@ -37,7 +37,9 @@ export function planReport(changed: Changed<Plan>, options: PlanReportOptions, s
   const isWorthTelling =
     !execution ||
     actions.some(({ type }) => type === 'configure') ||
-    plan.cleanup.some(({ status, atRisk }) => status === 'cannot' || (atRisk > 0 && status !== 'taken-over'));
+    plan.cleanup.some(
+      ({ status, atRisk, setBy, cause }) => status === 'cannot' || atRisk > 0 || (setBy !== null && cause !== null),
+    );
   return sections(
     heading(changed, options, style),
     plan.actions.length + plan.blocked.length === 0

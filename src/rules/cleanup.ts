@@ -7,13 +7,13 @@ import { recordText } from '../model/records.js';
 import type { Session } from '../model/session.js';
 import type { Step } from '../model/step.js';
 import { DAY, formatDuration, WEEK } from '../model/units.js';
+import { cleanupTimeOf, NEVER_DAYS, overrideOf } from './cleanup-period.js';
 import { selectMatching } from './selection.js';
 import type { Outcome, Ruling } from './simulation.js';
 import type { Sweep } from './sweep.js';
 import type { Setting } from './world.js';
 
-/** A hundred years. The client takes 0 for an error, not for "never". */
-export const NEVER_DAYS = 36500;
+export { NEVER_DAYS };
 
 interface Cause {
   rule: string | null;
@@ -32,13 +32,6 @@ export function cleanupDaysOfBackup({ cleanup }: Profile, policy: Policy): numbe
   return policy.builtinCleanup === 'take-over' && cleanup.obstacle === undefined ? undefined : cleanup.days;
 }
 
-/** When the built-in cleanup takes the session, once this run has done what it can. Infinity is never. */
-export function cleanupTimeOf({ profile, inProfile }: Session, outlooks: readonly CleanupOutlook[]): number {
-  const { days, status } = outlooks.find((it) => it.profile === profile) ?? {};
-  if (!inProfile || !days || days >= NEVER_DAYS || status === 'takes-over') return Infinity;
-  return inProfile.transcript.mtimeMs + days * DAY;
-}
-
 /** With `only`, no other rule is a cause. */
 export function planTakeover(setting: Setting, { remaining, copies }: Outcome, only?: string): Takeover {
   const { inventory, policy, now } = setting;
@@ -53,8 +46,12 @@ export function planTakeover(setting: Setting, { remaining, copies }: Outcome, o
     if (profile.availability !== 'online' || !willExist) continue;
     const rulings = byProfile.get(profile.primary) ?? [];
     const { days, formerDays, path } = profile.cleanup;
-    const causes = days === undefined || days >= NEVER_DAYS ? [] : causesFor(profile, days * DAY, rulings, setting);
-    const cause = causes.find(({ rule }) => only === undefined || rule === only);
+    const causeWith = (period = NEVER_DAYS): Cause | undefined =>
+      (period >= NEVER_DAYS ? [] : causesFor(profile, period * DAY, rulings, setting)).find(
+        ({ rule }) => only === undefined || rule === only,
+      );
+    // The profile's own period is raised under an override too, since that can go at any time.
+    const cause = causeWith(days);
     const status = statusOf(profile, policy, cause);
     if (status === 'takes-over' && cause && !configured.has(path))
       takeover.actions.push(configureAction(profile, cause, setting));
@@ -70,17 +67,20 @@ export function planTakeover(setting: Setting, { remaining, copies }: Outcome, o
         permanent: false,
       });
     }
-    const isAtRisk = (session: Session): boolean =>
-      now - (session.inProfile?.transcript.mtimeMs ?? now) > (days ?? Infinity) * DAY;
+    const override = overrideOf(profile.cleanup, status === 'takes-over' ? NEVER_DAYS : days);
+    const inForce = override?.days ?? days;
     takeover.outlooks.push({
       profile: profile.name,
-      days: days ?? null,
+      days: inForce ?? null,
+      setBy: override ? { file: override.file, managed: override.managed } : null,
       status,
-      cause: cause?.text ?? null,
-      atRisk: rulings.filter((ruling) => isAtRisk(ruling.session)).length,
+      cause: (override ? causeWith(override.days) : cause)?.text ?? null,
+      atRisk: rulings.filter(({ session }) => cleanupTimeOf(session, inForce) < now).length,
       formerDays: former ?? null,
       expireAfterDays:
-        former === undefined ? null : Math.max(former, Math.ceil(maxBy(policy.rules.filter(isRemoval), waitOf) / DAY)),
+        former === undefined || override
+          ? null
+          : Math.max(former, Math.ceil(maxBy(policy.rules.filter(isRemoval), waitOf) / DAY)),
       unselected: setting.backups.has(profile.primary) ? 0 : countUnselected(rulings, policy),
     });
   }

@@ -1,7 +1,7 @@
 // Taking over from Claude Code's own cleanup.
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { cleanupTimeOf } from '../../src/rules/cleanup.js';
+import { cleanupTimeOf, periodsLeft } from '../../src/rules/cleanup-period.js';
 import { archive, BACKUP, copyTo, moveTo, OLD, old, prune, retain, sweep } from './rules.js';
 import { DAY, NOW, settingFor } from './scene.js';
 import { headLines, planFor, steps, table } from './table.js';
@@ -313,9 +313,9 @@ swept('a shorter one does not hurry them', sharing(period(5), 19), '');
 swept('and a cleanup that is off keeps them', sharing(period(undefined), 400), '');
 
 const deadlines = table((setting, scene) => {
-  const { cleanup } = planFor(setting, scene);
+  const periods = periodsLeft(planFor(setting, scene).cleanup, setting.inventory);
   return setting.inventory.sessions.map(
-    (it) => `${it.profile}/${it.id} in ${(cleanupTimeOf(it, cleanup) - NOW) / DAY} days`,
+    (it) => `${it.profile}/${it.id} in ${(cleanupTimeOf(it, periods.get(it.profile)) - NOW) / DAY} days`,
   );
 });
 

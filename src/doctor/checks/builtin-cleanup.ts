@@ -2,8 +2,9 @@ import { DEFAULT_CLEANUP_DAYS } from '../../inventory/layout.js';
 import { profileNamed } from '../../model/inventory.js';
 import type { CleanupOutlook } from '../../model/plan.js';
 import { count } from '../../model/units.js';
-import { NEVER_DAYS } from '../../rules/cleanup.js';
+import { NEVER_DAYS } from '../../rules/cleanup-period.js';
 import type { Check } from '../check.js';
+import { overrideFix } from './settings.js';
 
 const BY_HAND = `set "cleanupPeriodDays": ${NEVER_DAYS}`;
 
@@ -17,7 +18,7 @@ export const builtinCleanup: Check = {
   summary: "Claude Code's own cleanup deletes sessions, or gets ahead of the policy",
   level: 'warn',
   run: ({ plan, inventory, policy }) =>
-    plan.cleanup.flatMap(({ profile, days, status, cause, atRisk }) => {
+    plan.cleanup.flatMap(({ profile, days, setBy, status, cause, atRisk }) => {
       const { cleanup, exists, primary } = profileNamed(inventory, profile);
       if (days === null || days >= NEVER_DAYS || !exists) return [];
       const hasPolicy = policy.file !== undefined;
@@ -26,9 +27,11 @@ export const builtinCleanup: Check = {
         !hasPolicy && days <= DEFAULT_CLEANUP_DAYS && inventory.sessions.some((it) => it.profile === primary);
       if (cause === null && atRisk === 0 && !mayNotKnow) return [];
       const next = atRisk > 0 ? `, and will take ${count(atRisk, 'session')} at its next start` : '';
+      const message = `Claude Code deletes the sessions in ${profile} after ${count(days, 'day')}${next}${cause === null ? '' : `, although ${cause}`}.`;
+      if (setBy) return { message, fix: `${setBy.file} sets that period. ${overrideFix(setBy)}`, file: setBy.file };
       return {
         level: status === 'opted-out' || (status === 'left' && hasPolicy) ? 'info' : undefined,
-        message: `Claude Code deletes the sessions in ${profile} after ${count(days, 'day')}${next}${cause === null ? '' : `, although ${cause}`}.`,
+        message,
         fix:
           (hasPolicy ? FIXES[status] : undefined) ??
           (hasPolicy

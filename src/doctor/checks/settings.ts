@@ -1,17 +1,27 @@
-import { repositoryAbove } from '../../inventory/git.js';
+import { managedFiles } from '../../inventory/managed-settings.js';
+import { projectSettingsOf } from '../../inventory/period-overrides.js';
 import { readPeriod } from '../../inventory/settings.js';
 import { realPathOf } from '../../inventory/trees.js';
 import { maxBy, unique } from '../../model/collections.js';
-import { errorMessage } from '../../model/errors.js';
-import type { OperatingSystem } from '../../model/places.js';
+import { attempt, errorMessage } from '../../model/errors.js';
+import type { PeriodOverride, Profile } from '../../model/inventory.js';
 import { count } from '../../model/units.js';
-import { NEVER_DAYS } from '../../rules/cleanup.js';
+import { NEVER_DAYS } from '../../rules/cleanup-period.js';
 import type { Check, Observation } from '../check.js';
 
-const MANAGED: Record<OperatingSystem, string> = {
-  linux: '/etc/claude-code/managed-settings.json',
-  macos: '/Library/Application Support/ClaudeCode/managed-settings.json',
-};
+export function overrideFix({ managed }: Pick<PeriodOverride, 'managed'>): string {
+  return `${managed ? 'Ask your administrator to raise it' : 'Remove the key'}. Until then, only the vault keeps retained sessions.`;
+}
+
+function overrideFinding(override: PeriodOverride): Observation {
+  const { file, days } = override;
+  return {
+    message: `${file} sets cleanupPeriodDays to ${days}. A client that loads it deletes the sessions of every project after ${count(days, 'day')}, whatever the profile says.`,
+    fix: overrideFix(override),
+    file,
+    line: attempt(() => readPeriod(file))?.line,
+  };
+}
 
 /** `overridden` is the longest period of a profile, for a file that takes precedence over theirs. */
 function examineFile(file: string, overridden?: number): Observation[] {
@@ -29,15 +39,7 @@ function examineFile(file: string, overridden?: number): Observation[] {
         },
       ];
     }
-    if (overridden === undefined || days >= overridden) return [];
-    return [
-      {
-        message: `${file} sets cleanupPeriodDays to ${days}. A client that loads it deletes the sessions of every project after ${count(days, 'day')}, whatever the profile says.`,
-        fix: 'Remove the key. Until then, only the vault keeps retained sessions.',
-        file,
-        line,
-      },
-    ];
+    return days < (overridden ?? 0) ? [overrideFinding({ file, days, managed: false })] : [];
   } catch (error) {
     return [
       {
@@ -58,24 +60,23 @@ export const settings: Check = {
     const online = inventory.profiles.filter(({ availability }) => availability === 'online');
     const own = unique(online.map(({ cleanup }) => cleanup.path));
     // A profile without a valid period deletes nothing, until another file gives it one.
-    const longest = maxBy(plan.cleanup, ({ days, status }) =>
-      status === 'takes-over' ? NEVER_DAYS : (days ?? NEVER_DAYS),
-    );
-    // A session in a worktree loads the settings of that checkout.
-    const starts = unique(
-      inventory.sessions.flatMap(({ directory, project, cwd }) =>
-        directory === 'present' ? [project ?? [], cwd ?? []].flat() : [],
-      ),
-    );
-    const folders = unique(starts.flatMap((folder) => [folder, repositoryAbove(folder) ?? folder]).map(realPathOf));
-    const others = folders.flatMap((folder) =>
-      ['settings.json', 'settings.local.json'].map((name) => `${folder}/.claude/${name}`),
-    );
+    const ownDays = ({ name, cleanup }: Profile): number =>
+      plan.cleanup.some(({ profile, status }) => profile === name && status === 'takes-over')
+        ? NEVER_DAYS
+        : (cleanup.days ?? NEVER_DAYS);
+    const inUse = online.filter(({ name }) => plan.cleanup.some(({ profile }) => profile === name));
+    const longestUnmanaged = maxBy(inUse, (profile) => (profile.cleanup.override?.managed ? 0 : ownDays(profile)));
+    const managed = inUse.flatMap((profile) => {
+      const { override } = profile.cleanup;
+      return override?.managed && override.days < ownDays(profile) ? [[override.file, override] as const] : [];
+    });
+    const ofProjects = projectSettingsOf(inventory.sessions).flat();
     return [
       ...own.flatMap((file) => examineFile(file)),
-      ...[...others, MANAGED[places.os]].flatMap((file) =>
-        own.includes(realPathOf(file)) ? [] : examineFile(file, longest),
-      ),
+      ...ofProjects.flatMap((file) => (own.includes(realPathOf(file)) ? [] : examineFile(file, longestUnmanaged))),
+      // Of the managed files only one is in force, so each is looked at only for being broken.
+      ...managedFiles(places).flatMap((file) => examineFile(file, 0)),
+      ...[...new Map(managed).values()].map(overrideFinding),
     ];
   },
 };

@@ -33,6 +33,8 @@ export interface Explanation {
   next: { date: string; verdict: Verdict; rule: string | null } | null;
   /** The day from which Claude Code's own cleanup deletes it. Null where that is taken over, or a rule comes first. */
   cleanedUpOn: string | null;
+  /** The managed or project settings file whose period gives that day. */
+  cleanupSetBy: string | null;
 }
 
 export interface Departure {

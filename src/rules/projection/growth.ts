@@ -5,6 +5,7 @@ import type { Probes, Profile } from '../../model/inventory.js';
 import type { Growth } from '../../model/overview.js';
 import { bytesOf, mainCopy, type Session, sessionKey, transcriptSlot } from '../../model/session.js';
 import { DAY, YEAR } from '../../model/units.js';
+import { daysInForce } from '../cleanup-period.js';
 import type { Setting } from '../world.js';
 import { bundle } from './bundles.js';
 
@@ -109,7 +110,7 @@ export class Pace {
 /** Days from before the store began, or whose sessions may have been removed, would pass for idle ones. */
 function periodDays(sessions: readonly Session[], { policy, inventory, now }: Setting): number {
   const isInUse = ({ name }: Profile): boolean => sessions.some(({ profile }) => profile === name);
-  const cleanups = inventory.profiles.filter(isInUse).map(({ cleanup }) => cleanup.days ?? Infinity);
+  const cleanups = inventory.profiles.filter(isInUse).map(({ cleanup }) => daysInForce(cleanup) ?? Infinity);
   const prunes = policy.rules
     .flatMap((rule) => (rule.action === 'prune' ? rule.match : []))
     .map(({ olderThan = Infinity }) => Math.floor(olderThan / DAY))

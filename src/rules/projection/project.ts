@@ -6,12 +6,13 @@ import type { Plan } from '../../model/plan.js';
 import { bytesOf, type Session } from '../../model/session.js';
 import { pathsIn } from '../../model/step.js';
 import { DAY, YEAR } from '../../model/units.js';
+import { type Periods, periodsAlone, periodsLeft } from '../cleanup-period.js';
 import { planTakeover } from '../cleanup.js';
 import { atRest } from '../forecast.js';
 import { type Ruling, simulate } from '../simulation.js';
 import { protectionOf } from '../vault.js';
 import type { Setting } from '../world.js';
-import { isCleanedUp, leftoverBytes, type Periods, periodsAlone, periodsLeft } from './builtin.js';
+import { isCleanedUp, leftoverBytes } from './builtin.js';
 import { Pace } from './growth.js';
 
 /** Each date costs a run of the planner, so there are fewer of them the more sessions the year may see. */
