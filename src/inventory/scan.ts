@@ -54,7 +54,8 @@ export async function scan(options: ScanOptions): Promise<Scan> {
     ...(vault.online ? profiles.map((profile) => profile.vault) : []),
   ]);
   const scanned = new Map<string, ScanResult>();
-  const names = new ProjectNames(directories, memory, foldersNamedBy(policy), () => cwdsIn(scanned));
+  const cwds = (): string[] => unique([...cwdsIn(scanned), ...index.cwdsOutside(folders)]);
+  const names = new ProjectNames(directories, memory, foldersNamedBy(policy), cwds);
   const folders = within === undefined ? undefined : index.foldersOf(names.projectOf(within), names.projectOf);
 
   const comparer = new Comparer(
@@ -93,7 +94,9 @@ function foldersNamedBy({ rules }: Policy): string[] {
 }
 
 function cwdsIn(scanned: ReadonlyMap<string, ScanResult>): string[] {
-  return unique([...scanned.values()].flatMap((result) => ('reading' in result ? (result.reading.cwd ?? []) : [])));
+  return [...scanned.values()].flatMap((result) =>
+    'reading' in result ? [result.reading.cwd ?? [], result.reading.relocations ?? []].flat() : [],
+  );
 }
 
 function haveLikeEnds(a: ScanResult | undefined, b: ScanResult | undefined): boolean {

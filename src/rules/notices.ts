@@ -10,6 +10,7 @@ import { withIdleExceptions } from './astray.js';
 import { clockNotices } from './expiry.js';
 import { lostFiles } from './files.js';
 import { isRemoved } from './judge.js';
+import { relinkNotices } from './relink-notices.js';
 import type { Ruling } from './simulation.js';
 import { type Setting, worldOf } from './world.js';
 
@@ -23,6 +24,7 @@ export function planNotices(remaining: readonly Ruling[], setting: Setting): Not
       setting.inventory,
     ),
     ...budgetNotices(remaining),
+    ...relinkNotices(remaining),
     ...clockNotices(setting),
   ];
 }
