@@ -24,6 +24,7 @@ import type { Scene } from './guards.js';
 import { foldersChangedBy, intentOf, withoutUserText } from './intent.js';
 import { PathSet } from './path-set.js';
 import { perform, type Performance } from './perform.js';
+import { maskPlanNames } from './plan-names.js';
 import { clearDoomed } from './rollback.js';
 import { tasksOf } from './scratch.js';
 
@@ -108,7 +109,7 @@ class Run {
     for (const { action, intent } of entries) {
       // Lets a signal be heard.
       await nextTurn();
-      const { disk, diskFull = false, ...result } = this.attempt({ action, intent }, log);
+      const { disk, diskFull = false, ...result } = maskPlanNames(this.attempt({ action, intent }, log));
       this.results.set(action, { action, ...result });
       this.diskFull ||= diskFull;
       if (disk === 'open') {
@@ -178,7 +179,7 @@ class Run {
       return clearDoomed(intent, tasksOf(intent, header.token));
     } catch (error) {
       this.tidy = false;
-      const detail = `the space was not freed: ${errorMessage(error)}`;
+      const detail = maskPlanNames(`the space was not freed: ${errorMessage(error)}`);
       this.results.set(action, { action, outcome: 'failed', detail });
       return [];
     }

@@ -13,6 +13,7 @@ import type { Action } from '../model/plan.js';
 import { FORMAT } from '../model/records.js';
 import { destinationOf, type MoveStep, pathsChangedBy } from '../model/step.js';
 import { MANIFEST_FILE, type TrashedPath, trashFolderName, type TrashManifest } from '../model/trash.js';
+import { maskPlanNames, planSuffixOf } from './plan-names.js';
 
 /** Leaves room for a number within the 255 bytes of a name. */
 const LONGEST_STORED_NAME = 60;
@@ -35,7 +36,8 @@ export function intentOf(action: Action, number: number, run: RunRecord, stores:
   const planned = action.steps.map((step): JournalStep => {
     if (step.op === 'move') return directed(step, action, stores);
     if (step.op !== 'trash') return step;
-    const stored = `${paths.length + 1}-${Array.from(basename(step.path)).slice(-LONGEST_STORED_NAME).join('')}`;
+    const name = planSuffixOf(step.path) ?? Array.from(basename(step.path)).slice(-LONGEST_STORED_NAME).join('');
+    const stored = `${paths.length + 1}-${name}`;
     paths.push({ from: step.path, stored });
     return {
       op: 'move',
@@ -107,10 +109,10 @@ function directed(step: MoveStep, { steps }: Action, { profiles }: Stores): Move
 }
 
 export function withoutUserText(intent: IntentRecord): IntentRecord {
-  return {
+  return maskPlanNames({
     ...intent,
     steps: intent.steps.map((step) => (step.op === 'write' && step.confidential ? { ...step, text: '' } : step)),
-  };
+  });
 }
 
 export function foldersWrittenIn(steps: readonly JournalStep[]): string[] {

@@ -10,6 +10,7 @@ import { syncFolder } from '../state/disk.js';
 import { diskCheck, Offline } from './disks.js';
 import { foldersChangedBy } from './intent.js';
 import { PathSet } from './path-set.js';
+import { maskPlanNames, withPlanNames } from './plan-names.js';
 import { clearDoomed, rollBack } from './rollback.js';
 import { tasksOf } from './scratch.js';
 
@@ -22,8 +23,8 @@ export interface Recovery {
 /** Ends the runs that were cut short. What a failing or absent disk prevents is tried again by every later run. */
 export function recover(stateDir: string, relocate: (run: LoggedRun) => LoggedRun): Recovery {
   const busy = new PathSet();
-  const messages = unfinishedRuns(stateDir).flatMap((run) => recoverRun(relocate(run), stateDir, busy));
-  return { notices: messages.map((message) => ({ kind: 'interrupted', message })), busy };
+  const messages = unfinishedRuns(stateDir).flatMap((run) => recoverRun(withPlanNames(relocate(run)), stateDir, busy));
+  return { notices: maskPlanNames(messages).map((message) => ({ kind: 'interrupted', message })), busy };
 }
 
 function recoverRun(run: LoggedRun, stateDir: string, busy: PathSet): string[] {
@@ -48,7 +49,7 @@ function recoverRun(run: LoggedRun, stateDir: string, busy: PathSet): string[] {
     }
   }
   // Even with nothing to add: a killed run may have written its outcomes and not synced them.
-  log.append(outcomes);
+  log.append(maskPlanNames(outcomes));
 
   for (const action of run.actions.filter(({ result }) => result?.outcome === 'done')) {
     try {

@@ -1,4 +1,5 @@
 // Reading the audit log and the trash, and undoing a run.
+import { withPlanNames } from '../actions/plan-names.js';
 import { foldersOf } from '../inventory/folders.js';
 import type { LoggedRun } from '../model/audit.js';
 import { UserError } from '../model/errors.js';
@@ -27,7 +28,7 @@ export function undoWork({ places }: Context, id: string | undefined, survey: Su
     if (id === undefined ? isWorthUndoing(history) : Number(id) === Number(run.run)) {
       if (run.command === 'undo')
         throw new UserError(`run ${run.run} is an undo. To do its work again, repeat the command that it undid.`);
-      return { ...planUndo(history, survey), run };
+      return { ...planUndo({ run: withPlanNames(run), later }, survey), run };
     }
     // Years of other actions need not be held in memory.
     later.push({ ...run, actions: run.actions.filter(bearsOnEarlierRuns) });

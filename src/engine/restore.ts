@@ -9,6 +9,7 @@ import { isSuperseded, restoreFromTrash, restoreFromVault } from '../rules/manua
 import type { TrashedSession } from '../rules/manual/trashed.js';
 import { chooseTrips, type Trips } from '../rules/manual/trips.js';
 import { hasVanished } from '../rules/notices.js';
+import { copyingPlansOnce } from '../rules/shared-plans.js';
 import type { Survey } from './survey.js';
 import { trashedSessions, withNames } from './trashed.js';
 
@@ -56,7 +57,7 @@ export function restoreWork({ names, vanished, profile, force }: RestoreRequest,
   ];
   const backInVault = fromTrash.filter(({ from }) => isWithin(from, inventory.vault.root));
   return {
-    actions: works.flatMap(({ actions }) => actions),
+    actions: copyingPlansOnce(works.flatMap(({ actions }) => actions)),
     notices: [
       ...works.flatMap(({ notices }) => notices),
       ...backInVault.map(backInVaultNotice),

@@ -1,4 +1,4 @@
-// Finds out which paths of a store belong to which session, from their names alone.
+// Finds out which paths of a store belong to which session, by the table of places.
 import { type Dirent, readdirSync, statSync } from 'node:fs';
 import { groupBy, once } from '../model/collections.js';
 import { attempt, isMissing } from '../model/errors.js';
@@ -6,16 +6,9 @@ import type { FileInfo } from '../model/files.js';
 import type { Leftover, Store } from '../model/inventory.js';
 import { isWithin } from '../model/paths.js';
 import { type Copy, IN_PROJECT, type Item, type Role, shortId } from '../model/session.js';
-import {
-  CACHE_AREAS,
-  ID_LENGTH,
-  idNamedBy,
-  isAgentTranscript,
-  isForeignName,
-  KEYED_AREAS,
-  mayHoldSessionFiles,
-  REGISTRY,
-} from './layout.js';
+import { ID_LENGTH, idNamedBy, isAgentTranscript, isForeignName, isTranscript, REGISTRY } from './layout.js';
+import { EACH_PROJECT, isUnlistedFolder, type Place, PLACES, recognise } from './places.js';
+import { sharedFolderAt } from './store.js';
 import { fileAt, LazyItem, realPathOf } from './trees.js';
 
 export interface ListedCopy extends Copy {
@@ -43,149 +36,201 @@ export interface ListingOptions {
 }
 
 const VAULT_ROLES: Partial<Record<string, Role>> = { archived: 'note', borrowed: 'borrowed', versions: 'retired' };
+const PLACES_BY_FOLDER = groupBy(PLACES, ({ folder }) => folder);
+const IN_EACH_PROJECT = PLACES_BY_FOLDER.get(EACH_PROJECT) ?? [];
+const PROFILE_FOLDERS = [...PLACES_BY_FOLDER.keys()].filter((folder) => !folder.startsWith(EACH_PROJECT));
 
 export function listStore(store: Store, options: ListingOptions): Listing {
-  const listing: Listing = { copies: [], leftovers: [], blindSpots: [] };
-  for (const entry of entriesOf(store.projects, listing)) {
-    if (options.folders?.has(entry.name) !== false) listProject(store, entry, options, listing);
-  }
-  const ownersOf = ownersAmong(listing.copies);
-  listing.leftovers = listing.leftovers.filter(({ id, item }) => !giveTo(ownersOf(id), item) && !options.folders);
-
-  const spotsInProjects = listing.blindSpots.length;
-  for (const root of [store.root, ...(options.aliases ?? [])]) {
-    for (const area of entriesOf(root, listing)) {
-      if (area.name === REGISTRY) entriesOf(`${root}/${REGISTRY}`, listing);
-      else if (area.isDirectory() && mayHoldSessionFiles(area.name, options.isVault === true))
-        listArea(root, area.name, options, ownersOf, listing);
-    }
-  }
-  // Any session may have files there, or be open, so none is known whole.
-  const [spot] = listing.blindSpots.slice(spotsInProjects);
-  if (spot !== undefined) for (const copy of listing.copies) add(unlistable(spot), copy);
-  return listing;
+  return new Lister(store, options).list();
 }
 
-/** An array that has been pushed to keeps room for 16 more. */
-function add(item: Item, copy: ListedCopy): void {
+/** `concat`, not `push`: V8 reserves 16 spare slots on a push, and there is an array for each session. */
+export function addItem(item: Item, copy: ListedCopy): void {
   copy.items = copy.items.concat(item);
 }
 
+class Lister {
+  private readonly listing: Listing = { copies: [], leftovers: [], blindSpots: [] };
+  private readonly byId = once(() => groupBy(this.listing.copies, (copy) => copy.id));
+  private readonly byShortId = once(() => groupBy(this.byId().keys(), shortId));
+
+  constructor(
+    private readonly store: Store,
+    private readonly options: ListingOptions,
+  ) {}
+
+  list(): Listing {
+    const { store, options, listing } = this;
+    for (const entry of this.entriesOf(store.projects, true)) {
+      if (options.folders?.has(entry.name) !== false) this.listProject(entry);
+    }
+    for (const leftover of listing.leftovers.splice(0)) this.assign(leftover);
+    const spotsInProjects = listing.blindSpots.length;
+    if (options.isVault) this.listVault();
+    else for (const root of [store.root, ...(options.aliases ?? [])]) this.listProfile(root);
+    // Any session may have files there, or be open, so none is known whole.
+    const [spot] = listing.blindSpots.slice(spotsInProjects);
+    if (spot !== undefined) for (const copy of listing.copies) addItem(unlistable(spot), copy);
+    return listing;
+  }
+
+  private entriesOf(folder: string, mayHideSessions: boolean): Dirent[] {
+    try {
+      return readdirSync(folder, { withFileTypes: true });
+    } catch (error) {
+      if (mayHideSessions && (!isMissing(error) || folder.includes('\uFFFD'))) this.listing.blindSpots.push(folder);
+      return [];
+    }
+  }
+
+  private listProject(folder: Dirent): void {
+    const { store, options, listing } = this;
+    const path = `${store.projects}/${folder.name}`;
+    const behindLink = folder.isSymbolicLink();
+    if (folder.name.startsWith('.') || !(folder.isDirectory() || (behindLink && this.leadsOut(path)))) return;
+    const copies = new Map<string, ListedCopy>();
+    const others: Dirent[] = [];
+    for (const entry of this.entriesOf(path, true)) {
+      const id = idNamedBy(entry.name);
+      if (id === undefined || entry.name !== `${id}.jsonl`) {
+        others.push(entry);
+        continue;
+      }
+      const transcript = attempt(() => fileAt(`${path}/${entry.name}`));
+      if (!transcript) {
+        listing.blindSpots.push(`${path}/${entry.name}`);
+        continue;
+      }
+      const items = [new LazyItem(transcript.path, IN_PROJECT + entry.name, 'transcript', transcript)];
+      const copy = { id, folder: folder.name, transcript, items, behindLink };
+      copies.set(id, copy);
+      listing.copies.push(copy);
+      options.onListed?.(listing.copies.length);
+    }
+    for (const entry of others) {
+      const slot = `projects/${folder.name}/${entry.name}`;
+      const places = PLACES_BY_FOLDER.get(IN_PROJECT + entry.name);
+      if (places && entry.isDirectory() && !behindLink) this.listPlace(`${path}/${entry.name}`, slot, places, false);
+      const { id, role } = this.inProject(entry, path) ?? {};
+      if (id === undefined || role === undefined) continue;
+      const copy = copies.get(id);
+      const item = itemAt(path, entry, copy ? IN_PROJECT + entry.name : slot, role);
+      if (copy) addItem(item, copy);
+      else if (!behindLink)
+        listing.leftovers.push({ profile: options.profile, area: 'projects', id, cache: false, item });
+    }
+  }
+
+  private inProject(entry: Dirent, folder: string): { id: string | undefined; role: Role } | undefined {
+    const { name } = entry;
+    if (isForeignName(name)) return undefined;
+    if (isAgentTranscript(name)) {
+      const file = entry.isFile() ? attempt(() => fileAt(`${folder}/${name}`)) : undefined;
+      return { id: file && this.options.ownerOf(file), role: 'side' };
+    }
+    const found = recognise(IN_EACH_PROJECT, name, !entry.isFile() && name.length === ID_LENGTH);
+    if (found) return { id: found.key, role: isTranscript(name) || name.endsWith('.jsonl') ? 'retired' : 'side' };
+    return this.options.isVault ? { id: idNamedBy(name), role: 'retired' } : undefined;
+  }
+
+  /** A link to a sibling, as people make after renaming a project, would list its sessions twice. */
+  private leadsOut(link: string): boolean {
+    const target = attempt(() => statSync(link));
+    if (!target) this.listing.blindSpots.push(link);
+    return target?.isDirectory() === true && !isWithin(realPathOf(link), this.store.projects);
+  }
+
+  private listProfile(root: string): void {
+    const tops = new Map(this.entriesOf(root, true).map((entry) => [entry.name, entry]));
+    if (tops.has(REGISTRY)) this.entriesOf(`${root}/${REGISTRY}`, true);
+    for (const folder of PROFILE_FOLDERS) {
+      const places = PLACES_BY_FOLDER.get(folder) ?? [];
+      const path = folder === '' ? root : `${root}/${folder}`;
+      if (folder !== '' && !tops.has(folder.replace(/\/.*/, ''))) continue;
+      const shared = sharedFolderAt(path);
+      if (shared !== undefined) this.listPlace(shared, folder, places.filter(travels), true);
+      else if (realPathOf(path) === path) this.listPlace(path, folder, places, false);
+    }
+    for (const top of tops.values())
+      if (top.isDirectory() && isUnlistedFolder(top.name)) this.listUnlisted(root, top.name);
+  }
+
+  /** `isShared`: other profiles, known or not, write to the folder too. */
+  private listPlace(path: string, folder: string, places: readonly Place[], isShared: boolean): void {
+    if (this.options.folders && !places.some(travels)) return;
+    const mayHideSessions = places.some(({ tie }) => tie === 'id' || tie === 'short-id');
+    for (const entry of this.entriesOf(path, mayHideSessions)) {
+      const found = isForeignName(entry.name) ? undefined : recognise(places, entry.name, isFolderLike(entry, places));
+      if (!found) continue;
+      const { key, place } = found;
+      this.assign({
+        profile: this.options.profile,
+        area: folder.replace(/^projects\/[^/]+\//, '') || '.',
+        id: place.tie === 'id' || place.tie === 'short-id' ? key : undefined,
+        slug: place.tie === 'slug' ? key : undefined,
+        cache: place.expires === 'cache' && !isShared,
+        needsWitness: isShared,
+        item: itemAt(path, entry, folder === '' ? entry.name : `${folder}/${entry.name}`, 'keyed'),
+      });
+    }
+  }
+
+  private listUnlisted(root: string, area: string): void {
+    for (const entry of this.entriesOf(`${root}/${area}`, false)) {
+      const id = isForeignName(entry.name) ? undefined : idNamedBy(entry.name);
+      if (id === undefined) continue;
+      const item = itemAt(`${root}/${area}`, entry, `${area}/${entry.name}`, 'keyed');
+      this.assign({ profile: this.options.profile, area, id, cache: false, needsWitness: true, item });
+    }
+  }
+
+  /** Only sessionctl writes there, so every name with an id counts, also one that an earlier release took along. */
+  private listVault(): void {
+    const { root } = this.store;
+    for (const top of this.entriesOf(root, true)) {
+      if (!top.isDirectory() || top.name.startsWith('.') || top.name === 'projects') continue;
+      const places = PLACES_BY_FOLDER.get(top.name)?.filter(travels);
+      for (const entry of this.entriesOf(`${root}/${top.name}`, true)) {
+        const found = places && recognise(places, entry.name, isFolderLike(entry, places));
+        const id = idNamedBy(entry.name) ?? found?.key;
+        if (id === undefined || isForeignName(entry.name)) continue;
+        const isCurrent = found !== undefined || top.name === 'plans' || isUnlistedFolder(top.name);
+        const role = VAULT_ROLES[top.name] ?? (isCurrent ? 'keyed' : 'retired');
+        const item = itemAt(`${root}/${top.name}`, entry, `${top.name}/${entry.name}`, role);
+        this.assign({ profile: this.options.profile, area: top.name, id, cache: false, item });
+      }
+    }
+  }
+
+  /** Gives the item to its sessions, if the store has them. Of profiles that share theirs, only one can fill a slot. */
+  private assign(leftover: Leftover): void {
+    const { id, slug, item } = leftover;
+    const owners = this.ownersOf(id);
+    if (owners?.every(({ items }) => items.every(({ slot }) => slot !== item.slot)))
+      for (const owner of owners) addItem(item, owner);
+    else if (!this.options.folders || slug !== undefined) this.listing.leftovers.push(leftover);
+  }
+
+  /** The first 8 characters of an id name a session only while no other starts alike. */
+  private ownersOf(id: string | undefined): readonly ListedCopy[] | undefined {
+    if (id === undefined || id.length === ID_LENGTH) return this.byId().get(id ?? '');
+    const ids = this.byShortId().get(id);
+    return ids?.length === 1 ? this.byId().get(ids[0]) : undefined;
+  }
+}
+
+const travels = (place: Place): boolean => place.travels === true;
+
+/** A link stands for whichever kind the place has. It is never followed. */
+function isFolderLike(entry: Dirent, places: readonly Place[]): boolean {
+  return entry.isDirectory() || (entry.isSymbolicLink() && places[0]?.only === 'folder' && travels(places[0]));
+}
+
+function itemAt(folder: string, entry: Dirent, slot: string, role: Role): Item {
+  return new LazyItem(`${folder}/${entry.name}`, slot, role, entry.isDirectory() ? 'folder' : undefined);
+}
+
 function unlistable(path: string): Item {
-  return {
-    path,
-    slot: 'unlistable',
-    role: 'keyed',
-    files: [],
-    folders: [],
-    changedAt: -Infinity,
-    problem: `${path} cannot be listed`,
-  };
-}
-
-/** A folder that cannot be listed and may hide sessions is noted in `listing`. */
-function entriesOf(folder: string, listing?: Listing): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch (error) {
-    if (!isMissing(error) || folder.includes('\uFFFD')) listing?.blindSpots.push(folder);
-    return [];
-  }
-}
-
-function listProject(store: Store, folder: Dirent, options: ListingOptions, listing: Listing): void {
-  const path = `${store.projects}/${folder.name}`;
-  const behindLink = folder.isSymbolicLink();
-  if (
-    folder.name.startsWith('.') ||
-    !(folder.isDirectory() || (behindLink && leadsToOtherFolder(path, store, listing)))
-  )
-    return;
-
-  const copies = new Map<string, ListedCopy>();
-  const others: { entry: Dirent; id: string }[] = [];
-  for (const entry of entriesOf(path, listing)) {
-    const { name } = entry;
-    const id = ownerOfEntry(entry, path, options);
-    if (id === undefined) continue;
-    if (name.length !== ID_LENGTH + '.jsonl'.length || !name.endsWith('.jsonl') || !name.startsWith(id)) {
-      others.push({ entry, id });
-      continue;
-    }
-    const transcript = attempt(() => fileAt(`${path}/${name}`));
-    if (!transcript) {
-      listing.blindSpots.push(`${path}/${name}`);
-      continue;
-    }
-    const copy = {
-      id,
-      folder: folder.name,
-      transcript,
-      items: [new LazyItem(transcript.path, IN_PROJECT + name, 'transcript', transcript)],
-      behindLink,
-    };
-    copies.set(id, copy);
-    listing.copies.push(copy);
-    options.onListed?.(listing.copies.length);
-  }
-
-  for (const { entry, id } of others) {
-    const { name } = entry;
-    const copy = copies.get(id);
-    const slot = copy ? IN_PROJECT + name : `projects/${folder.name}/${name}`;
-    const role = name.startsWith(`${id}.jsonl`) ? 'retired' : 'side';
-    const item = new LazyItem(`${path}/${name}`, slot, role, entry.isDirectory() ? 'folder' : undefined);
-    if (copy) add(item, copy);
-    else if (!behindLink)
-      listing.leftovers.push({ profile: options.profile, area: 'projects', id, cache: false, item });
-  }
-}
-
-/** A link to a sibling, as people make after renaming a project, would list its sessions twice. */
-function leadsToOtherFolder(link: string, store: Store, listing: Listing): boolean {
-  const target = attempt(() => statSync(link));
-  if (!target) listing.blindSpots.push(link);
-  return target?.isDirectory() === true && !isWithin(realPathOf(link), store.projects);
-}
-
-function ownerOfEntry(entry: Dirent, folder: string, options: ListingOptions): string | undefined {
-  if (isForeignName(entry.name)) return undefined;
-  if (!isAgentTranscript(entry.name)) return idNamedBy(entry.name, 'projects');
-  const file = entry.isFile() ? attempt(() => fileAt(`${folder}/${entry.name}`)) : undefined;
-  return file && options.ownerOf(file);
-}
-
-type OwnersOf = (id: string | undefined) => readonly ListedCopy[] | undefined;
-
-function listArea(root: string, area: string, options: ListingOptions, ownersOf: OwnersOf, listing: Listing): void {
-  const { profile, isVault = false, folders } = options;
-  const role = (isVault ? VAULT_ROLES[area] : undefined) ?? 'keyed';
-  for (const entry of entriesOf(`${root}/${area}`, KEYED_AREAS.has(area) || isVault ? listing : undefined)) {
-    const id = idNamedBy(entry.name, area);
-    const owners = ownersOf(id);
-    // The client writes only files there, so a folder is somebody's own.
-    const cache = CACHE_AREAS.has(area) && !entry.isDirectory();
-    if ((id === undefined && !cache) || (folders && !owners) || isForeignName(entry.name)) continue;
-    const slot = `${area}/${entry.name}`;
-    const item = new LazyItem(`${root}/${slot}`, slot, role, entry.isDirectory() ? 'folder' : undefined);
-    if (!giveTo(owners, item)) listing.leftovers.push({ profile, area, id, cache, item });
-  }
-}
-
-/** The first 8 characters of an id name a session only while no other starts alike. */
-function ownersAmong(copies: readonly ListedCopy[]): OwnersOf {
-  const byId = groupBy(copies, (copy) => copy.id);
-  const byShortId = once(() => groupBy(byId.keys(), shortId));
-  return (id) => {
-    if (id === undefined || id.length === ID_LENGTH) return byId.get(id ?? '');
-    const ids = byShortId().get(id);
-    return ids?.length === 1 ? byId.get(ids[0]) : undefined;
-  };
-}
-
-/** False when nobody takes it. Of two profiles that share their sessions, only one can fill a slot. */
-function giveTo(owners: readonly ListedCopy[] | undefined, item: Item): boolean {
-  if (!owners || owners.some(({ items }) => items.some(({ slot }) => slot === item.slot))) return false;
-  for (const owner of owners) add(item, owner);
-  return true;
+  const problem = `${path} cannot be listed`;
+  return { path, slot: 'unlistable', role: 'keyed', files: [], folders: [], changedAt: -Infinity, problem };
 }

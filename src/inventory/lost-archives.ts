@@ -15,7 +15,7 @@ export function lostArchivesIn({ vault, profiles, sessions }: Inventory): LostAr
   return profiles.flatMap(({ vault: { root }, blindSpots }) => {
     const names = blindSpots.length > 0 ? [] : (attempt(() => readdirSync(`${root}/archived`)) ?? []);
     return names.flatMap((name) => {
-      const id = idNamedBy(name, 'archived');
+      const id = idNamedBy(name);
       return id === undefined || known.has(id) || name !== `${id}.json` ? [] : { id, note: `${root}/archived/${name}` };
     });
   });

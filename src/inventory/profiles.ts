@@ -1,15 +1,16 @@
 import { readdirSync } from 'node:fs';
 import { groupBy } from '../model/collections.js';
-import { unlessMissing, UserError } from '../model/errors.js';
+import { attempt, unlessMissing, UserError } from '../model/errors.js';
 import type { Inventory, Profile, Store } from '../model/inventory.js';
 import { isWithin } from '../model/paths.js';
 import type { Places } from '../model/places.js';
 import type { Policy } from '../model/policy.js';
 import { type Candidate, discoverProfiles, freeName, isInUsualPlace, isSameFolder } from './discovery.js';
 import { presenceOf, readRecord, type Surroundings } from './markers.js';
+import { SIGNS_OF_THE_CLIENT } from './places.js';
 import { isWritable, readCleanupSetting } from './settings.js';
 import { absentStore, openStore } from './store.js';
-import { realPathOf } from './trees.js';
+import { realPathOf, statusOf } from './trees.js';
 
 const LABEL_FILE = 'profile.json';
 
@@ -36,7 +37,8 @@ export function findStores(
 
   const matched = matchParts(discoverProfiles(places, policy.profiles), online ? partsIn(root) : []);
   const profiles = matched.map(([candidate, part]) => {
-    const store = (online ? openStore : absentStore)(`${root}/${part.name}`);
+    const path = `${root}/${part.name}`;
+    const store = online ? openStore(path, true) : absentStore(path, undefined, true);
     const vaultLabel = { path: `${store.root}/${LABEL_FILE}`, exists: part.labelled !== undefined };
     return { ...describeProfile(candidate, places, around), vault: store, vaultLabel };
   });
@@ -58,7 +60,8 @@ function describeProfile(
   const usual = isInUsualPlace(path, places);
   const { online, exists, marker } = presenceOf(path, usual || source === 'environment', around);
   const availability = source === 'vault' && !usual ? 'unlisted' : online ? 'online' : 'offline';
-  const store: Store = (online ? openStore : absentStore)(path);
+  const store: Store = online ? openStore(path) : absentStore(path);
+  const hasSign = (sign: string): boolean => attempt(() => statusOf(`${store.root}/${sign}`)) !== undefined;
   const unread = { path: `${path}/settings.json`, exists: false, written: null, recordPath: '' };
   return {
     name,
@@ -68,6 +71,7 @@ function describeProfile(
     exists,
     writable: online && isWritable(store.root) && isWritable(store.projects),
     active: online && isSameFolder(path, places.activeProfileDir ?? `${places.home}/.claude`),
+    clientHasRun: source !== 'declared' || usual || (online && SIGNS_OF_THE_CLIENT.some(hasSign)),
     primary: name,
     store,
     marker,

@@ -5,20 +5,25 @@ import type { Memory, Progress, SeenNames } from '../model/memory.js';
 import { plainStartOf } from '../model/paths.js';
 import type { Places } from '../model/places.js';
 import { type Policy, selectorsOf } from '../model/policy.js';
+import { type Copy, shortId } from '../model/session.js';
 import { Comparer } from './comparer.js';
 import { Directories } from './directories.js';
+import { pinnedJobsIn, provenLeftovers, withoutLookAlikes } from './evidence.js';
 import { AgentOwners, scanTranscripts } from './facts.js';
 import { formerVaultsAmong } from './former-vaults.js';
 import { type Listing, type ListingOptions, listStore } from './listing.js';
 import { runningIdsIn } from './liveness.js';
 import { Mounts } from './mounts.js';
 import { type Pair, pairCopies } from './pairing.js';
+import { assignPlans } from './plans.js';
 import { probesFor } from './probes.js';
 import { findStores } from './profiles.js';
 import { ProjectNames } from './project-names.js';
 import { FolderIndex } from './scope.js';
 import { toSession } from './sessions.js';
+import { listTempFolders } from './temp-folders.js';
 import type { ScanResult } from './transcript/continuation.js';
+import type { Reading } from './transcript/reading.js';
 
 export interface ScanOptions {
   places: Places;
@@ -63,11 +68,23 @@ export async function scan(options: ScanOptions): Promise<Scan> {
     (a, b) => !thorough && haveLikeEnds(scanned.get(a.path), scanned.get(b.path)),
   );
   const { compare } = comparer;
-  const { pairs, leftovers } = listProfiles(profiles, { hasVault: vault.online, cacheDir, folders, compare, onListed });
-  await scanTranscripts(pairs.flatMap(transcriptsOf), scanned, { cacheDir, isWhole: !folders, progress });
+  const listed = listProfiles(profiles, { hasVault: vault.online, cacheDir, folders, compare, onListed });
+  await scanTranscripts(listed.pairs.flatMap(transcriptsOf), scanned, { cacheDir, isWhole: !folders, progress });
+  const readingOf = ({ transcript }: Copy): Reading | undefined => {
+    const result = scanned.get(transcript.path);
+    return result && 'reading' in result ? result.reading : undefined;
+  };
+  const pairs = withoutLookAlikes(listed.pairs, readingOf);
   const runningIds = runningIdsIn(online.map(({ root }) => root));
+  const pinnedJobs = pinnedJobsIn(online.map(({ root }) => root));
+  const unowned = [
+    ...assignPlans(listed.leftovers, pairs, readingOf),
+    ...(folders ? [] : listTempFolders(places.tempDir, pairs)),
+  ];
+  const leftovers = provenLeftovers(unowned, { profiles, pairs, pinnedJobs, seenIds: memory.seenIds });
   const known = { scanned, memory, names, runningIds, profiles };
   const sessions = pairs.map((pair) => toSession(pair, known));
+  for (const session of sessions) if (pinnedJobs.has(shortId(session.id))) session.pinnedJob = true;
   index.update(sessions, profiles, folders);
 
   return {

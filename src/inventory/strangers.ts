@@ -26,7 +26,7 @@ function strangersInProject(project: string): string[] {
   return [...names].flatMap((name) => {
     const path = `${project}/${name}`;
     if (LOOKS_LIKE_SESSIONS.test(name)) return isTranscript(name) && name.endsWith('.jsonl') ? [] : path;
-    if (name === 'memory' || names.has(`${idNamedBy(name, 'projects') ?? ''}.jsonl`)) return [];
+    if (name === 'memory' || names.has(`${idNamedBy(name) ?? ''}.jsonl`)) return [];
     return namesIn(path).flatMap((inner) => (LOOKS_LIKE_SESSIONS.test(inner) ? `${path}/${inner}` : []));
   });
 }

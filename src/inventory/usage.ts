@@ -19,6 +19,7 @@ export function kindOfOwned({ role, slot, path }: Item, file: FileInfo): FileKin
 }
 
 export function kindOfLeftover({ id, item }: Leftover): FileKind {
+  if (item.role === 'temp') return 'temp';
   if (item.role === 'retired') return 'transcripts';
   return id === undefined ? 'caches' : 'traces';
 }

@@ -66,6 +66,8 @@ export interface Profile {
   exists: boolean;
   writable: boolean;
   active: boolean;
+  /** False for a declared folder with no sign of the client. Only what sessionctl copied there is a session's. */
+  clientHasRun?: boolean;
   /** The profile that its sessions are listed under: itself, unless it shares another's `projects/`. */
   primary: string;
   store: Store;
@@ -85,8 +87,12 @@ export interface Leftover {
   area: string;
   /** The session id, or its first 8 characters, that it is named after. */
   id: string | undefined;
-  /** Whether Claude Code's own cleanup treats its folder as a cache. */
+  /** For a plan: the slug that it is named after. */
+  slug?: string;
+  /** Whether losing it costs nothing. */
   cache: boolean;
+  /** It lies where others write too, so that its name counts only if the id is known to have been a session's. */
+  needsWitness?: boolean;
   item: Item;
 }
 

@@ -101,6 +101,7 @@ function describeExcess({ rule, profile, prunes, sessions, limit }: OverLimit): 
 const HOLDS: Record<Hold, string> = {
   running: 'open in a running client',
   active: 'recently changed',
+  'pinned-job': "pinned in Claude Code's list of jobs",
   unreadable: 'not fully readable',
   restored: 'restored',
   contested: 'claimed by rival moves',

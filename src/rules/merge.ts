@@ -1,6 +1,7 @@
 // The one place that decides what happens when a file arrives where another may be.
 import { type FileInfo, holdsAll, isSameInode } from '../model/files.js';
 import type { Probes, Store } from '../model/inventory.js';
+import { isPlanSlot } from '../model/session.js';
 import type { DropStep, Step, TrashStep } from '../model/step.js';
 import { type Placed, plannedStamp } from './files.js';
 
@@ -25,7 +26,7 @@ export function arrivalsAt(
 ): Arrival[] {
   return placed.map(({ slot, item, file }) => {
     const known = files.get(slot);
-    if (known) return { slot, item, file, to: known.path, existing: known, fate: fateOf(file, known, probes) };
+    if (known) return { slot, item, file, to: known.path, existing: known, fate: fateOf(slot, file, known, probes) };
     const to = store.locate(slot, folder);
     const tree = probes.treeAt(to);
     const existing = tree?.files.find(({ path }) => path === to);
@@ -35,16 +36,17 @@ export function arrivalsAt(
       file,
       to,
       existing,
-      fate: existing ? fateOf(file, existing, probes) : tree ? 'diverged' : 'new',
+      fate: existing ? fateOf(slot, file, existing, probes) : tree ? 'diverged' : 'new',
     };
   });
 }
 
-function fateOf(file: FileInfo, existing: FileInfo, probes: Probes): Arrival['fate'] {
+function fateOf(slot: string, file: FileInfo, existing: FileInfo, probes: Probes): Arrival['fate'] {
   const comparison = probes.compare(existing, file);
   if (holdsAll(comparison)) return 'held';
   if (comparison.relation === 'behind') return 'newer';
-  return probes.isVolatile(file.path) && file.mtimeMs >= existing.mtimeMs ? 'newer' : 'diverged';
+  const isRewritten = isPlanSlot(slot) || probes.isVolatile(file.path);
+  return isRewritten && file.mtimeMs >= existing.mtimeMs ? 'newer' : 'diverged';
 }
 
 export function isWanted({ fate }: Arrival): boolean {

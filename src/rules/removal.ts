@@ -1,13 +1,13 @@
 // Turns "these sessions go" into actions, for rules and for commands alike.
-import { groupBy, sumBy } from '../model/collections.js';
+import { groupBy, sumBy, unique, uniqueBy } from '../model/collections.js';
 import { fileTree, type Tree, treeBytes } from '../model/files.js';
-import type { Inventory } from '../model/inventory.js';
+import type { Inventory, Leftover } from '../model/inventory.js';
 import { type Action, type Notice, refOf } from '../model/plan.js';
 import { type Item, mainCopy, type Session, shortId } from '../model/session.js';
 import type { Guard, Step } from '../model/step.js';
 import { count } from '../model/units.js';
 import { plannedStamp } from './files.js';
-import { listsItem, type Survivors } from './survivors.js';
+import { listsItem, Survivors } from './survivors.js';
 import { leftoversOf } from './transfer.js';
 import { isPartlyHidden } from './world.js';
 
@@ -34,6 +34,9 @@ export class Remover {
   readonly taken = new Set<string>();
   private readonly done = new Map<Session, Action>();
   private readonly goingById: Map<string, Session[]>;
+  private readonly going: Survivors;
+  /** By slug: those in a profile where no session records it. */
+  private readonly strayPlans: Map<string | undefined, Leftover[]>;
 
   constructor(
     private readonly inventory: Inventory,
@@ -41,18 +44,22 @@ export class Remover {
     going: readonly Session[],
   ) {
     this.goingById = groupBy(going, ({ id }) => id);
+    this.going = new Survivors(going);
+    this.strayPlans = groupBy(inventory.leftovers, ({ slug }) => slug);
   }
 
-  /** What several copies of an id have in common goes with the last of them, and only if the others went. */
+  /** What several sessions have in common goes with the last of them, and only if the others went. */
   remove({ session, permanent, type, rule, reason, to }: Removal): Action {
-    const others = (this.goingById.get(session.id) ?? []).filter((other) => other !== session);
+    const namesakes = this.goingById.get(session.id) ?? [];
+    const planners = session.slugs?.flatMap((slug) => this.going.planning(slug)) ?? [];
+    const others = unique([...namesakes, ...planners]).filter((other) => other !== session);
     const later = others.filter((other) => !this.done.has(other));
     const mayTake = (item: Item): boolean =>
       !this.survivors.share(item, session) && !later.some((other) => listsItem(other, item));
     const [inProfile, inVault, leftovers] = [
       session.inProfile?.items ?? [],
       session.inVault?.items ?? [],
-      later.length === 0 ? this.leftoversOfLastCopy(session) : [],
+      [...this.leftoversOfLastCopy(session, later), ...this.plansOfLastPlanner(session, later)],
     ].map((items) => items.filter(mayTake)) as [Item[], Item[], Item[]];
     const items = [...inProfile, ...inVault, ...leftovers];
     const sharers = others.filter((other) => leftovers.length > 0 || items.some((item) => listsItem(other, item)));
@@ -79,12 +86,23 @@ export class Remover {
     return action;
   }
 
-  private leftoversOfLastCopy({ id }: Session): Item[] {
-    if (this.survivors.has(id) || isPartlyHidden(this.inventory)) return [];
-    // A copy that this plan makes adopts what lies in its profile.
-    const isAdopted = (item: Item): boolean => this.goingById.get(id)?.some((copy) => listsItem(copy, item)) === true;
-    return leftoversOf(this.inventory, id).flatMap(({ item }) =>
-      item.problem === undefined && !isAdopted(item) ? item : [],
+  private leftoversOfLastCopy({ id }: Session, later: readonly Session[]): Item[] {
+    if (this.survivors.has(id) || later.some((other) => other.id === id)) return [];
+    return this.unclaimed(leftoversOf(this.inventory, id), this.goingById.get(id) ?? []);
+  }
+
+  private plansOfLastPlanner({ slugs = [] }: Session, later: readonly Session[]): Item[] {
+    return slugs
+      .filter((slug) => this.survivors.planning(slug).length === 0 && !later.some((it) => it.slugs?.includes(slug)))
+      .flatMap((slug) => this.unclaimed(this.strayPlans.get(slug) ?? [], this.going.planning(slug)));
+  }
+
+  /** A copy that this plan makes adopts what lies in its profile, and profiles that share a folder list it twice. */
+  private unclaimed(leftovers: readonly Leftover[], copies: readonly Session[]): Item[] {
+    if (isPartlyHidden(this.inventory)) return [];
+    const items = leftovers.map(({ item }) => item);
+    return uniqueBy(items, ({ path }) => path).filter(
+      (item) => item.problem === undefined && !copies.some((copy) => listsItem(copy, item)),
     );
   }
 

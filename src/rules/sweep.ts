@@ -1,7 +1,7 @@
 // Removing what no session owns.
-import { chunked, groupBy, sumBy, unique } from '../model/collections.js';
+import { chunked, groupBy, sumBy, unique, uniqueBy } from '../model/collections.js';
 import { treeBytes } from '../model/files.js';
-import { type Leftover, primaryOf } from '../model/inventory.js';
+import { type Inventory, type Leftover, primaryOf, profileNamed } from '../model/inventory.js';
 import { lastSegment } from '../model/paths.js';
 import type { Action } from '../model/plan.js';
 import type { SweepRule } from '../model/policy.js';
@@ -17,29 +17,33 @@ const PATHS_PER_ACTION = 1000;
 /** A rule, or the sweep that stands in for the built-in cleanup, which has no name. */
 export type Sweep = Pick<SweepRule, 'what' | 'olderThan' | 'profile' | 'permanent'> & { name: string | null };
 
-/** What is named after a session that is nowhere. `taken` are the paths that other actions remove. */
+/** What is left of a conversation that has no transcript any more. No rule removes it. */
+export function findRemnants({ leftovers }: Inventory, survivors: Survivors): Leftover[] {
+  return leftovers.filter(({ id, item }) => id !== undefined && !survivors.has(id) && holdsConversation(item));
+}
+
+/** A retired transcript, a subagent's, or one that its owner or a hook saved to get it past the built-in cleanup. */
+function holdsConversation({ role, files }: Item): boolean {
+  return role === 'retired' || files.some(({ path, kind }) => kind === 'file' && lastSegment(path).includes('.jsonl'));
+}
+
+/** What is named after a session of which nothing else is left. `taken` are the paths that other actions remove. */
 export function findTraces(
   { inventory }: Setting,
   survivors: Survivors,
   taken: ReadonlySet<string> = new Set(),
 ): Leftover[] {
   if (isPartlyHidden(inventory)) return [];
-  const named = inventory.leftovers.filter(({ item }) => !taken.has(item.path));
-  // A retired transcript without a successor is the last copy of its session.
-  const lastCopies = new Set(named.flatMap(({ id = '', item }) => (item.role === 'retired' ? [id, shortId(id)] : [])));
-  const running = new Set([...inventory.runningIds].flatMap((id) => [id, shortId(id)]));
-  return named.filter(
-    ({ id, item }) =>
+  const remnants = findRemnants(inventory, survivors).flatMap(({ id = '', item }) => (taken.has(item.path) ? [] : id));
+  const inUse = new Set([...remnants, ...inventory.runningIds].flatMap((id) => [id, shortId(id)]));
+  const named = inventory.leftovers.filter(
+    ({ id, profile, item }) =>
       id !== undefined &&
-      !(survivors.has(id) || lastCopies.has(id) || running.has(id)) &&
-      !mayHoldTranscript(item, id) &&
+      !(taken.has(item.path) || survivors.has(id) || inUse.has(id)) &&
+      (item.role === 'temp' || profileNamed(inventory, profile).clientHasRun !== false) &&
       !(item.role === 'side' && item.files.some((file) => survivors.borrows(file))),
   );
-}
-
-/** People and their hooks save transcripts in folders of their own, to get them past the built-in cleanup. */
-function mayHoldTranscript({ files }: Item, id: string): boolean {
-  return files.map(({ path }) => lastSegment(path)).some((name) => name.startsWith(id) && name.includes('.jsonl'));
+  return uniqueBy(named, ({ item }) => item.path);
 }
 
 export function planSweeps(
@@ -64,9 +68,15 @@ export function planSweeps(
     ((what.includes('traces') && traces.has(leftover)) || (what.includes('caches') && leftover.cache)) &&
     now - leftover.item.changedAt > olderThan;
 
+  // A session that cannot be seen or read may record any slug.
+  const knowsSlugs = !isPartlyHidden(inventory) && inventory.sessions.every((it) => it.unreadable === undefined);
+  const isNobodys = (leftover: Leftover): boolean => {
+    const { id, slug, item } = leftover;
+    if (slug !== undefined) return knowsSlugs && survivors.planning(slug).length === 0 && !taken.has(item.path);
+    return id === undefined || traces.has(leftover);
+  };
   const claims = inventory.leftovers.flatMap((leftover) => {
-    const takers =
-      leftover.id === undefined || traces.has(leftover) ? sweeps.filter((sweep) => takes(sweep, leftover)) : [];
+    const takers = isNobodys(leftover) ? sweeps.filter((sweep) => takes(sweep, leftover)) : [];
     const sweep = takers.find(({ permanent }) => permanent) ?? takers[0];
     return sweep && isFree(leftover) ? { sweep, leftover } : [];
   });

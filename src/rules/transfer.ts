@@ -3,7 +3,7 @@ import { groupBy, maxBy, unique } from '../model/collections.js';
 import type { FileInfo } from '../model/files.js';
 import type { Inventory, Profile } from '../model/inventory.js';
 import { folderOf } from '../model/paths.js';
-import { IN_PROJECT, type Item, mainCopy, type Session, sessionKey } from '../model/session.js';
+import { IN_PROJECT, isPlanSlot, type Item, mainCopy, type Session, sessionKey } from '../model/session.js';
 import type { Guard } from '../model/step.js';
 import { bySlot, type Placed, placedIn } from './files.js';
 import { type Arrival, arrivalsAt, isWanted } from './merge.js';
@@ -63,7 +63,10 @@ export function itemPathsOf({ target, folder, arrivals }: Transfer): string[] {
 /** Checks by bytes that the holder's files hold all of the given ones. */
 export function holdGuards(files: readonly Placed[], holder: Session): Guard[] {
   const held = bySlot(mainCopy(holder).items);
-  return files.map(({ slot, file }) => ({ check: 'holds', holder: held.get(slot)?.path ?? slot, of: file.path }));
+  // A file in a folder that both profiles share stays for the holder.
+  return files
+    .filter(({ slot, file }) => held.get(slot)?.path !== file.path)
+    .map(({ slot, file }) => ({ check: 'holds', holder: held.get(slot)?.path ?? slot, of: file.path }));
 }
 
 /** The target's session as it will be after the copy. `touchedAt` is the mtime that all its files then have. */
@@ -80,7 +83,9 @@ export function projectedCopy(transfer: Transfer, inventory: Inventory, touchedA
     };
     return { slot, item, file: planned };
   });
-  const placed = new Map([...placedIn(before), ...arrived].map((it) => [it.slot, it]));
+  // A plan may be there already, for another session.
+  const plans = arrivals.flatMap((it) => (isPlanSlot(it.slot) && it.existing ? { ...it, file: it.existing } : []));
+  const placed = new Map([...placedIn(before), ...plans, ...arrived].map((it) => [it.slot, it]));
   const filled = [...groupBy(placed.values(), ({ item }) => item.slot)].map(([slot, group]): Item => {
     const path = target.store.locate(slot, folder);
     const files = group.map(({ file }) => file);
@@ -109,7 +114,7 @@ export function projectedCopy(transfer: Transfer, inventory: Inventory, touchedA
 /** What an earlier visit left in the target belongs to the session again. */
 function adoptedItems({ source, target, folder }: Transfer, inventory: Inventory): Item[] {
   return leftoversOf(inventory, source.id)
-    .filter(({ profile }) => profile === target.name)
+    .filter(({ profile, item }) => profile === target.name && item.role !== 'temp')
     .map(({ item }) => {
       const { role, path, files, folders, changedAt, problem } = item;
       return {

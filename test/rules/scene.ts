@@ -90,7 +90,7 @@ function profileOf(name, { backup, marker, cleanup, device = 1, labelled = true,
     active: name === 'default',
     primary: name,
     store: { ...store, device, isLinked },
-    vault: { ...absentStore(`/vault/${name}`), device: 1 },
+    vault: { ...absentStore(`/vault/${name}`, undefined, true), device: 1 },
     vaultLabel: { path: `/vault/${name}/profile.json`, exists: labelled },
     marker: markerOf(name, { backup, ...marker }),
     cleanup: {

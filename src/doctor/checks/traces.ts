@@ -3,7 +3,7 @@ import { treeBytes } from '../../model/files.js';
 import type { Leftover } from '../../model/inventory.js';
 import { count, formatBytes } from '../../model/units.js';
 import { Survivors } from '../../rules/survivors.js';
-import { findTraces } from '../../rules/sweep.js';
+import { findRemnants, findTraces } from '../../rules/sweep.js';
 import type { Check, Observation } from '../check.js';
 
 function byProfile(leftovers: readonly Leftover[], what: string, fix: string): Observation[] {
@@ -12,6 +12,7 @@ function byProfile(leftovers: readonly Leftover[], what: string, fix: string): O
     return {
       message: `${profile} has ${what}: ${amount}, in ${unique(group.map(({ area }) => area)).join(', ')}.`,
       fix,
+      sessions: unique(group.flatMap(({ id }) => id ?? [])),
     };
   });
 }
@@ -23,8 +24,7 @@ export const traces: Check = {
     const { inventory, policy, now } = examination;
     const survivors = new Survivors(inventory.sessions);
     const isSettled = ({ item }: Leftover): boolean => now - item.changedAt > policy.safety.minIdle;
-    const ofRole = (role: string, hasSession: boolean): Leftover[] =>
-      inventory.leftovers.filter(({ item, id = '' }) => item.role === role && survivors.has(id) === hasSession);
+    const stranded = inventory.leftovers.filter(({ item, id = '' }) => item.role === 'side' && survivors.has(id));
     const isLent = ({ item }: Leftover): boolean => item.files.some((file) => survivors.borrows(file));
     return [
       ...byProfile(
@@ -33,14 +33,14 @@ export const traces: Check = {
         'Run "sessionctl prune --traces", or leave them to a sweep rule.',
       ),
       ...byProfile(
-        ofRole('side', true).filter((leftover) => !isLent(leftover)),
+        stranded.filter((leftover) => !isLent(leftover)),
         'stranded side folders, whose transcripts are in another profile or only in the vault',
         "They go with their session's last copy. To reunite them, hand the session to this profile.",
       ),
       ...byProfile(
-        ofRole('retired', false),
-        'retired transcripts that are the last copy of their session',
-        'They are never swept. To resume one, take ".bak" off its name.',
+        findRemnants(inventory, survivors),
+        'what is left of conversations whose transcripts are gone',
+        'No rule removes it. To resume a retired transcript, take ".bak" off its name.',
       ),
     ];
   },

@@ -1,0 +1,103 @@
+// The one table of the places in which Claude Code writes. Whatever it does not describe is somebody else's.
+import { UUID } from './layout.js';
+
+export interface Place {
+  /** From the profile's root. `projects/*` stands for each project's folder. */
+  folder: string;
+  /** The names that the client writes there. The first group is what `tie` says. */
+  names: RegExp;
+  /** Left out, both. */
+  only?: 'file' | 'folder';
+  /** What ties an entry to a session. */
+  tie?: 'id' | 'short-id' | 'slug' | 'paste-hash';
+  /** Whether it is copied, archived and protected with its session. */
+  travels?: true;
+  /**
+   * How `cleanupPeriodDays` governs an entry that no session owns. The loss of a `cache` costs nothing, so a rule may
+   * take it sooner. Left out, the client never removes it.
+   */
+  expires?: 'cache' | 'period';
+}
+
+export const EACH_PROJECT = 'projects/*';
+
+const named = (pattern: string): RegExp => new RegExp(`^${pattern}$`);
+const ANY = /./;
+const BY_ID = { names: named(`(${UUID})`), tie: 'id', travels: true, expires: 'period' } as const;
+const filesEndingIn = (endings: string, ...folders: string[]): Place[] =>
+  folders.map((folder) => ({ folder, names: named(`.+\\.(?:${endings})`), only: 'file', expires: 'period' }));
+const everythingIn = (only: Place['only'], ...folders: string[]): Place[] =>
+  folders.map((folder) => ({ folder, names: ANY, only, expires: 'period' }));
+
+/** In each folder, the first row that fits a name counts. Observed with Claude Code 2.1.358. */
+export const PLACES: readonly Place[] = [
+  { ...BY_ID, folder: EACH_PROJECT, only: 'folder' },
+  { ...BY_ID, folder: EACH_PROJECT, names: named(`(${UUID})\\.(?:jsonl(?:\\.superseded-.+)?|orphaned-.+\\.jsonl)`) },
+  // What a handoff retires, and what a rollback finds no room for.
+  {
+    folder: EACH_PROJECT,
+    names: named(`(${UUID})(?:\\.jsonl)?\\.(?:bak(?:\\.kept-.+)?|kept-.+)`),
+    tie: 'id',
+    travels: true,
+  },
+  ...['file-history', 'session-env', 'tasks', 'uploads'].map((folder): Place => ({ ...BY_ID, folder, only: 'folder' })),
+  { ...BY_ID, folder: 'jobs', names: /^([0-9a-f]{8})$/, only: 'folder', tie: 'short-id' },
+  { ...BY_ID, folder: 'debug', names: named(`(${UUID})\\.txt`), only: 'file', expires: 'cache' },
+  { ...BY_ID, folder: 'todos', names: named(`(${UUID})(?:-agent-.+)?\\.json`), only: 'file', expires: 'cache' },
+  {
+    folder: 'plans',
+    names: /^([a-z0-9]+(?:-[a-z0-9]+)+?)(?:-agent-\w+)?\.md$/,
+    only: 'file',
+    tie: 'slug',
+    travels: true,
+    expires: 'cache',
+  },
+  { folder: 'paste-cache', names: /^([0-9a-f]+)\.txt$/, only: 'file', tie: 'paste-hash', expires: 'cache' },
+  { folder: 'backups', names: /^\.claude\.json\.(?:backup|corrupted)\.\d+$/, only: 'file', expires: 'cache' },
+
+  { folder: '', names: /^(?:daemon\.log(?:\.1)?|mcp-needs-auth-cache\.json)$/, only: 'file', expires: 'period' },
+  { folder: 'state/deleted-transcripts', names: /^[0-9a-f]{64}$/, only: 'file', expires: 'period' },
+  ...filesEndingIn('sh', 'shell-snapshots'),
+  ...filesEndingIn('zip', 'feedback-bundles', 'shares'),
+  ...filesEndingIn('html', 'usage-data'),
+  ...filesEndingIn('json', 'usage-data/facets', 'usage-data/session-meta', 'telemetry', 'traces'),
+  ...filesEndingIn('json', 'mcp-discovery-cache', 'remote-control/fork-seeds', 'cache/model-catalog'),
+  ...filesEndingIn('json', 'jobs/settled', 'daemon/dispatch', 'daemon/dispatch/rejected'),
+  ...filesEndingIn('json|txt', 'startup-perf'),
+  ...filesEndingIn('jsonl', 'state/served-calls'),
+  ...everythingIn('file', 'child-logs'),
+  ...everythingIn('folder', 'tasks', 'dev-mods', 'shares', 'skills/.trash', 'plugins/.trash'),
+  ...everythingIn(undefined, 'statsig', 'logs', 'access-audit'),
+  ...everythingIn(undefined, `${EACH_PROJECT}/cloud-snapshots`, `${EACH_PROJECT}/tiny_memory`),
+];
+
+export interface Recognised {
+  place: Place;
+  /** The id, short id, slug or hash in the name. */
+  key: string | undefined;
+}
+
+/** Undefined for a name that the client does not write among those places. */
+export function recognise(places: readonly Place[], name: string, isFolder: boolean): Recognised | undefined {
+  for (const place of places) {
+    const match = place.only === (isFolder ? 'file' : 'folder') ? null : place.names.exec(name);
+    if (match) return { place, key: match[1] };
+  }
+  return undefined;
+}
+
+/** What people write, and what the client keeps for all sessions. A name that looks like an id means nothing here. */
+const UNOWNED: ReadonlySet<string> = new Set(
+  'agent-memory agents commands hooks ide local memory output-styles projects rules sessions workflows'.split(' '),
+);
+const LISTED: ReadonlySet<string> = new Set(PLACES.map(({ folder }) => folder.replace(/\/.*/, '')));
+/** What people and their hooks save there is meant to outlive its session. */
+const SAVED = /archiv|backup|export|saved|summar|transcript/i;
+
+/** Whether a folder at the top of a profile is one in which a hook, or a later client, may keep files by session id. */
+export function isUnlistedFolder(name: string): boolean {
+  return !name.startsWith('.') && !LISTED.has(name) && !UNOWNED.has(name) && !SAVED.test(name);
+}
+
+/** The client makes at least one of these wherever it runs. */
+export const SIGNS_OF_THE_CLIENT = ['.claude.json', '.credentials.json', '.last-cleanup', 'history.jsonl'];
