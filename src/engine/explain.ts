@@ -1,6 +1,6 @@
 import { groupBy } from '../model/collections.js';
 import { sessionEntryOf } from '../model/entries.js';
-import { UserError } from '../model/errors.js';
+import { offlineStores } from '../model/offline.js';
 import type { Departure, ExplainOutput, Explanation } from '../model/outputs/explain.js';
 import { isWithin } from '../model/paths.js';
 import type { SessionRef } from '../model/plan.js';
@@ -13,7 +13,8 @@ import { expiryOf } from '../model/trash.js';
 import { nextChanges } from '../rules/explain-next.js';
 import { explainRule } from '../rules/explain-rule.js';
 import { isRemoved } from '../rules/judge.js';
-import { findNamed, isStartedIn } from '../rules/manual/naming.js';
+import { findNamed, isStartedIn, notFound } from '../rules/manual/naming.js';
+import type { TrashedSession } from '../rules/manual/trashed.js';
 import { decide } from '../rules/plan.js';
 import { simulate } from '../rules/simulation.js';
 import { runsNewestFirst } from '../state/audit-reader.js';
@@ -34,6 +35,7 @@ export async function explain(context: Context, { word, path, exists }: Question
   const { inventory } = surveyed;
   checkAgainstMachine(surveyed);
   const departures = departuresIn(context, surveyed);
+  const offline = offlineStores(inventory);
   const answer = (
     project: string | null,
     sessions: readonly Session[],
@@ -42,6 +44,7 @@ export async function explain(context: Context, { word, path, exists }: Question
     project,
     sessions: explainSessions(sessions, surveyed),
     gone: departures.filter(isMeant),
+    offline,
   });
 
   const [known] = word === undefined ? [] : findNamed([...inventory.sessions, ...departures], word);
@@ -58,11 +61,12 @@ export async function explain(context: Context, { word, path, exists }: Question
   const started = inventory.sessions.filter((session) => isStartedIn(session, folder, true));
   const ofProject = answer(folder, started, ({ project }) => project !== null && isWithin(project, folder));
   if (exists || ofProject.sessions.length + ofProject.gone.length > 0) return ofProject;
-  if (word !== undefined && /^[0-9a-f]{8}[0-9a-f-]*$/i.test(word)) return { project: null, sessions: [], gone: [] };
-  throw new UserError(
+  if (word !== undefined && /^[0-9a-f]{8}[0-9a-f-]*$/i.test(word)) return answer(null, [], () => false);
+  throw notFound(
     word === undefined
       ? `${path} does not exist, and no session was started there`
       : `no session has the id or name "${word}", and no project is there`,
+    offline,
   );
 }
 
@@ -107,15 +111,19 @@ function explainSessions(sessions: readonly Session[], setting: Survey): Explana
 function departuresIn({ places }: Context, { inventory, policy }: Survey): Departure[] {
   const placeOf = ({ id, profile }: Pick<SessionRef, 'id' | 'profile'>): string => `${profile}/${id}`;
   const settled = new Set(inventory.sessions.map(placeOf));
-  const trashed = new Map(trashedSessions(inventory).map((it) => [placeOf(it), expiryOf(it.entry, policy.safety)]));
+  const trashed = new Map(trashedSessions(inventory).map((it) => [placeOf(it), it]));
+  const untilOf = ({ entry }: TrashedSession): string => new Date(expiryOf(entry, policy.safety)).toISOString();
+  const seesArchive = inventory.vault.online && inventory.formerVaults.length === 0;
+  const ids = new Set(inventory.sessions.map(({ id }) => id));
   const departures: Departure[] = [];
   for (const { run, actions } of runsNewestFirst(places.stateDir)) {
     for (const { action, session, time, rule, reason, to = null, result } of actions.toReversed()) {
       if (!session || result?.outcome !== 'done' || settled.has(placeOf(session)) || action === 'expire') continue;
       // If its last entry is anything but a removal, it was still there afterwards, and something else took it.
       settled.add(placeOf(session));
-      const until = trashed.get(placeOf(session));
-      if (action !== 'prune' && action !== 'retire' && until === undefined) continue;
+      const inTrash = trashed.get(placeOf(session));
+      const isLostArchive = action === 'archive' && seesArchive && !ids.has(session.id);
+      if (action !== 'prune' && action !== 'retire' && !isLostArchive && !inTrash) continue;
       departures.push({
         ...session,
         run,
@@ -124,9 +132,28 @@ function departuresIn({ places }: Context, { inventory, policy }: Survey): Depar
         rule,
         reason,
         to,
-        inTrashUntil: until === undefined ? null : new Date(until).toISOString(),
+        inTrashUntil: inTrash ? untilOf(inTrash) : null,
       });
     }
+  }
+  // The trash outlives a log that was deleted.
+  for (const [place, inTrash] of [...trashed].reverse()) {
+    if (settled.has(place)) continue;
+    const { id, profile, project, entry } = inTrash;
+    const { run, time, action, rule } = entry;
+    const reason = 'the log of that run is gone';
+    departures.push({
+      id,
+      profile,
+      project,
+      run,
+      time,
+      action,
+      rule,
+      reason,
+      to: null,
+      inTrashUntil: untilOf(inTrash),
+    });
   }
   return departures;
 }

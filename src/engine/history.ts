@@ -1,15 +1,18 @@
 // Reading the audit log and the trash, and undoing a run.
+<<<<<<< Updated upstream
 import { withPlanNames } from '../actions/plan-names.js';
 import { foldersOf } from '../inventory/folders.js';
+=======
+>>>>>>> Stashed changes
 import type { LoggedRun } from '../model/audit.js';
 import { UserError } from '../model/errors.js';
 import type { Work } from '../model/plan.js';
 import { relocateRun } from '../model/relocation.js';
 import { bearsOnEarlierRuns, type History, isWorthUndoing, planUndo } from '../rules/manual/undo.js';
 import { runsNewestFirst } from '../state/audit-reader.js';
-import { formerHomesOf } from '../state/spare.js';
 import type { Context } from './context.js';
 import type { Survey } from './survey.js';
+import { todayOf } from './today.js';
 
 export { readRun, runIds, runsNewestFirst } from '../state/audit-reader.js';
 
@@ -21,7 +24,7 @@ export interface Undo extends Work {
 /** Without an id: the last run that did more than upkeep and is not undone yet. */
 export function undoWork({ places }: Context, id: string | undefined, survey: Survey): Undo {
   const later: LoggedRun[] = [];
-  const today = { folders: foldersOf(survey.inventory, places), formerHomes: formerHomesOf(places) };
+  const today = todayOf(survey.inventory, places);
   for (const stored of runsNewestFirst(places.stateDir)) {
     const run = relocateRun(stored, today);
     const history: History = { run, later };

@@ -3,6 +3,7 @@ import { type Scan, scan } from '../inventory/scan.js';
 import type { Memory } from '../model/memory.js';
 import type { Notice } from '../model/plan.js';
 import { selectorsOf } from '../model/policy.js';
+import { relocatedTrash } from '../model/relocation.js';
 import { policyFor } from '../policy/machine.js';
 import { PolicyError } from '../policy/problems.js';
 import { findMisnamedProfiles } from '../policy/profile-names.js';
@@ -11,6 +12,7 @@ import { type Setting, settingOf } from '../rules/world.js';
 import { loadMemory } from '../state/memory.js';
 import { loadBaseline } from './baseline.js';
 import type { Context } from './context.js';
+import { todayOf } from './today.js';
 
 /** The machine as it is now, ready to be planned on. Its policy has only the rules for this machine. */
 export interface Survey extends Setting {
@@ -46,6 +48,7 @@ export async function survey(
     progress,
     onListed,
   });
+  inventory.trash = relocatedTrash(memory.trash, todayOf(inventory, places));
   if (inventory.isWhole) notePeriodOverrides(inventory, places);
   if (searches) {
     const { searchForSecrets } = await import('../inventory/secrets/search.js');

@@ -1,21 +1,26 @@
-// What the paths in the log are translated with.
+// What the paths in the log and the trash are translated with.
 import { existsSync } from 'node:fs';
 import { Directories } from '../inventory/directories.js';
 import { foldersOf } from '../inventory/folders.js';
 import { Mounts } from '../inventory/mounts.js';
 import { findStores } from '../inventory/profiles.js';
+import type { Inventory } from '../model/inventory.js';
+import type { Places } from '../model/places.js';
 import type { Today } from '../model/relocation.js';
 import { loadMemory } from '../state/memory.js';
 import { formerHomesOf } from '../state/spare.js';
 import type { Context } from './context.js';
+
+export function todayOf(stores: Pick<Inventory, 'profiles' | 'vault'>, places: Places): Today {
+  return { folders: foldersOf(stores, places), formerHomes: formerHomesOf(places) };
+}
 
 /** A run is taken back where it worked, as long as that folder is there, whatever the policy says by now. */
 export function todayForRecovery({ places, policy }: Context): Today {
   const memory = loadMemory(places, Date.now());
   const directories = new Directories(places.home, new Mounts());
   return {
-    folders: foldersOf(findStores(places, policy, { memory, directories }), places),
-    formerHomes: formerHomesOf(places),
+    ...todayOf(findStores(places, policy, { memory, directories }), places),
     serves: (folder) => !directories.mayTouch(folder) || existsSync(folder),
   };
 }

@@ -1,6 +1,11 @@
 import { readdirSync } from 'node:fs';
 import { groupBy } from '../model/collections.js';
+<<<<<<< Updated upstream
 import { attempt, unlessMissing, UserError } from '../model/errors.js';
+=======
+import { unlessMissing, UserError } from '../model/errors.js';
+import { inTodaysHome } from '../model/homes.js';
+>>>>>>> Stashed changes
 import type { Inventory, Profile, Store } from '../model/inventory.js';
 import { isWithin } from '../model/paths.js';
 import type { Places } from '../model/places.js';
@@ -35,7 +40,10 @@ export function findStores(
     offlineSince: online ? undefined : around.memory.observations.offlineSince[root],
   };
 
-  const matched = matchParts(discoverProfiles(places, policy.profiles), online ? partsIn(root) : []);
+  const matched = matchParts(
+    discoverProfiles(places, policy.profiles),
+    online ? partsIn(root, places.home, around.memory.observations.names.homes) : [],
+  );
   const profiles = matched.map(([candidate, part]) => {
     const path = `${root}/${part.name}`;
     const store = online ? openStore(path, true) : absentStore(path, undefined, true);
@@ -82,13 +90,13 @@ function describeProfile(
   };
 }
 
-function partsIn(vault: string): Part[] {
+function partsIn(vault: string, home: string, formerHomes: readonly string[]): Part[] {
   const entries = unlessMissing(() => readdirSync(vault, { withFileTypes: true })) ?? [];
   return entries
     .filter((entry) => entry.isDirectory() && !entry.name.startsWith('.'))
     .map(({ name }) => {
       const path = readRecord(`${vault}/${name}/${LABEL_FILE}`)?.path;
-      return { name, labelled: typeof path === 'string' ? path : undefined };
+      return { name, labelled: typeof path === 'string' ? inTodaysHome(path, formerHomes, home) : undefined };
     });
 }
 

@@ -2,7 +2,7 @@
 import type { JournalStep, LoggedAction, LoggedRun } from './audit.js';
 import { type Folders, foldersOfOldEntry, foldersOfOldRun } from './folders.js';
 import { isWithin, rebase } from './paths.js';
-import type { TrashEntry } from './trash.js';
+import type { TrashEntry, TrashIndex } from './trash.js';
 
 export interface Today {
   folders: Folders;
@@ -41,7 +41,11 @@ function placerOfInferred(then: Folders, today: Today): Placer {
   };
 }
 
-export function relocateEntry(entry: TrashEntry, today: Today): TrashEntry {
+export function relocatedTrash(trash: TrashIndex, today: Today): TrashIndex {
+  return { ...trash, entries: (before) => trash.entries(before).map((entry) => relocateEntry(entry, today)) };
+}
+
+function relocateEntry(entry: TrashEntry, today: Today): TrashEntry {
   const place = entry.folders
     ? placer(entry.folders, today)
     : placerOfInferred(foldersOfOldEntry(entry, today.formerHomes), today);

@@ -28,7 +28,7 @@ export interface TrashManifest {
 /** What one action moved to the trash. */
 export interface TrashEntry extends TrashManifest {
   folder: string;
-  /** Set by `relocateEntry`: a path that has no place today. */
+  /** Set by `relocatedTrash`: a path that has no place today. */
   unplaced?: string;
 }
 

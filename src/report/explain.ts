@@ -25,9 +25,11 @@ const STANDINGS = {
 const verdictOf = ({ verdict, rule }: { verdict: Verdict; rule: string | null }): string =>
   rule === null ? verdict : `${verdict} by "${clean(rule)}"`;
 
-export function explanationLines({ project, sessions, gone }: ExplainOutput, style: Style): string[] {
-  if (project !== null) return projectLines(project, sessions, gone, style);
+export function explanationLines({ project, sessions, gone, offline }: ExplainOutput, style: Style): string[] {
+  const unseen = offline.flatMap((clause) => paragraph(`Not searched: ${showText(clause, style)}.`, '', style));
+  if (project !== null) return sections(projectLines(project, sessions, gone, style), unseen);
   if (sessions.length + gone.length === 0) {
+    if (offline.length > 0) return ['No store that can be seen now has such a session.', ...unseen];
     return paragraph(
       "No profile, the vault or the trash has such a session, and sessionctl did not remove it. Claude Code's own cleanup deletes without a record.",
       '',
@@ -37,6 +39,7 @@ export function explanationLines({ project, sessions, gone }: ExplainOutput, sty
   return sections(
     ...sessions.map((it) => sessionLines(it, style)),
     ...gone.map((it) => departureLines(it, sessions[0]?.session.profile, style)),
+    unseen,
   );
 }
 
@@ -98,7 +101,12 @@ function departureLines(
   holder: string | undefined,
   style: Style,
 ): string[] {
-  const what = action === 'retire' ? `moved it to ${to ?? 'another profile'}` : 'removed it';
+  const what =
+    action === 'retire'
+      ? `moved it to ${to ?? 'another profile'}`
+      : action === 'archive'
+        ? 'archived it'
+        : 'removed it';
   const by = rule === null ? '' : `, by the rule "${rule}"`;
   const way =
     inTrashUntil !== null
@@ -107,7 +115,9 @@ function departureLines(
         ? `To bring it back: sessionctl handoff ${shellQuote(profile)} ${shortId(id)} -s ${shellQuote(to ?? 'PROFILE')}`
         : holder !== undefined
           ? `To get it back: sessionctl handoff ${shellQuote(profile)} ${shortId(id)} -s ${shellQuote(holder)} --copy`
-          : 'It is not in the trash any more, so sessionctl cannot bring it back.';
+          : action === 'archive'
+            ? 'Something else has deleted it from the vault, so only a backup can bring it back.'
+            : 'It is not in the trash any more, so sessionctl cannot bring it back.';
   const story = `On ${showTime(Date.parse(time))}, run ${run} ${what}${by}: ${showText(reason, style)}.`;
   return [
     style.colors.bold(`${id} is gone from ${clean(profile)}`),

@@ -9,15 +9,18 @@ export function timesIn(value: unknown): Record<string, number> {
   return Object.fromEntries(entries.filter((entry): entry is [string, number] => typeof entry[1] === 'number'));
 }
 
-export function readHolds(stateDir: string): Map<string, number> {
-  return new Map(Object.entries(timesIn(readRecordFile(`${stateDir}/holds.json`)?.restored)));
+export const HOLDS_FILE = 'holds.json';
+
+export function holdsIn(record: Record<string, unknown> | undefined): Map<string, number> {
+  return new Map(Object.entries(timesIn(record?.restored)));
 }
 
 /** `names` are session ids, and paths that no session owns. */
 export function addHolds(stateDir: string, names: readonly string[], trashFor: number): void {
   if (names.length === 0) return;
   const now = Date.now();
-  const holds = [...readHolds(stateDir)].filter(([, time]) => time > now - trashFor - YEAR);
+  const path = `${stateDir}/${HOLDS_FILE}`;
+  const holds = [...holdsIn(readRecordFile(path))].filter(([, time]) => time > now - trashFor - YEAR);
   const restored = Object.fromEntries([...holds, ...names.map((name) => [name, now] as const)]);
-  drawingOnReserve(stateDir, () => writeRecordFile(`${stateDir}/holds.json`, { restored }));
+  drawingOnReserve(stateDir, () => writeRecordFile(path, { restored }));
 }

@@ -3,10 +3,11 @@ import { existsSync } from 'node:fs';
 import { isRecord } from '../model/collections.js';
 import type { Places } from '../model/places.js';
 import { namesIn, readRecordFile, writeRecordFile } from './disk.js';
+import { HOLDS_FILE } from './holds.js';
 import { formerHomesIn, HOMES_FILE, noteHome } from './homes.js';
 
 const FOLDERS = ['aliases', 'cleanup', 'marked'];
-const FILES = ['holds.json', HOMES_FILE];
+const FILES = [HOLDS_FILE, HOMES_FILE];
 const SPARED_NAME = new RegExp(`^(?:(?:${FOLDERS.join('|')})/[\\w-]+\\.json|${FILES.join('|')})$`);
 
 type Fields = Record<string, unknown>;

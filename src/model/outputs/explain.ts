@@ -52,11 +52,13 @@ export interface Departure {
   inTrashUntil: string | null;
 }
 
-/** `sessionctl explain --json`. When both lists are empty, sessionctl never removed such a session. */
+/** `sessionctl explain --json`. When `sessions` and `gone` are empty, sessionctl never removed such a session. */
 export interface ExplainOutput {
   /** Set when a project was asked about. */
   project: string | null;
   sessions: Explanation[];
   /** Those that sessionctl took out of a profile. */
   gone: Departure[];
+  /** A clause for each store that is offline, and may hold more. */
+  offline: string[];
 }
