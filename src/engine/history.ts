@@ -1,9 +1,5 @@
 // Reading the audit log and the trash, and undoing a run.
-<<<<<<< Updated upstream
 import { withPlanNames } from '../actions/plan-names.js';
-import { foldersOf } from '../inventory/folders.js';
-=======
->>>>>>> Stashed changes
 import type { LoggedRun } from '../model/audit.js';
 import { UserError } from '../model/errors.js';
 import type { Work } from '../model/plan.js';

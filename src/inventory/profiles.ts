@@ -1,11 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { groupBy } from '../model/collections.js';
-<<<<<<< Updated upstream
 import { attempt, unlessMissing, UserError } from '../model/errors.js';
-=======
-import { unlessMissing, UserError } from '../model/errors.js';
 import { inTodaysHome } from '../model/homes.js';
->>>>>>> Stashed changes
 import type { Inventory, Profile, Store } from '../model/inventory.js';
 import { isWithin } from '../model/paths.js';
 import type { Places } from '../model/places.js';
