@@ -1,11 +1,14 @@
 // Which sessions a running client has open, by the registry that each client writes itself into.
 import { readdirSync, readlinkSync } from 'node:fs';
-import { isRecord } from '../model/collections.js';
+import { isRecord, memoize } from '../model/collections.js';
 import { attempt, isDenied, unlessMissing } from '../model/errors.js';
 import { DAY } from '../model/units.js';
 import { REGISTRY } from './layout.js';
-import { isRunning } from './processes.js';
+import { isRunning, parseStartTime, startTimeOf } from './processes.js';
 import { readSmallFile, statusOf } from './trees.js';
+
+/** A correction of the clock may come between a client's start and its entry. */
+const START_SLACK = 60_000;
 
 export function runningIdsIn(profileRoots: readonly string[]): Set<string> {
   const ids = new Set<string>();
@@ -33,10 +36,26 @@ function unlessClosed<T>(read: () => T): T | undefined {
 
 function isAlive({ pid, procStart, pidDomain }: Record<string, unknown>, path: string): boolean {
   if (typeof pid !== 'number') return false;
-  if (isRunning(pid, typeof procStart === 'string' ? procStart : undefined)) return true;
-  // A client in a container that shares the profile cannot be seen from here, and a killed one leaves its entry.
+  const writtenAt = statusOf(path)?.mtimeMs ?? 0;
+  if (isSameProcess(pid, procStart, writtenAt)) return true;
+  // A client across a container's border cannot be seen from here, and a killed one leaves its entry.
+  return isElsewhere(pidDomain) && Date.now() - writtenAt < DAY;
+}
+
+/** On Linux, `procStart` is a field of /proc. On macOS it is a date. */
+function isSameProcess(pid: number, procStart: unknown, writtenAt: number): boolean {
+  const claimed = process.platform === 'darwin' ? parseStartTime(procStart) : undefined;
+  if (claimed === undefined) return isRunning(pid, typeof procStart === 'string' ? procStart : undefined);
+  if (!isRunning(pid, undefined)) return false;
+  // Only a process that began after the entry was written is surely another, whatever zone the date is in.
+  return (startTimeFor(`${pid} ${writtenAt}`) ?? claimed) <= Math.max(claimed, writtenAt) + START_SLACK;
+}
+
+/** The registry is read before every action, and each answer takes a call of `ps`. */
+const startTimeFor = memoize((entry: string) => startTimeOf(parseInt(entry, 10)));
+
+function isElsewhere(pidDomain: unknown): boolean {
+  if (pidDomain === 'darwin') return process.platform !== 'darwin';
   const namespace = attempt(() => readlinkSync('/proc/self/ns/pid'));
-  const isElsewhere =
-    typeof pidDomain === 'string' && pidDomain.startsWith('linux:') && !pidDomain.endsWith(`:${namespace ?? ''}`);
-  return isElsewhere && Date.now() - (statusOf(path)?.mtimeMs ?? 0) < DAY;
+  return typeof pidDomain === 'string' && pidDomain.startsWith('linux:') && !pidDomain.endsWith(`:${namespace ?? ''}`);
 }

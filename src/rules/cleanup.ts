@@ -7,13 +7,11 @@ import { recordText } from '../model/records.js';
 import type { Session } from '../model/session.js';
 import type { Step } from '../model/step.js';
 import { DAY, formatDuration, WEEK } from '../model/units.js';
-import { cleanupTimeOf, NEVER_DAYS, overrideOf } from './cleanup-period.js';
+import { cleanupTimeOf, daysInForceWith, NEVER_DAYS, overrideOf } from './cleanup-period.js';
 import { selectMatching } from './selection.js';
 import type { Outcome, Ruling } from './simulation.js';
 import type { Sweep } from './sweep.js';
 import type { Setting } from './world.js';
-
-export { NEVER_DAYS };
 
 interface Cause {
   rule: string | null;
@@ -29,7 +27,8 @@ export interface Takeover {
 
 /** The period that a backup profile has once this run has done what it can about it. */
 export function cleanupDaysOfBackup({ cleanup }: Profile, policy: Policy): number | undefined {
-  return policy.builtinCleanup === 'take-over' && cleanup.obstacle === undefined ? undefined : cleanup.days;
+  const isTakenOver = policy.builtinCleanup === 'take-over' && cleanup.obstacle === undefined;
+  return daysInForceWith(cleanup, isTakenOver ? undefined : cleanup.days);
 }
 
 /** With `only`, no other rule is a cause. */

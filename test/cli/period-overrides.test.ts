@@ -1,4 +1,5 @@
 // Managed settings and a project's settings decide the built-in cleanup's period, whatever the profile says.
+import { statSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { inHome } from '../support/home.js';
@@ -95,6 +96,21 @@ test(
       home.json('apply --dry-run').summary.cleanup.map(({ days }) => days),
       [30, 14],
     );
+  }),
+);
+
+test(
+  'what undo or restore brings back is not left for the shorter period to take',
+  inHome((home) => {
+    const { id, path } = home.session({ age: 15 });
+    home.session();
+    home.write('code/app/.claude/settings.json', period(14));
+    for (const command of ['undo', `restore ${id}`]) {
+      home.ok(`clear code/app -s ${id} --yes`);
+      home.ok(command);
+      assert.ok(statSync(path).mtimeMs > home.now - DAY, command);
+      home.age(path, 15);
+    }
   }),
 );
 

@@ -79,6 +79,18 @@ test(
 );
 
 test(
+  'sarif gives every result a location, also without a policy',
+  inHome((home) => {
+    home.session({ orphan: true });
+    const [{ results }] = JSON.parse(home.ok('doctor --only orphans --format sarif')).runs;
+    assert.equal(
+      results.map(({ locations }) => locations.map(({ physicalLocation }) => physicalLocation.artifactLocation.uri)),
+      [['.config/sessionctl/policies.yaml']],
+    );
+  }),
+);
+
+test(
   'junit has a case for each check, which fails from failOn up',
   inHome(async (home) => {
     hostile(home);

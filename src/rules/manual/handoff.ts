@@ -7,6 +7,7 @@ import { type Action, type Notice, refOf, type Work } from '../../model/plan.js'
 import { type Item, mainCopy, type Session, transcriptSlot } from '../../model/session.js';
 import type { Step } from '../../model/step.js';
 import { count } from '../../model/units.js';
+import { daysInForce } from '../cleanup-period.js';
 import { hasStub, ownFiles, plannedStamp, problemIn } from '../files.js';
 import { expiresSoon, touchSteps } from '../freshness.js';
 import { obstacleTo } from '../holds.js';
@@ -135,7 +136,9 @@ function copyAction(transfer: Transfer, replaces: boolean, setting: Setting): Ac
   const changesTranscript = first?.existing !== undefined && (replaces || first.fate !== 'held');
   // What is there already is as much at risk as what arrives.
   const kept = arrivals.flatMap((arrival) => (isWanted(arrival) ? [] : (arrival.existing ?? [])));
-  const touches = expiresSoon([...files, ...kept], target.cleanup.days, now) ? touchSteps(itemPathsOf(transfer)) : [];
+  const touches = expiresSoon([...files, ...kept], daysInForce(target.cleanup), now)
+    ? touchSteps(itemPathsOf(transfer))
+    : [];
   return {
     type: 'handoff',
     rule: null,

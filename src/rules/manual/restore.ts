@@ -8,6 +8,7 @@ import { whyUnplaced } from '../../model/relocation.js';
 import { IN_PROJECT, mainCopy, pointerIn, type Session, shortId } from '../../model/session.js';
 import { type Guard, type Step, subjectOf, type TrashStep } from '../../model/step.js';
 import { MANIFEST_FILE } from '../../model/trash.js';
+import { daysInForce } from '../cleanup-period.js';
 import { bySlot, lostFiles, placedIn, problemIn } from '../files.js';
 import { expiresSoon, touchSteps } from '../freshness.js';
 import { presenceGuards } from '../marks.js';
@@ -54,7 +55,7 @@ export function restoreFromVault(session: Session, force: boolean, { inventory, 
 
   const needsTouch = expiresSoon(
     wanted.map(({ file }) => file),
-    profile.cleanup.days,
+    daysInForce(profile.cleanup),
     now,
   );
   const paths = arrivals.map(({ item, to }) =>
@@ -163,7 +164,7 @@ export function restoreFromTrash(trashed: TrashedSession, force: boolean, { inve
   const problem = returning.find(({ tree }) => tree.problem !== undefined)?.tree.problem;
   if (problem !== undefined) return refusal(id, problem);
   const inProfiles = returning.flatMap(({ home, ...rest }) => (home ? { ...rest, home } : []));
-  const needsTouch = inProfiles.some(({ tree, home }) => expiresSoon(tree.files, home.cleanup.days, now));
+  const needsTouch = inProfiles.some(({ tree, home }) => expiresSoon(tree.files, daysInForce(home.cleanup), now));
   const manifest = `${entry.folder}/${MANIFEST_FILE}`;
   const emptiesEntry = returning.every(({ isWhole }) => isWhole);
   const steps: Step[] = [

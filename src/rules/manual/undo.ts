@@ -8,8 +8,8 @@ import { type Action, type Notice, UPKEEP, type Work } from '../../model/plan.js
 import { whyUnplaced } from '../../model/relocation.js';
 import type { Session } from '../../model/session.js';
 import { destinationOf, type Step, subjectOf, takesAway } from '../../model/step.js';
-import { count, DAY } from '../../model/units.js';
-import { NEVER_DAYS } from '../cleanup.js';
+import { count } from '../../model/units.js';
+import { cleanupTimeOf, daysInForce, daysInForceWith, NEVER_DAYS } from '../cleanup-period.js';
 import { expiresSoon, touchSteps } from '../freshness.js';
 import { unmirrorSteps } from '../vault.js';
 import type { Setting } from '../world.js';
@@ -210,7 +210,10 @@ function periodsAfter(undone: readonly LoggedAction[], { profiles }: Inventory):
   return new Map(
     profiles.map(({ cleanup }) => [
       cleanup.path,
-      lowered.has(cleanup.path) && cleanup.days === NEVER_DAYS ? cleanup.formerDays : cleanup.days,
+      daysInForceWith(
+        cleanup,
+        lowered.has(cleanup.path) && cleanup.days === NEVER_DAYS ? cleanup.formerDays : cleanup.days,
+      ),
     ]),
   );
 }
@@ -224,13 +227,12 @@ function exposureNotices(
   const leaving = new Set(actions.flatMap(({ steps }) => steps.filter(takesAway).map(subjectOf)));
   return inventory.profiles.flatMap(({ name, primary, cleanup }): Notice | [] => {
     const days = periods.get(cleanup.path);
-    if (days === undefined || days === cleanup.days) return [];
+    if (days === undefined || days === daysInForce(cleanup)) return [];
     const exposed = inventory.sessions.filter(
-      ({ profile, inProfile }) =>
-        profile === primary &&
-        inProfile &&
-        !leaving.has(inProfile.transcript.path) &&
-        now - inProfile.transcript.mtimeMs > days * DAY,
+      (session) =>
+        session.profile === primary &&
+        !leaving.has(session.inProfile?.transcript.path ?? '') &&
+        cleanupTimeOf(session, days) < now,
     );
     const saved = exposed.filter(({ inVault }) => inVault).length;
     const message =
