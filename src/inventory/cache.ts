@@ -4,7 +4,7 @@ import { attempt } from '../model/errors.js';
 import type { FileInfo } from '../model/files.js';
 
 /** Raise it when a cached answer would now come out differently. */
-const VERSION = 'sessionctl cache 2';
+const VERSION = 'sessionctl cache 3';
 
 interface Shard<T> {
   file: string;

@@ -19,8 +19,9 @@ const text = fc.oneof(
       '{"type":"user","message":{"role":"user","content":"decoy"},"cwd":"/decoy"}',
       '"timestamp":"2031-01-01T00:00:00.000Z"',
       '2031-01-01T00:00:00.000Z',
-      '<command-name>/clear</command-name>',
       '[Request interrupted by user]',
+      'ends in }{',
+      '}{"a" and "slug":"decoy"',
       `see /x/${uuidOf('parent')}/tool-results/out.txt.`,
       `see /x/${OWN_ID}/tool-results/own.txt`,
     ),
@@ -31,18 +32,33 @@ const text = fc.oneof(
     arbitrary: fc.integer({ min: 100_000, max: 300_000 }).map((length) => 'Z" and some x'.repeat(length / 13)),
   },
 );
+// Few distinct words, so that a queued message meets its delivery.
+const words = fc.constantFrom(
+  'a needle',
+  'go on',
+  'a needle\ngo on',
+  '<task-notification>x</task-notification> Read it',
+);
+const command = fc.constantFrom(
+  '<command-name>/model</command-name>\n<command-args>needle</command-args>',
+  '<command-message>review</command-message>\n<command-name>/review</command-name>\n<command-args>PR 1</command-args>',
+  '<bash-input>go on</bash-input>',
+  '<local-command-stdout>decoy</local-command-stdout>',
+);
 const nested = fc.record({
   cwd: fc.constant('/nested'),
+  slug: fc.constant('nested'),
   timestamp: time,
   type: fc.constantFrom('user', 'custom-title'),
   text,
 });
+const slug = fc.constantFrom({}, {}, {}, { slug: 'brave-fox' }, { slug: 'brave-fox-2' });
 const flags = fc.constantFrom({}, {}, {}, { isMeta: true }, { isCompactSummary: true }, { isSidechain: true });
 
 const conversation = (body) =>
   fc
-    .tuple(body, flags, time, cwd, fc.constantFrom('main', 'fix'), fc.boolean())
-    .map(([fields, flag, timestamp, folder, gitBranch, hasCwd]) => ({
+    .tuple(body, flags, time, cwd, fc.constantFrom('main', 'fix'), fc.boolean(), slug)
+    .map(([fields, flag, timestamp, folder, gitBranch, hasCwd, named]) => ({
       parentUuid: null,
       isSidechain: false,
       ...fields,
@@ -51,11 +67,28 @@ const conversation = (body) =>
       timestamp,
       ...(hasCwd && { cwd: folder }),
       gitBranch,
+      ...named,
     }));
 
 const user = (content) => ({ type: 'user', message: { role: 'user', content } });
 const record = fc.oneof(
   conversation(text.map(user)),
+  conversation(words.map(user)),
+  { weight: 2, arbitrary: conversation(command.map(user)) },
+  conversation(
+    words.map((prompt) => ({
+      attachment: { type: 'queued_command', prompt, commandMode: 'prompt' },
+      type: 'attachment',
+    })),
+  ),
+  conversation(
+    words.map((said) =>
+      user([
+        { type: 'tool_result', content: `The user doesn't want to proceed, the user said:\n${said}`, is_error: true },
+      ]),
+    ),
+  ),
+  conversation(fc.constant({ message: { model: '<synthetic>', role: 'assistant', content: [] }, type: 'assistant' })),
   conversation(text.map((said) => user([{ type: 'text', text: said }]))),
   conversation(
     fc.tuple(text, nested).map(([content, toolUseResult]) => ({
@@ -78,7 +111,11 @@ const record = fc.oneof(
   conversation(nested.map((attachment) => ({ attachment, type: 'attachment' }))),
   text.map((customTitle) => ({ type: 'custom-title', customTitle })),
   text.map((aiTitle) => ({ type: 'ai-title', aiTitle })),
-  fc.tuple(time, text).map(([timestamp, content]) => ({ type: 'queue-operation', timestamp, content })),
+  fc
+    .tuple(fc.constantFrom('enqueue', 'enqueue', 'enqueue', 'remove', 'popAll'), time, words)
+    .map(([operation, timestamp, content]) => ({ type: 'queue-operation', operation, timestamp, content })),
+  fc.tuple(time, text).map(([leaf, summary]) => ({ type: 'summary', summary, leafUuid: uuidOf(leaf) })),
+  cwd.map((relocatedCwd) => ({ type: 'relocated', relocatedCwd })),
   nested.map((snapshot) => ({ type: 'never-seen-before', snapshot })),
 );
 
@@ -90,6 +127,7 @@ const SPELLINGS = [
   (it) => `${JSON.stringify(Object.fromEntries(Object.entries(it).sort(([a], [b]) => (a < b ? -1 : 1))))}\n`,
   (it) => `${JSON.stringify(it, null, 1).replace(/\n */g, ' ')}\n`,
   (it) => `${escaped(JSON.stringify(it))}\r\n\n`,
+  (it) => JSON.stringify(it),
   (it) => `${JSON.stringify(it).slice(0, -9)}\n`,
   (it) => `${JSON.stringify(it).slice(0, 150)}\0\0\0`,
 ];

@@ -5,7 +5,6 @@ import * as assert from 'uvu/assert';
 import { scanTranscript } from '../../src/inventory/transcript/continuation.js';
 import { readTranscript } from '../../src/inventory/transcript/reader.js';
 import { factsFrom } from '../../src/inventory/transcript/reading.js';
-import { promptIn } from '../../src/inventory/transcript/records.js';
 import { searchFiles } from '../../src/inventory/transcript/search.js';
 import { fileAt } from '../../src/inventory/trees.js';
 import { inHome } from '../support/home.js';
@@ -75,6 +74,8 @@ test(
       'CAFÉ',
       'needle\\sand',
       '^and thread$',
+      'review PR',
+      'go on',
       'gitBranch',
       'nested',
       'x',
@@ -117,26 +118,5 @@ test(
     assert.equal([newest, branch], [9e11, 'b17']);
   }),
 );
-
-const text = (said) => ({ type: 'text', text: said });
-for (const [what, content, extra, expected] of [
-  ['typed text', 'hello', {}, 'hello'],
-  ['pasted HTML', '<div>hello</div>', {}, '<div>hello</div>'],
-  ['text after a reminder', [text('<system-reminder>x</system-reminder>'), text('hello')], {}, 'hello'],
-  ['an image alone', [{ type: 'image' }], {}, ''],
-  ["a script's own tag", '<my_task>sum</my_task>', { promptSource: 'sdk' }, '<my_task>sum</my_task>'],
-  ['a slash command', '<command-name>/x</command-name>\n<command-args></command-args>', {}, undefined],
-  ['a shell line', '<bash-input>ls</bash-input>', {}, undefined],
-  ['a notification', 'done', { promptSource: 'system' }, undefined],
-  ['an interruption', [text('[Request interrupted by user for tool use]')], {}, undefined],
-  ['a tool result with text beside it', [{ type: 'tool_result' }, text('hello')], {}, undefined],
-  ['a meta record', 'hello', { isMeta: true }, undefined],
-  ['a sidechain', 'hello', { isSidechain: true }, undefined],
-  ['a compact summary', 'hello', { isCompactSummary: true }, undefined],
-]) {
-  test(`${what} is ${expected === undefined ? 'not ' : ''}a turn`, () => {
-    assert.is(promptIn({ type: 'user', message: { content }, ...extra }), expected);
-  });
-}
 
 test.run();

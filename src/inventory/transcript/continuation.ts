@@ -52,7 +52,8 @@ function scanFile({ file, earlier }: ScanJob, original: Scanned | undefined): Sc
   }
 }
 
-function wasAppendedTo(file: FileInfo, { version, size, fingerprint }: Scanned): boolean {
+function wasAppendedTo(file: FileInfo, { version, size, fingerprint, reading }: Scanned): boolean {
+  if (reading.isProvisional) return false;
   if (!version.startsWith(`${file.ino}:`) || file.size <= size || !fingerprint.startsWith('+')) return false;
   return fingerprintOf(file.path, size) === fingerprint;
 }

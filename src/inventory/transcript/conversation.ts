@@ -1,23 +1,29 @@
 import type { Message } from '../../model/outputs/show.js';
-import { type JsonRecord, linesOf, parseLine } from './lines.js';
-import { blocksIn, isMessage, isToolResult, promptIn, textIn, textsIn } from './records.js';
-import { resultOf } from './search.js';
 import { headOf } from './heads.js';
+import { mayHaveRemarks } from './input.js';
+import { type JsonRecord, linesOf, parseLine } from './lines.js';
+import { UserWords } from './prompts.js';
+import { blocksIn, isMessage, isToolResult, resultOf, textIn, textsIn } from './records.js';
 
 /** The conversation in the order of the file, one message in memory at a time. */
 export function* conversationIn(path: string, tools: boolean): Generator<Message> {
+  const userWords = new UserWords(path);
+  let position = -1;
   for (const line of linesOf(path)) {
+    position++;
     const head = headOf(line, 0, line.length);
-    const record = head === 'noise' || (head === 'tool-result' && !tools) ? undefined : parseLine(line);
-    if (record && isMessage(record) && record.isSidechain !== true) yield* messagesIn(record, tools);
+    if (head === 'noise' || (head === 'tool-result' && !tools && !mayHaveRemarks(line))) continue;
+    const record = parseLine(line);
+    if (!record || record.isSidechain === true) continue;
+    const time = textIn(record, 'timestamp') ?? null;
+    if (isMessage(record)) yield* messagesIn(record, time, tools);
+    for (const text of userWords.in(record, position)) yield { role: 'user', time, text: text || '(an attachment)' };
   }
 }
 
-function* messagesIn(record: JsonRecord, tools: boolean): Generator<Message> {
-  const time = textIn(record, 'timestamp') ?? null;
+/** All but the person's own words. */
+function* messagesIn(record: JsonRecord, time: string | null, tools: boolean): Generator<Message> {
   const blocks = blocksIn(record);
-  const prompt = promptIn(record);
-  if (prompt !== undefined) yield { role: 'user', time, text: prompt || '(an attachment)' };
   if (record.isCompactSummary === true) yield { role: 'summary', time, text: textsIn(blocks).join('\n') };
   for (const block of blocks) {
     const text = block.type === 'text' && record.type === 'assistant' ? textIn(block, 'text') : undefined;

@@ -8,9 +8,11 @@ const PLAIN = '"[^"\\\\]*"';
 const CONVERSATION = `\\{"parentUuid":(?:null|${PLAIN}),"isSidechain":(?:false|true),(?:"(?:promptId|agentId)":${PLAIN},)*`;
 const TOOL_RESULT = '"type":"user","message":\\{"role":"user","content":\\[\\{"(?:tool_use_id"|type":"tool_result")';
 const REPLY = `"type":"assistant",|"message":\\{(?:"(?:id|type|model)":${PLAIN},)*"role":"assistant"`;
-const BOOKKEEPING =
-  '\\{"type":"(?!(?:user|assistant|custom-title|ai-title|pr-link|relocated|worktree-state)")[a-z-]+",';
-const HEAD = new RegExp(`^(?:${CONVERSATION}(?:(${TOOL_RESULT})|(${REPLY})|"attachment":\\{)|${BOOKKEEPING})`);
+const ATTACHMENT = '"attachment":\\{"type":"(?!queued_command")\\w+"';
+const TELLING =
+  'user|assistant|attachment|queue-operation|custom-title|ai-title|summary|pr-link|relocated|worktree-state';
+const BOOKKEEPING = `\\{"type":"(?!(?:${TELLING})")[a-z-]+",`;
+const HEAD = new RegExp(`^(?:${CONVERSATION}(?:(${TOOL_RESULT})|(${REPLY})|${ATTACHMENT})|${BOOKKEEPING})`);
 
 export function headOf(block: Buffer, start: number, end: number): Head {
   const match = HEAD.exec(block.toString('latin1', start, Math.min(end, start + HEAD_LENGTH)));

@@ -4,7 +4,9 @@ import { ID_LENGTH, TOOL_RESULT } from '../layout.js';
 import { headOf } from './heads.js';
 import { blocksOf, LF, parseLine, spansIn } from './lines.js';
 import { NewestMessage, TIME_END, timeEndingAt } from './newest.js';
-import { type Reading, takeRecord, takeSlug, timeOf } from './reading.js';
+import { PromptFinder } from './prompts.js';
+import { asTitle, hasAllFromReplies, promptTaker, type Reading, takeRecord, takeSlug, timeOf } from './reading.js';
+import { Summaries } from './summaries.js';
 
 // Node finds up to six bytes several times faster than the whole of "/tool-results/".
 const TOOL_RESULTS = Buffer.from('/tool-');
@@ -13,25 +15,37 @@ const SLUG_KEY = '"slug":"';
 // Node looks for the first byte, so the search starts at a rarer one than the quote.
 const SLUG_KEY_END = Buffer.from('g":"');
 
+/** What follows the records while a transcript is read, and settles at its end. */
+interface Trackers {
+  newest: NewestMessage;
+  prompts: PromptFinder;
+  summaries: Summaries;
+}
+
 /** Adds the bytes from `start` to `end` to what was read before them. */
 export function readTranscript(path: string, end = Infinity, start = 0, before: Reading = { turns: 0 }): Reading {
   // V8 gives a spread copy that grows a hidden class of its own, which is larger than the reading.
   const reading: Reading = Object.assign({}, before);
   const newest = new NewestMessage(path, reading);
+  const prompts = new PromptFinder(promptTaker(reading));
+  const summaries = new Summaries();
   const borrows = new Set(before.borrows);
   let offset = start;
   for (const block of blocksOf(path, start, end)) {
-    takeLines(block, offset, reading, newest);
+    takeLines(block, offset, reading, { newest, prompts, summaries });
     findPointers(block, path, borrows);
     findSlugs(block, reading);
     offset += block.length;
   }
   newest.settle();
+  if (prompts.isUndecided || !summaries.isEmpty) reading.isProvisional = true;
+  prompts.finish();
+  if (!summaries.isEmpty) reading.summary = asTitle(summaries.ownIn(path, end));
   if (borrows.size > 0) reading.borrows = [...borrows];
   return reading;
 }
 
-function takeLines(block: Buffer, offset: number, reading: Reading, newest: NewestMessage): void {
+function takeLines(block: Buffer, offset: number, reading: Reading, { newest, prompts, summaries }: Trackers): void {
   let timeEnd = block.indexOf(TIME_END);
   for (const [start, end] of spansIn(block)) {
     let latest = -Infinity;
@@ -41,13 +55,16 @@ function takeLines(block: Buffer, offset: number, reading: Reading, newest: Newe
 
     const head = reading.cwd === undefined || reading.oddTimes ? 'unknown' : headOf(block, start, end);
     if (head === 'noise') continue;
-    if (latest > -Infinity && (head === 'tool-result' || (head === 'reply' && reading.replied))) {
+    const addsOnlyTime = head === 'tool-result' || (head === 'reply' && hasAllFromReplies(reading));
+    if (addsOnlyTime && !prompts.awaitsAnswer && latest > -Infinity) {
       newest.consider(latest, offset + start, offset + end);
       continue;
     }
     const record = parseLine(block, start, end);
     if (!record) continue;
     takeRecord(reading, record);
+    prompts.take(record, offset + start);
+    summaries.take(record);
     newest.take(record, offset + start);
     if (timeOf(record) > latest) reading.oddTimes = true;
   }

@@ -4,7 +4,8 @@ import { isRecord } from '../../model/collections.js';
 import type { Facts, Origin, Worktree } from '../../model/session.js';
 import { maskCredentials } from '../secrets/mask.js';
 import type { JsonRecord } from './lines.js';
-import { isMessage, originOf, promptIn, textIn } from './records.js';
+import type { Prompt } from './prompts.js';
+import { blocksIn, isMessage, isModelReply, originOf, textIn } from './records.js';
 
 const LONGEST_TITLE = 500;
 const MOST_PULL_REQUESTS = 100;
@@ -17,7 +18,10 @@ export interface Reading {
   replied?: boolean;
   name?: string;
   generatedTitle?: string;
+  summary?: string;
   firstPrompt?: string;
+  /** Only while there is no `firstPrompt`. Empty if the model has replied, but only with thoughts so far. */
+  firstReply?: string;
   /** Of the record that gave `cwd`, for a session without prompts. */
   startedIn?: Origin;
   promptedIn?: Origin | 'unknown';
@@ -28,6 +32,8 @@ export interface Reading {
   worktrees?: Worktree[];
   /** A timestamp was not spelled as the client does, so none can be judged without parsing its line. */
   oddTimes?: boolean;
+  /** Appended records could change what earlier ones mean, so the reading cannot be continued. */
+  isProvisional?: boolean;
 }
 
 /** A session is of the first of these that any of its prompts came from. */
@@ -37,23 +43,54 @@ export function timeOf(record: JsonRecord): number {
   return isMessage(record) ? Date.parse(textIn(record, 'timestamp') ?? '') : NaN;
 }
 
-/** Takes in all but the record's time, which the caller compares in its own way. */
+/** Takes in what a record says by itself. Its time, and whether it is a prompt, depend on the others. */
 export function takeRecord(reading: Reading, record: JsonRecord): void {
   if (reading.cwd === undefined && textIn(record, 'cwd') !== undefined) {
     reading.cwd = textIn(record, 'cwd');
     reading.startedIn = originOf(record);
   }
-  if (record.type === 'assistant') reading.replied = true;
+  if (record.type === 'assistant') takeReply(reading, record);
   else if (record.type === 'custom-title') reading.name = asTitle(textIn(record, 'customTitle'));
   else if (record.type === 'ai-title') reading.generatedTitle = asTitle(textIn(record, 'aiTitle'));
   else if (record.type === 'pr-link') takePullRequest(reading, textIn(record, 'prUrl'));
   else if (record.type === 'relocated') takeRelocation(reading, textIn(record, 'relocatedCwd'));
   else if (record.type === 'worktree-state') takeWorktree(reading, record.worktreeSession);
   takeSlug(reading, record);
-  const prompt = promptIn(record);
-  if (prompt === undefined) return;
-  reading.turns++;
-  reading.firstPrompt ??= asTitle(prompt);
+}
+
+/** Whether another reply would add nothing but its time. */
+export function hasAllFromReplies({ replied, firstPrompt, firstReply }: Reading): boolean {
+  return replied === true && Boolean(firstPrompt ?? firstReply);
+}
+
+function takeReply(reading: Reading, record: JsonRecord): void {
+  reading.replied = true;
+  if (!hasAllFromReplies(reading) && isModelReply(record))
+    reading.firstReply = asTitle(blocksIn(record).map(gistOf).join(' ')) ?? '';
+}
+
+/** A text, or a tool's name and its first argument. */
+function gistOf(block: JsonRecord): string {
+  const argument = isRecord(block.input) ? Object.values(block.input)[0] : undefined;
+  return textIn(block, 'text') ?? `${textIn(block, 'name') ?? ''} ${typeof argument === 'string' ? argument : ''}`;
+}
+
+/** A queued message is known to be a prompt only after later ones, so the first is told by its position. */
+export function promptTaker(reading: Reading): (prompt: Prompt) => void {
+  let titledAt = reading.firstPrompt === undefined ? Infinity : -1;
+  return ({ text, record, position }) => {
+    reading.turns++;
+    takeOrigin(reading, record);
+    const title = position < titledAt ? asTitle(text) : undefined;
+    if (title === undefined) return;
+    [reading.firstPrompt, titledAt] = [title, position];
+    reading.firstReply &&= undefined;
+  };
+}
+
+function takeOrigin(reading: Reading, record: JsonRecord): void {
+  // The queue's records name no entry point.
+  if (record.type === 'queue-operation') return;
   const origins = [reading.promptedIn, originOf(record) ?? 'unknown'];
   reading.promptedIn = ORIGIN_ORDER.find((origin) => origins.includes(origin));
 }
@@ -84,7 +121,7 @@ export function takeSlug(reading: Reading, record: JsonRecord): void {
   if (slug !== undefined && !known.includes(slug)) reading.slugs = known.concat(slug);
 }
 
-function asTitle(text: string | undefined): string | undefined {
+export function asTitle(text: string | undefined): string | undefined {
   const line = maskCredentials(text?.trim().slice(0, 4 * LONGEST_TITLE) ?? '')
     .slice(0, LONGEST_TITLE)
     .replace(/\s+/g, ' ');
@@ -99,9 +136,15 @@ export function factsFrom(reading: Reading, mtimeMs: number): Facts {
   return {
     lastActive: reading.newest ?? Math.floor(mtimeMs),
     cwd: reading.cwd,
-    turns: reading.turns,
+    // The model replies only when asked, so a transcript that has lost its prompts is not empty.
+    turns: reading.turns || Number(reading.firstReply !== undefined),
     replied: reading.replied === true,
-    title: reading.name ?? reading.generatedTitle ?? reading.firstPrompt,
+    title:
+      reading.name ??
+      reading.generatedTitle ??
+      reading.summary ??
+      reading.firstPrompt ??
+      (reading.firstReply || undefined),
     named: reading.name !== undefined,
     branch: reading.branch,
     origin: origin === 'unknown' ? undefined : origin,

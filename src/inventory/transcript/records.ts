@@ -12,8 +12,16 @@ export function isMessage(record: JsonRecord): boolean {
   return record.type === 'user' || record.type === 'assistant';
 }
 
+/** The client also writes replies itself, such as an error or "No response requested". */
+export function isModelReply({ type, message }: JsonRecord): boolean {
+  return type === 'assistant' && !(isRecord(message) && message.model === '<synthetic>');
+}
+
 export function blocksIn({ message }: JsonRecord): JsonRecord[] {
-  const content = isRecord(message) ? message.content : undefined;
+  return asBlocks(isRecord(message) ? message.content : undefined);
+}
+
+export function asBlocks(content: unknown): JsonRecord[] {
   if (typeof content === 'string') return [{ type: 'text', text: content }];
   return Array.isArray(content) ? content.filter(isRecord) : [];
 }
@@ -26,34 +34,9 @@ export function textsIn(blocks: readonly JsonRecord[]): string[] {
   return blocks.flatMap((block) => (block.type === 'text' ? (textIn(block, 'text') ?? []) : []));
 }
 
-/** The client's own tags have a `-` or `_` in their name, which tells them from pasted HTML. */
-const LEADING_TAG = /^<([a-z]+[-_][a-z_-]+)(?:\s[^<>]*)?>/;
-
-function withoutLeadingTags(text: string): string {
-  let rest = text.trim();
-  for (let tag = LEADING_TAG.exec(rest); tag; tag = LEADING_TAG.exec(rest)) {
-    const closing = `</${tag[1] ?? ''}>`;
-    const end = rest.indexOf(closing);
-    if (end < 0) break;
-    rest = rest.slice(end + closing.length).trimStart();
-  }
-  return rest;
-}
-
-/** What a person or a script sent to Claude; undefined when the record is not a turn. */
-export function promptIn(record: JsonRecord): string | undefined {
-  if (record.type !== 'user' || record.promptSource === 'system') return undefined;
-  if (record.isMeta === true || record.isSidechain === true || record.isCompactSummary === true) return undefined;
-  const blocks = blocksIn(record);
-  if (blocks.some(isToolResult)) return undefined;
-  const texts = textsIn(blocks);
-  const typed = texts.map(withoutLeadingTags).filter((text) => text !== '');
-  if (typed[0]?.startsWith('[Request interrupted by user')) return undefined;
-  if (typed.length > 0) return typed.join('\n');
-  if (blocks.some((block) => block.type === 'image' || block.type === 'document')) return '';
-  // A script may well wrap its whole prompt in a tag of its own.
-  const isScripted = record.promptSource === 'sdk' && !/^\s*<(?:command|local-command|bash)-/.test(texts[0] ?? '');
-  return isScripted && texts.length > 0 ? texts.join('\n') : undefined;
+/** The texts of a tool result's block. */
+export function resultOf({ content }: JsonRecord): string[] {
+  return textsIn(asBlocks(content));
 }
 
 export function originOf(record: JsonRecord): Origin | undefined {

@@ -1,8 +1,10 @@
-import { isRecord } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import { headOf } from './heads.js';
+import { mayHaveRemarks } from './input.js';
 import { blocksOf, type JsonRecord, parseLine, spansIn } from './lines.js';
-import { blocksIn, isToolResult, promptIn, textIn, textsIn } from './records.js';
+import { UserWords } from './prompts.js';
+import { readTranscript } from './reader.js';
+import { blocksIn, isToolResult, resultOf, textIn, textsIn } from './records.js';
 
 export interface SearchJob {
   paths: readonly string[];
@@ -25,8 +27,9 @@ export function compilePattern(pattern: string): RegExp {
 /** The first passage of a session's files that matches. */
 export function searchFiles({ paths, pattern, tools }: SearchJob): string | undefined {
   const regex = compilePattern(pattern);
-  // Plain words are spelled the same in JSON, unless a line escapes letters; so most lines need no parsing.
-  const sieve = /^[\w |-]+$/.test(pattern) ? new RegExp(`${pattern}|\\\\u00[2-7]`, 'i') : undefined;
+  // Plain words are spelled the same in JSON, so most lines need no parsing.
+  // The exceptions are a line that escapes letters, and a command, whose name and arguments stand apart.
+  const sieve = /^[\w |-]+$/.test(pattern) ? new RegExp(`${pattern}|\\\\u00[2-7]|<command-name>`, 'i') : undefined;
   for (const path of paths) {
     const passage = attempt(() =>
       path.endsWith('.jsonl') ? searchTranscript(path, regex, sieve, tools) : searchText(path, regex),
@@ -37,19 +40,28 @@ export function searchFiles({ paths, pattern, tools }: SearchJob): string | unde
 }
 
 function searchTranscript(path: string, regex: RegExp, sieve: RegExp | undefined, tools: boolean): string | undefined {
+  const userWords = new UserWords(path);
+  const matches = (text: string): boolean => passageIn(text, regex) !== undefined;
+  let mayMatchSummary = false;
+  let position = -1;
   for (const block of blocksOf(path)) {
     for (const [start, end] of spansIn(block)) {
+      position++;
       const head = headOf(block, start, end);
-      if (head === 'noise' || (head === 'tool-result' && !tools)) continue;
+      if (head === 'noise') continue;
+      if (head === 'tool-result' && !tools && !mayHaveRemarks(block.subarray(start, end))) continue;
       if (sieve?.test(block.toString('latin1', start, end)) === false) continue;
       const record = parseLine(block, start, end);
-      for (const text of record ? searchableIn(record, tools) : []) {
+      if (!record) continue;
+      if (record.type === 'summary') mayMatchSummary ||= matches(textIn(record, 'summary') ?? '');
+      for (const text of [...userWords.in(record, position, matches), ...searchableIn(record, tools)]) {
         const passage = passageIn(text, regex);
         if (passage !== undefined) return passage;
       }
     }
   }
-  return undefined;
+  // Only a whole reading tells this session's summary from those of others.
+  return mayMatchSummary ? passageIn(readTranscript(path).summary ?? '', regex) : undefined;
 }
 
 function searchText(path: string, regex: RegExp): string | undefined {
@@ -60,25 +72,18 @@ function searchText(path: string, regex: RegExp): string | undefined {
   return undefined;
 }
 
+/** All but the person's own words. */
 function searchableIn(record: JsonRecord, tools: boolean): string[] {
   if (record.type === 'pr-link') return [textIn(record, 'prUrl') ?? ''];
   if (record.type === 'custom-title') return [textIn(record, 'customTitle') ?? ''];
   if (record.type === 'ai-title') return [textIn(record, 'aiTitle') ?? ''];
   if (record.type !== 'user' && record.type !== 'assistant') return [];
   const blocks = blocksIn(record);
-  if (!tools) {
-    if (record.type === 'user') return [promptIn(record) ?? ''];
-    return record.isSidechain === true ? [] : textsIn(blocks);
-  }
+  if (!tools) return record.type === 'assistant' && record.isSidechain !== true ? textsIn(blocks) : [];
   return [
     ...textsIn(blocks),
     ...blocks.flatMap((block) => stringsIn(isToolResult(block) ? resultOf(block) : block.input)),
   ];
-}
-
-export function resultOf({ content }: JsonRecord): string[] {
-  if (typeof content === 'string') return [content];
-  return Array.isArray(content) ? textsIn(content.filter(isRecord)) : [];
 }
 
 /** The values, never the keys. */
