@@ -123,6 +123,20 @@ test(
 );
 
 test(
+  'a relink of the folder from before a /cd protects under the new name, and leaves the session where it is',
+  inHome((home) => {
+    const session = movedToShop(home);
+    renameSync(home.path('proj'), home.path('renamed'));
+    home.ok('relink proj renamed');
+    home.exits(2, 'relink proj renamed');
+    assert.ok(home.exists(session.path));
+    assert.is(verdictsUnder(home, [retain('~/renamed'), PRUNE_OLD], session), 'retain');
+    home.remove('shop');
+    assert.is(verdictsUnder(home, [ORPHANS], session), 'keep');
+  }),
+);
+
+test(
   'every name in a chain of relinks protects, and the last one alone selects',
   inHome((home) => {
     const session = home.session({ project: 'a', age: 50 });

@@ -26,6 +26,8 @@ interface Relocation {
   session: Session;
   cwd: string;
   folder: string;
+  /** The new paths of projects that it was filed under earlier. */
+  renamed: string[];
 }
 
 export function planRelink(route: Route, { inventory }: Setting): Work {
@@ -71,31 +73,39 @@ function offlineNotices({ profiles, vault }: Inventory): Notice[] {
   return vault.online ? notices : [...notices, { kind: 'offline', message: `The vault ${advice}` }];
 }
 
-function relocationOf(session: Session, { from, to }: Route, { probes }: Inventory): Relocation | undefined {
+/** When a project moved into a folder of its own, what is in there has arrived already. */
+function hasArrived(path: string, { from, to }: Route): boolean {
+  return isWithin(path, to) && (isWithin(to, from) || !isWithin(path, from));
+}
+
+/** Undefined for a path that does not move. */
+function newPathOf(path: string, route: Route): string | undefined {
+  return isWithin(path, route.from) && !hasArrived(path, route) ? route.to + path.slice(route.from.length) : undefined;
+}
+
+function relocationOf(session: Session, route: Route, { probes }: Inventory): Relocation | undefined {
   if (session.cwd === undefined) return undefined;
   const path = probes.resolveProject(session.cwd);
-  const { folder } = mainCopy(session);
-  const at = (cwd: string): Relocation => ({
-    session,
-    cwd,
-    folder: session.inNamedFolder ? folder : probes.folderFor(cwd),
-  });
-  // When a project moved into a folder of its own, what is in there has arrived already.
-  const hasArrived = isWithin(path, to) && (isWithin(to, from) || !isWithin(path, from));
-  if (!hasArrived) return isWithin(path, from) ? at(to + path.slice(from.length)) : undefined;
+  const names = [path, ...(session.otherPaths ?? [])];
+  const renamed = (session.formerProjects ?? [])
+    .flatMap((project) => newPathOf(project, route) ?? [])
+    .filter((name) => !names.includes(name));
+  const cwd = newPathOf(path, route) ?? path;
+  const present = mainCopy(session).folder;
   // Its files may still be under the old name: behind a link, or in a profile that an earlier relink did not see.
-  const staying = at(path);
-  const wasThere = [path, ...(session.otherPaths ?? [])].some((name) => isWithin(name, from));
-  return wasThere && folder !== staying.folder ? staying : undefined;
+  const follows = cwd !== path || (hasArrived(path, route) && names.some((name) => isWithin(name, route.from)));
+  const folder = follows && !session.inNamedFolder ? probes.folderFor(cwd) : present;
+  return cwd !== path || folder !== present || renamed.length > 0 ? { session, cwd, folder, renamed } : undefined;
 }
 
 /** The alias is for the id, so all its copies move in one action. */
 function relinkAction(copies: readonly [Relocation, ...Relocation[]], route: Route, inventory: Inventory): Action {
-  const [{ session, cwd }] = copies;
+  const [{ session, cwd, renamed }] = copies;
   const alias = `${inventory.aliasFolder}/${session.id}.json`;
   const earlier = inventory.probes.textAt(alias);
   // The transcript records the first path, and only the earlier alias the ones since.
-  const former = earlier === undefined ? undefined : unique([session.cwd, ...(session.otherPaths ?? [])]);
+  const since = earlier === undefined ? [] : [session.cwd, ...(session.otherPaths ?? [])];
+  const former = unique([...since, ...renamed]);
   const moves = copies.flatMap((relocation) => moveSteps(relocation, inventory));
   return {
     type: 'relink',
@@ -107,7 +117,7 @@ function relinkAction(copies: readonly [Relocation, ...Relocation[]], route: Rou
     effect: 'moved',
     steps: [
       ...(earlier === undefined ? [] : [{ op: 'erase', path: alias, text: earlier } as const]),
-      { op: 'write', path: alias, text: recordText({ project: cwd, former }) },
+      { op: 'write', path: alias, text: recordText({ project: cwd, former: former.length > 0 ? former : undefined }) },
       ...moves,
     ],
     guards: [{ check: 'idle', ids: [session.id] }],
@@ -155,7 +165,7 @@ function memoryActions(
   const inUse = new Set<string>();
   for (const session of sessions) {
     const newFolder = moving.get(session);
-    if (newFolder === undefined) inUse.add(mainCopy(session).folder);
+    if (newFolder === undefined || newFolder === mainCopy(session).folder) inUse.add(mainCopy(session).folder);
     else newFolders.set(mainCopy(session).folder, newFolder);
   }
 
