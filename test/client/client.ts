@@ -63,11 +63,9 @@ class Client {
   constructor(program, home, api) {
     Object.assign(this, { program, home, api });
     home.symlink(program, 'bin/claude');
-    // sessionctl must look for the client's temp folders in the same place.
-    home.env.TMPDIR ??= home.mkdir('tmp');
     this.env = {
       HOME: home.dir,
-      TMPDIR: home.env.TMPDIR,
+      TMPDIR: home.mkdir(home.env.TMPDIR),
       PATH: `${home.path('bin')}:/usr/bin:/bin`,
       SHELL: '/bin/bash',
       LANG: 'C.UTF-8',

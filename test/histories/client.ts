@@ -3,7 +3,6 @@
 import * as fs from 'node:fs';
 import { basename, dirname, relative } from 'node:path';
 import { PROFILES, PROJECTS } from '../properties/random-rules.js';
-import { Ledger } from '../safety/oracle-ledger.js';
 import { rootOf } from '../support/home.js';
 import { DAY, exchanges, folderOf, jsonl, message, uuidOf } from '../support/transcripts.js';
 
@@ -39,8 +38,9 @@ export const projectsIn = (text) => foldersIn(text).map(projectOf);
 /** Like the client's: words of the prompt, then two random ones. */
 const slugOf = (serial) => `plan-step-${serial}-mellow-haven`;
 
+export const tempRootIn = (temp) => `${temp}/claude-${process.getuid()}`;
+
 export class Client {
-  ledger = new Ledger();
   /** By id, what the session's records have in common. */
   #contexts = new Map();
   /** The plan that each slug names. */
@@ -49,8 +49,8 @@ export class Client {
   #seen = new Map();
   #serial = 0;
 
-  constructor(home) {
-    this.home = home;
+  constructor(home, temp) {
+    Object.assign(this, { home, temp });
   }
 
   transcripts() {
@@ -85,11 +85,11 @@ export class Client {
       ...(named ? [{ type: 'custom-title', customTitle: 'a name', sessionId: id }] : []),
     ];
     const path = this.#pathFor({ id, profile }, cwd);
-    this.#writeFile(path, jsonl(records), 'transcript', id, age);
+    this.home.writeAsClient(path, jsonl(records), 'transcript', id, age);
     if (sideFiles) this.#writeSideFiles({ id, path, profile }, age);
     if (plan) {
       this.#plans.set(context.slug, `# Plan ${serial}\n`);
-      this.#writeFile(
+      this.home.writeAsClient(
         `${rootOf(profile)}/plans/${context.slug}.md`,
         this.#plans.get(context.slug),
         'side file',
@@ -115,14 +115,14 @@ export class Client {
     const id = uuidOf(`fork ${serial}`);
     const { slug, entrypoint } = this.#contexts.get(parent.id);
     this.#contexts.set(id, { id, entrypoint, slug: sharesPlan ? slug : slugOf(serial) });
-    if (sharesPlan && this.#plans.has(slug)) this.ledger.enter(this.#plans.get(slug), 'side file', id);
+    if (sharesPlan && this.#plans.has(slug)) this.home.ledger.enter(this.#plans.get(slug), 'side file', id);
 
     const context = { ...this.#contexts.get(id), cwd: foldersIn(parent.text).at(-1), time: this.home.now };
     const pointers = entriesOf(`${dirname(parent.path)}/${parent.id}/tool-results`).map((path) =>
       message('user', [{ type: 'tool_result', content: `Full output saved to: ${path}` }], { ...context, key: path }),
     );
     const prompt = message('user', 'go on from there', { ...context, key: 'fork' });
-    this.#writeFile(`${dirname(parent.path)}/${id}.jsonl`, jsonl([prompt, ...pointers]), 'transcript', id);
+    this.home.writeAsClient(`${dirname(parent.path)}/${id}.jsonl`, jsonl([prompt, ...pointers]), 'transcript', id);
   }
 
   /** `/cd` */
@@ -151,7 +151,7 @@ export class Client {
     const present = this.transcripts();
     const isGone = ([, { id, profile }]) => !present.some((it) => it.id === id && it.profile === profile);
     const [path, transcript] = this.pick(pick, [...this.#seen].filter(isGone)) ?? [];
-    if (transcript) this.#writeFile(path, jsonl(this.#turnOf(transcript)), 'transcript', transcript.id);
+    if (transcript) this.home.writeAsClient(path, jsonl(this.#turnOf(transcript)), 'transcript', transcript.id);
   }
 
   /** `days` stands for a project's settings, which override the profile's. */
@@ -202,20 +202,23 @@ export class Client {
     this.home.age(path, 0);
   }
 
-  #writeFile(path, text, role, id, age = 0) {
-    this.ledger.enter(text, role, id);
-    this.home.write(path, text, age);
-  }
-
   #writeSideFiles({ id, path, profile }, age) {
     const serial = this.#serial++;
     const root = rootOf(profile);
-    this.#writeFile(`${dirname(path)}/${id}/tool-results/r${serial}.txt`, `result ${serial}.`, 'side file', id, age);
-    this.#writeFile(`${root}/file-history/${id}/v${serial}`, `checkpoint ${serial}.`, 'side file', id, age);
+    this.home.writeAsClient(
+      `${dirname(path)}/${id}/tool-results/r${serial}.txt`,
+      `result ${serial}.`,
+      'side file',
+      id,
+      age,
+    );
+    this.home.writeAsClient(`${root}/file-history/${id}/v${serial}`, `checkpoint ${serial}.`, 'side file', id, age);
     // The client replaces a task's file whenever the task changes.
     fs.rmSync(this.home.path(root, `tasks/${id}/1.json`), { force: true });
-    this.#writeFile(`${root}/tasks/${id}/1.json`, `{"revision":${serial}}`, 'side file', id, age);
+    this.home.writeAsClient(`${root}/tasks/${id}/1.json`, `{"revision":${serial}}`, 'side file', id, age);
+    const image = `${tempRootIn(this.temp)}/${basename(dirname(path))}/${id}/images/${serial}.png`;
+    this.home.writeAsClient(image, `image ${serial}.`, 'temp file', id, age);
     const backup = `${root}/backups/.claude.json.backup.${1_700_000_000_000 + serial}`;
-    this.#writeFile(backup, `{"numStartups":${serial}}`, 'cache', undefined, age);
+    this.home.writeAsClient(backup, `{"numStartups":${serial}}`, 'cache', undefined, age);
   }
 }

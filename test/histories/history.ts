@@ -2,6 +2,7 @@
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import * as assert from 'uvu/assert';
 import { apply } from '../../src/engine/apply.js';
@@ -65,8 +66,15 @@ class Story {
   #policy;
 
   constructor(home, temp, tally) {
-    const client = new Client(home);
-    Object.assign(this, { home, temp, tally, client, person: new Person(home), retained: new Retained(home, client) });
+    const client = new Client(home, temp);
+    Object.assign(this, {
+      home,
+      temp,
+      tally,
+      client,
+      person: new Person(home, temp),
+      retained: new Retained(home, client),
+    });
     this.#load();
   }
 
@@ -206,8 +214,8 @@ class Story {
     const erased = results.flatMap(({ action }) => (mayErase(action) ? action.steps.map(({ path }) => path) : []));
     const permanent = (path) => erased.some((tree) => path.startsWith(tree));
     for (const [former, contents] of this.person.formerHomes)
-      assert.equal(this.person.contentsOf(former), contents, `a former home was written to: ${former}`);
-    assertInvariant(before, this.#look(), { now: this.home.now, permanent });
+      assert.ok(isDeepStrictEqual(this.person.contentsOf(former), contents), `a former home was written to: ${former}`);
+    assertInvariant(before, this.#look(), { now: this.home.now, permanent, wholeSessions: true });
     return changed;
   }
 
@@ -224,12 +232,13 @@ class Story {
   }
 
   #load(policy) {
-    const places = resolvePlaces({ TMPDIR: this.temp }, { home: this.home.dir, host: 'here', os: 'linux' });
+    const env = { TMPDIR: this.temp, CLAUDE_CODE_TMPDIR: this.temp, SESSIONCTL_SYSTEM_ROOT: this.home.path('system') };
+    const places = resolvePlaces(env, { home: this.home.dir, host: 'here', os: 'linux' });
     this.context = { places, policy: policy ? parsePolicy(policy, 'policies.yaml', places) : NO_POLICY };
     this.#policy = policy;
   }
 
-  #look = () => observe(this.home.dir, { profiles: [this.home.path(SYNCED_FOLDER)], ledger: this.client.ledger });
+  #look = () => observe(this.home, { profiles: [this.home.path(SYNCED_FOLDER)], elsewhere: [this.temp] });
 
   #count(what) {
     this.tally[what] = (this.tally[what] ?? 0) + 1;

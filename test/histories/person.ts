@@ -4,6 +4,7 @@ import { dirname } from 'node:path';
 import { observe } from '../safety/oracle.js';
 import { rootOf, STATE } from '../support/home.js';
 import { uuidOf } from '../support/transcripts.js';
+import { tempRootIn } from './client.js';
 
 /** A folder that a policy declares as a profile, and in which the client never runs. */
 export const SYNCED_FOLDER = 'Dropbox';
@@ -32,12 +33,14 @@ export class Person {
   /** By path, what each former home holds: nothing, or what it had when it was copied. */
   formerHomes = new Map();
 
-  constructor(home) {
-    this.home = home;
+  constructor(home, temp) {
+    Object.assign(this, { home, temp });
   }
 
   saveFiles({ profile, files }) {
     this.#save(rootOf(profile), files);
+    // Profiles that sessionctl does not know share the temp root.
+    this.#save(tempRootIn(this.temp), [`-srv-elsewhere/${NEVER_A_SESSION}/images/1.png`]);
   }
 
   fillSyncedFolder() {
@@ -70,7 +73,7 @@ export class Person {
   }
 
   contentsOf(folder) {
-    return fs.existsSync(folder) ? [...observe(folder).files] : undefined;
+    return fs.existsSync(folder) ? [...observe({ dir: folder }).files] : undefined;
   }
 
   #save(folder, files) {

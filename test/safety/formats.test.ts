@@ -17,6 +17,9 @@ const inFixture = (body) =>
     rig.now = MADE_AT;
     const files = relocated(new Home(`${ROOT}/${FIXTURE}`.replace('//', '/')).snapshot('.'), NEUTRAL_HOME, rig.dir);
     for (const [path, text] of Object.entries(files)) rig.write(path, Buffer.from(text, 'latin1'), 12);
+    for (const text of Object.values(files).filter((it) => it.startsWith('{"parentUuid"')))
+      rig.ledger.enter(text, 'transcript');
+    rig.ledger.enter('a large output\n', 'side file');
     return atClock((MADE_AT - Date.now()) / DAY + 1, () => body(rig));
   });
 

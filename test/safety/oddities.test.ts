@@ -13,9 +13,9 @@ const SWEEP = { name: 'sweep', action: 'sweep', what: ['traces', 'caches'] };
 const files = { 'SIDE/tool-results/a.txt': 'a large output' };
 
 function judged(home, line, options) {
-  const before = observe(home.dir);
+  const before = observe(home);
   const result = home.run(line);
-  assertInvariant(before, observe(home.dir), options);
+  assertInvariant(before, observe(home), options);
   assert.not.match(result.stderr, /\n +at /);
   return result;
 }

@@ -8,7 +8,6 @@ const DAY = 86_400_000;
 const ID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/;
 const HIDDEN = /\/\.sessionctl-[^/]*/;
 const KEPT = /\.kept-[0-9a-f-]+/;
-const CACHE = /^(?:backups|debug|paste-cache|plans|todos)\//;
 const MEMORY = /^projects\/[^/]+\/memory\//;
 const REMOVALS = ['prune', 'retire', 'archive', 'sweep', 'release', 'expire'];
 
@@ -25,10 +24,9 @@ function parsed(text) {
 
 /**
  * Every file under the home, as latin1 text by path. `elsewhere` are more folders to look at. `profiles`, `vault`,
- * `trash` and `state` are the real paths of stores that are not in their usual places. `ledger` says what the
- * client wrote.
+ * `trash` and `state` are the real paths of stores that are not in their usual places.
  */
-export function observe(home, { elsewhere = [], profiles = [], ...places } = {}) {
+export function observe({ dir: home, ledger }, { elsewhere = [], profiles = [], ...places } = {}) {
   const [files, modes] = [new Map(), new Map()];
   const visit = (path) => {
     const [name, stats] = [path.toString(), lstatSync(path, { throwIfNoEntry: false })];
@@ -44,7 +42,7 @@ export function observe(home, { elsewhere = [], profiles = [], ...places } = {})
   for (const root of [home, ...elsewhere]) visit(Buffer.from(root));
   const data = `${home}/.local/share/sessionctl`;
   const usual = { vault: `${data}/vault`, trash: `${data}/trash`, state: `${home}/.local/state/sessionctl` };
-  return { ...usual, ...places, home, profiles, files, modes };
+  return { ...usual, ...places, home, ledger, profiles, files, modes };
 }
 
 /** The folder of the profile that a path is in, if any. */
@@ -53,7 +51,10 @@ function profileOf(path, { home, profiles }) {
   return profiles.find((it) => within(path, it)) ?? (within(path, home) && usual ? home + usual[0] : undefined);
 }
 
-/** What a path is: a session's file, a cache, project memory, a record of sessionctl's own, or nothing of ours. */
+/**
+ * What a file is: a session's, a cache, project memory, a record of sessionctl's own, or nothing of ours. In a profile
+ * or the temp folder, only the ledger can make it a session's or a cache.
+ */
 function kindOf(path, text, picture) {
   const { vault, trash, state, ledger } = picture;
   if (within(path, state) || /\/sessionctl\/state-spare\.json(?:\.new)?$/.test(path)) return 'state';
@@ -63,18 +64,14 @@ function kindOf(path, text, picture) {
   if (within(path, vault))
     return /^\/[^/]+\/(?:profile\.json|archived\/[^/]+)$/.test(path.slice(vault.length)) ? 'record' : 'session';
   const root = profileOf(path, picture);
+  const role = ledger.find(text)?.role;
+  if (root === undefined && role === 'temp file') return 'session';
   if (root === undefined) return basename(path) === 'settings.json' ? 'settings' : 'unowned';
   const slot = path.slice(root.length + 1);
   if (slot === 'settings.json') return 'settings';
   if (MEMORY.test(slot)) return 'memory';
-  if (ledger) {
-    const role = ledger.find(text)?.role;
-    return role === undefined ? 'unowned' : role === 'cache' ? 'cache' : 'session';
-  }
-  if (/sync-conflict|conflicted copy/.test(slot)) return 'unowned';
-  const name = slot.split('/')[slot.startsWith('projects/') ? 2 : 1] ?? '';
-  if (name.search(ID) === 0 || /^agent-.*\.jsonl$/.test(name) || /^jobs\/[0-9a-f]{8}/.test(slot)) return 'session';
-  return CACHE.test(slot) ? 'cache' : 'unowned';
+  if (role === undefined) return 'unowned';
+  return role === 'cache' ? 'cache' : 'session';
 }
 
 /** The actions in the audit log, by `<file>#<number>`. */
@@ -101,9 +98,15 @@ function actionsBetween(before, after) {
   });
 }
 
+/** A plan's name has words of the prompt, so the log has a hash in its place. */
+const withPlanMasked = (path) => path.replace(/[\w-]+(?=\.md$)/, (slug) => `{plan-${sha256(slug).slice(0, 16)}}`);
+
+/** Whether a path is in the tree that the log spells as `logged`. */
+const isLoggedAs = (path, logged) => within(path, logged) || withPlanMasked(path) === logged;
+
 const touches = (step, path) =>
   [step.path, step.to, step.op === 'move' && step.from].some(
-    (it) => typeof it === 'string' && within(path.replace(KEPT, ''), it),
+    (it) => typeof it === 'string' && isLoggedAs(path.replace(KEPT, ''), it),
   );
 
 function trashEntryOf(path, { files, trash }) {
@@ -123,11 +126,13 @@ function withoutPeriod(text = '{}') {
  * - `permanent(path)`: whether removing that file for good was asked for. In the trash, it also gets the session's id.
  * - `cutShort`: the run was killed or its disk failed, so bytes may still wait under hidden names.
  * - `written`: `[path, text]` for each file that a client wrote during the run, with all that it then held.
+ * - `wholeSessions`: also checks that each session's files keep together. No two files may then have been written alike.
  */
 export function violations(before, after, options = {}) {
   const { now = Date.now(), trashDays = 14, permanent = () => false, cutShort = false, written = [] } = options;
   const found = [];
-  const kind = (path) => kindOf(path, before.files.get(path) ?? after.files.get(path), before);
+  const textOf = (path) => before.files.get(path) ?? after.files.get(path) ?? written.find(([it]) => it === path)?.[1];
+  const kind = (path) => kindOf(path, textOf(path), before);
   const actions = actionsBetween(before, after);
   const precious = ['session', 'cache', 'memory', 'trashed'];
   const holders = [...after.files].filter(([path]) => [...precious, 'hidden'].includes(kind(path)));
@@ -186,7 +191,7 @@ export function violations(before, after, options = {}) {
       if (!isWhole) found.push(`half-written: ${path}`);
     }
   }
-  if (!before.ledger) return found;
+  if (!options.wholeSessions) return found;
   const roots = new Set(
     [...before.files.keys(), ...after.files.keys()].flatMap((path) => profileOf(path, before) ?? []),
   );

@@ -185,12 +185,12 @@ test(
       [home.path('.claude/file-history', stuck.id), 0o500],
       [`${readOnly.side}/inner`, 0o500],
     ];
-    const before = observe(home.dir);
+    const before = observe(home);
     for (const [path, mode] of modes) fs.chmodSync(path, mode);
     const { code, output, held } = runAsUser(home, 'apply');
     for (const [path] of modes.slice(0, 3)) fs.chmodSync(path, path.endsWith('.jsonl') ? 0o600 : 0o700);
     assert.is(code, 1, output);
-    assertInvariant(before, observe(home.dir));
+    assertInvariant(before, observe(home));
     assert.equal(held.sort(), [unreadable.id, closed.id].sort());
     assert.equal(
       [plain, unreadable, closed, stuck, readOnly].map(({ path, side }) => [path, side].filter(home.exists).length),

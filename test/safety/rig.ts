@@ -18,7 +18,7 @@ export class Rig extends Home {
   layout = {};
   #policy;
 
-  observe = () => observe(this.dir, this.layout);
+  observe = () => observe(this, this.layout);
 
   policy(policy) {
     this.#policy = undefined;

@@ -63,7 +63,8 @@ const ACTIONS = {
   sweep(rig) {
     const session = furnish(rig, [{ name: 'sweep', action: 'sweep', what: ['traces', 'caches'] }]);
     rig.remove(session.path);
-    for (const name of ['one', 'two']) rig.write(`.claude/debug/${name}.txt`, `log ${name}`, 9);
+    for (const name of ['one', 'two'])
+      rig.writeAsClient(`.claude/debug/${name}.txt`, `log ${name}`, 'cache', undefined, 9);
     return { session, line: 'apply' };
   },
   async expire(rig) {
@@ -96,7 +97,7 @@ const ACTIONS = {
   'handoff --force'(rig) {
     const session = furnish(rig, []);
     rig.session({ id: session.id, profile: 'backup', age: 20, prompts: ['other work'] });
-    rig.write(`${session.in('backup')}.bak`, 'an earlier loser\n', 20);
+    rig.writeAsClient(`${session.in('backup')}.bak`, 'an earlier loser\n', 'transcript', session.id, 20);
     return { session, line: `handoff backup ${session.id} --force` };
   },
   'handoff --with-memory'(rig) {
@@ -147,6 +148,7 @@ export const LATE_LINE = '{"type":"user","uuid":"late","message":{"role":"user",
 /** Appends as the client does, by name, so that it starts a stub where the transcript is gone. For the oracle's `written`. */
 export function appendAsClient(rig, path) {
   rig.mkdir(path.replace(/[^/]+$/, ''));
+  rig.ledger.enter(LATE_LINE, 'transcript');
   appendFileSync(path, LATE_LINE, { mode: 0o600 });
   return [path, rig.read(path)];
 }

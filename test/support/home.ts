@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { withDir } from 'tmp-promise';
 import * as assert from 'uvu/assert';
 import { stringify } from 'yaml';
+import { Ledger } from './ledger.js';
 import { DAY, exchanges, folderOf, jsonl, uuidOf } from './transcripts.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
@@ -25,11 +26,19 @@ export const inHome = (body) => () =>
 
 export class Home {
   now = Date.now();
+  ledger = new Ledger();
   #sessions = 0;
 
   constructor(dir) {
     this.dir = dir;
-    this.env = { HOME: dir, TMPDIR: `${dir}/tmp`, CLAUDE_CODE_TMPDIR: `${dir}/tmp`, PATH: process.env.PATH, TZ: 'UTC', SESSIONCTL_SYSTEM_ROOT: join(dir, 'system') };
+    this.env = {
+      HOME: dir,
+      TMPDIR: `${dir}/tmp`,
+      CLAUDE_CODE_TMPDIR: `${dir}/tmp`,
+      PATH: process.env.PATH,
+      TZ: 'UTC',
+      SESSIONCTL_SYSTEM_ROOT: join(dir, 'system'),
+    };
   }
 
   /** Every method takes paths from the home, or absolute ones. */
@@ -48,6 +57,12 @@ export class Home {
     this.mkdir(dirname(this.path(path)));
     fs.writeFileSync(this.path(path), content, { mode: 0o600 });
     return this.age(path, age);
+  }
+
+  /** Writes a file that the oracle is to take for the client's. To it, any other file in a profile is a person's. */
+  writeAsClient(path, content, role, id, age = 0) {
+    this.ledger.enter(content, role, id);
+    return this.write(path, content, age);
   }
 
   age(path, days) {
@@ -95,14 +110,17 @@ export class Home {
     const context = { id, cwd: cwd ?? undefined, time: this.now - age * DAY, entrypoint, branch };
     const side = this.path(root, 'projects', folderOf(cwd ?? 'unknown'), id);
     const title = name === undefined ? [] : [{ type: 'custom-title', customTitle: name, sessionId: id }];
-    const path = this.write(`${side}.jsonl`, jsonl([...exchanges(prompts, context), ...records, ...title]), mtime);
+    const text = jsonl([...exchanges(prompts, context), ...records, ...title]);
+    const path = this.writeAsClient(`${side}.jsonl`, text, 'transcript', id, mtime);
     for (const [file, content] of Object.entries(files))
-      this.write(
+      this.writeAsClient(
         resolve(
           this.path(root),
           file.replace(/SIDE|ID/, (word) => (word === 'ID' ? id : side)),
         ),
         content,
+        'side file',
+        id,
         mtime,
       );
     return { id, path, side, cwd, context, in: (other) => this.path(rootOf(other), relative(this.path(root), path)) };
@@ -110,7 +128,10 @@ export class Home {
 
   /** Adds a turn to a transcript, as a resume `age` days ago would have. */
   resume({ path, context }, prompt, age = 1) {
-    fs.appendFileSync(path, jsonl(exchanges([prompt], { ...context, time: this.now - age * DAY })));
+    const text = jsonl(exchanges([prompt], { ...context, time: this.now - age * DAY }));
+    // Where the transcript is gone, this is the start of a stub.
+    this.ledger.enter(text, 'transcript', context.id);
+    fs.appendFileSync(path, text);
     this.age(path, age);
   }
 

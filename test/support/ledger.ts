@@ -6,7 +6,7 @@ const firstLineOf = (text) => text.slice(0, text.indexOf('\n') + 1 || undefined)
 export class Ledger {
   #entries = new Map();
 
-  /** `role` is `transcript`, `side file` or `cache`. Each session that shares a file enters it. */
+  /** `role` is `transcript`, `side file`, `temp file` or `cache`. Each session that shares a file enters it. */
   enter(text, role, id) {
     const line = firstLineOf(Buffer.from(text).toString('latin1'));
     const entry = this.#entries.get(line) ?? { role, ids: new Set() };
