@@ -20,6 +20,9 @@ function judged(home, line, options) {
   return result;
 }
 
+/** Tells the oracle that the link or FIFO at that path may be treated like a file of the client's. */
+const countAsClients = (home, path) => home.ledger.enter(observe(home).files.get(home.path(path)), 'side file');
+
 const ODDITIES = {
   'a FIFO': (path) => execFileSync('mkfifo', [path]),
   'a symlink loop': (path) => fs.symlinkSync(path, path),
@@ -50,6 +53,7 @@ for (const [what, make] of Object.entries(ODDITIES)) {
         'prune/.git',
       ];
       for (const place of places) plant(home, place);
+      for (const place of places.filter((it) => it.endsWith('/odd'))) countAsClients(home, place);
       const { code, output } = judged(home, 'apply');
       assert.is(code, 0, output);
       assert.equal(
@@ -122,6 +126,7 @@ for (const permanent of [false, true]) {
         home.symlink(name, folder);
         fs.lutimesSync(folder, 1e9, 1e9);
       }
+      countAsClients(home, withLinked.side);
       const outside = home.snapshot('outside');
       home.policy([{ ...PRUNE, permanent }, SWEEP]);
       assert.is(judged(home, 'apply', { permanent: (path) => permanent && path.includes(withLinked.id) }).code, 0);

@@ -28,7 +28,7 @@ test(
     const table = [
       [() => appendFileSync(home.path('.claude/history.jsonl'), 'x'), ['half-written', 'not ours to change']],
       [() => home.write('.claude/settings.json', '{}'), ['more than the period changed']],
-      [() => home.write(kept.in('backup'), home.read(kept.path).slice(0, 50)), ['half-written']],
+      [() => home.write(kept.in('backup'), home.read(kept.path).slice(0, 50)), ['half-written', 'not ours to change']],
       [() => home.write(kept.path, home.read(kept.path).slice(0, -1)), ['half-written', 'lost']],
       [() => renameSync(kept.path, home.path('.claude/.sessionctl-1.old')), ['left under a hidden name']],
     ];
@@ -57,7 +57,13 @@ test(
     /** Logs the step, so that only what it did is judged. */
     const objections = (action, step, damage) => {
       const before = observe(home);
-      home.write(`${STATE}/audit/${++runs}.jsonl`, jsonl([{ record: 'intent', number: 1, action, steps: [step] }]));
+      home.write(
+        `${STATE}/audit/${++runs}.jsonl`,
+        jsonl([
+          { record: 'intent', number: 1, action, steps: [step] },
+          { record: 'outcome', number: 1, outcome: 'done' },
+        ]),
+      );
       damage();
       return kindsOf(violations(before, observe(home), { wholeSessions: true, permanent: () => true }));
     };

@@ -37,7 +37,8 @@ export function observe({ dir: home, ledger }, { elsewhere = [], profiles = [], 
     }
     modes.set(name, stats.mode);
     if (stats.isSymbolicLink()) files.set(name, `link to ${readlinkSync(path)}\n`);
-    else files.set(name, stats.isFile() && basename(name) !== 'reserve' ? readFileSync(path, 'latin1') : '');
+    else if (!stats.isFile()) files.set(name, `special file ${stats.ino}\n`);
+    else files.set(name, basename(name) === 'reserve' ? '' : readFileSync(path, 'latin1'));
   };
   for (const root of [home, ...elsewhere]) visit(Buffer.from(root));
   const data = `${home}/.local/share/sessionctl`;
