@@ -167,6 +167,8 @@ test(
 );
 
 function runAsUser(home, line) {
+  // tsx keeps its cache there.
+  home.mkdir(home.env.TMPDIR);
   const args = ['--import', 'tsx', 'test/safety/as-user.ts', home.dir, line];
   return JSON.parse(execFileSync(process.execPath, args, { cwd: ROOT, env: home.env, encoding: 'utf8' }));
 }
