@@ -14,6 +14,7 @@ import { formerHomesOf, mendState, saveSpare } from '../state/spare.js';
 import type { Context } from './context.js';
 import { refuseOthersHome } from './owner.js';
 import { type Survey, survey, type SurveyOptions } from './survey.js';
+import { saveWitnesses } from './witnesses.js';
 import { todayForRecovery } from './today.js';
 
 export interface Change<W extends Work = Work> {
@@ -85,6 +86,7 @@ async function run<W extends Work>(
     busy: recovered.busy,
   });
   attempt(() => noteArchived(places.stateDir, execution.results));
+  attempt(() => saveWitnesses(prepared.survey, execution));
   attempt(() => saveSpare(places));
   return { ...prepared, execution: { ...execution, notices: [...recovered.notices, ...execution.notices] } };
 }

@@ -1,11 +1,10 @@
 // Whether one file holds all of another.
-import { createHash } from 'node:crypto';
 import { closeSync, readlinkSync, readSync } from 'node:fs';
 import { type Comparison, type FileInfo, isSameInode } from '../model/files.js';
 import { lastSegment } from '../model/paths.js';
 import { isTranscript } from './layout.js';
-import { linesOf, openRegularFile, parseLine } from './transcript/lines.js';
-import { isMessage, textIn } from './transcript/records.js';
+import { contentsOf } from './transcript/contents.js';
+import { openRegularFile } from './transcript/lines.js';
 
 export const SAME: Comparison = { relation: 'same', byBytes: true };
 export const DIVERGED: Comparison = { relation: 'diverged', byBytes: true };
@@ -46,32 +45,22 @@ export function startAlike(a: string, b: string, length: number): boolean {
 }
 
 function compareMessages(a: FileInfo, b: FileInfo): Comparison {
-  const [inA, inB] = [messageKeys(a), messageKeys(b)];
-  const shared = [...inA].filter((key) => inB.has(key)).length;
-  if (shared === inB.size) return { relation: shared === inA.size ? 'same' : 'ahead', byBytes: false };
-  return shared === inA.size ? { relation: 'behind', byBytes: false } : DIVERGED;
+  const [inA, inB] = [contentsOf(a), contentsOf(b)];
+  const relation = relationOf(
+    new Set([...inA.messages, ...inA.damagedLines]),
+    new Set([...inB.messages, ...inB.damagedLines]),
+  );
+  return relation === 'diverged' ? { ...DIVERGED, byIds: relationOf(inA.ids, inB.ids) } : { relation, byBytes: false };
+}
+
+function relationOf(a: ReadonlySet<string>, b: ReadonlySet<string>): Comparison['relation'] {
+  const shared = [...a].filter((key) => b.has(key)).length;
+  if (shared === b.size) return shared === a.size ? 'same' : 'ahead';
+  return shared === a.size ? 'behind' : 'diverged';
 }
 
 /** Whether all that `a` lacks of `b` is damaged lines. */
 export function holdsGoodLinesOf(a: FileInfo, b: FileInfo): boolean {
-  const inA = messageKeys(a);
-  for (const { key, isDamaged } of messagesIn(b)) if (!isDamaged && !inA.has(key)) return false;
-  return true;
-}
-
-function messageKeys(file: FileInfo): Set<string> {
-  const keys = new Set<string>();
-  for (const { key } of messagesIn(file)) keys.add(key);
-  return keys;
-}
-
-/** A line that may be a message but has no uuid, as a torn one, stands for itself. */
-function* messagesIn({ path, size }: FileInfo): Generator<{ key: string; isDamaged: boolean }> {
-  for (const line of linesOf(path, size)) {
-    const record = parseLine(line);
-    const uuid = record && textIn(record, 'uuid');
-    if (uuid !== undefined) yield { key: uuid, isDamaged: false };
-    else if (!record || isMessage(record))
-      yield { key: createHash('sha256').update(line).digest('base64'), isDamaged: !record };
-  }
+  const { messages } = contentsOf(a);
+  return [...contentsOf(b).messages].every((key) => messages.has(key));
 }

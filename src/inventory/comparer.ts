@@ -3,7 +3,7 @@ import { type Comparison, type FileInfo, isSameInode } from '../model/files.js';
 import { Cache, versionOf } from './cache.js';
 import { compareFiles, DIVERGED, SAME } from './compare.js';
 
-const GROUP = 'comparisons';
+const GROUP = 'comparisons-by-content';
 
 /** Compares files for a plan without rereading them every night. Whatever is then removed is compared again. */
 export class Comparer {

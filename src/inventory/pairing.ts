@@ -1,8 +1,10 @@
 // Joins each session's files in its profile with those in the vault.
+import { groupBy } from '../model/collections.js';
 import { attempt } from '../model/errors.js';
-import { holdsAll } from '../model/files.js';
+import { holdsAll, isRewrite } from '../model/files.js';
 import type { Probes, Profile } from '../model/inventory.js';
-import type { Standing } from '../model/session.js';
+import { folderOf, lastSegment } from '../model/paths.js';
+import type { Item, Standing } from '../model/session.js';
 import { holdsGoodLinesOf } from './compare.js';
 import type { ListedCopy } from './listing.js';
 
@@ -26,28 +28,49 @@ export function pairCopies(
   const pairs = inProfile.map((copy): Pair => {
     const safe = unpaired.get(place(copy));
     unpaired.delete(place(copy));
-    const present: Pair = { profile, standing: 'present', inProfile: copy, inVault: safe, main: copy };
-    if (!safe) return present;
-    const comparison = compare(copy.transcript, safe.transcript);
-    if (holdsAll(comparison)) return present;
-    // Damage to the safety copy must not make a stub of the original, which a restore would then replace.
-    if (comparison.relation === 'diverged' && isOnlyDamaged(safe, copy))
-      return { ...present, inVault: { ...safe, isDamaged: true } };
-    // Where the profile's transcript lacks part of the vault's, the client has started afresh, or it was cut short.
-    return {
-      profile,
-      standing: isArchived(safe) ? 'archived' : 'vanished',
-      inProfile: copy,
-      inVault: safe,
-      main: safe,
-    };
+    return pairOf(profile, copy, safe, compare);
   });
   const isInSight = profile.availability === 'online' && profile.blindSpots.length === 0;
+  const lacksSafetyCopy = (pair: Pair): boolean => isInSight && unpaired.size > 0 && !pair.inVault;
+  const candidates = groupBy(pairs.filter(lacksSafetyCopy), ({ main }) => main.id);
   for (const safe of unpaired.values()) {
-    const standing = isArchived(safe) ? 'archived' : isInSight ? 'vanished' : 'waiting';
-    pairs.push({ profile, standing, inProfile: undefined, inVault: safe, main: safe });
+    // The client moves a transcript to another project folder on /cd, and on entering or leaving a worktree.
+    const successor = candidates.get(safe.id)?.find(lacksSafetyCopy);
+    const moved = successor && pairOf(profile, successor.main, inSlotsOf(successor.main, safe), compare);
+    if (successor && moved?.standing === 'present') successor.inVault = moved.inVault;
+    else {
+      const standing = isArchived(safe) ? 'archived' : isInSight ? 'vanished' : 'waiting';
+      pairs.push({ profile, standing, inProfile: undefined, inVault: safe, main: safe });
+    }
   }
   return pairs;
+}
+
+function pairOf(profile: Profile, copy: ListedCopy, safe: ListedCopy | undefined, compare: Probes['compare']): Pair {
+  const present: Pair = { profile, standing: 'present', inProfile: copy, inVault: safe, main: copy };
+  if (!safe) return present;
+  const comparison = compare(copy.transcript, safe.transcript);
+  if (holdsAll(comparison)) return present;
+  // Damage to the safety copy must not make a stub of the original, which a restore would then replace.
+  if (comparison.relation === 'diverged' && isOnlyDamaged(safe, copy))
+    return { ...present, inVault: { ...safe, isDamaged: true } };
+  if (isRewrite(comparison) && !isArchived(safe)) return present;
+  // Where the profile's transcript lacks part of the vault's, the client has started afresh, or it was cut short.
+  return { ...present, standing: isArchived(safe) ? 'archived' : 'vanished', main: safe };
+}
+
+/** A slot tells whether an item lies beside the transcript, which changes for those that stay when that moves. */
+function inSlotsOf(moved: ListedCopy, safe: ListedCopy): ListedCopy {
+  const isInProjects = ({ slot }: Item): boolean => slot.startsWith('projects/');
+  const placeOf = ({ path }: Item): string => `${lastSegment(folderOf(path))}/${lastSegment(path)}`;
+  const originals = new Map(moved.items.filter(isInProjects).map((item) => [placeOf(item), item]));
+  const items = safe.items.map((item): Item => {
+    const unmoved = isInProjects(item) ? originals.get(placeOf(item)) : undefined;
+    if (!unmoved) return item;
+    const { path, role, files, folders, changedAt, problem } = item;
+    return { slot: unmoved.slot, path, role, files, folders, changedAt, problem };
+  });
+  return { ...safe, items };
 }
 
 function isOnlyDamaged(safe: ListedCopy, original: ListedCopy): boolean {

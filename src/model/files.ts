@@ -28,12 +28,19 @@ export interface Tree {
 /** How one file stands to another: `ahead` holds all of the other and more, `behind` is the reverse. */
 export interface Comparison {
   relation: 'same' | 'ahead' | 'behind' | 'diverged';
-  /** False when the containment is only of message uuids, so that the lesser file has bytes of its own. */
+  /** False when the containment is only of messages, so that the lesser file has bytes of its own. */
   byBytes: boolean;
+  /** For transcripts that have diverged: how they stand by message ids alone, whatever the messages say. */
+  byIds?: Comparison['relation'];
 }
 
 export function holdsAll({ relation }: Comparison): boolean {
   return relation === 'same' || relation === 'ahead';
+}
+
+/** Whether the first transcript has every message of the second, some with other text. */
+export function isRewrite({ byIds }: Comparison): boolean {
+  return byIds === 'same' || byIds === 'ahead';
 }
 
 export function treeBytes(tree: Tree): number {

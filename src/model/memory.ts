@@ -57,8 +57,8 @@ export interface Memory {
   /** Every id that a real run has seen as a session. */
   seenIds(): ReadonlySet<string>;
   trash: TrashIndex;
-  /** `marked`: a marker was left in that folder. `cleanup`: that settings file's period was taken over. */
-  record(kind: 'marked' | 'cleanup', path: string): StateRecord;
+  /** `marked`: a marker was left in that folder. `cleanup`: that settings file's period was taken over. `vault`: what runs saw of that profile's part of the vault. */
+  record(kind: 'marked' | 'cleanup' | 'vault', path: string): StateRecord;
 }
 
 export type Progress = (label: string, done: number, total: number) => void;

@@ -77,6 +77,8 @@ export type NoticeKind =
   | 'diverged'
   | 'same-store'
   | 'vanished'
+  | 'overwritten'
+  | 'older-text'
   | 'over-budget'
   | 'borrowed'
   | 'not-copied'

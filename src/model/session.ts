@@ -1,5 +1,6 @@
 import { compareText, maxBy, sumBy } from './collections.js';
 import { type FileInfo, type Tree, treeBytes } from './files.js';
+import type { Witness } from './witness.js';
 
 export type Origin = 'cli' | 'ide' | 'desktop' | 'headless';
 export type DirectoryState = 'present' | 'deleted' | 'unreachable' | 'foreign' | 'unknown';
@@ -30,6 +31,10 @@ export interface Copy {
   items: readonly Item[];
   /** For a safety copy: all that its transcript has and the original lacks is damaged lines. */
   isDamaged?: boolean;
+  /** For a safety copy: no run has found that a hard link into this part of the vault fails. */
+  isLinkable?: boolean;
+  /** For a copy in the vault whose transcript was overwritten in place: the file as a run saw it before. */
+  overwritten?: Witness;
 }
 
 /** What a transcript says about its session. */

@@ -6,8 +6,10 @@ import { bytesOf, type Item, mainCopy, type Session } from '../model/session.js'
 import type { Step } from '../model/step.js';
 import { bySlot, lostFiles, type Placed, placedIn, plannedStamp, versionSlot } from './files.js';
 import { type Arrival, arrivalsAt, copySteps, type Destination, discard, isWanted } from './merge.js';
+import { isConversation, olderTextSlot } from './older-text.js';
 import { unchangedGuards } from './removal.js';
 import type { Survivors } from './survivors.js';
+import { followSteps, formerFolders } from './vault-moves.js';
 import type { Setting } from './world.js';
 
 /** The session as rules see it once it is archived. Its files keep their paths, which hold until then. */
@@ -36,12 +38,16 @@ export function archiveAction(
   const destination: Destination = { store: vault, folder, files: bySlot(session.inVault?.items) };
   const items = session.standing === 'present' ? mainCopy(session).items : [];
 
-  const asVersion = (placed: Placed): Arrival | undefined =>
-    arrivalsAt(destination, [{ ...placed, slot: versionSlot(session.id, placed) }], probes)[0];
-  const fileSteps = (arrival: Arrival, stays: boolean): Step[] => {
-    const { file, existing, fate } = arrival;
+  const asVersion = (placed: Placed, slot = versionSlot(session.id, placed)): Arrival | undefined =>
+    arrivalsAt(destination, [{ ...placed, slot }], probes)[0];
+  const asOlder = (placed: Placed): Arrival | undefined =>
+    asVersion(placed, isConversation(placed, probes) ? olderTextSlot(session.id, placed.slot, placed.file) : undefined);
+  const fileSteps = (found: Arrival, stays: boolean): Step[] => {
+    // The safety copy may still be in the project folder that the session was moved from.
+    const arrival = { ...found, to: vault.locate(found.slot, folder) };
+    const { file, existing, fate, to } = arrival;
     if (stays) return copySteps([arrival], probes, true);
-    if (fate === 'held') return [discard(file, existing, probes)];
+    if (fate === 'held') return [discard(file, existing?.path === to ? existing : undefined, probes)];
     const stamp = plannedStamp({ files: [file] });
     if (isWanted(arrival)) {
       return [
@@ -50,7 +56,7 @@ export function archiveAction(
       ];
     }
     // A restore brings back the file in the slot, so that must be the one that was in use.
-    const older = existing && asVersion({ ...arrival, file: existing });
+    const older = existing && asOlder({ ...arrival, file: existing });
     if (older?.fate === 'new')
       return [...fileSteps(older, false), { op: 'move', from: file.path, to: arrival.to, stamp }];
     const version = asVersion(arrival);
@@ -59,7 +65,8 @@ export function archiveAction(
   const itemSteps = (item: Item): Step[] => {
     const shared = survivors.share(item, session);
     const to = vault.locate(item.slot, folder);
-    if (!shared && !probes.treeAt(to) && !item.files.some((file) => survivors.borrows(file))) {
+    const isNew = !probes.treeAt(to) && !session.inVault?.items.some(({ slot }) => slot === item.slot);
+    if (!shared && isNew && !item.files.some((file) => survivors.borrows(file))) {
       return [{ op: 'move', from: item.path, to, stamp: plannedStamp(item) }];
     }
     return arrivalsAt(destination, placedIn([item]), probes).flatMap((it) =>
@@ -67,6 +74,8 @@ export function archiveAction(
     );
   };
 
+  const moves = items.flatMap(itemSteps);
+  const borrowed = arrivalsAt(destination, placedIn(probes.borrowedItems(session, true)), probes);
   const note = vault.locate(archiveNoteSlot(session.id), folder);
   const text = recordText({ archivedAt: new Date(now).toISOString(), rule: labels.rule });
   return {
@@ -78,11 +87,15 @@ export function archiveAction(
     effect: 'moved',
     steps: [
       ...(probes.treeAt(note) ? [] : [{ op: 'write', path: note, text } as const]),
-      ...copySteps(arrivalsAt(destination, placedIn(probes.borrowedItems(session)), probes), probes, true),
-      ...items.flatMap(itemSteps),
+      ...copySteps(borrowed, probes, true),
+      ...moves,
+      ...followSteps(session, vault, moves, probes),
     ],
     guards: unchangedGuards(session, inventory),
     needs: [],
-    vacate: items.flatMap((item) => (survivors.share(item, session) ? [] : item.folders)),
+    vacate: [
+      ...items.flatMap((item) => (survivors.share(item, session) ? [] : item.folders)),
+      ...formerFolders(session),
+    ],
   };
 }

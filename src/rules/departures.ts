@@ -1,6 +1,7 @@
 // The actions for the sessions that rules take out of their profiles.
 import { groupBy, unique } from '../model/collections.js';
 import type { Action, Notice } from '../model/plan.js';
+import type { Session } from '../model/session.js';
 import { archiveAction } from './archive.js';
 import { isClockInDoubt } from './expiry.js';
 import { ownFiles } from './files.js';
@@ -28,7 +29,9 @@ export function planDepartures(
   const going = removed.filter(({ verdict }) => verdict !== 'archive').map(({ session }) => session);
   const remover = new Remover(inventory, survivors, going);
 
-  const actions = holdersLast(removed).map((ruling) => {
+  // By the id of a parent: the actions that take its tool results into a fork's archive, which its removal waits for.
+  const borrowers = new Map<string, Action[]>();
+  const actions = holdersLast([...removed.filter(isArchivedFork), ...removed]).map((ruling) => {
     const { session, verdict, winner } = ruling;
     const labels = { rule: winner?.rule.name ?? null, reason: reasonOf(ruling) };
     const permanent = isPermanent(ruling, limits) && !isClockInDoubt(setting);
@@ -45,9 +48,20 @@ export function planDepartures(
     for (const holder of holders)
       action.guards = action.guards.concat(holdGuards(ownFiles(session, inventory.probes), holder));
     action.needs.push(...[session, ...holders].flatMap(({ key }) => writers.get(key) ?? []));
+    action.needs.push(...(verdict === 'archive' ? [] : (borrowers.get(session.id) ?? [])));
+    for (const parent of isArchivedFork(ruling) ? lendersOf(session) : [])
+      borrowers.set(parent, [...(borrowers.get(parent) ?? []), action]);
     return action;
   });
   return { actions, notices: remover.notices, taken: remover.taken };
+}
+
+function isArchivedFork({ verdict, session }: Ruling): boolean {
+  return verdict === 'archive' && session.borrows.length > 0;
+}
+
+function lendersOf({ borrows }: Session): string[] {
+  return unique(borrows.map((pointer) => pointer.slice(0, pointer.indexOf('/'))));
 }
 
 /** Whichever rule is credited, one that is being run and asks for it makes the removal permanent. */

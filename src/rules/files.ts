@@ -31,13 +31,21 @@ export function bySlot(items: readonly Item[] = []): Map<string, FileInfo> {
  * That is the state of nearly every copy on nearly every run, and it is seen without naming a slot. False proves nothing.
  */
 export function linesUp(items: readonly Item[], others: readonly Item[], probes?: Probes): boolean {
+  return linesUpBy(items, others, (twin, file) => !probes || holdsAll(probes.compare(twin, file)));
+}
+
+export function linesUpBy(
+  items: readonly Item[],
+  others: readonly Item[],
+  fits: (twin: FileInfo, file: FileInfo) => boolean,
+): boolean {
   for (const { slot, path, files } of items) {
     const other = others.find((it) => it.slot === slot);
     let at = 0;
     for (const file of files) {
       const twin = other?.files[at++];
       if (!other || twin?.path.slice(other.path.length) !== file.path.slice(path.length)) return false;
-      if (probes && !holdsAll(probes.compare(twin, file))) return false;
+      if (!fits(twin, file)) return false;
     }
   }
   return true;

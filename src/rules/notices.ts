@@ -12,6 +12,7 @@ import { lostFiles } from './files.js';
 import { isRemoved } from './judge.js';
 import { relinkNotices } from './relink-notices.js';
 import type { Ruling } from './simulation.js';
+import { adviceOnDeletedLines, vaultNotices } from './vault-alerts.js';
 import { type Setting, worldOf } from './world.js';
 
 export function planNotices(remaining: readonly Ruling[], setting: Setting): Notice[] {
@@ -20,6 +21,10 @@ export function planNotices(remaining: readonly Ruling[], setting: Setting): Not
     ...setting.inventory.formerVaults.map((folder) => formerVaultNotice(folder, setting.inventory)),
     ...setbackNotices(remaining),
     ...vanishedNotices(
+      remaining.map(({ session }) => session),
+      setting.inventory,
+    ),
+    ...vaultNotices(
       remaining.map(({ session }) => session),
       setting.inventory,
     ),
@@ -114,7 +119,8 @@ function vanishedNotices(sessions: readonly Session[], inventory: Inventory): No
     profile,
     message:
       `${count(group.length, 'session')} vanished from ${profile}, whole or in part (${someIds(group)}). ` +
-      'The vault has it all: run "sessionctl restore --vanished".',
+      'The vault has it all: run "sessionctl restore --vanished".' +
+      adviceOnDeletedLines(group, inventory),
   }));
 }
 

@@ -1,15 +1,17 @@
 // Keeping each protected session's safety copy whole, and letting it go when the protection lapses.
-import { sumBy } from '../model/collections.js';
-import { holdsAll } from '../model/files.js';
+import { sumBy, unique } from '../model/collections.js';
+import { type FileInfo, holdsAll, isSameInode } from '../model/files.js';
 import { type Inventory, type Probes, profileNamed, type Store } from '../model/inventory.js';
 import { type Action, refOf } from '../model/plan.js';
 import type { Copy, Session } from '../model/session.js';
 import type { Step } from '../model/step.js';
-import { bySlot, linesUp, lostFiles, placedIn, versionSlot } from './files.js';
+import { bySlot, linesUpBy, lostFiles, placedIn, versionSlot } from './files.js';
 import type { Judgement } from './judge.js';
 import { type Arrival, arrivalsAt, copySteps, type Destination, discard, isWanted } from './merge.js';
+import { isConversation, olderTextSlot, olderTextsOf } from './older-text.js';
 import type { Selection } from './selection.js';
 import type { Outcome } from './simulation.js';
+import { followSteps, formerFolders, isLeftBehind } from './vault-moves.js';
 import type { Setting } from './world.js';
 
 export interface Protection {
@@ -33,9 +35,10 @@ export function planVault({ remaining, writers }: Outcome, setting: Setting, onl
     const written = writers.get(session.key);
     if (only !== undefined && !written && !selections.some(isRun)) continue;
     const protection = protectionOf(ruling, setting);
-    if (!protection && verdict === 'held') continue;
-    const action = protection ? protectAction(session, protection, inventory) : releaseAction(session, inventory);
-    if (action) (protection ? upkeep.protects : upkeep.releases).push({ ...action, needs: [...(written ?? [])] });
+    const release = protection || verdict === 'held' ? undefined : releaseAction(session, inventory);
+    const action =
+      release ?? (protection ? protectAction(session, protection, inventory) : followAction(session, inventory));
+    if (action) (release ? upkeep.releases : upkeep.protects).push({ ...action, needs: [...(written ?? [])] });
   }
   return upkeep;
 }
@@ -57,39 +60,79 @@ export function protectAction(session: Session, protection: Protection, inventor
   const { inProfile } = session;
   if (inProfile?.transcript.kind !== 'file' || session.unreadable !== undefined) return undefined;
   const { vault } = profileNamed(inventory, session.profile);
-  const wanted = missingFromVault(session, inProfile, vault, probes);
+  const { arrivals, settingAside } = missingFromVault(session, inProfile, vault, probes);
+  const updates = [...settingAside, ...copySteps(arrivals, probes, true)];
   const unarchiving = session.standing === 'present' ? unarchiveSteps(session, inventory) : [];
-  if (wanted.length + unarchiving.length === 0) return undefined;
+  const steps = [...updates, ...followSteps(session, vault, [...updates, ...unarchiving], probes), ...unarchiving];
+  if (steps.length === 0) return undefined;
   return {
-    type: 'protect',
-    ...protection,
-    session: refOf(session),
-    profile: session.profile,
-    bytes: sumBy(wanted, ({ file }) => file.size),
+    ...upkeepOf(session, protection, steps),
+    bytes: sumBy(arrivals, ({ file }) => file.size),
     effect: inProfile.transcript.dev === vault.device ? 'linked' : 'copied',
-    steps: [...copySteps(wanted, probes, true), ...unarchiving],
-    guards: [],
-    needs: [],
   };
 }
 
-function missingFromVault(session: Session, { folder, items }: Copy, vault: Store, probes: Probes): Arrival[] {
+/** For a safety copy that no rule asks for, and that cannot be let go yet. */
+function followAction(session: Session, inventory: Inventory): Action | undefined {
+  const steps = followSteps(session, profileNamed(inventory, session.profile).vault, [], inventory.probes);
+  const reason = 'the session was moved to another project folder';
+  return steps.length > 0 ? upkeepOf(session, { rule: null, reason }, steps) : undefined;
+}
+
+function upkeepOf(session: Session, labels: Protection, steps: Step[]): Action {
+  return {
+    type: 'protect',
+    ...labels,
+    session: refOf(session),
+    profile: session.profile,
+    bytes: 0,
+    effect: 'linked',
+    steps,
+    guards: [],
+    needs: [],
+    ...(isLeftBehind(session) && { vacate: formerFolders(session) }),
+  };
+}
+
+interface Update {
+  arrivals: Arrival[];
+  /** Moves the older text of the conversation out of the way of the new. */
+  settingAside: Step[];
+}
+
+function missingFromVault(session: Session, { folder, items }: Copy, vault: Store, probes: Probes): Update {
   const needed = items.concat(probes.borrowedItems(session, true));
-  const { inVault } = session;
-  if (inVault && linesUp(needed, inVault.items, probes)) return [];
+  const { id, inVault, standing } = session;
+  const isCurrent = (safe: FileInfo, file: FileInfo): boolean =>
+    holdsAll(probes.compare(safe, file)) && !isStale(safe, file, session, probes);
+  if (inVault && linesUpBy(needed, inVault.items, isCurrent)) return { arrivals: [], settingAside: [] };
+
   const destination: Destination = { store: vault, folder, files: bySlot(inVault?.items) };
-  // A damaged transcript goes to the trash, or a restore would bring it back in place of the whole one.
-  const direct = arrivalsAt(destination, placedIn(needed), probes).map((it) =>
-    inVault?.isDamaged && it.item.role === 'transcript' ? { ...it, fate: 'newer' as const } : it,
-  );
-  // A safety copy is replaced only by a file that holds all of it. Any other is kept beside it.
-  const parted = direct
-    .filter(({ fate }) => fate === 'diverged')
-    .map((it) => ({ ...it, slot: versionSlot(session.id, it) }));
+  const settingAside: Step[] = [];
+  const direct = arrivalsAt(destination, placedIn(needed), probes).map((arrival): Arrival => {
+    const { slot, item, file, existing, fate } = arrival;
+    // A damaged transcript goes to the trash, or a restore would bring it back in place of the whole one.
+    if (inVault?.isDamaged && item.role === 'transcript') return { ...arrival, fate: 'newer' };
+    if (existing && fate === 'held' && isStale(existing, file, session, probes)) return { ...arrival, fate: 'newer' };
+    if (!existing || fate !== 'diverged' || standing !== 'present' || !isConversation(arrival, probes)) return arrival;
+    settingAside.push({ op: 'move', from: existing.path, to: vault.locate(olderTextSlot(id, slot, existing), folder) });
+    return { ...arrival, existing: undefined, fate: 'new' };
+  });
+  // Any other safety copy is replaced only by a file that holds all of it. One that does not is kept beside it.
+  const parted = direct.filter(({ fate }) => fate === 'diverged').map((it) => ({ ...it, slot: versionSlot(id, it) }));
   const versions = arrivalsAt(destination, parted, probes).map((it) =>
     it.fate === 'diverged' ? { ...it, fate: 'newer' as const } : it,
   );
-  return [...direct, ...versions].filter(isWanted);
+  const arrivals = [...direct, ...versions].filter(isWanted);
+  return { arrivals: arrivals.map((it) => ({ ...it, to: vault.locate(it.slot, folder) })), settingAside };
+}
+
+/** A safety copy with all its original's messages may lack its name, or be a second file that follows no appends. */
+function isStale(safe: FileInfo, original: FileInfo, { standing, inVault }: Session, probes: Probes): boolean {
+  if (standing !== 'present' || isSameInode(safe, original)) return false;
+  const { relation, byBytes } = probes.compare(safe, original);
+  const isLinkable = inVault?.isLinkable === true && original.kind === 'file' && original.dev === safe.dev;
+  return relation === 'same' && (!byBytes || isLinkable);
 }
 
 export function unarchiveSteps({ inVault }: Session, { probes }: Inventory): Step[] {
@@ -103,6 +146,7 @@ export function releaseAction(session: Session, inventory: Inventory): Action | 
   const { inProfile, inVault } = session;
   if (session.standing !== 'present' || !inProfile || !inVault || lostFiles(session, probes).length > 0)
     return undefined;
+  if (inVault.overwritten || olderTextsOf(session, probes).length > 0) return undefined;
   const originals = bySlot([...inProfile.items, ...probes.borrowedItems(session)]);
   const safe = placedIn(inVault.items.filter(({ role }) => role !== 'note'));
   const isRedundant = safe.every(({ slot, file }) => {
@@ -127,7 +171,7 @@ export function releaseAction(session: Session, inventory: Inventory): Action | 
     ],
     guards: [{ check: 'exists', path: inProfile.transcript.path }],
     needs: [],
-    vacate: inVault.items.flatMap((item) => item.folders),
+    vacate: unique([...formerFolders(session), ...inVault.items.flatMap((item) => item.folders)]),
   };
 }
 

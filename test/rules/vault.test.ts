@@ -81,12 +81,14 @@ steps(
 steps(
   'a version gets a name, however long or short its own',
   retaining({
-    files: { 'notes/ID': 'new', ['SIDE/' + 'x'.repeat(90) + '.txt']: 'new', 'SIDE/a.b': 'new' },
-    safe: { files: { 'notes/ID': 'old', ['SIDE/' + 'x'.repeat(90) + '.txt']: 'old', 'SIDE/a.b': 'old' } },
+    files: { 'notes/ID': 'new', ['file-history/ID/' + 'x'.repeat(90) + '.txt']: 'new', 'file-history/ID/a.b': 'new' },
+    safe: {
+      files: { 'notes/ID': 'old', ['file-history/ID/' + 'x'.repeat(90) + '.txt']: 'old', 'file-history/ID/a.b': 'old' },
+    },
   }),
   `protect a in default by keep | 9 linked | a retain rule matches it
-   - copy by link /default/app/a/a.b → /vault/default/versions/a.4.a.b
-   - copy by link /default/app/a/xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx.txt → /vault/default/versions/a.3.xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx.txt
+   - copy by link /default/file-history/a/a.b → /vault/default/versions/a.4.a.b
+   - copy by link /default/file-history/a/${'x'.repeat(90)}.txt → /vault/default/versions/a.3.${'x'.repeat(76)}.txt
    - copy by link /default/notes/a → /vault/default/versions/a.2.file`,
 );
 steps(

@@ -1,9 +1,12 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { carryOut, recoverFirst } from '../../engine/change.js';
-import { survey } from '../../engine/survey.js';
+import { olderTextDropWork } from '../../engine/older-text.js';
+import { type Survey, survey } from '../../engine/survey.js';
 import { trashedSessions, withNames } from '../../engine/trashed.js';
 import { sumBy } from '../../model/collections.js';
+import { UserError } from '../../model/errors.js';
 import type { Inventory } from '../../model/inventory.js';
+import type { Work } from '../../model/plan.js';
 import type { TrashEntry } from '../../model/trash.js';
 import { count, formatBytes } from '../../model/units.js';
 import { effectiveActions } from '../../report/change.js';
@@ -19,6 +22,7 @@ import { dryRunOption, jsonOption, plainOption } from '../options.js';
 interface Flags {
   rule?: string;
   session?: string;
+  olderText?: boolean;
   yes?: boolean;
   dryRun?: boolean;
   plain?: boolean;
@@ -41,6 +45,12 @@ export function define(command: Command, cli: Cli): void {
     .description('delete what is in the trash for good')
     .option('--rule <name>', 'only what this rule put there')
     .option('--session <id>', 'only this session: an id, the start of one, or a name')
+    .addOption(
+      new Option(
+        '--older-text',
+        'with --session: delete instead the text that the vault kept from before an edit',
+      ).conflicts('rule'),
+    )
     .option('-y, --yes', 'do not ask for confirmation')
     .addOption(dryRunOption())
     .addOption(jsonOption())
@@ -91,18 +101,28 @@ async function list(flags: Flags, cli: Cli): Promise<void> {
     ]);
 }
 
+function emptyingWork(flags: Flags, surveyed: Survey): Work {
+  if (!flags.olderText) {
+    const entries = ofRule(ofSession(surveyed.inventory, flags), flags);
+    return { actions: entries.map((entry) => emptyingOf(entry, 'emptied by hand')), notices: [] };
+  }
+  if (flags.session === undefined) throw new UserError('--older-text works only with --session');
+  return olderTextDropWork(flags.session, surveyed);
+}
+
 async function empty(flags: Flags, cli: Cli): Promise<void> {
   const { json } = flags;
   const context = cli.context();
   const notices = flags.dryRun ? [] : await recoverFirst(context);
   const surveyed = await survey(context, { secrets: false });
-  const entries = ofRule(ofSession(surveyed.inventory, flags), flags);
-  const actions = entries.map((entry) => emptyingOf(entry, 'emptied by hand'));
-  const prepared = { work: { actions, notices }, survey: surveyed, execution: undefined };
+  const { actions, notices: remarks } = emptyingWork(flags, surveyed);
+  const prepared = { work: { actions, notices: [...notices, ...remarks] }, survey: surveyed, execution: undefined };
+  const what = (some: readonly { bytes: number }[]): string =>
+    flags.olderText ? `${formatBytes(sumBy(some, ({ bytes }) => bytes))} of older text` : amountOf(some);
   if (actions.length === 0) finish(cli, prepared, { json, lines: nothingFor(flags) });
-  else if (flags.dryRun) finish(cli, prepared, { json, lines: [`Would delete ${amountOf(actions)}, for good.`] });
-  else if (await isConfirmed(`This cannot be undone. Delete ${amountOf(actions)}?`, flags, cli)) {
+  else if (flags.dryRun) finish(cli, prepared, { json, lines: [`Would delete ${what(actions)}, for good.`] });
+  else if (await isConfirmed(`This cannot be undone. Delete ${what(actions)}?`, flags, cli)) {
     const changed = await carryOut(cli.stoppable(context), 'trash empty', prepared);
-    finish(cli, changed, { json, lines: [`Deleted ${amountOf(effectiveActions(changed))}.`] });
+    finish(cli, changed, { json, lines: [`Deleted ${what(effectiveActions(changed))}.`] });
   } else finish(cli, NO_CHANGE, { json, lines: ['Nothing was deleted.'] });
 }

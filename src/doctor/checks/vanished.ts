@@ -2,6 +2,7 @@ import { groupBy } from '../../model/collections.js';
 import { count } from '../../model/units.js';
 import { hasStub } from '../../rules/files.js';
 import { hasVanished } from '../../rules/notices.js';
+import { adviceOnDeletedLines } from '../../rules/vault-alerts.js';
 import { type Check, idsOf, someOf } from '../check.js';
 
 export const vanished: Check = {
@@ -11,7 +12,7 @@ export const vanished: Check = {
     const gone = inventory.sessions.filter((session) => !session.purged && hasVanished(session, inventory));
     return [...groupBy(gone, ({ profile }) => profile)].map(([profile, sessions]) => ({
       message: `${count(sessions.length, 'session')} vanished from ${profile}, whole or in part ${someOf(sessions)}.`,
-      fix: `Run "sessionctl restore --vanished".${sessions.some(hasStub) ? ' Where the client has started a stub, add --force.' : ''}`,
+      fix: `Run "sessionctl restore --vanished".${sessions.some(hasStub) ? ' Where the client has started a stub, add --force.' : ''}${adviceOnDeletedLines(sessions, inventory)}`,
       sessions: idsOf(sessions),
     }));
   },

@@ -2,6 +2,8 @@ import { lostArchivesIn } from '../../inventory/lost-archives.js';
 import { mainCopy, type Session, shortId } from '../../model/session.js';
 import { count } from '../../model/units.js';
 import { bySlot, placedIn } from '../../rules/files.js';
+import { isConversation } from '../../rules/older-text.js';
+import { olderTextAlerts, overwrittenAlerts, type VaultAlert } from '../../rules/vault-alerts.js';
 import { type Check, idsOf, type Observation, someOf } from '../check.js';
 
 function about(sessions: readonly Session[], fault: string, fix: string, level?: Observation['level']): Observation[] {
@@ -15,6 +17,10 @@ function about(sessions: readonly Session[], fault: string, fix: string, level?:
           sessions: idsOf(sessions),
         },
       ];
+}
+
+function observationOf({ session, problem, advice }: VaultAlert, level?: Observation['level']): Observation {
+  return { level, message: problem, fix: advice, sessions: [session.id] };
 }
 
 export const vaultIntegrity: Check = {
@@ -36,12 +42,15 @@ export const vaultIntegrity: Check = {
       (session) => session.standing === 'vanished' && mainCopy(session).transcript.size === 0,
     );
     const damaged = sessions.filter(({ inVault }) => inVault?.isDamaged);
-    const parted = sessions.filter(({ inProfile, inVault }) => {
+    const parted = sessions.filter(({ standing, inProfile, inVault }) => {
       if (inVault?.isDamaged) return false;
       const originals = bySlot(inVault && inProfile?.items);
-      return placedIn(inVault?.items ?? []).some(({ slot, file }) => {
+      return placedIn(inVault?.items ?? []).some((placed) => {
+        const { slot, file } = placed;
         const original = originals.get(slot);
-        return original && !probes.isVolatile(file.path) && probes.compare(original, file).relation === 'diverged';
+        if (!original || probes.isVolatile(file.path)) return false;
+        const isOlderText = standing === 'present' && isConversation(placed, probes);
+        return !isOlderText && probes.compare(original, file).relation === 'diverged';
       });
     });
     return [
@@ -51,6 +60,8 @@ export const vaultIntegrity: Check = {
         "The vault's transcript, the last copy, is empty",
         'Something overwrote it in place. Only a backup can bring it back.',
       ),
+      ...overwrittenAlerts(sessions, inventory).map((alert) => observationOf(alert)),
+      ...olderTextAlerts(sessions, inventory).map((alert) => observationOf(alert, 'warn')),
       ...lostArchivesIn(inventory).map(({ id, note }): Observation => ({
         message: `The archived session ${shortId(id)} is gone from the vault, and sessionctl did not remove it.`,
         fix: 'Only a backup can bring it back. If it is meant to be gone, delete its note.',

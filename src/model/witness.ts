@@ -1,0 +1,23 @@
+/** A transcript in the vault as a run last saw it whole. A hard link is no witness: it changes with its original. */
+export interface Witness {
+  ino: number;
+  size: number;
+  mtimeMs: number;
+  /** A digest of its last bytes. */
+  tail: string;
+  /** A later run found it overwritten. */
+  isBroken?: boolean;
+}
+
+/** What runs have seen of one profile's part of the vault. */
+export interface VaultRecord {
+  /** By session id. */
+  witnesses: Partial<Record<string, Witness>>;
+  /** The last hard link that was tried became a copy, as on a FAT disk or across two mounts of one device. */
+  linksFail: boolean;
+}
+
+/** Where the vault notes that the owner knows of an overwritten transcript. */
+export function acceptedLossSlot(id: string, { ino, size }: Witness): string {
+  return `versions/${id}.loss-${ino}-${size}.json`;
+}
