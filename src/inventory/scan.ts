@@ -23,11 +23,8 @@ import { FolderIndex } from './scope.js';
 import { toSession } from './sessions.js';
 import { listTempFolders } from './temp-folders.js';
 import type { ScanResult } from './transcript/continuation.js';
-<<<<<<< Updated upstream
 import type { Reading } from './transcript/reading.js';
-=======
 import { consultWitnesses } from './witnesses.js';
->>>>>>> Stashed changes
 
 export interface ScanOptions {
   places: Places;
@@ -88,11 +85,8 @@ export async function scan(options: ScanOptions): Promise<Scan> {
   const leftovers = provenLeftovers(unowned, { profiles, pairs, pinnedJobs, seenIds: memory.seenIds });
   const known = { scanned, memory, names, runningIds, profiles };
   const sessions = pairs.map((pair) => toSession(pair, known));
-<<<<<<< Updated upstream
   for (const session of sessions) if (pinnedJobs.has(shortId(session.id))) session.pinnedJob = true;
-=======
   consultWitnesses(sessions, profiles, memory);
->>>>>>> Stashed changes
   index.update(sessions, profiles, folders);
 
   return {
