@@ -146,7 +146,8 @@ export function violations(before, after, options = {}) {
     if (!precious.includes(kind(path)) || after.files.get(path)?.startsWith(text)) continue;
     // Another session's file may well have the same bytes, and is no copy of this one. A borrowed file names two.
     const ids = (basename(dirname(path)) + basename(path)).match(new RegExp(ID, 'g'));
-    const isItsOwn = (other) => !ids || kind(other) !== 'session' || ids.some((id) => other.includes(id.slice(0, 8)));
+    const isItsOwn = (other) =>
+      !ids || !ID.test(other) || kind(other) !== 'session' || ids.some((id) => other.includes(id.slice(0, 8)));
     if (holders.some(([other, held]) => held.startsWith(text) && isItsOwn(other))) continue;
     // An archive's note goes to the trash with its session, and is a record again once it is back.
     if (kind(path) === 'trashed' && notes.includes(text)) continue;
