@@ -18,7 +18,8 @@ interface Flags {
 }
 
 const isEventful = (changed: Change<Plan>): boolean =>
-  changed.work.actions.length > 0 || endOf(changed).exitCode !== EXIT.done;
+  changed.work.actions.length > 0 ||
+  changed.work.notices.some(({ kind }) => kind === 'overwritten') || endOf(changed).exitCode !== EXIT.done;
 
 export function tickOf(cli: Cli, trigger: Trigger, { json, verbose }: Flags): Tick {
   const { places, policyFile, terminal } = cli;
