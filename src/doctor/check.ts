@@ -20,6 +20,8 @@ export interface Examination extends Setting {
   interruptedRun: string | undefined;
   /** Whether the audit log has an action of that rule. */
   hasActed: (rule: string) => boolean;
+  /** The ids that only the vault held at the last run, and the file that lists them. */
+  lastCopies: { ids: readonly string[]; file: string };
   progress?: Progress;
 }
 

@@ -237,6 +237,7 @@ export type CheckId =
   | 'permissions'
   | 'disk-usage'
   | 'offline'
+  | 'undeclared-profile'
   | 'blocked-deletion'
   | 'schedule-overdue'
   | 'timer-access'

@@ -4,6 +4,7 @@ import { type Command, Option } from 'commander';
 import { apply } from '../../engine/apply.js';
 import { censusOf } from '../../engine/census.js';
 import { survey } from '../../engine/survey.js';
+import { undeclaredProfiles } from '../../inventory/undeclared.js';
 import { Refusal } from '../../model/errors.js';
 import { NO_POLICY } from '../../model/policy.js';
 import { parsePolicy } from '../../policy/load.js';
@@ -13,7 +14,7 @@ import { isAbsent } from '../../policy/source.js';
 import { censusSentences } from '../../report/census.js';
 import { planReport } from '../../report/plan.js';
 import { installLines } from '../../report/schedule.js';
-import { aligned, sections, showPath } from '../../report/style.js';
+import { aligned, clean, sections, showPath } from '../../report/style.js';
 import type { Cli } from '../cli.js';
 import { installSchedule } from '../install-schedule.js';
 import { interview } from '../interview.js';
@@ -64,6 +65,10 @@ async function run(preset: string | undefined, cli: Cli): Promise<void> {
           ],
       [`Wrote ${showPath(file, style)}`],
       planReport(await apply(context, { dryRun: true }), { policy: context.policy }, style),
+      undeclaredProfiles(context.policy, places).flatMap(({ message, fix }) => [
+        `${style.colors.yellow('!')} ${clean(message)}`,
+        `  ${clean(fix)}`,
+      ]),
     ),
   );
   const isScheduled = terminal.isInteractive && (await offerSchedule(cli));

@@ -20,6 +20,7 @@ import { settings } from './settings.js';
 import { shadowedRule } from './shadowed-rule.js';
 import { timerAccess } from './timer-access.js';
 import { traces } from './traces.js';
+import { undeclaredProfile } from './undeclared-profile.js';
 import { unknownLayout } from './unknown-layout.js';
 import { unusedRule } from './unused-rule.js';
 import { vanished } from './vanished.js';
@@ -32,6 +33,7 @@ export const CHECKS: Record<CheckId, Check> = {
   'vault-integrity': vaultIntegrity,
   'backup-coverage': backupCoverage,
   offline,
+  'undeclared-profile': undeclaredProfile,
   'diverged-copies': divergedCopies,
   'damaged-transcripts': damagedTranscripts,
   'unknown-layout': unknownLayout,

@@ -1,0 +1,8 @@
+import { undeclaredProfiles } from '../../inventory/undeclared.js';
+import type { Check } from '../check.js';
+
+export const undeclaredProfile: Check = {
+  summary: 'A folder such as ~/.claude-work has sessions and is not declared',
+  level: 'warn',
+  run: ({ policy, places }) => undeclaredProfiles(policy, places),
+};
