@@ -21,10 +21,10 @@ rules:
     action: prune
     match: { orphaned: true, missingFor: 7d, olderThan: 30d }
 
-  # Runs of "claude -p" and of the SDK.
+  # Runs of "claude -p" and of the SDK. A longer one may be a conversation in an editor.
   - name: headless
     action: prune
-    match: { origin: headless, olderThan: 14d }
+    match: { origin: headless, turns: { max: 2 }, olderThan: 14d }
 
   - name: old
     action: prune
@@ -44,6 +44,10 @@ tests:
   - name: a scripted run goes after two weeks
     session: { origin: headless, age: 15d }
     expect: { verdict: prune, rule: headless }
+
+  - name: an editor's conversation is no script
+    session: { origin: headless, turns: 30, age: 15d }
+    expect: retain
 
   - name: a deleted project's session goes after a month
     session: { age: 40d, missingFor: 10d }

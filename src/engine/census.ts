@@ -2,7 +2,7 @@
 import { sumBy, unique } from '../model/collections.js';
 import { treeBytes } from '../model/files.js';
 import type { Amount, Census } from '../model/census.js';
-import { bytesOf, type Session } from '../model/session.js';
+import { bytesOf, isScriptedRun, type Session } from '../model/session.js';
 import { Survivors } from '../rules/survivors.js';
 import { findTraces } from '../rules/sweep.js';
 import type { Survey } from './survey.js';
@@ -20,7 +20,7 @@ export function censusOf(surveyed: Survey): Census {
     projects: unique(sessions.flatMap(({ project }) => project ?? [])).length,
     named: amount(({ named }) => named),
     orphaned: amount(({ directory }) => directory === 'deleted'),
-    headless: amount(({ origin }) => origin === 'headless'),
+    headless: amount(isScriptedRun),
     traces: { count: traces.length, bytes: sumBy(traces, ({ item }) => treeBytes(item)) },
     olderThan: (age) => amount(({ lastActive }) => now - lastActive > age),
   };

@@ -133,6 +133,13 @@ export function isEmptyStub(session: Session): boolean {
   return session.turns === 0 && !session.replied;
 }
 
+/** Editors and chat front ends record conversations as headless too, so a script is also told by its few turns. */
+export const MOST_SCRIPTED_TURNS = 2;
+
+export function isScriptedRun({ origin, turns }: Session): boolean {
+  return origin === 'headless' && turns <= MOST_SCRIPTED_TURNS;
+}
+
 export function newestFirst(a: Session, b: Session): number {
   return b.lastActive - a.lastActive || compareText(a.id, b.id) || compareText(a.key, b.key);
 }

@@ -1,4 +1,5 @@
 // Writes the policy that a person's answers describe, with its comments and tests.
+import { MOST_SCRIPTED_TURNS } from '../model/session.js';
 import { DAY } from '../model/units.js';
 
 export interface Answers {
@@ -55,8 +56,12 @@ function partsFor({ keepNamed, keepRecent, pruneOrphans, pruneHeadless, maxDays,
       },
     pruneHeadless &&
       comesFirst(HEADLESS_DAYS) && {
-        comment: 'Runs of "claude -p" and of the SDK.',
-        rule: ['name: headless', 'action: prune', `match: { origin: headless, olderThan: ${HEADLESS_DAYS}d }`],
+        comment: 'Runs of "claude -p" and of the SDK. A longer one may be a conversation in an editor.',
+        rule: [
+          'name: headless',
+          'action: prune',
+          `match: { origin: headless, turns: { max: ${MOST_SCRIPTED_TURNS} }, olderThan: ${HEADLESS_DAYS}d }`,
+        ],
         test: ['a scripted run is pruned', 'origin: headless, age: 30d', 'prune'],
       },
     maxDays !== undefined && {

@@ -3,6 +3,7 @@ import type { ConditionResult, RuleResult } from '../model/outputs/explain.js';
 import { isBudget, type Selector, type SessionRule } from '../model/policy.js';
 import { isEmptyStub } from '../model/session.js';
 import type { Judgement } from './judge.js';
+import { passesOverScript } from './retain.js';
 import { groupPhrase, sees } from './selection.js';
 import { answerTo, conditionsOf, matches } from './selectors.js';
 
@@ -41,8 +42,7 @@ function whyPassedOver(rule: SessionRule, { session, world }: Judgement): string
   if (matching.length === 0 || rule.except.some((selector) => matches(selector, session, world))) return undefined;
   if (isRetain) {
     if (isEmptyStub(session)) return 'an empty session takes no place among the newest';
-    const isNamed = rule.match.some(({ origin }) => origin?.includes('headless'));
-    if (session.origin === 'headless' && !isNamed) return 'a headless session takes no place among the newest';
+    if (passesOverScript(rule, session)) return 'a scripted run takes no place among the newest';
     return `not among the newest ${rule.last ?? 0} ${groupPhrase(rule.per)}`;
   }
   if (rule.action === 'handoff' && rule.to === session.profile) return 'it is there already';

@@ -1,7 +1,7 @@
 import { memoize } from '../model/collections.js';
 import type { Grouping } from '../model/policy-file.js';
 import type { RetainRule } from '../model/policy.js';
-import { isEmptyStub, newestFirst } from '../model/session.js';
+import { isEmptyStub, isScriptedRun, newestFirst, type Session } from '../model/session.js';
 import { groupOf, groupPhrase, groupsOf, type Selection } from './selection.js';
 import { matches } from './selectors.js';
 import type { World } from './world.js';
@@ -32,10 +32,11 @@ export function selectRetained(rule: RetainRule, world: World): Selection<Retain
 function competes({ rule, session }: Candidate): boolean {
   if (session.unreadable !== undefined) return true;
   if (session.purged) return false;
-  return (
-    !isEmptyStub(session) &&
-    (session.origin !== 'headless' || rule.match.some(({ origin }) => origin?.includes('headless')))
-  );
+  return !isEmptyStub(session) && !passesOverScript(rule, session);
+}
+
+export function passesOverScript(rule: RetainRule, session: Session): boolean {
+  return isScriptedRun(session) && !rule.match.some(({ origin }) => origin?.includes('headless'));
 }
 
 /** A session that may not belong here is kept, but takes no slot from one that does. */

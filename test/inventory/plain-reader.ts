@@ -77,7 +77,7 @@ export function plainFacts(bytes, ownId, mtime) {
   const prompts = promptsAmong(records);
   const replies = records.filter(isFromModel).map(({ message }) => message?.content?.[0]);
   const moves = records.flatMap(({ type, relocatedCwd }) => (type === 'relocated' ? relocatedCwd : []));
-  const slugs = [...new Set(records.flatMap(({ slug }) => slug ?? []))];
+  const slugs = [...new Set(records.flatMap(({ slug }) => slug ?? []))].sort();
   const pointers = bytes.toString().match(/[0-9a-f-]{36}\/tool-results\/[\w.-]*\w/g) ?? [];
   return {
     lastActive: messages.length > 0 ? latest : mtime,

@@ -119,7 +119,7 @@ noted(
     sessions: [{ origin: 'headless' }, second],
   },
   `named: not among the newest 1 in all
-   other: a headless session takes no place among the newest`,
+   other: a scripted run takes no place among the newest`,
 );
 noted(
   'a backup is seen only by name',

@@ -1,6 +1,6 @@
 import { damageIn } from '../../inventory/damage.js';
 import { groupBy } from '../../model/collections.js';
-import { mainCopy, type Session, shortId } from '../../model/session.js';
+import { bytesOf, mainCopy, type Session, shortId } from '../../model/session.js';
 import { count } from '../../model/units.js';
 import { type Check, idsOf, type Observation, someOf } from '../check.js';
 
@@ -22,6 +22,12 @@ export const damagedTranscripts: Check = {
           `cannot be read (${session.unreadable})`,
           'Rules leave it alone until it can. Check its mode and its kind.',
         );
+      if (mainCopy(session).transcript.size === 0 && bytesOf(session) > 0)
+        return about(
+          session,
+          'is empty, but the session has other files',
+          "They may be all that is left of its work, such as a subagent's transcript. Read them before you remove it.",
+        );
       if (badLines === 0 && !hasGaps) return [];
       const faults = [
         ...(badLines > 0 ? [count(badLines, 'damaged line')] : []),
@@ -40,12 +46,12 @@ export const damagedTranscripts: Check = {
 /** Some versions of the client leave these by the hundred, so they make one note. */
 function emptyAmong(sessions: readonly Session[]): Observation[] {
   const empty = sessions.filter(
-    (session) => session.unreadable === undefined && mainCopy(session).transcript.size === 0,
+    (session) => session.standing === 'present' && session.unreadable === undefined && bytesOf(session) === 0,
   );
   return [...groupBy(empty, ({ profile }) => profile)].map(([profile, group]) => ({
     level: 'info',
     message: `${profile} has ${count(group.length, 'empty transcript')} ${someOf(group)}.`,
-    fix: 'A prune rule with "turns: { max: 0 }" removes such files.',
+    fix: `A prune rule with "match: { profile: '${profile.replaceAll("'", "''")}', size: { max: 1B } }" removes such files.`,
     sessions: idsOf(group),
   }));
 }

@@ -27,7 +27,7 @@ export const freeSpace: Check = {
         ? []
         : {
             message: `The disk of ${folder} has ${formatBytes(free)} free, less than ${formatBytes(min)}.`,
-            fix: '"sessionctl trash empty" and "sessionctl prune --permanent" free space at once.',
+            fix: '"sessionctl report" shows what takes the space. "sessionctl trash empty" deletes all that is in the trash, for good.',
           },
     );
   },

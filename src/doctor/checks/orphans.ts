@@ -28,7 +28,7 @@ export const orphans: Check = {
           message: `${project} is gone, and leaves ${count(sessions.length, 'session')}, ${formatBytes(bytes)}.${home === undefined ? '' : ` It seems to be at ${home} now.`}`,
           fix:
             home === undefined
-              ? 'If it has moved, run "sessionctl relink OLD NEW". If not, "sessionctl prune --orphaned" lists what can go.'
+              ? `If it has moved, run "sessionctl relink ${shellQuote(project)} NEW". If not, "sessionctl clear ${shellQuote(project)}" lets you pick what goes.`
               : `Run: sessionctl relink ${shellQuote(project)} ${shellQuote(home)}`,
           sessions: idsOf(sessions),
         };

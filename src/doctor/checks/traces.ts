@@ -1,17 +1,18 @@
 import { groupBy, sumBy, unique } from '../../model/collections.js';
 import { treeBytes } from '../../model/files.js';
 import type { Leftover } from '../../model/inventory.js';
+import { shellQuote } from '../../model/paths.js';
 import { count, formatBytes } from '../../model/units.js';
 import { Survivors } from '../../rules/survivors.js';
 import { findRemnants, findTraces } from '../../rules/sweep.js';
 import type { Check, Observation } from '../check.js';
 
-function byProfile(leftovers: readonly Leftover[], what: string, fix: string): Observation[] {
+function byProfile(leftovers: readonly Leftover[], what: string, fixFor: (profile: string) => string): Observation[] {
   return [...groupBy(leftovers, ({ profile }) => profile)].map(([profile, group]) => {
     const amount = `${count(group.length, 'item')}, ${formatBytes(sumBy(group, ({ item }) => treeBytes(item)))}`;
     return {
       message: `${profile} has ${what}: ${amount}, in ${unique(group.map(({ area }) => area)).join(', ')}.`,
-      fix,
+      fix: fixFor(profile),
       sessions: unique(group.flatMap(({ id }) => id ?? [])),
     };
   });
@@ -30,17 +31,17 @@ export const traces: Check = {
       ...byProfile(
         findTraces(examination, survivors).filter(isSettled),
         'traces of sessions that are gone',
-        'Run "sessionctl prune --traces", or leave them to a sweep rule.',
+        (profile) => `Run "sessionctl prune --traces -p ${shellQuote(profile)}", or leave them to a sweep rule.`,
       ),
       ...byProfile(
         stranded.filter((leftover) => !isLent(leftover)),
         'stranded side folders, whose transcripts are in another profile or only in the vault',
-        "They go with their session's last copy. To reunite them, hand the session to this profile.",
+        () => "They go with their session's last copy. To reunite them, hand the session to this profile.",
       ),
       ...byProfile(
         findRemnants(inventory, survivors),
         'what is left of conversations whose transcripts are gone',
-        'No rule removes it. To resume a retired transcript, take ".bak" off its name.',
+        () => 'No rule removes it. To resume a retired transcript, take ".bak" off its name.',
       ),
     ];
   },

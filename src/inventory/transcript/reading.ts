@@ -118,7 +118,8 @@ function takeWorktree(reading: Reading, state: unknown): void {
 export function takeSlug(reading: Reading, record: JsonRecord): void {
   const slug = 'parentUuid' in record ? textIn(record, 'slug') : undefined;
   const known = reading.slugs ?? [];
-  if (slug !== undefined && !known.includes(slug)) reading.slugs = known.concat(slug);
+  // Sorted, so that a continued reading equals a whole one.
+  if (slug !== undefined && !known.includes(slug)) reading.slugs = known.concat(slug).sort();
 }
 
 export function asTitle(text: string | undefined): string | undefined {
