@@ -52,10 +52,6 @@ export function encodeProject(path: string): string {
   return `${name.slice(0, LONGEST_FOLDER_NAME)}-${Math.abs(hash).toString(36)}`;
 }
 
-export function repositoryOfWorktree(path: string): string {
-  return path.replace(/(?<=.)\/\.claude\/worktrees\/.+$/s, '');
-}
-
 /** The file that `claude purge` leaves for a transcript that it deleted, from the profile's root. */
 export function tombstoneOf(folder: string, id: string): string {
   return `state/deleted-transcripts/${createHash('sha256').update(`${folder}/${id}.jsonl`).digest('hex')}`;
