@@ -120,14 +120,19 @@ export class ProjectNames {
   }
 
   private suspectedRepositories(cwd: string, facts: Whereabouts): string[] {
-    if (this.stateOfProject(cwd, facts) !== 'deleted') return [];
-    const project = this.projectOf(cwd);
-    const seen = this.worktrees.around(project);
-    if (seen.some(({ repository }) => this.stateOf(repository, facts) !== 'deleted')) return [];
-    // The repository that an earlier run saw may have been renamed since.
-    const byGit = this.removed.byGit(project, facts.branch);
-    return byGit.length > 0 || seen.length > 0 ? byGit : this.removed.byName(project, facts.branch);
+    const isDeleted = this.stateOfProject(cwd, facts) === 'deleted';
+    return isDeleted ? this.suspectsFor(this.projectOf(cwd))(facts.branch) : [];
   }
+
+  private readonly suspectsFor = memoize((deleted: string) =>
+    memoize((branch: string | undefined): string[] => {
+      const seen = this.worktrees.around(deleted);
+      if (seen.some(({ repository }) => this.directories.examine(repository).state !== 'deleted')) return [];
+      // The repository that an earlier run saw may have been renamed since.
+      const byGit = this.removed.byGit(deleted, branch);
+      return byGit.length > 0 || seen.length > 0 ? byGit : this.removed.byName(deleted, branch);
+    }),
+  );
 
   /** Every path that a rule may use for a working directory. */
   private readonly namesOf = memoize((cwd: string): string[] => {
