@@ -24,7 +24,7 @@ import type { Scene } from './guards.js';
 import { foldersChangedBy, intentOf, withoutUserText } from './intent.js';
 import { PathSet } from './path-set.js';
 import { perform, type Performance } from './perform.js';
-import { maskPlanNames } from './plan-names.js';
+import { maskPlanNames, planSuffixOf } from './plan-names.js';
 import { clearDoomed } from './rollback.js';
 import { tasksOf } from './scratch.js';
 
@@ -140,7 +140,10 @@ class Run {
 
   private begin(): AuditWriter {
     const { places, command, policy, inventory } = this.options;
-    const holds = this.actions.flatMap((action) => action.holds ?? []);
+    // A plan's name is not to be written down, so its folder is held in its place.
+    const holds = this.actions
+      .flatMap((action) => action.holds ?? [])
+      .map((name) => (planSuffixOf(name) === undefined ? name : dirname(name)));
     addHolds(places.stateDir, holds, policy.safety.trashFor);
     noteClock(places.stateDir, Date.now());
     return AuditWriter.begin(places.stateDir, {

@@ -2,7 +2,7 @@
 import { chunked, groupBy, sumBy, unique, uniqueBy } from '../model/collections.js';
 import { treeBytes } from '../model/files.js';
 import { type Inventory, type Leftover, primaryOf, profileNamed } from '../model/inventory.js';
-import { lastSegment } from '../model/paths.js';
+import { folderOf, lastSegment } from '../model/paths.js';
 import type { Action } from '../model/plan.js';
 import type { SweepRule } from '../model/policy.js';
 import { type Item, shortId } from '../model/session.js';
@@ -55,8 +55,9 @@ export function planSweeps(
   if (sweeps.length === 0) return [];
   const { inventory, policy, now } = setting;
   const traces = new Set(findTraces(setting, survivors, taken));
-  const isFree = ({ item, id }: Leftover): boolean => {
-    const restoredAt = inventory.restoredPaths.get(item.path) ?? inventory.restoredPaths.get(id ?? '') ?? -Infinity;
+  const isFree = ({ item, id, slug }: Leftover): boolean => {
+    const held = slug === undefined ? item.path : folderOf(item.path);
+    const restoredAt = inventory.restoredPaths.get(held) ?? inventory.restoredPaths.get(id ?? '') ?? -Infinity;
     return (
       item.problem === undefined &&
       now - restoredAt > policy.safety.trashFor &&

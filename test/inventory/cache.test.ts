@@ -140,7 +140,7 @@ test(
 test(
   '45,000 debug logs make one line of the report',
   inHome((home) => {
-    for (let at = 0; at < 45_000; at++) home.write(`.claude/debug/${at}.txt`, '', 40);
+    for (let at = 0; at < 45_000; at++) home.write(`.claude/debug/${uuidOf(at)}.txt`, '', 40);
     home.policy([{ name: 'caches', action: 'sweep', what: 'caches' }]);
     const report = home.ok('apply --dry-run', { node: ['--max-old-space-size=96'] });
     assert.match(report, /debug\/ +45,000 items/);

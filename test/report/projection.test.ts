@@ -77,7 +77,7 @@ test(
   inHome((home) => {
     steadyWork(home);
     home.write('.claude/plugins/large', 'x'.repeat(2 * MB));
-    home.write('.claude/debug/old.txt', 'x'.repeat(4 * MB), 60);
+    home.write('.claude/paste-cache/0a1b.txt', 'x'.repeat(4 * MB), 60);
     const { summary, projection } = overviewOf(home);
     const { growth, withPolicy, builtinAlone } = projection;
     assert.equal([growth.days, growth.sessions, Math.round(growth.bytes / MB)], [30, 3, 3]);

@@ -650,10 +650,9 @@ steps(
       '/default/saved/<d>/agent.jsonl',
     ],
   },
-  `sweep in default saved by tidy | 2 trashed | left by sessions that are gone, unchanged for 1d
+  `sweep in default saved by tidy | 1 trashed | left by sessions that are gone, unchanged for 1d
    - trash /default/saved/c.md ✓
-   - trash /default/saved/d ✓
-   ? sessionless c d; idle c d`,
+   ? sessionless c; idle c`,
 );
 
 steps(

@@ -16,7 +16,7 @@ test(
   'a folder that somebody made among the caches stays',
   inHome((home) => {
     const own = { '.claude/backups/before-upgrade/settings.json': 90, '.claude/plans/done/launch.md': 90 };
-    assert.equal(leftAfterApply(home, { ...own, '.claude/plans/stale.md': 90 }), Object.keys(own));
+    assert.equal(leftAfterApply(home, { ...own, '.claude/plans/stale-plan.md': 90 }), Object.keys(own));
   }),
 );
 
@@ -25,7 +25,7 @@ test(
   inHome((home) => {
     home.symlink('.claude/projects', '.ccs/instances/work/projects');
     home.write('.ccs/instances/work/settings.json', '{ "cleanupPeriodDays": 365 }');
-    const [recent, stale] = ['.ccs/instances/work/plans/recent.md', '.ccs/instances/work/plans/stale.md'];
+    const [recent, stale] = ['.ccs/instances/work/plans/recent-plan.md', '.ccs/instances/work/plans/stale-plan.md'];
     assert.equal(leftAfterApply(home, { [recent]: 90, [stale]: 400 }), [recent]);
     home.ok('apply');
     assert.ok(home.exists(recent));

@@ -130,7 +130,7 @@ test(
     const expiring = Object.keys(home.snapshot(TRASH));
     const stopped = many(home, 12, { age: 40 });
     const [scratch, shelved] = ['scratch', 'shelf'].map((project) => home.session({ project, age: 40 }));
-    const log = home.write('.claude/debug/old.txt', 'x', 90);
+    const log = home.write('.claude/paste-cache/0a1b.txt', 'x', 90);
     home.policy([
       { ...PRUNE_OLD, permanent: true },
       { name: 'scratch', action: 'prune', match: { project: '~/scratch' }, maxPrune: '100%' },

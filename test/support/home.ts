@@ -31,6 +31,7 @@ export class Home {
 
   constructor(dir) {
     this.dir = dir;
+    fs.mkdirSync(`${dir}/tmp`, { recursive: true });
     this.env = {
       HOME: dir,
       TMPDIR: `${dir}/tmp`,
