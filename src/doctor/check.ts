@@ -1,5 +1,6 @@
 import type { Scan } from '../inventory/scan.js';
 import type { Finding, Level } from '../model/finding.js';
+import type { LastCopies } from '../model/last-copy.js';
 import type { Progress } from '../model/memory.js';
 import type { Places } from '../model/places.js';
 import type { Plan } from '../model/plan.js';
@@ -20,8 +21,7 @@ export interface Examination extends Setting {
   interruptedRun: string | undefined;
   /** Whether the audit log has an action of that rule. */
   hasActed: (rule: string) => boolean;
-  /** The ids that only the vault held at the last run, and the file that lists them. */
-  lastCopies: { ids: readonly string[]; file: string };
+  lastCopies: LastCopies;
   progress?: Progress;
 }
 

@@ -85,7 +85,7 @@ async function run<W extends Work>(
     lock,
     busy: recovered.busy,
   });
-  attempt(() => noteArchived(places.stateDir, execution.results));
+  attempt(() => noteArchived(places.stateDir, inventory, execution.results));
   attempt(() => saveWitnesses(prepared.survey, execution));
   attempt(() => saveSpare(places));
   return { ...prepared, execution: { ...execution, notices: [...recovered.notices, ...execution.notices] } };

@@ -6,7 +6,7 @@ import type { CheckId } from '../model/policy-file.js';
 import { suggest } from '../policy/suggest.js';
 import { plan } from '../rules/plan.js';
 import { runsNewestFirst } from '../state/audit-reader.js';
-import { lastCopiesFile, readLastCopies } from '../state/last-copies.js';
+import { readLastCopies } from '../state/last-copies.js';
 import { interruptedRun } from './change.js';
 import type { Context } from './context.js';
 import { checkAgainstMachine, type Survey, survey } from './survey.js';
@@ -34,7 +34,7 @@ export async function diagnose(
     timekeeping: timekeepingOf(context, now),
     interruptedRun: interruptedRun(context),
     hasActed: actorsIn(places.stateDir),
-    lastCopies: { ids: [...readLastCopies(places.stateDir).keys()], file: lastCopiesFile(places.stateDir) },
+    lastCopies: readLastCopies(places.stateDir),
   };
   const findings = await examine({ ...setting, ...history, places, progress, plan: plan(policy, inventory, now) }, ids);
   inventory.saveCache();

@@ -1,8 +1,10 @@
-// The note of an archived session outlives a transcript that something else deleted from the vault.
+// What something else has deleted from the vault. A note outlives its transcript, and the state folder the vault.
 import { readdirSync } from 'node:fs';
 import { attempt } from '../model/errors.js';
 import type { Inventory } from '../model/inventory.js';
+import type { LastCopies } from '../model/last-copy.js';
 import { idNamedBy } from './layout.js';
+import { fileAt } from './trees.js';
 
 export interface LostArchive {
   id: string;
@@ -19,4 +21,12 @@ export function lostArchivesIn({ vault, profiles, sessions }: Inventory): LostAr
       return id === undefined || known.has(id) || name !== `${id}.json` ? [] : { id, note: `${root}/archived/${name}` };
     });
   });
+}
+
+/** The ids that are gone without a note to show for it. A note that went from a part that stands was deleted on purpose. */
+export function lostLastCopies({ vault, profiles, sessions, formerVaults }: Inventory, { byId }: LastCopies): string[] {
+  if (!vault.online || formerVaults.length > 0 || profiles.some(({ blindSpots }) => blindSpots.length > 0)) return [];
+  const known = new Set(sessions.map(({ id }) => id));
+  const labels = new Set(profiles.flatMap(({ vaultLabel }) => attempt(() => fileAt(vaultLabel.path))?.mtimeMs ?? []));
+  return [...byId].flatMap(([id, { labelledAt = NaN }]) => (known.has(id) || labels.has(labelledAt) ? [] : id));
 }

@@ -1,4 +1,4 @@
-// Folders that people give to CLAUDE_CONFIG_DIR in a shell alias. A timer has no such variable, and never sees them.
+// Folders that people give to CLAUDE_CONFIG_DIR in a shell alias. A run outside that alias never sees them.
 import { readdirSync } from 'node:fs';
 import { sumBy } from '../model/collections.js';
 import { attempt } from '../model/errors.js';
@@ -21,7 +21,7 @@ const namesIn = (folder: string): string[] => (attempt(() => readdirSync(folder)
 
 export function undeclaredProfiles(policy: Policy, places: Places): UndeclaredProfile[] {
   const { home, configDir } = places;
-  const known = discoverProfiles({ ...places, activeProfileDir: undefined }, policy.profiles);
+  const known = discoverProfiles(places, policy.profiles);
   const stores = new Set(known.map(({ path }) => realPathOf(`${path}/projects`)));
   const folders = [home, `${home}/.config`, folderOf(configDir)].flatMap((parent) =>
     namesIn(parent).flatMap((name) => (LIKELY_NAME.test(name) ? `${parent}/${name}` : [])),
@@ -38,7 +38,7 @@ export function undeclaredProfiles(policy: Policy, places: Places): UndeclaredPr
     known.push({ name, path, source: 'declared' });
     const shown = abbreviateHome(path, home);
     return {
-      message: `${shown} has ${count(sessions, 'session')} and is not declared, so scheduled runs neither protect nor remove them.`,
+      message: `${shown} has ${count(sessions, 'session')} and is not declared, so no rule protects or removes any.`,
       fix: `Add this line under "profiles:" in the policy: ${name}: ${/^[\w~./-]+$/.test(shown) ? shown : JSON.stringify(shown)}`,
     };
   });

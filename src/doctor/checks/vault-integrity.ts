@@ -1,4 +1,4 @@
-import { lostArchivesIn } from '../../inventory/lost-archives.js';
+import { lostArchivesIn, lostLastCopies } from '../../inventory/lost-archives.js';
 import { mainCopy, type Session, shortId } from '../../model/session.js';
 import { count } from '../../model/units.js';
 import { bySlot, placedIn } from '../../rules/files.js';
@@ -26,7 +26,10 @@ function observationOf({ session, problem, advice }: VaultAlert, level?: Observa
 export const vaultIntegrity: Check = {
   summary: 'A safety copy is missing, unreadable, or differs from its original',
   level: 'error',
-  run({ inventory, plan }) {
+  run({ inventory, plan, lastCopies }) {
+    const lostArchives = lostArchivesIn(inventory);
+    const noted = new Set(lostArchives.map(({ id }) => id));
+    const lost = lostLastCopies(inventory, lastCopies).filter((id) => !noted.has(id));
     const { sessions, probes, vault, formerVaults } = inventory;
     const toProtect = new Set(
       plan.actions.flatMap(({ type, session }) =>
@@ -62,7 +65,13 @@ export const vaultIntegrity: Check = {
       ),
       ...overwrittenAlerts(sessions, inventory).map((alert) => observationOf(alert)),
       ...olderTextAlerts(sessions, inventory).map((alert) => observationOf(alert, 'warn')),
-      ...lostArchivesIn(inventory).map(({ id, note }): Observation => ({
+      ...lost.map((id): Observation => ({
+        message: `The session ${shortId(id)} is gone from the vault, which had its last copy, and sessionctl did not remove it.`,
+        fix: `Bring back ${vault.root} from a backup. To accept every such loss, delete ${lastCopies.file}.`,
+        file: lastCopies.file,
+        sessions: [id],
+      })),
+      ...lostArchives.map(({ id, note }): Observation => ({
         message: `The archived session ${shortId(id)} is gone from the vault, and sessionctl did not remove it.`,
         fix: 'Only a backup can bring it back. If it is meant to be gone, delete its note.',
         file: note,
