@@ -64,9 +64,11 @@ export async function scan(options: ScanOptions): Promise<Scan> {
   const names = new ProjectNames(directories, memory, foldersNamedBy(policy), cwds);
   const folders = within === undefined ? undefined : index.foldersOf(names.projectOf(within), names.projectOf);
 
+  // A tool that masks a secret may keep the file's size and mtime, and the vault would then keep the secret unnoticed.
+  const isInVault = ({ path }: FileInfo): boolean => path.startsWith(`${vault.root}/`);
   const comparer = new Comparer(
     cacheDir,
-    (a, b) => !thorough && haveLikeEnds(scanned.get(a.path), scanned.get(b.path)),
+    (a, b) => !thorough && !isInVault(a) && !isInVault(b) && haveLikeEnds(scanned.get(a.path), scanned.get(b.path)),
   );
   const { compare } = comparer;
   const listed = listProfiles(profiles, { hasVault: vault.online, cacheDir, folders, compare, onListed });

@@ -231,6 +231,14 @@ for (const inSideFile of [false, true]) {
   );
 }
 
+onEachDisk('an edit that keeps the size and the mtime is noticed too', (home, vault) => {
+  const session = home.session({ prompts: ['a'.repeat(3000), 'it is hunter2', 'b'.repeat(3000)], age: 1 });
+  home.policy({ vault, rules: [KEEP] });
+  home.ok('apply');
+  edit(home, session.path, 'hunter2', '*******');
+  adviceOf(home, 'older-text');
+});
+
 for (const [at, isKept] of [false, true].entries()) {
   test(
     `doctor's command to ${isKept ? 'bring back' : 'drop'} the older text works before any apply`,

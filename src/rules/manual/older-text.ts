@@ -1,7 +1,7 @@
 // Settling what the vault's alerts leave to the owner: `--older-text` and `--accept-loss`.
 import { sumBy } from '../../model/collections.js';
 import { Refusal } from '../../model/errors.js';
-import { fileTree } from '../../model/files.js';
+import { type FileInfo, fileTree } from '../../model/files.js';
 import { profileNamed } from '../../model/inventory.js';
 import { type Action, refOf } from '../../model/plan.js';
 import { recordText } from '../../model/records.js';
@@ -11,7 +11,7 @@ import { acceptedLossSlot } from '../../model/witness.js';
 import { bySlot } from '../files.js';
 import { expiresSoon, touchSteps } from '../freshness.js';
 import { presenceGuards } from '../marks.js';
-import { discard, trashFile } from '../merge.js';
+import { trashFile } from '../merge.js';
 import { latestOlderTexts, type OlderText, olderTextSlot, olderTextsOf, wasContinued } from '../older-text.js';
 import { removalStep } from '../removal.js';
 import type { Setting } from '../world.js';
@@ -61,17 +61,11 @@ export function restoreOlderText(session: Session, force: boolean, setting: Sett
   const { store, vault, cleanup, marker } = profileNamed(inventory, session.profile);
   const { folder, items } = mainCopy(session);
   const [current, safe] = [bySlot(items), bySlot(session.inVault?.items)];
-  const steps = texts.flatMap(({ slot, file, isSetAside }): Step[] => {
-    const [original, safetyCopy] = [current.get(slot), isSetAside ? safe.get(slot) : undefined];
-    const places = [
-      store.locate(slot, folder),
-      ...(isSetAside ? [safetyCopy?.path ?? vault.locate(slot, folder)] : []),
-    ];
-    return [
-      ...[original, safetyCopy].flatMap((it) => (it ? trashFile(it) : [])),
-      ...places.map((to): Step => ({ op: 'copy', from: file.path, to, link: true })),
-    ];
-  });
+  const clearing = (file: FileInfo | undefined): Step[] => (file ? [trashFile(file)] : []);
+  const steps = texts.flatMap(({ slot, file }): Step[] => [
+    ...clearing(current.get(slot)),
+    { op: 'copy', from: file.path, to: store.locate(slot, folder), link: true },
+  ]);
   const files = texts.map(({ file }) => file);
   if (expiresSoon(files, cleanup.days, now))
     steps.push(...touchSteps(texts.map(({ slot }) => store.locate(slot, folder))));
@@ -85,13 +79,13 @@ export function restoreOlderText(session: Session, force: boolean, setting: Sett
     guards: [...common.guards, ...presenceGuards(marker), { check: 'idle', ids: [session.id] }],
     holds: [session.id],
   };
-  // An action of its own, since a file is dropped only for a twin that is there before the action starts.
-  const drops = texts.flatMap(({ slot, file, isSetAside }) =>
-    isSetAside ? discard(file, { ...file, path: store.locate(slot, folder), plannedFrom: file }, probes) : [],
+  // An action of its own: an undo removes the restored file only while its source is where it was.
+  const moves = texts.flatMap(({ slot, file, isSetAside }): Step[] =>
+    isSetAside ? [...clearing(safe.get(slot)), { op: 'move', from: file.path, to: vault.locate(slot, folder) }] : [],
   );
-  const reason = 'its older text is back in the profile';
-  const release: Action = { ...common, type: 'release', reason, effect: 'none', steps: drops, needs: [restore] };
-  return drops.length > 0 ? [restore, release] : [restore];
+  const reason = 'the older text is the safety copy again';
+  const release: Action = { ...common, type: 'release', reason, effect: 'none', steps: moves, needs: [restore] };
+  return moves.length > 0 ? [restore, release] : [restore];
 }
 
 /** The transcript in the profile counts as the whole session from now on. */
