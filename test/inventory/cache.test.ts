@@ -3,7 +3,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { TOKEN } from '../doctor/fakes.js';
 import { inHome } from '../support/home.js';
-import { DAY, exchanges, jsonl, message } from '../support/transcripts.js';
+import { DAY, exchanges, jsonl, message, uuidOf } from '../support/transcripts.js';
 
 const ALL = 'sessions -A -a';
 const FACTS = '.cache/sessionctl/facts';
