@@ -4,7 +4,7 @@ import { type Action, refOf } from '../model/plan.js';
 import { archiveNoteSlot, recordText } from '../model/records.js';
 import { bytesOf, type Item, mainCopy, type Session } from '../model/session.js';
 import type { Step } from '../model/step.js';
-import { bySlot, lostFiles, type Placed, placedIn, plannedStamp, versionSlot } from './files.js';
+import { bySlot, filesOnlyInVault, type Placed, placedIn, plannedStamp, versionSlot } from './files.js';
 import { type Arrival, arrivalsAt, copySteps, type Destination, discard, isWanted } from './merge.js';
 import { isConversation, olderTextSlot } from './older-text.js';
 import { unchangedGuards } from './removal.js';
@@ -16,12 +16,16 @@ import type { Setting } from './world.js';
 export function asArchived(session: Session, { probes }: Inventory): Session {
   if (session.standing !== 'present') return { ...session, standing: 'archived' };
   const copy = mainCopy(session);
-  const lost = lostFiles(session, probes).map(({ slot, item, file }) => ({ ...fileTree(file), slot, role: item.role }));
+  const kept = filesOnlyInVault(session, probes).map(({ slot, item, file }) => ({
+    ...fileTree(file),
+    slot,
+    role: item.role,
+  }));
   return {
     ...session,
     standing: 'archived',
     inProfile: undefined,
-    inVault: { ...copy, items: [...copy.items, ...lost] },
+    inVault: { ...copy, items: [...copy.items, ...kept] },
   };
 }
 

@@ -37,29 +37,33 @@ export function linesUp(items: readonly Item[], others: readonly Item[], probes?
 export function linesUpBy(
   items: readonly Item[],
   others: readonly Item[],
-  fits: (twin: FileInfo, file: FileInfo) => boolean,
+  fits: (twin: FileInfo, file: FileInfo, role: Item['role']) => boolean,
 ): boolean {
-  for (const { slot, path, files } of items) {
+  for (const { slot, role, path, files } of items) {
     const other = others.find((it) => it.slot === slot);
     let at = 0;
     for (const file of files) {
       const twin = other?.files[at++];
       if (!other || twin?.path.slice(other.path.length) !== file.path.slice(path.length)) return false;
-      if (!fits(twin, file)) return false;
+      if (!fits(twin, file, role)) return false;
     }
   }
   return true;
 }
 
 /** Files of a session that is still in its profile, which only the vault has now. */
-export function lostFiles(session: Session, probes: Probes): Placed[] {
+export function filesOnlyInVault(session: Session, probes: Probes): Placed[] {
   if (session.standing !== 'present' || !session.inVault) return [];
   if (linesUp(session.inVault.items, mainCopy(session).items)) return [];
   const present = bySlot([...mainCopy(session).items, ...probes.borrowedItems(session)]);
   return placedIn(session.inVault.items).filter(
-    ({ slot, item, file }) =>
-      !present.has(slot) && item.role !== 'retired' && item.role !== 'note' && !probes.isVolatile(file.path),
+    ({ slot, item }) => !present.has(slot) && item.role !== 'retired' && item.role !== 'note',
   );
+}
+
+/** A file that the client replaces and deletes as it works, such as a task, is no loss. */
+export function lostFiles(session: Session, probes: Probes): Placed[] {
+  return filesOnlyInVault(session, probes).filter(({ file }) => !probes.isVolatile(file.path));
 }
 
 /** All that the session owns, wherever its best copy is. The transcript comes first. */

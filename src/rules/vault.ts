@@ -3,7 +3,7 @@ import { sumBy, unique } from '../model/collections.js';
 import { type FileInfo, holdsAll, isSameInode } from '../model/files.js';
 import { type Inventory, type Probes, profileNamed, type Store } from '../model/inventory.js';
 import { type Action, refOf } from '../model/plan.js';
-import type { Copy, Session } from '../model/session.js';
+import type { Copy, Item, Session } from '../model/session.js';
 import type { Step } from '../model/step.js';
 import { bySlot, linesUpBy, lostFiles, placedIn, versionSlot } from './files.js';
 import type { Judgement } from './judge.js';
@@ -103,8 +103,8 @@ interface Update {
 function missingFromVault(session: Session, { folder, items }: Copy, vault: Store, probes: Probes): Update {
   const needed = items.concat(probes.borrowedItems(session, true));
   const { id, inVault, standing } = session;
-  const isCurrent = (safe: FileInfo, file: FileInfo): boolean =>
-    holdsAll(probes.compare(safe, file)) && !isStale(safe, file, session, probes);
+  const isCurrent = (safe: FileInfo, file: FileInfo, role: Item['role']): boolean =>
+    holdsAll(probes.compare(safe, file)) && !isStale(safe, file, role, session, probes);
   if (inVault && linesUpBy(needed, inVault.items, isCurrent)) return { arrivals: [], settingAside: [] };
 
   const destination: Destination = { store: vault, folder, files: bySlot(inVault?.items) };
@@ -113,7 +113,8 @@ function missingFromVault(session: Session, { folder, items }: Copy, vault: Stor
     const { slot, item, file, existing, fate } = arrival;
     // A damaged transcript goes to the trash, or a restore would bring it back in place of the whole one.
     if (inVault?.isDamaged && item.role === 'transcript') return { ...arrival, fate: 'newer' };
-    if (existing && fate === 'held' && isStale(existing, file, session, probes)) return { ...arrival, fate: 'newer' };
+    if (existing && fate === 'held' && isStale(existing, file, item.role, session, probes))
+      return { ...arrival, fate: 'newer' };
     if (!existing || fate !== 'diverged' || standing !== 'present' || !isConversation(arrival, probes)) return arrival;
     settingAside.push({ op: 'move', from: existing.path, to: vault.locate(olderTextSlot(id, slot, existing), folder) });
     return { ...arrival, existing: undefined, fate: 'new' };
@@ -128,8 +129,15 @@ function missingFromVault(session: Session, { folder, items }: Copy, vault: Stor
 }
 
 /** A safety copy with all its original's messages may lack its name, or be a second file that follows no appends. */
-function isStale(safe: FileInfo, original: FileInfo, { standing, inVault }: Session, probes: Probes): boolean {
-  if (standing !== 'present' || isSameInode(safe, original)) return false;
+function isStale(
+  safe: FileInfo,
+  original: FileInfo,
+  role: Item['role'],
+  { standing, inVault }: Session,
+  probes: Probes,
+): boolean {
+  // A borrowed file never grows, and any profile that has the parent may lend it.
+  if (role === 'borrowed' || standing !== 'present' || isSameInode(safe, original)) return false;
   const { relation, byBytes } = probes.compare(safe, original);
   const isLinkable = inVault?.isLinkable === true && original.kind === 'file' && original.dev === safe.dev;
   return relation === 'same' && (!byBytes || isLinkable);

@@ -91,6 +91,23 @@ const HISTORIES = {
     ],
     { restore: 2 },
   ],
+  'a backup of a fork and its parent is finished in one run': [
+    [write({ sideFiles: true }), event('fork'), wait(1), policy([handoff('copy')]), APPLY],
+    { handoff: 2 },
+  ],
+  'a task that only the vault has is handed off in the run that archives its session': [
+    [
+      write({ sideFiles: true }),
+      policy([], IN_APP),
+      APPLY,
+      event('resume'),
+      CLEANUP,
+      wait(1),
+      policy([handoff('copy'), { name: 'archive', action: 'archive' }]),
+      APPLY,
+    ],
+    { archive: 1 },
+  ],
   'broken hard links are made again': [
     [
       write(),
