@@ -34,8 +34,8 @@ export const forgets = (promise) =>
     (error) => assert.match(error.message, 'No conversation found'),
   );
 
-/** The paths of the vault's files with that name. */
+/** The paths of the vault's files whose names end like that. */
 export const safetyCopiesOf = (home, name) =>
   Object.keys(home.snapshot(VAULT))
-    .filter((path) => path.endsWith(`/${name}`))
+    .filter((path) => path.endsWith(name))
     .map((path) => home.path(path));
