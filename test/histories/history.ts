@@ -61,6 +61,9 @@ export async function play(events, tally = {}) {
 const wasDeclined = ({ type, rule }, { notices }) =>
   type === 'handoff' && notices.some((it) => it.rule === rule && it.message.includes('would take the copy out'));
 
+const described = ({ type, rule, steps }) =>
+  [`${type} by ${rule}`, ...steps.map(({ op, path, from, to }) => `  ${op} ${path ?? `${from} to ${to}`}`)].join('\n');
+
 class Story {
   /** The text of the last policy that was accepted. */
   #policy;
@@ -149,7 +152,7 @@ class Story {
       this.#count('late copy');
       actions = await again();
     }
-    assert.is(actions.length, 0, `a second apply does: ${actions.map(({ type, rule }) => `${type} by ${rule}`)}`);
+    assert.is(actions.length, 0, `a second apply does: ${actions.map(described).join('\n')}`);
     const picture = this.#look();
     this.retained.note([...promised, ...this.retained.matchedIn(picture)]);
     this.retained.assertLinked(picture);
