@@ -17,9 +17,9 @@ export function startOf(pid: number): string | undefined {
 
 /** When the process started, on a system without /proc. */
 export function startTimeOf(pid: number): number | undefined {
-  const env = { PATH: process.env.PATH, LC_ALL: 'C', TZ: 'UTC' };
-  const options = { env, encoding: 'utf8', stdio: 'pipe', timeout: ANSWER_TIME } as const;
-  return parseStartTime(attempt(() => execFileSync('ps', ['-o', 'lstart=', '-p', String(pid)], options)));
+  const command = ['LC_ALL=C', 'TZ=UTC', 'ps', '-o', 'lstart=', '-p', String(pid)];
+  const options = { encoding: 'utf8', stdio: 'pipe', timeout: ANSWER_TIME } as const;
+  return parseStartTime(attempt(() => execFileSync('/usr/bin/env', command, options)));
 }
 
 /** Takes the form of `ps`, such as "Wed Sep 30 09:54:56 2026", in UTC. */

@@ -8,7 +8,10 @@ const ANSWER_TIME = 5000;
 export const localHostName = once((): string | undefined => {
   if (process.platform !== 'darwin') return undefined;
   // cron's PATH lacks the folder that scutil is in.
-  const env = { PATH: `${process.env.PATH ?? '/usr/bin'}:/usr/sbin` };
-  const options = { env, encoding: 'utf8', stdio: 'pipe', timeout: ANSWER_TIME } as const;
-  return attempt(() => execFileSync('scutil', ['--get', 'LocalHostName'], options).trim()) || undefined;
+  return ask('scutil') ?? ask('/usr/sbin/scutil');
 });
+
+function ask(scutil: string): string | undefined {
+  const options = { encoding: 'utf8', stdio: 'pipe', timeout: ANSWER_TIME } as const;
+  return attempt(() => execFileSync(scutil, ['--get', 'LocalHostName'], options).trim()) || undefined;
+}

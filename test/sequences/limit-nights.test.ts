@@ -3,7 +3,6 @@ import { readFileSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { inHome, ROOT, STATE, TRASH } from '../support/home.js';
-import { uuidOf } from '../support/transcripts.js';
 import { PRUNE_OLD } from './support.js';
 
 const PASS = 'sessionctl apply --allow-over-limit';
