@@ -74,6 +74,7 @@ const user = (content) => ({ type: 'user', message: { role: 'user', content } })
 const record = fc.oneof(
   conversation(text.map(user)),
   conversation(words.map(user)),
+  conversation(nested.map((data) => ({ type: 'progress', data }))),
   { weight: 2, arbitrary: conversation(command.map(user)) },
   conversation(
     words.map((prompt) => ({
@@ -128,6 +129,9 @@ const SPELLINGS = [
   (it) => `${JSON.stringify(it, null, 1).replace(/\n */g, ' ')}\n`,
   (it) => `${escaped(JSON.stringify(it))}\r\n\n`,
   (it) => JSON.stringify(it),
+  // As older versions of the client order the keys.
+  (it) =>
+    `${JSON.stringify({ parentUuid: it.parentUuid, isSidechain: it.isSidechain, cwd: it.cwd, slug: it.slug, ...it })}\n`,
   (it) => `${JSON.stringify(it).slice(0, -9)}\n`,
   (it) => `${JSON.stringify(it).slice(0, 150)}\0\0\0`,
 ];

@@ -17,7 +17,9 @@ export function recordsIn(bytes) {
 const blocksOf = (content) => (typeof content === 'string' ? [{ type: 'text', text: content }] : (content ?? []));
 const wordsOf = (content) =>
   blocksOf(content)
-    .flatMap(({ type, text }) => (type === 'text' && typeof text === 'string' ? text.trim() : []))
+    .flatMap(({ type, text }) =>
+      type === 'text' && typeof text === 'string' && !text.startsWith('<ide_') ? text.trim() : [],
+    )
     .join('\n');
 const isFromModel = ({ type, message }) => type === 'assistant' && message?.model !== '<synthetic>';
 
@@ -31,19 +33,20 @@ function eventOf(record) {
   const text = wordsOf(isMidTurn ? attachment.prompt : content);
   if (type === 'user' && blocksOf(content).some((block) => block.type === 'tool_result' || 'tool_use_id' in block))
     return { is: 'no answer' };
-  if (text.startsWith('<task-notification>')) return type === 'user' ? { is: 'no answer' } : {};
+  if (/^(<[a-z]+-notification>|\{"task_id":)/.test(text)) return type === 'user' ? { is: 'no answer' } : {};
   if (isMidTurn && (attachment.commandMode ?? 'prompt') !== 'prompt') return {};
   if (record.isMeta || record.isCompactSummary) return type === 'user' ? { is: 'unqueued', text } : {};
-  if (text === '' || /^(\[Request interrupted by user|<local-command-stdout>)/.test(text)) return {};
+  if (text === '' || /^(\[Request interrupted by user|<(local-command|bash)-stdout>)/.test(text)) return {};
   const [name, args = '', shell] = ['command-name', 'command-args', 'bash-input'].map(
-    (tag) => new RegExp(`<${tag}>(.*)</${tag}>`).exec(text)?.[1],
+    (tag) => new RegExp(`<${tag}>(.*)</${tag}>`, 's').exec(text)?.[1],
   );
   if (type === 'queue-operation') {
     if (operation === 'popAll') return { is: 'unqueued', text };
     return operation === 'enqueue' && !/^\/[\w:-]+(\s|$)/.test(text) ? { is: 'queued', text } : {};
   }
   if (shell) return { is: 'ran', text: `!${shell}`, queuedAs: shell };
-  if (name) return { is: text.startsWith('<command-message>') ? 'sent' : 'ran', text: `${name} ${args}`.trim() };
+  if (name && /^<command-(name|message)>/.test(text))
+    return { is: text.startsWith('<command-message>') ? 'sent' : 'ran', text: `${name} ${args}`.trim() };
   return { is: 'sent', text };
 }
 
@@ -81,7 +84,7 @@ export function plainFacts(bytes, ownId, mtime) {
   const pointers = bytes.toString().match(/[0-9a-f-]{36}\/tool-results\/[\w.-]*\w/g) ?? [];
   return {
     lastActive: messages.length > 0 ? latest : mtime,
-    branch: messages.findLast(({ timestamp }) => Date.parse(timestamp) === latest)?.gitBranch,
+    branch: messages.findLast(({ timestamp }) => Date.parse(timestamp) === latest)?.gitBranch || undefined,
     cwd: records.find(({ cwd }) => cwd)?.cwd,
     turns: prompts.length || Math.min(1, replies.length),
     replied: records.some(({ type }) => type === 'assistant'),
