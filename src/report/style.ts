@@ -55,10 +55,12 @@ export function showTime(time: number): string {
   return `${formatDay(time)} ${new Date(time).toTimeString().slice(0, 5)}`;
 }
 
-/** Breaks a plain sentence at spaces. A word that is too long, such as a path, stays whole so that it can be copied. */
+const BREAK = / (?<!"sessionctl [^"]{0,200})/;
+
+/** Breaks a plain sentence at spaces. A quoted command, or a long word such as a path, stays whole so that it can be copied. */
 export function paragraph(text: string, indent: string, { width }: Style): string[] {
   const lines: string[] = [];
-  for (const word of text.split(' ')) {
+  for (const word of text.split(BREAK)) {
     const last = lines.at(-1);
     if (last !== undefined && last.length + word.length < width) lines[lines.length - 1] = `${last} ${word}`;
     else lines.push(indent + word);

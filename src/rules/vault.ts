@@ -2,8 +2,9 @@
 import { sumBy, unique } from '../model/collections.js';
 import { type FileInfo, holdsAll, isSameInode } from '../model/files.js';
 import { type Inventory, type Probes, profileNamed, type Store } from '../model/inventory.js';
+import { folderOf } from '../model/paths.js';
 import { type Action, refOf } from '../model/plan.js';
-import type { Copy, Item, Session } from '../model/session.js';
+import { type Copy, IN_PROJECT, type Item, mainCopy, type Session } from '../model/session.js';
 import type { Step } from '../model/step.js';
 import { bySlot, linesUpBy, lostFiles, placedIn, versionSlot } from './files.js';
 import type { Judgement } from './judge.js';
@@ -18,6 +19,8 @@ export interface Protection {
   rule: string | null;
   reason: string;
 }
+
+const MOVED: Protection = { rule: null, reason: 'the session was moved to another project folder' };
 
 export interface VaultUpkeep {
   protects: Action[];
@@ -35,7 +38,9 @@ export function planVault({ remaining, writers }: Outcome, setting: Setting, onl
     const written = writers.get(session.key);
     if (only !== undefined && !written && !selections.some(isRun)) continue;
     const protection = protectionOf(ruling, setting);
-    const release = protection || verdict === 'held' ? undefined : releaseAction(session, inventory);
+    const release =
+      surplusAction(ruling, inventory) ??
+      (protection || verdict === 'held' ? undefined : releaseAction(session, inventory));
     const action =
       release ?? (protection ? protectAction(session, protection, inventory) : followAction(session, inventory));
     if (action) (release ? upkeep.releases : upkeep.protects).push({ ...action, needs: [...(written ?? [])] });
@@ -75,8 +80,21 @@ export function protectAction(session: Session, protection: Protection, inventor
 /** For a safety copy that no rule asks for, and that cannot be let go yet. */
 function followAction(session: Session, inventory: Inventory): Action | undefined {
   const steps = followSteps(session, profileNamed(inventory, session.profile).vault, [], inventory.probes);
-  const reason = 'the session was moved to another project folder';
-  return steps.length > 0 ? upkeepOf(session, { rule: null, reason }, steps) : undefined;
+  return steps.length > 0 ? upkeepOf(session, MOVED, steps) : undefined;
+}
+
+/** For a safety copy in the folder that its session was moved from, where the vault has one in the new folder too. */
+function surplusAction({ session, world }: Judgement, { probes }: Inventory): Action | undefined {
+  const { id, profile, standing, inProfile, inVault } = session;
+  if (standing !== 'vanished' || inProfile || !inVault) return undefined;
+  const successor = world.copiesOf(id).find((it) => it.profile === profile && it.standing === 'present' && it.inVault);
+  if (!successor) return undefined;
+  const originals = bySlot(mainCopy(successor).items);
+  const surplus = inVault.items.filter(({ slot }) => slot.startsWith(IN_PROJECT));
+  const steps = placedIn(surplus).map(({ slot, file }) => discard(file, originals.get(slot), probes));
+  if (!steps.every(({ op }) => op === 'drop')) return undefined;
+  const vacate = [folderOf(inVault.transcript.path), ...surplus.flatMap(({ folders }) => folders)];
+  return { ...upkeepOf(session, MOVED, steps), type: 'release', effect: 'none', vacate };
 }
 
 function upkeepOf(session: Session, labels: Protection, steps: Step[]): Action {

@@ -123,6 +123,24 @@ onEachDisk('a moved session is archived once, and undo takes that back', (home, 
   assert.equal(home.snapshot('.claude/projects'), before);
 });
 
+for (const command of ['apply', 'restore --vanished']) {
+  test(
+    `a safety copy that the vault has in both the old folder and the new is one again after ${command}`,
+    inHome((home) => {
+      const session = home.session({ files: RESULT });
+      home.policy([KEEP]);
+      home.ok('apply');
+      const moved = relocate(home, session);
+      fs.cpSync(dirname(moved.path), inVault(home, dirname(moved.path)), { recursive: true });
+      home.ok(command);
+      assert.equal(home.snapshot(inVault(home, dirname(session.path))), {});
+      home.ok('apply');
+      assert.ok(isLinked(home, moved.path));
+      assertSettled(home);
+    }),
+  );
+}
+
 test(
   'a stub in another folder is not taken for the moved session',
   inHome((home) => {
@@ -212,6 +230,7 @@ for (const inSideFile of [false, true]) {
     assert.is(home.read(inVault(home, path, vault)), home.read(path));
     assert.ok(mentions(home, vault, 'hunter2'));
     const [drop] = adviceOf(home, 'older-text');
+    assert.match(home.ok('apply'), drop);
     home.ok(drop);
     assert.not(mentions(home, '.', 'hunter2') || mentions(home, vault, 'hunter2'));
     assertSettled(home);

@@ -24,7 +24,7 @@ test(
 );
 
 test(
-  'safety copies in a vault that was offline follow when the command is repeated',
+  'safety copies in a vault that was offline follow with the next apply',
   inHome((home) => {
     home.session();
     home.mkdir('disk/vault');
@@ -35,7 +35,7 @@ test(
     assert.match(home.ok(RELINK), 'The vault is offline');
     rename(home, 'unplugged', 'disk');
     home.ok('apply');
-    home.ok(RELINK);
+    assert.match(Object.keys(home.snapshot('disk/vault/default/projects')).join(), /^[^,]*-code-shop\/[^,]*$/);
     assert.equal(copiesIn(home), ['default present 1']);
   }),
 );

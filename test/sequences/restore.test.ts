@@ -61,10 +61,13 @@ for (const runsBetween of [0, 1]) {
       moveByHand(home, 'code/app', 'code/shop');
       if (runsBetween > 0) home.ok('apply');
       const before = home.snapshot();
-      assert.match(home.ok('restore --vanished'), 'was only moved');
+      assert.match(home.ok('restore --vanished'), 'Nothing has vanished');
       assert.equal(home.snapshot(), before);
       assert.equal(copiesIn(home), ['default present 1']);
-      assert.equal(home.json('apply').actions, []);
+      assert.equal(
+        home.json('apply').actions.map(({ type }) => type),
+        runsBetween > 0 ? [] : ['protect'],
+      );
     }),
   );
 }

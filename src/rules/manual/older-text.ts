@@ -62,8 +62,9 @@ export function restoreOlderText(session: Session, force: boolean, setting: Sett
   const { folder, items } = mainCopy(session);
   const [current, safe] = [bySlot(items), bySlot(session.inVault?.items)];
   const clearing = (file: FileInfo | undefined): Step[] => (file ? [trashFile(file)] : []);
-  const steps = texts.flatMap(({ slot, file }): Step[] => [
+  const steps = texts.flatMap(({ slot, file, isSetAside }): Step[] => [
     ...clearing(current.get(slot)),
+    ...clearing(isSetAside ? safe.get(slot) : undefined),
     { op: 'copy', from: file.path, to: store.locate(slot, folder), link: true },
   ]);
   const files = texts.map(({ file }) => file);
@@ -81,7 +82,7 @@ export function restoreOlderText(session: Session, force: boolean, setting: Sett
   };
   // An action of its own: an undo removes the restored file only while its source is where it was.
   const moves = texts.flatMap(({ slot, file, isSetAside }): Step[] =>
-    isSetAside ? [...clearing(safe.get(slot)), { op: 'move', from: file.path, to: vault.locate(slot, folder) }] : [],
+    isSetAside ? [{ op: 'move', from: file.path, to: vault.locate(slot, folder) }] : [],
   );
   const reason = 'the older text is the safety copy again';
   const release: Action = { ...common, type: 'release', reason, effect: 'none', steps: moves, needs: [restore] };

@@ -70,7 +70,8 @@ function offlineNotices({ profiles, vault }: Inventory): Notice[] {
   const notices = profiles.flatMap(({ name, availability }): Notice | [] =>
     availability === 'offline' ? { kind: 'offline', profile: name, message: `The profile ${name} ${advice}` } : [],
   );
-  return vault.online ? notices : [...notices, { kind: 'offline', message: `The vault ${advice}` }];
+  const message = `The vault ${advice} Safety copies follow with the next "sessionctl apply".`;
+  return vault.online ? notices : [...notices, { kind: 'offline', message }];
 }
 
 /** When a project moved into a folder of its own, what is in there has arrived already. */
