@@ -26,6 +26,8 @@ import { Retained } from './retained.js';
 /** The executor syncs every write, which costs nothing in memory. */
 const SCRATCH = fs.existsSync('/dev/shm') ? '/dev/shm' : tmpdir();
 const MINUTE = 60_000;
+/** The events in which only sessionctl changes the disk. */
+const COMMANDS = ['apply', 'undo', 'restore', 'restoreTrashed', 'handOff'];
 
 /** Throws with the shortest failing history that it finds. Returns how often each thing happened. */
 export async function playHistories(count, seed) {
@@ -67,6 +69,8 @@ const described = ({ type, rule, steps }) =>
 class Story {
   /** The text of the last policy that was accepted. */
   #policy;
+  /** The disk, while nothing has changed it since it was last looked at. */
+  #picture;
 
   constructor(home, temp, tally) {
     const client = new Client(home, temp);
@@ -84,6 +88,7 @@ class Story {
   async go(event) {
     const { home, client, person } = this;
     home.now += MINUTE;
+    if (!COMMANDS.includes(event.kind)) this.#picture = undefined;
     await [this, client, person].find((actor) => event.kind in actor)[event.kind](event);
     this.#count('events');
     client.remember();
@@ -206,6 +211,7 @@ class Story {
     const changed = await operation().catch((error) => {
       if (!(error instanceof refusal || error instanceof PolicyError)) throw error;
     });
+    this.#picture = undefined;
     const results = changed?.execution.results ?? [];
     for (const { action, outcome, detail } of results) {
       assert.ok(outcome === 'done' || outcome === 'skipped', `${action.type} ${outcome}: ${detail}`);
@@ -241,7 +247,8 @@ class Story {
     this.#policy = policy;
   }
 
-  #look = () => observe(this.home, { profiles: [this.home.path(SYNCED_FOLDER)], elsewhere: [this.temp] });
+  #look = () =>
+    (this.#picture ??= observe(this.home, { profiles: [this.home.path(SYNCED_FOLDER)], elsewhere: [this.temp] }));
 
   #count(what) {
     this.tally[what] = (this.tally[what] ?? 0) + 1;

@@ -22,20 +22,29 @@ export function tornSessions(before, after, roots, actions) {
   if (actions.some(({ undoes }) => undoes)) return [];
   const profiles = roots.map((root) => ({ root, was: contentsOf(before, root), is: contentsOf(after, root) }));
   return profiles.flatMap((profile) => [
-    ...takenOrLeft(profile),
+    ...takenOrLeft(profile, after),
     ...filedTwice(profile),
     ...notHandedOff(profile, profiles, actions),
   ]);
 }
 
-function takenOrLeft({ was, is }) {
+/** A fork points to its parent's tool results by their full path, from whichever profile or archive it is in. */
+function isPointedTo({ path }, { files, ledger, trash }) {
+  const pointer = `/tool-results/${basename(path)}`;
+  return [...files].some(
+    ([other, text]) => ledger.find(text)?.role === 'transcript' && !other.startsWith(trash) && text.includes(pointer),
+  );
+}
+
+function takenOrLeft({ was, is }, after) {
   return was.sideFiles.flatMap((file) => {
     const owners = [...file.ids];
     if (owners.some((id) => was.count(id) > 0 && is.count(id) > 0))
       return is.has(file) ? [] : `taken from a session that stays: ${file.path}`;
     const hasLostItsLast = owners.some(was.count) && !owners.some(is.count);
-    const isPointedTo = is.transcripts.some(({ text }) => text.includes(`/tool-results/${basename(file.path)}`));
-    return hasLostItsLast && is.has(file) && !isPointedTo ? `left behind by its session: ${file.path}` : [];
+    return hasLostItsLast && is.has(file) && !isPointedTo(file, after)
+      ? `left behind by its session: ${file.path}`
+      : [];
   });
 }
 
