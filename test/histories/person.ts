@@ -47,6 +47,12 @@ export class Person {
     if (!this.home.exists(SYNCED_FOLDER)) this.#save(SYNCED_FOLDER, SYNCED_FILES);
   }
 
+  /** Takes the synced folder's disk away, which leaves its mount point. */
+  unplug() {
+    fs.renameSync(this.home.path(SYNCED_FOLDER), `${dirname(this.home.dir)}/unplugged`);
+    this.home.mkdir(SYNCED_FOLDER);
+  }
+
   deleteProject({ project }) {
     this.home.mkdir('code/another');
     fs.rmSync(this.home.path(project), { recursive: true, force: true });

@@ -91,6 +91,14 @@ const HISTORIES = {
     ],
     { restore: 2 },
   ],
+  'nothing is copied to an empty mount point after the state folder is lost': [
+    [write(), policy([], { synced: true }), APPLY, event('loseState'), event('unplug'), APPLY],
+    { handoff: 1 },
+  ],
+  'a restore goes to the new home even after the state folder is lost': [
+    [write(), policy([PRUNE]), APPLY, event('loseState'), event('moveHome'), event('restoreTrashed')],
+    { restore: 1 },
+  ],
   'a backup of a fork and its parent is finished in one run': [
     [write({ sideFiles: true }), event('fork'), wait(1), policy([handoff('copy')]), APPLY],
     { handoff: 2 },
