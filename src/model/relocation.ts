@@ -16,7 +16,7 @@ type Placer = (path: string) => string | undefined;
 
 /** A folder is looked for at the same path from today's home, and then by its role, which has a profile's name. */
 function placer(then: Folders, today: Today): Placer {
-  const { folders, serves = (folder) => Object.values(folders).includes(folder) } = today;
+  const { folders, serves = (folder: string): boolean => Object.values(folders).includes(folder) } = today;
   const { home, ...stores } = then;
   const fromHome = (path: string): string =>
     home !== undefined && folders.home !== undefined ? rebase(path, home, folders.home) : path;

@@ -2,7 +2,7 @@
 import { dirname } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { STATE } from '../support/home.js';
+import { SPARE, STATE } from '../support/home.js';
 import { dieWhen, isOutcome } from './hooks.js';
 import { assertInvariant } from './oracle.js';
 import { onRig } from './rig.js';
@@ -11,13 +11,20 @@ import { furnish, PRUNE, SCENARIOS } from './scenarios.js';
 const isDraft = (path) => /\/\.sessionctl-[^/]+\.new/.test(path);
 const isDoomed = (path) => /\/\.sessionctl-[^/]+\.old/.test(path);
 
+/** A hook that lists the calls. Whether an `rmdir` worked is seen at the next call, since the folder may be made again. */
+const listingIn = (calls, rig) => (call) => {
+  const last = calls.at(-1);
+  if (last?.name === 'rmdir') last.hasRemoved = !rig.exists(last.path);
+  calls.push(call);
+};
+
 /** Each objection to the order of the calls. */
 function disorderIn(calls, rig, { hasIntents = false } = {}) {
   const objections = [];
   const [unsyncedFiles, unsyncedFolders] = [new Set(), new Set()];
   let [written, durable] = ['', hasIntents ? '"intent"' : ''];
   const object = (isWrong, what) => isWrong && objections.push(what);
-  for (const { name, path, to, data, changes } of calls) {
+  for (const { name, path, to, data, changes, hasRemoved } of calls) {
     if (!changes || path.includes('/.cache/')) continue;
     if (path.includes('/audit/')) {
       const isVerdict = name === 'writeFile' && /"record":"(?:outcome|end)"/.test(data);
@@ -27,7 +34,7 @@ function disorderIn(calls, rig, { hasIntents = false } = {}) {
       continue;
     }
     if (name === 'fsync') for (const unsynced of [unsyncedFiles, unsyncedFolders]) unsynced.delete(path);
-    if (name === 'fsync' || path.startsWith(rig.path(STATE))) continue;
+    if (name === 'fsync' || [STATE, SPARE].some((own) => path.startsWith(rig.path(own)))) continue;
     object(!durable.includes('"intent"'), `${name} ${path} before the intent is synced`);
     if (name === 'writeFile') unsyncedFiles.add(path);
     if (to !== undefined && !isDraft(to)) {
@@ -37,7 +44,7 @@ function disorderIn(calls, rig, { hasIntents = false } = {}) {
       );
       for (const each of name === 'link' ? [to] : [path, to]) unsyncedFolders.add(dirname(each));
     }
-    if (name === 'rmdir' && !rig.exists(path) && unsyncedFolders.delete(path)) unsyncedFolders.add(dirname(path));
+    if (hasRemoved && unsyncedFolders.delete(path)) unsyncedFolders.add(dirname(path));
     if (name === 'rm' && isDoomed(path)) {
       object(!durable.includes('"done"'), `${path} is deleted before its outcome is synced`);
       unsyncedFolders.add(dirname(path));
@@ -53,7 +60,7 @@ for (const [name, build] of Object.entries(SCENARIOS)) {
     onRig(async (rig) => {
       const { line, session, permanent } = await build(rig);
       const [before, calls] = [rig.observe(), []];
-      const { code, output } = await rig.call(line, (call) => void calls.push(call));
+      const { code, output } = await rig.call(line, listingIn(calls, rig));
       assert.is(code, 0, output);
       assert.equal(disorderIn(calls, rig), []);
       assertInvariant(before, rig.observe(), { permanent: (path) => permanent && path.includes(session.id) });
@@ -75,7 +82,7 @@ for (const [moment, isIt] of [
       furnish(rig, [{ ...PRUNE, permanent: true }]);
       await rig.call('apply', dieWhen(isIt));
       const calls = [];
-      await rig.recover((call) => void calls.push(call));
+      await rig.recover(listingIn(calls, rig));
       const order = calls.filter(({ changes, path }) => changes && /\/audit\/|\/\.claude\//.test(path));
       const objections = disorderIn(order, rig, { hasIntents: true }).filter((it) => !it.includes('its outcome'));
       assert.equal(objections, []);

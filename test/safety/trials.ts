@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { lstatSync } from 'node:fs';
 import { ok } from 'node:assert';
-import { CLI, ROOT } from '../support/home.js';
+import { CLI, ROOT, SPARE } from '../support/home.js';
 import { DAY } from '../support/transcripts.js';
 import { dieAt, dieWhen, failAt, fillAt, from, isLogged, takesRoom } from './hooks.js';
 import { isKillPoint } from './inject.js';
@@ -13,7 +13,8 @@ import { appendAsClient, LATE_LINE, SCENARIOS } from './scenarios.js';
 /** The stores, without what differs between two good runs: the times of runs and the numbers of trash entries. */
 function stateOf(rig, { files, trash, state }) {
   const entries = [...files].flatMap(([path, text]) => {
-    if (path.startsWith(state)) return /\/(?:aliases|cleanup|marked)\//.test(path) ? `${path} ${text}` : [];
+    if (path.startsWith(state) || path.startsWith(rig.path(SPARE)))
+      return /\/(?:aliases|cleanup|marked)\//.test(path) ? `${path} ${text}` : [];
     if (path.startsWith(trash)) return path.endsWith('/entry.json') ? [] : `in the trash: ${text}`;
     if (/\/archived\/|\.sessionctl\.json$|profile\.json$|settings\.json$/.test(path))
       return `${path} ${text.replace(/"archivedAt":"[^"]+"/, '')}`;
