@@ -5,9 +5,9 @@ import { build } from 'esbuild';
 /** Every report holds a copy of these libraries, so it has to hold their licences too. */
 const NOTICES = ['echarts/NOTICE', 'echarts/LICENSE', 'echarts/licenses/LICENSE-d3', 'zrender/LICENSE'];
 
-export async function buildPage(root, outdir) {
+export function buildPage(root, outdir) {
   const notices = NOTICES.map((name) => `${name}:\n\n${readFileSync(`${root}node_modules/${name}`, 'utf8')}`);
-  await build({
+  return build({
     absWorkingDir: root,
     entryPoints: [
       { in: 'src/page/main.ts', out: 'report' },
@@ -21,5 +21,6 @@ export async function buildPage(root, outdir) {
     // A browser turns CR LF into LF before it checks the script against its hash.
     banner: { js: `/*!\n${notices.join('\n').replaceAll('\r', '').replaceAll('*/', '* /')}*/` },
     logLevel: 'warning',
+    metafile: true,
   });
 }

@@ -9,6 +9,7 @@ import standaloneCode from 'ajv/dist/standalone/index.js';
 import { build } from 'esbuild';
 import { withDir } from 'tmp-promise';
 import { buildPage } from './build-page.js';
+import { licencesOf } from './licences.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const outdir = `${root}dist`;
@@ -17,22 +18,10 @@ const readJson = (path) => JSON.parse(readFileSync(`${root}${path}`, 'utf8'));
 const { dependencies } = readJson('package.json');
 
 /**
- * What most commands load. The CLI takes other dependencies from node_modules when it needs them,
- * and one that is only an ES module must then be loaded by `import()`.
+ * A devDependency is always bundled. Of the dependencies, the CLI also bundles these, which most commands load. It takes
+ * the others from node_modules when it needs them, and one that is only an ES module must then be loaded by `import()`.
  */
-const BUNDLED = [
-  'ajv',
-  'commander',
-  'cron-parser',
-  'fast-string-width',
-  'fast-wrap-ansi',
-  'fastest-levenshtein',
-  'jsonc-parser',
-  'luxon',
-  'picocolors',
-  'picomatch',
-  'yaml',
-];
+const BUNDLED = ['cron-parser', 'fastest-levenshtein', 'jsonc-parser', 'luxon', 'picomatch', 'yaml'];
 
 /** What calls secretlint has a top-level await, so it stays a module of its own. */
 const separateSecretlint = {
@@ -66,6 +55,7 @@ const common = {
   mainFields: ['module', 'main'],
   plugins: [precompiledValidator, separateSecretlint],
   logLevel: 'warning',
+  metafile: true,
 };
 
 function buildModules() {
@@ -75,14 +65,12 @@ function buildModules() {
     worker: 'src/inventory/worker.ts',
     recognise: 'src/inventory/secrets/recognise.ts',
   };
-  // The validator's one helper is CommonJS inside, which only a bundler can import by name.
-  const external = Object.keys(dependencies).filter((name) => name !== 'ajv');
-  return build({ ...common, entryPoints, outdir, format: 'esm', external });
+  return build({ ...common, entryPoints, outdir, format: 'esm', external: Object.keys(dependencies) });
 }
 
 /** A function expression, as src/cli/launch.ts expects. */
 async function buildCli() {
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     ...common,
     entryPoints: ['src/cli/main.ts'],
     write: false,
@@ -98,11 +86,15 @@ async function buildCli() {
   const source = `(function (require, importModule, moduleUrl) { ${body} })`;
   writeFileSync(`${outdir}/cli.bundle`, source);
   const saveBytecode = ({ path }) =>
-    promisify(execFile)(process.execPath, [`${root}scripts/save-bytecode.js`], { env: { HOME: path, CLAUDE_CODE_TMPDIR: path } });
+    promisify(execFile)(process.execPath, [`${root}scripts/save-bytecode.js`], {
+      env: { HOME: path, CLAUDE_CODE_TMPDIR: path, SESSIONCTL_SYSTEM_ROOT: path },
+    });
   await withDir(saveBytecode, { unsafeCleanup: true });
+  return { metafile };
 }
 
 rmSync(outdir, { recursive: true, force: true });
 mkdirSync(outdir);
-await Promise.all([buildModules(), buildCli(), buildPage(root, outdir)]);
+const builds = await Promise.all([buildModules(), buildCli(), buildPage(root, outdir)]);
+writeFileSync(`${outdir}/THIRD-PARTY-LICENSES.txt`, licencesOf(builds, root));
 chmodSync(`${outdir}/sessionctl.js`, 0o755);

@@ -1,0 +1,25 @@
+// What the package installs, and what it says of the code that it bundles.
+import { readdirSync, readFileSync } from 'node:fs';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { ROOT } from '../support/home.js';
+
+const read = (path) => readFileSync(`${ROOT}/${path}`, 'utf8');
+
+test('the built code loads every dependency', () => {
+  const code = readdirSync(`${ROOT}/dist`)
+    .filter((name) => /\.(?:js|bundle)$/.test(name))
+    .map((name) => read(`dist/${name}`))
+    .join('\n');
+  const isLoaded = (name) => new RegExp(`(?:from |(?:require|import|importModule)\\()"${name}"`).test(code);
+  const names = Object.keys(JSON.parse(read('package.json')).dependencies);
+  assert.equal(names.filter(isLoaded), names);
+});
+
+test('the licences of bundled packages are shipped', () => {
+  const licences = read('dist/THIRD-PARTY-LICENSES.txt');
+  for (const name of ['ajv', 'commander', 'echarts', 'luxon', 'yaml', 'zrender'])
+    assert.match(licences, new RegExp(`^== ${name} [\\d.]+ ==\\n\\n[^=]*(?:Copyright|License)`, 'm'));
+});
+
+test.run();
