@@ -23,9 +23,10 @@ test(
     rig.write(`${side}/large`, Buffer.alloc(2.5 * 1024 * 1024, 'seventeen letters'), 12);
     fs.chmodSync(rig.write(`${side}/script`, '#!/bin/sh\n', 13), 0o750);
     fs.symlinkSync('script', `${side}/link`);
-    for (const fifo of [`${side}/pipe`, rig.path(`.claude/file-history/${id}.pipe`)]) execFileSync('mkfifo', [fifo]);
+    rig.mkdir('.claude/notes');
+    for (const fifo of [`${side}/pipe`, rig.path(`.claude/notes/${id}.pipe`)]) execFileSync('mkfifo', [fifo]);
     fs.chmodSync(rig.mkdir(`${side}/empty`), 0o750);
-    const odd = [`${side}/link`, `${side}/pipe`, `${side}/empty`, rig.path(`.claude/file-history/${id}.pipe`)];
+    const odd = [`${side}/link`, `${side}/pipe`, `${side}/empty`, rig.path(`.claude/notes/${id}.pipe`)];
     for (const each of odd) fs.lutimesSync(each, rig.now / 1000 - 1e6, rig.now / 1000 - 1e6);
     const look = () => [rig.snapshot(side, path), [path, `${side}/script`, odd[0], odd[2]].map(describe)];
     const before = look();
