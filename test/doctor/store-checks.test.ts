@@ -183,7 +183,7 @@ test(
     for (const [path, words] of [
       [`.claude/file-history/${uuidOf('gone')}/a@v1`, 'traces of sessions that are gone: 1 item, 3 B, in file-history'],
       [`.claude-profiles/work/projects/-app/${session.id}/tool-results/a.txt`, 'stranded side folders'],
-      [`.claude/projects/-app/${uuidOf('retired')}.jsonl.bak`, 'the last copy'],
+      [`.claude/projects/-app/${uuidOf('retired')}.jsonl.bak`, 'left of conversations'],
     ]) {
       home.write(path, 'old', 5);
       finds(home, 'traces', 'info', words);
