@@ -62,7 +62,7 @@ function buildModules() {
   const entryPoints = {
     sessionctl: 'src/cli/launch.ts',
     index: 'src/index.ts',
-    worker: 'src/inventory/worker.ts',
+    worker: 'src/inventory/threads/worker.ts',
     recognise: 'src/inventory/secrets/recognise.ts',
   };
   return build({ ...common, entryPoints, outdir, format: 'esm', external: Object.keys(dependencies) });

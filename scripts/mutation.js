@@ -27,7 +27,7 @@ const { values, positionals } = parseArgs({
 const TESTS = {
   rules: ['test/rules'],
   actions: ['steps', 'rollback', 'runs', 'executor', 'races', 'recovery', 'order'].map(
-    (name) => `test/safety/${name}.test.ts`,
+    (name) => `test/executor/${name}.test.ts`,
   ),
 };
 

@@ -13,4 +13,4 @@ export type { Policy, Rule } from './model/policy.js';
 export type { Session } from './model/session.js';
 export { loadPolicy, parsePolicy } from './policy/load.js';
 export { PolicyError, type PolicyProblem } from './policy/problems.js';
-export { plan, type PlanOptions } from './rules/plan.js';
+export { plan, type PlanOptions } from './planner/plan.js';

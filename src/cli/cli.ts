@@ -1,12 +1,12 @@
 import { homedir, hostname } from 'node:os';
 import { resolve } from 'node:path';
 import { type Context, policyAt } from '../engine/context.js';
-import { realPathOf } from '../inventory/trees.js';
 import { EXIT, UserError } from '../model/errors.js';
 import { expandHome } from '../model/paths.js';
 import { type Environment, type Places, resolvePlaces } from '../model/places.js';
 import type { Policy } from '../model/policy.js';
 import { localHostName } from '../state/host-name.js';
+import { realPathOf } from '../system/trees.js';
 import { saveMemoryFor } from './frugality.js';
 import { Terminal } from './terminal.js';
 

@@ -1,7 +1,7 @@
 import { appendFileSync, chmodSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { realPathOf } from '../inventory/trees.js';
 import { errorMessage, UserError } from '../model/errors.js';
+import { realPathOf } from '../system/trees.js';
 
 /** They may stand for a regular file that the shell has opened. */
 const OPEN_STREAM = /^\/dev\/(?:stdout|stderr|fd\/\d+)$/;

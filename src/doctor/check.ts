@@ -7,7 +7,7 @@ import type { Plan } from '../model/plan.js';
 import type { CheckOptions, Rule } from '../model/policy.js';
 import type { Session } from '../model/session.js';
 import type { Timekeeping } from '../model/timekeeping.js';
-import { someIds } from '../rules/notices.js';
+import { someIds } from '../planner/notices.js';
 import type { Setting } from '../rules/world.js';
 
 /** What a check may look at. It changes nothing. */

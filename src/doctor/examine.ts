@@ -1,6 +1,6 @@
 import { type Finding, LEVELS } from '../model/finding.js';
-import type { CheckId } from '../model/policy-file.js';
 import type { Policy } from '../model/policy.js';
+import type { CheckId } from '../model/policy-file.js';
 import type { Examination } from './check.js';
 import { CHECKS } from './checks/index.js';
 

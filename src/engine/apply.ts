@@ -1,10 +1,10 @@
 import { attempt, UserError } from '../model/errors.js';
 import type { Plan } from '../model/plan.js';
+import { plan, type PlanOptions } from '../planner/plan.js';
 import { suggest } from '../policy/suggest.js';
-import { plan, type PlanOptions } from '../rules/plan.js';
 import { saveObservations } from '../state/observations.js';
-import { saveBaseline } from './baseline.js';
 import { addSeenIds } from '../state/seen-sessions.js';
+import { saveBaseline } from './baseline.js';
 import { type Change, change } from './change.js';
 import type { Context } from './context.js';
 import { endOf, endOfError, isBusy, recordEnd } from './run-end.js';

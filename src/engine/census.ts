@@ -1,10 +1,10 @@
 // The numbers that a person needs to choose a first policy.
+import { Survivors } from '../actions/copies/survivors.js';
+import { findTraces } from '../actions/sweep.js';
+import type { Amount, Census } from '../model/census.js';
 import { sumBy, unique } from '../model/collections.js';
 import { treeBytes } from '../model/files.js';
-import type { Amount, Census } from '../model/census.js';
 import { bytesOf, isScriptedRun, type Session } from '../model/session.js';
-import { Survivors } from '../rules/survivors.js';
-import { findTraces } from '../rules/sweep.js';
 import type { Survey } from './survey.js';
 
 export function censusOf(surveyed: Survey): Census {

@@ -1,8 +1,7 @@
 // Everything that changes a store goes through here: one lock, one executor.
-import { execute } from '../actions/executor.js';
-import { recover, type Recovery } from '../actions/recovery.js';
+import { execute } from '../executor/executor.js';
+import { recover, type Recovery } from '../executor/recovery.js';
 import { foldersOf } from '../inventory/folders.js';
-import * as processes from '../inventory/processes.js';
 import { once } from '../model/collections.js';
 import { attempt, errorMessage, EXIT, isDiskFull, UserError } from '../model/errors.js';
 import type { Execution, Notice, Work } from '../model/plan.js';
@@ -11,11 +10,12 @@ import { runIds, unfinishedRuns } from '../state/audit-reader.js';
 import { noteArchived, noteLastCopies, readLastCopies } from '../state/last-copies.js';
 import { acquireLock, isLocked, type Lock } from '../state/lock.js';
 import { formerHomesOf, mendState, saveSpare } from '../state/spare.js';
+import * as processes from '../system/processes.js';
 import type { Context } from './context.js';
 import { refuseOthersHome } from './owner.js';
 import { type Survey, survey, type SurveyOptions } from './survey.js';
-import { saveWitnesses } from './witnesses.js';
 import { todayForRecovery } from './today.js';
+import { saveWitnesses } from './witnesses.js';
 
 export interface Change<W extends Work = Work> {
   work: W;

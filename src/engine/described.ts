@@ -1,5 +1,5 @@
 // An inventory of sessions that exist only as a policy's test describes them.
-import { absentStore } from '../inventory/store.js';
+import { absentStore } from '../inventory/claude/store.js';
 import { unique } from '../model/collections.js';
 import { type FileInfo, fileTree } from '../model/files.js';
 import type { Inventory, Marker, Profile } from '../model/inventory.js';

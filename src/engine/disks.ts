@@ -1,8 +1,8 @@
-import { Directories } from '../inventory/directories.js';
 import { presenceOf } from '../inventory/markers.js';
-import { Mounts } from '../inventory/mounts.js';
+import { Directories } from '../inventory/projects/directories.js';
 import type { Places } from '../model/places.js';
 import { loadMemory } from '../state/memory.js';
+import { Mounts } from '../system/mounts.js';
 
 /** By the same test as a scan, so that an empty mount point starts no run and a dead network mount stalls nothing. */
 export function isAnyBack(folders: readonly string[], places: Places): boolean {

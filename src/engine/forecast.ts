@@ -1,8 +1,8 @@
 import type { Plan, VerdictChange } from '../model/plan.js';
 import type { Policy } from '../model/policy.js';
+import { atRest, compareDecisions } from '../planner/forecast/forecast.js';
+import { decide, plan, type PlanOptions } from '../planner/plan.js';
 import { policyFor } from '../policy/machine.js';
-import { atRest, compareDecisions } from '../rules/forecast.js';
-import { decide, plan, type PlanOptions } from '../rules/plan.js';
 import type { Change } from './change.js';
 import type { Context } from './context.js';
 import { checkAgainstMachine, survey } from './survey.js';

@@ -1,10 +1,10 @@
 // Reading the audit log and the trash, and undoing a run.
-import { withPlanNames } from '../actions/plan-names.js';
+import { withPlanNames } from '../inventory/claude/plan-names.js';
 import type { LoggedRun } from '../model/audit.js';
 import { UserError } from '../model/errors.js';
 import type { Work } from '../model/plan.js';
 import { relocateRun } from '../model/relocation.js';
-import { bearsOnEarlierRuns, type History, isWorthUndoing, planUndo } from '../rules/manual/undo.js';
+import { bearsOnEarlierRuns, type History, isWorthUndoing, planUndo } from '../planner/commands/undo.js';
 import { runsNewestFirst } from '../state/audit-reader.js';
 import type { Context } from './context.js';
 import type { Survey } from './survey.js';

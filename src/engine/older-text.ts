@@ -3,8 +3,8 @@ import { unique } from '../model/collections.js';
 import { UserError } from '../model/errors.js';
 import type { Action, Notice, Work } from '../model/plan.js';
 import { type Session, shortId } from '../model/session.js';
-import { requireNamed } from '../rules/manual/naming.js';
-import { acceptLoss, dropOlderText, restoreOlderText } from '../rules/manual/older-text.js';
+import { requireNamed } from '../planner/commands/naming.js';
+import { acceptLoss, dropOlderText, restoreOlderText } from '../planner/commands/older-text.js';
 import type { Survey } from './survey.js';
 
 interface Request {

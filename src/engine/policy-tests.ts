@@ -2,8 +2,8 @@ import { unique } from '../model/collections.js';
 import type { TestOutput, TestResult } from '../model/outputs/test.js';
 import type { Decision } from '../model/plan.js';
 import type { Expected, Policy, PolicyTest } from '../model/policy.js';
+import { decide } from '../planner/plan.js';
 import { policyFor } from '../policy/machine.js';
-import { decide } from '../rules/plan.js';
 import { describedInventory } from './described.js';
 
 /** Any fixed time will do, since a test gives only ages. */

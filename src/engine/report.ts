@@ -3,7 +3,7 @@ import type { ReportOutput, VerdictSpace } from '../model/outputs/report.js';
 import type { Decision } from '../model/plan.js';
 import type { Policy } from '../model/policy.js';
 import { VERDICTS } from '../model/space-words.js';
-import { decide } from '../rules/plan.js';
+import { decide } from '../planner/plan.js';
 import type { Context } from './context.js';
 import { measure, type Measurement } from './space.js';
 import { checkAgainstMachine, survey } from './survey.js';

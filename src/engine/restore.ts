@@ -1,15 +1,15 @@
+import { copyingPlansOnce } from '../actions/copies/shared-plans.js';
 import { groupBy, unique } from '../model/collections.js';
 import { Refusal, UserError } from '../model/errors.js';
 import { offlineStores } from '../model/offline.js';
 import { isWithin } from '../model/paths.js';
 import type { Notice, Work } from '../model/plan.js';
 import { mainCopy, type Session, shortId } from '../model/session.js';
-import { requireNamed } from '../rules/manual/naming.js';
-import { isSuperseded, restoreFromTrash, restoreFromVault } from '../rules/manual/restore.js';
-import type { TrashedSession } from '../rules/manual/trashed.js';
-import { chooseTrips, type Trips } from '../rules/manual/trips.js';
-import { hasVanished } from '../rules/notices.js';
-import { copyingPlansOnce } from '../rules/shared-plans.js';
+import { requireNamed } from '../planner/commands/naming.js';
+import { isSuperseded, restoreFromTrash, restoreFromVault } from '../planner/commands/restore.js';
+import type { TrashedSession } from '../planner/commands/trashed.js';
+import { chooseTrips, type Trips } from '../planner/commands/trips.js';
+import { hasVanished } from '../planner/notices.js';
 import type { Survey } from './survey.js';
 import { trashedSessions, withNames } from './trashed.js';
 

@@ -2,8 +2,8 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { posix } from 'node:path';
+import { maskPlanNames } from '../inventory/claude/plan-names.js';
 import { isRecord, sumBy } from '../model/collections.js';
-import { maskPlanNames } from '../actions/plan-names.js';
 import { entryOf } from '../model/entries.js';
 import { errorMessage, Refusal, UserError } from '../model/errors.js';
 import { treeBytes } from '../model/files.js';
@@ -15,7 +15,7 @@ import type { Policy } from '../model/policy.js';
 import { FORMAT, parseRecordText } from '../model/records.js';
 import { type Step, subjectOf } from '../model/step.js';
 import { count } from '../model/units.js';
-import type { PlanOptions } from '../rules/plan.js';
+import type { PlanOptions } from '../planner/plan.js';
 import type { ApplyOptions } from './apply.js';
 import type { Context } from './context.js';
 

@@ -1,5 +1,5 @@
-import { runJobs } from '../inventory/parallel.js';
-import { compilePattern } from '../inventory/transcript/search.js';
+import { compilePattern } from '../inventory/claude/transcript/search.js';
+import { runJobs } from '../inventory/threads/parallel.js';
 import { sumBy } from '../model/collections.js';
 import { errorMessage, UserError } from '../model/errors.js';
 import type { FileInfo } from '../model/files.js';

@@ -1,11 +1,11 @@
 // Adds up the profiles, the vault and the trash, counting each file once however many hard links it has.
-import { treeAt } from '../inventory/trees.js';
-import { kindOfLeftover, kindOfOwned, kindOfRest, restOf } from '../inventory/usage.js';
+import { kindOfLeftover, kindOfOwned, kindOfRest, restOf } from '../inventory/claude/usage.js';
 import { compareText, groupBy, listOf, sumBy } from '../model/collections.js';
 import type { FileInfo, Tree } from '../model/files.js';
 import type { Inventory, Leftover, Profile } from '../model/inventory.js';
 import type { FileKind, KindSpace, ProfileSpace, Space, VaultSpace } from '../model/outputs/report.js';
 import type { Session } from '../model/session.js';
+import { treeAt } from '../system/trees.js';
 
 export interface Measurement {
   space: Space;

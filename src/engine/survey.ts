@@ -1,4 +1,4 @@
-import { notePeriodOverrides } from '../inventory/period-overrides.js';
+import { notePeriodOverrides } from '../inventory/claude/period-overrides.js';
 import { type Scan, scan } from '../inventory/scan.js';
 import type { Memory } from '../model/memory.js';
 import type { Notice } from '../model/plan.js';

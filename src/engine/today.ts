@@ -1,14 +1,14 @@
 // What the paths in the log and the trash are translated with.
 import { existsSync } from 'node:fs';
-import { Directories } from '../inventory/directories.js';
 import { foldersOf } from '../inventory/folders.js';
-import { Mounts } from '../inventory/mounts.js';
 import { findStores } from '../inventory/profiles.js';
+import { Directories } from '../inventory/projects/directories.js';
 import type { Inventory } from '../model/inventory.js';
 import type { Places } from '../model/places.js';
 import type { Today } from '../model/relocation.js';
 import { loadMemory } from '../state/memory.js';
 import { formerHomesOf } from '../state/spare.js';
+import { Mounts } from '../system/mounts.js';
 import type { Context } from './context.js';
 
 export function todayOf(stores: Pick<Inventory, 'profiles' | 'vault'>, places: Places): Today {

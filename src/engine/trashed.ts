@@ -1,10 +1,10 @@
 // Sessions in the trash, in a form that can be named like any other.
-import { readTranscript } from '../inventory/transcript/reader.js';
-import { factsFrom } from '../inventory/transcript/reading.js';
+import { readTranscript } from '../inventory/claude/transcript/reader.js';
+import { factsFrom } from '../inventory/claude/transcript/reading.js';
 import { attempt } from '../model/errors.js';
-import type { TrashedSession } from '../rules/manual/trashed.js';
+import type { TrashedSession } from '../planner/commands/trashed.js';
 
-export { trashedSessions } from '../rules/manual/trashed.js';
+export { trashedSessions } from '../planner/commands/trashed.js';
 
 /** No index holds the name of a removed session, so the transcripts are read; but only if a word is not an id. */
 export function withNames(trashed: readonly TrashedSession[], words: readonly string[]): TrashedSession[] {

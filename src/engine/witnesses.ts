@@ -1,8 +1,7 @@
 // After a run, remembers the vault as that left it, so that the next can tell what was overwritten in place.
 import { isDeepStrictEqual } from 'node:util';
-import { areOneFile } from '../actions/evidence.js';
-import { fileAt } from '../inventory/trees.js';
-import { vaultRecordOf, witnessOf } from '../inventory/witnesses.js';
+import { areOneFile } from '../executor/evidence.js';
+import { vaultRecordOf, witnessOf } from '../inventory/vault/witnesses.js';
 import { groupBy } from '../model/collections.js';
 import type { FileInfo } from '../model/files.js';
 import type { Profile } from '../model/inventory.js';
@@ -10,7 +9,8 @@ import type { Action, Execution } from '../model/plan.js';
 import type { Session } from '../model/session.js';
 import { destinationOf } from '../model/step.js';
 import type { VaultRecord } from '../model/witness.js';
-import { writeRecordFile } from '../state/disk.js';
+import { writeRecordFile } from '../system/disk.js';
+import { fileAt } from '../system/trees.js';
 import type { Survey } from './survey.js';
 
 export function saveWitnesses({ inventory, memory }: Survey, { results }: Execution): void {

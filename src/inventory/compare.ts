@@ -2,9 +2,9 @@
 import { closeSync, readlinkSync, readSync } from 'node:fs';
 import { type Comparison, type FileInfo, isSameInode } from '../model/files.js';
 import { lastSegment } from '../model/paths.js';
-import { isTranscript } from './layout.js';
-import { contentsOf } from './transcript/contents.js';
-import { openRegularFile } from './transcript/lines.js';
+import { isTranscript } from './claude/layout.js';
+import { contentsOf } from './claude/transcript/contents.js';
+import { openRegularFile } from './claude/transcript/lines.js';
 
 export const SAME: Comparison = { relation: 'same', byBytes: true };
 export const DIVERGED: Comparison = { relation: 'diverged', byBytes: true };

@@ -1,6 +1,6 @@
 import { attempt } from '../model/errors.js';
 import { type Comparison, type FileInfo, isSameInode } from '../model/files.js';
-import { Cache, versionOf } from './cache.js';
+import { Cache, versionOf } from '../system/cache.js';
 import { compareFiles, DIVERGED, SAME } from './compare.js';
 
 const GROUP = 'comparisons-by-content';

@@ -1,9 +1,9 @@
 import { sumBy } from '../model/collections.js';
 import type { FileInfo } from '../model/files.js';
 import type { Progress } from '../model/memory.js';
-import { Cache, versionOf } from './cache.js';
-import { runJobs } from './parallel.js';
-import type { Damage } from './transcript/damage.js';
+import { Cache, versionOf } from '../system/cache.js';
+import type { Damage } from './claude/transcript/damage.js';
+import { runJobs } from './threads/parallel.js';
 
 const GROUP = 'damage';
 

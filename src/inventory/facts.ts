@@ -4,11 +4,11 @@ import { attempt } from '../model/errors.js';
 import type { FileInfo } from '../model/files.js';
 import type { Progress } from '../model/memory.js';
 import { folderOf, lastSegment } from '../model/paths.js';
-import { Cache, versionOf } from './cache.js';
-import { runJobs } from './parallel.js';
-import type { ScanJob, Scanned, ScanResult } from './transcript/continuation.js';
-import { linesOf, parseLine } from './transcript/lines.js';
-import { textIn } from './transcript/records.js';
+import { Cache, versionOf } from '../system/cache.js';
+import type { ScanJob, Scanned, ScanResult } from './claude/transcript/continuation.js';
+import { linesOf, parseLine } from './claude/transcript/lines.js';
+import { textIn } from './claude/transcript/records.js';
+import { runJobs } from './threads/parallel.js';
 
 const factCache = (cacheDir: string): Cache<Scanned> => new Cache(`${cacheDir}/facts`);
 

@@ -4,8 +4,8 @@ import { attempt, errorCode, isDenied } from '../model/errors.js';
 import type { Marker } from '../model/inventory.js';
 import type { Memory } from '../model/memory.js';
 import { MARKER_FILE, parseRecordText } from '../model/records.js';
-import type { Directories } from './directories.js';
-import { fileAt, readSmallFile, realPathOf, statusOf } from './trees.js';
+import { fileAt, readSmallFile, realPathOf, statusOf } from '../system/trees.js';
+import type { Directories } from './projects/directories.js';
 
 export interface Presence {
   online: boolean;

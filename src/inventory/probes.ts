@@ -3,12 +3,12 @@ import { attempt } from '../model/errors.js';
 import { fileTree } from '../model/files.js';
 import type { Leftover, Probes } from '../model/inventory.js';
 import { borrowedSlot, type Item, mainCopy, type Session } from '../model/session.js';
-import type { Directories } from './directories.js';
-import { repositoryAbove } from './git.js';
-import { encodeProject, ID_LENGTH, isVolatile } from './layout.js';
-import type { ScanResult } from './transcript/continuation.js';
-import { digestOf } from './transcript/reading.js';
-import { readSmallFile, realPathOf, treeAt } from './trees.js';
+import { repositoryAbove } from '../system/git.js';
+import { readSmallFile, realPathOf, treeAt } from '../system/trees.js';
+import { encodeProject, ID_LENGTH, isVolatile } from './claude/layout.js';
+import type { ScanResult } from './claude/transcript/continuation.js';
+import { digestOf } from './claude/transcript/reading.js';
+import type { Directories } from './projects/directories.js';
 
 export interface Findings {
   sessions: readonly Session[];

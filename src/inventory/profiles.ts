@@ -6,12 +6,12 @@ import type { Inventory, Profile, Store } from '../model/inventory.js';
 import { isWithin } from '../model/paths.js';
 import type { Places } from '../model/places.js';
 import type { Policy } from '../model/policy.js';
-import { type Candidate, discoverProfiles, freeName, isInUsualPlace, isSameFolder } from './discovery.js';
+import { realPathOf, statusOf } from '../system/trees.js';
+import { type Candidate, discoverProfiles, freeName, isInUsualPlace, isSameFolder } from './claude/discovery.js';
+import { SIGNS_OF_THE_CLIENT } from './claude/places.js';
+import { isWritable, readCleanupSetting } from './claude/settings.js';
+import { absentStore, openStore } from './claude/store.js';
 import { presenceOf, readRecord, type Surroundings } from './markers.js';
-import { SIGNS_OF_THE_CLIENT } from './places.js';
-import { isWritable, readCleanupSetting } from './settings.js';
-import { absentStore, openStore } from './store.js';
-import { realPathOf, statusOf } from './trees.js';
 
 const LABEL_FILE = 'profile.json';
 

@@ -4,12 +4,12 @@ import type { FileInfo } from '../model/files.js';
 import type { Profile } from '../model/inventory.js';
 import type { Memory } from '../model/memory.js';
 import { type Facts, type Session, sessionKey } from '../model/session.js';
-import { tombstoneOf } from './layout.js';
-import type { Pair } from './pairing.js';
-import type { ProjectNames } from './project-names.js';
-import type { ScanResult } from './transcript/continuation.js';
-import { factsFrom } from './transcript/reading.js';
-import { fileAt } from './trees.js';
+import { fileAt } from '../system/trees.js';
+import { tombstoneOf } from './claude/layout.js';
+import type { ScanResult } from './claude/transcript/continuation.js';
+import { factsFrom } from './claude/transcript/reading.js';
+import type { ProjectNames } from './projects/project-names.js';
+import type { Pair } from './vault/pairing.js';
 
 export interface Known {
   scanned: ReadonlyMap<string, ScanResult>;

@@ -1,7 +1,7 @@
 import picomatch from 'picomatch';
 import type { OperatingSystem } from '../model/places.js';
-import type { SystemName } from '../model/policy-file.js';
 import type { Policy, Rule } from '../model/policy.js';
+import type { SystemName } from '../model/policy-file.js';
 
 export interface Machine {
   host: string | undefined;

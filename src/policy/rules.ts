@@ -1,4 +1,5 @@
 import { isRecord } from '../model/collections.js';
+import type { ArchiveRule, HandoffRule, PruneRule, RetainRule, Rule, SweepRule } from '../model/policy.js';
 import type {
   ArchiveRuleFile,
   Grouping,
@@ -8,7 +9,6 @@ import type {
   RuleFile,
   SweepRuleFile,
 } from '../model/policy-file.js';
-import type { ArchiveRule, HandoffRule, PruneRule, RetainRule, Rule, SweepRule } from '../model/policy.js';
 import { DAY } from '../model/units.js';
 import { asIs, type Field } from './field.js';
 import { parseSystem } from './machine.js';

@@ -1,7 +1,7 @@
 import { isRecord } from '../model/collections.js';
 import { UserError } from '../model/errors.js';
-import type { SelectorFile } from '../model/policy-file.js';
 import type { Conditions, Range, Selector } from '../model/policy.js';
+import type { SelectorFile } from '../model/policy-file.js';
 import { asIs, type Field } from './field.js';
 import { parseDuration, parseSize } from './quantities.js';
 import { refuseShellName, refuseShellPath } from './shell-habits.js';

@@ -1,5 +1,4 @@
 import { isRecord } from '../model/collections.js';
-import type { CheckFile, CheckId, CheckSetting, DoctorFile, PolicyFile, SafetyFile } from '../model/policy-file.js';
 import {
   type CheckOptions,
   type DoctorSettings,
@@ -8,6 +7,7 @@ import {
   type Safety,
   type Schedule,
 } from '../model/policy.js';
+import type { CheckFile, CheckId, CheckSetting, DoctorFile, PolicyFile, SafetyFile } from '../model/policy-file.js';
 import { parseCron, parseTimezone } from './cron.js';
 import type { Field } from './field.js';
 import { parseDuration, parsePruneLimit, parseSize } from './quantities.js';

@@ -1,6 +1,6 @@
 import { isRecord, listOf } from '../model/collections.js';
-import type { DescribedSession, Expectation, TestFile } from '../model/policy-file.js';
 import type { Expected, PolicyTest, TestSession } from '../model/policy.js';
+import type { DescribedSession, Expectation, TestFile } from '../model/policy-file.js';
 import { count, DAY } from '../model/units.js';
 import { asIs, type Field } from './field.js';
 import { parseSystem } from './machine.js';

@@ -1,7 +1,7 @@
 import { groupBy, sumBy } from '../model/collections.js';
 import type { ConditionResult, Departure, ExplainOutput, Explanation, RuleResult } from '../model/outputs/explain.js';
-import type { Verdict } from '../model/plan.js';
 import { shellQuote } from '../model/paths.js';
+import type { Verdict } from '../model/plan.js';
 import { shortId } from '../model/session.js';
 import { count, formatBytes, formatDay, formatDuration } from '../model/units.js';
 import { aligned, clean, paragraph, sections, showPath, showText, showTime, type Style } from './style.js';

@@ -1,10 +1,10 @@
 // Gives each session its one verdict.
+import { hasStub } from '../actions/copies/files.js';
 import { groupBy, unique } from '../model/collections.js';
 import { primaryOf } from '../model/inventory.js';
 import type { Verdict } from '../model/plan.js';
 import { type HandoffRule, isRemoval, isSessionRule, selectorsOf, type SessionRule } from '../model/policy.js';
 import type { Session } from '../model/session.js';
-import { hasStub } from './files.js';
 import { type Held, holdOn } from './holds.js';
 import { backupIn } from './matchers/backed-up-in.js';
 import { selectPruned } from './prune.js';

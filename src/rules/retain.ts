@@ -1,6 +1,6 @@
 import { memoize } from '../model/collections.js';
-import type { Grouping } from '../model/policy-file.js';
 import type { RetainRule } from '../model/policy.js';
+import type { Grouping } from '../model/policy-file.js';
 import { isEmptyStub, isScriptedRun, newestFirst, type Session } from '../model/session.js';
 import { groupOf, groupPhrase, groupsOf, type Selection } from './selection.js';
 import { matches } from './selectors.js';

@@ -1,5 +1,5 @@
-import type { Grouping } from '../model/policy-file.js';
 import { isRemoval, type Selector, type SessionRule } from '../model/policy.js';
+import type { Grouping } from '../model/policy-file.js';
 import { projectsOf, type Session } from '../model/session.js';
 import type { Answer } from './matchers/matcher.js';
 import { matches } from './selectors.js';

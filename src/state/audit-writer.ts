@@ -3,8 +3,8 @@ import { fsyncSync, openSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { AuditRecord, RunRecord } from '../model/audit.js';
 import { FORMAT } from '../model/records.js';
+import { makeFolder, PRIVATE_FILE, syncFolder, using } from '../system/disk.js';
 import { auditFile, runIds, unfinishedRuns } from './audit-reader.js';
-import { makeFolder, PRIVATE_FILE, syncFolder, using } from './disk.js';
 import { drawingOnReserve } from './reserve.js';
 
 /** Appends to one run's file. Each call returns only when its records are on the disk. */

@@ -1,7 +1,7 @@
 // Time that a wrong clock made up must not count as time waited. So each run notes what the clock said.
 import { attempt } from '../model/errors.js';
 import { YEAR } from '../model/units.js';
-import { readRecordFile, writeRecordFile } from './disk.js';
+import { readRecordFile, writeRecordFile } from '../system/disk.js';
 import { timesIn } from './holds.js';
 
 /** When a run last found the clock more than a year past the run before it. */

@@ -1,7 +1,7 @@
 // What was restored and when, so that the next night's run does not remove it again.
 import { isRecord } from '../model/collections.js';
 import { YEAR } from '../model/units.js';
-import { readRecordFile, writeRecordFile } from './disk.js';
+import { readRecordFile, writeRecordFile } from '../system/disk.js';
 import { drawingOnReserve } from './reserve.js';
 
 export function timesIn(value: unknown): Record<string, number> {

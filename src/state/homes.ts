@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs';
 import { isRecord, unique } from '../model/collections.js';
 import { isWithin } from '../model/paths.js';
 import type { Places } from '../model/places.js';
+import { readRecordFile, resolved, writeRecordFile } from '../system/disk.js';
 import { newestHeader } from './audit-reader.js';
-import { readRecordFile, resolved, writeRecordFile } from './disk.js';
 
 export const HOMES_FILE = 'homes.json';
 

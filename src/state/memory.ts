@@ -5,7 +5,7 @@ import { inTodaysHome } from '../model/homes.js';
 import type { Alias, Memory } from '../model/memory.js';
 import { rebase } from '../model/paths.js';
 import type { Places } from '../model/places.js';
-import { resolved } from './disk.js';
+import { resolved } from '../system/disk.js';
 import { HOLDS_FILE, holdsIn } from './holds.js';
 import { formerHomesIn, HOMES_FILE } from './homes.js';
 import { readObservations } from './observations.js';

@@ -1,8 +1,8 @@
 import type { Inventory } from '../model/inventory.js';
 import type { Observations, SeenNames } from '../model/memory.js';
 import { projectsOf } from '../model/session.js';
+import { readRecordFile, writeRecordFile } from '../system/disk.js';
 import { clockJumpedAt, noteClock } from './clock.js';
-import { readRecordFile, writeRecordFile } from './disk.js';
 import { timesIn } from './holds.js';
 import { seenNamesIn } from './seen-names.js';
 

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { isRecord } from '../model/collections.js';
 import type { Places } from '../model/places.js';
-import { namesIn, readRecordFile, writeRecordFile } from './disk.js';
+import { namesIn, readRecordFile, writeRecordFile } from '../system/disk.js';
 import { HOLDS_FILE } from './holds.js';
 import { formerHomesIn, HOMES_FILE, noteHome } from './homes.js';
 

@@ -1,5 +1,5 @@
 // Makes the client run its own cleanup.
-import { until } from '../commands/tmux.js';
+import { until } from '../support/tmux.js';
 
 /** Makes every file of the default profile look that many days old, so that the client's cleanup is due too. */
 export function letTimePass(home, days) {

@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { dir } from 'tmp-promise';
 import * as assert from 'uvu/assert';
-import { inTerminal, quoted, until } from '../commands/tmux.js';
 import { inHome, rootOf } from '../support/home.js';
+import { inTerminal, quoted, until } from '../support/tmux.js';
 import { MockApi } from './mock-api.js';
 
 const VERSION = process.env.CLIENT_VERSION ?? '2.1.358';

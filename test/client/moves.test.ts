@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { until } from '../commands/tmux.js';
+import { until } from '../support/tmux.js';
 import { folderOf } from '../support/transcripts.js';
 import { clientFor } from './client.js';
 import { assertResumes, converse, safetyCopiesOf, transcriptOf } from './conversations.js';

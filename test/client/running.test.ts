@@ -1,6 +1,6 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { until } from '../commands/tmux.js';
+import { until } from '../support/tmux.js';
 import { clientFor } from './client.js';
 import { converse } from './conversations.js';
 

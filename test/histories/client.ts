@@ -2,7 +2,7 @@
 // Each file that it writes has a text of its own, and is entered in the ledger from which the oracle knows it.
 import * as fs from 'node:fs';
 import { basename, dirname, relative } from 'node:path';
-import { PROFILES, PROJECTS } from '../properties/random-rules.js';
+import { PROFILES, PROJECTS } from '../planner/properties/random-rules.js';
 import { rootOf } from '../support/home.js';
 import { DAY, exchanges, folderOf, jsonl, message, uuidOf } from '../support/transcripts.js';
 

@@ -1,6 +1,6 @@
 // What can happen to a store. `pick` chooses among the transcripts that there are at that moment.
 import fc from 'fast-check';
-import { PROFILES, PROJECTS, randomRules } from '../properties/random-rules.js';
+import { PROFILES, PROJECTS, randomRules } from '../planner/properties/random-rules.js';
 import { LOOK_ALIKES } from './person.js';
 
 const oneOf = fc.constantFrom;

@@ -1,7 +1,7 @@
 // What the owner of the home does to it, without the client and without sessionctl.
 import * as fs from 'node:fs';
 import { dirname } from 'node:path';
-import { observe } from '../safety/oracle.js';
+import { observe } from '../executor/oracle.js';
 import { rootOf, STATE } from '../support/home.js';
 import { uuidOf } from '../support/transcripts.js';
 import { tempRootIn } from './client.js';

@@ -1,9 +1,9 @@
 // Which records are prompts, and that turns, `show` and search agree on it.
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { conversationIn } from '../../src/inventory/transcript/conversation.js';
-import { readTranscript } from '../../src/inventory/transcript/reader.js';
-import { searchFiles } from '../../src/inventory/transcript/search.js';
+import { conversationIn } from '../../src/inventory/claude/transcript/conversation.js';
+import { readTranscript } from '../../src/inventory/claude/transcript/reader.js';
+import { searchFiles } from '../../src/inventory/claude/transcript/search.js';
 import { inHome } from '../support/home.js';
 import { clientRecords, NOTICE } from '../support/prompts.js';
 import { jsonl } from '../support/transcripts.js';

@@ -2,8 +2,8 @@
 import { test } from 'uvu';
 import { namesSomething } from '../../src/rules/astray.js';
 import { worldOf } from '../../src/rules/world.js';
-import { copyTo, OLD, old, prune, sweep } from './rules.js';
-import { noticeLines, planFor, table } from './table.js';
+import { copyTo, OLD, old, prune, sweep } from '../support/planning/rules.js';
+import { noticeLines, planFor, table } from '../support/planning/table.js';
 
 const naming = table((setting) =>
   setting.policy.rules.map(({ name, match }) => `${name}: ${namesSomething(match[0], worldOf(setting))}`),

@@ -2,8 +2,8 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { answerTo, conditionsOf, describeMatch } from '../../src/rules/selectors.js';
 import { worldOf } from '../../src/rules/world.js';
-import { LOCKED } from './disk.js';
-import { ago, DAY, idOf, settingFor } from './scene.js';
+import { LOCKED } from '../support/planning/disk.js';
+import { ago, DAY, idOf, settingFor } from '../support/planning/scene.js';
 
 /** The one condition of `match`, and the first session in its world. `scene.unsafe` are positions among the sessions. */
 function ask(match, session, { others = [], unsafe = [], ...scene } = {}) {

@@ -1,12 +1,12 @@
 // Precedence, holds, and what each kind of rule selects.
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { atRest, compareDecisions } from '../../src/rules/forecast.js';
-import { decide } from '../../src/rules/plan.js';
-import { LOCKED } from './disk.js';
-import { archive, BACKUP, copyTo, moveTo, OLD, old, prune, retain, sweep } from './rules.js';
-import { ago, inventoryOf, NOW } from './scene.js';
-import { outcome, planFor, table, verdicts } from './table.js';
+import { atRest, compareDecisions } from '../../src/planner/forecast/forecast.js';
+import { decide } from '../../src/planner/plan.js';
+import { LOCKED } from '../support/planning/disk.js';
+import { archive, BACKUP, copyTo, moveTo, OLD, old, prune, retain, sweep } from '../support/planning/rules.js';
+import { ago, inventoryOf, NOW } from '../support/planning/scene.js';
+import { outcome, planFor, table, verdicts } from '../support/planning/table.js';
 
 const profiles = { work: BACKUP, backup: BACKUP };
 const aged = (...sessions) => sessions.map((session, at) => ({ id: at + 1, age: 40 + at, ...session }));

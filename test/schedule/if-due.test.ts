@@ -1,8 +1,8 @@
 import { renameSync, statSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import * as processes from '../../src/inventory/processes.js';
 import { acquireLock } from '../../src/state/lock.js';
+import * as processes from '../../src/system/processes.js';
 import { POLICY, STATE } from '../support/home.js';
 import { at, NIGHTLY, onMachine, PRUNE_OLD } from './machine.js';
 

@@ -1,7 +1,7 @@
 // A home whose PATH holds only stand-ins for the system's programs, so that no test can reach a real scheduler or desktop.
 import { chmodSync } from 'node:fs';
-import { DAY } from '../support/transcripts.js';
 import { Home, inHome, STATE } from '../support/home.js';
+import { DAY } from '../support/transcripts.js';
 
 const BEHAVIOUR = {
   'notify-send': '',

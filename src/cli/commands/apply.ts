@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
 import { apply } from '../../engine/apply.js';
+import type { Change } from '../../engine/change.js';
 import type { Context } from '../../engine/context.js';
 import { endOf } from '../../engine/run-end.js';
-import type { Change } from '../../engine/change.js';
 import { EXIT, UserError } from '../../model/errors.js';
 import type { Plan } from '../../model/plan.js';
 import { loadPolicy } from '../../policy/load.js';

@@ -3,12 +3,12 @@ import type { Command } from 'commander';
 import { dir as temporaryFolder } from 'tmp-promise';
 import { buildDemoHome } from '../../demo/home.js';
 import { apply } from '../../engine/apply.js';
-import { realPathOf } from '../../inventory/trees.js';
 import { UserError } from '../../model/errors.js';
 import { shellQuote } from '../../model/paths.js';
 import { defaultPolicyFile } from '../../policy/locate.js';
 import { planReport } from '../../report/plan.js';
 import { aligned, clean } from '../../report/style.js';
+import { realPathOf } from '../../system/trees.js';
 import { Cli } from '../cli.js';
 import { packagedPath, packagedText, PROGRAM } from '../packaged.js';
 

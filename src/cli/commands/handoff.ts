@@ -4,11 +4,11 @@ import { unique } from '../../model/collections.js';
 import { Refusal, UserError } from '../../model/errors.js';
 import { type Inventory, type Profile, profileNamed } from '../../model/inventory.js';
 import { newestFirst, type Session } from '../../model/session.js';
-import { type HandoffRequest, planHandoff } from '../../rules/manual/handoff.js';
-import { findNamed, isStartedIn, requireNamed, requireProfile } from '../../rules/manual/naming.js';
+import { type HandoffRequest, planHandoff } from '../../planner/commands/handoff.js';
+import { findNamed, isStartedIn, requireNamed, requireProfile } from '../../planner/commands/naming.js';
+import { handoffLines, resumeCommand, wentThrough } from '../../report/handoff-report.js';
 import type { Cli } from '../cli.js';
 import { finish } from '../finish.js';
-import { handoffLines, resumeCommand, wentThrough } from '../handoff-report.js';
 import { dryRunOption, jsonOption } from '../options.js';
 
 interface Flags {

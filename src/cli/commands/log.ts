@@ -4,10 +4,10 @@ import { survey } from '../../engine/survey.js';
 import { trashedSessions, withNames } from '../../engine/trashed.js';
 import type { LoggedAction, LoggedRun } from '../../model/audit.js';
 import { UserError } from '../../model/errors.js';
+import { findNamed, requireNamed } from '../../planner/commands/naming.js';
 import { parseMoment } from '../../policy/moments.js';
 import { logOutput, runLines } from '../../report/log.js';
 import { type Style, toJson } from '../../report/style.js';
-import { findNamed, requireNamed } from '../../rules/manual/naming.js';
 import type { Cli } from '../cli.js';
 import { jsonOption, parseLimit } from '../options.js';
 

@@ -4,9 +4,9 @@ import { lossAcceptanceWork, olderTextRestoreWork } from '../../engine/older-tex
 import { restoreWork } from '../../engine/restore.js';
 import { UserError } from '../../model/errors.js';
 import { formatBytes } from '../../model/units.js';
+import { requireProfile } from '../../planner/commands/naming.js';
 import { effectiveActions } from '../../report/change.js';
 import { clean, showPath } from '../../report/style.js';
-import { requireProfile } from '../../rules/manual/naming.js';
 import type { Cli } from '../cli.js';
 import { finish } from '../finish.js';
 import { dryRunOption, jsonOption } from '../options.js';

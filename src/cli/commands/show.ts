@@ -1,13 +1,13 @@
 import { type Command, Option } from 'commander';
 import { survey } from '../../engine/survey.js';
 import { trashedSessions, withNames, withTitle } from '../../engine/trashed.js';
-import { conversationIn } from '../../inventory/transcript/conversation.js';
+import { conversationIn } from '../../inventory/claude/transcript/conversation.js';
 import { EXIT, UserError } from '../../model/errors.js';
 import type { Inventory } from '../../model/inventory.js';
 import { offlineStores } from '../../model/offline.js';
 import { mainCopy, newestFirst } from '../../model/session.js';
+import { findNamed, requireNamed, requireProfile } from '../../planner/commands/naming.js';
 import { CONVERSATION_FORMATS, type ConversationFormat, type Heading } from '../../report/conversation.js';
-import { findNamed, requireNamed, requireProfile } from '../../rules/manual/naming.js';
 import type { Cli } from '../cli.js';
 import { saveMemory } from '../frugality.js';
 import { jsonOption } from '../options.js';

@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { emptyingOf } from '../../actions/expiry.js';
 import { carryOut, recoverFirst } from '../../engine/change.js';
 import { olderTextDropWork } from '../../engine/older-text.js';
 import { type Survey, survey } from '../../engine/survey.js';
@@ -9,10 +10,9 @@ import type { Inventory } from '../../model/inventory.js';
 import type { Work } from '../../model/plan.js';
 import type { TrashEntry } from '../../model/trash.js';
 import { count, formatBytes } from '../../model/units.js';
+import { findNamed } from '../../planner/commands/naming.js';
 import { effectiveActions } from '../../report/change.js';
 import { expiryNote, trashListEntry, trashTable } from '../../report/trash.js';
-import { emptyingOf } from '../../rules/expiry.js';
-import { findNamed } from '../../rules/manual/naming.js';
 import { loadMemory } from '../../state/memory.js';
 import type { Cli } from '../cli.js';
 import { isConfirmed } from '../confirm.js';

@@ -1,8 +1,8 @@
-import { DEFAULT_CLEANUP_DAYS } from '../../inventory/layout.js';
+import { NEVER_DAYS } from '../../actions/cleanup-period.js';
+import { DEFAULT_CLEANUP_DAYS } from '../../inventory/claude/layout.js';
 import { profileNamed } from '../../model/inventory.js';
 import type { CleanupOutlook } from '../../model/plan.js';
 import { count } from '../../model/units.js';
-import { NEVER_DAYS } from '../../rules/cleanup-period.js';
 import type { Check } from '../check.js';
 import { overrideFix } from './settings.js';
 

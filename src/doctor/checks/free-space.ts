@@ -2,7 +2,7 @@ import { statfsSync } from 'node:fs';
 import { groupBy } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import { formatBytes } from '../../model/units.js';
-import { deviceOf } from '../../inventory/trees.js';
+import { deviceOf } from '../../system/trees.js';
 import type { Check } from '../check.js';
 
 const DEFAULT_MIN = 1e9;

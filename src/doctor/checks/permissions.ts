@@ -1,9 +1,9 @@
-import { exposureIn, isReadableByOthers } from '../../inventory/access.js';
 import { unique } from '../../model/collections.js';
 import type { Profile } from '../../model/inventory.js';
 import { isWithin, shellQuote } from '../../model/paths.js';
 import type { Session } from '../../model/session.js';
 import { count } from '../../model/units.js';
+import { exposureIn, isReadableByOthers } from '../../system/access.js';
 import type { Check, Observation } from '../check.js';
 
 export const permissions: Check = {

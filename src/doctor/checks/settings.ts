@@ -1,12 +1,12 @@
-import { managedFiles } from '../../inventory/managed-settings.js';
-import { projectSettingsOf } from '../../inventory/period-overrides.js';
-import { readPeriod } from '../../inventory/settings.js';
-import { realPathOf } from '../../inventory/trees.js';
+import { NEVER_DAYS } from '../../actions/cleanup-period.js';
+import { managedFiles } from '../../inventory/claude/managed-settings.js';
+import { projectSettingsOf } from '../../inventory/claude/period-overrides.js';
+import { readPeriod } from '../../inventory/claude/settings.js';
 import { maxBy, unique } from '../../model/collections.js';
 import { attempt, errorMessage } from '../../model/errors.js';
 import type { PeriodOverride, Profile } from '../../model/inventory.js';
 import { count } from '../../model/units.js';
-import { NEVER_DAYS } from '../../rules/cleanup-period.js';
+import { realPathOf } from '../../system/trees.js';
 import type { Check, Observation } from '../check.js';
 
 export function overrideFix({ managed }: Pick<PeriodOverride, 'managed'>): string {

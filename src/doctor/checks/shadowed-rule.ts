@@ -2,7 +2,7 @@ import { once, unique } from '../../model/collections.js';
 import type { Decision } from '../../model/plan.js';
 import { isRemoval, type Rule } from '../../model/policy.js';
 import { count, YEAR } from '../../model/units.js';
-import { decide } from '../../rules/plan.js';
+import { decide } from '../../planner/plan.js';
 import { at, type Check } from '../check.js';
 
 const FAR_AHEAD = 50 * YEAR;

@@ -1,10 +1,10 @@
+import { Survivors } from '../../actions/copies/survivors.js';
+import { findRemnants, findTraces } from '../../actions/sweep.js';
 import { groupBy, sumBy, unique } from '../../model/collections.js';
 import { treeBytes } from '../../model/files.js';
 import type { Leftover } from '../../model/inventory.js';
 import { shellQuote } from '../../model/paths.js';
 import { count, formatBytes } from '../../model/units.js';
-import { Survivors } from '../../rules/survivors.js';
-import { findRemnants, findTraces } from '../../rules/sweep.js';
 import type { Check, Observation } from '../check.js';
 
 function byProfile(leftovers: readonly Leftover[], what: string, fixFor: (profile: string) => string): Observation[] {

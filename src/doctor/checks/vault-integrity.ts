@@ -1,9 +1,9 @@
-import { lostArchivesIn, lostLastCopies } from '../../inventory/lost-archives.js';
+import { bySlot, placedIn } from '../../actions/copies/files.js';
+import { isConversation } from '../../actions/copies/older-text.js';
+import { lostArchivesIn, lostLastCopies } from '../../inventory/vault/lost-archives.js';
 import { mainCopy, type Session, shortId } from '../../model/session.js';
 import { count } from '../../model/units.js';
-import { bySlot, placedIn } from '../../rules/files.js';
-import { isConversation } from '../../rules/older-text.js';
-import { olderTextAlerts, overwrittenAlerts, type VaultAlert } from '../../rules/vault-alerts.js';
+import { olderTextAlerts, overwrittenAlerts, type VaultAlert } from '../../planner/vault-alerts.js';
 import { type Check, idsOf, type Observation, someOf } from '../check.js';
 
 function about(sessions: readonly Session[], fault: string, fix: string, level?: Observation['level']): Observation[] {

@@ -3,7 +3,7 @@ import { closeSync, readSync } from 'node:fs';
 import { once } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import type { FileInfo } from '../../model/files.js';
-import { openRegularFile } from '../transcript/lines.js';
+import { openRegularFile } from '../claude/transcript/lines.js';
 import { anyClue } from './kinds.js';
 
 const PAGE = 4096;

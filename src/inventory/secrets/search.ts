@@ -4,8 +4,8 @@ import type { FileInfo } from '../../model/files.js';
 import type { Inventory, Probes } from '../../model/inventory.js';
 import type { Progress } from '../../model/memory.js';
 import { type Item, mainCopy, type Session, shortId } from '../../model/session.js';
-import { Cache, versionOf } from '../cache.js';
-import { runJobs } from '../parallel.js';
+import { Cache, versionOf } from '../../system/cache.js';
+import { runJobs } from '../threads/parallel.js';
 import { kindsIn } from './recognise.js';
 
 /** Raise it when a change in this folder would change an answer. */

@@ -1,6 +1,6 @@
+import { holdsEverything, problemIn } from '../../actions/copies/files.js';
 import { type Inventory, primaryOf } from '../../model/inventory.js';
 import type { Session } from '../../model/session.js';
-import { holdsEverything, problemIn } from '../files.js';
 import type { World } from '../world.js';
 import { anyOf, type Matcher } from './matcher.js';
 

@@ -1,7 +1,7 @@
+import { problemIn } from '../../actions/copies/files.js';
 import type { Range } from '../../model/policy.js';
 import { bytesOf } from '../../model/session.js';
 import { formatBytes } from '../../model/units.js';
-import { problemIn } from '../files.js';
 import type { Matcher } from './matcher.js';
 import { describeRange, isInRange } from './range.js';
 

@@ -1,0 +1,105 @@
+import { fileTree } from '../model/files.js';
+import { type Inventory, profileNamed } from '../model/inventory.js';
+import { type Action, refOf } from '../model/plan.js';
+import { archiveNoteSlot, recordText } from '../model/records.js';
+import { bytesOf, type Item, mainCopy, type Session } from '../model/session.js';
+import type { Step } from '../model/step.js';
+import type { Setting } from '../rules/world.js';
+import { bySlot, filesOnlyInVault, type Placed, placedIn, plannedStamp, versionSlot } from './copies/files.js';
+import { type Arrival, arrivalsAt, copySteps, type Destination, discard, isWanted } from './copies/merge.js';
+import { isConversation, olderTextSlot } from './copies/older-text.js';
+import type { Survivors } from './copies/survivors.js';
+import { unchangedGuards } from './removal.js';
+import { followSteps, formerFolders } from './vault-moves.js';
+
+/** The session as rules see it once it is archived. Its files keep their paths, which hold until then. */
+export function asArchived(session: Session, { probes }: Inventory): Session {
+  if (session.standing !== 'present') return { ...session, standing: 'archived' };
+  const copy = mainCopy(session);
+  const kept = filesOnlyInVault(session, probes).map(({ slot, item, file }) => ({
+    ...fileTree(file),
+    slot,
+    role: item.role,
+  }));
+  return {
+    ...session,
+    standing: 'archived',
+    inProfile: undefined,
+    inVault: { ...copy, items: [...copy.items, ...kept] },
+  };
+}
+
+/** Moves what the vault lacks into it, and drops from the profile what it has. */
+export function archiveAction(
+  session: Session,
+  labels: Pick<Action, 'rule' | 'reason'>,
+  survivors: Survivors,
+  { inventory, now }: Setting,
+): Action {
+  const { probes } = inventory;
+  const { vault } = profileNamed(inventory, session.profile);
+  const { folder } = mainCopy(session);
+  const destination: Destination = { store: vault, folder, files: bySlot(session.inVault?.items) };
+  const items = session.standing === 'present' ? mainCopy(session).items : [];
+
+  const asVersion = (placed: Placed, slot = versionSlot(session.id, placed)): Arrival | undefined =>
+    arrivalsAt(destination, [{ ...placed, slot }], probes)[0];
+  const asOlder = (placed: Placed): Arrival | undefined =>
+    asVersion(placed, isConversation(placed, probes) ? olderTextSlot(session.id, placed.slot, placed.file) : undefined);
+  const fileSteps = (found: Arrival, stays: boolean): Step[] => {
+    // The safety copy may still be in the project folder that the session was moved from.
+    const arrival = { ...found, to: vault.locate(found.slot, folder) };
+    const { file, existing, fate, to } = arrival;
+    if (stays) return copySteps([arrival], probes, true);
+    if (fate === 'held') return [discard(file, existing?.path === to ? existing : undefined, probes)];
+    const stamp = plannedStamp({ files: [file] });
+    if (isWanted(arrival)) {
+      return [
+        ...(existing ? [{ op: 'trash', path: existing.path } as const] : []),
+        { op: 'move', from: file.path, to: arrival.to, stamp },
+      ];
+    }
+    // A restore brings back the file in the slot, so that must be the one that was in use.
+    const older = existing && asOlder({ ...arrival, file: existing });
+    if (older?.fate === 'new')
+      return [...fileSteps(older, false), { op: 'move', from: file.path, to: arrival.to, stamp }];
+    const version = asVersion(arrival);
+    return version && version.fate !== 'diverged' ? fileSteps(version, false) : [discard(file, undefined, probes)];
+  };
+  const itemSteps = (item: Item): Step[] => {
+    const shared = survivors.share(item, session);
+    const to = vault.locate(item.slot, folder);
+    const isNew = !probes.treeAt(to) && !session.inVault?.items.some(({ slot }) => slot === item.slot);
+    if (!shared && isNew && !item.files.some((file) => survivors.borrows(file))) {
+      return [{ op: 'move', from: item.path, to, stamp: plannedStamp(item) }];
+    }
+    return arrivalsAt(destination, placedIn([item]), probes).flatMap((it) =>
+      fileSteps(it, shared || survivors.borrows(it.file)),
+    );
+  };
+
+  const moves = items.flatMap(itemSteps);
+  const borrowed = arrivalsAt(destination, placedIn(probes.borrowedItems(session, true)), probes);
+  const note = vault.locate(archiveNoteSlot(session.id), folder);
+  const text = recordText({ archivedAt: new Date(now).toISOString(), rule: labels.rule });
+  return {
+    type: 'archive',
+    ...labels,
+    session: refOf(session),
+    profile: session.profile,
+    bytes: bytesOf(session),
+    effect: 'moved',
+    steps: [
+      ...(probes.treeAt(note) ? [] : [{ op: 'write', path: note, text } as const]),
+      ...copySteps(borrowed, probes, true),
+      ...moves,
+      ...followSteps(session, vault, moves, probes),
+    ],
+    guards: unchangedGuards(session, inventory),
+    needs: [],
+    vacate: [
+      ...items.flatMap((item) => (survivors.share(item, session) ? [] : item.folders)),
+      ...formerFolders(session),
+    ],
+  };
+}

@@ -1,0 +1,125 @@
+// A session's files, by their place in any store.
+import { type FileInfo, holdsAll, stampOf, type Tree } from '../../model/files.js';
+import type { Probes } from '../../model/inventory.js';
+import { type Item, mainCopy, type Session } from '../../model/session.js';
+
+export interface Placed {
+  slot: string;
+  item: Item;
+  file: FileInfo;
+}
+
+export function placedIn(items: readonly Item[]): Placed[] {
+  const placed: Placed[] = [];
+  for (const item of items) {
+    for (const file of item.files) {
+      // A FIFO or a socket holds no bytes.
+      if (file.kind !== 'other') placed.push({ slot: item.slot + file.path.slice(item.path.length), item, file });
+    }
+  }
+  return placed;
+}
+
+export function bySlot(items: readonly Item[] = []): Map<string, FileInfo> {
+  const files = new Map<string, FileInfo>();
+  for (const { slot, file } of placedIn(items)) files.set(slot, file);
+  return files;
+}
+
+/**
+ * Whether each file has a twin at the same position among the others, and with `probes`, one that holds all of it.
+ * That is the state of nearly every copy on nearly every run, and it is seen without naming a slot. False proves nothing.
+ */
+export function linesUp(items: readonly Item[], others: readonly Item[], probes?: Probes): boolean {
+  return linesUpBy(items, others, (twin, file) => !probes || holdsAll(probes.compare(twin, file)));
+}
+
+export function linesUpBy(
+  items: readonly Item[],
+  others: readonly Item[],
+  fits: (twin: FileInfo, file: FileInfo, role: Item['role']) => boolean,
+): boolean {
+  for (const { slot, role, path, files } of items) {
+    const other = others.find((it) => it.slot === slot);
+    let at = 0;
+    for (const file of files) {
+      const twin = other?.files[at++];
+      if (!other || twin?.path.slice(other.path.length) !== file.path.slice(path.length)) return false;
+      if (!fits(twin, file, role)) return false;
+    }
+  }
+  return true;
+}
+
+/** Files of a session that is still in its profile, which only the vault has now. */
+export function filesOnlyInVault(session: Session, probes: Probes): Placed[] {
+  if (session.standing !== 'present' || !session.inVault) return [];
+  if (linesUp(session.inVault.items, mainCopy(session).items)) return [];
+  const present = bySlot([...mainCopy(session).items, ...probes.borrowedItems(session)]);
+  return placedIn(session.inVault.items).filter(
+    ({ slot, item }) => !present.has(slot) && item.role !== 'retired' && item.role !== 'note',
+  );
+}
+
+/** A file that the client replaces and deletes as it works, such as a task, is no loss. */
+export function lostFiles(session: Session, probes: Probes): Placed[] {
+  return filesOnlyInVault(session, probes).filter(({ file }) => !probes.isVolatile(file.path));
+}
+
+/** All that the session owns, wherever its best copy is. The transcript comes first. */
+export function ownFiles(session: Session, probes: Probes): Placed[] {
+  const all = [...placedIn(mainCopy(session).items), ...lostFiles(session, probes)];
+  return all.filter(({ item }) => item.role !== 'note' && item.role !== 'borrowed' && !isVersion(item));
+}
+
+/** Whether the holder has all of every file that the session owns. Behind a link, those may be the very same files. */
+export function holdsEverything(holder: Session, session: Session, probes: Probes): boolean {
+  return (
+    !holder.behindLink &&
+    !hasStub(session) &&
+    problemIn(session) === undefined &&
+    holdsOwnFiles(holder, session, probes)
+  );
+}
+
+/** The comparison alone, which says nothing about a stub, a link or a file that cannot be listed. */
+export function holdsOwnFiles(holder: Session, session: Session, probes: Probes): boolean {
+  const { items } = mainCopy(holder);
+  if (linesUp(mainCopy(session).items, items, probes) && lostFiles(session, probes).length === 0) return true;
+  const held = bySlot(items);
+  return ownFiles(session, probes).every(({ slot, file }) => {
+    const twin = held.get(slot);
+    return twin !== undefined && holdsAll(probes.compare(twin, file));
+  });
+}
+
+/** Whether the client started the session afresh, so that its work is in two files. */
+export function hasStub(session: Session): boolean {
+  return session.standing !== 'present' && session.inProfile !== undefined;
+}
+
+export function problemIn({ inProfile, inVault }: Session): string | undefined {
+  return (inProfile?.items.find(hasProblem) ?? inVault?.items.find(hasProblem))?.problem;
+}
+
+function hasProblem(item: Item): boolean {
+  return item.problem !== undefined;
+}
+
+/** Where the vault keeps a file that has parted ways with its safety copy. */
+export function versionSlot(id: string, { slot, file }: Placed): string {
+  const name = slot
+    .slice(slot.lastIndexOf('/') + 1)
+    .replace(id, '')
+    .slice(-80);
+  return `versions/${id}.${(file.plannedFrom ?? file).ino}.${name.replace(/^\./, '') || 'file'}`;
+}
+
+function isVersion(item: Item): boolean {
+  return item.slot.startsWith('versions/');
+}
+
+/** Undefined for a tree that the plan itself has yet to make. */
+export function plannedStamp(tree: Pick<Tree, 'files'>): string | undefined {
+  return tree.files.some((file) => file.plannedFrom) ? undefined : stampOf(tree);
+}

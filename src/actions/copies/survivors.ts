@@ -1,0 +1,65 @@
+// What the sessions that stay still need of those that go.
+import { groupBy, once } from '../../model/collections.js';
+import type { FileInfo } from '../../model/files.js';
+import { isPlanSlot, type Item, type Session, shortId } from '../../model/session.js';
+
+const POINTER = /[0-9a-f-]{36}\/tool-results\/[^/]+$/;
+
+export class Survivors {
+  private readonly byShortId = once(() => groupBy(this.sessions, (session) => shortId(session.id)));
+  private readonly pointers = once(() => new Set(this.sessions.flatMap((session) => session.borrows)));
+
+  private readonly bySlug = once(() =>
+    groupBy(
+      this.sessions.flatMap((session) => session.slugs?.map((slug) => ({ slug, session })) ?? []),
+      ({ slug }) => slug,
+    ),
+  );
+
+  constructor(private readonly sessions: readonly Session[]) {}
+
+  /** Takes a whole id or its first 8 characters. */
+  has(id: string): boolean {
+    return (
+      this.byShortId()
+        .get(shortId(id))
+        ?.some((session) => session.id.startsWith(id)) === true
+    );
+  }
+
+  /** Those that record the slug, and so have the plan of that name. */
+  planning(slug: string): Session[] {
+    return (
+      this.bySlug()
+        .get(slug)
+        ?.map(({ session }) => session) ?? []
+    );
+  }
+
+  /** Whether a fork points to the file. */
+  borrows(file: FileInfo): boolean {
+    const pointer = POINTER.exec(file.path)?.[0];
+    return pointer !== undefined && this.pointers().has(pointer);
+  }
+
+  /** Whether the item is also another's: a second transcript's with that id, a plan, or a job of an id that starts alike. */
+  share(item: Item, owner: Session): boolean {
+    if (isPlanSlot(item.slot)) {
+      const planners = owner.slugs?.flatMap((slug) => this.planning(slug)) ?? [];
+      return planners.some((other) => other.key !== owner.key && listsItem(other, item));
+    }
+    const others =
+      this.byShortId()
+        .get(shortId(owner.id))
+        ?.filter(({ key }) => key !== owner.key) ?? [];
+    return others.some((other) =>
+      other.id === owner.id
+        ? listsItem(other, item)
+        : !item.slot.includes(owner.id) && item.slot.endsWith(shortId(owner.id)),
+    );
+  }
+}
+
+export function listsItem({ inProfile, inVault }: Session, item: Item): boolean {
+  return [inProfile, inVault].some((copy) => copy?.items.some(({ path }) => path === item.path));
+}

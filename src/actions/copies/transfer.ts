@@ -1,0 +1,138 @@
+// Copying one session into another profile, for a rule and by hand alike.
+import { groupBy, maxBy, unique } from '../../model/collections.js';
+import type { FileInfo } from '../../model/files.js';
+import type { Inventory, Profile } from '../../model/inventory.js';
+import { folderOf } from '../../model/paths.js';
+import { IN_PROJECT, isPlanSlot, type Item, mainCopy, type Session, sessionKey } from '../../model/session.js';
+import type { Guard } from '../../model/step.js';
+import { bySlot, type Placed, placedIn } from './files.js';
+import { type Arrival, arrivalsAt, isWanted } from './merge.js';
+
+export interface Transfer {
+  source: Session;
+  target: Profile;
+  /** The target's copy of the session, if it has one. */
+  existing: Session | undefined;
+  folder: string;
+  /** The transcript's comes first. */
+  arrivals: Arrival[];
+}
+
+export function earlierCopy(source: Session, target: Profile, copies: readonly Session[]): Session | undefined {
+  const inTarget = copies.filter((copy) => copy.profile === target.name);
+  return inTarget.find((copy) => mainCopy(copy).folder === mainCopy(source).folder) ?? inTarget[0];
+}
+
+export function transferOf(
+  source: Session,
+  files: readonly Placed[],
+  target: Profile,
+  copies: readonly Session[],
+  { probes }: Inventory,
+): Transfer {
+  const existing = earlierCopy(source, target, copies);
+  // The client finds neither of two transcripts that have one id, so an earlier copy decides the folder.
+  const { folder } = mainCopy(existing ?? source);
+  const arrivals = arrivalsAt(
+    { store: target.store, folder, files: bySlot(existing?.inProfile?.items) },
+    files,
+    probes,
+  );
+  // Where both have the same messages, the name comes with the source's transcript.
+  const [first] = arrivals;
+  if (first?.existing && lacksName(existing, source) && probes.compare(first.file, first.existing).relation === 'same')
+    first.fate = 'newer';
+  return { source, target, existing, folder, arrivals };
+}
+
+/** A name is no message, so a copy can hold every message and lack it. Retain rules go by it. */
+export function lacksName(copy: Session | undefined, source: Session): boolean {
+  return source.named && copy?.named === false;
+}
+
+/** Also for files that seem to be there already: through a link, they may be the source's own. */
+export function isThroughLink({ target, folder, arrivals }: Transfer): boolean {
+  return arrivals.some(({ item }) => target.store.isLinked(item.slot, folder));
+}
+
+/** The paths of the session's items in the target. */
+export function itemPathsOf({ target, folder, arrivals }: Transfer): string[] {
+  return unique(arrivals.map(({ item }) => item.slot)).map((slot) => target.store.locate(slot, folder));
+}
+
+/** Checks by bytes that the holder's files hold all of the given ones. */
+export function holdGuards(files: readonly Placed[], holder: Session): Guard[] {
+  const held = bySlot(mainCopy(holder).items);
+  // A file in a folder that both profiles share stays for the holder.
+  return files
+    .filter(({ slot, file }) => held.get(slot)?.path !== file.path)
+    .map(({ slot, file }) => ({ check: 'holds', holder: held.get(slot)?.path ?? slot, of: file.path }));
+}
+
+/** The target's session as it will be after the copy. `touchedAt` is the mtime that all its files then have. */
+export function projectedCopy(transfer: Transfer, inventory: Inventory, touchedAt: number | undefined): Session {
+  const { source, target, existing, folder, arrivals } = transfer;
+  const before = existing?.inProfile?.items ?? adoptedItems(transfer, inventory);
+  const arrived = arrivals.filter(isWanted).map(({ slot, item, file, to }): Placed => {
+    const planned: FileInfo = {
+      ...file,
+      path: to,
+      dev: target.store.device,
+      ino: -1,
+      plannedFrom: file.plannedFrom ?? file,
+    };
+    return { slot, item, file: planned };
+  });
+  // A plan may be there already, for another session.
+  const plans = arrivals.flatMap((it) => (isPlanSlot(it.slot) && it.existing ? { ...it, file: it.existing } : []));
+  const placed = new Map([...placedIn(before), ...plans, ...arrived].map((it) => [it.slot, it]));
+  const filled = [...groupBy(placed.values(), ({ item }) => item.slot)].map(([slot, group]): Item => {
+    const path = target.store.locate(slot, folder);
+    const files = group.map(({ file }) => file);
+    const folders = unique(files.flatMap((file) => (file.path === path ? [] : [path, folderOf(file.path)])));
+    const changedAt = touchedAt ?? maxBy(files, (file) => file.mtimeMs);
+    return { slot, role: group[0].item.role, path, files, folders, changedAt, problem: undefined };
+  });
+  const empty = before.filter((item) => !filled.some(({ slot }) => slot === item.slot));
+  const items = [...filled, ...empty].sort((a, b) => Number(b.role === 'transcript') - Number(a.role === 'transcript'));
+  const transcript = items[0]?.files[0] ?? mainCopy(source).transcript;
+  const facts = existing && arrivals[0]?.fate === 'held' ? existing : source;
+  return {
+    ...facts,
+    lastActive: facts.activeBeforeStub ?? facts.lastActive,
+    activeBeforeStub: undefined,
+    key: sessionKey(target.name, folder, source.id),
+    profile: target.name,
+    standing: 'present',
+    inProfile: { folder, transcript, items },
+    inVault: existing?.inVault,
+    purged: false,
+    behindLink: false,
+  };
+}
+
+/** What an earlier visit left in the target belongs to the session again. */
+function adoptedItems({ source, target, folder }: Transfer, inventory: Inventory): Item[] {
+  return leftoversOf(inventory, source.id)
+    .filter(({ profile, item }) => profile === target.name && item.role !== 'temp')
+    .map(({ item }) => {
+      const { role, path, files, folders, changedAt, problem } = item;
+      return {
+        slot: item.slot.replace(`projects/${folder}/`, IN_PROJECT),
+        role,
+        path,
+        files,
+        folders,
+        changedAt,
+        problem,
+      };
+    });
+}
+
+const leftoverIndexes = new WeakMap<Inventory, Map<string | undefined, Inventory['leftovers']>>();
+
+export function leftoversOf(inventory: Inventory, id: string): Inventory['leftovers'] {
+  const index = leftoverIndexes.get(inventory) ?? groupBy(inventory.leftovers, (leftover) => leftover.id);
+  leftoverIndexes.set(inventory, index);
+  return index.get(id) ?? [];
+}

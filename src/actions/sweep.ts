@@ -1,0 +1,115 @@
+// Removing what no session owns.
+import { chunked, groupBy, sumBy, unique, uniqueBy } from '../model/collections.js';
+import { treeBytes } from '../model/files.js';
+import { type Inventory, type Leftover, primaryOf, profileNamed } from '../model/inventory.js';
+import { folderOf, lastSegment } from '../model/paths.js';
+import type { Action } from '../model/plan.js';
+import type { SweepRule } from '../model/policy.js';
+import { type Item, shortId } from '../model/session.js';
+import { formatDuration } from '../model/units.js';
+import { isPartlyHidden, type Setting } from '../rules/world.js';
+import type { Survivors } from './copies/survivors.js';
+import { isClockInDoubt } from './expiry.js';
+import { removalStep } from './removal.js';
+
+const PATHS_PER_ACTION = 1000;
+
+/** A rule, or the sweep that stands in for the built-in cleanup, which has no name. */
+export type Sweep = Pick<SweepRule, 'what' | 'olderThan' | 'profile' | 'permanent'> & { name: string | null };
+
+/** What is left of a conversation that has no transcript any more. No rule removes it. */
+export function findRemnants({ leftovers }: Inventory, survivors: Survivors): Leftover[] {
+  return leftovers.filter(({ id, item }) => id !== undefined && !survivors.has(id) && holdsConversation(item));
+}
+
+/** A retired transcript, a subagent's, or one that its owner or a hook saved to get it past the built-in cleanup. */
+function holdsConversation({ role, files }: Item): boolean {
+  return role === 'retired' || files.some(({ path, kind }) => kind === 'file' && lastSegment(path).includes('.jsonl'));
+}
+
+/** What is named after a session of which nothing else is left. `taken` are the paths that other actions remove. */
+export function findTraces(
+  { inventory }: Setting,
+  survivors: Survivors,
+  taken: ReadonlySet<string> = new Set(),
+): Leftover[] {
+  if (isPartlyHidden(inventory)) return [];
+  const remnants = findRemnants(inventory, survivors).flatMap(({ id = '', item }) => (taken.has(item.path) ? [] : id));
+  const inUse = new Set([...remnants, ...inventory.runningIds].flatMap((id) => [id, shortId(id)]));
+  const named = inventory.leftovers.filter(
+    ({ id, profile, item }) =>
+      id !== undefined &&
+      !(taken.has(item.path) || survivors.has(id) || inUse.has(id)) &&
+      (item.role === 'temp' || profileNamed(inventory, profile).clientHasRun !== false) &&
+      !(item.role === 'side' && item.files.some((file) => survivors.borrows(file))),
+  );
+  return uniqueBy(named, ({ item }) => item.path);
+}
+
+export function planSweeps(
+  sweeps: readonly Sweep[],
+  setting: Setting,
+  survivors: Survivors,
+  taken: ReadonlySet<string>,
+): Action[] {
+  if (sweeps.length === 0) return [];
+  const { inventory, policy, now } = setting;
+  const traces = new Set(findTraces(setting, survivors, taken));
+  const isFree = ({ item, id, slug }: Leftover): boolean => {
+    const held = slug === undefined ? item.path : folderOf(item.path);
+    const restoredAt = inventory.restoredPaths.get(held) ?? inventory.restoredPaths.get(id ?? '') ?? -Infinity;
+    return (
+      item.problem === undefined &&
+      now - restoredAt > policy.safety.trashFor &&
+      now - item.changedAt > policy.safety.minIdle
+    );
+  };
+  const takes = ({ what, profile, olderThan }: Sweep, leftover: Leftover): boolean =>
+    (profile?.some((name) => primaryOf(inventory, name) === leftover.profile) ?? true) &&
+    ((what.includes('traces') && traces.has(leftover)) || (what.includes('caches') && leftover.cache)) &&
+    now - leftover.item.changedAt > olderThan;
+
+  // A session that cannot be seen or read may record any slug.
+  const knowsSlugs = !isPartlyHidden(inventory) && inventory.sessions.every((it) => it.unreadable === undefined);
+  const isNobodys = (leftover: Leftover): boolean => {
+    const { id, slug, item } = leftover;
+    if (slug !== undefined) return knowsSlugs && survivors.planning(slug).length === 0 && !taken.has(item.path);
+    return id === undefined || traces.has(leftover);
+  };
+  const claims = inventory.leftovers.flatMap((leftover) => {
+    const takers = isNobodys(leftover) ? sweeps.filter((sweep) => takes(sweep, leftover)) : [];
+    const sweep = takers.find(({ permanent }) => permanent) ?? takers[0];
+    return sweep && isFree(leftover) ? { sweep, leftover } : [];
+  });
+  const groups = groupBy(claims, ({ sweep, leftover }) =>
+    JSON.stringify([sweep.name, leftover.profile, leftover.area]),
+  );
+  return [...groups.values()].flatMap((group) => {
+    const { sweep, leftover } = group[0];
+    const permanent = sweep.permanent && !isClockInDoubt(setting);
+    return chunked(
+      group.map((claim) => claim.leftover),
+      PATHS_PER_ACTION,
+    ).map((chunk): Action => {
+      const ids = unique(chunk.flatMap(({ id }) => id ?? []));
+      return {
+        type: 'sweep',
+        rule: sweep.name,
+        reason: `${leftover.cache ? 'a cache' : 'left by sessions that are gone'}, unchanged for ${formatDuration(sweep.olderThan)}`,
+        profile: leftover.profile,
+        area: leftover.area,
+        bytes: sumBy(chunk, ({ item }) => treeBytes(item)),
+        effect: permanent ? 'freed' : 'trashed',
+        steps: chunk.map(({ item }) => removalStep(item, permanent)),
+        guards:
+          ids.length > 0
+            ? [
+                { check: 'sessionless', ids },
+                { check: 'idle', ids },
+              ]
+            : [],
+        needs: [],
+      };
+    });
+  });
+}

@@ -1,0 +1,42 @@
+// What stops an action before it is logged.
+import { dirname } from 'node:path';
+import type { JournalStep } from '../model/audit.js';
+import { attempt } from '../model/errors.js';
+import type { Action } from '../model/plan.js';
+import { parseRecordText } from '../model/records.js';
+import { destinationOf, pathsChangedBy } from '../model/step.js';
+import { deviceOf } from '../system/trees.js';
+import type { PathSet } from './path-set.js';
+import { exists } from './placing.js';
+
+/**
+ * After a crash, a file that was in an action's way would look like that action's work. So the log says beforehand
+ * which actions cannot start. `earlier` are the paths that the steps before these will change, and gains theirs.
+ */
+export function refusalOf(steps: readonly JournalStep[], earlier: PathSet, busy: PathSet): string | undefined {
+  const waiting = pathsChangedBy(steps).find(busy.overlaps);
+  if (waiting !== undefined) return `${waiting} waits for an interrupted action to be taken back`;
+  const isKnown = (path: string, there: boolean): boolean =>
+    !earlier.overlaps(path) && attempt(() => exists(path)) === there;
+  for (const step of steps) {
+    const destination = destinationOf(step);
+    if (step.op === 'move' && isKnown(step.from, false)) return `${step.from} is gone`;
+    if (destination !== undefined && isKnown(destination, true)) return `${destination} is in the way`;
+    earlier.add(pathsChangedBy([step]));
+  }
+  return undefined;
+}
+
+/** Some records count by being there, so that no scan has read them. */
+export function refuseNewerRecords({ steps }: Action): void {
+  for (const step of steps) if (step.op === 'erase' && step.text !== undefined) parseRecordText(step.text, step.path);
+}
+
+/** Whether the action writes to the disk that `folder` is on. Even a move to the trash writes a little. */
+export function takesRoomBeside(folder: string, { steps }: Action, trashRoot: string): boolean {
+  const device = deviceOf(folder);
+  return steps.some((step) => {
+    const written = step.op === 'trash' ? `${trashRoot}/entry` : step.op === 'period' ? step.path : destinationOf(step);
+    return written !== undefined && deviceOf(dirname(written)) === device;
+  });
+}

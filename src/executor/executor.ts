@@ -1,0 +1,211 @@
+// The only way in which a profile, the vault or the trash changes. The caller holds the lock.
+import { dirname } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { maskPlanNames, planSuffixOf } from '../inventory/claude/plan-names.js';
+import { forgetTranscripts } from '../inventory/facts.js';
+import type { IntentRecord, OutcomeRecord } from '../model/audit.js';
+import { unique } from '../model/collections.js';
+import { attempt, errorMessage } from '../model/errors.js';
+import type { Folders } from '../model/folders.js';
+import type { Inventory } from '../model/inventory.js';
+import type { Progress } from '../model/memory.js';
+import type { Places } from '../model/places.js';
+import type { Action, Execution, Result } from '../model/plan.js';
+import type { Policy } from '../model/policy.js';
+import { pathsChangedBy } from '../model/step.js';
+import { AuditWriter } from '../state/audit-writer.js';
+import { noteClock } from '../state/clock.js';
+import { addHolds } from '../state/holds.js';
+import type { Lock } from '../state/lock.js';
+import { keepReserve } from '../state/reserve.js';
+import { syncFolder } from '../system/disk.js';
+import { refusalOf, refuseNewerRecords, takesRoomBeside } from './admission.js';
+import { disksOf } from './disks.js';
+import type { Scene } from './guards.js';
+import { foldersChangedBy, intentOf, withoutUserText } from './intent.js';
+import { PathSet } from './path-set.js';
+import { perform, type Performance } from './perform.js';
+import { clearDoomed } from './rollback.js';
+import { tasksOf } from './scratch.js';
+
+/** Actions share the syncs of the log, up to these amounts. */
+const BATCH = { actions: 64, steps: 1000, bytes: 64 * 1024 * 1024 };
+
+export const DISK_FULL_ADVICE =
+  'The disk is full, and the trash frees nothing until it expires. To free space now, run "sessionctl trash empty" or "sessionctl prune --permanent".';
+
+export interface ExecutorOptions {
+  command: string;
+  policy: Policy;
+  places: Places;
+  inventory: Pick<Inventory, 'profiles' | 'vault' | 'trash'>;
+  /** Logged, so that the run's paths can be found again after a move. */
+  folders: Folders;
+  lock: Lock;
+  /** The paths of interrupted actions. */
+  busy: PathSet;
+  progress?: Progress;
+  /** Stops the run between two actions. */
+  signal?: AbortSignal;
+}
+
+interface Entry {
+  action: Action;
+  intent: IntentRecord;
+}
+
+export async function execute(actions: readonly Action[], options: ExecutorOptions): Promise<Execution> {
+  actions.forEach(refuseNewerRecords);
+  const run = new Run(actions, options);
+  for (const batch of batchesOf(actions)) if (!options.signal?.aborted) await run.carryOut(batch);
+  return run.end();
+}
+
+function* batchesOf(actions: readonly Action[]): Generator<Action[]> {
+  let batch: Action[] = [];
+  let [steps, bytes] = [0, 0];
+  for (const action of actions) {
+    // Space comes free only at the end of a batch, and what follows may need it.
+    const awaitsSpace = batch.at(-1)?.type === 'expire' && action.type !== 'expire';
+    if (awaitsSpace || batch.length >= BATCH.actions || steps >= BATCH.steps || bytes >= BATCH.bytes) {
+      yield batch;
+      [batch, steps, bytes] = [[], 0, 0];
+    }
+    batch.push(action);
+    steps += action.steps.length;
+    bytes += action.bytes;
+  }
+  if (batch.length > 0) yield batch;
+}
+
+class Run {
+  private readonly results = new Map<Action, Result>();
+  private readonly scene: Scene;
+  private log: AuditWriter | undefined;
+  private logged = 0;
+  private diskFull = false;
+  /** Whether the next run has nothing to take back or clear away. */
+  private tidy = true;
+
+  constructor(
+    private readonly actions: readonly Action[],
+    private readonly options: ExecutorOptions,
+  ) {
+    const profiles = options.inventory.profiles.filter((profile) => profile.availability === 'online');
+    this.scene = { profiles, cacheDir: options.places.cacheDir };
+  }
+
+  /** The order of writes that keeps the promises: intents, changes, their sync, outcomes, and only then deletion. */
+  async carryOut(batch: readonly Action[]): Promise<void> {
+    const { places, lock, busy, progress } = this.options;
+    lock.confirm();
+    const admitted = keepReserve(places.stateDir) ? batch : this.withoutThoseThatTakeRoom(batch);
+    if (admitted.length === 0) return;
+    const log = (this.log ??= this.begin());
+    const entries = this.announce(admitted, log);
+
+    const outcomes: OutcomeRecord[] = [];
+    const changed: string[][] = [];
+    for (const { action, intent } of entries) {
+      // Lets a signal be heard.
+      await nextTurn();
+      const { disk, diskFull = false, ...result } = maskPlanNames(this.attempt({ action, intent }, log));
+      this.results.set(action, { action, ...result });
+      this.diskFull ||= diskFull;
+      if (disk === 'open') {
+        this.tidy = false;
+        busy.add(pathsChangedBy(intent.steps));
+      } else outcomes.push({ record: 'outcome', number: intent.number, ...result });
+      if (disk === 'settled') changed.push([...foldersChangedBy(intent.steps), ...intent.makes.map(dirname)]);
+      progress?.('Applying', this.results.size, this.actions.length);
+    }
+
+    for (const folder of unique(changed.flat())) syncFolder(folder);
+    log.append(outcomes);
+    const done = entries.filter(({ action }) => this.results.get(action)?.outcome === 'done');
+    for (const folder of unique(done.flatMap((entry) => this.finish(entry, log)))) syncFolder(folder);
+  }
+
+  /** The last of the room is for logging the actions that free some. The others are not even logged. */
+  private withoutThoseThatTakeRoom(batch: readonly Action[]): Action[] {
+    const { places, inventory } = this.options;
+    return batch.filter((action) => {
+      const isHopeless = action.needs.some((needed) => (this.results.get(needed)?.outcome ?? 'done') !== 'done');
+      if (!isHopeless && !takesRoomBeside(places.stateDir, action, inventory.trash.root)) return true;
+      this.diskFull = true;
+      this.results.set(action, { action, outcome: 'failed', detail: 'the disk is full' });
+      return false;
+    });
+  }
+
+  private begin(): AuditWriter {
+    const { places, command, policy, inventory } = this.options;
+    // A plan's name is not to be written down, so its folder is held in its place.
+    const holds = this.actions
+      .flatMap((action) => action.holds ?? [])
+      .map((name) => (planSuffixOf(name) === undefined ? name : dirname(name)));
+    addHolds(places.stateDir, holds, policy.safety.trashFor);
+    noteClock(places.stateDir, Date.now());
+    return AuditWriter.begin(places.stateDir, {
+      command,
+      policy: policy.hash,
+      disks: disksOf(inventory, this.actions),
+      folders: this.options.folders,
+    });
+  }
+
+  private announce(actions: readonly Action[], log: AuditWriter): Entry[] {
+    const { inventory, policy } = this.options;
+    const stores = { trashRoot: inventory.trash.root, keptFor: policy.safety.trashFor, profiles: this.scene.profiles };
+    const earlier = new PathSet();
+    const entries = actions.map((action): Entry => {
+      const intent = intentOf(action, ++this.logged, log.header, stores);
+      return { action, intent: { ...intent, refused: refusalOf(intent.steps, earlier, this.options.busy) } };
+    });
+    log.append(entries.map(({ intent }) => withoutUserText(intent)));
+    return entries;
+  }
+
+  private attempt({ action, intent }: Entry, { header }: AuditWriter): Performance {
+    const skip = (detail: string): Performance => ({ outcome: 'skipped', detail, disk: 'untouched' });
+    if (this.options.signal?.aborted) return skip('the run was stopped');
+    const unmet = action.needs.find((needed) => this.results.get(needed)?.outcome !== 'done');
+    if (unmet) return skip(`it waits for an action (${unmet.type}) that was not done`);
+    if (intent.refused !== undefined) return skip(intent.refused);
+    if (!this.tidy && pathsChangedBy(intent.steps).some(this.options.busy.overlaps))
+      return skip('it waits for an interrupted action to be taken back');
+    return perform(intent, action.guards, header, this.scene);
+  }
+
+  private finish({ action, intent }: Entry, { header }: AuditWriter): string[] {
+    try {
+      return clearDoomed(intent, tasksOf(intent, header.token));
+    } catch (error) {
+      this.tidy = false;
+      const detail = maskPlanNames(`the space was not freed: ${errorMessage(error)}`);
+      this.results.set(action, { action, outcome: 'failed', detail });
+      return [];
+    }
+  }
+
+  end(): Execution {
+    const { log, options } = this;
+    const results = this.actions.flatMap((action) => this.results.get(action) ?? []);
+    if (log) {
+      const changed = results.flatMap(({ action }) => pathsChangedBy(action.steps.filter(({ op }) => op !== 'copy')));
+      forgetTranscripts(
+        changed.filter((path) => path.endsWith('.jsonl')),
+        options.places.cacheDir,
+      );
+      // Without this line the next run only looks this one over.
+      if (this.tidy) attempt(() => log.append([{ record: 'end' }]));
+      keepReserve(options.places.stateDir);
+    }
+    return {
+      run: log?.header.run ?? null,
+      results,
+      notices: this.diskFull ? [{ kind: 'disk-full', message: DISK_FULL_ADVICE }] : [],
+      stopped: this.actions.length > 0 && options.signal?.aborted === true,
+    };
+  }
+}

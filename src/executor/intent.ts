@@ -1,0 +1,132 @@
+// An action as it is logged and carried out.
+import { createHash } from 'node:crypto';
+import { basename, dirname } from 'node:path';
+import { maskPlanNames, planSuffixOf } from '../inventory/claude/plan-names.js';
+import type { IntentRecord, JournalStep, RunRecord } from '../model/audit.js';
+import { unique } from '../model/collections.js';
+import { attempt } from '../model/errors.js';
+import { treeBytes } from '../model/files.js';
+import { foldersHolding } from '../model/folders.js';
+import type { Profile } from '../model/inventory.js';
+import { isWithin } from '../model/paths.js';
+import type { Action } from '../model/plan.js';
+import { FORMAT } from '../model/records.js';
+import { destinationOf, type MoveStep, pathsChangedBy } from '../model/step.js';
+import { MANIFEST_FILE, type TrashedPath, trashFolderName, type TrashManifest } from '../model/trash.js';
+import { statusOf, treeAt } from '../system/trees.js';
+
+/** Leaves room for a number within the 255 bytes of a name. */
+const LONGEST_STORED_NAME = 60;
+
+export function sha256(content: string | Buffer): string {
+  return createHash('sha256').update(content).digest('hex');
+}
+
+export interface Stores {
+  trashRoot: string;
+  keptFor: number;
+  profiles: readonly Profile[];
+}
+
+export function intentOf(action: Action, number: number, run: RunRecord, stores: Stores): IntentRecord {
+  const { type, rule, reason, session = null, profile, to, bytes, effect, undoes } = action;
+  const time = new Date().toISOString();
+  const entry = `${stores.trashRoot}/${trashFolderName(run.time, run.token)}/${String(number).padStart(6, '0')}`;
+  const paths: TrashedPath[] = [];
+  const planned = action.steps.map((step): JournalStep => {
+    if (step.op === 'move') return directed(step, action, stores);
+    if (step.op !== 'trash') return step;
+    const name = planSuffixOf(step.path) ?? Array.from(basename(step.path)).slice(-LONGEST_STORED_NAME).join('');
+    const stored = `${paths.length + 1}-${name}`;
+    paths.push({ from: step.path, stored });
+    return {
+      op: 'move',
+      from: step.path,
+      to: `${entry}/${stored}`,
+      stamp: step.stamp,
+      digest: step.digest,
+      into: 'trash',
+    };
+  });
+  if (paths.length > 0) {
+    const manifest: TrashManifest = {
+      format: FORMAT,
+      run: run.run,
+      time,
+      keptFor: stores.keptFor,
+      action: type,
+      rule,
+      session,
+      bytes,
+      paths,
+      folders: foldersHolding(
+        paths.map(({ from }) => from),
+        run.folders ?? {},
+      ),
+    };
+    planned.unshift({
+      op: 'write',
+      path: `${entry}/${MANIFEST_FILE}`,
+      text: `${JSON.stringify(manifest)}\n`,
+      confidential: true,
+    });
+  }
+  const steps = planned.map((step) => (step.op === 'write' ? { ...step, digest: sha256(step.text) } : step));
+  const makes = unique(foldersWrittenIn(steps).flatMap(missingFolders));
+  const vacates = [...(action.vacate ?? [])];
+  return {
+    record: 'intent',
+    number,
+    time,
+    action: type,
+    rule,
+    reason,
+    session,
+    profile,
+    to,
+    bytes,
+    effect,
+    steps,
+    makes,
+    vacates,
+    undoes,
+  };
+}
+
+function directed(step: MoveStep, { steps }: Action, { profiles }: Stores): MoveStep {
+  const isInProfile = (path: string): boolean =>
+    profiles.some(({ store }) => isWithin(path, store.root) || isWithin(path, store.projects));
+  if (!isInProfile(step.to)) return step;
+  // No client loads a retired transcript, so a change in one was made before it was retired.
+  if (step.to.endsWith('.bak')) return { ...step, into: 'profile' };
+  const tree = treeAt(step.from);
+  const keepsMtime = steps.at(-1)?.op !== 'touch';
+  const was = {
+    bytes: tree ? treeBytes(tree) : 0,
+    changedAt: keepsMtime && tree?.files[0] ? tree.changedAt : undefined,
+  };
+  return { ...step, into: 'profile', was };
+}
+
+export function withoutUserText(intent: IntentRecord): IntentRecord {
+  return maskPlanNames({
+    ...intent,
+    steps: intent.steps.map((step) => (step.op === 'write' && step.confidential ? { ...step, text: '' } : step)),
+  });
+}
+
+export function foldersWrittenIn(steps: readonly JournalStep[]): string[] {
+  return unique(
+    steps
+      .flatMap((step) => (step.op === 'period' ? step.path : (destinationOf(step) ?? [])))
+      .map((path) => dirname(path)),
+  );
+}
+
+export function foldersChangedBy(steps: readonly JournalStep[]): string[] {
+  return unique(pathsChangedBy(steps).map((path) => dirname(path)));
+}
+
+function missingFolders(folder: string): string[] {
+  return folder === '/' || attempt(() => statusOf(folder)) ? [] : [...missingFolders(dirname(folder)), folder];
+}

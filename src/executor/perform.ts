@@ -1,0 +1,73 @@
+// One action, whole or not at all.
+import type { IntentRecord, JournalStep, RunRecord } from '../model/audit.js';
+import { errorMessage, isDiskFull } from '../model/errors.js';
+import type { ActionType, Result } from '../model/plan.js';
+import { destinationOf, type Guard, subjectOf, takesAway } from '../model/step.js';
+import { makeFolder } from '../system/disk.js';
+import { Conflict, InTheWay } from './conflict.js';
+import { diskCheck } from './disks.js';
+import { refuseLinks } from './evidence.js';
+import { checkGuard, type Scene } from './guards.js';
+import { foldersChangedBy, foldersWrittenIn } from './intent.js';
+import { exists } from './placing.js';
+import { rollBack } from './rollback.js';
+import { tasksOf } from './scratch.js';
+import { commit, draft, inspect, verify } from './steps.js';
+
+const DEPARTURES = new Set<ActionType>(['prune', 'retire', 'archive', 'sweep', 'relink']);
+
+export interface Performance extends Omit<Result, 'action'> {
+  /** `open`: it could not be taken back for now. It then gets no outcome in the log, and the next run tries. */
+  disk: 'untouched' | 'settled' | 'open';
+  diskFull?: boolean;
+}
+
+export function perform(intent: IntentRecord, guards: readonly Guard[], run: RunRecord, scene: Scene): Performance {
+  const tasks = tasksOf(intent, run.token);
+  const check = (wanted: (kind: Guard['check']) => boolean): void => {
+    for (const guard of guards) if (wanted(guard.check)) checkGuard(guard, scene);
+  };
+  let started: number | undefined;
+  try {
+    check((kind) => kind === 'exists');
+    checkWays(intent.steps);
+    const stamps = tasks.map(inspect);
+    started = 0;
+    foldersWrittenIn(intent.steps).forEach(makeFolder);
+    tasks.forEach(draft);
+
+    // Copying takes time, so what can change is looked at after it, and the quickest checks come last.
+    check((kind) => kind !== 'idle');
+    tasks.forEach((task, at) => verify(task, stamps[at]));
+    checkWays(intent.steps);
+    check((kind) => kind === 'idle');
+
+    for (const task of tasks) commit(task, stamps[started++]);
+    // A client that registers later than this no longer finds the session.
+    if (DEPARTURES.has(intent.action)) check((kind) => kind === 'idle');
+    return { outcome: 'done', disk: 'settled' };
+  } catch (cause) {
+    const detail = errorMessage(cause);
+    const ending = { outcome: cause instanceof Conflict ? 'skipped' : 'failed', detail } as const;
+    if (started === undefined) return { ...ending, disk: 'untouched' };
+    const diskFull = isDiskFull(cause);
+    try {
+      diskCheck(run)(intent);
+      const obstacle = rollBack(intent, tasks, cause instanceof InTheWay ? Math.max(0, started - 1) : started);
+      if (obstacle === undefined) return { ...ending, disk: 'settled', diskFull };
+      return { outcome: 'interrupted', detail: `${detail}; then ${obstacle}`, disk: 'settled', diskFull };
+    } catch (error) {
+      return { outcome: 'interrupted', detail: `${detail}; then ${errorMessage(error)}`, disk: 'open', diskFull };
+    }
+  }
+}
+
+function checkWays(steps: readonly JournalStep[]): void {
+  refuseLinks(foldersChangedBy(steps));
+  const vacated = new Set<string>();
+  for (const step of steps) {
+    const destination = destinationOf(step);
+    if (destination !== undefined && !vacated.has(destination) && exists(destination)) throw new InTheWay(destination);
+    if (takesAway(step)) vacated.add(subjectOf(step));
+  }
+}

@@ -1,0 +1,81 @@
+import { maskPlanNames, withPlanNames } from '../inventory/claude/plan-names.js';
+import type { LoggedAction, LoggedRun, OutcomeRecord } from '../model/audit.js';
+import { errorMessage } from '../model/errors.js';
+import type { Notice } from '../model/plan.js';
+import { whyUnplaced } from '../model/relocation.js';
+import { pathsChangedBy } from '../model/step.js';
+import { count } from '../model/units.js';
+import { runIds, unfinishedRuns } from '../state/audit-reader.js';
+import { AuditWriter } from '../state/audit-writer.js';
+import { syncFolder } from '../system/disk.js';
+import { diskCheck, Offline } from './disks.js';
+import { foldersChangedBy } from './intent.js';
+import { PathSet } from './path-set.js';
+import { clearDoomed, rollBack } from './rollback.js';
+import { tasksOf } from './scratch.js';
+
+export interface Recovery {
+  notices: Notice[];
+  /** The paths of actions that are still to be taken back. No other action may change them meanwhile. */
+  busy: PathSet;
+}
+
+/** Ends the runs that were cut short. What a failing or absent disk prevents is tried again by every later run. */
+export function recover(stateDir: string, relocate: (run: LoggedRun) => LoggedRun): Recovery {
+  const busy = new PathSet();
+  const messages = unfinishedRuns(stateDir).flatMap((run) => recoverRun(withPlanNames(relocate(run)), stateDir, busy));
+  return { notices: maskPlanNames(messages).map((message) => ({ kind: 'interrupted', message })), busy };
+}
+
+function recoverRun(run: LoggedRun, stateDir: string, busy: PathSet): string[] {
+  const log = AuditWriter.resume(stateDir, run);
+  const checkDisks = diskCheck(run);
+  const checkReach = (action: LoggedAction): void => {
+    const why = whyUnplaced(action);
+    if (why !== undefined) throw new Offline(why);
+    checkDisks(action);
+  };
+  const errors: unknown[] = [];
+  const outcomes: OutcomeRecord[] = [];
+  for (const action of run.actions.filter(({ result }) => !result).reverse()) {
+    const paths = pathsChangedBy(action.steps);
+    try {
+      if (paths.some(busy.overlaps)) throw new Offline('a later action has to be taken back first');
+      checkReach(action);
+      outcomes.push(takeBack(action, run.token));
+    } catch (error) {
+      errors.push(error);
+      busy.add(paths);
+    }
+  }
+  // Even with nothing to add: a killed run may have written its outcomes and not synced them.
+  log.append(maskPlanNames(outcomes));
+
+  for (const action of run.actions.filter(({ result }) => result?.outcome === 'done')) {
+    try {
+      checkReach(action);
+      new Set(clearDoomed(action, tasksOf(action, run.token))).forEach((folder) => syncFolder(folder));
+    } catch (error) {
+      errors.push(error);
+    }
+  }
+  if (errors.length === 0) log.append([{ record: 'end' }]);
+
+  // A disk may stay away for good, and that is not worth a line every night.
+  const isOldNews = outcomes.length === 0 && errors.every((error) => error instanceof Offline);
+  if (isOldNews && run.run !== runIds(stateDir).at(-1)) return [];
+  const takenBack = outcomes.filter(({ outcome }) => outcome === 'rolled-back');
+  return [
+    `Run ${run.run} was cut short. ${count(takenBack.length, 'unfinished action')} taken back.`,
+    ...outcomes.flatMap(({ outcome, detail = '' }) => (outcome === 'interrupted' ? `Left as it is: ${detail}.` : [])),
+    ...new Set(errors.map((error) => `Left for a later run: ${errorMessage(error)}.`)),
+  ];
+}
+
+function takeBack(action: LoggedAction, token: string): OutcomeRecord {
+  const { number, refused } = action;
+  if (refused !== undefined) return { record: 'outcome', number, outcome: 'skipped', detail: refused };
+  const detail = rollBack(action, tasksOf(action, token));
+  for (const folder of foldersChangedBy(action.steps)) syncFolder(folder);
+  return { record: 'outcome', number, outcome: detail === undefined ? 'rolled-back' : 'interrupted', detail };
+}

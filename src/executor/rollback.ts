@@ -1,0 +1,152 @@
+// Takes back an action that did not finish. It goes by what is on the disk, so it can itself be cut short and repeated.
+import { renameSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import type { IntentRecord } from '../model/audit.js';
+import { errorCode } from '../model/errors.js';
+import { treeBytes } from '../model/files.js';
+import { destinationOf, type MoveStep, subjectOf, takesAway } from '../model/step.js';
+import { makeFolder } from '../system/disk.js';
+import { Conflict } from './conflict.js';
+import { areOneFile, hasDigest, isContainedIn, refuseLinks, wholeTreeAt } from './evidence.js';
+import { foldersChangedBy } from './intent.js';
+import { changePeriod, writtenPeriod } from './period.js';
+import { exists, place, removeIfEmpty, removeTree } from './placing.js';
+import type { Task } from './scratch.js';
+
+/** A FAT disk keeps an mtime to two seconds. */
+const MTIME_SLACK = 2000;
+
+/**
+ * Reverts the first `started` tasks, and leaves no hidden file. Where newer work is in the way, it says so, and what
+ * the earlier steps brought stays, since that work may rest on it. Throws when the disk fails.
+ */
+export function rollBack(intent: IntentRecord, tasks: readonly Task[], started = tasks.length): string | undefined {
+  const obstacles: string[] = [];
+  for (const task of mayHaveRun(tasks.slice(0, started)).reverse()) {
+    const { step } = task;
+    if (obstacles.length > 0 && !(step.op === 'move' && step.into === 'trash')) continue;
+    try {
+      revert(task);
+    } catch (error) {
+      if (!(error instanceof Conflict)) throw error;
+      obstacles.push(error.message);
+    }
+  }
+  for (const task of tasks) {
+    if (exists(task.doomed)) obstacles.push(...bringToLight(task));
+    removeTree(task.draft);
+  }
+  removeIfEmpty(intent.makes);
+  return obstacles.length > 0 ? obstacles.join('; ') : undefined;
+}
+
+/** Only after the action is logged as done. Returns the folders that it changed. */
+export function clearDoomed(intent: IntentRecord, tasks: readonly Task[]): string[] {
+  const doomed = tasks.map((task) => task.doomed).filter(exists);
+  doomed.forEach(removeTree);
+  removeIfEmpty(intent.vacates);
+  return doomed.map((path) => dirname(path));
+}
+
+/** Until room was made for a step, what is at its destination is not its work. */
+function mayHaveRun(tasks: readonly Task[]): Task[] {
+  const stillTaken = new Set<string | undefined>();
+  return tasks.filter((task) => {
+    const hadRoom = !stillTaken.has(destinationOf(task.step));
+    if (takesAway(task.step) && !(hadRoom && hasTakenAway(task))) stillTaken.add(subjectOf(task.step));
+    return hadRoom;
+  });
+}
+
+function hasTakenAway({ step, doomed }: Task): boolean {
+  const subject = subjectOf(step);
+  if (!exists(subject)) return true;
+  if (exists(doomed)) return !areOneFile(doomed, subject);
+  // Half-way through a move, the same bytes are in both places.
+  return step.op === 'move' && exists(step.to) && !(isContainedIn(step.to, subject) && isContainedIn(subject, step.to));
+}
+
+function revert(task: Task): void {
+  const { step, draft, doomed } = task;
+  switch (step.op) {
+    case 'copy':
+      withdraw(step.to, draft, (path) => isContainedIn(path, step.from));
+      break;
+    case 'write':
+      withdraw(step.path, draft, (path) => hasDigest(path, step.digest));
+      break;
+    case 'move':
+      if (hasBeenUsed(step) && (exists(doomed) || !exists(draft))) throw new Conflict(`${step.to} has been used since`);
+      if (exists(doomed)) putBack(doomed, step.from);
+      if (!exists(step.from) && exists(step.to)) moveBack(step);
+      withdraw(step.to, draft, (path) => isContainedIn(path, step.from));
+      break;
+    case 'drop':
+    case 'erase':
+      if (exists(doomed)) putBack(doomed, step.path);
+      break;
+    case 'period':
+      if (writtenPeriod(step.path) === step.to) changePeriod({ ...step, from: step.to, to: step.from }, draft);
+      break;
+    case 'touch':
+  }
+}
+
+/** Such work must not go back into the trash, whose time may be up. */
+function hasBeenUsed({ to, was }: MoveStep): boolean {
+  const tree = was && wholeTreeAt(to);
+  if (!was || !tree) return false;
+  return treeBytes(tree) !== was.bytes || Math.abs(tree.changedAt - (was.changedAt ?? tree.changedAt)) > MTIME_SLACK;
+}
+
+function moveBack(step: MoveStep): void {
+  // Whatever a link leads to now, it is not what was moved, unless that lies where only sessionctl puts things.
+  if (step.into !== 'trash') refuseLinks(foldersChangedBy([step]));
+  if (step.was && !exists(dirname(step.from))) throw new Conflict(`${dirname(step.from)} is gone`);
+  makeFolder(dirname(step.from));
+  try {
+    place(step.to, step.from);
+  } catch (error) {
+    throw errorCode(error) === 'EXDEV' ? new Conflict(`${step.from} is gone, and ${step.to} stays`) : error;
+  }
+}
+
+/** By way of the hidden name, so that half a folder is never left under a real one. */
+function withdraw(path: string, draft: string, isRedundant: (path: string) => boolean): void {
+  if (!exists(path)) return;
+  // A draft that still waits was never placed.
+  if (exists(draft) && !areOneFile(draft, path)) return;
+  refuseLinks([dirname(path)]);
+  if (isRedundant(path)) {
+    removeTree(draft);
+    renameSync(path, draft);
+    // A client can write up to the instant of the rename.
+    if (isRedundant(draft)) {
+      removeTree(draft);
+      return;
+    }
+    place(draft, path);
+  }
+  throw new Conflict(`${path} holds work that is nowhere else`);
+}
+
+function putBack(doomed: string, path: string): void {
+  if (areOneFile(doomed, path)) removeTree(doomed);
+  else if (exists(path)) throw new Conflict(`${path} was made anew`);
+  else place(doomed, path);
+}
+
+/** For what could not be put back in its turn. It goes only if its bytes are elsewhere. */
+function bringToLight({ step, doomed }: Task): string[] {
+  const path = subjectOf(step);
+  const twin = step.op === 'drop' ? step.twin : destinationOf(step);
+  const isInLog = step.op === 'erase' && step.text !== undefined;
+  if (isInLog || isContainedIn(doomed, path) || (twin !== undefined && isContainedIn(doomed, twin))) {
+    removeTree(doomed);
+    return [];
+  }
+  // A session owns what is named `<id>.*`, and the built-in cleanup spares it.
+  const kept = exists(path) ? path + basename(doomed).replace(/^\.sessionctl(.*)\.old$/, '.kept$1') : path;
+  renameSync(doomed, kept);
+  return kept === path ? [] : [`what ${path} held before is in ${kept}`];
+}

@@ -1,0 +1,111 @@
+// The three phases of a step: `draft` writes only hidden files, `verify` only reads, `commit` only renames.
+import { lstatSync, lutimesSync, renameSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { errorCode } from '../model/errors.js';
+import { stampOf, treeBytes } from '../model/files.js';
+import { type MoveStep, subjectOf, takesAway } from '../model/step.js';
+import { writeDurably } from '../system/disk.js';
+import { Conflict } from './conflict.js';
+import { copyTree, copyVerified, tryHardLink } from './copying.js';
+import { hasDigest, isContainedIn, wholeTreeAt } from './evidence.js';
+import { changePeriod } from './period.js';
+import { exists, place, takeTo } from './placing.js';
+import type { Task } from './scratch.js';
+
+function stampAt(path: string): string | undefined {
+  const tree = wholeTreeAt(path);
+  return tree && stampOf(tree);
+}
+
+/** The stamp of what a step takes away, as it is before the step's other work. Undefined if it takes nothing. */
+export function inspect({ step }: Task): string | undefined {
+  if (!takesAway(step)) return undefined;
+  const path = subjectOf(step);
+  const tree = wholeTreeAt(path);
+  if (!tree && step.op === 'move') throw new Conflict(`${path} is gone`);
+  const stamp = tree && stampOf(tree);
+  const hasGrown = step.op === 'drop' && step.was && tree && treeBytes(tree) !== step.was.size;
+  if (hasGrown || ('stamp' in step && step.stamp !== undefined && step.stamp !== stamp))
+    throw new Conflict(`${path} has changed`);
+  return stamp;
+}
+
+export function draft({ step, draft }: Task): void {
+  if (step.op === 'write') writeDurably(draft, step.text);
+  else if (step.op === 'copy') {
+    if (!exists(step.from)) throw new Conflict(`${step.from} is gone`);
+    const isLinked = step.link === true && lstatSync(step.from).isFile() && tryHardLink(step.from, draft);
+    if (!isLinked) copyVerified(step.from, draft, step.prefix);
+  } else if (step.op === 'move' && lstatSync(step.from).dev !== lstatSync(dirname(step.to)).dev)
+    copyTree(step.from, draft);
+}
+
+export function verify({ step }: Task, stamp: string | undefined): void {
+  if (stamp === undefined) return;
+  if (step.op === 'drop' && !isContainedIn(step.path, step.twin)) {
+    const why = exists(step.twin) ? `holds something that ${step.twin} does not` : `stays, since ${step.twin} is gone`;
+    throw new Conflict(`${step.path} ${why}`);
+  }
+  const path = subjectOf(step);
+  if ('digest' in step && step.digest !== undefined && !hasDigest(path, step.digest))
+    throw new Conflict(`${path} has changed`);
+  expectStamp(path, stamp);
+}
+
+export function commit(task: Task, stamp: string | undefined): void {
+  const { step, draft, doomed } = task;
+  switch (step.op) {
+    case 'copy':
+      place(draft, step.to);
+      break;
+    case 'write':
+      place(draft, step.path);
+      break;
+    case 'move':
+      commitMove(step, task, stamp);
+      break;
+    case 'drop':
+    case 'erase':
+      if (stamp !== undefined) doom(step.path, doomed, stamp);
+      break;
+    case 'period':
+      changePeriod(step, draft);
+      break;
+    case 'touch':
+      touchTree(step.path);
+  }
+}
+
+function commitMove({ from, to, into, was }: MoveStep, { draft, doomed }: Task, stamp: string | undefined): void {
+  if (!exists(draft)) {
+    try {
+      (into === 'profile' ? place : takeTo)(from, to);
+      // From here on it is a client's to write to.
+      if (!was) expectStamp(to, stamp, from);
+      return;
+    } catch (error) {
+      // Two mounts of one device look alike until a rename is tried.
+      if (errorCode(error) !== 'EXDEV' || exists(to)) throw error;
+      copyTree(from, draft);
+    }
+  }
+  place(draft, to);
+  doom(from, doomed, stamp);
+}
+
+function doom(path: string, doomed: string, stamp: string | undefined): void {
+  renameSync(path, doomed);
+  expectStamp(doomed, stamp, path);
+}
+
+/** Checked again after a rename, since a client can write up to the instant of it. */
+function expectStamp(path: string, stamp: string | undefined, knownAs = path): void {
+  if (stampAt(path) !== stamp) throw new Conflict(`${knownAs} has changed`);
+}
+
+function touchTree(path: string): void {
+  const tree = wholeTreeAt(path);
+  const now = new Date();
+  for (const each of [...(tree?.files.map((file) => file.path) ?? []), ...(tree?.folders ?? [])])
+    lutimesSync(each, now, now);
+}

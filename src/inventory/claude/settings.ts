@@ -1,0 +1,100 @@
+// `cleanupPeriodDays` in Claude Code's settings files.
+import { accessSync, constants } from 'node:fs';
+import { dirname } from 'node:path';
+import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
+import { isRecord } from '../../model/collections.js';
+import { attempt, errorMessage } from '../../model/errors.js';
+import type { CleanupSetting } from '../../model/inventory.js';
+import type { Memory } from '../../model/memory.js';
+import { readSmallFile, realPathOf, statusOf } from '../../system/trees.js';
+import { DEFAULT_CLEANUP_DAYS } from './layout.js';
+
+const KEY = 'cleanupPeriodDays';
+
+export interface Period {
+  /** The value as the file spells it; null when the key is absent. */
+  written: string | null;
+  /** Undefined when the key is absent or invalid. */
+  days: number | undefined;
+  line: number | undefined;
+}
+
+/** Throws when the text is not a JSON object. It is taken as latin1, so that an edit keeps every other byte. */
+function parseSettings(text: string): Node {
+  const json = text.replace(/^\xEF\xBB\xBF/, '   ');
+  const root = isRecord(attempt((): unknown => JSON.parse(json))) ? parseTree(json) : undefined;
+  if (!root) throw new Error('it is not valid JSON');
+  // Of two equal keys, JSON.parse and so the client take the last.
+  return { ...root, children: root.children?.toReversed() };
+}
+
+export function periodIn(text: string): Period {
+  const node = findNodeAtLocation(parseSettings(text), [KEY]);
+  if (!node) return { written: null, days: undefined, line: undefined };
+  const value: unknown = node.value;
+  return {
+    written: text.slice(node.offset, node.offset + node.length),
+    days: typeof value === 'number' && Number.isInteger(value) && value >= 1 ? value : undefined,
+    line: text.slice(0, node.offset).split('\n').length,
+  };
+}
+
+/** Undefined when the file is missing. Throws when it cannot be read or is not valid JSON. */
+export function readPeriod(path: string): Period | undefined {
+  const text = readSmallFile(path)?.toString('latin1');
+  return text === undefined ? undefined : periodIn(text);
+}
+
+/** The text with the key set, or with it taken out for null. Adding and then removing it gives back the same bytes. */
+export function withPeriod(text: string, value: string | null): string {
+  const root = parseSettings(text);
+  const properties = root.children ?? [];
+  const node = findNodeAtLocation(root, [KEY]);
+  const splice = (start: number, end: number, insert = ''): string => text.slice(0, start) + insert + text.slice(end);
+  const endOf = (it: Node): number => it.offset + it.length;
+  if (node && value !== null) return splice(node.offset, endOf(node), value);
+  if (node?.parent) {
+    const at = properties.indexOf(node.parent);
+    const [next, previous] = [properties[at - 1], properties[at + 1]];
+    if (next) return splice(node.parent.offset, next.offset);
+    return splice(previous ? endOf(previous) : node.parent.offset, endOf(node.parent));
+  }
+  if (value === null) return text;
+  const first = properties.at(-1);
+  if (!first) return splice(root.offset + 1, root.offset + 1, `"${KEY}": ${value}`);
+  return splice(first.offset, first.offset, `"${KEY}": ${value},${text.slice(root.offset + 1, first.offset)}`);
+}
+
+export function readCleanupSetting(profileRoot: string, memory: Memory): CleanupSetting {
+  const path = realPathOf(`${profileRoot}/settings.json`);
+  const record = memory.record('cleanup', path);
+  const formerDays = typeof record.fields?.days === 'number' ? record.fields.days : undefined;
+  const base = { path, formerDays, recordPath: record.path };
+  try {
+    const period = readPeriod(path);
+    const written = period?.written ?? null;
+    const days = written === null ? DEFAULT_CLEANUP_DAYS : period?.days;
+    return { ...base, exists: period !== undefined, written, days, obstacle: obstacleAt(path) };
+  } catch (error) {
+    return { ...base, exists: true, written: null, days: undefined, obstacle: errorMessage(error) };
+  }
+}
+
+function obstacleAt(path: string): string | undefined {
+  const stats = statusOf(path);
+  if (stats?.isSymbolicLink()) return 'it is a link to a file that is missing';
+  // Root could write it anyway, but the mode says what its owner wants.
+  if (stats && ((stats.mode & 0o200) === 0 || !isWritable(path))) return 'it is read-only';
+  return isWritable(dirname(path)) ? undefined : 'its folder is read-only';
+}
+
+/** For a path that is missing, whether it could be made. */
+export function isWritable(path: string): boolean {
+  if (!attempt(() => statusOf(path))) return path !== '/' && isWritable(dirname(path));
+  return (
+    attempt(() => {
+      accessSync(path, constants.W_OK);
+      return true;
+    }) === true
+  );
+}

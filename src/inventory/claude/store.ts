@@ -1,0 +1,51 @@
+import { memoize } from '../../model/collections.js';
+import { attempt } from '../../model/errors.js';
+import type { Store } from '../../model/inventory.js';
+import { folderOf, lastSegment } from '../../model/paths.js';
+import { IN_PROJECT, withoutPlanOwner } from '../../model/session.js';
+import { deviceOf, realPathOf, statusOf } from '../../system/trees.js';
+
+const isLink = (path: string): boolean => attempt(() => statusOf(path))?.isSymbolicLink() === true;
+
+/**
+ * Where a link leads to a folder of the same name, as when profiles share their `file-history`. Any other link may lead
+ * into somebody's own files, and is not followed.
+ */
+export function sharedFolderAt(path: string): string | undefined {
+  const target = isLink(path) ? realPathOf(path) : path;
+  return target !== path && lastSegment(target) === lastSegment(path) ? target : undefined;
+}
+
+export function openStore(path: string, isVault = false): Store {
+  const root = realPathOf(path);
+  const store = absentStore(root, realPathOf(`${root}/projects`), isVault);
+  const isLinkedFolder = memoize(isLink);
+  const realTop = memoize((top: string) => sharedFolderAt(`${root}/${top}`));
+  const locate: Store['locate'] = (slot, folder) => {
+    const top = slot.slice(0, slot.indexOf('/'));
+    const plain = store.locate(slot, folder);
+    const shared = top === 'projects' || isVault ? undefined : realTop(top);
+    return shared === undefined ? plain : shared + plain.slice(`${root}/${top}`.length);
+  };
+  return {
+    ...store,
+    locate,
+    device: deviceOf(store.projects),
+    isLinked: (slot, folder) => isLinkedFolder(folderOf(locate(slot, folder))),
+  };
+}
+
+/** A store whose disk is not asked anything. */
+export function absentStore(root: string, projects = `${root}/projects`, isVault = false): Store {
+  return {
+    root,
+    projects,
+    device: -1,
+    locate(slot, folder) {
+      if (slot.startsWith(IN_PROJECT)) return `${projects}/${folder}/${slot.slice(IN_PROJECT.length)}`;
+      if (slot.startsWith('projects/')) return `${projects}${slot.slice('projects'.length)}`;
+      return `${root}/${isVault ? slot : withoutPlanOwner(slot)}`;
+    },
+    isLinked: () => false,
+  };
+}

@@ -1,0 +1,33 @@
+// The folder that the client gives each session outside its profile, for pasted images and the output of tasks.
+import { readdirSync } from 'node:fs';
+import { groupBy, once } from '../../model/collections.js';
+import { attempt } from '../../model/errors.js';
+import type { Leftover } from '../../model/inventory.js';
+import { LazyItem, realPathOf, statusOf } from '../../system/trees.js';
+import type { Pair } from '../vault/pairing.js';
+import { idNamedBy } from './layout.js';
+
+export const tempRootIn = (tempDir: string): string => `${realPathOf(tempDir)}/claude-${process.getuid?.() ?? 0}`;
+
+/** Anybody can make a name in the system's temp folder, so only real folders of this user are entered. */
+function isOwnFolder(path: string): boolean {
+  const stats = attempt(() => statusOf(path));
+  return stats?.isDirectory() === true && stats.uid === process.getuid?.();
+}
+
+const namesIn = (folder: string): string[] => (isOwnFolder(folder) && attempt(() => readdirSync(folder))) || [];
+
+/** All the profiles of a user share the root. A folder counts under the first profile that has its session. */
+export function listTempFolders(tempDir: string, pairs: readonly Pair[]): Leftover[] {
+  const byId = once(() => groupBy(pairs, ({ main }) => main.id));
+  const root = tempRootIn(tempDir);
+  return namesIn(root).flatMap((project) =>
+    namesIn(`${root}/${project}`).flatMap((id): Leftover | [] => {
+      const path = `${root}/${project}/${id}`;
+      if (idNamedBy(id) !== id || !isOwnFolder(path)) return [];
+      const item = new LazyItem(path, `temp/${project}/${id}`, 'temp', 'folder');
+      const profile = byId().get(id)?.[0].profile.name ?? 'default';
+      return { profile, area: 'temp', id, cache: false, needsWitness: true, item };
+    }),
+  );
+}

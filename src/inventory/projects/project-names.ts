@@ -1,0 +1,180 @@
+// A path is not an identity: this finds the project that a session is listed under, and its other names.
+import { dirname, join } from 'node:path';
+import { memoize, unique } from '../../model/collections.js';
+import type { Alias, Link, Memory, SeenNames } from '../../model/memory.js';
+import { isWithin, lastSegment } from '../../model/paths.js';
+import type { DirectoryState, Facts, Session } from '../../model/session.js';
+import { encodeProject } from '../claude/layout.js';
+import type { Directories } from './directories.js';
+import { RemovedWorktrees } from './removed-worktrees.js';
+import { Worktrees } from './worktrees.js';
+
+const ANY_HOME = /^(?:(?:\/var)?\/home|\/Users|[A-Za-z]:\/Users)\/[^/]+|^\/root(?=\/|$)/;
+
+/** An encoded path starts with the root or a drive. Any other name came from `CLAUDE_CODE_PROJECT_DIR_NAME`. */
+const ENCODED_PATH = /^(?:-|[A-Za-z]--)/;
+
+type Whereabouts = Pick<Facts, 'cwd' | 'relocations' | 'worktrees' | 'branch' | 'lastActive'>;
+
+export type Place = Pick<
+  Session,
+  'cwd' | 'project' | 'formerProjects' | 'otherPaths' | 'projectHere' | 'inNamedFolder' | 'directory' | 'missingSince'
+>;
+
+export class ProjectNames {
+  private readonly worktrees: Worktrees;
+  private readonly links: readonly Link[];
+  private readonly homes: readonly string[];
+  private readonly removed: RemovedWorktrees;
+  readonly projectOf: (cwd: string) => string;
+
+  /** Links are looked for at the folders that rules name. `cwds` gives those of all sessions, once they are read. */
+  constructor(
+    private readonly directories: Directories,
+    private readonly memory: Memory,
+    namedFolders: readonly string[],
+    cwds: () => readonly string[],
+  ) {
+    const { links, worktrees, homes } = memory.observations.names;
+    this.links = distinct([...links, ...namedFolders.flatMap((folder) => directories.linksAt(folder))]);
+    this.homes = unique([...homes, directories.home]);
+    this.worktrees = new Worktrees(directories, worktrees);
+    this.projectOf = this.worktrees.projectOf;
+    this.removed = new RemovedWorktrees(directories, () => [
+      ...cwds(),
+      ...[...memory.aliases.values()].map(({ project }) => project),
+      ...worktrees.map(({ repository }) => repository),
+    ]);
+  }
+
+  /** What this scan and earlier runs have seen, for the runs to come. */
+  seen(): SeenNames {
+    const worktrees = distinct([...this.memory.observations.names.worktrees, ...this.worktrees.found]);
+    return { links: this.links, worktrees, homes: this.homes };
+  }
+
+  /** `folder` is the one under `projects/` that holds the transcript. */
+  placeOf(id: string, folder: string, facts: Whereabouts): Place {
+    const alias = this.memory.aliases.get(id);
+    const recorded = [facts.cwd ?? [], facts.relocations ?? []].flat();
+    const filed = this.filedUnder(recorded, alias, folder);
+    const cwd = filed.at(-1);
+    if (cwd === undefined) return { project: undefined, directory: 'unknown', missingSince: undefined };
+
+    const project = this.projectOf(cwd);
+    const projects = unique(filed.map(this.projectOf));
+    const state = this.stateOfProject(cwd, facts);
+    const inNamedFolder = !ENCODED_PATH.test(folder);
+    const names = unique(
+      [
+        ...recorded,
+        ...(alias ? [alias.project, ...alias.former] : []),
+        ...(facts.worktrees ?? []).map(({ repository }) => repository),
+        // One that was moved or forked into another project's folder lives on there.
+        ...(state === 'deleted' && encodeProject(cwd) !== folder ? this.directories.foldersNamed(folder) : []),
+        ...filed.flatMap((it) => this.suspectedRepositories(it, facts)),
+      ].flatMap(this.namesOf),
+    );
+    // The client resumes what is in a folder with a chosen name from any working directory.
+    const mayLiveOn = (): boolean =>
+      inNamedFolder ||
+      filed.some((it) => this.stateOfProject(it, facts) !== 'deleted') ||
+      names.some((name) =>
+        ['present', 'unreachable'].includes(this.stateOf(this.directories.resolveProject(name), facts)),
+      );
+    const directory = state === 'deleted' && mayLiveOn() ? 'unknown' : state;
+    const { observations, now } = this.memory;
+    const here = state === 'present' ? undefined : this.inThisHome(project);
+    return {
+      cwd,
+      project,
+      formerProjects: unlessEmpty(projects.filter((it) => it !== project)),
+      otherPaths: unlessEmpty(names.filter((it) => it !== project)),
+      projectHere: here !== undefined && this.directories.examine(here).state === 'present' ? here : undefined,
+      inNamedFolder,
+      directory,
+      missingSince:
+        directory === 'deleted' ? Math.max(...projects.map((it) => observations.missingSince[it] ?? now)) : undefined,
+    };
+  }
+
+  /** The working directories that the client filed a session under, in order. A `relink` replaces the last of them. */
+  private filedUnder(recorded: readonly string[], alias: Alias | undefined, folder: string): readonly string[] {
+    const last = recorded.at(-1);
+    if (alias === undefined) return recorded;
+    if (last === undefined) return [alias.project];
+    const hasMovedSince =
+      recorded.length > 1 && folder === encodeProject(last) && this.directories.examine(last).state === 'present';
+    if (hasMovedSince) return recorded;
+    return [...recorded.filter((cwd) => this.projectOf(cwd) !== this.projectOf(last)), alias.project];
+  }
+
+  private stateOf(path: string, { lastActive }: Whereabouts): DirectoryState {
+    return this.directories.stateFor(this.directories.examine(path), lastActive);
+  }
+
+  /** By the recorded spelling where that is the project's, since a dangling link on the way is no deletion. */
+  private stateOfProject(cwd: string, facts: Whereabouts): DirectoryState {
+    const project = this.projectOf(cwd);
+    return this.stateOf(project === this.directories.resolveProject(cwd) ? cwd : project, facts);
+  }
+
+  private suspectedRepositories(cwd: string, facts: Whereabouts): string[] {
+    const isDeleted = this.stateOfProject(cwd, facts) === 'deleted';
+    return isDeleted ? this.suspectsFor(this.projectOf(cwd))(facts.branch) : [];
+  }
+
+  private readonly suspectsFor = memoize((deleted: string) =>
+    memoize((branch: string | undefined): string[] => {
+      const seen = this.worktrees.around(deleted);
+      if (seen.some(({ repository }) => this.directories.examine(repository).state !== 'deleted')) return [];
+      // The repository that an earlier run saw may have been renamed since.
+      const byGit = this.removed.byGit(deleted, branch);
+      return byGit.length > 0 || seen.length > 0 ? byGit : this.removed.byName(deleted, branch);
+    }),
+  );
+
+  /** Every path that a rule may use for a working directory. */
+  private readonly namesOf = memoize((cwd: string): string[] => {
+    const { resolveProject } = this.directories;
+    const paths = [cwd.normalize('NFC'), resolveProject(cwd), this.projectOf(cwd)];
+    const inRepositories = paths.flatMap((folder) =>
+      this.worktrees
+        .around(folder)
+        .flatMap(({ path, repository }) => [repository, repository + folder.slice(path.length)]),
+    );
+    const recorded = [...paths, ...inRepositories];
+    const local = [...recorded, ...recorded.flatMap((path) => this.inThisHome(path) ?? [])];
+    const linked = local.flatMap((path) => this.throughLinks(path));
+    const names = [...local, ...linked, ...linked.flatMap((path) => this.inThisHome(path) ?? [])];
+    return unique([...names, ...names.map(resolveProject)]);
+  });
+
+  /** A rule's own path is resolved, so each link is also spelled from the real place of its folder. */
+  private throughLinks(folder: string): string[] {
+    return this.links
+      .filter(({ target }) => isWithin(folder, target))
+      .flatMap(({ path, target }) =>
+        [path, join(this.directories.resolveProject(dirname(path)), lastSegment(path))].map(
+          (link) => link + folder.slice(target.length),
+        ),
+      );
+  }
+
+  /** The same path under this home, for one under another machine's home or under a former one. */
+  private inThisHome(recorded: string): string | undefined {
+    const { home } = this.directories;
+    if (isWithin(recorded, home)) return undefined;
+    const path = recorded.startsWith('/') ? recorded : recorded.replaceAll('\\', '/');
+    const other = this.homes.find((it) => isWithin(path, it)) ?? ANY_HOME.exec(path)?.[0];
+    return other === undefined ? undefined : home + path.slice(other.length);
+  }
+}
+
+function distinct<T>(values: readonly T[]): T[] {
+  return [...new Map(values.map((value) => [JSON.stringify(value), value])).values()];
+}
+
+function unlessEmpty(paths: string[]): string[] | undefined {
+  return paths.length > 0 ? paths : undefined;
+}

@@ -1,0 +1,34 @@
+import { scanTranscript } from '../claude/transcript/continuation.js';
+import { findDamage } from '../claude/transcript/damage.js';
+import { searchFiles } from '../claude/transcript/search.js';
+import { pagesWithClues } from '../secrets/pages.js';
+
+/** The work that can be spread over threads. Inputs and results are plain data. */
+const JOBS = { scan: scanTranscript, damage: findDamage, search: searchFiles, secrets: pagesWithClues };
+
+export type JobName = keyof typeof JOBS;
+export type InputOf<N extends JobName> = Parameters<(typeof JOBS)[N]>[0];
+export type ResultOf<N extends JobName> = ReturnType<(typeof JOBS)[N]>;
+
+export interface Batch<N extends JobName = JobName> {
+  job: N;
+  inputs: readonly InputOf<N>[];
+  /** Shared by all threads: the index of the next input that nobody has taken. */
+  next: Int32Array;
+}
+
+/** Does inputs until none is left, and returns its results with their indexes. */
+export function work<N extends JobName>(
+  { job, inputs, next }: Batch<N>,
+  onTake?: (index: number) => void,
+): [number, ResultOf<N>][] {
+  const run = JOBS[job] as (input: InputOf<N>) => ResultOf<N>;
+  const results: [number, ResultOf<N>][] = [];
+  for (;;) {
+    const index = Atomics.add(next, 0, 1);
+    const input = inputs[index];
+    if (input === undefined) return results;
+    onTake?.(index);
+    results.push([index, run(input)]);
+  }
+}

@@ -1,0 +1,32 @@
+// What something else has deleted from the vault. A note outlives its transcript, and the state folder the vault.
+import { readdirSync } from 'node:fs';
+import { attempt } from '../../model/errors.js';
+import type { Inventory } from '../../model/inventory.js';
+import type { LastCopies } from '../../model/last-copy.js';
+import { fileAt } from '../../system/trees.js';
+import { idNamedBy } from '../claude/layout.js';
+
+export interface LostArchive {
+  id: string;
+  note: string;
+}
+
+export function lostArchivesIn({ vault, profiles, sessions }: Inventory): LostArchive[] {
+  if (!vault.online) return [];
+  const known = new Set(sessions.map(({ id }) => id));
+  return profiles.flatMap(({ vault: { root }, blindSpots }) => {
+    const names = blindSpots.length > 0 ? [] : (attempt(() => readdirSync(`${root}/archived`)) ?? []);
+    return names.flatMap((name) => {
+      const id = idNamedBy(name);
+      return id === undefined || known.has(id) || name !== `${id}.json` ? [] : { id, note: `${root}/archived/${name}` };
+    });
+  });
+}
+
+/** The ids that are gone without a note to show for it. A note that went from a part that stands was deleted on purpose. */
+export function lostLastCopies({ vault, profiles, sessions, formerVaults }: Inventory, { byId }: LastCopies): string[] {
+  if (!vault.online || formerVaults.length > 0 || profiles.some(({ blindSpots }) => blindSpots.length > 0)) return [];
+  const known = new Set(sessions.map(({ id }) => id));
+  const labels = new Set(profiles.flatMap(({ vaultLabel }) => attempt(() => fileAt(vaultLabel.path))?.mtimeMs ?? []));
+  return [...byId].flatMap(([id, { labelledAt = NaN }]) => (known.has(id) || labels.has(labelledAt) ? [] : id));
+}

@@ -1,0 +1,82 @@
+// Joins each session's files in its profile with those in the vault.
+import { groupBy } from '../../model/collections.js';
+import { attempt } from '../../model/errors.js';
+import { holdsAll, isRewrite } from '../../model/files.js';
+import type { Probes, Profile } from '../../model/inventory.js';
+import { folderOf, lastSegment } from '../../model/paths.js';
+import type { Item, Standing } from '../../model/session.js';
+import type { ListedCopy } from '../claude/listing.js';
+import { holdsGoodLinesOf } from '../compare.js';
+
+export interface Pair {
+  profile: Profile;
+  standing: Standing;
+  inProfile: ListedCopy | undefined;
+  inVault: ListedCopy | undefined;
+  /** The one that holds the history. */
+  main: ListedCopy;
+}
+
+export function pairCopies(
+  profile: Profile,
+  inProfile: readonly ListedCopy[],
+  inVault: readonly ListedCopy[],
+  compare: Probes['compare'],
+): Pair[] {
+  const place = ({ folder, id }: ListedCopy): string => `${folder}/${id}`;
+  const unpaired = new Map(inVault.map((copy) => [place(copy), copy]));
+  const pairs = inProfile.map((copy): Pair => {
+    const safe = unpaired.get(place(copy));
+    unpaired.delete(place(copy));
+    return pairOf(profile, copy, safe, compare);
+  });
+  const isInSight = profile.availability === 'online' && profile.blindSpots.length === 0;
+  const lacksSafetyCopy = (pair: Pair): boolean => isInSight && unpaired.size > 0 && !pair.inVault;
+  const candidates = groupBy(pairs.filter(lacksSafetyCopy), ({ main }) => main.id);
+  for (const safe of unpaired.values()) {
+    // The client moves a transcript to another project folder on /cd, and on entering or leaving a worktree.
+    const successor = candidates.get(safe.id)?.find(lacksSafetyCopy);
+    const moved = successor && pairOf(profile, successor.main, inSlotsOf(successor.main, safe), compare);
+    if (successor && moved?.standing === 'present') successor.inVault = moved.inVault;
+    else {
+      const standing = isArchived(safe) ? 'archived' : isInSight ? 'vanished' : 'waiting';
+      pairs.push({ profile, standing, inProfile: undefined, inVault: safe, main: safe });
+    }
+  }
+  return pairs;
+}
+
+function pairOf(profile: Profile, copy: ListedCopy, safe: ListedCopy | undefined, compare: Probes['compare']): Pair {
+  const present: Pair = { profile, standing: 'present', inProfile: copy, inVault: safe, main: copy };
+  if (!safe) return present;
+  const comparison = compare(copy.transcript, safe.transcript);
+  if (holdsAll(comparison)) return present;
+  // Damage to the safety copy must not make a stub of the original, which a restore would then replace.
+  if (comparison.relation === 'diverged' && isOnlyDamaged(safe, copy))
+    return { ...present, inVault: { ...safe, isDamaged: true } };
+  if (isRewrite(comparison) && !isArchived(safe)) return present;
+  // Where the profile's transcript lacks part of the vault's, the client has started afresh, or it was cut short.
+  return { ...present, standing: isArchived(safe) ? 'archived' : 'vanished', main: safe };
+}
+
+/** A slot tells whether an item lies beside the transcript, which changes for those that stay when that moves. */
+function inSlotsOf(moved: ListedCopy, safe: ListedCopy): ListedCopy {
+  const isInProjects = ({ slot }: Item): boolean => slot.startsWith('projects/');
+  const placeOf = ({ path }: Item): string => `${lastSegment(folderOf(path))}/${lastSegment(path)}`;
+  const originals = new Map(moved.items.filter(isInProjects).map((item) => [placeOf(item), item]));
+  const items = safe.items.map((item): Item => {
+    const unmoved = isInProjects(item) ? originals.get(placeOf(item)) : undefined;
+    if (!unmoved) return item;
+    const { path, role, files, folders, changedAt, problem } = item;
+    return { slot: unmoved.slot, path, role, files, folders, changedAt, problem };
+  });
+  return { ...safe, items };
+}
+
+function isOnlyDamaged(safe: ListedCopy, original: ListedCopy): boolean {
+  return !isArchived(safe) && attempt(() => holdsGoodLinesOf(original.transcript, safe.transcript)) === true;
+}
+
+function isArchived(copy: ListedCopy): boolean {
+  return copy.items.some((item) => item.role === 'note');
+}

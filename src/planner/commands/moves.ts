@@ -1,0 +1,39 @@
+import { placedIn, plannedStamp } from '../../actions/copies/files.js';
+import { arrivalsAt, discard } from '../../actions/copies/merge.js';
+import type { Tree } from '../../model/files.js';
+import type { Probes, Store } from '../../model/inventory.js';
+import { type Copy, IN_PROJECT, type Item } from '../../model/session.js';
+import type { MoveStep, Step } from '../../model/step.js';
+
+/** Moves a tree whole. Where its new place is taken, moves the files that have no namesake there. */
+export function moveInto(
+  tree: Tree,
+  to: string,
+  isTaken: (path: string) => boolean,
+): { steps: MoveStep[]; isWhole: boolean } {
+  if (!isTaken(to)) return { steps: [{ op: 'move', from: tree.path, to, stamp: plannedStamp(tree) }], isWhole: true };
+  const steps = tree.files
+    .map((file): MoveStep => ({
+      op: 'move',
+      from: file.path,
+      to: to + file.path.slice(tree.path.length),
+      stamp: plannedStamp({ files: [file] }),
+    }))
+    .filter((step) => !isTaken(step.to));
+  return { steps, isWhole: steps.length === tree.files.length };
+}
+
+/** What has to move for a copy to be in another project folder. The transcript comes last. */
+export function itemsToMove(copy: Copy | undefined, folder: string): Item[] {
+  return copy && copy.folder !== folder ? copy.items.filter(({ slot }) => slot.startsWith(IN_PROJECT)).reverse() : [];
+}
+
+/** Moves a safety copy to another project folder. Where the session got there first, the vault may have it again. */
+export function moveSafetyCopy(copy: Copy | undefined, vault: Store, folder: string, probes: Probes): Step[] {
+  return itemsToMove(copy, folder).flatMap((item) => [
+    ...moveInto(item, vault.locate(item.slot, folder), (path) => probes.treeAt(path) !== undefined).steps,
+    ...arrivalsAt({ store: vault, folder, files: new Map() }, placedIn([item]), probes).flatMap(
+      ({ file, existing, fate }) => (fate === 'held' ? discard(file, existing, probes) : []),
+    ),
+  ]);
+}

@@ -1,0 +1,145 @@
+// `sessionctl clear` and `sessionctl prune`
+import { Survivors } from '../../actions/copies/survivors.js';
+import { clockNotices, emptyingOf, isClockInDoubt } from '../../actions/expiry.js';
+import { Remover } from '../../actions/removal.js';
+import { planSweeps, type Sweep } from '../../actions/sweep.js';
+import { groupBy, unique } from '../../model/collections.js';
+import { holdsAll } from '../../model/files.js';
+import type { Inventory, Leftover } from '../../model/inventory.js';
+import type { Action, Hold, Notice, Work } from '../../model/plan.js';
+import { mainCopy, type Session, shortId } from '../../model/session.js';
+import { holdOn, obstacleTo } from '../../rules/holds.js';
+import { selectRetained } from '../../rules/retain.js';
+import { isPartlyHidden, type Setting, worldOf } from '../../rules/world.js';
+import { type TrashedSession, trashedSessions } from './trashed.js';
+
+export interface Choice {
+  session: Session;
+  reason: string;
+}
+
+export interface RemovalRequest {
+  choices: readonly Choice[];
+  /** A person picked each session, so that only a running client holds it. */
+  picked: boolean;
+  permanent: boolean;
+  ignorePolicy: boolean;
+  sweep?: Sweep;
+}
+
+/** A session that was chosen and stays. */
+export interface Spared {
+  session: Session;
+  cause: Hold | 'retained';
+  reason: string;
+}
+
+export interface Removals extends Work {
+  going: Choice[];
+  spared: Spared[];
+}
+
+const UNSWEPT: Notice = {
+  kind: 'unswept',
+  message: 'A profile or the vault is offline or unreadable and may hide sessions, so nothing counts as a trace.',
+};
+
+export function planRemovals(request: RemovalRequest, setting: Setting): Removals {
+  const { choices, picked, ignorePolicy, sweep } = request;
+  const { inventory } = setting;
+  // A wrong clock makes every session old, so only what a person picked may then go for good.
+  const permanent = request.permanent && (picked || !isClockInDoubt(setting));
+  const retained = ignorePolicy ? new Map<Session, string>() : retainingRules(choices, setting);
+  const spared = choices.flatMap(({ session }): Spared | [] => {
+    const held = picked ? obstacleTo(session) : holdOn(session, setting);
+    if (held) return { session, cause: held.hold, reason: held.reason };
+    const rule = retained.get(session);
+    return rule === undefined ? [] : { session, cause: 'retained', reason: `the rule "${rule}" retains it` };
+  });
+  const kept = new Set(spared.map(({ session }) => session));
+  const going = choices.filter(({ session }) => !kept.has(session));
+  const sessions = new Set(going.map(({ session }) => session));
+  const staying = inventory.sessions.filter((session) => !sessions.has(session));
+  const survivors = new Survivors(staying);
+  const remover = new Remover(inventory, survivors, [...sessions]);
+  const prunes = going.map(({ session, reason }) =>
+    remover.remove({ type: 'prune', rule: null, reason, session, permanent }),
+  );
+  // Nobody has seen a list of these, and what selected the session was not true of them.
+  const unseen = permanent && !picked ? trashedWithOtherWork([...sessions], inventory) : [];
+  return {
+    going,
+    spared,
+    actions: [
+      ...prunes,
+      ...(permanent ? trashedCopies(prunes, unseen, setting) : []),
+      ...planSweeps(sweep ? [sweep] : [], setting, survivors, remover.taken),
+    ],
+    notices: [
+      ...(request.permanent && !permanent ? clockNotices(setting) : []),
+      ...remover.notices,
+      ...unseen.map(stillTrashedNotice),
+      ...(sweep && isPartlyHidden(inventory) ? [UNSWEPT] : []),
+      ...(permanent ? whatRemains([...sessions], staying, remover.taken, setting) : []),
+    ],
+  };
+}
+
+function retainingRules(choices: readonly Choice[], setting: Setting): Map<Session, string> {
+  // A copy that is chosen too is nobody's backup.
+  const world = worldOf(setting, setting.inventory.sessions, new Set(choices.map(({ session }) => session.key)));
+  const selections = setting.policy.rules.flatMap((rule) =>
+    rule.action === 'retain' ? selectRetained(rule, world) : [],
+  );
+  return new Map(selections.toReversed().map(({ session, rule }) => [session, rule.name]));
+}
+
+function trashedWithOtherWork(going: readonly Session[], inventory: Inventory): TrashedSession[] {
+  const byId = groupBy(going, ({ id }) => id);
+  return trashedSessions(inventory).filter(({ id, transcript }) =>
+    byId.get(id)?.every((session) => !holdsAll(inventory.probes.compare(mainCopy(session).transcript, transcript))),
+  );
+}
+
+function stillTrashedNotice({ id, profile }: TrashedSession): Notice {
+  const message = `A copy of ${shortId(id)} from ${profile} has other work, and remains in the trash. To delete it: sessionctl trash empty --session ${id}`;
+  return { kind: 'remains', session: id, profile, message };
+}
+
+function trashedCopies(prunes: readonly Action[], spared: readonly TrashedSession[], { inventory }: Setting): Action[] {
+  const byId = groupBy(prunes, ({ session }) => session?.id);
+  const staying = new Set(spared.map(({ entry }) => entry.folder));
+  return inventory.trash.entries().flatMap((entry) => {
+    const needs = entry.session && !staying.has(entry.folder) ? byId.get(entry.session.id) : undefined;
+    return needs ? { ...emptyingOf(entry, 'its session is deleted for good'), needs: [...needs] } : [];
+  });
+}
+
+function whatRemains(
+  gone: readonly Session[],
+  staying: readonly Session[],
+  taken: ReadonlySet<string>,
+  { inventory }: Setting,
+): Notice[] {
+  const ids = new Set(gone.map(({ id }) => id));
+  const isLeft = ({ id, item }: Leftover): boolean => id !== undefined && ids.has(id) && !taken.has(item.path);
+  const histories = inventory.profiles.flatMap(({ primary, store, availability }) => {
+    const isUsed = availability === 'online' && gone.some(({ profile }) => profile === primary);
+    return isUsed
+      ? ['history.jsonl', 'paste-cache'].flatMap((name) => inventory.probes.treeAt(`${store.root}/${name}`)?.path ?? [])
+      : [];
+  });
+  const messages = [
+    ...staying.flatMap(({ id, profile }) =>
+      ids.has(id) ? `A copy of ${shortId(id)} remains in the profile ${profile}.` : [],
+    ),
+    ...inventory.leftovers.filter(isLeft).map(({ item }) => `${item.path} remains.`),
+    ...inventory.profiles.flatMap(({ name, availability }) =>
+      availability === 'offline' ? `The profile ${name} is offline, and may hold a copy.` : [],
+    ),
+    ...(inventory.vault.online ? [] : ['The vault is offline, and may hold a copy.']),
+    ...unique(histories).map((path) => `What was typed or pasted may remain in ${path}.`),
+    'Deleting is not erasing, and forks and backups keep their own copies. Rotate any secret that a session saw.',
+  ];
+  return gone.length === 0 ? [] : messages.map((message) => ({ kind: 'remains', message }));
+}

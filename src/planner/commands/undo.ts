@@ -1,0 +1,262 @@
+// `sessionctl undo`. Each logged step has an inverse, and no step overwrites, so the executor finds the conflicts.
+import { cleanupTimeOf, daysInForce, daysInForceWith, NEVER_DAYS } from '../../actions/cleanup-period.js';
+import { expiresSoon, touchSteps } from '../../actions/copies/freshness.js';
+import { unmirrorSteps } from '../../actions/vault.js';
+import type { JournalStep, LoggedAction, LoggedRun } from '../../model/audit.js';
+import { groupBy, sumBy } from '../../model/collections.js';
+import { stampOf, treeBytes } from '../../model/files.js';
+import type { Inventory } from '../../model/inventory.js';
+import { folderOf, isWithin } from '../../model/paths.js';
+import { type Action, type Notice, UPKEEP, type Work } from '../../model/plan.js';
+import { whyUnplaced } from '../../model/relocation.js';
+import type { Session } from '../../model/session.js';
+import { destinationOf, type Step, subjectOf, takesAway } from '../../model/step.js';
+import { count } from '../../model/units.js';
+import type { Setting } from '../../rules/world.js';
+import { trashedSessions } from './trashed.js';
+import { profileHolding, whyAway } from './whereabouts.js';
+
+export interface History {
+  run: LoggedRun;
+  /** The runs since. */
+  later: readonly LoggedRun[];
+}
+
+export const actionName = (run: LoggedRun, { number }: LoggedAction): string => `${run.run}.${number}`;
+const doneIn = (runs: readonly LoggedRun[]): LoggedAction[] =>
+  runs.flatMap(({ actions }) => actions.filter(({ result }) => result?.outcome === 'done'));
+
+/** All that a history's later runs need to have. */
+export function bearsOnEarlierRuns({ action, undoes, to }: LoggedAction): boolean {
+  return action === 'protect' || undoes !== undefined || to !== undefined;
+}
+
+/** The run's actions that were done and are not undone yet. */
+export function standingActions({ run, later }: History): LoggedAction[] {
+  const undone = new Set(doneIn(later).map(({ undoes }) => undoes));
+  return doneIn([run]).filter((action) => action.undoes === undefined && !undone.has(actionName(run, action)));
+}
+
+/** Whether a plain `undo` stops at this run. It never looks past a deletion for good, though it cannot undo it. */
+export function isWorthUndoing(history: History): boolean {
+  return standingActions(history).some(({ action }) => !UPKEEP.has(action));
+}
+
+export function planUndo(history: History, setting: Setting): Work {
+  const { inventory } = setting;
+  const { run } = history;
+  const standing = standingActions(history);
+  // Beside real work, upkeep stays: safety copies harm nothing and may be all that is left.
+  const isUpkeepOnly = doneIn([run]).every(({ action }) => UPKEEP.has(action));
+  const asked = standing.filter(({ action, profile }) => {
+    if (action === 'mark') return isNeedless(profile, history);
+    return isUpkeepOnly || (action !== 'protect' && action !== 'expire');
+  });
+  const lost = asked.filter(({ steps }) => steps.some(isIrreversible));
+  const byObstacle = groupBy(
+    asked.filter(({ steps }) => !steps.some(isIrreversible)),
+    (logged) => obstacleTo(logged, inventory),
+  );
+  const stillCopiedTo = new Set([...byObstacle].flatMap(([why, group]) => (why ? group.map(({ to }) => to) : [])));
+  const chosen = (byObstacle.get(undefined) ?? []).filter(
+    ({ action, profile }) => action !== 'mark' || !stillCopiedTo.has(profile),
+  );
+
+  const mirrored = mirroredSince(history, inventory);
+  const periods = periodsAfter(chosen, inventory);
+  const actions: Action[] = [];
+  for (const logged of chosen.toReversed()) {
+    const action = inverseOf(logged, run, mirrored, inventory);
+    action.steps.push(...refreshSteps(action, periods, setting));
+    // A profile stays a backup while a copy in it does.
+    if (logged.action === 'mark') action.needs = actions.filter(({ to }) => to === logged.profile);
+    actions.push(action);
+  }
+
+  const notice = (kind: Notice['kind'], { length }: readonly LoggedAction[], why: string): Notice => ({
+    kind,
+    message: `${count(length, 'action')} of run ${run.run} cannot be undone: ${why}.`,
+  });
+  const notices = [
+    ...(lost.length > 0 ? [notice('irreversible', lost, 'the files were deleted for good')] : []),
+    ...[...byObstacle].flatMap(([why, group]) => (why === undefined ? [] : notice('conflict', group, why))),
+    ...exposureNotices(periods, actions, setting),
+  ];
+  return { actions, notices };
+}
+
+/** The sessions whose safety copy this run or a later one made, by their transcript. An older one may be an archive. */
+function mirroredSince({ run, later }: History, { sessions }: Inventory): Map<string | undefined, Session> {
+  const made = new Set(
+    doneIn([run, ...later]).flatMap(({ steps }) => steps.flatMap((step) => destinationOf(step) ?? [])),
+  );
+  const mirrored = sessions.filter(({ inVault }) => inVault && made.has(inVault.transcript.path));
+  return new Map(mirrored.map((session) => [session.inProfile?.transcript.path, session]));
+}
+
+/** What can be told before the executor tries. */
+function obstacleTo(logged: LoggedAction, inventory: Inventory): string | undefined {
+  const { probes, trash } = inventory;
+  const moves = logged.steps.filter((step) => step.op === 'move');
+  const away = whyUnplaced(logged) ?? whyAway(pathsOf(logged), inventory);
+  if (away !== undefined) return away;
+  if (moves.some(({ to }) => isWithin(to, trash.root) && !probes.treeAt(to))) {
+    const isBack = trashedSessions(inventory).some(({ id }) => id === logged.session?.id);
+    return isBack
+      ? 'a later run put the session in the trash anew, so use "sessionctl restore"'
+      : 'the files have left the trash, by a restore or for good';
+  }
+  const problem = moves.map(({ to }) => probes.treeAt(to)?.problem).find((it) => it !== undefined);
+  if (problem !== undefined) return problem;
+  // Work that was done after a restore is nowhere else, and the trash expires.
+  const hasGrown = moves.some(({ from, to, stamp }) => {
+    const restored = isWithin(from, trash.root) ? probes.treeAt(to) : undefined;
+    return restored && stamp !== undefined && extentIn(stampOf(restored)) !== extentIn(stamp);
+  });
+  return hasGrown || hasGrownSinceVault(logged, inventory)
+    ? 'the session has changed since it was restored'
+    : undefined;
+}
+
+/** A hard link follows appends, so the executor would find all of a session that is in use again in the vault. */
+function hasGrownSinceVault({ action, steps, bytes }: LoggedAction, { probes }: Inventory): boolean {
+  if (action !== 'restore') return false;
+  const restored = steps.flatMap((step) => (step.op === 'copy' ? (probes.treeAt(step.to) ?? []) : []));
+  return sumBy(restored, treeBytes) > bytes;
+}
+
+/** A stamp's count of files and bytes. The rest of it changes when a restore touches the files. */
+function extentIn(stamp: string): string {
+  return stamp.split('-', 2).join('-');
+}
+
+function pathsOf({ steps }: Pick<LoggedAction, 'steps'>): string[] {
+  return steps.flatMap((step) => [subjectOf(step), destinationOf(step) ?? subjectOf(step)]);
+}
+
+function isIrreversible(step: JournalStep): boolean {
+  return step.op === 'erase' && step.text === undefined;
+}
+
+/** A profile's marker goes only if no later run has copied there. The vault's stay. */
+function isNeedless(profile: string | undefined, { later }: History): boolean {
+  const standingLater = later.flatMap((run) => standingActions({ run, later }));
+  return profile !== undefined && !standingLater.some(({ to }) => to === profile);
+}
+
+function inverseOf(
+  logged: LoggedAction,
+  run: LoggedRun,
+  mirrored: ReadonlyMap<string | undefined, Session>,
+  inventory: Inventory,
+): Action {
+  const { action, rule, session, profile, to, bytes } = logged;
+  // A forced handoff put another file in the place of a safety copy's twin. The next `apply` makes a true one.
+  const isUnmirroring = (step: JournalStep): boolean =>
+    action === 'handoff' && step.op === 'drop' && isWithin(step.path, inventory.vault.root);
+  const inverted = logged.steps.filter((step) => !isUnmirroring(step));
+  const steps = inverted.toReversed().flatMap((step) => invert(step, inventory));
+  const touched = new Set(pathsOf({ steps: inverted }));
+  // A safety copy made since would outlive its original, and pass for a vanished session.
+  const unmirror = steps.flatMap((step) => {
+    const leaving = step.op === 'copy' || step.op === 'write' ? undefined : mirrored.get(subjectOf(step));
+    return leaving?.inVault && !touched.has(leaving.inVault.transcript.path) ? unmirrorSteps(leaving, inventory) : [];
+  });
+  const returns = action === 'prune' || action === 'archive' || action === 'retire' || action === 'sweep';
+  return {
+    type: 'undo',
+    rule,
+    reason: `${action} in run ${run.run}`,
+    session: session ?? undefined,
+    profile,
+    to,
+    bytes,
+    effect: 'moved',
+    steps: [...unmirror, ...steps],
+    guards: session ? [{ check: 'idle', ids: [session.id] }] : [],
+    needs: [],
+    vacate: [...logged.makes, ...unmirror.map((step) => folderOf(subjectOf(step)))],
+    holds: !returns ? [] : session ? [session.id] : steps.flatMap((step) => (step.op === 'move' ? step.to : [])),
+    undoes: actionName(run, logged),
+  };
+}
+
+function invert(step: JournalStep, { probes, trash }: Inventory): Step[] {
+  switch (step.op) {
+    case 'copy':
+      return [{ op: 'drop', path: step.to, twin: step.from }];
+    case 'move': {
+      if (!isWithin(step.from, trash.root)) return [{ op: 'move', from: step.to, to: step.from }];
+      // What was restored goes back as a new entry, with all its time ahead of it.
+      const restored = probes.treeAt(step.to);
+      return [{ op: 'trash', path: step.to, stamp: restored && stampOf(restored) }];
+    }
+    case 'drop':
+      return [{ op: 'copy', from: step.twin, to: step.path, link: step.was?.linked, prefix: step.was }];
+    case 'erase':
+      return isWithin(step.path, trash.root) ? [] : [{ op: 'write', path: step.path, text: step.text ?? '' }];
+    case 'write':
+      return [{ op: 'erase', path: step.path, digest: step.digest }];
+    case 'period':
+      return [{ ...step, from: step.to, to: step.from }];
+    case 'touch':
+      return [];
+  }
+}
+
+/** By settings file. */
+function periodsAfter(undone: readonly LoggedAction[], { profiles }: Inventory): Map<string, number | undefined> {
+  const lowered = new Set(undone.flatMap(({ action, steps }) => (action === 'configure' ? steps.map(subjectOf) : [])));
+  return new Map(
+    profiles.map(({ cleanup }) => [
+      cleanup.path,
+      daysInForceWith(
+        cleanup,
+        lowered.has(cleanup.path) && cleanup.days === NEVER_DAYS ? cleanup.formerDays : cleanup.days,
+      ),
+    ]),
+  );
+}
+
+/** Sessions have aged since the period was raised, and the built-in cleanup has no trash. */
+function exposureNotices(
+  periods: ReadonlyMap<string, number | undefined>,
+  actions: readonly Action[],
+  { inventory, now }: Setting,
+): Notice[] {
+  const leaving = new Set(actions.flatMap(({ steps }) => steps.filter(takesAway).map(subjectOf)));
+  return inventory.profiles.flatMap(({ name, primary, cleanup }): Notice | [] => {
+    const days = periods.get(cleanup.path);
+    if (days === undefined || days === daysInForce(cleanup)) return [];
+    const exposed = inventory.sessions.filter(
+      (session) =>
+        session.profile === primary &&
+        !leaving.has(session.inProfile?.transcript.path ?? '') &&
+        cleanupTimeOf(session, days) < now,
+    );
+    const saved = exposed.filter(({ inVault }) => inVault).length;
+    const message =
+      `Claude Code's own cleanup in ${name} goes back to ${count(days, 'day')}, and will delete ${count(exposed.length, 'session')} when it next runs` +
+      `${saved > 0 ? ` (the vault has ${saved} of them)` : ', for good'}. ` +
+      `To prevent that, first raise cleanupPeriodDays in ${cleanup.path}.`;
+    return exposed.length === 0 ? [] : { kind: 'settings', profile: name, message };
+  });
+}
+
+/** What comes back must not fall to the built-in cleanup before its owner has seen it. */
+function refreshSteps(
+  { steps, holds = [] }: Action,
+  periods: ReadonlyMap<string, number | undefined>,
+  { inventory, now }: Setting,
+): Step[] {
+  const arriving = steps.flatMap((step) => {
+    if (holds.length === 0 || (step.op !== 'move' && step.op !== 'copy')) return [];
+    const profile = profileHolding(step.to, inventory);
+    return profile
+      ? { to: step.to, files: inventory.probes.treeAt(step.from)?.files ?? [], days: periods.get(profile.cleanup.path) }
+      : [];
+  });
+  return arriving.some(({ files, days }) => expiresSoon(files, days, now))
+    ? touchSteps(arriving.map(({ to }) => to))
+    : [];
+}

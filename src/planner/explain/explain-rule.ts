@@ -1,0 +1,57 @@
+// Why one rule takes or passes over one session.
+import type { ConditionResult, RuleResult } from '../../model/outputs/explain.js';
+import { isBudget, type Selector, type SessionRule } from '../../model/policy.js';
+import { isEmptyStub } from '../../model/session.js';
+import type { Judgement } from '../../rules/judge.js';
+import { passesOverScript } from '../../rules/retain.js';
+import { groupPhrase, sees } from '../../rules/selection.js';
+import { answerTo, conditionsOf, matches } from '../../rules/selectors.js';
+
+export function explainRule(rule: SessionRule, judgement: Judgement): RuleResult {
+  const { session, world, selections } = judgement;
+  const results = (selector: Selector): ConditionResult[] =>
+    conditionsOf(selector).map((condition) => {
+      const { key, matcher, wanted } = condition;
+      const answer = answerTo(condition, session, world);
+      const actual =
+        matcher.readsTranscript && session.unreadable !== undefined
+          ? 'the transcript cannot be read'
+          : matcher.actual(session, world);
+      return {
+        key,
+        wanted: matcher.describe(wanted),
+        answer: answer === undefined ? 'unknown' : answer ? 'yes' : 'no',
+        actual,
+      };
+    });
+  const selection = selections.find((claim) => claim.rule.name === rule.name);
+  return {
+    name: rule.name,
+    action: rule.action === 'handoff' ? `${rule.mode} to ${rule.to}` : rule.action,
+    selects: selection !== undefined,
+    match: rule.match.map(results),
+    except: rule.except.map(results),
+    note: (selection ? selection.rank : whyPassedOver(rule, judgement)) ?? null,
+  };
+}
+
+/** Undefined when the conditions say it all. */
+function whyPassedOver(rule: SessionRule, { session, world }: Judgement): string | undefined {
+  const isRetain = rule.action === 'retain';
+  const matching = rule.match.filter((selector) => matches(selector, session, world) ?? isRetain);
+  if (matching.length === 0 || rule.except.some((selector) => matches(selector, session, world))) return undefined;
+  if (isRetain) {
+    if (isEmptyStub(session)) return 'an empty session takes no place among the newest';
+    if (passesOverScript(rule, session)) return 'a scripted run takes no place among the newest';
+    return `not among the newest ${rule.last ?? 0} ${groupPhrase(rule.per)}`;
+  }
+  if (rule.action === 'handoff' && rule.to === session.profile) return 'it is there already';
+  if (!matching.some((selector) => sees(rule, selector, session, world))) {
+    return session.standing === 'archived' && !world.backups.has(session.profile)
+      ? 'it is archived, and only a removal with "archived: true" sees it'
+      : `${session.profile} is a backup, and only a rule that names that profile sees it`;
+  }
+  if (rule.except.some((selector) => matches(selector, session, world) === undefined))
+    return 'an exception may apply, and an unknown protects';
+  return isBudget(rule) ? 'within the budget' : undefined;
+}

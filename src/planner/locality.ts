@@ -1,0 +1,54 @@
+// Most rules judge a project by its own sessions, so a few verdicts seldom need the whole store.
+import { sumBy } from '../model/collections.js';
+import type { Inventory } from '../model/inventory.js';
+import type { Decision } from '../model/plan.js';
+import { isBudget, type Policy, type Rule, selectorsOf } from '../model/policy.js';
+import { bytesOf, type Session } from '../model/session.js';
+import { groupsOf } from '../rules/selection.js';
+import { decide } from './plan.js';
+
+function ranksAcrossProjects(rule: Rule): boolean {
+  if (rule.action === 'retain') return rule.last !== undefined && rule.per !== 'project';
+  return rule.action === 'prune' && isBudget(rule) && rule.per !== 'project';
+}
+
+/** Whether a verdict that was reached among the sessions of one project would be the same among all. */
+export function standsAmongAll({ session, verdict, selectedBy }: Decision, { rules }: Policy): boolean {
+  if (!rules.some(ranksAcrossProjects) || session.running) return true;
+  // Whether a backup counts can hang on a budget, and so can the hold on a session from the desktop app.
+  const retainsAlone = (rule: Rule): boolean =>
+    rule.action === 'retain' && !ranksAcrossProjects(rule) && !selectorsOf(rule).some(({ backedUpIn }) => backedUpIn);
+  return (
+    (verdict === 'retain' || verdict === 'held') &&
+    session.origin !== 'desktop' &&
+    rules.some((rule) => selectedBy.includes(rule.name) && retainsAlone(rule))
+  );
+}
+
+/** A budget that would hold even if every session were copied into every profile. */
+function isOutOfReach(rule: Rule, { sessions, profiles }: Inventory): boolean {
+  if (rule.action !== 'prune') return false;
+  const { maxCount = Infinity, maxSize, per } = rule;
+  const copies = per === 'all' ? profiles.length : 1;
+  return (
+    copies * sessions.length <= maxCount && (maxSize === undefined || copies * sumBy(sessions, bytesOf) <= maxSize)
+  );
+}
+
+/** As `decide` on the whole inventory, for the sessions with those keys. */
+export function decideSome(keys: ReadonlySet<string>, policy: Policy, inventory: Inventory, now: number): Decision[] {
+  const isWanted = ({ key }: Session): boolean => keys.has(key);
+  const ids = new Set(inventory.sessions.filter(isWanted).map(({ id }) => id));
+  const projects = new Set(
+    inventory.sessions.filter(({ id }) => ids.has(id)).flatMap((session) => groupsOf(session, 'project')),
+  );
+  const related = new Set(inventory.sessions.filter(({ project }) => projects.has(project)).map(({ id }) => id));
+  const among = (sessions: readonly Session[]): Decision[] =>
+    decide(policy, { ...inventory, sessions }, now).filter(({ session }) => isWanted(session));
+
+  const local = among(inventory.sessions.filter(({ id }) => related.has(id)));
+  const stands =
+    local.every((decision) => standsAmongAll(decision, policy)) ||
+    policy.rules.filter(ranksAcrossProjects).every((rule) => isOutOfReach(rule, inventory));
+  return stands ? local : among(inventory.sessions);
+}

@@ -1,0 +1,135 @@
+import { planTakeover } from '../actions/cleanup.js';
+import { copyingPlansOnce } from '../actions/copies/shared-plans.js';
+import { Survivors } from '../actions/copies/survivors.js';
+import { planExpiry } from '../actions/expiry.js';
+import { planMemoryMerges } from '../actions/rule-memory.js';
+import { planSweeps, type Sweep } from '../actions/sweep.js';
+import { planVault } from '../actions/vault.js';
+import { unique } from '../model/collections.js';
+import type { Inventory } from '../model/inventory.js';
+import type { Action, Decision, Plan, SessionRef } from '../model/plan.js';
+import { isBudget, isSessionRule, type Policy } from '../model/policy.js';
+import { reasonOf } from '../rules/judge.js';
+import { selectMatching } from '../rules/selection.js';
+import { type Setting, settingOf, worldOf } from '../rules/world.js';
+import { planDepartures } from './departures.js';
+import { planGroundwork } from './groundwork.js';
+import { withinLimits } from './limit.js';
+import { exceptionNotices, planNotices } from './notices.js';
+import { isStopped, type Limits, type Outcome, type Ruling, simulate } from './simulation.js';
+
+export interface PlanOptions {
+  /** Plan only this rule's actions. Every protection still holds. */
+  only?: string;
+  allowOverLimit?: boolean;
+}
+
+/** What the policy does to the inventory at the time `now`. It reads no clock and changes nothing. */
+export function plan(
+  policy: Policy,
+  inventory: Inventory,
+  now: number,
+  { only, allowOverLimit }: PlanOptions = {},
+): Plan {
+  const setting = settingOf(policy, inventory, now);
+  const outcome = simulate(setting, { only });
+  const whole = assemble(outcome, setting, { only });
+  const limited = allowOverLimit ? undefined : withinLimits(outcome, setting, only);
+  const allowed = limited?.overLimit.length ? assemble(limited.outcome, setting, { ...limited, only }) : whole;
+  return {
+    ...allowed,
+    now,
+    decisions: decisionsOf(outcome, inventory),
+    scope: { rule: only },
+    overLimit: limited?.overLimit ?? [],
+    blocked: allowed === whole ? [] : prunesMissingFrom(allowed.actions, whole.actions),
+    unusedRules: findUnused(outcome, whole.actions, setting).filter((name) => name === (only ?? name)),
+  };
+}
+
+/** The verdicts alone, without working out the actions. */
+export function decide(policy: Policy, inventory: Inventory, now: number): Decision[] {
+  return decisionsOf(simulate(settingOf(policy, inventory, now), {}), inventory);
+}
+
+function assemble(
+  outcome: Outcome,
+  setting: Setting,
+  { only, stopped }: Limits,
+): Pick<Plan, 'actions' | 'notices' | 'cleanup'> {
+  const { removed, remaining, copies } = outcome;
+  const survivors = new Survivors(remaining.map(({ session }) => session));
+  const takeover = planTakeover(setting, outcome, only);
+  const departures = planDepartures(outcome, survivors, setting, { only, stopped });
+  const sweeps: Sweep[] = [...setting.policy.rules.filter((rule) => rule.action === 'sweep'), ...takeover.sweeps];
+  const mayTidy = only === undefined;
+  const { protects, releases } = planVault(outcome, setting, only);
+  // The mistake that the limit has caught may be in a retain rule, so the safety copies stay too.
+  const reprieved = new Set(remaining.flatMap((it) => (isStopped(it, stopped) ? placeOf(it.session) : [])));
+  const actions = copyingPlansOnce([
+    ...takeover.actions,
+    ...copies,
+    ...planMemoryMerges([...removed, ...remaining], setting, only),
+    ...protects,
+    ...departures.actions,
+    ...(mayTidy ? releases.filter(({ session }) => !reprieved.has(placeOf(session))) : []),
+    ...planSweeps(
+      sweeps.filter(({ name }) => name === (only ?? name)),
+      setting,
+      survivors,
+      departures.taken,
+    ),
+  ]);
+  return {
+    // Expiry comes first, since it makes room for the rest.
+    actions: [
+      ...(mayTidy ? planExpiry(setting) : []),
+      ...planGroundwork(actions, setting, only !== undefined),
+      ...actions,
+    ],
+    notices: [...planNotices(remaining, setting), ...exceptionNotices(removed, setting), ...departures.notices],
+    cleanup: takeover.outlooks,
+  };
+}
+
+function placeOf(session: Pick<SessionRef, 'profile' | 'id'> | undefined): string {
+  return `${session?.profile ?? ''}/${session?.id ?? ''}`;
+}
+
+function prunesMissingFrom(allowed: readonly Action[], whole: readonly Action[]): Action[] {
+  const pruned = new Set(allowed.flatMap(({ type, session }) => (type === 'prune' ? placeOf(session) : [])));
+  return whole.filter(({ type, session }) => type === 'prune' && !pruned.has(placeOf(session)));
+}
+
+function decisionsOf({ removed, remaining }: Outcome, { sessions }: Inventory): Decision[] {
+  // A session that is archived is among both, and its removal is what counts.
+  const rulings = new Map<string, Ruling>();
+  for (const ruling of [...remaining, ...removed]) rulings.set(ruling.session.key, ruling);
+  return sessions.map((session) => {
+    const ruling = rulings.get(session.key);
+    if (!ruling) throw new Error(`the session ${session.key} got no verdict`);
+    const { verdict, winner, held, selections, holders } = ruling;
+    return {
+      session,
+      verdict,
+      rule: winner?.rule.name ?? null,
+      reason: reasonOf(ruling),
+      hold: held?.hold,
+      selectedBy: selections.map(({ rule }) => rule.name),
+      copiedTo: unique(holders.map(({ profile }) => profile)),
+    };
+  });
+}
+
+/** A budget that sessions count against is in use, even while nothing is past it. */
+function findUnused({ removed, remaining }: Outcome, actions: readonly Action[], setting: Setting): string[] {
+  const used = new Set(actions.map(({ rule, type }) => (type === 'sweep' ? rule : null)));
+  for (const { selections } of [...removed, ...remaining]) for (const { rule } of selections) used.add(rule.name);
+  return setting.policy.rules
+    .filter(
+      (rule) =>
+        !used.has(rule.name) &&
+        !(isBudget(rule) && isSessionRule(rule) && selectMatching(rule, worldOf(setting)).length > 0),
+    )
+    .map(({ name }) => name);
+}

@@ -1,0 +1,198 @@
+// Plays the rules forward until nothing is left to do, so that a second `apply` finds nothing.
+import { asArchived } from '../actions/archive.js';
+import { deliver, type Setback } from '../actions/handoff.js';
+import { primaryOf } from '../model/inventory.js';
+import type { Action } from '../model/plan.js';
+import type { HandoffRule, PruneRule } from '../model/policy.js';
+import { newestFirst, type Session } from '../model/session.js';
+import type { Held } from '../rules/holds.js';
+import { backupsBehind, handoffsOf, isRemoved, judge, type Judgement, mayRemove } from '../rules/judge.js';
+import type { Selection } from '../rules/selection.js';
+import { type Setting, worldOf } from '../rules/world.js';
+
+export interface Limits {
+  /** Carry out only this rule. */
+  only?: string;
+  /** The rules that the prune limit has stopped. Null stands for the prunes that follow `claude purge`. */
+  stopped?: ReadonlySet<string | null>;
+}
+
+/** A judgement, with what became of the session's handoffs. */
+export interface Ruling extends Judgement {
+  holders: Session[];
+  setbacks: (Setback & { rule: string })[];
+}
+
+export interface Outcome {
+  copies: Action[];
+  /** The copy actions that wrote each session, by its key. */
+  writers: ReadonlyMap<string, readonly Action[]>;
+  removed: Ruling[];
+  /** For the sessions that are left, new copies among them. */
+  remaining: Ruling[];
+}
+
+/** What one attempt has learnt for the next. */
+interface Lessons {
+  /** `<source key> <target>` of copies that the target would not keep. */
+  futile: Set<string>;
+  /** Ids that moves send round in a circle. */
+  circling: Set<string>;
+  /** Keys of copies that would go after another session had gone on their account. */
+  unsafe: Set<string>;
+}
+
+const routeOf = ({ session, rule }: Selection<HandoffRule>): string => `${session.key} ${rule.to}`;
+
+export function simulate(setting: Setting, limits: Limits): Outcome {
+  const lessons: Lessons = { futile: new Set(), circling: new Set(), unsafe: new Set() };
+  for (;;) {
+    const outcome = new Attempt(setting, limits, lessons).play();
+    if (outcome) return outcome;
+  }
+}
+
+class Attempt {
+  private readonly sessions: Map<string, Session>;
+  private readonly copies: Action[] = [];
+  private readonly writers = new Map<string, Action[]>();
+  /** The handoffs that put a session into a profile that had none, by its key. */
+  private readonly creators = new Map<string, Selection<HandoffRule>>();
+  private readonly removed = new Map<string, Ruling>();
+  /** `<id> <profile>` of the sessions that have left. No copy takes their place, so the rounds come to an end. */
+  private readonly gone = new Set<string>();
+  /** Keys of the copies on whose account a session has gone. */
+  private readonly vouching = new Set<string>();
+
+  constructor(
+    private readonly setting: Setting,
+    private readonly limits: Limits,
+    private readonly lessons: Lessons,
+  ) {
+    this.sessions = new Map(setting.inventory.sessions.toSorted(newestFirst).map((session) => [session.key, session]));
+  }
+
+  /** Undefined when it has learnt something that calls for a fresh start. */
+  play(): Outcome | undefined {
+    for (;;) {
+      const planned = this.copies.length;
+      const world = worldOf(this.setting, [...this.sessions.values()], this.lessons.unsafe);
+      const rulings = this.handOff(judge(world, this.limits.only));
+      if (this.copies.length > planned) continue;
+      const going = rulings.filter(isRemoved);
+      if (this.learnFrom(going)) return undefined;
+      const due = going.filter((ruling) => this.isDue(ruling));
+      if (due.length === 0)
+        return { copies: this.copies, writers: this.writers, removed: [...this.removed.values()], remaining: rulings };
+      for (const ruling of due) this.remove(ruling);
+    }
+  }
+
+  private handOff(judgements: readonly Judgement[]): Ruling[] {
+    // By id, where this round has added to a session's copies or changed one.
+    const changed = new Map<string, Session[]>();
+    return judgements.map(({ session, verdict, winner, held, selections, world }) => {
+      const ruling: Ruling = { session, verdict, winner, held, selections, world, holders: [], setbacks: [] };
+      if (ruling.verdict === 'handoff' && this.lessons.circling.has(session.id)) {
+        hold(ruling, { hold: 'contested', reason: 'rules would move it round in a circle' });
+      }
+      // One that a copy has just changed is judged again in the next round.
+      const handoffs = this.sessions.get(session.key) === session ? handoffsOf(ruling) : [];
+      for (const selection of handoffs) this.follow(selection, ruling, changed);
+      const [setback] = ruling.setbacks;
+      if (setback && isRemoved(ruling))
+        hold(ruling, { hold: 'waiting', reason: `it waits for its copy: ${setback.cause}` });
+      if (ruling.verdict === 'archive' && !this.setting.inventory.vault.online) {
+        hold(ruling, { hold: 'waiting', reason: 'it waits for the vault, which is offline' });
+      }
+      return ruling;
+    });
+  }
+
+  private follow(selection: Selection<HandoffRule>, ruling: Ruling, changed: Map<string, Session[]>): void {
+    const { rule, session } = selection;
+    const copies = changed.get(session.id) ?? ruling.world.copiesOf(session.id);
+    const delivery = deliver(selection, copies, ruling.world);
+    const setBack = (setback: Setback): void => void ruling.setbacks.push({ ...setback, rule: rule.name });
+    if ('holder' in delivery) ruling.holders.push(delivery.holder);
+    else if (this.isFutile(selection))
+      setBack({ kind: 'not-copied', cause: `another rule would take the copy out of ${rule.to} at once` });
+    else if ('setback' in delivery) setBack(delivery.setback);
+    else if (this.limits.only !== undefined && this.limits.only !== rule.name) {
+      setBack({ kind: 'waiting', cause: `the rule "${rule.name}" is not being run` });
+    } else {
+      const { action, result } = delivery;
+      const earlier = this.writers.get(result.key) ?? [];
+      action.needs.push(...(this.writers.get(session.key) ?? []), ...earlier);
+      this.copies.push(action);
+      this.writers.set(result.key, [...earlier, action]);
+      if (!this.sessions.get(result.key)?.inProfile) this.creators.set(result.key, selection);
+      this.sessions.set(result.key, result);
+      changed.set(session.id, [result, ...copies.filter(({ key }) => key !== result.key)]);
+    }
+  }
+
+  private isFutile(selection: Selection<HandoffRule>): boolean {
+    const target = primaryOf(this.setting.inventory, selection.rule.to);
+    return this.lessons.futile.has(routeOf(selection)) || this.gone.has(`${selection.session.id} ${target}`);
+  }
+
+  private learnFrom(going: readonly Ruling[]): boolean {
+    const { futile, circling, unsafe } = this.lessons;
+    const known = futile.size + circling.size + unsafe.size;
+    const moving = new Map(going.map((ruling) => [ruling.session.key, ruling]));
+    for (const ruling of going) {
+      const { session, verdict } = ruling;
+      const creator = this.creators.get(session.key);
+      if (leadsBack(ruling, moving)) circling.add(session.id);
+      else if (creator && (verdict === 'prune' || (verdict === 'handoff' && creator.rule.mode === 'copy')))
+        futile.add(routeOf(creator));
+      if (this.vouching.has(session.key)) unsafe.add(session.key);
+    }
+    return futile.size + circling.size + unsafe.size > known;
+  }
+
+  private isDue(ruling: Ruling): boolean {
+    const { only, stopped } = this.limits;
+    return !isStopped(ruling, stopped) && (only === undefined || ruling.winner?.rule.name === only);
+  }
+
+  private remove(ruling: Ruling): void {
+    const { session, verdict } = ruling;
+    // One that would leave the archive in the run that puts it there goes straight from where it is.
+    this.removed.set(session.key, { ...ruling, session: this.removed.get(session.key)?.session ?? session });
+    for (const { key } of backupsBehind(ruling)) this.vouching.add(key);
+    this.gone.add(`${session.id} ${session.profile}`);
+    if (verdict === 'archive') this.sessions.set(session.key, asArchived(session, this.setting.inventory));
+    else this.sessions.delete(session.key);
+  }
+}
+
+/** The rule whose limit a prune counts against. Among those that select it, one with a limit of its own comes first. */
+export function accountableRule({ selections, winner }: Judgement): PruneRule | undefined {
+  const claims = winner ? [winner, ...selections.filter(mayRemove)] : [];
+  const rules = claims.flatMap(({ rule }) => (rule.action === 'prune' ? rule : []));
+  return rules.find(({ maxPrune }) => maxPrune !== undefined) ?? rules[0];
+}
+
+export function isStopped(judgement: Judgement, stopped: Limits['stopped']): boolean {
+  return judgement.verdict === 'prune' && stopped?.has(accountableRule(judgement)?.name ?? null) === true;
+}
+
+function hold(ruling: Ruling, held: Held): void {
+  Object.assign(ruling, { verdict: 'held', held, winner: undefined });
+}
+
+function leadsBack(start: Ruling, moving: ReadonlyMap<string, Ruling>): boolean {
+  const seen = new Set<Ruling>();
+  for (let next: Ruling | undefined = start; next; next = moving.get(destinationOf(next)?.key ?? '')) {
+    if (seen.has(next)) return true;
+    seen.add(next);
+  }
+  return false;
+}
+
+/** The copy that a move leaves in its session's place. */
+export function destinationOf(ruling: Ruling): Session | undefined {
+  return ruling.holders[handoffsOf(ruling).findIndex((selection) => selection === ruling.winner)];
+}

@@ -1,0 +1,67 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { Home, inHome, ROOT } from '../../support/home.js';
+
+test(
+  'the example policy does what its dry run said, once, and undo gives back every byte',
+  inHome((outer) => {
+    assert.match(outer.ok('demo there'), 'Dry run of');
+    const home = new Home(outer.path('there'));
+    const before = home.snapshot();
+    const planned = home.json('apply --dry-run').actions;
+    assert.equal(home.snapshot(), before);
+    assert.not(home.exists('.local'));
+
+    const { actions } = home.json('apply');
+    assert.equal(
+      actions,
+      planned.map((action) => ({ ...action, outcome: 'done' })),
+    );
+    assert.equal([...new Set(actions.map(({ type }) => type))].sort(), [
+      'configure',
+      'handoff',
+      'mark',
+      'protect',
+      'prune',
+      'sweep',
+    ]);
+    assert.equal(home.json('apply').actions, []);
+    home.ok('undo');
+    assert.equal(home.snapshot(), before);
+    assert.equal(home.json('apply --dry-run').notices, []);
+  }),
+);
+
+test(
+  'neither the demo nor its script follows the variables of the shell',
+  inHome((home) => {
+    const own = home.session({ root: 'elsewhere', age: 400, orphan: true });
+    const env = { ...home.env, CLAUDE_CONFIG_DIR: home.path('elsewhere'), XDG_STATE_HOME: home.path('state') };
+    home.ok(['demo', 'a demo'], { env });
+    const output = execFileSync(home.path('a demo/try'), ['apply', '--json'], { env, encoding: 'utf8' });
+    assert.not.match(output, own.id);
+    assert.ok(JSON.parse(output).summary.done > 0);
+    assert.not(home.exists('state'));
+  }),
+);
+
+test(
+  'the demo refuses a folder that holds something',
+  inHome((home) => {
+    home.write('used/file', 'mine');
+    assert.match(home.exits(2, 'demo used').stderr, 'not empty');
+  }),
+);
+
+test(
+  'the example policy runs on an empty home, and makes no profile',
+  inHome((home) => {
+    home.policy(readFileSync(`${ROOT}/policies.example.yaml`, 'utf8'));
+    assert.match(home.ok('apply'), 'Nothing to do');
+    assert.equal(home.snapshot(), {});
+  }),
+);
+
+test.run();

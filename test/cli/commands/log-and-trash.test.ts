@@ -1,0 +1,109 @@
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { inHome, STATE, TRASH } from '../../support/home.js';
+import { DAY } from '../../support/transcripts.js';
+import { columnOf, json, log } from './outputs.js';
+
+/** Run 1 is a rule's, and run 2 is by hand, three days later. */
+function twoRuns(home) {
+  const [old, named] = [home.session({ age: 25 }), home.session({ name: 'Secret plans', project: 'code/other' })];
+  home.policy([{ name: 'old', action: 'prune', match: { olderThan: '20d' } }]);
+  home.ok('apply');
+  home.ok('clear code/other -a -y', { days: 3 });
+  return { old, named };
+}
+
+const sessionsIn = (lines) => lines.map(({ session }) => session);
+
+test(
+  'the log is filtered by run, session, name, rule and time, and holds no title',
+  inHome((home) => {
+    assert.equal(home.exits(0, 'log').stdout, '');
+    const { old, named } = twoRuns(home);
+    const tomorrow = new Date(home.now + DAY).toISOString().slice(0, 10);
+    for (const [args, expected] of [
+      [[], [old, named]],
+      ['--run 2', [named]],
+      ['-n 1', [named]],
+      [`--session ${old.id.slice(0, 8)}`, [old]],
+      [['--session', 'secret plans'], [named]],
+      ['--rule old --since 1d', [old]],
+      [`--since ${tomorrow}`, [named]],
+      [`--until ${tomorrow}`, [old]],
+    ]) {
+      assert.equal(
+        sessionsIn(log(home, args)),
+        expected.map(({ id }) => id),
+        String(args),
+      );
+    }
+    const [{ run, action, rule, paths, outcome, command }] = log(home);
+    assert.equal([run, action, rule, paths, outcome, command], ['1', 'prune', 'old', [old.path], 'done', 'apply']);
+    assert.match(home.ok('log'), /^Run 1 .* apply [^]*prune .* done +old: [^]*\n\nRun 2 .* clear /);
+    assert.match(home.ok('log -v'), `${named.id}.jsonl`);
+    assert.not.match(Object.values(home.snapshot(STATE)).join(), 'Secret plans');
+    for (const flags of ['--run 3', '--since soon']) home.exits(2, `log ${flags}`);
+  }),
+);
+
+test(
+  'the trash lists what it holds and until when, by rule or by session',
+  inHome((home) => {
+    assert.match(home.ok('trash'), 'The trash is empty');
+    const { old, named } = twoRuns(home);
+    const entries = json(home, 'trash list');
+    assert.equal(sessionsIn(entries), [old.id, named.id]);
+    assert.is(Date.parse(entries[0].expires) - Date.parse(entries[0].time), 14 * DAY);
+    assert.equal(sessionsIn(json(home, 'trash list --rule old')), [old.id]);
+    assert.equal(sessionsIn(json(home, `trash list --session ${named.id.slice(0, 4)}`)), [named.id]);
+    assert.equal(columnOf(home.ok('trash'), 'FROM'), ['~/code/app', '~/code/other']);
+  }),
+);
+
+test(
+  'emptying needs --yes, takes only what was asked for, and touches no profile',
+  inHome((home) => {
+    const { named } = twoRuns(home);
+    home.session();
+    const [profiles, trash] = [home.snapshot(), home.snapshot(TRASH)];
+    assert.match(home.exits(2, 'trash empty', { input: 'y\n' }).stderr, 'pass --yes');
+    assert.match(home.ok('trash empty -n -y'), 'Would delete 2 entries');
+    for (const filter of ['--rule typo', '--session typo'])
+      assert.match(home.ok(`trash empty -y ${filter}`), 'Nothing in the trash');
+    assert.equal(home.snapshot(TRASH), trash);
+
+    assert.is(json(home, 'trash empty --rule old --yes').summary.done, 1);
+    assert.equal(sessionsIn(json(home, 'trash list')), [named.id]);
+    assert.match(home.ok('trash empty -y'), 'Deleted 1 entry');
+    assert.equal([home.snapshot(), home.snapshot(TRASH)], [profiles, {}]);
+  }),
+);
+
+test(
+  'the trash knows a session by its name, also when it holds only its side files',
+  inHome((home) => {
+    const { old, named } = twoRuns(home);
+    const moved = home.session({ name: 'Moved on', files: { 'SIDE/a': 'a' } });
+    home.mkdir('.claude-profiles/work');
+    home.ok(`handoff work ${moved.id}`, { days: 4 });
+    assert.equal(sessionsIn(json(home, ['trash', 'list', '--session', 'secret plans'])), [named.id]);
+    assert.equal(sessionsIn(json(home, ['trash', 'list', '--session', 'Moved on'])), [moved.id]);
+    home.ok(['trash', 'empty', '--session', 'Secret plans', '--yes']);
+    assert.equal(sessionsIn(json(home, 'trash list')), [old.id, moved.id]);
+  }),
+);
+
+test(
+  'without a policy nothing expires, and clear and the list say so',
+  inHome((home) => {
+    home.session();
+    for (const command of ['clear code/app -a -y', 'trash'])
+      assert.match(home.ok(command), 'only "sessionctl trash empty" clears it');
+    home.policy([]);
+    assert.not.match(home.ok('trash'), 'trash empty');
+    home.ok('apply', { days: 15 });
+    assert.equal(json(home, 'trash list'), []);
+  }),
+);
+
+test.run();

@@ -1,0 +1,90 @@
+import fc from 'fast-check';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { stringify } from 'yaml';
+import { describedInventory } from '../../../src/engine/described.js';
+import { formatDay } from '../../../src/model/units.js';
+import { nextChanges } from '../../../src/planner/explain/explain-next.js';
+import { atRest } from '../../../src/planner/forecast/forecast.js';
+import { decide } from '../../../src/planner/plan.js';
+import { parsePolicy } from '../../../src/policy/load.js';
+import { parseMoment } from '../../../src/policy/moments.js';
+import { settingOf } from '../../../src/rules/world.js';
+import { DAY } from '../../support/transcripts.js';
+
+// The days that are tried include a change of the clocks.
+process.env.TZ = 'Europe/Berlin';
+const NOW = Date.parse('2027-03-20T15:00:00Z');
+const HORIZON = 24;
+
+const maybe = (fields) => fc.record(fields, { requiredKeys: [] });
+const hours = (most) => fc.integer({ min: 1, max: most * 24 }).map((amount) => `${amount}h`);
+const selector = fc.oneof(
+  fc.record({ olderThan: hours(20) }),
+  fc.record({ newerThan: hours(20) }),
+  fc.record({ missingFor: hours(20) }),
+  fc.record({ olderThan: hours(20), project: fc.constant('/a') }),
+  fc.record({ olderThan: hours(20), profile: fc.constant('backup') }),
+  fc.record({ olderThan: hours(20), backedUpIn: fc.constant('backup') }),
+);
+const per = fc.constantFrom('project', 'profile', 'all');
+const few = fc.integer({ min: 1, max: 2 });
+const rule = fc
+  .tuple(
+    fc.oneof(
+      fc.constantFrom({ action: 'retain' }, { action: 'prune' }, { action: 'archive' }),
+      fc.record({ action: fc.constant('retain'), last: few, per }),
+      fc.record({ action: fc.constant('prune'), maxCount: few, per }),
+      fc.record({ action: fc.constant('handoff'), to: fc.constant('backup'), mode: fc.constantFrom('copy', 'move') }),
+    ),
+    selector,
+    maybe({ except: selector }),
+  )
+  .map(([action, match, rest]) => ({ ...action, match, ...rest }));
+const session = fc
+  .tuple(
+    fc.record({
+      age: hours(15),
+      project: fc.constantFrom('/a', '/b'),
+      profile: fc.constantFrom('default', 'default', 'backup'),
+    }),
+    maybe({ missingFor: hours(5), live: fc.boolean() }),
+  )
+  .map(([facts, rest]) => ({ ...facts, ...rest }));
+
+function settingFor(rules, sessions) {
+  // Each rule is read alone, since some random pairs are refused as a prune that another always beats.
+  const read = (policy) => parsePolicy(stringify(policy), '/p.yaml', { home: '/h' });
+  const base = read({ tests: [{ name: 'store', sessions, expect: 'keep' }] });
+  const policy = { ...base, rules: rules.flatMap((each, at) => read({ rules: [{ name: `r${at}`, ...each }] }).rules) };
+  return settingOf(policy, describedInventory(base.tests[0].sessions, policy, NOW), NOW);
+}
+
+test('the date that explain gives is the first on which --as-of gives another verdict', () => {
+  let turned = 0;
+  fc.assert(
+    fc.property(
+      fc.array(rule, { minLength: 1, maxLength: 4 }),
+      fc.array(session, { minLength: 1, maxLength: 5 }),
+      (rules, sessions) => {
+        const setting = settingFor(rules, sessions);
+        const { policy, inventory } = setting;
+        const days = Array.from({ length: HORIZON }, (_, at) => formatDay(NOW + at * DAY));
+        const forecasts = days.map((day) => decide(policy, atRest(inventory), parseMoment(day, NOW, 'end', 1)));
+        decide(policy, inventory, NOW).forEach((decision, at) => {
+          const turn = nextChanges([decision], setting).get(decision.session.key);
+          const first = forecasts.findIndex((forecast) => forecast[at].verdict !== decision.verdict);
+          assert.equal(
+            [turn && formatDay(turn.time), turn?.decision.verdict],
+            [days[first], forecasts[first]?.[at].verdict],
+          );
+          if (turn) turned++;
+        });
+      },
+    ),
+    { seed: 11, numRuns: Number(process.env.RUNS ?? 400) },
+  );
+  assert.ok(turned > 200, `only ${turned} verdicts turned`);
+});
+
+test.run();
