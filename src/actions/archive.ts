@@ -5,12 +5,12 @@ import { archiveNoteSlot, recordText } from '../model/records.js';
 import { bytesOf, type Item, mainCopy, type Session } from '../model/session.js';
 import type { Step } from '../model/step.js';
 import type { Setting } from '../rules/world.js';
-import { bySlot, filesOnlyInVault, type Placed, placedIn, plannedStamp, versionSlot } from './copies/files.js';
-import { type Arrival, arrivalsAt, copySteps, type Destination, discard, isWanted } from './copies/merge.js';
+import { type Arrival, arrivalsAt, copySteps, type Destination, discard, isWanted } from './copies/arrivals.js';
 import { isConversation, olderTextSlot } from './copies/older-text.js';
-import type { Survivors } from './copies/survivors.js';
-import { unchangedGuards } from './removal.js';
-import { followSteps, formerFolders } from './vault-moves.js';
+import { bySlot, filesOnlyInVault, type Placed, placedIn, plannedStamp, versionSlot } from './copies/session-files.js';
+import type { Survivors } from './copies/staying-sessions.js';
+import { followSteps, formerFolders } from './follow-move.js';
+import { unchangedGuards } from './prune.js';
 
 /** The session as rules see it once it is archived. Its files keep their paths, which hold until then. */
 export function asArchived(session: Session, { probes }: Inventory): Session {

@@ -8,11 +8,11 @@ import { mainCopy, type Session } from '../model/session.js';
 import { reasonFor } from '../rules/judge.js';
 import type { Selection } from '../rules/selection.js';
 import type { World } from '../rules/world.js';
-import { cleanupDaysOfBackup } from './cleanup.js';
-import { hasStub, holdsEverything, holdsOwnFiles, ownFiles, problemIn } from './copies/files.js';
-import { expiresSoon, touchSteps } from './copies/freshness.js';
-import { copySteps, isWanted } from './copies/merge.js';
+import { copySteps, isWanted } from './copies/arrivals.js';
+import { expiresSoon, touchSteps } from './copies/fresh-mtimes.js';
+import { hasStub, holdsEverything, holdsOwnFiles, ownFiles, problemIn } from './copies/session-files.js';
 import { earlierCopy, isThroughLink, itemPathsOf, lacksName, projectedCopy, transferOf } from './copies/transfer.js';
+import { cleanupDaysOfBackup } from './takeover.js';
 
 export interface Setback {
   kind: Extract<NoticeKind, 'waiting' | 'diverged' | 'same-store' | 'not-copied'>;

@@ -8,9 +8,9 @@ import type { SweepRule } from '../model/policy.js';
 import { type Item, shortId } from '../model/session.js';
 import { formatDuration } from '../model/units.js';
 import { isPartlyHidden, type Setting } from '../rules/world.js';
-import type { Survivors } from './copies/survivors.js';
-import { isClockInDoubt } from './expiry.js';
-import { removalStep } from './removal.js';
+import type { Survivors } from './copies/staying-sessions.js';
+import { isClockInDoubt } from './expire-trash.js';
+import { removalStep } from './prune.js';
 
 const PATHS_PER_ACTION = 1000;
 

@@ -7,7 +7,7 @@ import { type Environment, type Places, resolvePlaces } from '../model/places.js
 import type { Policy } from '../model/policy.js';
 import { localHostName } from '../state/host-name.js';
 import { realPathOf } from '../system/trees.js';
-import { saveMemoryFor } from './frugality.js';
+import { saveMemoryFor } from './limit-heap.js';
 import { Terminal } from './terminal.js';
 
 /** What a command has to work with. */

@@ -1,5 +1,5 @@
 import { type Command, CommanderError } from 'commander';
-import { isRootInOthersHome, refuseOthersHome } from '../engine/owner.js';
+import { isRootInOthersHome, refuseOthersHome } from '../engine/root-guard.js';
 import { EXIT, UserError } from '../model/errors.js';
 import { failureText } from '../report/failure.js';
 import { showText } from '../report/style.js';

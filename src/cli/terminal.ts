@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { isatty } from 'node:tty';
 import picocolors from 'picocolors';
 import { EXIT, UserError } from '../model/errors.js';
-import type { Progress } from '../model/memory.js';
 import type { Environment } from '../model/places.js';
+import type { Progress } from '../model/saved-state.js';
 import { jsonPieces } from '../report/json-pieces.js';
 import type { Style } from '../report/style.js';
 

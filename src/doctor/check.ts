@@ -1,10 +1,10 @@
 import type { Scan } from '../inventory/scan.js';
 import type { Finding, Level } from '../model/finding.js';
 import type { LastCopies } from '../model/last-copy.js';
-import type { Progress } from '../model/memory.js';
 import type { Places } from '../model/places.js';
 import type { Plan } from '../model/plan.js';
 import type { CheckOptions, Rule } from '../model/policy.js';
+import type { Progress } from '../model/saved-state.js';
 import type { Session } from '../model/session.js';
 import type { Timekeeping } from '../model/timekeeping.js';
 import { someIds } from '../planner/notices.js';

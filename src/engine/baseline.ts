@@ -5,7 +5,7 @@ import type { Baseline } from '../model/baseline.js';
 import { attempt } from '../model/errors.js';
 import type { Plan } from '../model/plan.js';
 import type { Policy } from '../model/policy.js';
-import { baselineAfter } from '../planner/baseline.js';
+import { baselineAfter } from '../planner/prune-limit-baseline.js';
 import type { Setting } from '../rules/world.js';
 import { type BaselineKey, readBaseline, writeBaseline } from '../state/baseline.js';
 

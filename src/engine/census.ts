@@ -1,5 +1,5 @@
 // The numbers that a person needs to choose a first policy.
-import { Survivors } from '../actions/copies/survivors.js';
+import { Survivors } from '../actions/copies/staying-sessions.js';
 import { findTraces } from '../actions/sweep.js';
 import type { Amount, Census } from '../model/census.js';
 import { sumBy, unique } from '../model/collections.js';

@@ -1,7 +1,7 @@
 // Everything that changes a store goes through here: one lock, one executor.
 import { execute } from '../executor/executor.js';
 import { recover, type Recovery } from '../executor/recovery.js';
-import { foldersOf } from '../inventory/folders.js';
+import { foldersOf } from '../inventory/store-folders.js';
 import { once } from '../model/collections.js';
 import { attempt, errorMessage, EXIT, isDiskFull, UserError } from '../model/errors.js';
 import type { Execution, Notice, Work } from '../model/plan.js';
@@ -9,13 +9,13 @@ import { relocateRun } from '../model/relocation.js';
 import { runIds, unfinishedRuns } from '../state/audit-reader.js';
 import { noteArchived, noteLastCopies, readLastCopies } from '../state/last-copies.js';
 import { acquireLock, isLocked, type Lock } from '../state/lock.js';
-import { formerHomesOf, mendState, saveSpare } from '../state/spare.js';
+import { formerHomesOf, mendState, saveSpare } from '../state/spare-copy.js';
 import * as processes from '../system/processes.js';
 import type { Context } from './context.js';
-import { refuseOthersHome } from './owner.js';
+import { saveWitnesses } from './remember-vault.js';
+import { refuseOthersHome } from './root-guard.js';
 import { type Survey, survey, type SurveyOptions } from './survey.js';
-import { todayForRecovery } from './today.js';
-import { saveWitnesses } from './witnesses.js';
+import { todayForRecovery } from './todays-folders.js';
 
 export interface Change<W extends Work = Work> {
   work: W;

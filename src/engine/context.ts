@@ -1,7 +1,7 @@
 import { attempt } from '../model/errors.js';
-import type { Progress } from '../model/memory.js';
 import type { Places } from '../model/places.js';
 import { NO_POLICY, type Policy } from '../model/policy.js';
+import type { Progress } from '../model/saved-state.js';
 import { loadPolicy } from '../policy/load.js';
 import { findPolicyFile } from '../policy/locate.js';
 

@@ -1,6 +1,6 @@
 import type { Plan, VerdictChange } from '../model/plan.js';
 import type { Policy } from '../model/policy.js';
-import { atRest, compareDecisions } from '../planner/forecast/forecast.js';
+import { atRest, compareDecisions } from '../planner/forecast/compare-verdicts.js';
 import { decide, plan, type PlanOptions } from '../planner/plan.js';
 import { policyFor } from '../policy/machine.js';
 import type { Change } from './change.js';

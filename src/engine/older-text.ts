@@ -3,7 +3,7 @@ import { unique } from '../model/collections.js';
 import { UserError } from '../model/errors.js';
 import type { Action, Notice, Work } from '../model/plan.js';
 import { type Session, shortId } from '../model/session.js';
-import { requireNamed } from '../planner/commands/naming.js';
+import { requireNamed } from '../planner/commands/find-session.js';
 import { acceptLoss, dropOlderText, restoreOlderText } from '../planner/commands/older-text.js';
 import type { Survey } from './survey.js';
 

@@ -5,7 +5,7 @@ import { passingCommand } from '../model/limit-words.js';
 import type { Overview, RunSummary, SessionRow } from '../model/overview.js';
 import type { Decision } from '../model/plan.js';
 import { bytesOf, newestFirst } from '../model/session.js';
-import { project } from '../planner/forecast/project.js';
+import { project } from '../planner/forecast/disk-use.js';
 import { plan } from '../planner/plan.js';
 import { runsNewestFirst } from '../state/audit-reader.js';
 import type { Context } from './context.js';

@@ -4,7 +4,7 @@ import type { Decision } from '../model/plan.js';
 import type { Expected, Policy, PolicyTest } from '../model/policy.js';
 import { decide } from '../planner/plan.js';
 import { policyFor } from '../policy/machine.js';
-import { describedInventory } from './described.js';
+import { describedInventory } from './test-inventory.js';
 
 /** Any fixed time will do, since a test gives only ages. */
 const NOW = Date.UTC(2030, 0, 1);

@@ -2,12 +2,12 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { posix } from 'node:path';
-import { maskPlanNames } from '../inventory/claude/plan-names.js';
+import { maskPlanNames } from '../inventory/claude/plan-name-masks.js';
 import { isRecord, sumBy } from '../model/collections.js';
-import { entryOf } from '../model/entries.js';
 import { errorMessage, Refusal, UserError } from '../model/errors.js';
 import { treeBytes } from '../model/files.js';
 import type { Inventory } from '../model/inventory.js';
+import { entryOf } from '../model/json-entries.js';
 import type { SavedAction, SavedPlanOutput } from '../model/outputs/saved-plan.js';
 import { folderOf, isWithin } from '../model/paths.js';
 import type { Action, Notice, Plan } from '../model/plan.js';

@@ -1,9 +1,9 @@
 import { compilePattern } from '../inventory/claude/transcript/search.js';
-import { runJobs } from '../inventory/threads/parallel.js';
+import { runJobs } from '../inventory/threads/run-jobs.js';
 import { sumBy } from '../model/collections.js';
 import { errorMessage, UserError } from '../model/errors.js';
 import type { FileInfo } from '../model/files.js';
-import type { Progress } from '../model/memory.js';
+import type { Progress } from '../model/saved-state.js';
 import { mainCopy, type Session } from '../model/session.js';
 
 export interface Search {

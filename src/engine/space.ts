@@ -1,5 +1,5 @@
 // Adds up the profiles, the vault and the trash, counting each file once however many hard links it has.
-import { kindOfLeftover, kindOfOwned, kindOfRest, restOf } from '../inventory/claude/usage.js';
+import { kindOfLeftover, kindOfOwned, kindOfRest, restOf } from '../inventory/claude/file-kinds.js';
 import { compareText, groupBy, listOf, sumBy } from '../model/collections.js';
 import type { FileInfo, Tree } from '../model/files.js';
 import type { Inventory, Leftover, Profile } from '../model/inventory.js';

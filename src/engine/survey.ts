@@ -1,18 +1,18 @@
 import { notePeriodOverrides } from '../inventory/claude/period-overrides.js';
 import { type Scan, scan } from '../inventory/scan.js';
-import type { Memory } from '../model/memory.js';
 import type { Notice } from '../model/plan.js';
 import { selectorsOf } from '../model/policy.js';
 import { relocatedTrash } from '../model/relocation.js';
+import type { Memory } from '../model/saved-state.js';
 import { policyFor } from '../policy/machine.js';
 import { PolicyError } from '../policy/problems.js';
 import { findMisnamedProfiles } from '../policy/profile-names.js';
 import { findBeatenRules, findOvertakenRules } from '../policy/shadowing.js';
 import { type Setting, settingOf } from '../rules/world.js';
-import { loadMemory } from '../state/memory.js';
+import { loadMemory } from '../state/saved-state.js';
 import { loadBaseline } from './baseline.js';
 import type { Context } from './context.js';
-import { todayOf } from './today.js';
+import { todayOf } from './todays-folders.js';
 
 /** The machine as it is now, ready to be planned on. Its policy has only the rules for this machine. */
 export interface Survey extends Setting {

@@ -1,6 +1,6 @@
 import type { Decision, Verdict } from '../model/plan.js';
 import type { Session } from '../model/session.js';
-import { decideSome, standsAmongAll } from '../planner/locality.js';
+import { decideSome, standsAmongAll } from '../planner/partial-verdicts.js';
 import type { Context } from './context.js';
 import { type Survey, survey } from './survey.js';
 

@@ -7,7 +7,7 @@ import { parseRecordText } from '../model/records.js';
 import { destinationOf, pathsChangedBy } from '../model/step.js';
 import { deviceOf } from '../system/trees.js';
 import type { PathSet } from './path-set.js';
-import { exists } from './placing.js';
+import { exists } from './safe-renames.js';
 
 /**
  * After a crash, a file that was in an action's way would look like that action's work. So the log says beforehand

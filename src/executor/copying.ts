@@ -14,7 +14,7 @@ import { openRegularFile } from '../inventory/claude/transcript/lines.js';
 import { startAlike } from '../inventory/compare.js';
 import { attempt, errorCode } from '../model/errors.js';
 import type { CopyStep } from '../model/step.js';
-import { PRIVATE_FILE, PRIVATE_FOLDER, syncFolder, using, writeDurably } from '../system/disk.js';
+import { PRIVATE_FILE, PRIVATE_FOLDER, syncFolder, using, writeDurably } from '../system/durable-files.js';
 import { treeAt } from '../system/trees.js';
 import { Conflict } from './conflict.js';
 

@@ -1,32 +1,32 @@
 // The only way in which a profile, the vault or the trash changes. The caller holds the lock.
 import { dirname } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { maskPlanNames, planSuffixOf } from '../inventory/claude/plan-names.js';
-import { forgetTranscripts } from '../inventory/facts.js';
+import { forgetTranscripts } from '../inventory/cached-facts.js';
+import { maskPlanNames, planSuffixOf } from '../inventory/claude/plan-name-masks.js';
 import type { IntentRecord, OutcomeRecord } from '../model/audit.js';
 import { unique } from '../model/collections.js';
 import { attempt, errorMessage } from '../model/errors.js';
 import type { Folders } from '../model/folders.js';
 import type { Inventory } from '../model/inventory.js';
-import type { Progress } from '../model/memory.js';
 import type { Places } from '../model/places.js';
 import type { Action, Execution, Result } from '../model/plan.js';
 import type { Policy } from '../model/policy.js';
+import type { Progress } from '../model/saved-state.js';
 import { pathsChangedBy } from '../model/step.js';
 import { AuditWriter } from '../state/audit-writer.js';
 import { noteClock } from '../state/clock.js';
-import { addHolds } from '../state/holds.js';
 import type { Lock } from '../state/lock.js';
 import { keepReserve } from '../state/reserve.js';
-import { syncFolder } from '../system/disk.js';
+import { addHolds } from '../state/restored.js';
+import { syncFolder } from '../system/durable-files.js';
 import { refusalOf, refuseNewerRecords, takesRoomBeside } from './admission.js';
-import { disksOf } from './disks.js';
 import type { Scene } from './guards.js';
+import { tasksOf } from './hidden-names.js';
 import { foldersChangedBy, intentOf, withoutUserText } from './intent.js';
+import { disksOf } from './offline-disks.js';
 import { PathSet } from './path-set.js';
 import { perform, type Performance } from './perform.js';
 import { clearDoomed } from './rollback.js';
-import { tasksOf } from './scratch.js';
 
 /** Actions share the syncs of the log, up to these amounts. */
 const BATCH = { actions: 64, steps: 1000, bytes: 64 * 1024 * 1024 };

@@ -1,18 +1,18 @@
 // What is checked on the disk, never in the cache, just before an action changes anything.
 import { readdirSync } from 'node:fs';
-import { ID_LENGTH } from '../inventory/claude/layout.js';
-import { runningIdsIn } from '../inventory/claude/liveness.js';
+import { forgetTranscripts } from '../inventory/cached-facts.js';
+import { ID_LENGTH } from '../inventory/claude/names.js';
+import { runningIdsIn } from '../inventory/claude/running-clients.js';
 import { readTranscript } from '../inventory/claude/transcript/reader.js';
 import { digestOf } from '../inventory/claude/transcript/reading.js';
-import { forgetTranscripts } from '../inventory/facts.js';
 import { unlessMissing } from '../model/errors.js';
 import type { Profile } from '../model/inventory.js';
 import { shortId } from '../model/session.js';
 import type { Guard } from '../model/step.js';
 import { fileAt } from '../system/trees.js';
 import { Conflict } from './conflict.js';
-import { holding } from './evidence.js';
-import { exists } from './placing.js';
+import { holding } from './disk-checks.js';
+import { exists } from './safe-renames.js';
 
 export interface Scene {
   /** Those that are online. */

@@ -1,7 +1,7 @@
 // An action as it is logged and carried out.
 import { createHash } from 'node:crypto';
 import { basename, dirname } from 'node:path';
-import { maskPlanNames, planSuffixOf } from '../inventory/claude/plan-names.js';
+import { maskPlanNames, planSuffixOf } from '../inventory/claude/plan-name-masks.js';
 import type { IntentRecord, JournalStep, RunRecord } from '../model/audit.js';
 import { unique } from '../model/collections.js';
 import { attempt } from '../model/errors.js';

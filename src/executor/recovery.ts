@@ -1,4 +1,4 @@
-import { maskPlanNames, withPlanNames } from '../inventory/claude/plan-names.js';
+import { maskPlanNames, withPlanNames } from '../inventory/claude/plan-name-masks.js';
 import type { LoggedAction, LoggedRun, OutcomeRecord } from '../model/audit.js';
 import { errorMessage } from '../model/errors.js';
 import type { Notice } from '../model/plan.js';
@@ -7,12 +7,12 @@ import { pathsChangedBy } from '../model/step.js';
 import { count } from '../model/units.js';
 import { runIds, unfinishedRuns } from '../state/audit-reader.js';
 import { AuditWriter } from '../state/audit-writer.js';
-import { syncFolder } from '../system/disk.js';
-import { diskCheck, Offline } from './disks.js';
+import { syncFolder } from '../system/durable-files.js';
+import { tasksOf } from './hidden-names.js';
 import { foldersChangedBy } from './intent.js';
+import { diskCheck, Offline } from './offline-disks.js';
 import { PathSet } from './path-set.js';
 import { clearDoomed, rollBack } from './rollback.js';
-import { tasksOf } from './scratch.js';
 
 export interface Recovery {
   notices: Notice[];

@@ -5,13 +5,13 @@ import type { IntentRecord } from '../model/audit.js';
 import { errorCode } from '../model/errors.js';
 import { treeBytes } from '../model/files.js';
 import { destinationOf, type MoveStep, subjectOf, takesAway } from '../model/step.js';
-import { makeFolder } from '../system/disk.js';
+import { makeFolder } from '../system/durable-files.js';
 import { Conflict } from './conflict.js';
-import { areOneFile, hasDigest, isContainedIn, refuseLinks, wholeTreeAt } from './evidence.js';
+import { areOneFile, hasDigest, isContainedIn, refuseLinks, wholeTreeAt } from './disk-checks.js';
+import { changePeriod, writtenPeriod } from './edit-period.js';
+import type { Task } from './hidden-names.js';
 import { foldersChangedBy } from './intent.js';
-import { changePeriod, writtenPeriod } from './period.js';
-import { exists, place, removeIfEmpty, removeTree } from './placing.js';
-import type { Task } from './scratch.js';
+import { exists, place, removeIfEmpty, removeTree } from './safe-renames.js';
 
 /** A FAT disk keeps an mtime to two seconds. */
 const MTIME_SLACK = 2000;

@@ -4,13 +4,13 @@ import { dirname } from 'node:path';
 import { errorCode } from '../model/errors.js';
 import { stampOf, treeBytes } from '../model/files.js';
 import { type MoveStep, subjectOf, takesAway } from '../model/step.js';
-import { writeDurably } from '../system/disk.js';
+import { writeDurably } from '../system/durable-files.js';
 import { Conflict } from './conflict.js';
 import { copyTree, copyVerified, tryHardLink } from './copying.js';
-import { hasDigest, isContainedIn, wholeTreeAt } from './evidence.js';
-import { changePeriod } from './period.js';
-import { exists, place, takeTo } from './placing.js';
-import type { Task } from './scratch.js';
+import { hasDigest, isContainedIn, wholeTreeAt } from './disk-checks.js';
+import { changePeriod } from './edit-period.js';
+import type { Task } from './hidden-names.js';
+import { exists, place, takeTo } from './safe-renames.js';
 
 function stampAt(path: string): string | undefined {
   const tree = wholeTreeAt(path);

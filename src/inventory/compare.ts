@@ -2,7 +2,7 @@
 import { closeSync, readlinkSync, readSync } from 'node:fs';
 import { type Comparison, type FileInfo, isSameInode } from '../model/files.js';
 import { lastSegment } from '../model/paths.js';
-import { isTranscript } from './claude/layout.js';
+import { isTranscript } from './claude/names.js';
 import { contentsOf } from './claude/transcript/contents.js';
 import { openRegularFile } from './claude/transcript/lines.js';
 

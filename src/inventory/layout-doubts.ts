@@ -1,7 +1,7 @@
 // What in a scan suggests that the client stores sessions in a way that sessionctl does not know.
 import type { Inventory, Profile } from '../model/inventory.js';
 import { mainCopy, type Session } from '../model/session.js';
-import { isMostlyUnknown, unknownTranscriptsIn } from './claude/strangers.js';
+import { isMostlyUnknown, unknownTranscriptsIn } from './claude/unknown-layout.js';
 
 export function hasUnknownRecords(session: Session): boolean {
   return session.unreadable === undefined && session.turns === 0 && isMostlyUnknown(mainCopy(session).transcript.path);

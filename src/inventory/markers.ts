@@ -2,10 +2,10 @@
 import { readdirSync, statSync } from 'node:fs';
 import { attempt, errorCode, isDenied } from '../model/errors.js';
 import type { Marker } from '../model/inventory.js';
-import type { Memory } from '../model/memory.js';
 import { MARKER_FILE, parseRecordText } from '../model/records.js';
+import type { Memory } from '../model/saved-state.js';
 import { fileAt, readSmallFile, realPathOf, statusOf } from '../system/trees.js';
-import type { Directories } from './projects/directories.js';
+import type { Directories } from './projects/folder-state.js';
 
 export interface Presence {
   online: boolean;

@@ -5,10 +5,10 @@ import type { Leftover, Probes } from '../model/inventory.js';
 import { borrowedSlot, type Item, mainCopy, type Session } from '../model/session.js';
 import { repositoryAbove } from '../system/git.js';
 import { readSmallFile, realPathOf, treeAt } from '../system/trees.js';
-import { encodeProject, ID_LENGTH, isVolatile } from './claude/layout.js';
+import { encodeProject, ID_LENGTH, isVolatile } from './claude/names.js';
 import type { ScanResult } from './claude/transcript/continuation.js';
 import { digestOf } from './claude/transcript/reading.js';
-import type { Directories } from './projects/directories.js';
+import type { Directories } from './projects/folder-state.js';
 
 export interface Findings {
   sessions: readonly Session[];

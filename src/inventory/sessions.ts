@@ -2,10 +2,10 @@
 import { attempt } from '../model/errors.js';
 import type { FileInfo } from '../model/files.js';
 import type { Profile } from '../model/inventory.js';
-import type { Memory } from '../model/memory.js';
+import type { Memory } from '../model/saved-state.js';
 import { type Facts, type Session, sessionKey } from '../model/session.js';
 import { fileAt } from '../system/trees.js';
-import { tombstoneOf } from './claude/layout.js';
+import { tombstoneOf } from './claude/names.js';
 import type { ScanResult } from './claude/transcript/continuation.js';
 import { factsFrom } from './claude/transcript/reading.js';
 import type { ProjectNames } from './projects/project-names.js';

@@ -1,6 +1,6 @@
 // What a plan has to say besides its actions.
-import { lostFiles } from '../actions/copies/files.js';
-import { clockNotices } from '../actions/expiry.js';
+import { lostFiles } from '../actions/copies/session-files.js';
+import { clockNotices } from '../actions/expire-trash.js';
 import { groupBy, sumBy } from '../model/collections.js';
 import type { Inventory, Marker } from '../model/inventory.js';
 import { accessAdvice, offlineCause } from '../model/offline.js';
@@ -8,12 +8,12 @@ import type { Notice } from '../model/plan.js';
 import { isBudget } from '../model/policy.js';
 import { bytesOf, type Session, shortId } from '../model/session.js';
 import { count, formatBytes } from '../model/units.js';
-import { withIdleExceptions } from '../rules/astray.js';
 import { isRemoved } from '../rules/judge.js';
+import { withIdleExceptions } from '../rules/misspelt-names.js';
 import { type Setting, worldOf } from '../rules/world.js';
 import { relinkNotices } from './relink-notices.js';
 import type { Ruling } from './simulation.js';
-import { adviceOnDeletedLines, vaultNotices } from './vault-alerts.js';
+import { adviceOnDeletedLines, vaultNotices } from './vault-notices.js';
 
 export function planNotices(remaining: readonly Ruling[], setting: Setting): Notice[] {
   return [

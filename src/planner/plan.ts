@@ -1,10 +1,10 @@
-import { planTakeover } from '../actions/cleanup.js';
 import { copyingPlansOnce } from '../actions/copies/shared-plans.js';
-import { Survivors } from '../actions/copies/survivors.js';
-import { planExpiry } from '../actions/expiry.js';
-import { planMemoryMerges } from '../actions/rule-memory.js';
+import { Survivors } from '../actions/copies/staying-sessions.js';
+import { planExpiry } from '../actions/expire-trash.js';
+import { planMemoryMerges } from '../actions/merge-memory.js';
+import { planVault } from '../actions/safety-copy.js';
 import { planSweeps, type Sweep } from '../actions/sweep.js';
-import { planVault } from '../actions/vault.js';
+import { planTakeover } from '../actions/takeover.js';
 import { unique } from '../model/collections.js';
 import type { Inventory } from '../model/inventory.js';
 import type { Action, Decision, Plan, SessionRef } from '../model/plan.js';
@@ -12,10 +12,10 @@ import { isBudget, isSessionRule, type Policy } from '../model/policy.js';
 import { reasonOf } from '../rules/judge.js';
 import { selectMatching } from '../rules/selection.js';
 import { type Setting, settingOf, worldOf } from '../rules/world.js';
-import { planDepartures } from './departures.js';
-import { planGroundwork } from './groundwork.js';
-import { withinLimits } from './limit.js';
+import { planGroundwork } from './markers-first.js';
 import { exceptionNotices, planNotices } from './notices.js';
+import { withinLimits } from './prune-limit.js';
+import { planDepartures } from './removals.js';
 import { isStopped, type Limits, type Outcome, type Ruling, simulate } from './simulation.js';
 
 export interface PlanOptions {

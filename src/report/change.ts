@@ -1,6 +1,6 @@
 // What every command that changes something reports.
 import { sumBy } from '../model/collections.js';
-import { entryOf } from '../model/entries.js';
+import { entryOf } from '../model/json-entries.js';
 import type { ChangeOutput, Totals } from '../model/outputs/change.js';
 import type { Action, Execution, Notice, Work } from '../model/plan.js';
 import { shortId } from '../model/session.js';

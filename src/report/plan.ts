@@ -1,6 +1,6 @@
 // The report of `apply`, dry or real.
 import { groupBy, sumBy, unique } from '../model/collections.js';
-import { entryOf } from '../model/entries.js';
+import { entryOf } from '../model/json-entries.js';
 import { passingCommand } from '../model/limit-words.js';
 import type { ApplyOutput } from '../model/outputs/apply.js';
 import type { Decision, Hold, OverLimit, Plan, Verdict } from '../model/plan.js';

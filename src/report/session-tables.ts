@@ -1,5 +1,5 @@
 import { groupBy, sumBy } from '../model/collections.js';
-import { sessionEntryOf } from '../model/entries.js';
+import { sessionEntryOf } from '../model/json-entries.js';
 import type { SessionEntry } from '../model/outputs/sessions.js';
 import type { Action, Verdict } from '../model/plan.js';
 import { bytesOf, type Session, shortId } from '../model/session.js';

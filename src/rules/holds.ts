@@ -1,5 +1,5 @@
 // The reasons to leave a session alone that do not depend on any rule.
-import { problemIn } from '../actions/copies/files.js';
+import { problemIn } from '../actions/copies/session-files.js';
 import type { Hold } from '../model/plan.js';
 import { changedAt, type Session } from '../model/session.js';
 import { formatDay, formatDuration } from '../model/units.js';

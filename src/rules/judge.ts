@@ -1,13 +1,13 @@
 // Gives each session its one verdict.
-import { hasStub } from '../actions/copies/files.js';
+import { hasStub } from '../actions/copies/session-files.js';
 import { groupBy, unique } from '../model/collections.js';
 import { primaryOf } from '../model/inventory.js';
 import type { Verdict } from '../model/plan.js';
 import { type HandoffRule, isRemoval, isSessionRule, selectorsOf, type SessionRule } from '../model/policy.js';
 import type { Session } from '../model/session.js';
+import { selectPruned } from './budget.js';
 import { type Held, holdOn } from './holds.js';
 import { backupIn } from './matchers/backed-up-in.js';
-import { selectPruned } from './prune.js';
 import { selectRetained } from './retain.js';
 import { namesDesktop, type Selection, selectMatching } from './selection.js';
 import { describeMatch } from './selectors.js';

@@ -1,6 +1,6 @@
 // What is due, and when. The timers, the daemon and `schedule status` all go by this.
 import type { Context } from '../engine/context.js';
-import { isAnyBack } from '../engine/disks.js';
+import { isAnyBack } from '../engine/returning-disks.js';
 import { dueTime } from '../engine/timekeeping.js';
 import { UserError } from '../model/errors.js';
 import type { Policy } from '../model/policy.js';

@@ -11,5 +11,5 @@ export function idleKey(policyFile: string | undefined, { configDir, stateDir }:
 export async function isSurelyIdle(policyFile: string | undefined, places: Places): Promise<boolean> {
   const note = readIdleNote(places.cacheDir, idleKey(policyFile, places), Date.now());
   if (!note) return false;
-  return note.waitingFor.length === 0 || !(await import('../engine/disks.js')).isAnyBack(note.waitingFor, places);
+  return note.waitingFor.length === 0 || !(await import('../engine/returning-disks.js')).isAnyBack(note.waitingFor, places);
 }

@@ -5,7 +5,7 @@ import { groupBy } from '../model/collections.js';
 import { attempt, EXIT } from '../model/errors.js';
 import type { Plan } from '../model/plan.js';
 import type { RunEnd } from '../model/timekeeping.js';
-import { makeFolder, PRIVATE_FILE } from '../system/disk.js';
+import { makeFolder, PRIVATE_FILE } from '../system/durable-files.js';
 
 const ROTATION = { maxsize: 1024 * 1024, maxFiles: 5, tailable: true };
 

@@ -6,7 +6,7 @@ import { errorCode, EXIT, UserError } from '../model/errors.js';
 import type { TimerFile } from '../model/outputs/schedule-print.js';
 import type { Environment, Places } from '../model/places.js';
 import type { SchedulerName } from '../model/timekeeping.js';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from '../system/disk.js';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../system/durable-files.js';
 import type { Job } from './job.js';
 
 const ANSWER_TIME = 60_000;

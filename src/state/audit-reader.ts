@@ -3,7 +3,7 @@ import { fstatSync, readFileSync, readSync } from 'node:fs';
 import type { AuditRecord, LoggedAction, LoggedRun, RunRecord } from '../model/audit.js';
 import { unlessMissing } from '../model/errors.js';
 import { parseRecordText } from '../model/records.js';
-import { namesIn, reading } from '../system/disk.js';
+import { namesIn, reading } from '../system/durable-files.js';
 
 const HEAD_BYTES = 256 * 1024;
 const END_LINE = '{"record":"end"}\n';

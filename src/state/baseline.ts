@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import type { Baseline } from '../model/baseline.js';
 import { isRecord, listOf } from '../model/collections.js';
-import { readRecordFile, writeRecordFile } from '../system/disk.js';
+import { readRecordFile, writeRecordFile } from '../system/durable-files.js';
 import { isTime } from './last-run.js';
 
 export interface BaselineKey {

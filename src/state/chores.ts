@@ -2,7 +2,7 @@
 import { rmSync } from 'node:fs';
 import { attempt, EXIT } from '../model/errors.js';
 import type { Chore, Failure } from '../model/timekeeping.js';
-import { readRecordFile, writeRecordFile } from '../system/disk.js';
+import { readRecordFile, writeRecordFile } from '../system/durable-files.js';
 import { isTime, readLastRun, saveLastRun } from './last-run.js';
 
 const CHORES = ['policy', 'report'] as const;

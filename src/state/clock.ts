@@ -1,8 +1,8 @@
 // Time that a wrong clock made up must not count as time waited. So each run notes what the clock said.
 import { attempt } from '../model/errors.js';
 import { YEAR } from '../model/units.js';
-import { readRecordFile, writeRecordFile } from '../system/disk.js';
-import { timesIn } from './holds.js';
+import { readRecordFile, writeRecordFile } from '../system/durable-files.js';
+import { timesIn } from './restored.js';
 
 /** When a run last found the clock more than a year past the run before it. */
 export function clockJumpedAt(stateDir: string, now: number): number | undefined {

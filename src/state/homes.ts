@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { isRecord, unique } from '../model/collections.js';
 import { isWithin } from '../model/paths.js';
 import type { Places } from '../model/places.js';
-import { readRecordFile, resolved, writeRecordFile } from '../system/disk.js';
+import { readRecordFile, resolved, writeRecordFile } from '../system/durable-files.js';
 import { newestHeader } from './audit-reader.js';
 
 export const HOMES_FILE = 'homes.json';

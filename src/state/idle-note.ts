@@ -4,7 +4,7 @@ import { statSync, writeFileSync } from 'node:fs';
 import { isRecord } from '../model/collections.js';
 import { attempt } from '../model/errors.js';
 import { recordText } from '../model/records.js';
-import { makeFolder, PRIVATE_FILE, readRecordFile } from '../system/disk.js';
+import { makeFolder, PRIVATE_FILE, readRecordFile } from '../system/durable-files.js';
 
 export interface IdleNote {
   /** All else that the answer depends on, such as the choice of policy. */

@@ -5,7 +5,7 @@ import { attempt } from '../model/errors.js';
 import { type Inventory, profileNamed } from '../model/inventory.js';
 import type { LastCopies, LastCopy } from '../model/last-copy.js';
 import type { Action, Result } from '../model/plan.js';
-import { readRecordFile, writeRecordFile } from '../system/disk.js';
+import { readRecordFile, writeRecordFile } from '../system/durable-files.js';
 
 export function readLastCopies(stateDir: string): LastCopies {
   const file = `${stateDir}/only-in-vault.json`;

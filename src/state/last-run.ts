@@ -1,7 +1,7 @@
 import { rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { attempt, EXIT } from '../model/errors.js';
 import type { LastRun } from '../model/timekeeping.js';
-import { PRIVATE_FILE, readRecordFile, writeRecordFile } from '../system/disk.js';
+import { PRIVATE_FILE, readRecordFile, writeRecordFile } from '../system/durable-files.js';
 
 const recordIn = (stateDir: string): string => `${stateDir}/last-run.json`;
 /** An empty file fits on a full disk, and its mtime keeps a run that failed there from being retried on every tick. */

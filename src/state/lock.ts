@@ -6,7 +6,7 @@ import { hostname, uptime } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { attempt, isMissing, Refusal, unlessMissing } from '../model/errors.js';
 import { HOUR } from '../model/units.js';
-import { makeFolder, namesIn, PRIVATE_FILE } from '../system/disk.js';
+import { makeFolder, namesIn, PRIVATE_FILE } from '../system/durable-files.js';
 import { localHostName } from './host-name.js';
 import { drawingOnReserve } from './reserve.js';
 

@@ -1,9 +1,9 @@
 import type { Inventory } from '../model/inventory.js';
-import type { Observations, SeenNames } from '../model/memory.js';
+import type { Observations, SeenNames } from '../model/saved-state.js';
 import { projectsOf } from '../model/session.js';
-import { readRecordFile, writeRecordFile } from '../system/disk.js';
+import { readRecordFile, writeRecordFile } from '../system/durable-files.js';
 import { clockJumpedAt, noteClock } from './clock.js';
-import { timesIn } from './holds.js';
+import { timesIn } from './restored.js';
 import { seenNamesIn } from './seen-names.js';
 
 const fileIn = (stateDir: string): string => `${stateDir}/observations.json`;

@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { appendFileSync, rmSync, statSync, truncateSync } from 'node:fs';
 import { attempt, isDiskFull } from '../model/errors.js';
-import { PRIVATE_FILE } from '../system/disk.js';
+import { PRIVATE_FILE } from '../system/durable-files.js';
 
 const RESERVE_BYTES = 512 * 1024;
 /** Left free, since on some file systems even a rename needs a block. */

@@ -1,7 +1,7 @@
 // The id of every session that a real run has seen, one to a line. A file named after any other id is no trace.
 import { appendFileSync, readFileSync } from 'node:fs';
 import { attempt } from '../model/errors.js';
-import { makeFolder, PRIVATE_FILE, reading } from '../system/disk.js';
+import { makeFolder, PRIVATE_FILE, reading } from '../system/durable-files.js';
 
 const fileIn = (stateDir: string): string => `${stateDir}/seen-sessions`;
 

@@ -5,7 +5,7 @@ import {
   type TrashIndex,
   type TrashManifest,
 } from '../model/trash.js';
-import { namesIn, readRecordFile } from '../system/disk.js';
+import { namesIn, readRecordFile } from '../system/durable-files.js';
 
 /** The trash is its own index: `<run's folder>/<action's number>/entry.json` says what lies beside it. */
 export function openTrash(root: string): TrashIndex {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { encodeProject } from '../../src/inventory/claude/layout.js';
+import { encodeProject } from '../../src/inventory/claude/names.js';
 import { periodIn, withPeriod } from '../../src/inventory/claude/settings.js';
 import { inHome } from '../support/home.js';
 import { folderOf, jsonl, message, uuidOf } from '../support/transcripts.js';

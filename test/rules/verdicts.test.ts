@@ -1,7 +1,7 @@
 // Precedence, holds, and what each kind of rule selects.
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { atRest, compareDecisions } from '../../src/planner/forecast/forecast.js';
+import { atRest, compareDecisions } from '../../src/planner/forecast/compare-verdicts.js';
 import { decide } from '../../src/planner/plan.js';
 import { LOCKED } from '../support/planning/disk.js';
 import { archive, BACKUP, copyTo, moveTo, OLD, old, prune, retain, sweep } from '../support/planning/rules.js';

@@ -3,7 +3,7 @@
 import type { FileInfo } from '../../model/files.js';
 import type { Probes } from '../../model/inventory.js';
 import { IN_PROJECT, type Item, type Session } from '../../model/session.js';
-import { bySlot, linesUp, type Placed, placedIn } from './files.js';
+import { bySlot, linesUp, type Placed, placedIn } from './session-files.js';
 
 export interface OlderText {
   file: FileInfo;

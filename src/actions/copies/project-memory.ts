@@ -2,7 +2,7 @@
 import type { FileInfo } from '../../model/files.js';
 import type { Probes } from '../../model/inventory.js';
 import type { Step } from '../../model/step.js';
-import { trashFile } from './merge.js';
+import { trashFile } from './arrivals.js';
 
 const INDEX = 'MEMORY.md';
 

@@ -5,8 +5,8 @@ import type { Inventory, Profile } from '../../model/inventory.js';
 import { folderOf } from '../../model/paths.js';
 import { IN_PROJECT, isPlanSlot, type Item, mainCopy, type Session, sessionKey } from '../../model/session.js';
 import type { Guard } from '../../model/step.js';
-import { bySlot, type Placed, placedIn } from './files.js';
-import { type Arrival, arrivalsAt, isWanted } from './merge.js';
+import { type Arrival, arrivalsAt, isWanted } from './arrivals.js';
+import { bySlot, type Placed, placedIn } from './session-files.js';
 
 export interface Transfer {
   source: Session;

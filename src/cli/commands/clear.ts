@@ -10,7 +10,7 @@ import type { Notice } from '../../model/plan.js';
 import { bytesOf, newestFirst, type Session, shortId } from '../../model/session.js';
 import { pathsIn } from '../../model/step.js';
 import { count, formatBytes } from '../../model/units.js';
-import { isStartedIn, requireNamed, requireProfile } from '../../planner/commands/naming.js';
+import { isStartedIn, requireNamed, requireProfile } from '../../planner/commands/find-session.js';
 import { planRemovals, type Removals, type Spared } from '../../planner/commands/removal.js';
 import { someIds } from '../../planner/notices.js';
 import { removalSummary } from '../../report/removal.js';
@@ -20,7 +20,7 @@ import type { Cli } from '../cli.js';
 import { isConfirmed } from '../confirm.js';
 import { finish, NO_CHANGE } from '../finish.js';
 import { collect, dryRunOption, jsonOption, plainOption } from '../options.js';
-import { parseSelection } from '../selection.js';
+import { parseSelection } from '../pick-rows.js';
 
 interface Flags {
   profile?: string;

@@ -1,5 +1,5 @@
 import { Argument, type Command, Option } from 'commander';
-import { discoverProfiles } from '../../inventory/claude/discovery.js';
+import { discoverProfiles } from '../../inventory/claude/profile-folders.js';
 import { UserError } from '../../model/errors.js';
 import { type Candidates, COMPLETION_SCRIPTS, type CommandShape, type Shell } from '../../report/completion.js';
 import type { Cli } from '../cli.js';

@@ -4,7 +4,7 @@ import { type Command, Option } from 'commander';
 import { apply } from '../../engine/apply.js';
 import { censusOf } from '../../engine/census.js';
 import { survey } from '../../engine/survey.js';
-import { undeclaredProfiles } from '../../inventory/claude/undeclared.js';
+import { undeclaredProfiles } from '../../inventory/claude/undeclared-profiles.js';
 import { Refusal } from '../../model/errors.js';
 import { NO_POLICY } from '../../model/policy.js';
 import { parsePolicy } from '../../policy/load.js';

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { readRun, runIds } from '../../engine/history.js';
 import { survey } from '../../engine/survey.js';
 import { trashedSessions, withNames } from '../../engine/trashed.js';
+import { readRun, runIds } from '../../engine/undo.js';
 import type { LoggedAction, LoggedRun } from '../../model/audit.js';
 import { UserError } from '../../model/errors.js';
-import { findNamed, requireNamed } from '../../planner/commands/naming.js';
+import { findNamed, requireNamed } from '../../planner/commands/find-session.js';
 import { parseMoment } from '../../policy/moments.js';
 import { logOutput, runLines } from '../../report/log.js';
 import { type Style, toJson } from '../../report/style.js';

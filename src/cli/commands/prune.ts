@@ -6,7 +6,7 @@ import { groupBy, sumBy, unique } from '../../model/collections.js';
 import { handoffTargets, type PruneRule, type Selector } from '../../model/policy.js';
 import type { Origin } from '../../model/session.js';
 import { count, DAY, formatBytes } from '../../model/units.js';
-import { requireProfile } from '../../planner/commands/naming.js';
+import { requireProfile } from '../../planner/commands/find-session.js';
 import { chooseToPrune, type PruneChoice, type PruneCriteria, selectorsFor } from '../../planner/commands/prune.js';
 import { planRemovals, type Removals, type Spared } from '../../planner/commands/removal.js';
 import { parseDuration } from '../../policy/quantities.js';

@@ -4,7 +4,7 @@ import { lossAcceptanceWork, olderTextRestoreWork } from '../../engine/older-tex
 import { restoreWork } from '../../engine/restore.js';
 import { UserError } from '../../model/errors.js';
 import { formatBytes } from '../../model/units.js';
-import { requireProfile } from '../../planner/commands/naming.js';
+import { requireProfile } from '../../planner/commands/find-session.js';
 import { effectiveActions } from '../../report/change.js';
 import { clean, showPath } from '../../report/style.js';
 import type { Cli } from '../cli.js';

@@ -8,7 +8,7 @@ import { UserError } from '../../model/errors.js';
 import type { Verdict } from '../../model/plan.js';
 import { bytesOf, newestFirst, type Origin, type Session } from '../../model/session.js';
 import { count } from '../../model/units.js';
-import { isStartedIn, requireProfile } from '../../planner/commands/naming.js';
+import { isStartedIn, requireProfile } from '../../planner/commands/find-session.js';
 import { sessionEntry, type SessionRow, sessionTable } from '../../report/session-tables.js';
 import { matchesText } from '../../rules/matchers/globs.js';
 import type { Cli } from '../cli.js';

@@ -6,10 +6,10 @@ import { EXIT, UserError } from '../../model/errors.js';
 import type { Inventory } from '../../model/inventory.js';
 import { offlineStores } from '../../model/offline.js';
 import { mainCopy, newestFirst } from '../../model/session.js';
-import { findNamed, requireNamed, requireProfile } from '../../planner/commands/naming.js';
+import { findNamed, requireNamed, requireProfile } from '../../planner/commands/find-session.js';
 import { CONVERSATION_FORMATS, type ConversationFormat, type Heading } from '../../report/conversation.js';
 import type { Cli } from '../cli.js';
-import { saveMemory } from '../frugality.js';
+import { saveMemory } from '../limit-heap.js';
 import { jsonOption } from '../options.js';
 
 interface Flags {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { type Change, change } from '../../engine/change.js';
-import { type Undo, undoWork } from '../../engine/history.js';
+import { type Undo, undoWork } from '../../engine/undo.js';
 import { groupBy, sumBy, unique } from '../../model/collections.js';
 import type { ActionType } from '../../model/plan.js';
 import { shortId } from '../../model/session.js';

@@ -1,5 +1,5 @@
-import { NEVER_DAYS } from '../../actions/cleanup-period.js';
-import { DEFAULT_CLEANUP_DAYS } from '../../inventory/claude/layout.js';
+import { NEVER_DAYS } from '../../actions/builtin-cleanup.js';
+import { DEFAULT_CLEANUP_DAYS } from '../../inventory/claude/names.js';
 import { profileNamed } from '../../model/inventory.js';
 import type { CleanupOutlook } from '../../model/plan.js';
 import { count } from '../../model/units.js';

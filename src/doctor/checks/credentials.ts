@@ -1,6 +1,6 @@
 import { unique } from '../../model/collections.js';
 import { shellQuote } from '../../model/paths.js';
-import { isReadableByOthers } from '../../system/access.js';
+import { isReadableByOthers } from '../../system/file-modes.js';
 import type { Check } from '../check.js';
 
 const SIGN_IN_FILES = ['.credentials.json', '.claude.json'];

@@ -1,4 +1,4 @@
-import { damageIn } from '../../inventory/damage.js';
+import { damageIn } from '../../inventory/cached-damage.js';
 import { groupBy } from '../../model/collections.js';
 import { bytesOf, mainCopy, type Session, shortId } from '../../model/session.js';
 import { count } from '../../model/units.js';

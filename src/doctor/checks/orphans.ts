@@ -1,4 +1,4 @@
-import { NewHomes } from '../../inventory/projects/new-homes.js';
+import { NewHomes } from '../../inventory/projects/moved-projects.js';
 import { groupBy, sumBy } from '../../model/collections.js';
 import { shellQuote } from '../../model/paths.js';
 import { bytesOf } from '../../model/session.js';

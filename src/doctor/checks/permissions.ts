@@ -3,7 +3,7 @@ import type { Profile } from '../../model/inventory.js';
 import { isWithin, shellQuote } from '../../model/paths.js';
 import type { Session } from '../../model/session.js';
 import { count } from '../../model/units.js';
-import { exposureIn, isReadableByOthers } from '../../system/access.js';
+import { exposureIn, isReadableByOthers } from '../../system/file-modes.js';
 import type { Check, Observation } from '../check.js';
 
 export const permissions: Check = {

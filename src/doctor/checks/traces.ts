@@ -1,4 +1,4 @@
-import { Survivors } from '../../actions/copies/survivors.js';
+import { Survivors } from '../../actions/copies/staying-sessions.js';
 import { findRemnants, findTraces } from '../../actions/sweep.js';
 import { groupBy, sumBy, unique } from '../../model/collections.js';
 import { treeBytes } from '../../model/files.js';

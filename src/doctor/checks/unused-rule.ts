@@ -1,5 +1,5 @@
 import type { Rule } from '../../model/policy.js';
-import { namesSomething, withIdleExceptions } from '../../rules/astray.js';
+import { namesSomething, withIdleExceptions } from '../../rules/misspelt-names.js';
 import { worldOf } from '../../rules/world.js';
 import { at, type Check } from '../check.js';
 

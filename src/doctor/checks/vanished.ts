@@ -1,8 +1,8 @@
-import { hasStub } from '../../actions/copies/files.js';
+import { hasStub } from '../../actions/copies/session-files.js';
 import { groupBy } from '../../model/collections.js';
 import { count } from '../../model/units.js';
 import { hasVanished } from '../../planner/notices.js';
-import { adviceOnDeletedLines } from '../../planner/vault-alerts.js';
+import { adviceOnDeletedLines } from '../../planner/vault-notices.js';
 import { type Check, idsOf, someOf } from '../check.js';
 
 export const vanished: Check = {

@@ -1,9 +1,9 @@
-import { bySlot, placedIn } from '../../actions/copies/files.js';
 import { isConversation } from '../../actions/copies/older-text.js';
+import { bySlot, placedIn } from '../../actions/copies/session-files.js';
 import { lostArchivesIn, lostLastCopies } from '../../inventory/vault/lost-archives.js';
 import { mainCopy, type Session, shortId } from '../../model/session.js';
 import { count } from '../../model/units.js';
-import { olderTextAlerts, overwrittenAlerts, type VaultAlert } from '../../planner/vault-alerts.js';
+import { olderTextAlerts, overwrittenAlerts, type VaultAlert } from '../../planner/vault-notices.js';
 import { type Check, idsOf, type Observation, someOf } from '../check.js';
 
 function about(sessions: readonly Session[], fault: string, fix: string, level?: Observation['level']): Observation[] {

@@ -7,7 +7,7 @@ import type { Leftover, Store } from '../../model/inventory.js';
 import { isWithin } from '../../model/paths.js';
 import { type Copy, IN_PROJECT, type Item, type Role, shortId } from '../../model/session.js';
 import { fileAt, LazyItem, realPathOf } from '../../system/trees.js';
-import { ID_LENGTH, idNamedBy, isAgentTranscript, isForeignName, isTranscript, REGISTRY } from './layout.js';
+import { ID_LENGTH, idNamedBy, isAgentTranscript, isForeignName, isTranscript, REGISTRY } from './names.js';
 import { EACH_PROJECT, isUnlistedFolder, type Place, PLACES, recognise } from './places.js';
 import { sharedFolderAt } from './store.js';
 

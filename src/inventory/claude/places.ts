@@ -1,5 +1,5 @@
 // The one table of the places in which Claude Code writes. Whatever it does not describe is somebody else's.
-import { UUID } from './layout.js';
+import { UUID } from './names.js';
 
 export interface Place {
   /** From the profile's root. `projects/*` stands for each project's folder. */

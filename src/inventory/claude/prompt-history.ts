@@ -1,6 +1,6 @@
 // `history.jsonl`: a line for each prompt that was typed in a profile, whichever session it went to.
 import { attempt } from '../../model/errors.js';
-import { UUID } from './layout.js';
+import { UUID } from './names.js';
 import { blocksOf } from './transcript/lines.js';
 
 export const HISTORY_FILE = 'history.jsonl';

@@ -5,9 +5,9 @@ import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
 import { isRecord } from '../../model/collections.js';
 import { attempt, errorMessage } from '../../model/errors.js';
 import type { CleanupSetting } from '../../model/inventory.js';
-import type { Memory } from '../../model/memory.js';
+import type { Memory } from '../../model/saved-state.js';
 import { readSmallFile, realPathOf, statusOf } from '../../system/trees.js';
-import { DEFAULT_CLEANUP_DAYS } from './layout.js';
+import { DEFAULT_CLEANUP_DAYS } from './names.js';
 
 const KEY = 'cleanupPeriodDays';
 

@@ -5,7 +5,7 @@ import { attempt } from '../../model/errors.js';
 import type { Leftover } from '../../model/inventory.js';
 import { LazyItem, realPathOf, statusOf } from '../../system/trees.js';
 import type { Pair } from '../vault/pairing.js';
-import { idNamedBy } from './layout.js';
+import { idNamedBy } from './names.js';
 
 export const tempRootIn = (tempDir: string): string => `${realPathOf(tempDir)}/claude-${process.getuid?.() ?? 0}`;
 

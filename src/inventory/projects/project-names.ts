@@ -1,11 +1,11 @@
 // A path is not an identity: this finds the project that a session is listed under, and its other names.
 import { dirname, join } from 'node:path';
 import { memoize, unique } from '../../model/collections.js';
-import type { Alias, Link, Memory, SeenNames } from '../../model/memory.js';
 import { isWithin, lastSegment } from '../../model/paths.js';
+import type { Alias, Link, Memory, SeenNames } from '../../model/saved-state.js';
 import type { DirectoryState, Facts, Session } from '../../model/session.js';
-import { encodeProject } from '../claude/layout.js';
-import type { Directories } from './directories.js';
+import { encodeProject } from '../claude/names.js';
+import type { Directories } from './folder-state.js';
 import { RemovedWorktrees } from './removed-worktrees.js';
 import { Worktrees } from './worktrees.js';
 

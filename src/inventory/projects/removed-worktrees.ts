@@ -5,7 +5,7 @@ import { memoize, once, unique } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import { isWithin } from '../../model/paths.js';
 import { branchesOf, checkoutAbove, repositoryOfWorktree, worktreesOf } from '../../system/git.js';
-import type { Directories } from './directories.js';
+import type { Directories } from './folder-state.js';
 
 /** From a folder such as `worktrees`, `.worktrees` or `app-worktrees` to the path's end. */
 const IN_WORKTREES_FOLDER = /\/(?:[^/]*[-._])?worktrees?\/.*/is;

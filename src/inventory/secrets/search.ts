@@ -2,10 +2,10 @@ import { createRequire } from 'node:module';
 import { compareText, sumBy, unique } from '../../model/collections.js';
 import type { FileInfo } from '../../model/files.js';
 import type { Inventory, Probes } from '../../model/inventory.js';
-import type { Progress } from '../../model/memory.js';
+import type { Progress } from '../../model/saved-state.js';
 import { type Item, mainCopy, type Session, shortId } from '../../model/session.js';
 import { Cache, versionOf } from '../../system/cache.js';
-import { runJobs } from '../threads/parallel.js';
+import { runJobs } from '../threads/run-jobs.js';
 import { kindsIn } from './recognise.js';
 
 /** Raise it when a change in this folder would change an answer. */

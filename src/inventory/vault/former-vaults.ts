@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { unique } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import { realPathOf, treeAt } from '../../system/trees.js';
-import type { Directories } from '../projects/directories.js';
+import type { Directories } from '../projects/folder-state.js';
 
 /** Those of the folders that are not the vault now, and may still hold sessions from when they were. */
 export function formerVaultsAmong(folders: readonly string[], root: string, { mayTouch }: Directories): string[] {

@@ -4,7 +4,7 @@ import { attempt } from '../../model/errors.js';
 import type { Inventory } from '../../model/inventory.js';
 import type { LastCopies } from '../../model/last-copy.js';
 import { fileAt } from '../../system/trees.js';
-import { idNamedBy } from '../claude/layout.js';
+import { idNamedBy } from '../claude/names.js';
 
 export interface LostArchive {
   id: string;

@@ -1,14 +1,14 @@
 // `sessionctl handoff`
-import { daysInForce } from '../../actions/cleanup-period.js';
-import { hasStub, ownFiles, plannedStamp, problemIn } from '../../actions/copies/files.js';
-import { expiresSoon, touchSteps } from '../../actions/copies/freshness.js';
-import { type Arrival, copySteps, isWanted } from '../../actions/copies/merge.js';
+import { daysInForce } from '../../actions/builtin-cleanup.js';
+import { type Arrival, copySteps, isWanted } from '../../actions/copies/arrivals.js';
+import { expiresSoon, touchSteps } from '../../actions/copies/fresh-mtimes.js';
 import { MEMORY_SLOT, type MemoryChange, MemoryMerger } from '../../actions/copies/project-memory.js';
-import { Survivors } from '../../actions/copies/survivors.js';
+import { hasStub, ownFiles, plannedStamp, problemIn } from '../../actions/copies/session-files.js';
+import { Survivors } from '../../actions/copies/staying-sessions.js';
 import { isThroughLink, itemPathsOf, type Transfer, transferOf } from '../../actions/copies/transfer.js';
-import { presenceGuards } from '../../actions/marks.js';
-import { removalStep } from '../../actions/removal.js';
-import { unmirrorSteps } from '../../actions/vault.js';
+import { presenceGuards } from '../../actions/mark.js';
+import { removalStep } from '../../actions/prune.js';
+import { unmirrorSteps } from '../../actions/safety-copy.js';
 import { sumBy } from '../../model/collections.js';
 import { Refusal } from '../../model/errors.js';
 import { type FileInfo, holdsAll, isSameInode, treeBytes } from '../../model/files.js';

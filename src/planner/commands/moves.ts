@@ -1,5 +1,5 @@
-import { placedIn, plannedStamp } from '../../actions/copies/files.js';
-import { arrivalsAt, discard } from '../../actions/copies/merge.js';
+import { arrivalsAt, discard } from '../../actions/copies/arrivals.js';
+import { placedIn, plannedStamp } from '../../actions/copies/session-files.js';
 import type { Tree } from '../../model/files.js';
 import type { Probes, Store } from '../../model/inventory.js';
 import { type Copy, IN_PROJECT, type Item } from '../../model/session.js';

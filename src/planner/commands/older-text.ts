@@ -1,10 +1,10 @@
 // Settling what the vault's alerts leave to the owner: `--older-text` and `--accept-loss`.
-import { bySlot } from '../../actions/copies/files.js';
-import { expiresSoon, touchSteps } from '../../actions/copies/freshness.js';
-import { trashFile } from '../../actions/copies/merge.js';
+import { trashFile } from '../../actions/copies/arrivals.js';
+import { expiresSoon, touchSteps } from '../../actions/copies/fresh-mtimes.js';
 import { latestOlderTexts, type OlderText, olderTextSlot, olderTextsOf, wasContinued } from '../../actions/copies/older-text.js';
-import { presenceGuards } from '../../actions/marks.js';
-import { removalStep } from '../../actions/removal.js';
+import { bySlot } from '../../actions/copies/session-files.js';
+import { presenceGuards } from '../../actions/mark.js';
+import { removalStep } from '../../actions/prune.js';
 import { sumBy } from '../../model/collections.js';
 import { Refusal } from '../../model/errors.js';
 import { type FileInfo, fileTree } from '../../model/files.js';

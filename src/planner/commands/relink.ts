@@ -1,6 +1,6 @@
 // `sessionctl relink`
-import { plannedStamp } from '../../actions/copies/files.js';
 import { MEMORY_SLOT, MemoryMerger } from '../../actions/copies/project-memory.js';
+import { plannedStamp } from '../../actions/copies/session-files.js';
 import { groupBy, unique } from '../../model/collections.js';
 import { Refusal, UserError } from '../../model/errors.js';
 import { treeBytes } from '../../model/files.js';
@@ -14,7 +14,7 @@ import { count } from '../../model/units.js';
 import { obstacleTo } from '../../rules/holds.js';
 import type { Setting } from '../../rules/world.js';
 import { itemsToMove, moveInto, moveSafetyCopy } from './moves.js';
-import { trashedSessions } from './trashed.js';
+import { trashedSessions } from './trashed-sessions.js';
 
 /** Both folders are in the form of `resolveProject`, so they are equal when the old one is now a link to the new. */
 export interface Route {

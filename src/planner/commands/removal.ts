@@ -1,7 +1,7 @@
 // `sessionctl clear` and `sessionctl prune`
-import { Survivors } from '../../actions/copies/survivors.js';
-import { clockNotices, emptyingOf, isClockInDoubt } from '../../actions/expiry.js';
-import { Remover } from '../../actions/removal.js';
+import { Survivors } from '../../actions/copies/staying-sessions.js';
+import { clockNotices, emptyingOf, isClockInDoubt } from '../../actions/expire-trash.js';
+import { Remover } from '../../actions/prune.js';
 import { planSweeps, type Sweep } from '../../actions/sweep.js';
 import { groupBy, unique } from '../../model/collections.js';
 import { holdsAll } from '../../model/files.js';
@@ -11,7 +11,7 @@ import { mainCopy, type Session, shortId } from '../../model/session.js';
 import { holdOn, obstacleTo } from '../../rules/holds.js';
 import { selectRetained } from '../../rules/retain.js';
 import { isPartlyHidden, type Setting, worldOf } from '../../rules/world.js';
-import { type TrashedSession, trashedSessions } from './trashed.js';
+import { type TrashedSession, trashedSessions } from './trashed-sessions.js';
 
 export interface Choice {
   session: Session;

@@ -1,10 +1,10 @@
 // `sessionctl restore`: from the vault, or from the trash. Neither overwrites newer work.
-import { daysInForce } from '../../actions/cleanup-period.js';
-import { bySlot, lostFiles, placedIn, problemIn } from '../../actions/copies/files.js';
-import { expiresSoon, touchSteps } from '../../actions/copies/freshness.js';
-import { type Arrival, arrivalsAt, copySteps, isWanted, trashFile } from '../../actions/copies/merge.js';
-import { presenceGuards } from '../../actions/marks.js';
-import { unarchiveSteps } from '../../actions/vault.js';
+import { daysInForce } from '../../actions/builtin-cleanup.js';
+import { type Arrival, arrivalsAt, copySteps, isWanted, trashFile } from '../../actions/copies/arrivals.js';
+import { expiresSoon, touchSteps } from '../../actions/copies/fresh-mtimes.js';
+import { bySlot, lostFiles, placedIn, problemIn } from '../../actions/copies/session-files.js';
+import { presenceGuards } from '../../actions/mark.js';
+import { unarchiveSteps } from '../../actions/safety-copy.js';
 import { sumBy, unique } from '../../model/collections.js';
 import { type FileInfo, holdsAll } from '../../model/files.js';
 import { type Inventory, type Probes, profileNamed } from '../../model/inventory.js';
@@ -16,8 +16,8 @@ import { type Guard, type Step, subjectOf, type TrashStep } from '../../model/st
 import { MANIFEST_FILE } from '../../model/trash.js';
 import type { Setting } from '../../rules/world.js';
 import { moveInto, moveSafetyCopy } from './moves.js';
-import type { TrashedSession } from './trashed.js';
-import { profileHolding, whyAway } from './whereabouts.js';
+import { profileHolding, whyAway } from './store-of-path.js';
+import type { TrashedSession } from './trashed-sessions.js';
 
 const refusal = (id: string, why: string): Work => ({
   actions: [],

@@ -1,7 +1,7 @@
 // `sessionctl undo`. Each logged step has an inverse, and no step overwrites, so the executor finds the conflicts.
-import { cleanupTimeOf, daysInForce, daysInForceWith, NEVER_DAYS } from '../../actions/cleanup-period.js';
-import { expiresSoon, touchSteps } from '../../actions/copies/freshness.js';
-import { unmirrorSteps } from '../../actions/vault.js';
+import { cleanupTimeOf, daysInForce, daysInForceWith, NEVER_DAYS } from '../../actions/builtin-cleanup.js';
+import { expiresSoon, touchSteps } from '../../actions/copies/fresh-mtimes.js';
+import { unmirrorSteps } from '../../actions/safety-copy.js';
 import type { JournalStep, LoggedAction, LoggedRun } from '../../model/audit.js';
 import { groupBy, sumBy } from '../../model/collections.js';
 import { stampOf, treeBytes } from '../../model/files.js';
@@ -13,8 +13,8 @@ import type { Session } from '../../model/session.js';
 import { destinationOf, type Step, subjectOf, takesAway } from '../../model/step.js';
 import { count } from '../../model/units.js';
 import type { Setting } from '../../rules/world.js';
-import { trashedSessions } from './trashed.js';
-import { profileHolding, whyAway } from './whereabouts.js';
+import { profileHolding, whyAway } from './store-of-path.js';
+import { trashedSessions } from './trashed-sessions.js';
 
 export interface History {
   run: LoggedRun;

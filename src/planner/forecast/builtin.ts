@@ -1,5 +1,5 @@
 // What Claude Code's own cleanup takes as time passes.
-import { cleanupTimeOf, type Periods } from '../../actions/cleanup-period.js';
+import { cleanupTimeOf, type Periods } from '../../actions/builtin-cleanup.js';
 import { sumBy } from '../../model/collections.js';
 import { treeBytes } from '../../model/files.js';
 import type { Leftover } from '../../model/inventory.js';

@@ -1,5 +1,5 @@
 // The sessions that have yet to be written: the recent past, repeated.
-import { daysInForce } from '../../actions/cleanup-period.js';
+import { daysInForce } from '../../actions/builtin-cleanup.js';
 import { groupBy, maxBy, sumBy } from '../../model/collections.js';
 import { type FileInfo, fileTree } from '../../model/files.js';
 import type { Probes, Profile } from '../../model/inventory.js';

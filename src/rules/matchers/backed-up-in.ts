@@ -1,4 +1,4 @@
-import { holdsEverything, problemIn } from '../../actions/copies/files.js';
+import { holdsEverything, problemIn } from '../../actions/copies/session-files.js';
 import { type Inventory, primaryOf } from '../../model/inventory.js';
 import type { Session } from '../../model/session.js';
 import type { World } from '../world.js';

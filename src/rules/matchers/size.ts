@@ -1,4 +1,4 @@
-import { problemIn } from '../../actions/copies/files.js';
+import { problemIn } from '../../actions/copies/session-files.js';
 import type { Range } from '../../model/policy.js';
 import { bytesOf } from '../../model/session.js';
 import { formatBytes } from '../../model/units.js';

@@ -1,7 +1,7 @@
 // `sessionctl restore`
 import { test } from 'uvu';
 import { isSuperseded, restoreFromTrash, restoreFromVault } from '../../../src/planner/commands/restore.js';
-import { trashedSessions } from '../../../src/planner/commands/trashed.js';
+import { trashedSessions } from '../../../src/planner/commands/trashed-sessions.js';
 import { LOCKED } from '../../support/planning/disk.js';
 import { table, workLines } from '../../support/planning/table.js';
 

@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { decideSome } from '../../../src/planner/locality.js';
+import { decideSome } from '../../../src/planner/partial-verdicts.js';
 import { plan } from '../../../src/planner/plan.js';
 import { PolicyError } from '../../../src/policy/problems.js';
 import { ago, inventoryOf, NOW, policyOf } from '../../support/planning/scene.js';

@@ -1,5 +1,5 @@
 // Makes a policy and an inventory out of a short description, without touching a disk.
-import { isVolatile } from '../../../src/inventory/claude/layout.js';
+import { isVolatile } from '../../../src/inventory/claude/names.js';
 import { absentStore } from '../../../src/inventory/claude/store.js';
 import { parsePolicy } from '../../../src/policy/load.js';
 import { settingOf } from '../../../src/rules/world.js';

@@ -1,6 +1,6 @@
 // Reads a transcript's facts while parsing as few of its lines as possible.
 import { basename } from 'node:path';
-import { ID_LENGTH, TOOL_RESULT } from '../layout.js';
+import { ID_LENGTH, TOOL_RESULT } from '../names.js';
 import { headOf } from './heads.js';
 import { blocksOf, LF, parseLine, spansIn } from './lines.js';
 import { NewestMessage, TIME_END, timeEndingAt } from './newest.js';

@@ -1,0 +1,77 @@
+// The one place that decides what happens when a file arrives where another may be.
+import { type FileInfo, holdsAll, isSameInode } from '../../model/files.js';
+import type { Probes, Store } from '../../model/inventory.js';
+import { isPlanSlot } from '../../model/session.js';
+import type { DropStep, Step, TrashStep } from '../../model/step.js';
+import { type Placed, plannedStamp } from './session-files.js';
+
+export interface Destination {
+  store: Store;
+  folder: string;
+  /** What the session has there already, by slot. */
+  files: ReadonlyMap<string, FileInfo>;
+}
+
+export interface Arrival extends Placed {
+  to: string;
+  existing: FileInfo | undefined;
+  /** `held`: what is there holds all of it. `diverged`: each has something that the other lacks. */
+  fate: 'new' | 'newer' | 'held' | 'diverged';
+}
+
+export function arrivalsAt(
+  { store, folder, files }: Destination,
+  placed: readonly Placed[],
+  probes: Probes,
+): Arrival[] {
+  return placed.map(({ slot, item, file }) => {
+    const known = files.get(slot);
+    if (known) return { slot, item, file, to: known.path, existing: known, fate: fateOf(slot, file, known, probes) };
+    const to = store.locate(slot, folder);
+    const tree = probes.treeAt(to);
+    const existing = tree?.files.find(({ path }) => path === to);
+    return {
+      slot,
+      item,
+      file,
+      to,
+      existing,
+      fate: existing ? fateOf(slot, file, existing, probes) : tree ? 'diverged' : 'new',
+    };
+  });
+}
+
+function fateOf(slot: string, file: FileInfo, existing: FileInfo, probes: Probes): Arrival['fate'] {
+  const comparison = probes.compare(existing, file);
+  if (holdsAll(comparison)) return 'held';
+  if (comparison.relation === 'behind') return 'newer';
+  const isRewritten = isPlanSlot(slot) || probes.isVolatile(file.path);
+  return isRewritten && file.mtimeMs >= existing.mtimeMs ? 'newer' : 'diverged';
+}
+
+export function isWanted({ fate }: Arrival): boolean {
+  return fate === 'new' || fate === 'newer';
+}
+
+/** The transcript comes last, so that a client never finds it without its side files. */
+export function copySteps(arrivals: readonly Arrival[], probes: Probes, link: boolean): Step[] {
+  return arrivals
+    .filter(isWanted)
+    .reverse()
+    .flatMap(({ file, to, existing }): Step[] => [
+      ...(existing ? [discard(existing, file, probes)] : []),
+      { op: 'copy', from: file.path, to, ...(link && { link }) },
+    ]);
+}
+
+/** Removes a file: outright if the twin has its every byte, else by way of the trash. */
+export function discard(file: FileInfo, twin: FileInfo | undefined, probes: Probes): DropStep | TrashStep {
+  const comparison = twin && probes.compare(twin, file);
+  if (!twin || !comparison?.byBytes || !holdsAll(comparison)) return trashFile(file);
+  const was = { size: file.size, mtimeMs: file.mtimeMs, linked: isSameInode(file, twin) };
+  return { op: 'drop', path: file.path, twin: twin.path, was };
+}
+
+export function trashFile(file: FileInfo): TrashStep {
+  return { op: 'trash', path: file.path, stamp: plannedStamp({ files: [file] }) };
+}

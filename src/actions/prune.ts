@@ -1,0 +1,126 @@
+// Turns "these sessions go" into actions, for rules and for commands alike.
+import { groupBy, sumBy, unique, uniqueBy } from '../model/collections.js';
+import { fileTree, type Tree, treeBytes } from '../model/files.js';
+import type { Inventory, Leftover } from '../model/inventory.js';
+import { type Action, type Notice, refOf } from '../model/plan.js';
+import { type Item, mainCopy, type Session, shortId } from '../model/session.js';
+import type { Guard, Step } from '../model/step.js';
+import { count } from '../model/units.js';
+import { isPartlyHidden } from '../rules/world.js';
+import { plannedStamp } from './copies/session-files.js';
+import { listsItem, Survivors } from './copies/staying-sessions.js';
+import { leftoversOf } from './copies/transfer.js';
+
+export interface Removal extends Pick<Action, 'type' | 'rule' | 'reason' | 'to'> {
+  session: Session;
+  permanent: boolean;
+}
+
+export function removalStep(tree: Tree, permanent: boolean): Step {
+  return { op: permanent ? 'erase' : 'trash', path: tree.path, stamp: plannedStamp(tree) };
+}
+
+/** The session is still what the plan took it for, and nobody has opened it. */
+export function unchangedGuards(session: Session, { probes }: Inventory): Guard[] {
+  const { transcript } = mainCopy(session);
+  const digest = transcript.plannedFrom ? undefined : probes.factsDigest(transcript);
+  const idle: Guard = { check: 'idle', ids: [session.id] };
+  return digest === undefined ? [idle] : [idle, { check: 'facts', path: transcript.path, digest }];
+}
+
+export class Remover {
+  readonly notices: Notice[] = [];
+  /** The paths that its actions take. */
+  readonly taken = new Set<string>();
+  private readonly done = new Map<Session, Action>();
+  private readonly goingById: Map<string, Session[]>;
+  private readonly going: Survivors;
+  /** By slug: those in a profile where no session records it. */
+  private readonly strayPlans: Map<string | undefined, Leftover[]>;
+
+  constructor(
+    private readonly inventory: Inventory,
+    private readonly survivors: Survivors,
+    going: readonly Session[],
+  ) {
+    this.goingById = groupBy(going, ({ id }) => id);
+    this.going = new Survivors(going);
+    this.strayPlans = groupBy(inventory.leftovers, ({ slug }) => slug);
+  }
+
+  /** What several sessions have in common goes with the last of them, and only if the others went. */
+  remove({ session, permanent, type, rule, reason, to }: Removal): Action {
+    const namesakes = this.goingById.get(session.id) ?? [];
+    const planners = session.slugs?.flatMap((slug) => this.going.planning(slug)) ?? [];
+    const others = unique([...namesakes, ...planners]).filter((other) => other !== session);
+    const later = others.filter((other) => !this.done.has(other));
+    const mayTake = (item: Item): boolean =>
+      !this.survivors.share(item, session) && !later.some((other) => listsItem(other, item));
+    const [inProfile, inVault, leftovers] = [
+      session.inProfile?.items ?? [],
+      session.inVault?.items ?? [],
+      [...this.leftoversOfLastCopy(session, later), ...this.plansOfLastPlanner(session, later)],
+    ].map((items) => items.filter(mayTake)) as [Item[], Item[], Item[]];
+    const items = [...inProfile, ...inVault, ...leftovers];
+    const sharers = others.filter((other) => leftovers.length > 0 || items.some((item) => listsItem(other, item)));
+    const treesOf = (some: readonly Item[]): Tree[] => some.flatMap((item) => this.unborrowedPartsOf(item));
+    for (const { path } of items) this.taken.add(path);
+    this.reportBorrowed(session, inProfile);
+
+    const action: Action = {
+      type,
+      rule,
+      reason,
+      to,
+      session: refOf(session),
+      profile: session.profile,
+      // A safety copy is the same bytes again.
+      bytes: sumBy(treesOf(session.standing === 'present' ? [...inProfile, ...leftovers] : items), treeBytes),
+      effect: permanent ? 'freed' : 'trashed',
+      steps: treesOf(items).map((tree) => removalStep(tree, permanent)),
+      guards: unchangedGuards(session, this.inventory),
+      needs: sharers.flatMap((other) => this.done.get(other) ?? []),
+      vacate: items.flatMap((item) => (this.isLending(item) ? item.folders : [])),
+    };
+    this.done.set(session, action);
+    return action;
+  }
+
+  private leftoversOfLastCopy({ id }: Session, later: readonly Session[]): Item[] {
+    if (this.survivors.has(id) || later.some((other) => other.id === id)) return [];
+    return this.unclaimed(leftoversOf(this.inventory, id), this.goingById.get(id) ?? []);
+  }
+
+  private plansOfLastPlanner({ slugs = [] }: Session, later: readonly Session[]): Item[] {
+    return slugs
+      .filter((slug) => this.survivors.planning(slug).length === 0 && !later.some((it) => it.slugs?.includes(slug)))
+      .flatMap((slug) => this.unclaimed(this.strayPlans.get(slug) ?? [], this.going.planning(slug)));
+  }
+
+  /** A copy that this plan makes adopts what lies in its profile, and profiles that share a folder list it twice. */
+  private unclaimed(leftovers: readonly Leftover[], copies: readonly Session[]): Item[] {
+    if (isPartlyHidden(this.inventory)) return [];
+    const items = leftovers.map(({ item }) => item);
+    return uniqueBy(items, ({ path }) => path).filter(
+      (item) => item.problem === undefined && !copies.some((copy) => listsItem(copy, item)),
+    );
+  }
+
+  /** The vault has a retained fork's files under the fork's own name. */
+  private isLending(item: Item): boolean {
+    return (
+      !item.path.startsWith(`${this.inventory.vault.root}/`) && item.files.some((file) => this.survivors.borrows(file))
+    );
+  }
+
+  private unborrowedPartsOf(item: Item): Tree[] {
+    return this.isLending(item) ? item.files.filter((file) => !this.survivors.borrows(file)).map(fileTree) : [item];
+  }
+
+  private reportBorrowed({ id, profile }: Session, items: readonly Item[]): void {
+    const kept = items.flatMap((item) => item.files).filter((file) => this.survivors.borrows(file));
+    if (kept.length === 0) return;
+    const message = `${shortId(id)} leaves ${count(kept.length, 'tool result')} behind, since a fork of it points there.`;
+    this.notices.push({ kind: 'borrowed', message, profile, session: id });
+  }
+}

@@ -1,0 +1,211 @@
+// Keeping each protected session's safety copy whole, and letting it go when the protection lapses.
+import { sumBy, unique } from '../model/collections.js';
+import { type FileInfo, holdsAll, isSameInode } from '../model/files.js';
+import { type Inventory, type Probes, profileNamed, type Store } from '../model/inventory.js';
+import { folderOf } from '../model/paths.js';
+import { type Action, refOf } from '../model/plan.js';
+import { type Copy, IN_PROJECT, type Item, mainCopy, type Session } from '../model/session.js';
+import type { Step } from '../model/step.js';
+import type { Outcome } from '../planner/simulation.js';
+import type { Judgement } from '../rules/judge.js';
+import type { Selection } from '../rules/selection.js';
+import type { Setting } from '../rules/world.js';
+import { type Arrival, arrivalsAt, copySteps, type Destination, discard, isWanted } from './copies/arrivals.js';
+import { isConversation, olderTextSlot, olderTextsOf } from './copies/older-text.js';
+import { bySlot, linesUpBy, lostFiles, placedIn, versionSlot } from './copies/session-files.js';
+import { followSteps, formerFolders, isLeftBehind } from './follow-move.js';
+
+export interface Protection {
+  rule: string | null;
+  reason: string;
+}
+
+const MOVED: Protection = { rule: null, reason: 'the session was moved to another project folder' };
+
+export interface VaultUpkeep {
+  protects: Action[];
+  releases: Action[];
+}
+
+/** With `only`, just the sessions that this rule retains or has copied. */
+export function planVault({ remaining, writers }: Outcome, setting: Setting, only?: string): VaultUpkeep {
+  const { inventory } = setting;
+  const upkeep: VaultUpkeep = { protects: [], releases: [] };
+  if (!inventory.vault.online) return upkeep;
+  const isRun = ({ rule }: Selection): boolean => rule.name === only && rule.action === 'retain';
+  for (const ruling of remaining) {
+    const { session, selections, verdict } = ruling;
+    const written = writers.get(session.key);
+    if (only !== undefined && !written && !selections.some(isRun)) continue;
+    const protection = protectionOf(ruling, setting);
+    const release =
+      surplusAction(ruling, inventory) ??
+      (protection || verdict === 'held' ? undefined : releaseAction(session, inventory));
+    const action =
+      release ?? (protection ? protectAction(session, protection, inventory) : followAction(session, inventory));
+    if (action) (release ? upkeep.releases : upkeep.protects).push({ ...action, needs: [...(written ?? [])] });
+  }
+  return upkeep;
+}
+
+export function protectionOf(
+  { session, selections }: Judgement,
+  { inventory, backups }: Setting,
+): Protection | undefined {
+  const retaining = selections.find(({ rule }) => rule.action === 'retain');
+  if (retaining) return { rule: retaining.rule.name, reason: 'a retain rule matches it' };
+  if (!backups.has(session.profile)) return undefined;
+  const { store, vault } = profileNamed(inventory, session.profile);
+  // On another disk, the vault would take up as much room as the backup.
+  return store.device === vault.device ? { rule: null, reason: 'it is in a backup profile' } : undefined;
+}
+
+export function protectAction(session: Session, protection: Protection, inventory: Inventory): Action | undefined {
+  const { probes } = inventory;
+  const { inProfile } = session;
+  if (inProfile?.transcript.kind !== 'file' || session.unreadable !== undefined) return undefined;
+  const { vault } = profileNamed(inventory, session.profile);
+  const { arrivals, settingAside } = missingFromVault(session, inProfile, vault, probes);
+  const updates = [...settingAside, ...copySteps(arrivals, probes, true)];
+  const unarchiving = session.standing === 'present' ? unarchiveSteps(session, inventory) : [];
+  const steps = [...updates, ...followSteps(session, vault, [...updates, ...unarchiving], probes), ...unarchiving];
+  if (steps.length === 0) return undefined;
+  return {
+    ...upkeepOf(session, protection, steps),
+    bytes: sumBy(arrivals, ({ file }) => file.size),
+    effect: inProfile.transcript.dev === vault.device ? 'linked' : 'copied',
+  };
+}
+
+/** For a safety copy that no rule asks for, and that cannot be let go yet. */
+function followAction(session: Session, inventory: Inventory): Action | undefined {
+  const steps = followSteps(session, profileNamed(inventory, session.profile).vault, [], inventory.probes);
+  return steps.length > 0 ? upkeepOf(session, MOVED, steps) : undefined;
+}
+
+/** For a safety copy in the folder that its session was moved from, where the vault has one in the new folder too. */
+function surplusAction({ session, world }: Judgement, { probes }: Inventory): Action | undefined {
+  const { id, profile, standing, inProfile, inVault } = session;
+  if (standing !== 'vanished' || inProfile || !inVault) return undefined;
+  const successor = world.copiesOf(id).find((it) => it.profile === profile && it.standing === 'present' && it.inVault);
+  if (!successor) return undefined;
+  const originals = bySlot(mainCopy(successor).items);
+  const surplus = inVault.items.filter(({ slot }) => slot.startsWith(IN_PROJECT));
+  const steps = placedIn(surplus).map(({ slot, file }) => discard(file, originals.get(slot), probes));
+  if (!steps.every(({ op }) => op === 'drop')) return undefined;
+  const vacate = [folderOf(inVault.transcript.path), ...surplus.flatMap(({ folders }) => folders)];
+  return { ...upkeepOf(session, MOVED, steps), type: 'release', effect: 'none', vacate };
+}
+
+function upkeepOf(session: Session, labels: Protection, steps: Step[]): Action {
+  return {
+    type: 'protect',
+    ...labels,
+    session: refOf(session),
+    profile: session.profile,
+    bytes: 0,
+    effect: 'linked',
+    steps,
+    guards: [],
+    needs: [],
+    ...(isLeftBehind(session) && { vacate: formerFolders(session) }),
+  };
+}
+
+interface Update {
+  arrivals: Arrival[];
+  /** Moves the older text of the conversation out of the way of the new. */
+  settingAside: Step[];
+}
+
+function missingFromVault(session: Session, { folder, items }: Copy, vault: Store, probes: Probes): Update {
+  const needed = items.concat(probes.borrowedItems(session, true));
+  const { id, inVault, standing } = session;
+  const isCurrent = (safe: FileInfo, file: FileInfo, role: Item['role']): boolean =>
+    holdsAll(probes.compare(safe, file)) && !isStale(safe, file, role, session, probes);
+  if (inVault && linesUpBy(needed, inVault.items, isCurrent)) return { arrivals: [], settingAside: [] };
+
+  const destination: Destination = { store: vault, folder, files: bySlot(inVault?.items) };
+  const settingAside: Step[] = [];
+  const direct = arrivalsAt(destination, placedIn(needed), probes).map((arrival): Arrival => {
+    const { slot, item, file, existing, fate } = arrival;
+    // A damaged transcript goes to the trash, or a restore would bring it back in place of the whole one.
+    if (inVault?.isDamaged && item.role === 'transcript') return { ...arrival, fate: 'newer' };
+    if (existing && fate === 'held' && isStale(existing, file, item.role, session, probes))
+      return { ...arrival, fate: 'newer' };
+    if (!existing || fate !== 'diverged' || standing !== 'present' || !isConversation(arrival, probes)) return arrival;
+    settingAside.push({ op: 'move', from: existing.path, to: vault.locate(olderTextSlot(id, slot, existing), folder) });
+    return { ...arrival, existing: undefined, fate: 'new' };
+  });
+  // Any other safety copy is replaced only by a file that holds all of it. One that does not is kept beside it.
+  const parted = direct.filter(({ fate }) => fate === 'diverged').map((it) => ({ ...it, slot: versionSlot(id, it) }));
+  const versions = arrivalsAt(destination, parted, probes).map((it) =>
+    it.fate === 'diverged' ? { ...it, fate: 'newer' as const } : it,
+  );
+  const arrivals = [...direct, ...versions].filter(isWanted);
+  return { arrivals: arrivals.map((it) => ({ ...it, to: vault.locate(it.slot, folder) })), settingAside };
+}
+
+/** A safety copy with all its original's messages may lack its name, or be a second file that follows no appends. */
+function isStale(
+  safe: FileInfo,
+  original: FileInfo,
+  role: Item['role'],
+  { standing, inVault }: Session,
+  probes: Probes,
+): boolean {
+  // A borrowed file never grows, and any profile that has the parent may lend it.
+  if (role === 'borrowed' || standing !== 'present' || isSameInode(safe, original)) return false;
+  const { relation, byBytes } = probes.compare(safe, original);
+  const isLinkable = inVault?.isLinkable === true && original.kind === 'file' && original.dev === safe.dev;
+  return relation === 'same' && (!byBytes || isLinkable);
+}
+
+export function unarchiveSteps({ inVault }: Session, { probes }: Inventory): Step[] {
+  const notes = inVault?.items.filter(({ role }) => role === 'note') ?? [];
+  return notes.map(({ path }) => ({ op: 'erase', path, text: probes.textAt(path) }));
+}
+
+/** Undefined while the vault has something that the profile has lost: a last copy goes only by a prune rule. */
+export function releaseAction(session: Session, inventory: Inventory): Action | undefined {
+  const { probes } = inventory;
+  const { inProfile, inVault } = session;
+  if (session.standing !== 'present' || !inProfile || !inVault || lostFiles(session, probes).length > 0)
+    return undefined;
+  if (inVault.overwritten || olderTextsOf(session, probes).length > 0) return undefined;
+  const originals = bySlot([...inProfile.items, ...probes.borrowedItems(session)]);
+  const safe = placedIn(inVault.items.filter(({ role }) => role !== 'note'));
+  const isRedundant = safe.every(({ slot, file }) => {
+    const original = originals.get(slot);
+    // A version of the transcript may be the only copy of what went on in a stub.
+    if (slot.startsWith('versions/') && slot.endsWith('.jsonl'))
+      return holdsAll(probes.compare(inProfile.transcript, file));
+    return !original || probes.isVolatile(file.path) || holdsAll(probes.compare(original, file));
+  });
+  if (!isRedundant) return undefined;
+  return {
+    type: 'release',
+    rule: null,
+    reason: 'no rule retains it any longer',
+    session: refOf(session),
+    profile: session.profile,
+    bytes: 0,
+    effect: 'none',
+    steps: [
+      ...safe.map(({ slot, file }) => discard(file, originals.get(slot), probes)),
+      ...unarchiveSteps(session, inventory),
+    ],
+    guards: [{ check: 'exists', path: inProfile.transcript.path }],
+    needs: [],
+    vacate: unique([...formerFolders(session), ...inVault.items.flatMap((item) => item.folders)]),
+  };
+}
+
+/** Takes away the safety copies of files that an action is about to replace or remove. What only the vault has stays. */
+export function unmirrorSteps({ inProfile, inVault }: Session, { probes }: Inventory): Step[] {
+  const originals = bySlot(inProfile?.items);
+  return placedIn(inVault?.items ?? []).flatMap(({ slot, file }) => {
+    const step = discard(file, originals.get(slot), probes);
+    return step.op === 'drop' ? step : [];
+  });
+}

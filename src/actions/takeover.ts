@@ -1,0 +1,201 @@
+// Taking over from Claude Code's own cleanup where it would get ahead of the policy.
+import { groupBy, maxBy } from '../model/collections.js';
+import { primaryOf, type Profile } from '../model/inventory.js';
+import type { Action, CleanupOutlook } from '../model/plan.js';
+import { isBudget, isRemoval, isSessionRule, type Policy, type Rule } from '../model/policy.js';
+import { recordText } from '../model/records.js';
+import type { Session } from '../model/session.js';
+import type { Step } from '../model/step.js';
+import { DAY, formatDuration, WEEK } from '../model/units.js';
+import type { Outcome, Ruling } from '../planner/simulation.js';
+import { selectMatching } from '../rules/selection.js';
+import type { Setting } from '../rules/world.js';
+import { cleanupTimeOf, daysInForceWith, NEVER_DAYS, overrideOf } from './builtin-cleanup.js';
+import type { Sweep } from './sweep.js';
+
+interface Cause {
+  rule: string | null;
+  text: string;
+}
+
+export interface Takeover {
+  actions: Action[];
+  outlooks: CleanupOutlook[];
+  /** The caches that the built-in cleanup no longer empties. */
+  sweeps: Sweep[];
+}
+
+/** The period that a backup profile has once this run has done what it can about it. */
+export function cleanupDaysOfBackup({ cleanup }: Profile, policy: Policy): number | undefined {
+  const isTakenOver = policy.builtinCleanup === 'take-over' && cleanup.obstacle === undefined;
+  return daysInForceWith(cleanup, isTakenOver ? undefined : cleanup.days);
+}
+
+/** With `only`, no other rule is a cause. */
+export function planTakeover(setting: Setting, { remaining, copies }: Outcome, only?: string): Takeover {
+  const { inventory, policy, now } = setting;
+  const byProfile = groupBy(
+    remaining.filter(({ session }) => session.standing === 'present'),
+    ({ session }) => session.profile,
+  );
+  const takeover: Takeover = { actions: [], outlooks: [], sweeps: [] };
+  const configured = new Set<string>();
+  for (const profile of inventory.profiles) {
+    const willExist = profile.exists || copies.some(({ to }) => to === profile.name);
+    if (profile.availability !== 'online' || !willExist) continue;
+    const rulings = byProfile.get(profile.primary) ?? [];
+    const { days, formerDays, path } = profile.cleanup;
+    const causeWith = (period = NEVER_DAYS): Cause | undefined =>
+      (period >= NEVER_DAYS ? [] : causesFor(profile, period * DAY, rulings, setting)).find(
+        ({ rule }) => only === undefined || rule === only,
+      );
+    // The profile's own period is raised under an override too, since that can go at any time.
+    const cause = causeWith(days);
+    const status = statusOf(profile, policy, cause);
+    if (status === 'takes-over' && cause && !configured.has(path))
+      takeover.actions.push(configureAction(profile, cause, setting));
+    if (status === 'takes-over') configured.add(path);
+
+    const former = status === 'takes-over' ? days : status === 'taken-over' ? formerDays : undefined;
+    if (former !== undefined && profile.primary === profile.name && !isSweptByRule(profile, setting)) {
+      takeover.sweeps.push({
+        name: null,
+        what: ['caches'],
+        olderThan: Math.max(former, longestPeriodOfSharers(profile, setting)) * DAY,
+        profile: [profile.name],
+        permanent: false,
+      });
+    }
+    const override = overrideOf(profile.cleanup, status === 'takes-over' ? NEVER_DAYS : days);
+    const inForce = override?.days ?? days;
+    takeover.outlooks.push({
+      profile: profile.name,
+      days: inForce ?? null,
+      setBy: override ? { file: override.file, managed: override.managed } : null,
+      status,
+      cause: (override ? causeWith(override.days) : cause)?.text ?? null,
+      atRisk: rulings.filter(({ session }) => cleanupTimeOf(session, inForce) < now).length,
+      formerDays: former ?? null,
+      expireAfterDays:
+        former === undefined || override
+          ? null
+          : Math.max(former, Math.ceil(maxBy(policy.rules.filter(isRemoval), waitOf) / DAY)),
+      unselected: setting.backups.has(profile.primary) ? 0 : countUnselected(rulings, policy),
+    });
+  }
+  return takeover;
+}
+
+/** The caches of the profiles that share a store are swept as one, so none may go before its own time. */
+function longestPeriodOfSharers({ name }: Profile, { inventory }: Setting): number {
+  const sharers = inventory.profiles.filter((other) => other.primary === name && other.name !== name);
+  return maxBy(sharers, ({ cleanup: { days = NEVER_DAYS, formerDays = days } }) =>
+    days < NEVER_DAYS ? days : formerDays,
+  );
+}
+
+/** The sessions that stay for want of a rule, however old they get. */
+function countUnselected(rulings: readonly Ruling[], { rules }: Policy): number {
+  const kept = rulings.filter(({ verdict }) => verdict === 'keep');
+  if (!kept[0]) return 0;
+  const { world } = kept[0];
+  const someday = { ...world, now: world.now + NEVER_DAYS * DAY, sessions: kept.map(({ session }) => session) };
+  const removals = rules.filter(isSessionRule).filter((rule) => isRemoval(rule) && !isBudget(rule));
+  const selections = removals.flatMap((rule) => selectMatching(rule, someday));
+  return kept.length - new Set(selections.map(({ session }) => session)).size;
+}
+
+function statusOf({ cleanup }: Profile, policy: Policy, cause: Cause | undefined): CleanupOutlook['status'] {
+  if (cleanup.days === undefined) return 'off';
+  if (cleanup.days >= NEVER_DAYS) return cleanup.formerDays === undefined ? 'left' : 'taken-over';
+  if (!cause) return 'left';
+  if (policy.builtinCleanup === 'leave') return 'opted-out';
+  return cleanup.obstacle === undefined ? 'takes-over' : 'cannot';
+}
+
+function causesFor(profile: Profile, period: number, rulings: readonly Ruling[], setting: Setting): Cause[] {
+  const { policy, backups, inventory, now } = setting;
+  const causes = policy.rules.flatMap((rule): Cause[] => {
+    const isTarget =
+      rule.action === 'handoff' && primaryOf(inventory, rule.to) === profile.primary && backups.has(profile.primary);
+    const text = isTarget
+      ? `the rule "${rule.name}" makes it a backup`
+      : reaches(rule, profile, setting)
+        ? (outrunBy(rule, period) ?? sparedBy(rule, setting))
+        : undefined;
+    return text === undefined ? [] : [{ rule: rule.name, text }];
+  });
+  if (backups.has(profile.primary)) causes.push({ rule: null, text: 'it is a backup' });
+  const hasStaleMtime = ({ lastActive, inProfile }: Session): boolean => {
+    const mtime = inProfile?.transcript.mtimeMs ?? now;
+    return now - lastActive < period && mtime < lastActive - DAY && mtime + period < now + WEEK;
+  };
+  if (rulings.some(({ session }) => hasStaleMtime(session)))
+    causes.push({ rule: null, text: 'a recent session has an old mtime' });
+  if (rulings.some(({ held }) => held?.hold === 'waiting'))
+    causes.push({ rule: null, text: 'sessions wait for a copy' });
+  return causes;
+}
+
+function reaches(rule: Rule, { primary }: Profile, { inventory }: Setting): boolean {
+  const lists = rule.action === 'sweep' ? [rule.profile] : rule.match.map(({ profile }) => profile);
+  return lists.some((names) => names?.some((name) => primaryOf(inventory, name) === primary) ?? true);
+}
+
+/** Why a cleanup with that period would get ahead of the rule. */
+function outrunBy(rule: Rule, period: number): string | undefined {
+  if (rule.action === 'retain') return `the rule "${rule.name}" retains sessions`;
+  if (isBudget(rule)) return `the rule "${rule.name}" keeps sessions within a budget`;
+  const wait = waitOf(rule);
+  // A rule that saves sessions has to come first; one that removes them may tie.
+  const saves = rule.action === 'archive' || rule.action === 'handoff';
+  return wait > period || (saves && wait === period)
+    ? `the rule "${rule.name}" waits ${formatDuration(wait)}`
+    : undefined;
+}
+
+/** Why the rule wants some sessions left alone, for no set time. */
+function sparedBy(rule: Rule, { inventory }: Setting): string | undefined {
+  if (!isSessionRule(rule)) return undefined;
+  const isRemovable = (name: string): boolean =>
+    inventory.profiles.some((it) => it.name === name && it.marker.removable);
+  if (rule.action === 'handoff' && isRemovable(rule.to)) return `the rule "${rule.name}" may have to wait for a disk`;
+  if (rule.action !== 'prune') return undefined;
+  if (rule.match.some(({ backedUpIn }) => backedUpIn)) return `the rule "${rule.name}" waits for a backup`;
+  const spares = rule.except.some(({ newerThan }) => newerThan === undefined);
+  return spares ? `the rule "${rule.name}" makes an exception` : undefined;
+}
+
+function waitOf(rule: Rule): number {
+  if (rule.action === 'sweep') return rule.olderThan;
+  const inProfile = rule.match.filter(({ archived }) => archived !== true);
+  const waits = inProfile.map(({ olderThan = 0, missingFor = 0 }) => Math.max(olderThan, missingFor));
+  return Math.max(0, ...waits, ...rule.except.map(({ newerThan = 0 }) => newerThan));
+}
+
+function isSweptByRule(profile: Profile, setting: Setting): boolean {
+  return setting.policy.rules.some(
+    (rule) => rule.action === 'sweep' && rule.what.includes('caches') && reaches(rule, profile, setting),
+  );
+}
+
+function configureAction({ name, cleanup }: Profile, cause: Cause, { inventory }: Setting): Action {
+  const { path, written, exists, recordPath, days } = cleanup;
+  const oldRecord = inventory.probes.textAt(recordPath);
+  const forget: Step[] = oldRecord === undefined ? [] : [{ op: 'erase', path: recordPath, text: oldRecord }];
+  return {
+    type: 'configure',
+    rule: cause.rule,
+    reason: `the built-in cleanup deletes after ${days ?? 0} days, but ${cause.text}`,
+    profile: name,
+    bytes: 0,
+    effect: 'none',
+    steps: [
+      ...forget,
+      { op: 'write', path: recordPath, text: recordText({ settings: path, days }) },
+      { op: 'period', path, from: written, to: String(NEVER_DAYS), ownFile: !exists },
+    ],
+    guards: [],
+    needs: [],
+  };
+}

@@ -1,0 +1,26 @@
+// What the paths in the log and the trash are translated with.
+import { existsSync } from 'node:fs';
+import { findStores } from '../inventory/profiles.js';
+import { Directories } from '../inventory/projects/folder-state.js';
+import { foldersOf } from '../inventory/store-folders.js';
+import type { Inventory } from '../model/inventory.js';
+import type { Places } from '../model/places.js';
+import type { Today } from '../model/relocation.js';
+import { loadMemory } from '../state/saved-state.js';
+import { formerHomesOf } from '../state/spare-copy.js';
+import { Mounts } from '../system/mounts.js';
+import type { Context } from './context.js';
+
+export function todayOf(stores: Pick<Inventory, 'profiles' | 'vault'>, places: Places): Today {
+  return { folders: foldersOf(stores, places), formerHomes: formerHomesOf(places) };
+}
+
+/** A run is taken back where it worked, as long as that folder is there, whatever the policy says by now. */
+export function todayForRecovery({ places, policy }: Context): Today {
+  const memory = loadMemory(places, Date.now());
+  const directories = new Directories(places.home, new Mounts());
+  return {
+    ...todayOf(findStores(places, policy, { memory, directories }), places),
+    serves: (folder) => !directories.mayTouch(folder) || existsSync(folder),
+  };
+}

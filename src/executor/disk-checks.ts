@@ -1,0 +1,57 @@
+// What the disk shows to be safe. A failure to read is thrown, since it shows nothing either way.
+import { readFileSync, statSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { openRegularFile } from '../inventory/claude/transcript/lines.js';
+import { compareFiles } from '../inventory/compare.js';
+import { type Comparison, type FileInfo, holdsAll, isSameInode, type Tree } from '../model/files.js';
+import { using } from '../system/durable-files.js';
+import { fileAt, realPathOf, treeAt } from '../system/trees.js';
+import { Conflict } from './conflict.js';
+import { sha256 } from './intent.js';
+
+export function wholeTreeAt(path: string): Tree | undefined {
+  const tree = treeAt(path);
+  if (tree?.problem !== undefined) throw new Error(tree.problem);
+  return tree;
+}
+
+/** How the file at `holder` holds all of `file`; undefined if it does not. */
+export function holding(holder: string, file: FileInfo): Comparison | undefined {
+  const other = fileAt(holder);
+  const comparison = other && !isItself(other, file) ? compareFiles(other, file) : undefined;
+  return comparison && holdsAll(comparison) ? comparison : undefined;
+}
+
+/** Through a linked or bind-mounted folder a file would pass for its own copy. A hard link is a name of its own. */
+function isItself(a: FileInfo, b: FileInfo): boolean {
+  if (!isSameInode(a, b) || basename(a.path) !== basename(b.path)) return false;
+  const [first, second] = [statSync(dirname(a.path)), statSync(dirname(b.path))];
+  return first.ino === second.ino && first.dev === second.dev;
+}
+
+/** Whether each byte of each file under `path` is in the same place under `twin`. */
+export function isContainedIn(path: string, twin: string): boolean {
+  const files = wholeTreeAt(path)?.files;
+  if (!files || !fileAt(twin)) return false;
+  return files.every((file) => {
+    const other = twin + file.path.slice(path.length);
+    const standsForFifo = file.size === 0 && fileAt(other)?.kind === 'other';
+    return file.kind === 'other' || standsForFifo || holding(other, file)?.byBytes === true;
+  });
+}
+
+export function areOneFile(a: string, b: string): boolean {
+  const [first, second] = [fileAt(a), fileAt(b)];
+  return first !== undefined && second !== undefined && isSameInode(first, second);
+}
+
+export function hasDigest(path: string, digest: string | undefined): boolean {
+  return fileAt(path)?.kind === 'file' && sha256(using(openRegularFile(path), (fd) => readFileSync(fd))) === digest;
+}
+
+/** Every planned path is a real one, so a link on the way was put there since. */
+export function refuseLinks(folders: readonly string[]): void {
+  for (const folder of folders) {
+    if (realPathOf(folder) !== folder) throw new Conflict(`${folder} leads through a symbolic link`);
+  }
+}

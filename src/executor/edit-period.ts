@@ -1,0 +1,42 @@
+import { chmodSync, chownSync, renameSync, unlinkSync } from 'node:fs';
+import { periodIn, withPeriod } from '../inventory/claude/settings.js';
+import { attempt } from '../model/errors.js';
+import type { PeriodStep } from '../model/step.js';
+import { writeDurably } from '../system/durable-files.js';
+import { readSmallFile, statusOf } from '../system/trees.js';
+import { Conflict } from './conflict.js';
+import { place, removeTree } from './safe-renames.js';
+
+const EMPTY_SETTINGS = '{}\n';
+
+const textOf = (path: string): string | undefined => readSmallFile(path)?.toString('latin1');
+
+/** The value as the file spells it; undefined when the file is not valid JSON. */
+export function writtenPeriod(path: string): string | null | undefined {
+  const text = textOf(path) ?? EMPTY_SETTINGS;
+  return attempt(() => periodIn(text))?.written;
+}
+
+/** The one step that replaces a file, in one rename, since a client must never find its settings missing. */
+export function changePeriod({ path, from, to, ownFile }: PeriodStep, draft: string): void {
+  const before = textOf(path);
+  if (attempt(() => periodIn(before ?? EMPTY_SETTINGS))?.written !== from) {
+    throw new Conflict(`cleanupPeriodDays in ${path} has changed`);
+  }
+  const after = withPeriod(before ?? EMPTY_SETTINGS, to);
+  if (ownFile && after === EMPTY_SETTINGS) {
+    unlinkSync(path);
+    return;
+  }
+  removeTree(draft);
+  writeDurably(draft, Buffer.from(after, 'latin1'));
+  const stats = statusOf(path);
+  if (!stats) {
+    place(draft, path);
+    return;
+  }
+  attempt(() => chownSync(draft, stats.uid, stats.gid));
+  chmodSync(draft, stats.mode & 0o7777);
+  if (textOf(path) !== before) throw new Conflict(`${path} is being edited`);
+  renameSync(draft, path);
+}

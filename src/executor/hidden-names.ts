@@ -1,0 +1,25 @@
+// The hidden names that a step uses on its way. They follow from the audit log, so a later run can find them.
+import { dirname } from 'node:path';
+import { planSuffixOf } from '../inventory/claude/plan-name-masks.js';
+import type { IntentRecord, JournalStep } from '../model/audit.js';
+import { destinationOf, subjectOf } from '../model/step.js';
+
+export interface Task {
+  step: JournalStep;
+  /** Where new content is put together, beside its destination. */
+  draft: string;
+  /** Where what is to be removed waits, beside its old place, until the action is logged as done. */
+  doomed: string;
+}
+
+export function tasksOf({ steps, number }: IntentRecord, token: string): Task[] {
+  return steps.map((step, at) => {
+    const name = `.sessionctl-${token}-${number}-${at}`;
+    const suffix = planSuffixOf(subjectOf(step));
+    return {
+      step,
+      draft: `${dirname(destinationOf(step) ?? subjectOf(step))}/${name}.new`,
+      doomed: `${dirname(subjectOf(step))}/${name}${suffix === undefined ? '' : `-${suffix}`}.old`,
+    };
+  });
+}

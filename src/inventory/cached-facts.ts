@@ -1,0 +1,88 @@
+// The facts of transcripts, through the cache.
+import { groupBy, sumBy } from '../model/collections.js';
+import { attempt } from '../model/errors.js';
+import type { FileInfo } from '../model/files.js';
+import { folderOf, lastSegment } from '../model/paths.js';
+import type { Progress } from '../model/saved-state.js';
+import { Cache, versionOf } from '../system/cache.js';
+import type { ScanJob, Scanned, ScanResult } from './claude/transcript/continuation.js';
+import { linesOf, parseLine } from './claude/transcript/lines.js';
+import { textIn } from './claude/transcript/records.js';
+import { runJobs } from './threads/run-jobs.js';
+
+const factCache = (cacheDir: string): Cache<Scanned> => new Cache(`${cacheDir}/facts`);
+
+export interface FactOptions {
+  cacheDir: string;
+  /** Whether the files are all that there are, so that the cache can let go of any other. */
+  isWhole: boolean;
+  progress: Progress | undefined;
+}
+
+/** Fills `results` by path. */
+export async function scanTranscripts(
+  files: readonly FileInfo[],
+  results: Map<string, ScanResult>,
+  { cacheDir, isWhole, progress }: FactOptions,
+): Promise<void> {
+  const cache = factCache(cacheDir);
+  const stale: ScanJob[] = [];
+  for (const file of files) {
+    const earlier = cache.get(folderOf(file.path), lastSegment(file.path));
+    if (earlier?.version === versionOf(file)) results.set(file.path, earlier);
+    else stale.push({ file, earlier });
+  }
+  // Largest first, so that no thread is left alone with a large file at the end.
+  const jobs = [...groupBy(stale, ({ file }) => likenessOf(file)).values()].sort(
+    ([a], [b]) => b.file.size - a.file.size,
+  );
+  const bytes = sumBy(jobs, ([{ file, earlier }]) => Math.abs(file.size - (earlier?.size ?? 0)) || file.size);
+  const scanned = await runJobs('scan', jobs, bytes, (done, total) => progress?.('Reading transcripts', done, total));
+  for (const [path, result] of scanned.flat()) {
+    results.set(path, result);
+    if ('reading' in result) cache.set(folderOf(path), lastSegment(path), result);
+  }
+  cache.save();
+  if (isWhole) cache.dropUnusedGroups();
+}
+
+/** The same for a transcript and the copy of it in a backup. */
+function likenessOf({ path, size, mtimeMs }: FileInfo): string {
+  return `${lastSegment(path)} ${size} ${Math.round(mtimeMs)}`;
+}
+
+/** Takes transcripts out of the cache, with their titles. */
+export function forgetTranscripts(paths: readonly string[], cacheDir: string): void {
+  const cache = factCache(cacheDir);
+  for (const [folder, inFolder] of groupBy(paths, folderOf)) cache.forget(folder, new Set(inFolder.map(lastSegment)));
+}
+
+/** Finds the session that an old-style `agent-*.jsonl` belongs to. */
+export class AgentOwners {
+  private readonly cache: Cache<[version: string, id: string | null]>;
+
+  constructor(cacheDir: string) {
+    this.cache = new Cache(`${cacheDir}/agents`);
+  }
+
+  readonly ownerOf = (file: FileInfo): string | undefined => {
+    const [folder, name] = [folderOf(file.path), lastSegment(file.path)];
+    const [version, known] = this.cache.get(folder, name) ?? [];
+    if (version === versionOf(file)) return known ?? undefined;
+    const id = attempt(() => recordedId(file.path));
+    if (id !== undefined) this.cache.set(folder, name, [versionOf(file), id]);
+    return id ?? undefined;
+  };
+
+  save(): void {
+    this.cache.save();
+  }
+}
+
+function recordedId(path: string): string | null {
+  for (const line of linesOf(path)) {
+    const id = textIn(parseLine(line) ?? {}, 'sessionId');
+    if (id !== undefined) return /^[0-9a-f-]{36}$/.test(id) ? id : null;
+  }
+  return null;
+}

@@ -1,0 +1,43 @@
+// Tells what each file of a profile is for, those that no session owns included.
+import { readdirSync } from 'node:fs';
+import { listOf } from '../../model/collections.js';
+import { attempt } from '../../model/errors.js';
+import type { FileInfo, Tree } from '../../model/files.js';
+import type { Leftover, Store } from '../../model/inventory.js';
+import type { FileKind } from '../../model/outputs/report.js';
+import { isWithin, lastSegment } from '../../model/paths.js';
+import type { Item } from '../../model/session.js';
+import { treeAt } from '../../system/trees.js';
+import { isAgentTranscript } from './names.js';
+
+export function kindOfOwned({ role, slot, path }: Item, file: FileInfo): FileKind {
+  if (role === 'transcript' || role === 'retired') return 'transcripts';
+  if (slot.startsWith('file-history/')) return 'file-history';
+  const inside = file.path.slice(path.length);
+  if (inside.startsWith('/tool-results/')) return 'tool-results';
+  return inside.startsWith('/subagents/') || isAgentTranscript(lastSegment(path)) ? 'subagents' : 'side-files';
+}
+
+export function kindOfLeftover({ id, item }: Leftover): FileKind {
+  if (item.role === 'temp') return 'temp';
+  if (item.role === 'retired') return 'transcripts';
+  return id === undefined ? 'caches' : 'traces';
+}
+
+export function kindOfRest({ projects }: Store, { path }: Tree): FileKind {
+  return isWithin(path, projects) && path.slice(projects.length).split('/')[2] === 'memory' ? 'memory' : 'other';
+}
+
+/** All that is in a store, but for what is at or below the paths in `known`. */
+export function restOf({ root, projects }: Pick<Store, 'root' | 'projects'>, known: ReadonlySet<string>): Tree[] {
+  const visit = (path: string, isFolder: boolean): Tree[] => {
+    const entries = isFolder ? attempt(() => readdirSync(path, { withFileTypes: true })) : undefined;
+    // The tree of a folder that cannot be listed says why.
+    if (!entries) return listOf(treeAt(path));
+    return entries.flatMap((entry) => {
+      const child = `${path}/${entry.name}`;
+      return known.has(child) ? [] : visit(child, entry.isDirectory());
+    });
+  };
+  return (isWithin(projects, root) ? [root] : [root, projects]).flatMap((folder) => visit(folder, true));
+}

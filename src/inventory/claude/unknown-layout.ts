@@ -1,0 +1,54 @@
+// Signs that the client has changed how it stores sessions.
+import { readdirSync } from 'node:fs';
+import { attempt } from '../../model/errors.js';
+import type { Store } from '../../model/inventory.js';
+import { idNamedBy, isForeignName, isTranscript } from './names.js';
+import { type JsonRecord, linesOf, parseLine } from './transcript/lines.js';
+import { isMessage, textIn } from './transcript/records.js';
+
+const LOOKS_LIKE_SESSIONS = /\.(?:jsonl|ndjson|db|sqlite3?)(?:\.(?:gz|zst))?$/;
+const BOOKKEEPING =
+  /^(?:attachment|system|summary|progress|queue-operation|call-started|last-prompt|agent-name|tag|cost-state|tools-used|atis-latch|pr-link|(?:custom|ai)-title|(?:permission-)?mode|(?:api-request|file-history).*)$/;
+const SAMPLE_BYTES = 1024 * 1024;
+
+const namesIn = (folder: string): string[] =>
+  (attempt(() => readdirSync(folder)) ?? []).filter((name) => !isForeignName(name));
+
+/** Files under `projects/` that look as if they held sessions, but are not where the client is known to put them. */
+export function unknownTranscriptsIn({ projects }: Store): string[] {
+  return namesIn(projects).flatMap((name) =>
+    LOOKS_LIKE_SESSIONS.test(name) ? `${projects}/${name}` : strangersInProject(`${projects}/${name}`),
+  );
+}
+
+function strangersInProject(project: string): string[] {
+  const names = new Set(namesIn(project));
+  return [...names].flatMap((name) => {
+    const path = `${project}/${name}`;
+    if (LOOKS_LIKE_SESSIONS.test(name)) return isTranscript(name) && name.endsWith('.jsonl') ? [] : path;
+    if (name === 'memory' || names.has(`${idNamedBy(name) ?? ''}.jsonl`)) return [];
+    return namesIn(path).flatMap((inner) => (LOOKS_LIKE_SESSIONS.test(inner) ? `${path}/${inner}` : []));
+  });
+}
+
+function isKnown(record: JsonRecord): boolean {
+  return isMessage(record) ? 'message' in record : BOOKKEEPING.test(textIn(record, 'type') ?? '');
+}
+
+/** Whether most of a transcript is records of unknown kinds. A few are usual: each release of the client adds some. */
+export function isMostlyUnknown(path: string): boolean {
+  const [known, unknown] = [
+    { records: 0, bytes: 0 },
+    { records: 0, bytes: 0 },
+  ];
+  attempt(() => {
+    for (const line of linesOf(path, SAMPLE_BYTES)) {
+      const record = parseLine(line);
+      if (!record) continue;
+      const tally = isKnown(record) ? known : unknown;
+      tally.records++;
+      tally.bytes += line.length;
+    }
+  });
+  return unknown.records > 1 && unknown.bytes > known.bytes;
+}

@@ -1,0 +1,74 @@
+// Which project folders can hold the sessions of one project, so that a listing of it need not open the others.
+import { readdirSync } from 'node:fs';
+import { groupBy, unique } from '../../model/collections.js';
+import { attempt } from '../../model/errors.js';
+import type { Profile, Store } from '../../model/inventory.js';
+import { isWithin } from '../../model/paths.js';
+import type { Session } from '../../model/session.js';
+import { Cache, versionOf } from '../../system/cache.js';
+import { fileAt } from '../../system/trees.js';
+import { encodeProject } from '../claude/names.js';
+
+const GROUP = 'folders';
+
+/** A folder's version changes when a file comes or goes, and the client moves a transcript that it files anew. */
+type Entry = [version: string, cwds: string[]];
+
+export class FolderIndex {
+  private readonly cache: Cache<Entry>;
+  /** By the folder's path, from before it was listed. */
+  private readonly versions = new Map<string, { name: string; version: string }>();
+
+  constructor(cacheDir: string, stores: readonly Store[]) {
+    this.cache = new Cache(`${cacheDir}/${GROUP}`);
+    for (const { projects } of stores) {
+      for (const name of attempt(() => readdirSync(projects)) ?? []) {
+        const folder = attempt(() => fileAt(`${projects}/${name}`));
+        // A link's version says nothing about the folder behind it.
+        this.versions.set(`${projects}/${name}`, {
+          name,
+          version: folder && folder.kind !== 'link' ? versionOf(folder) : '',
+        });
+      }
+    }
+  }
+
+  /** The names of all folders but those that are known to hold only other projects' sessions. */
+  foldersOf(project: string, projectOf: (cwd: string) => string): Set<string> {
+    const names = new Set([encodeProject(project)]);
+    const isOwn = (cwd: string): boolean =>
+      isWithin(cwd.normalize('NFC'), project) || isWithin(projectOf(cwd), project);
+    for (const [path, { name, version }] of this.versions) {
+      const [known, cwds = []] = this.cache.get(GROUP, path) ?? [];
+      if (known !== version || cwds.some(isOwn)) names.add(name);
+    }
+    return names;
+  }
+
+  /** The working directories of the sessions in all folders but the `listed` ones. */
+  cwdsOutside(listed: ReadonlySet<string> | undefined): string[] {
+    return [...this.versions].flatMap(([path, { name }]) =>
+      listed?.has(name) === false ? (this.cache.get(GROUP, path)?.[1] ?? []) : [],
+    );
+  }
+
+  /** `listed` are the names of the folders that `sessions` are all the sessions of; undefined is every folder. */
+  update(sessions: readonly Session[], profiles: readonly Profile[], listed: ReadonlySet<string> | undefined): void {
+    const byName = groupBy(sessions, ({ inProfile, inVault }) => (inProfile ?? inVault)?.folder);
+    const isBlind = profiles.some(({ blindSpots }) => blindSpots.length > 0);
+    for (const [path, { name, version }] of this.versions) {
+      const held = byName.get(name) ?? [];
+      const cwds = unique(held.flatMap(({ cwd, formerProjects = [] }) => [cwd, ...formerProjects])).sort();
+      // In a folder with a chosen name, a session changes its project without moving.
+      const isSettled =
+        version !== '' &&
+        !isBlind &&
+        !held.some(({ inNamedFolder }) => inNamedFolder) &&
+        cwds.every((cwd) => cwd !== undefined);
+      const entry: Entry = isSettled ? [version, cwds] : ['unsettled', []];
+      if (listed?.has(name) !== false && String(this.cache.get(GROUP, path)) !== String(entry))
+        this.cache.set(GROUP, path, entry);
+    }
+    this.cache.save();
+  }
+}

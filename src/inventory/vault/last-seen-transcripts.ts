@@ -1,0 +1,70 @@
+// Compares the vault with what earlier runs saw of it.
+import { createHash } from 'node:crypto';
+import { closeSync, readSync } from 'node:fs';
+import { isRecord } from '../../model/collections.js';
+import { attempt } from '../../model/errors.js';
+import type { FileInfo } from '../../model/files.js';
+import type { Profile } from '../../model/inventory.js';
+import type { Memory } from '../../model/saved-state.js';
+import { mainCopy, type Session } from '../../model/session.js';
+import { acceptedLossSlot, type VaultRecord, type Witness } from '../../model/witness.js';
+import { openRegularFile } from '../claude/transcript/lines.js';
+
+const TAIL = 4096;
+
+export function vaultRecordOf({ name }: Profile, memory: Memory): VaultRecord & { path: string } {
+  const { path, fields = {} } = memory.record('vault', name);
+  const entries = Object.entries(isRecord(fields.witnesses) ? fields.witnesses : {});
+  const witnesses = Object.fromEntries(entries.filter((entry): entry is [string, Witness] => isWitness(entry[1])));
+  return { path, witnesses, linksFail: fields.linksFail === true };
+}
+
+function isWitness(value: unknown): boolean {
+  return isRecord(value) && Number.isSafeInteger(value.size) && typeof value.tail === 'string';
+}
+
+/** Fills in `isLinkable` and `overwritten` of each safety copy. */
+export function consultWitnesses(sessions: readonly Session[], profiles: readonly Profile[], memory: Memory): void {
+  const records = new Map(profiles.map((profile) => [profile.name, vaultRecordOf(profile, memory)]));
+  for (const session of sessions) {
+    const { id, inVault } = session;
+    const record = records.get(session.profile);
+    if (!inVault || !record) continue;
+    inVault.isLinkable = !record.linksFail;
+    const witness = record.witnesses[id];
+    // Another file in that place was put there by a command, or by a run that kept the older text.
+    if (!witness || (witness.ino !== inVault.transcript.ino && !witness.isBroken)) continue;
+    if (stillStartsAs(witness, inVault.transcript) || stillStartsAs(witness, mainCopy(session).transcript)) continue;
+    if (!inVault.items.some(({ slot }) => slot === acceptedLossSlot(id, witness))) inVault.overwritten = witness;
+  }
+}
+
+function isUnchanged(witness: Witness, { ino, size, mtimeMs }: FileInfo): boolean {
+  return witness.ino === ino && witness.size === size && witness.mtimeMs === mtimeMs;
+}
+
+/** A file that cannot be read is reported as that, and not as a loss. */
+function stillStartsAs(witness: Witness, file: FileInfo): boolean {
+  if (isUnchanged(witness, file)) return true;
+  if (file.size < witness.size) return false;
+  return (attempt(() => tailOf(file.path, witness.size)) ?? witness.tail) === witness.tail;
+}
+
+/** `earlier` stands while the file is as it was, or cannot be read. */
+export function witnessOf(file: FileInfo, earlier: Witness | undefined): Witness | undefined {
+  if (earlier && !earlier.isBroken && isUnchanged(earlier, file)) return earlier;
+  const { ino, size, mtimeMs } = file;
+  return attempt(() => ({ ino, size, mtimeMs, tail: tailOf(file.path, size) })) ?? earlier;
+}
+
+/** Whatever is cut out before `size`, or put in, shifts these bytes. An append leaves them alone. */
+function tailOf(path: string, size: number): string {
+  const bytes = Buffer.alloc(Math.min(TAIL, size));
+  const fd = openRegularFile(path);
+  try {
+    readSync(fd, bytes, 0, bytes.length, size - bytes.length);
+    return createHash('sha256').update(bytes).digest('base64url').slice(0, 16);
+  } finally {
+    closeSync(fd);
+  }
+}

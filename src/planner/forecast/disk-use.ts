@@ -1,0 +1,133 @@
+// Twelve months of disk use: with the policy, by running the planner on one date after another, and without it.
+import { type Periods, periodsAlone, periodsLeft } from '../../actions/builtin-cleanup.js';
+import { protectionOf } from '../../actions/safety-copy.js';
+import { planTakeover } from '../../actions/takeover.js';
+import { sumBy } from '../../model/collections.js';
+import { profileNamed } from '../../model/inventory.js';
+import type { Projection, Usage } from '../../model/overview.js';
+import type { Plan } from '../../model/plan.js';
+import { bytesOf, type Session } from '../../model/session.js';
+import { pathsIn } from '../../model/step.js';
+import { DAY, YEAR } from '../../model/units.js';
+import type { Setting } from '../../rules/world.js';
+import { type Ruling, simulate } from '../simulation.js';
+import { isCleanedUp, leftoverBytes } from './builtin.js';
+import { atRest } from './compare-verdicts.js';
+import { Pace } from './growth.js';
+
+/** Each date costs a run of the planner, so there are fewer of them the more sessions the year may see. */
+const CALENDARS = [
+  { upTo: 5000, months: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12] },
+  { upTo: 12_000, months: [1, 3, 6, 9, 12] },
+];
+const SPARSEST = [1, 6, 12];
+
+export interface Measured {
+  /** All that is on disk now. */
+  bytes: number;
+  /** The part of it that nothing removes. */
+  restBytes: number;
+}
+
+interface Stretch {
+  start: number;
+  end: number;
+  arrivals: readonly Session[];
+}
+
+/** Bytes that went to the trash, evenly between two times. */
+interface Trashed {
+  start: number;
+  end: number;
+  bytes: number;
+}
+
+/** `today` is the plan for this setting. */
+export function project(setting: Setting, today: Plan, { bytes, restBytes }: Measured): Projection {
+  const { policy, inventory, now } = setting;
+  const pace = new Pace(setting);
+  const load = inventory.sessions.length + (pace.growth.sessions * YEAR) / (pace.growth.days * DAY);
+  const months = CALENDARS.find(({ upTo }) => load <= upTo)?.months ?? SPARSEST;
+  const times = [0, ...months].map((month) => now + (month * YEAR) / 12);
+  const stretches = times.slice(1).map((end, at): Stretch => {
+    const start = times[at] ?? now;
+    return { start, end, arrivals: pace.between(start, end) };
+  });
+  const fromNow = (usages: readonly Usage[]): Usage[] => [
+    { bytes, sessions: inventory.sessions.length },
+    ...usages.map((usage) => ({ ...usage, bytes: Math.round(usage.bytes + restBytes) })),
+  ];
+  const periods = periodsAlone(inventory);
+  const resting = { ...setting, inventory: { ...atRest(inventory), probes: pace.probes } };
+  return {
+    growth: pace.growth,
+    times,
+    withPolicy: policy.file === undefined ? null : fromNow(withPolicy(resting, today, stretches, pace)),
+    builtinAlone: fromNow(builtinAlone(setting, periods, stretches, pace)),
+    periods: inventory.profiles
+      .filter(({ name, primary, exists }) => exists && name === primary)
+      .map(({ name }) => ({ profile: name, days: periods.get(name) ?? null })),
+  };
+}
+
+function builtinAlone(setting: Setting, periods: Periods, stretches: readonly Stretch[], { weightOf }: Pace): Usage[] {
+  const leftovers = leftoverBytes(setting.inventory.leftovers, periods, setting.now);
+  let sessions = setting.inventory.sessions.filter(({ standing }) => standing === 'present');
+  return stretches.map(({ end, arrivals }) => {
+    sessions = [...sessions, ...arrivals].filter((session) => !isCleanedUp(session, periods, end));
+    return { bytes: leftovers + sumBy(sessions, bytesOf), sessions: sumBy(sessions, weightOf) };
+  });
+}
+
+function withPolicy(start: Setting, today: Plan, stretches: readonly Stretch[], { weightOf }: Pace): Usage[] {
+  const { inventory, policy, now } = start;
+  const sweeps = [...today.actions, ...today.blocked].filter(({ type }) => type === 'sweep');
+  const swept = new Set(sweeps.flatMap(({ steps }) => pathsIn(steps)));
+  const unswept = inventory.leftovers.filter(({ item }) => !swept.has(item.path));
+  const leftovers = leftoverBytes(unswept, periodsLeft(today.cleanup, inventory), now);
+  const trash: Trashed[] = [
+    ...inventory.trash.entries().map(({ time, bytes }) => ({ start: Date.parse(time), end: Date.parse(time), bytes })),
+    { start: now, end: now, bytes: sumBy(sweeps, ({ effect, bytes }) => (effect === 'trashed' ? bytes : 0)) },
+  ];
+
+  const dueToday = new Set(
+    today.decisions
+      .filter(({ verdict }) => verdict === 'prune' || verdict === 'handoff')
+      .map(({ session }) => session.key),
+  );
+
+  let sessions = inventory.sessions;
+  return stretches.map(({ start: since, end, arrivals }) => {
+    const setting = { ...start, now: end, inventory: { ...inventory, sessions: [...sessions, ...arrivals] } };
+    const outcome = simulate(setting, {});
+    const { removed, remaining } = outcome;
+    for (const { session } of removed.filter(goesToTrash))
+      trash.push({ start: since, end: dueToday.has(session.key) ? since : end, bytes: bytesOf(session) });
+    const periods = periodsLeft(planTakeover(setting, outcome).outlooks, inventory);
+    const left = remaining.filter((it) => !isCleanedUp(it.session, periods, end) || protectionOf(it, setting));
+    sessions = left.map(({ session }) => session);
+    const inTrash = sumBy(trash, (it) => it.bytes * shareAfter(it, end - policy.safety.trashFor));
+    return {
+      bytes: leftovers + inTrash + sumBy(left, (it) => footprint(it, setting)),
+      sessions: sumBy(sessions, weightOf),
+    };
+  });
+}
+
+/** A move trashes its source, and an archived session is still among those that remain. */
+function goesToTrash({ verdict, selections }: Ruling): boolean {
+  if (verdict !== 'prune') return verdict === 'handoff';
+  return !selections.some(({ rule }) => rule.action === 'prune' && rule.permanent);
+}
+
+function shareAfter({ start, end }: Trashed, time: number): number {
+  return time <= start ? 1 : time >= end ? 0 : (end - time) / (end - start);
+}
+
+/** A safety copy takes room only on another file system. */
+function footprint(ruling: Ruling, setting: Setting): number {
+  const { session } = ruling;
+  const { store, vault } = profileNamed(setting.inventory, session.profile);
+  const isCopied = store.device !== vault.device && session.standing === 'present' && protectionOf(ruling, setting);
+  return bytesOf(session) * (isCopied ? 2 : 1);
+}

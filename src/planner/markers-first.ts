@@ -1,0 +1,39 @@
+// Puts in front of a plan's actions the markers that they depend on.
+import { labelVaultPart, markProfile, markVault, presenceGuards } from '../actions/mark.js';
+import type { Action } from '../model/plan.js';
+import type { Setting } from '../rules/world.js';
+
+/** Returns the marking actions, and makes `actions` wait for them. With `onlyNeeded`, marks nothing for its own sake. */
+export function planGroundwork(
+  actions: readonly Action[],
+  { inventory, backups }: Setting,
+  onlyNeeded: boolean,
+): Action[] {
+  const marks: (Action | undefined)[] = [];
+  const vaultMark = inventory.vault.online ? markVault(inventory) : undefined;
+  const usesVault = ({ type }: Action): boolean => type === 'protect' || type === 'archive';
+  if (!onlyNeeded || actions.some(usesVault)) marks.push(vaultMark);
+
+  for (const profile of inventory.profiles) {
+    if (profile.availability !== 'online' || profile.primary !== profile.name) continue;
+    const arriving = actions.filter(({ type, to }) => to === profile.name && (type === 'handoff' || type === 'memory'));
+    const isWanted = arriving.length > 0 || (profile.exists && profile.writable && !onlyNeeded);
+    const mark = isWanted ? markProfile(profile, backups.has(profile.name), inventory) : undefined;
+    for (const action of arriving) depend(action, [mark], presenceGuards(profile.marker));
+
+    const vaulting = actions.filter((action) => usesVault(action) && action.profile === profile.name);
+    const label = vaulting.length > 0 ? labelVaultPart(profile, inventory) : undefined;
+    for (const action of vaulting) depend(action, [vaultMark, label], presenceGuards(inventory.vault.marker));
+    for (const action of actions) {
+      if (action.type === 'configure' && action.profile === profile.name)
+        depend(action, [], presenceGuards(profile.marker));
+    }
+    marks.push(mark, label);
+  }
+  return marks.filter((mark) => mark !== undefined);
+}
+
+function depend(action: Action, marks: readonly (Action | undefined)[], guards: Action['guards']): void {
+  action.needs.push(...marks.filter((mark) => mark !== undefined));
+  action.guards.push(...guards);
+}

@@ -1,0 +1,107 @@
+// The prune limit, which is there to stop a surprise.
+import { isClockInDoubt } from '../actions/expire-trash.js';
+import { isExpected } from '../model/baseline.js';
+import { groupBy, once } from '../model/collections.js';
+import type { OverLimit } from '../model/plan.js';
+import type { PruneLimit } from '../model/policy.js';
+import type { Session } from '../model/session.js';
+import type { Setting } from '../rules/world.js';
+import { accountableRule, type Limits, type Outcome, type Ruling, simulate } from './simulation.js';
+
+/** Half of a handful is no sign of a mistake. */
+const FEWEST_STOPPED_BY_SHARE = 10;
+
+export interface LimitedOutcome {
+  outcome: Outcome;
+  overLimit: OverLimit[];
+  stopped: Limits['stopped'];
+}
+
+interface Excess {
+  over: OverLimit;
+  counted: readonly Ruling[];
+}
+
+/** Plays the rules again without those that go over a limit, until what is left is within all limits. */
+export function withinLimits(unlimited: Outcome, setting: Setting, only: string | undefined): LimitedOutcome {
+  const isSurprise = surpriseTest(setting);
+  const overLimit: OverLimit[] = [];
+  const stopped = new Set<string | null>();
+  for (let outcome = unlimited; ; outcome = simulate(setting, { only, stopped })) {
+    const excesses = findExcesses(outcome.removed, setting, isSurprise);
+    if (excesses.length === 0) return { outcome, overLimit, stopped };
+    for (const { over, counted } of excesses) {
+      overLimit.push(over);
+      for (const ruling of counted) stopped.add(accountableRule(ruling)?.name ?? null);
+    }
+  }
+}
+
+function findExcesses(removed: readonly Ruling[], setting: Setting, isSurprise: (it: Ruling) => boolean): Excess[] {
+  const { safety } = setting.policy;
+  const prunes = removed.filter(({ verdict }) => verdict === 'prune');
+  const byLimit = groupBy(prunes, (ruling) => {
+    const rule = accountableRule(ruling);
+    return rule?.maxPrune ? rule : undefined;
+  });
+  return [...byLimit].flatMap(([rule, all]) => {
+    const excessesAmong = (counted: readonly Ruling[]): Excess[] =>
+      excessesOver(rule?.maxPrune ?? safety.maxPrune, rule?.name ?? null, counted, setting);
+    const excesses = excessesAmong(all);
+    const isHardCap = rule !== undefined || safety.statesMaxPrune;
+    // Telling surprises apart takes a second simulation, which most runs can do without.
+    return isHardCap || excesses.length === 0 ? excesses : excessesAmong(all.filter(isSurprise));
+  });
+}
+
+function excessesOver(
+  limit: PruneLimit,
+  rule: string | null,
+  counted: readonly Ruling[],
+  { inventory }: Setting,
+): Excess[] {
+  if ('count' in limit) {
+    const [prunes, sessions] = [counted.length, inventory.sessions.length];
+    const over = { rule, profile: null, prunes, sessions, limit: String(limit.count) };
+    return prunes > limit.count ? [{ over, counted }] : [];
+  }
+  return [...groupBy(counted, ({ session }) => session.profile)].flatMap(([profile, group]) => {
+    const going = group.map(({ session }) => session);
+    const all = inventory.sessions.filter((session) => session.profile === profile);
+    // A large archive must not hide that most of what is still in use would go.
+    const amounts = [
+      { prunes: going.length, sessions: all.length },
+      { prunes: going.filter(isInUse).length, sessions: all.filter(isInUse).length },
+    ].find(({ prunes, sessions }) => prunes >= FEWEST_STOPPED_BY_SHARE && prunes / sessions > limit.share);
+    const share = `${Number((limit.share * 100).toFixed(2))}%`;
+    return amounts ? [{ over: { rule, profile, ...amounts, limit: share }, counted: group }] : [];
+  });
+}
+
+function isInUse({ standing }: Session): boolean {
+  return standing !== 'archived';
+}
+
+/** Every prune is a surprise, except that of a session which merely aged into a rule. */
+function surpriseTest(setting: Setting): (ruling: Ruling) => boolean {
+  const { inventory } = setting;
+  const baseline = once(() => {
+    const found = isClockInDoubt(setting) ? undefined : inventory.baseline?.();
+    // A wrong clock is still wrong once the trash time has passed.
+    return found && found.time >= (inventory.clockJumpedAt ?? -Infinity) ? found : undefined;
+  });
+  const prunedAnyway = once(() => prunedWithFoldersPresent(setting));
+  return ({ session, winner }) =>
+    !winner ||
+    !isExpected(session, baseline()) ||
+    (session.directory === 'deleted' && !prunedAnyway().has(session.key));
+}
+
+/** A missing folder can select a session, and can also lift a retain rule. Asking without it finds both. */
+function prunedWithFoldersPresent(setting: Setting): Set<string> {
+  const sessions = setting.inventory.sessions.map((session): Session =>
+    session.directory === 'deleted' ? { ...session, directory: 'present', missingSince: undefined } : session,
+  );
+  const { removed } = simulate({ ...setting, inventory: { ...setting.inventory, sessions } }, {});
+  return new Set(removed.flatMap(({ verdict, session }) => (verdict === 'prune' ? session.key : [])));
+}
