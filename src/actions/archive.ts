@@ -4,11 +4,11 @@ import { type Action, refOf } from '../model/plan.js';
 import { archiveNoteSlot, recordText } from '../model/records.js';
 import { bytesOf, type Item, mainCopy, type Session } from '../model/session.js';
 import type { Step } from '../model/step.js';
-import type { Setting } from '../rules/world.js';
+import type { PlanInput } from '../rules/world.js';
 import { type Arrival, arrivalsAt, copySteps, type Destination, discard, isWanted } from './copies/arrivals.js';
 import { isConversation, olderTextSlot } from './copies/older-text.js';
 import { bySlot, filesOnlyInVault, type Placed, placedIn, plannedStamp, versionSlot } from './copies/session-files.js';
-import type { Survivors } from './copies/staying-sessions.js';
+import type { StayingSessions } from './copies/staying-sessions.js';
 import { followSteps, formerFolders } from './follow-move.js';
 import { unchangedGuards } from './prune.js';
 
@@ -33,8 +33,8 @@ export function asArchived(session: Session, { probes }: Inventory): Session {
 export function archiveAction(
   session: Session,
   labels: Pick<Action, 'rule' | 'reason'>,
-  survivors: Survivors,
-  { inventory, now }: Setting,
+  staying: StayingSessions,
+  { inventory, now }: PlanInput,
 ): Action {
   const { probes } = inventory;
   const { vault } = profileNamed(inventory, session.profile);
@@ -67,14 +67,14 @@ export function archiveAction(
     return version && version.fate !== 'diverged' ? fileSteps(version, false) : [discard(file, undefined, probes)];
   };
   const itemSteps = (item: Item): Step[] => {
-    const shared = survivors.share(item, session);
+    const shared = staying.share(item, session);
     const to = vault.locate(item.slot, folder);
     const isNew = !probes.treeAt(to) && !session.inVault?.items.some(({ slot }) => slot === item.slot);
-    if (!shared && isNew && !item.files.some((file) => survivors.borrows(file))) {
+    if (!shared && isNew && !item.files.some((file) => staying.borrows(file))) {
       return [{ op: 'move', from: item.path, to, stamp: plannedStamp(item) }];
     }
     return arrivalsAt(destination, placedIn([item]), probes).flatMap((it) =>
-      fileSteps(it, shared || survivors.borrows(it.file)),
+      fileSteps(it, shared || staying.borrows(it.file)),
     );
   };
 
@@ -97,9 +97,6 @@ export function archiveAction(
     ],
     guards: unchangedGuards(session, inventory),
     needs: [],
-    vacate: [
-      ...items.flatMap((item) => (survivors.share(item, session) ? [] : item.folders)),
-      ...formerFolders(session),
-    ],
+    vacate: [...items.flatMap((item) => (staying.share(item, session) ? [] : item.folders)), ...formerFolders(session)],
   };
 }

@@ -2,22 +2,22 @@ import { folderOf } from '../model/paths.js';
 import type { Action, Notice } from '../model/plan.js';
 import { expiryOf, stayOf, type TrashEntry } from '../model/trash.js';
 import { formatDuration } from '../model/units.js';
-import type { Setting } from '../rules/world.js';
+import type { PlanInput } from '../rules/world.js';
 
 /** After the clock has leapt a year or more, nothing goes for good until the trash's time has really passed. */
-export function isClockInDoubt({ inventory: { clockJumpedAt }, policy, now }: Setting): boolean {
+export function isClockInDoubt({ inventory: { clockJumpedAt }, policy, now }: PlanInput): boolean {
   return clockJumpedAt !== undefined && now - clockJumpedAt <= policy.safety.trashFor;
 }
 
-export function clockNotices(setting: Setting): Notice[] {
+export function clockNotices(input: PlanInput): Notice[] {
   const message =
     'The clock is over a year past the last run. Until the trash time has passed, nothing is deleted for good.';
-  return isClockInDoubt(setting) ? [{ kind: 'clock', message }] : [];
+  return isClockInDoubt(input) ? [{ kind: 'clock', message }] : [];
 }
 
-export function planExpiry(setting: Setting): Action[] {
-  if (isClockInDoubt(setting)) return [];
-  const { inventory, policy, now } = setting;
+export function planExpiry(input: PlanInput): Action[] {
+  if (isClockInDoubt(input)) return [];
+  const { inventory, policy, now } = input;
   const { safety } = policy;
   const expired = inventory.trash.entries(now - safety.trashFor).filter((entry) => expiryOf(entry, safety) < now);
   return expired.map((entry) => emptyingOf(entry, `in the trash for ${formatDuration(stayOf(entry, safety))}`));

@@ -1,6 +1,6 @@
 // The copying half of a handoff rule.
 import { sumBy } from '../model/collections.js';
-import { holdsAll } from '../model/files.js';
+import { containsAll } from '../model/files.js';
 import { primaryOf } from '../model/inventory.js';
 import { type Action, type NoticeKind, refOf } from '../model/plan.js';
 import type { HandoffRule } from '../model/policy.js';
@@ -10,7 +10,7 @@ import type { Selection } from '../rules/selection.js';
 import type { World } from '../rules/world.js';
 import { copySteps, isWanted } from './copies/arrivals.js';
 import { expiresSoon, touchSteps } from './copies/fresh-mtimes.js';
-import { hasStub, holdsEverything, holdsOwnFiles, ownFiles, problemIn } from './copies/session-files.js';
+import { hasStub, containsEverything, containsOwnFiles, ownFiles, problemIn } from './copies/session-files.js';
 import { earlierCopy, isThroughLink, itemPathsOf, lacksName, projectedCopy, transferOf } from './copies/transfer.js';
 import { cleanupDaysOfBackup } from './takeover.js';
 
@@ -38,7 +38,7 @@ export function deliver(selection: Selection<HandoffRule>, copies: readonly Sess
 
   const existing = earlierCopy(session, target, copies);
   const isThere = existing?.standing === 'present' || existing?.standing === 'archived';
-  const holder = isThere && holdsEverything(existing, session, probes) ? existing : undefined;
+  const holder = isThere && containsEverything(existing, session, probes) ? existing : undefined;
   if (holder && !(holder.standing === 'present' && lacksName(holder, session))) return { holder };
   const transfer = transferOf(session, ownFiles(session, probes), target, copies, inventory);
   const { arrivals } = transfer;
@@ -48,7 +48,7 @@ export function deliver(selection: Selection<HandoffRule>, copies: readonly Sess
   }
   if (isThroughLink(transfer)) return setback('not-copied', `the folder in ${rule.to} is a symbolic link`);
   const wanted = arrivals.filter(isWanted);
-  if (hasStub(session) && (wanted.length === 0 || (isThere && holdsOwnFiles(existing, session, probes))))
+  if (hasStub(session) && (wanted.length === 0 || (isThere && containsOwnFiles(existing, session, probes))))
     return setback('not-copied', 'its work is split between the vault and a stub');
   if (wanted.length === 0 || arrivals[0]?.fate === 'diverged')
     return setback('diverged', `the copy in ${rule.to} has work of its own`);
@@ -56,7 +56,7 @@ export function deliver(selection: Selection<HandoffRule>, copies: readonly Sess
   if (
     existing &&
     existing.standing !== 'present' &&
-    !holdsAll(probes.compare(mainCopy(session).transcript, mainCopy(existing).transcript))
+    !containsAll(probes.compare(mainCopy(session).transcript, mainCopy(existing).transcript))
   ) {
     return setback('diverged', `the vault holds more of the copy in ${rule.to}, which has vanished`);
   }

@@ -2,7 +2,7 @@ import { type Inventory, primaryOf, profileNamed } from '../model/inventory.js';
 import type { Action } from '../model/plan.js';
 import type { Ruling } from '../planner/simulation.js';
 import { handoffsOf } from '../rules/judge.js';
-import type { Setting } from '../rules/world.js';
+import type { PlanInput } from '../rules/world.js';
 import { MEMORY_SLOT, MemoryMerger } from './copies/project-memory.js';
 
 interface Route extends Pick<Action, 'rule' | 'reason' | 'to'> {
@@ -12,7 +12,7 @@ interface Route extends Pick<Action, 'rule' | 'reason' | 'to'> {
 }
 
 /** For handoff rules with `memory: true`: a merge for each project whose sessions reached the target. */
-export function planMemoryMerges(rulings: readonly Ruling[], { inventory }: Setting, only?: string): Action[] {
+export function planMemoryMerges(rulings: readonly Ruling[], { inventory }: PlanInput, only?: string): Action[] {
   const merger = new MemoryMerger(inventory.probes);
   const routes = routesOf(rulings, inventory, only);
   const merges: Action[] = [];

@@ -8,7 +8,7 @@ import type { Guard, Step } from '../model/step.js';
 import { count } from '../model/units.js';
 import { isPartlyHidden } from '../rules/world.js';
 import { plannedStamp } from './copies/session-files.js';
-import { listsItem, Survivors } from './copies/staying-sessions.js';
+import { listsItem, StayingSessions } from './copies/staying-sessions.js';
 import { leftoversOf } from './copies/transfer.js';
 
 export interface Removal extends Pick<Action, 'type' | 'rule' | 'reason' | 'to'> {
@@ -34,17 +34,17 @@ export class Remover {
   readonly taken = new Set<string>();
   private readonly done = new Map<Session, Action>();
   private readonly goingById: Map<string, Session[]>;
-  private readonly going: Survivors;
+  private readonly going: StayingSessions;
   /** By slug: those in a profile where no session records it. */
   private readonly strayPlans: Map<string | undefined, Leftover[]>;
 
   constructor(
     private readonly inventory: Inventory,
-    private readonly survivors: Survivors,
+    private readonly staying: StayingSessions,
     going: readonly Session[],
   ) {
     this.goingById = groupBy(going, ({ id }) => id);
-    this.going = new Survivors(going);
+    this.going = new StayingSessions(going);
     this.strayPlans = groupBy(inventory.leftovers, ({ slug }) => slug);
   }
 
@@ -55,7 +55,7 @@ export class Remover {
     const others = unique([...namesakes, ...planners]).filter((other) => other !== session);
     const later = others.filter((other) => !this.done.has(other));
     const mayTake = (item: Item): boolean =>
-      !this.survivors.share(item, session) && !later.some((other) => listsItem(other, item));
+      !this.staying.share(item, session) && !later.some((other) => listsItem(other, item));
     const [inProfile, inVault, leftovers] = [
       session.inProfile?.items ?? [],
       session.inVault?.items ?? [],
@@ -87,13 +87,13 @@ export class Remover {
   }
 
   private leftoversOfLastCopy({ id }: Session, later: readonly Session[]): Item[] {
-    if (this.survivors.has(id) || later.some((other) => other.id === id)) return [];
+    if (this.staying.has(id) || later.some((other) => other.id === id)) return [];
     return this.unclaimed(leftoversOf(this.inventory, id), this.goingById.get(id) ?? []);
   }
 
   private plansOfLastPlanner({ slugs = [] }: Session, later: readonly Session[]): Item[] {
     return slugs
-      .filter((slug) => this.survivors.planning(slug).length === 0 && !later.some((it) => it.slugs?.includes(slug)))
+      .filter((slug) => this.staying.planning(slug).length === 0 && !later.some((it) => it.slugs?.includes(slug)))
       .flatMap((slug) => this.unclaimed(this.strayPlans.get(slug) ?? [], this.going.planning(slug)));
   }
 
@@ -109,16 +109,16 @@ export class Remover {
   /** The vault has a retained fork's files under the fork's own name. */
   private isLending(item: Item): boolean {
     return (
-      !item.path.startsWith(`${this.inventory.vault.root}/`) && item.files.some((file) => this.survivors.borrows(file))
+      !item.path.startsWith(`${this.inventory.vault.root}/`) && item.files.some((file) => this.staying.borrows(file))
     );
   }
 
   private unborrowedPartsOf(item: Item): Tree[] {
-    return this.isLending(item) ? item.files.filter((file) => !this.survivors.borrows(file)).map(fileTree) : [item];
+    return this.isLending(item) ? item.files.filter((file) => !this.staying.borrows(file)).map(fileTree) : [item];
   }
 
   private reportBorrowed({ id, profile }: Session, items: readonly Item[]): void {
-    const kept = items.flatMap((item) => item.files).filter((file) => this.survivors.borrows(file));
+    const kept = items.flatMap((item) => item.files).filter((file) => this.staying.borrows(file));
     if (kept.length === 0) return;
     const message = `${shortId(id)} leaves ${count(kept.length, 'tool result')} behind, since a fork of it points there.`;
     this.notices.push({ kind: 'borrowed', message, profile, session: id });

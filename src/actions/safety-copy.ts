@@ -1,6 +1,6 @@
 // Keeping each protected session's safety copy whole, and letting it go when the protection lapses.
 import { sumBy, unique } from '../model/collections.js';
-import { type FileInfo, holdsAll, isSameInode } from '../model/files.js';
+import { type FileInfo, containsAll, isSameInode } from '../model/files.js';
 import { type Inventory, type Probes, profileNamed, type Store } from '../model/inventory.js';
 import { folderOf } from '../model/paths.js';
 import { type Action, refOf } from '../model/plan.js';
@@ -9,7 +9,7 @@ import type { Step } from '../model/step.js';
 import type { Outcome } from '../planner/simulation.js';
 import type { Judgement } from '../rules/judge.js';
 import type { Selection } from '../rules/selection.js';
-import type { Setting } from '../rules/world.js';
+import type { PlanInput } from '../rules/world.js';
 import { type Arrival, arrivalsAt, copySteps, type Destination, discard, isWanted } from './copies/arrivals.js';
 import { isConversation, olderTextSlot, olderTextsOf } from './copies/older-text.js';
 import { bySlot, linesUpBy, lostFiles, placedIn, versionSlot } from './copies/session-files.js';
@@ -28,8 +28,8 @@ export interface VaultUpkeep {
 }
 
 /** With `only`, just the sessions that this rule retains or has copied. */
-export function planVault({ remaining, writers }: Outcome, setting: Setting, only?: string): VaultUpkeep {
-  const { inventory } = setting;
+export function planVault({ remaining, writers }: Outcome, input: PlanInput, only?: string): VaultUpkeep {
+  const { inventory } = input;
   const upkeep: VaultUpkeep = { protects: [], releases: [] };
   if (!inventory.vault.online) return upkeep;
   const isRun = ({ rule }: Selection): boolean => rule.name === only && rule.action === 'retain';
@@ -37,7 +37,7 @@ export function planVault({ remaining, writers }: Outcome, setting: Setting, onl
     const { session, selections, verdict } = ruling;
     const written = writers.get(session.key);
     if (only !== undefined && !written && !selections.some(isRun)) continue;
-    const protection = protectionOf(ruling, setting);
+    const protection = protectionOf(ruling, input);
     const release =
       surplusAction(ruling, inventory) ??
       (protection || verdict === 'held' ? undefined : releaseAction(session, inventory));
@@ -50,7 +50,7 @@ export function planVault({ remaining, writers }: Outcome, setting: Setting, onl
 
 export function protectionOf(
   { session, selections }: Judgement,
-  { inventory, backups }: Setting,
+  { inventory, backups }: PlanInput,
 ): Protection | undefined {
   const retaining = selections.find(({ rule }) => rule.action === 'retain');
   if (retaining) return { rule: retaining.rule.name, reason: 'a retain rule matches it' };
@@ -122,7 +122,7 @@ function missingFromVault(session: Session, { folder, items }: Copy, vault: Stor
   const needed = items.concat(probes.borrowedItems(session, true));
   const { id, inVault, standing } = session;
   const isCurrent = (safe: FileInfo, file: FileInfo, role: Item['role']): boolean =>
-    holdsAll(probes.compare(safe, file)) && !isStale(safe, file, role, session, probes);
+    containsAll(probes.compare(safe, file)) && !isStale(safe, file, role, session, probes);
   if (inVault && linesUpBy(needed, inVault.items, isCurrent)) return { arrivals: [], settingAside: [] };
 
   const destination: Destination = { store: vault, folder, files: bySlot(inVault?.items) };
@@ -179,8 +179,8 @@ export function releaseAction(session: Session, inventory: Inventory): Action | 
     const original = originals.get(slot);
     // A version of the transcript may be the only copy of what went on in a stub.
     if (slot.startsWith('versions/') && slot.endsWith('.jsonl'))
-      return holdsAll(probes.compare(inProfile.transcript, file));
-    return !original || probes.isVolatile(file.path) || holdsAll(probes.compare(original, file));
+      return containsAll(probes.compare(inProfile.transcript, file));
+    return !original || probes.isVolatile(file.path) || containsAll(probes.compare(original, file));
   });
   if (!isRedundant) return undefined;
   return {

@@ -7,8 +7,8 @@ import type { Action } from '../model/plan.js';
 import type { SweepRule } from '../model/policy.js';
 import { type Item, shortId } from '../model/session.js';
 import { formatDuration } from '../model/units.js';
-import { isPartlyHidden, type Setting } from '../rules/world.js';
-import type { Survivors } from './copies/staying-sessions.js';
+import { isPartlyHidden, type PlanInput } from '../rules/world.js';
+import type { StayingSessions } from './copies/staying-sessions.js';
 import { isClockInDoubt } from './expire-trash.js';
 import { removalStep } from './prune.js';
 
@@ -18,43 +18,43 @@ const PATHS_PER_ACTION = 1000;
 export type Sweep = Pick<SweepRule, 'what' | 'olderThan' | 'profile' | 'permanent'> & { name: string | null };
 
 /** What is left of a conversation that has no transcript any more. No rule removes it. */
-export function findRemnants({ leftovers }: Inventory, survivors: Survivors): Leftover[] {
-  return leftovers.filter(({ id, item }) => id !== undefined && !survivors.has(id) && holdsConversation(item));
+export function findRemnants({ leftovers }: Inventory, staying: StayingSessions): Leftover[] {
+  return leftovers.filter(({ id, item }) => id !== undefined && !staying.has(id) && hasConversation(item));
 }
 
 /** A retired transcript, a subagent's, or one that its owner or a hook saved to get it past the built-in cleanup. */
-function holdsConversation({ role, files }: Item): boolean {
+function hasConversation({ role, files }: Item): boolean {
   return role === 'retired' || files.some(({ path, kind }) => kind === 'file' && lastSegment(path).includes('.jsonl'));
 }
 
 /** What is named after a session of which nothing else is left. `taken` are the paths that other actions remove. */
 export function findTraces(
-  { inventory }: Setting,
-  survivors: Survivors,
+  { inventory }: PlanInput,
+  staying: StayingSessions,
   taken: ReadonlySet<string> = new Set(),
 ): Leftover[] {
   if (isPartlyHidden(inventory)) return [];
-  const remnants = findRemnants(inventory, survivors).flatMap(({ id = '', item }) => (taken.has(item.path) ? [] : id));
+  const remnants = findRemnants(inventory, staying).flatMap(({ id = '', item }) => (taken.has(item.path) ? [] : id));
   const inUse = new Set([...remnants, ...inventory.runningIds].flatMap((id) => [id, shortId(id)]));
   const named = inventory.leftovers.filter(
     ({ id, profile, item }) =>
       id !== undefined &&
-      !(taken.has(item.path) || survivors.has(id) || inUse.has(id)) &&
+      !(taken.has(item.path) || staying.has(id) || inUse.has(id)) &&
       (item.role === 'temp' || profileNamed(inventory, profile).clientHasRun !== false) &&
-      !(item.role === 'side' && item.files.some((file) => survivors.borrows(file))),
+      !(item.role === 'side' && item.files.some((file) => staying.borrows(file))),
   );
   return uniqueBy(named, ({ item }) => item.path);
 }
 
 export function planSweeps(
   sweeps: readonly Sweep[],
-  setting: Setting,
-  survivors: Survivors,
+  input: PlanInput,
+  staying: StayingSessions,
   taken: ReadonlySet<string>,
 ): Action[] {
   if (sweeps.length === 0) return [];
-  const { inventory, policy, now } = setting;
-  const traces = new Set(findTraces(setting, survivors, taken));
+  const { inventory, policy, now } = input;
+  const traces = new Set(findTraces(input, staying, taken));
   const isFree = ({ item, id, slug }: Leftover): boolean => {
     const held = slug === undefined ? item.path : folderOf(item.path);
     const restoredAt = inventory.restoredPaths.get(held) ?? inventory.restoredPaths.get(id ?? '') ?? -Infinity;
@@ -73,7 +73,7 @@ export function planSweeps(
   const knowsSlugs = !isPartlyHidden(inventory) && inventory.sessions.every((it) => it.unreadable === undefined);
   const isNobodys = (leftover: Leftover): boolean => {
     const { id, slug, item } = leftover;
-    if (slug !== undefined) return knowsSlugs && survivors.planning(slug).length === 0 && !taken.has(item.path);
+    if (slug !== undefined) return knowsSlugs && staying.planning(slug).length === 0 && !taken.has(item.path);
     return id === undefined || traces.has(leftover);
   };
   const claims = inventory.leftovers.flatMap((leftover) => {
@@ -86,7 +86,7 @@ export function planSweeps(
   );
   return [...groups.values()].flatMap((group) => {
     const { sweep, leftover } = group[0];
-    const permanent = sweep.permanent && !isClockInDoubt(setting);
+    const permanent = sweep.permanent && !isClockInDoubt(input);
     return chunked(
       group.map((claim) => claim.leftover),
       PATHS_PER_ACTION,

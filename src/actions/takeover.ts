@@ -9,7 +9,7 @@ import type { Step } from '../model/step.js';
 import { DAY, formatDuration, WEEK } from '../model/units.js';
 import type { Outcome, Ruling } from '../planner/simulation.js';
 import { selectMatching } from '../rules/selection.js';
-import type { Setting } from '../rules/world.js';
+import type { PlanInput } from '../rules/world.js';
 import { cleanupTimeOf, daysInForceWith, NEVER_DAYS, overrideOf } from './builtin-cleanup.js';
 import type { Sweep } from './sweep.js';
 
@@ -32,8 +32,8 @@ export function cleanupDaysOfBackup({ cleanup }: Profile, policy: Policy): numbe
 }
 
 /** With `only`, no other rule is a cause. */
-export function planTakeover(setting: Setting, { remaining, copies }: Outcome, only?: string): Takeover {
-  const { inventory, policy, now } = setting;
+export function planTakeover(input: PlanInput, { remaining, copies }: Outcome, only?: string): Takeover {
+  const { inventory, policy, now } = input;
   const byProfile = groupBy(
     remaining.filter(({ session }) => session.standing === 'present'),
     ({ session }) => session.profile,
@@ -46,22 +46,22 @@ export function planTakeover(setting: Setting, { remaining, copies }: Outcome, o
     const rulings = byProfile.get(profile.primary) ?? [];
     const { days, formerDays, path } = profile.cleanup;
     const causeWith = (period = NEVER_DAYS): Cause | undefined =>
-      (period >= NEVER_DAYS ? [] : causesFor(profile, period * DAY, rulings, setting)).find(
+      (period >= NEVER_DAYS ? [] : causesFor(profile, period * DAY, rulings, input)).find(
         ({ rule }) => only === undefined || rule === only,
       );
     // The profile's own period is raised under an override too, since that can go at any time.
     const cause = causeWith(days);
     const status = statusOf(profile, policy, cause);
     if (status === 'takes-over' && cause && !configured.has(path))
-      takeover.actions.push(configureAction(profile, cause, setting));
+      takeover.actions.push(configureAction(profile, cause, input));
     if (status === 'takes-over') configured.add(path);
 
     const former = status === 'takes-over' ? days : status === 'taken-over' ? formerDays : undefined;
-    if (former !== undefined && profile.primary === profile.name && !isSweptByRule(profile, setting)) {
+    if (former !== undefined && profile.primary === profile.name && !isSweptByRule(profile, input)) {
       takeover.sweeps.push({
         name: null,
         what: ['caches'],
-        olderThan: Math.max(former, longestPeriodOfSharers(profile, setting)) * DAY,
+        olderThan: Math.max(former, longestPeriodOfSharers(profile, input)) * DAY,
         profile: [profile.name],
         permanent: false,
       });
@@ -80,14 +80,14 @@ export function planTakeover(setting: Setting, { remaining, copies }: Outcome, o
         former === undefined || override
           ? null
           : Math.max(former, Math.ceil(maxBy(policy.rules.filter(isRemoval), waitOf) / DAY)),
-      unselected: setting.backups.has(profile.primary) ? 0 : countUnselected(rulings, policy),
+      unselected: input.backups.has(profile.primary) ? 0 : countUnselected(rulings, policy),
     });
   }
   return takeover;
 }
 
 /** The caches of the profiles that share a store are swept as one, so none may go before its own time. */
-function longestPeriodOfSharers({ name }: Profile, { inventory }: Setting): number {
+function longestPeriodOfSharers({ name }: Profile, { inventory }: PlanInput): number {
   const sharers = inventory.profiles.filter((other) => other.primary === name && other.name !== name);
   return maxBy(sharers, ({ cleanup: { days = NEVER_DAYS, formerDays = days } }) =>
     days < NEVER_DAYS ? days : formerDays,
@@ -113,15 +113,15 @@ function statusOf({ cleanup }: Profile, policy: Policy, cause: Cause | undefined
   return cleanup.obstacle === undefined ? 'takes-over' : 'cannot';
 }
 
-function causesFor(profile: Profile, period: number, rulings: readonly Ruling[], setting: Setting): Cause[] {
-  const { policy, backups, inventory, now } = setting;
+function causesFor(profile: Profile, period: number, rulings: readonly Ruling[], input: PlanInput): Cause[] {
+  const { policy, backups, inventory, now } = input;
   const causes = policy.rules.flatMap((rule): Cause[] => {
     const isTarget =
       rule.action === 'handoff' && primaryOf(inventory, rule.to) === profile.primary && backups.has(profile.primary);
     const text = isTarget
       ? `the rule "${rule.name}" makes it a backup`
-      : reaches(rule, profile, setting)
-        ? (outrunBy(rule, period) ?? sparedBy(rule, setting))
+      : reaches(rule, profile, input)
+        ? (outrunBy(rule, period) ?? sparedBy(rule, input))
         : undefined;
     return text === undefined ? [] : [{ rule: rule.name, text }];
   });
@@ -137,7 +137,7 @@ function causesFor(profile: Profile, period: number, rulings: readonly Ruling[],
   return causes;
 }
 
-function reaches(rule: Rule, { primary }: Profile, { inventory }: Setting): boolean {
+function reaches(rule: Rule, { primary }: Profile, { inventory }: PlanInput): boolean {
   const lists = rule.action === 'sweep' ? [rule.profile] : rule.match.map(({ profile }) => profile);
   return lists.some((names) => names?.some((name) => primaryOf(inventory, name) === primary) ?? true);
 }
@@ -155,7 +155,7 @@ function outrunBy(rule: Rule, period: number): string | undefined {
 }
 
 /** Why the rule wants some sessions left alone, for no set time. */
-function sparedBy(rule: Rule, { inventory }: Setting): string | undefined {
+function sparedBy(rule: Rule, { inventory }: PlanInput): string | undefined {
   if (!isSessionRule(rule)) return undefined;
   const isRemovable = (name: string): boolean =>
     inventory.profiles.some((it) => it.name === name && it.marker.removable);
@@ -173,13 +173,13 @@ function waitOf(rule: Rule): number {
   return Math.max(0, ...waits, ...rule.except.map(({ newerThan = 0 }) => newerThan));
 }
 
-function isSweptByRule(profile: Profile, setting: Setting): boolean {
-  return setting.policy.rules.some(
-    (rule) => rule.action === 'sweep' && rule.what.includes('caches') && reaches(rule, profile, setting),
+function isSweptByRule(profile: Profile, input: PlanInput): boolean {
+  return input.policy.rules.some(
+    (rule) => rule.action === 'sweep' && rule.what.includes('caches') && reaches(rule, profile, input),
   );
 }
 
-function configureAction({ name, cleanup }: Profile, cause: Cause, { inventory }: Setting): Action {
+function configureAction({ name, cleanup }: Profile, cause: Cause, { inventory }: PlanInput): Action {
   const { path, written, exists, recordPath, days } = cleanup;
   const oldRecord = inventory.probes.textAt(recordPath);
   const forget: Step[] = oldRecord === undefined ? [] : [{ op: 'erase', path: recordPath, text: oldRecord }];

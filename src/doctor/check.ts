@@ -8,10 +8,10 @@ import type { Progress } from '../model/saved-state.js';
 import type { Session } from '../model/session.js';
 import type { Timekeeping } from '../model/timekeeping.js';
 import { someIds } from '../planner/notices.js';
-import type { Setting } from '../rules/world.js';
+import type { PlanInput } from '../rules/world.js';
 
 /** What a check may look at. It changes nothing. */
-export interface Examination extends Setting {
+export interface Examination extends PlanInput {
   inventory: Scan;
   places: Places;
   /** What `apply` would do now. */

@@ -43,7 +43,7 @@ export async function apply(context: Context, { unattended = false, ...options }
 
 function planAndRun(context: Context, { dryRun, review, ...options }: ApplyOptions): Promise<Change<Plan>> {
   return change(context, { command: 'apply', dryRun }, (surveyed) => {
-    const { policy, inventory, now, memory } = surveyed;
+    const { policy, inventory, now, saved } = surveyed;
     checkAgainstMachine(surveyed);
     const planned = plan(policy, inventory, now, options);
     planned.notices.push(...overtakenNotices(surveyed));
@@ -51,7 +51,7 @@ function planAndRun(context: Context, { dryRun, review, ...options }: ApplyOptio
     // On a full disk the run must go on, since it may be the one that frees space.
     if (!dryRun) {
       const { stateDir } = context.places;
-      attempt(() => saveObservations(stateDir, memory.observations, inventory, now));
+      attempt(() => saveObservations(stateDir, saved.observations, inventory, now));
       attempt(() => addSeenIds(stateDir, inventory.sessions));
     }
     return reviewed;

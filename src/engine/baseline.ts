@@ -6,7 +6,7 @@ import { attempt } from '../model/errors.js';
 import type { Plan } from '../model/plan.js';
 import type { Policy } from '../model/policy.js';
 import { baselineAfter } from '../planner/prune-limit-baseline.js';
-import type { Setting } from '../rules/world.js';
+import type { PlanInput } from '../rules/world.js';
 import { type BaselineKey, readBaseline, writeBaseline } from '../state/baseline.js';
 
 /** Leaves out where a rule stands in its file, so that an edit to a comment changes nothing. */
@@ -16,13 +16,13 @@ function keyOf({ file = '', rules }: Policy): BaselineKey {
 }
 
 /** There is none while the layout is in doubt: a session may then fit a rule only because it is misread. */
-export function loadBaseline(stateDir: string, { policy, inventory }: Setting): Baseline | undefined {
+export function loadBaseline(stateDir: string, { policy, inventory }: PlanInput): Baseline | undefined {
   const baseline = readBaseline(stateDir, keyOf(policy));
   return baseline && !isLayoutInDoubt(inventory) ? baseline : undefined;
 }
 
 /** A failure is passed over: without the record, the limit only counts more. */
-export function saveBaseline(stateDir: string, plan: Plan, setting: Setting): void {
-  const key = keyOf(setting.policy);
-  attempt(() => writeBaseline(stateDir, key, baselineAfter(plan, readBaseline(stateDir, key), setting)));
+export function saveBaseline(stateDir: string, plan: Plan, input: PlanInput): void {
+  const key = keyOf(input.policy);
+  attempt(() => writeBaseline(stateDir, key, baselineAfter(plan, readBaseline(stateDir, key), input)));
 }

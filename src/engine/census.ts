@@ -1,5 +1,5 @@
 // The numbers that a person needs to choose a first policy.
-import { Survivors } from '../actions/copies/staying-sessions.js';
+import { StayingSessions } from '../actions/copies/staying-sessions.js';
 import { findTraces } from '../actions/sweep.js';
 import type { Amount, Census } from '../model/census.js';
 import { sumBy, unique } from '../model/collections.js';
@@ -14,7 +14,7 @@ export function censusOf(surveyed: Survey): Census {
     const some = sessions.filter(test);
     return { count: some.length, bytes: sumBy(some, bytesOf) };
   };
-  const traces = findTraces(surveyed, new Survivors(inventory.sessions));
+  const traces = findTraces(surveyed, new StayingSessions(inventory.sessions));
   return {
     all: amount(() => true),
     projects: unique(sessions.flatMap(({ project }) => project ?? [])).length,

@@ -24,11 +24,11 @@ export async function diagnose(
   surveyed?: Survey,
 ): Promise<Diagnosis> {
   const ids = checksToRun(context.policy, only?.map(toCheckId));
-  const setting = ids.includes('secrets')
+  const input = ids.includes('secrets')
     ? await survey(context, { secrets: true })
     : (surveyed ?? (await survey(context)));
-  const { policy, inventory, now } = setting;
-  checkAgainstMachine(setting);
+  const { policy, inventory, now } = input;
+  checkAgainstMachine(input);
   const { places, progress } = context;
   const history = {
     timekeeping: timekeepingOf(context, now),
@@ -36,7 +36,7 @@ export async function diagnose(
     hasActed: actorsIn(places.stateDir),
     lastCopies: readLastCopies(places.stateDir),
   };
-  const findings = await examine({ ...setting, ...history, places, progress, plan: plan(policy, inventory, now) }, ids);
+  const findings = await examine({ ...input, ...history, places, progress, plan: plan(policy, inventory, now) }, ids);
   inventory.saveCache();
   return {
     time: now,

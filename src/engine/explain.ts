@@ -70,17 +70,17 @@ export async function explain(context: Context, { word, path, exists }: Question
   );
 }
 
-function explainSessions(sessions: readonly Session[], setting: Survey): Explanation[] {
+function explainSessions(sessions: readonly Session[], input: Survey): Explanation[] {
   if (sessions.length === 0) return [];
-  const { policy, inventory, now } = setting;
+  const { policy, inventory, now } = input;
   const wanted = new Set(sessions);
   const decisions = decide(policy, inventory, now).filter(({ session }) => wanted.has(session));
-  const outcome = simulate(setting, {});
+  const outcome = simulate(input, {});
   const { removed, remaining } = outcome;
-  const { outlooks } = planTakeover(setting, outcome);
+  const { outlooks } = planTakeover(input, outcome);
   const rulings = groupBy([...removed, ...remaining], ({ session }) => session.key);
-  const isBackup = ({ profile }: Session): number => Number(setting.backups.has(profile));
-  const turns = nextChanges(decisions, setting);
+  const isBackup = ({ profile }: Session): number => Number(input.backups.has(profile));
+  const turns = nextChanges(decisions, input);
   return decisions
     .sort((a, b) => isBackup(a.session) - isBackup(b.session) || newestFirst(a.session, b.session))
     .map(({ session, verdict, rule, reason, selectedBy, copiedTo }) => {

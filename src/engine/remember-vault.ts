@@ -13,12 +13,12 @@ import { writeRecordFile } from '../system/durable-files.js';
 import { fileAt } from '../system/trees.js';
 import type { Survey } from './survey.js';
 
-export function saveWitnesses({ inventory, memory }: Survey, { results }: Execution): void {
+export function saveWitnesses({ inventory, saved }: Survey, { results }: Execution): void {
   if (!inventory.vault.online || !inventory.isWhole) return;
   const done = results.flatMap(({ action, outcome }) => (outcome === 'done' ? action : []));
   const sessionsIn = groupBy(inventory.sessions, ({ profile }) => profile);
   for (const profile of inventory.profiles) {
-    const { path, ...before } = vaultRecordOf(profile, memory);
+    const { path, ...before } = vaultRecordOf(profile, saved);
     const actions = done.filter((action) => action.profile === profile.name);
     const after: VaultRecord = {
       witnesses: witnessesOf(sessionsIn.get(profile.name) ?? [], actions, profile, before),

@@ -1,12 +1,12 @@
 import { presenceOf } from '../inventory/markers.js';
 import { Directories } from '../inventory/projects/folder-state.js';
 import type { Places } from '../model/places.js';
-import { loadMemory } from '../state/saved-state.js';
+import { loadSavedState } from '../state/saved-state.js';
 import { Mounts } from '../system/mounts.js';
 
 /** By the same test as a scan, so that an empty mount point starts no run and a dead network mount stalls nothing. */
 export function isAnyBack(folders: readonly string[], places: Places): boolean {
   if (folders.length === 0) return false;
-  const around = { memory: loadMemory(places, Date.now()), directories: new Directories(places.home, new Mounts()) };
+  const around = { saved: loadSavedState(places, Date.now()), directories: new Directories(places.home, new Mounts()) };
   return folders.some((folder) => presenceOf(folder, false, around).online);
 }

@@ -3,21 +3,21 @@ import { type Scan, scan } from '../inventory/scan.js';
 import type { Notice } from '../model/plan.js';
 import { selectorsOf } from '../model/policy.js';
 import { relocatedTrash } from '../model/relocation.js';
-import type { Memory } from '../model/saved-state.js';
+import type { SavedState } from '../model/saved-state.js';
 import { policyFor } from '../policy/machine.js';
 import { PolicyError } from '../policy/problems.js';
 import { findMisnamedProfiles } from '../policy/profile-names.js';
 import { findBeatenRules, findOvertakenRules } from '../policy/shadowing.js';
-import { type Setting, settingOf } from '../rules/world.js';
-import { loadMemory } from '../state/saved-state.js';
+import { type PlanInput, planInputOf } from '../rules/world.js';
+import { loadSavedState } from '../state/saved-state.js';
 import { loadBaseline } from './baseline.js';
 import type { Context } from './context.js';
 import { todayOf } from './todays-folders.js';
 
 /** The machine as it is now, ready to be planned on. Its policy has only the rules for this machine. */
-export interface Survey extends Setting {
+export interface Survey extends PlanInput {
   inventory: Scan;
-  memory: Memory;
+  saved: SavedState;
 }
 
 export interface SurveyOptions {
@@ -35,32 +35,32 @@ export async function survey(
 ): Promise<Survey> {
   const now = Date.now();
   const local = policyFor(places, policy);
-  const memory = loadMemory(places, now);
+  const saved = loadSavedState(places, now);
   const searches =
     secrets ?? local.rules.flatMap(selectorsOf).some(({ containsSecret }) => containsSecret !== undefined);
   // A search forgets what it knew of the files that it is not shown.
   const inventory = await scan({
     places,
     policy: local,
-    memory,
+    saved,
     thorough,
     within: searches ? undefined : within,
     progress,
     onListed,
   });
-  inventory.trash = relocatedTrash(memory.trash, todayOf(inventory, places));
+  inventory.trash = relocatedTrash(saved.trash, todayOf(inventory, places));
   if (inventory.isWhole) notePeriodOverrides(inventory, places);
   if (searches) {
     const { searchForSecrets } = await import('../inventory/secrets/search.js');
     inventory.probes.secretsIn = await searchForSecrets(inventory, places.cacheDir, progress);
   }
-  const setting = settingOf(local, inventory, now);
-  inventory.baseline = () => loadBaseline(places.stateDir, setting);
-  return { ...setting, inventory, memory };
+  const input = planInputOf(local, inventory, now);
+  inventory.baseline = () => loadBaseline(places.stateDir, input);
+  return { ...input, inventory, saved };
 }
 
 /** The faults of a policy that only this machine shows. */
-export function checkAgainstMachine({ policy, inventory, backups }: Setting): void {
+export function checkAgainstMachine({ policy, inventory, backups }: PlanInput): void {
   const problems = [
     ...findMisnamedProfiles(policy, inventory.profiles),
     ...findBeatenRules(policy.rules, (name) => backups.has(name)),
@@ -68,7 +68,7 @@ export function checkAgainstMachine({ policy, inventory, backups }: Setting): vo
   if (problems.length > 0) throw new PolicyError(problems);
 }
 
-export function overtakenNotices({ policy, backups }: Setting): Notice[] {
+export function overtakenNotices({ policy, backups }: PlanInput): Notice[] {
   return findOvertakenRules(policy.rules, (name) => backups.has(name)).map(({ message }) => ({
     kind: 'policy',
     message,

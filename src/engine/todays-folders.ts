@@ -6,7 +6,7 @@ import { foldersOf } from '../inventory/store-folders.js';
 import type { Inventory } from '../model/inventory.js';
 import type { Places } from '../model/places.js';
 import type { Today } from '../model/relocation.js';
-import { loadMemory } from '../state/saved-state.js';
+import { loadSavedState } from '../state/saved-state.js';
 import { formerHomesOf } from '../state/spare-copy.js';
 import { Mounts } from '../system/mounts.js';
 import type { Context } from './context.js';
@@ -17,10 +17,10 @@ export function todayOf(stores: Pick<Inventory, 'profiles' | 'vault'>, places: P
 
 /** A run is taken back where it worked, as long as that folder is there, whatever the policy says by now. */
 export function todayForRecovery({ places, policy }: Context): Today {
-  const memory = loadMemory(places, Date.now());
+  const saved = loadSavedState(places, Date.now());
   const directories = new Directories(places.home, new Mounts());
   return {
-    ...todayOf(findStores(places, policy, { memory, directories }), places),
+    ...todayOf(findStores(places, policy, { saved, directories }), places),
     serves: (folder) => !directories.mayTouch(folder) || existsSync(folder),
   };
 }

@@ -3,7 +3,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { openRegularFile } from '../inventory/claude/transcript/lines.js';
 import { compareFiles } from '../inventory/compare.js';
-import { type Comparison, type FileInfo, holdsAll, isSameInode, type Tree } from '../model/files.js';
+import { type Comparison, type FileInfo, containsAll, isSameInode, type Tree } from '../model/files.js';
 import { using } from '../system/durable-files.js';
 import { fileAt, realPathOf, treeAt } from '../system/trees.js';
 import { Conflict } from './conflict.js';
@@ -19,7 +19,7 @@ export function wholeTreeAt(path: string): Tree | undefined {
 export function holding(holder: string, file: FileInfo): Comparison | undefined {
   const other = fileAt(holder);
   const comparison = other && !isItself(other, file) ? compareFiles(other, file) : undefined;
-  return comparison && holdsAll(comparison) ? comparison : undefined;
+  return comparison && containsAll(comparison) ? comparison : undefined;
 }
 
 /** Through a linked or bind-mounted folder a file would pass for its own copy. A hard link is a name of its own. */

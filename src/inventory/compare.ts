@@ -60,7 +60,7 @@ function relationOf(a: ReadonlySet<string>, b: ReadonlySet<string>): Comparison[
 }
 
 /** Whether all that `a` lacks of `b` is damaged lines. */
-export function holdsGoodLinesOf(a: FileInfo, b: FileInfo): boolean {
+export function containsGoodLinesOf(a: FileInfo, b: FileInfo): boolean {
   const { messages } = contentsOf(a);
   return [...contentsOf(b).messages].every((key) => messages.has(key));
 }

@@ -3,7 +3,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { attempt, errorCode, isDenied } from '../model/errors.js';
 import type { Marker } from '../model/inventory.js';
 import { MARKER_FILE, parseRecordText } from '../model/records.js';
-import type { Memory } from '../model/saved-state.js';
+import type { SavedState } from '../model/saved-state.js';
 import { fileAt, readSmallFile, realPathOf, statusOf } from '../system/trees.js';
 import type { Directories } from './projects/folder-state.js';
 
@@ -14,7 +14,7 @@ export interface Presence {
 }
 
 export interface Surroundings {
-  memory: Memory;
+  saved: SavedState;
   directories: Directories;
 }
 
@@ -24,8 +24,8 @@ export function readRecord(path: string): Record<string, unknown> | undefined {
 }
 
 /** `usual`: the folder is made on first use, unless it is a link to somewhere else. */
-export function presenceOf(folder: string, usual: boolean, { memory, directories }: Surroundings): Presence {
-  const record = memory.record('marked', folder);
+export function presenceOf(folder: string, usual: boolean, { saved, directories }: Surroundings): Presence {
+  const record = saved.record('marked', folder);
   const known = { recordPath: record.path, recorded: record.fields !== undefined };
   const mayTouch = directories.mayTouch(folder);
   const denial = mayTouch ? denialAt(folder) : undefined;

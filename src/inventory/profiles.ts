@@ -33,12 +33,12 @@ export function findStores(
     online,
     root,
     marker,
-    offlineSince: online ? undefined : around.memory.observations.offlineSince[root],
+    offlineSince: online ? undefined : around.saved.observations.offlineSince[root],
   };
 
   const matched = matchParts(
     discoverProfiles(places, policy.profiles),
-    online ? partsIn(root, places.home, around.memory.observations.names.homes) : [],
+    online ? partsIn(root, places.home, around.saved.observations.names.homes) : [],
   );
   const profiles = matched.map(([candidate, part]) => {
     const path = `${root}/${part.name}`;
@@ -71,7 +71,7 @@ function describeProfile(
     name,
     path,
     availability,
-    offlineSince: online ? undefined : around.memory.observations.offlineSince[path],
+    offlineSince: online ? undefined : around.saved.observations.offlineSince[path],
     exists,
     writable: online && isWritable(store.root) && isWritable(store.projects),
     active: online && isSameFolder(path, places.activeProfileDir ?? `${places.home}/.claude`),
@@ -80,7 +80,7 @@ function describeProfile(
     store,
     marker,
     cleanup: online
-      ? readCleanupSetting(store.root, around.memory)
+      ? readCleanupSetting(store.root, around.saved)
       : { ...unread, days: undefined, formerDays: undefined, obstacle: 'the profile is offline' },
     blindSpots: [],
   };

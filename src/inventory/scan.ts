@@ -4,7 +4,7 @@ import type { Inventory, Leftover, Probes, Profile } from '../model/inventory.js
 import { plainStartOf } from '../model/paths.js';
 import type { Places } from '../model/places.js';
 import { type Policy, selectorsOf } from '../model/policy.js';
-import type { Memory, Progress, SeenNames } from '../model/saved-state.js';
+import type { SavedState, Progress, SeenNames } from '../model/saved-state.js';
 import { type Copy, shortId } from '../model/session.js';
 import { Mounts } from '../system/mounts.js';
 import { Comparer } from './cached-compare.js';
@@ -29,7 +29,7 @@ import { type Pair, pairCopies } from './vault/pairing.js';
 export interface ScanOptions {
   places: Places;
   policy: Policy;
-  memory: Memory;
+  saved: SavedState;
   /** Compare files by their bytes even when size and mtime agree. For commands that handle a few sessions. */
   thorough?: boolean;
   /** Sessions that are not of this folder's project may be left out. Such a scan is only for listing. */
@@ -50,10 +50,10 @@ const NOTHING: Listing = { copies: [], leftovers: [], blindSpots: [] };
 
 /** Reads every profile and the vault. It writes only to the cache. */
 export async function scan(options: ScanOptions): Promise<Scan> {
-  const { places, policy, memory, thorough = false, within, progress, onListed } = options;
+  const { places, policy, saved, thorough = false, within, progress, onListed } = options;
   const { cacheDir } = places;
   const directories = new Directories(places.home, new Mounts());
-  const { profiles, vault } = findStores(places, policy, { memory, directories });
+  const { profiles, vault } = findStores(places, policy, { saved, directories });
   const online = profiles.filter(({ availability }) => availability === 'online').map(({ store }) => store);
   const index = new FolderIndex(cacheDir, [
     ...online,
@@ -61,7 +61,7 @@ export async function scan(options: ScanOptions): Promise<Scan> {
   ]);
   const scanned = new Map<string, ScanResult>();
   const cwds = (): string[] => unique([...cwdsIn(scanned), ...index.cwdsOutside(folders)]);
-  const names = new ProjectNames(directories, memory, foldersNamedBy(policy), cwds);
+  const names = new ProjectNames(directories, saved, foldersNamedBy(policy), cwds);
   const folders = within === undefined ? undefined : index.foldersOf(names.projectOf(within), names.projectOf);
 
   // A tool that masks a secret may keep the file's size and mtime, and the vault would then keep the secret unnoticed.
@@ -84,11 +84,11 @@ export async function scan(options: ScanOptions): Promise<Scan> {
     ...assignPlans(listed.leftovers, pairs, readingOf),
     ...(folders ? [] : listTempFolders(places.tempDir, pairs)),
   ];
-  const leftovers = provenLeftovers(unowned, { profiles, pairs, pinnedJobs, seenIds: memory.seenIds });
-  const known = { scanned, memory, names, runningIds, profiles };
+  const leftovers = provenLeftovers(unowned, { profiles, pairs, pinnedJobs, seenIds: saved.seenIds });
+  const known = { scanned, saved, names, runningIds, profiles };
   const sessions = pairs.map((pair) => toSession(pair, known));
   for (const session of sessions) if (pinnedJobs.has(shortId(session.id))) session.pinnedJob = true;
-  consultWitnesses(sessions, profiles, memory);
+  consultWitnesses(sessions, profiles, saved);
   index.update(sessions, profiles, folders);
 
   return {
@@ -96,12 +96,12 @@ export async function scan(options: ScanOptions): Promise<Scan> {
     sessions,
     leftovers,
     runningIds,
-    restoredPaths: memory.holds,
+    restoredPaths: saved.holds,
     vault,
-    formerVaults: formerVaultsAmong(Object.keys(memory.observations.vaults), vault.root, directories),
-    trash: memory.trash,
-    aliasFolder: memory.aliasFolder,
-    clockJumpedAt: memory.observations.clockJumpedAt,
+    formerVaults: formerVaultsAmong(Object.keys(saved.observations.vaults), vault.root, directories),
+    trash: saved.trash,
+    aliasFolder: saved.aliasFolder,
+    clockJumpedAt: saved.observations.clockJumpedAt,
     isWhole: !folders,
     seenNames: names.seen(),
     probes: probesFor({ sessions, leftovers, scanned, directories, compare }),

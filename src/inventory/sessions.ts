@@ -2,7 +2,7 @@
 import { attempt } from '../model/errors.js';
 import type { FileInfo } from '../model/files.js';
 import type { Profile } from '../model/inventory.js';
-import type { Memory } from '../model/saved-state.js';
+import type { SavedState } from '../model/saved-state.js';
 import { type Facts, type Session, sessionKey } from '../model/session.js';
 import { fileAt } from '../system/trees.js';
 import { tombstoneOf } from './claude/names.js';
@@ -13,13 +13,13 @@ import type { Pair } from './vault/pairing.js';
 
 export interface Known {
   scanned: ReadonlyMap<string, ScanResult>;
-  memory: Memory;
+  saved: SavedState;
   names: ProjectNames;
   runningIds: ReadonlySet<string>;
   profiles: readonly Profile[];
 }
 
-export function toSession(pair: Pair, { scanned, memory, names, runningIds, profiles }: Known): Session {
+export function toSession(pair: Pair, { scanned, saved, names, runningIds, profiles }: Known): Session {
   const { profile, standing, inProfile, inVault, main } = pair;
   const { id, folder, transcript } = main;
   const key = sessionKey(profile.name, folder, id);
@@ -57,8 +57,8 @@ export function toSession(pair: Pair, { scanned, memory, names, runningIds, prof
     directory: place.directory,
     missingSince: place.missingSince,
     running: runningIds.has(id),
-    restoredAt: memory.holds.get(id),
-    purged: standing === 'vanished' && !inProfile && isPurged(pair, key, profiles, memory),
+    restoredAt: saved.holds.get(id),
+    purged: standing === 'vanished' && !inProfile && isPurged(pair, key, profiles, saved),
     unreadable: result && 'problem' in result ? result.problem : undefined,
     behindLink: inProfile?.behindLink ?? false,
   };
@@ -73,7 +73,7 @@ function isPurged(
   { profile, main: { folder, id } }: Pair,
   key: string,
   profiles: readonly Profile[],
-  { observations, holds }: Memory,
+  { observations, holds }: SavedState,
 ): boolean {
   const lastSeen = observations.lastSeen[key] ?? observations.scannedAt ?? Infinity;
   // It lies in whichever of the profiles that share the store the purge was run in.

@@ -34,7 +34,7 @@ export interface Comparison {
   byIds?: Comparison['relation'];
 }
 
-export function holdsAll({ relation }: Comparison): boolean {
+export function containsAll({ relation }: Comparison): boolean {
   return relation === 'same' || relation === 'ahead';
 }
 

@@ -45,7 +45,7 @@ export interface StateRecord {
 }
 
 /** All that sessionctl remembers, as a scan needs it. */
-export interface Memory {
+export interface SavedState {
   /** When it was read. */
   now: number;
   observations: Observations;

@@ -1,12 +1,12 @@
 // Puts in front of a plan's actions the markers that they depend on.
 import { labelVaultPart, markProfile, markVault, presenceGuards } from '../actions/mark.js';
 import type { Action } from '../model/plan.js';
-import type { Setting } from '../rules/world.js';
+import type { PlanInput } from '../rules/world.js';
 
 /** Returns the marking actions, and makes `actions` wait for them. With `onlyNeeded`, marks nothing for its own sake. */
 export function planGroundwork(
   actions: readonly Action[],
-  { inventory, backups }: Setting,
+  { inventory, backups }: PlanInput,
   onlyNeeded: boolean,
 ): Action[] {
   const marks: (Action | undefined)[] = [];

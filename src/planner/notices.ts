@@ -10,34 +10,34 @@ import { bytesOf, type Session, shortId } from '../model/session.js';
 import { count, formatBytes } from '../model/units.js';
 import { isRemoved } from '../rules/judge.js';
 import { withIdleExceptions } from '../rules/misspelt-names.js';
-import { type Setting, worldOf } from '../rules/world.js';
+import { type PlanInput, worldOf } from '../rules/world.js';
 import { relinkNotices } from './relink-notices.js';
 import type { Ruling } from './simulation.js';
 import { adviceOnDeletedLines, vaultNotices } from './vault-notices.js';
 
-export function planNotices(remaining: readonly Ruling[], setting: Setting): Notice[] {
+export function planNotices(remaining: readonly Ruling[], input: PlanInput): Notice[] {
   return [
-    ...offlineNotices(setting.inventory),
-    ...setting.inventory.formerVaults.map((folder) => formerVaultNotice(folder, setting.inventory)),
+    ...offlineNotices(input.inventory),
+    ...input.inventory.formerVaults.map((folder) => formerVaultNotice(folder, input.inventory)),
     ...setbackNotices(remaining),
     ...vanishedNotices(
       remaining.map(({ session }) => session),
-      setting.inventory,
+      input.inventory,
     ),
     ...vaultNotices(
       remaining.map(({ session }) => session),
-      setting.inventory,
+      input.inventory,
     ),
     ...budgetNotices(remaining),
     ...relinkNotices(remaining),
-    ...clockNotices(setting),
+    ...clockNotices(input),
   ];
 }
 
 /** Only when the rule is about to take something, which is when a misspelling matters. */
-export function exceptionNotices(removed: readonly Ruling[], setting: Setting): Notice[] {
+export function exceptionNotices(removed: readonly Ruling[], input: PlanInput): Notice[] {
   const acting = new Set(removed.map(({ winner }) => winner?.rule.name));
-  return (acting.size > 0 ? withIdleExceptions(worldOf(setting)) : [])
+  return (acting.size > 0 ? withIdleExceptions(worldOf(input)) : [])
     .filter(({ name }) => acting.has(name))
     .map(({ name }) => ({
       kind: 'policy',

@@ -1,5 +1,5 @@
 import { copyingPlansOnce } from '../actions/copies/shared-plans.js';
-import { Survivors } from '../actions/copies/staying-sessions.js';
+import { StayingSessions } from '../actions/copies/staying-sessions.js';
 import { planExpiry } from '../actions/expire-trash.js';
 import { planMemoryMerges } from '../actions/merge-memory.js';
 import { planVault } from '../actions/safety-copy.js';
@@ -11,7 +11,7 @@ import type { Action, Decision, Plan, SessionRef } from '../model/plan.js';
 import { isBudget, isSessionRule, type Policy } from '../model/policy.js';
 import { reasonOf } from '../rules/judge.js';
 import { selectMatching } from '../rules/selection.js';
-import { type Setting, settingOf, worldOf } from '../rules/world.js';
+import { type PlanInput, planInputOf, worldOf } from '../rules/world.js';
 import { planGroundwork } from './markers-first.js';
 import { exceptionNotices, planNotices } from './notices.js';
 import { withinLimits } from './prune-limit.js';
@@ -31,11 +31,11 @@ export function plan(
   now: number,
   { only, allowOverLimit }: PlanOptions = {},
 ): Plan {
-  const setting = settingOf(policy, inventory, now);
-  const outcome = simulate(setting, { only });
-  const whole = assemble(outcome, setting, { only });
-  const limited = allowOverLimit ? undefined : withinLimits(outcome, setting, only);
-  const allowed = limited?.overLimit.length ? assemble(limited.outcome, setting, { ...limited, only }) : whole;
+  const input = planInputOf(policy, inventory, now);
+  const outcome = simulate(input, { only });
+  const whole = assemble(outcome, input, { only });
+  const limited = allowOverLimit ? undefined : withinLimits(outcome, input, only);
+  const allowed = limited?.overLimit.length ? assemble(limited.outcome, input, { ...limited, only }) : whole;
   return {
     ...allowed,
     now,
@@ -43,51 +43,47 @@ export function plan(
     scope: { rule: only },
     overLimit: limited?.overLimit ?? [],
     blocked: allowed === whole ? [] : prunesMissingFrom(allowed.actions, whole.actions),
-    unusedRules: findUnused(outcome, whole.actions, setting).filter((name) => name === (only ?? name)),
+    unusedRules: findUnused(outcome, whole.actions, input).filter((name) => name === (only ?? name)),
   };
 }
 
 /** The verdicts alone, without working out the actions. */
 export function decide(policy: Policy, inventory: Inventory, now: number): Decision[] {
-  return decisionsOf(simulate(settingOf(policy, inventory, now), {}), inventory);
+  return decisionsOf(simulate(planInputOf(policy, inventory, now), {}), inventory);
 }
 
 function assemble(
   outcome: Outcome,
-  setting: Setting,
+  input: PlanInput,
   { only, stopped }: Limits,
 ): Pick<Plan, 'actions' | 'notices' | 'cleanup'> {
   const { removed, remaining, copies } = outcome;
-  const survivors = new Survivors(remaining.map(({ session }) => session));
-  const takeover = planTakeover(setting, outcome, only);
-  const departures = planDepartures(outcome, survivors, setting, { only, stopped });
-  const sweeps: Sweep[] = [...setting.policy.rules.filter((rule) => rule.action === 'sweep'), ...takeover.sweeps];
+  const staying = new StayingSessions(remaining.map(({ session }) => session));
+  const takeover = planTakeover(input, outcome, only);
+  const departures = planDepartures(outcome, staying, input, { only, stopped });
+  const sweeps: Sweep[] = [...input.policy.rules.filter((rule) => rule.action === 'sweep'), ...takeover.sweeps];
   const mayTidy = only === undefined;
-  const { protects, releases } = planVault(outcome, setting, only);
+  const { protects, releases } = planVault(outcome, input, only);
   // The mistake that the limit has caught may be in a retain rule, so the safety copies stay too.
   const reprieved = new Set(remaining.flatMap((it) => (isStopped(it, stopped) ? placeOf(it.session) : [])));
   const actions = copyingPlansOnce([
     ...takeover.actions,
     ...copies,
-    ...planMemoryMerges([...removed, ...remaining], setting, only),
+    ...planMemoryMerges([...removed, ...remaining], input, only),
     ...protects,
     ...departures.actions,
     ...(mayTidy ? releases.filter(({ session }) => !reprieved.has(placeOf(session))) : []),
     ...planSweeps(
       sweeps.filter(({ name }) => name === (only ?? name)),
-      setting,
-      survivors,
+      input,
+      staying,
       departures.taken,
     ),
   ]);
   return {
     // Expiry comes first, since it makes room for the rest.
-    actions: [
-      ...(mayTidy ? planExpiry(setting) : []),
-      ...planGroundwork(actions, setting, only !== undefined),
-      ...actions,
-    ],
-    notices: [...planNotices(remaining, setting), ...exceptionNotices(removed, setting), ...departures.notices],
+    actions: [...(mayTidy ? planExpiry(input) : []), ...planGroundwork(actions, input, only !== undefined), ...actions],
+    notices: [...planNotices(remaining, input), ...exceptionNotices(removed, input), ...departures.notices],
     cleanup: takeover.outlooks,
   };
 }
@@ -122,14 +118,14 @@ function decisionsOf({ removed, remaining }: Outcome, { sessions }: Inventory): 
 }
 
 /** A budget that sessions count against is in use, even while nothing is past it. */
-function findUnused({ removed, remaining }: Outcome, actions: readonly Action[], setting: Setting): string[] {
+function findUnused({ removed, remaining }: Outcome, actions: readonly Action[], input: PlanInput): string[] {
   const used = new Set(actions.map(({ rule, type }) => (type === 'sweep' ? rule : null)));
   for (const { selections } of [...removed, ...remaining]) for (const { rule } of selections) used.add(rule.name);
-  return setting.policy.rules
+  return input.policy.rules
     .filter(
       (rule) =>
         !used.has(rule.name) &&
-        !(isBudget(rule) && isSessionRule(rule) && selectMatching(rule, worldOf(setting)).length > 0),
+        !(isBudget(rule) && isSessionRule(rule) && selectMatching(rule, worldOf(input)).length > 0),
     )
     .map(({ name }) => name);
 }

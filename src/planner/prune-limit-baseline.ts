@@ -1,9 +1,9 @@
 import { type Baseline, isExpected } from '../model/baseline.js';
 import type { Decision, Plan } from '../model/plan.js';
-import type { Setting } from '../rules/world.js';
+import type { PlanInput } from '../rules/world.js';
 
 /** The baseline that a complete run of the plan leaves. */
-export function baselineAfter(plan: Plan, earlier: Baseline | undefined, { inventory, policy }: Setting): Baseline {
+export function baselineAfter(plan: Plan, earlier: Baseline | undefined, { inventory, policy }: PlanInput): Baseline {
   const pruning = new Set(policy.rules.flatMap(({ name, action }) => (action === 'prune' ? name : [])));
   // A hold only puts a prune off. Sessions that were copied in a minute ago must still be counted tomorrow.
   const isDue = ({ verdict, selectedBy }: Decision): boolean =>

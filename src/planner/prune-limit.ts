@@ -5,7 +5,7 @@ import { groupBy, once } from '../model/collections.js';
 import type { OverLimit } from '../model/plan.js';
 import type { PruneLimit } from '../model/policy.js';
 import type { Session } from '../model/session.js';
-import type { Setting } from '../rules/world.js';
+import type { PlanInput } from '../rules/world.js';
 import { accountableRule, type Limits, type Outcome, type Ruling, simulate } from './simulation.js';
 
 /** Half of a handful is no sign of a mistake. */
@@ -23,12 +23,12 @@ interface Excess {
 }
 
 /** Plays the rules again without those that go over a limit, until what is left is within all limits. */
-export function withinLimits(unlimited: Outcome, setting: Setting, only: string | undefined): LimitedOutcome {
-  const isSurprise = surpriseTest(setting);
+export function withinLimits(unlimited: Outcome, input: PlanInput, only: string | undefined): LimitedOutcome {
+  const isSurprise = surpriseTest(input);
   const overLimit: OverLimit[] = [];
   const stopped = new Set<string | null>();
-  for (let outcome = unlimited; ; outcome = simulate(setting, { only, stopped })) {
-    const excesses = findExcesses(outcome.removed, setting, isSurprise);
+  for (let outcome = unlimited; ; outcome = simulate(input, { only, stopped })) {
+    const excesses = findExcesses(outcome.removed, input, isSurprise);
     if (excesses.length === 0) return { outcome, overLimit, stopped };
     for (const { over, counted } of excesses) {
       overLimit.push(over);
@@ -37,8 +37,8 @@ export function withinLimits(unlimited: Outcome, setting: Setting, only: string 
   }
 }
 
-function findExcesses(removed: readonly Ruling[], setting: Setting, isSurprise: (it: Ruling) => boolean): Excess[] {
-  const { safety } = setting.policy;
+function findExcesses(removed: readonly Ruling[], input: PlanInput, isSurprise: (it: Ruling) => boolean): Excess[] {
+  const { safety } = input.policy;
   const prunes = removed.filter(({ verdict }) => verdict === 'prune');
   const byLimit = groupBy(prunes, (ruling) => {
     const rule = accountableRule(ruling);
@@ -46,7 +46,7 @@ function findExcesses(removed: readonly Ruling[], setting: Setting, isSurprise: 
   });
   return [...byLimit].flatMap(([rule, all]) => {
     const excessesAmong = (counted: readonly Ruling[]): Excess[] =>
-      excessesOver(rule?.maxPrune ?? safety.maxPrune, rule?.name ?? null, counted, setting);
+      excessesOver(rule?.maxPrune ?? safety.maxPrune, rule?.name ?? null, counted, input);
     const excesses = excessesAmong(all);
     const isHardCap = rule !== undefined || safety.statesMaxPrune;
     // Telling surprises apart takes a second simulation, which most runs can do without.
@@ -58,7 +58,7 @@ function excessesOver(
   limit: PruneLimit,
   rule: string | null,
   counted: readonly Ruling[],
-  { inventory }: Setting,
+  { inventory }: PlanInput,
 ): Excess[] {
   if ('count' in limit) {
     const [prunes, sessions] = [counted.length, inventory.sessions.length];
@@ -83,14 +83,14 @@ function isInUse({ standing }: Session): boolean {
 }
 
 /** Every prune is a surprise, except that of a session which merely aged into a rule. */
-function surpriseTest(setting: Setting): (ruling: Ruling) => boolean {
-  const { inventory } = setting;
+function surpriseTest(input: PlanInput): (ruling: Ruling) => boolean {
+  const { inventory } = input;
   const baseline = once(() => {
-    const found = isClockInDoubt(setting) ? undefined : inventory.baseline?.();
+    const found = isClockInDoubt(input) ? undefined : inventory.baseline?.();
     // A wrong clock is still wrong once the trash time has passed.
     return found && found.time >= (inventory.clockJumpedAt ?? -Infinity) ? found : undefined;
   });
-  const prunedAnyway = once(() => prunedWithFoldersPresent(setting));
+  const prunedAnyway = once(() => prunedWithFoldersPresent(input));
   return ({ session, winner }) =>
     !winner ||
     !isExpected(session, baseline()) ||
@@ -98,10 +98,10 @@ function surpriseTest(setting: Setting): (ruling: Ruling) => boolean {
 }
 
 /** A missing folder can select a session, and can also lift a retain rule. Asking without it finds both. */
-function prunedWithFoldersPresent(setting: Setting): Set<string> {
-  const sessions = setting.inventory.sessions.map((session): Session =>
+function prunedWithFoldersPresent(input: PlanInput): Set<string> {
+  const sessions = input.inventory.sessions.map((session): Session =>
     session.directory === 'deleted' ? { ...session, directory: 'present', missingSince: undefined } : session,
   );
-  const { removed } = simulate({ ...setting, inventory: { ...setting.inventory, sessions } }, {});
+  const { removed } = simulate({ ...input, inventory: { ...input.inventory, sessions } }, {});
   return new Set(removed.flatMap(({ verdict, session }) => (verdict === 'prune' ? session.key : [])));
 }

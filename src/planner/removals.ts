@@ -1,8 +1,8 @@
 // The actions for the sessions that rules take out of their profiles.
 import { archiveAction } from '../actions/archive.js';
 import { ownFiles } from '../actions/copies/session-files.js';
-import type { Survivors } from '../actions/copies/staying-sessions.js';
-import { holdGuards } from '../actions/copies/transfer.js';
+import type { StayingSessions } from '../actions/copies/staying-sessions.js';
+import { containmentGuards } from '../actions/copies/transfer.js';
 import { isClockInDoubt } from '../actions/expire-trash.js';
 import { Remover } from '../actions/prune.js';
 import { groupBy, unique } from '../model/collections.js';
@@ -10,7 +10,7 @@ import type { Action, Notice } from '../model/plan.js';
 import type { Session } from '../model/session.js';
 import { backupsBehind, mayRemove, reasonOf } from '../rules/judge.js';
 import type { Selection } from '../rules/selection.js';
-import type { Setting } from '../rules/world.js';
+import type { PlanInput } from '../rules/world.js';
 import { destinationOf, type Limits, type Outcome, type Ruling } from './simulation.js';
 
 export interface Departures {
@@ -21,23 +21,23 @@ export interface Departures {
 
 export function planDepartures(
   { removed, writers }: Outcome,
-  survivors: Survivors,
-  setting: Setting,
+  staying: StayingSessions,
+  input: PlanInput,
   limits: Limits,
 ): Departures {
-  const { inventory } = setting;
+  const { inventory } = input;
   const going = removed.filter(({ verdict }) => verdict !== 'archive').map(({ session }) => session);
-  const remover = new Remover(inventory, survivors, going);
+  const remover = new Remover(inventory, staying, going);
 
   // By the id of a parent: the actions that take its tool results into a fork's archive, which its removal waits for.
   const borrowers = new Map<string, Action[]>();
   const actions = holdersLast([...removed.filter(isArchivedFork), ...removed]).map((ruling) => {
     const { session, verdict, winner } = ruling;
     const labels = { rule: winner?.rule.name ?? null, reason: reasonOf(ruling) };
-    const permanent = isPermanent(ruling, limits) && !isClockInDoubt(setting);
+    const permanent = isPermanent(ruling, limits) && !isClockInDoubt(input);
     const action =
       verdict === 'archive'
-        ? archiveAction(session, labels, survivors, setting)
+        ? archiveAction(session, labels, staying, input)
         : remover.remove({
             ...labels,
             session,
@@ -46,7 +46,7 @@ export function planDepartures(
           });
     const holders = unique([...ruling.holders, ...backupsBehind(ruling)]);
     for (const holder of holders)
-      action.guards = action.guards.concat(holdGuards(ownFiles(session, inventory.probes), holder));
+      action.guards = action.guards.concat(containmentGuards(ownFiles(session, inventory.probes), holder));
     action.needs.push(...[session, ...holders].flatMap(({ key }) => writers.get(key) ?? []));
     action.needs.push(...(verdict === 'archive' ? [] : (borrowers.get(session.id) ?? [])));
     for (const parent of isArchivedFork(ruling) ? lendersOf(session) : [])

@@ -8,7 +8,7 @@ import { newestFirst, type Session } from '../model/session.js';
 import type { Held } from '../rules/holds.js';
 import { backupsBehind, handoffsOf, isRemoved, judge, type Judgement, mayRemove } from '../rules/judge.js';
 import type { Selection } from '../rules/selection.js';
-import { type Setting, worldOf } from '../rules/world.js';
+import { type PlanInput, worldOf } from '../rules/world.js';
 
 export interface Limits {
   /** Carry out only this rule. */
@@ -44,10 +44,10 @@ interface Lessons {
 
 const routeOf = ({ session, rule }: Selection<HandoffRule>): string => `${session.key} ${rule.to}`;
 
-export function simulate(setting: Setting, limits: Limits): Outcome {
+export function simulate(input: PlanInput, limits: Limits): Outcome {
   const lessons: Lessons = { futile: new Set(), circling: new Set(), unsafe: new Set() };
   for (;;) {
-    const outcome = new Attempt(setting, limits, lessons).play();
+    const outcome = new Attempt(input, limits, lessons).play();
     if (outcome) return outcome;
   }
 }
@@ -65,18 +65,18 @@ class Attempt {
   private readonly vouching = new Set<string>();
 
   constructor(
-    private readonly setting: Setting,
+    private readonly input: PlanInput,
     private readonly limits: Limits,
     private readonly lessons: Lessons,
   ) {
-    this.sessions = new Map(setting.inventory.sessions.toSorted(newestFirst).map((session) => [session.key, session]));
+    this.sessions = new Map(input.inventory.sessions.toSorted(newestFirst).map((session) => [session.key, session]));
   }
 
   /** Undefined when it has learnt something that calls for a fresh start. */
   play(): Outcome | undefined {
     for (;;) {
       const planned = this.copies.length;
-      const world = worldOf(this.setting, [...this.sessions.values()], this.lessons.unsafe);
+      const world = worldOf(this.input, [...this.sessions.values()], this.lessons.unsafe);
       const rulings = this.handOff(judge(world, this.limits.only));
       if (this.copies.length > planned) continue;
       const going = rulings.filter(isRemoved);
@@ -102,7 +102,7 @@ class Attempt {
       const [setback] = ruling.setbacks;
       if (setback && isRemoved(ruling))
         hold(ruling, { hold: 'waiting', reason: `it waits for its copy: ${setback.cause}` });
-      if (ruling.verdict === 'archive' && !this.setting.inventory.vault.online) {
+      if (ruling.verdict === 'archive' && !this.input.inventory.vault.online) {
         hold(ruling, { hold: 'waiting', reason: 'it waits for the vault, which is offline' });
       }
       return ruling;
@@ -133,7 +133,7 @@ class Attempt {
   }
 
   private isFutile(selection: Selection<HandoffRule>): boolean {
-    const target = primaryOf(this.setting.inventory, selection.rule.to);
+    const target = primaryOf(this.input.inventory, selection.rule.to);
     return this.lessons.futile.has(routeOf(selection)) || this.gone.has(`${selection.session.id} ${target}`);
   }
 
@@ -163,7 +163,7 @@ class Attempt {
     this.removed.set(session.key, { ...ruling, session: this.removed.get(session.key)?.session ?? session });
     for (const { key } of backupsBehind(ruling)) this.vouching.add(key);
     this.gone.add(`${session.id} ${session.profile}`);
-    if (verdict === 'archive') this.sessions.set(session.key, asArchived(session, this.setting.inventory));
+    if (verdict === 'archive') this.sessions.set(session.key, asArchived(session, this.input.inventory));
     else this.sessions.delete(session.key);
   }
 }

@@ -3,7 +3,7 @@ import { problemIn } from '../actions/copies/session-files.js';
 import type { Hold } from '../model/plan.js';
 import { changedAt, type Session } from '../model/session.js';
 import { formatDay, formatDuration } from '../model/units.js';
-import type { Setting } from './world.js';
+import type { PlanInput } from './world.js';
 
 export interface Held {
   hold: Hold;
@@ -20,7 +20,7 @@ export function obstacleTo(session: Session): Held | undefined {
   return problem === undefined ? undefined : { hold: 'unreadable', reason: problem };
 }
 
-export function holdOn(session: Session, { policy: { safety }, now }: Setting): Held | undefined {
+export function holdOn(session: Session, { policy: { safety }, now }: PlanInput): Held | undefined {
   const obstacle = obstacleTo(session);
   if (obstacle) return obstacle;
   if (session.unreadable !== undefined)

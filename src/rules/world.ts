@@ -4,7 +4,7 @@ import { handoffTargets, type Policy } from '../model/policy.js';
 import type { Session } from '../model/session.js';
 
 /** What a plan is made from. */
-export interface Setting {
+export interface PlanInput {
   /** With its rules in the order of their names, which is how ties are credited. */
   policy: Policy;
   inventory: Inventory;
@@ -14,14 +14,14 @@ export interface Setting {
 }
 
 /** The sessions at one point of a plan. */
-export interface World extends Setting {
+export interface World extends PlanInput {
   sessions: readonly Session[];
   copiesOf(id: string): readonly Session[];
   /** Keys of the sessions that some rule would remove, so that they count as nobody's backup. */
   unsafe: ReadonlySet<string>;
 }
 
-export function settingOf(policy: Policy, inventory: Inventory, now: number): Setting {
+export function planInputOf(policy: Policy, inventory: Inventory, now: number): PlanInput {
   const targets = handoffTargets(policy);
   // A target that only shares another profile's projects/ never gets a copy, so it makes no backup of that one.
   const backups = inventory.profiles.filter(
@@ -37,12 +37,12 @@ export function settingOf(policy: Policy, inventory: Inventory, now: number): Se
 }
 
 export function worldOf(
-  setting: Setting,
-  sessions: readonly Session[] = setting.inventory.sessions,
+  input: PlanInput,
+  sessions: readonly Session[] = input.inventory.sessions,
   unsafe: ReadonlySet<string> = new Set(),
 ): World {
   const byId = once(() => groupBy(sessions, (session) => session.id));
-  return { ...setting, sessions, copiesOf: (id) => byId().get(id) ?? [], unsafe };
+  return { ...input, sessions, copiesOf: (id) => byId().get(id) ?? [], unsafe };
 }
 
 /** Whether some place that may hold sessions cannot be seen. */

@@ -4,7 +4,7 @@ import { unique } from '../model/collections.js';
 import { inTodaysHome } from '../model/homes.js';
 import { rebase } from '../model/paths.js';
 import type { Places } from '../model/places.js';
-import type { Alias, Memory } from '../model/saved-state.js';
+import type { Alias, SavedState } from '../model/saved-state.js';
 import { resolved } from '../system/durable-files.js';
 import { formerHomesIn, HOMES_FILE } from './homes.js';
 import { readObservations } from './observations.js';
@@ -14,7 +14,7 @@ import { readSeenIds } from './seen-sessions.js';
 import { openRecords, type Records } from './spare-copy.js';
 import { openTrash } from './trash.js';
 
-export function loadMemory(places: Places, now: number): Memory {
+export function loadSavedState(places: Places, now: number): SavedState {
   // The executor takes a link on the way to a path for an intruder.
   const stateDir = resolved(places.stateDir);
   const aliasFolder = `${stateDir}/aliases`;

@@ -321,8 +321,8 @@ outcome(
    prune a in default by r`,
 );
 
-const limits = table((setting, scene) => {
-  const planned = planFor(setting, scene);
+const limits = table((input, scene) => {
+  const planned = planFor(input, scene);
   const types = (actions) => [...new Set(actions.map(({ type }) => type))].join(' ');
   return [
     ...planned.overLimit.map((over) => JSON.stringify(over)),
@@ -435,7 +435,7 @@ const busy = {
   leftovers: ['/default/tasks/<f>/1', '/default/debug/x'],
   trash: [{ age: 20 }],
 };
-const order = table((setting, scene) => headLines(planFor(setting, scene)));
+const order = table((input, scene) => headLines(planFor(input, scene)));
 
 limits(
   'the limit stops the prunes that it counted, and nothing else',

@@ -3,7 +3,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { cleanupTimeOf, periodsLeft } from '../../src/actions/builtin-cleanup.js';
 import { archive, BACKUP, copyTo, moveTo, OLD, old, prune, retain, sweep } from '../support/planning/rules.js';
-import { DAY, NOW, settingFor } from '../support/planning/scene.js';
+import { DAY, NOW, planInputFor } from '../support/planning/scene.js';
 import { headLines, planFor, steps, table } from '../support/planning/table.js';
 
 const period = (days, more) => ({ cleanup: { days, ...more } });
@@ -49,15 +49,15 @@ for (const [given, cause] of CAUSES) {
   test(`${JSON.stringify(given)}: ${cause ?? 'the cleanup is left'}`, () => {
     const scene = 'action' in given ? { rules: { r: given } } : { sessions: [{ id: 'b' }, given] };
     const [outlook] = planFor(
-      settingFor({ profiles: { ...profiles, usb: { marker: { removable: true } } }, ...scene }),
+      planInputFor({ profiles: { ...profiles, usb: { marker: { removable: true } } }, ...scene }),
       {},
     ).cleanup;
     assert.equal([outlook.status, outlook.cause], [cause ? 'takes-over' : 'left', cause]);
   });
 }
 
-const outlooks = table((setting, scene) => {
-  const planned = planFor(setting, scene);
+const outlooks = table((input, scene) => {
+  const planned = planFor(input, scene);
   const lines = planned.cleanup.map(({ profile, status, ...facts }) =>
     [
       profile + ': ' + status,
@@ -303,7 +303,7 @@ const sharing = (alias, age) => ({
   profiles: { default: takenOver, alias: { primary: 'default', ...alias }, apart: period(90) },
   leftovers: [{ path: '/default/debug/x', age }],
 });
-const swept = table((setting, scene) => headLines(planFor(setting, scene)));
+const swept = table((input, scene) => headLines(planFor(input, scene)));
 
 swept("a shared store's caches wait for its longest period", sharing(period(40, { formerDays: 10 }), 39), '');
 swept('and no longer', sharing(period(40, { formerDays: 50 }), 41), `sweep in default debug`);
@@ -312,9 +312,9 @@ swept('in place of the one since', sharing(period(36500, { formerDays: 40 }), 41
 swept('a shorter one does not hurry them', sharing(period(5), 19), '');
 swept('and a cleanup that is off keeps them', sharing(period(undefined), 400), '');
 
-const deadlines = table((setting, scene) => {
-  const periods = periodsLeft(planFor(setting, scene).cleanup, setting.inventory);
-  return setting.inventory.sessions.map(
+const deadlines = table((input, scene) => {
+  const periods = periodsLeft(planFor(input, scene).cleanup, input.inventory);
+  return input.inventory.sessions.map(
     (it) => `${it.profile}/${it.id} in ${(cleanupTimeOf(it, periods.get(it.profile)) - NOW) / DAY} days`,
   );
 });

@@ -13,12 +13,12 @@ const aged = (ages, more) => ages.map((age, at) => ({ id: at + 1, age, text, ...
 const cleanup = (days, more) => ({ cleanup: { days, ...more } });
 
 /** Sessions and bytes, today and after 1, 2 and 12 months. 5 bytes are out of any rule's reach. */
-const year = table((setting, { file = '/policies.yaml' }) => {
-  const { policy, inventory } = setting;
+const year = table((input, { file = '/policies.yaml' }) => {
+  const { policy, inventory } = input;
   const today = plan(policy, inventory, NOW);
   const measured = { bytes: 1, restBytes: 5 };
   const { withPolicy, builtinAlone, periods } = project(
-    { ...setting, policy: { ...policy, file: file ?? undefined } },
+    { ...input, policy: { ...policy, file: file ?? undefined } },
     today,
     measured,
   );
@@ -226,8 +226,8 @@ year(
    alone 1/1 4/405 9/905 52/5205 | default null`,
 );
 
-const growth = table((setting) => {
-  const { days, sessions, bytes, bundled } = new Pace(setting).growth;
+const growth = table((input) => {
+  const { days, sessions, bytes, bundled } = new Pace(input).growth;
   return [words(`${sessions} sessions and ${bytes} bytes in ${days} days`, bundled && 'in bundles')];
 });
 
@@ -274,13 +274,12 @@ growth(
 );
 
 /** The months that get a value, and the sessions of the built-in cleanup's last one. */
-const calendar = table((setting) => {
+const calendar = table((input) => {
   const nothing = { actions: [], blocked: [], cleanup: [], decisions: [] };
-  const { times, builtinAlone, growth } = project(
-    { ...setting, policy: { ...setting.policy, file: undefined } },
-    nothing,
-    { bytes: 0, restBytes: 0 },
-  );
+  const { times, builtinAlone, growth } = project({ ...input, policy: { ...input.policy, file: undefined } }, nothing, {
+    bytes: 0,
+    restBytes: 0,
+  });
   const { sessions, bytes } = builtinAlone.at(-1);
   return [
     times.map((time) => Math.round(((time - NOW) / DAY / 365) * 12)).join(' '),

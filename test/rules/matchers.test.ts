@@ -3,14 +3,14 @@ import * as assert from 'uvu/assert';
 import { answerTo, conditionsOf, describeMatch } from '../../src/rules/selectors.js';
 import { worldOf } from '../../src/rules/world.js';
 import { LOCKED } from '../support/planning/disk.js';
-import { ago, DAY, idOf, settingFor } from '../support/planning/scene.js';
+import { ago, DAY, idOf, planInputFor } from '../support/planning/scene.js';
 
 /** The one condition of `match`, and the first session in its world. `scene.unsafe` are positions among the sessions. */
 function ask(match, session, { others = [], unsafe = [], ...scene } = {}) {
-  const setting = settingFor({ rules: { r: { action: 'retain', match } }, sessions: [session, ...others], ...scene });
-  const { sessions } = setting.inventory;
-  const world = worldOf(setting, sessions, new Set(unsafe.map((at) => sessions[at].key)));
-  const [selector] = setting.policy.rules[0].match;
+  const input = planInputFor({ rules: { r: { action: 'retain', match } }, sessions: [session, ...others], ...scene });
+  const { sessions } = input.inventory;
+  const world = worldOf(input, sessions, new Set(unsafe.map((at) => sessions[at].key)));
+  const [selector] = input.policy.rules[0].match;
   return { selector, condition: conditionsOf(selector)[0], session: sessions[0], world };
 }
 

@@ -5,10 +5,10 @@ import { worldOf } from '../../src/rules/world.js';
 import { copyTo, OLD, old, prune, sweep } from '../support/planning/rules.js';
 import { noticeLines, planFor, table } from '../support/planning/table.js';
 
-const naming = table((setting) =>
-  setting.policy.rules.map(({ name, match }) => `${name}: ${namesSomething(match[0], worldOf(setting))}`),
+const naming = table((input) =>
+  input.policy.rules.map(({ name, match }) => `${name}: ${namesSomething(match[0], worldOf(input))}`),
 );
-const noticed = table((setting, scene) => noticeLines(planFor(setting, scene)));
+const noticed = table((input, scene) => noticeLines(planFor(input, scene)));
 
 naming(
   'a name must fit some session, and an unknown fact may',

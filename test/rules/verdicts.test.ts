@@ -346,8 +346,8 @@ outcome(
    default/2 prune by budget | past the newest 1 in all`,
 );
 
-const usage = table((setting, scene) => {
-  const { decisions, unusedRules } = planFor(setting, scene);
+const usage = table((input, scene) => {
+  const { decisions, unusedRules } = planFor(input, scene);
   return [
     ...decisions.map(({ selectedBy }) => `selected by ${selectedBy.join(' ')}`),
     `unused: ${unusedRules.join(' ')}`,
@@ -387,10 +387,10 @@ usage(
    unused: idle`,
 );
 
-const differences = table((setting, { before }) =>
+const differences = table((input, { before }) =>
   compareDecisions(
-    before.map((verdict, at) => ({ session: setting.inventory.sessions[at], verdict })),
-    decide(setting.policy, setting.inventory, NOW),
+    before.map((verdict, at) => ({ session: input.inventory.sessions[at], verdict })),
+    decide(input.policy, input.inventory, NOW),
   ).map((change) => `${change.after.session.id}: ${change.before.verdict} → ${change.after.verdict}, ${change.kind}`),
 );
 const becoming = {

@@ -1,5 +1,5 @@
 // The one place that decides what happens when a file arrives where another may be.
-import { type FileInfo, holdsAll, isSameInode } from '../../model/files.js';
+import { type FileInfo, containsAll, isSameInode } from '../../model/files.js';
 import type { Probes, Store } from '../../model/inventory.js';
 import { isPlanSlot } from '../../model/session.js';
 import type { DropStep, Step, TrashStep } from '../../model/step.js';
@@ -43,7 +43,7 @@ export function arrivalsAt(
 
 function fateOf(slot: string, file: FileInfo, existing: FileInfo, probes: Probes): Arrival['fate'] {
   const comparison = probes.compare(existing, file);
-  if (holdsAll(comparison)) return 'held';
+  if (containsAll(comparison)) return 'held';
   if (comparison.relation === 'behind') return 'newer';
   const isRewritten = isPlanSlot(slot) || probes.isVolatile(file.path);
   return isRewritten && file.mtimeMs >= existing.mtimeMs ? 'newer' : 'diverged';
@@ -67,7 +67,7 @@ export function copySteps(arrivals: readonly Arrival[], probes: Probes, link: bo
 /** Removes a file: outright if the twin has its every byte, else by way of the trash. */
 export function discard(file: FileInfo, twin: FileInfo | undefined, probes: Probes): DropStep | TrashStep {
   const comparison = twin && probes.compare(twin, file);
-  if (!twin || !comparison?.byBytes || !holdsAll(comparison)) return trashFile(file);
+  if (!twin || !comparison?.byBytes || !containsAll(comparison)) return trashFile(file);
   const was = { size: file.size, mtimeMs: file.mtimeMs, linked: isSameInode(file, twin) };
   return { op: 'drop', path: file.path, twin: twin.path, was };
 }

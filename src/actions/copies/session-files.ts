@@ -1,5 +1,5 @@
 // A session's files, by their place in any store.
-import { type FileInfo, holdsAll, stampOf, type Tree } from '../../model/files.js';
+import { type FileInfo, containsAll, stampOf, type Tree } from '../../model/files.js';
 import type { Probes } from '../../model/inventory.js';
 import { type Item, mainCopy, type Session } from '../../model/session.js';
 
@@ -31,7 +31,7 @@ export function bySlot(items: readonly Item[] = []): Map<string, FileInfo> {
  * That is the state of nearly every copy on nearly every run, and it is seen without naming a slot. False proves nothing.
  */
 export function linesUp(items: readonly Item[], others: readonly Item[], probes?: Probes): boolean {
-  return linesUpBy(items, others, (twin, file) => !probes || holdsAll(probes.compare(twin, file)));
+  return linesUpBy(items, others, (twin, file) => !probes || containsAll(probes.compare(twin, file)));
 }
 
 export function linesUpBy(
@@ -73,23 +73,23 @@ export function ownFiles(session: Session, probes: Probes): Placed[] {
 }
 
 /** Whether the holder has all of every file that the session owns. Behind a link, those may be the very same files. */
-export function holdsEverything(holder: Session, session: Session, probes: Probes): boolean {
+export function containsEverything(holder: Session, session: Session, probes: Probes): boolean {
   return (
     !holder.behindLink &&
     !hasStub(session) &&
     problemIn(session) === undefined &&
-    holdsOwnFiles(holder, session, probes)
+    containsOwnFiles(holder, session, probes)
   );
 }
 
 /** The comparison alone, which says nothing about a stub, a link or a file that cannot be listed. */
-export function holdsOwnFiles(holder: Session, session: Session, probes: Probes): boolean {
+export function containsOwnFiles(holder: Session, session: Session, probes: Probes): boolean {
   const { items } = mainCopy(holder);
   if (linesUp(mainCopy(session).items, items, probes) && lostFiles(session, probes).length === 0) return true;
   const held = bySlot(items);
   return ownFiles(session, probes).every(({ slot, file }) => {
     const twin = held.get(slot);
-    return twin !== undefined && holdsAll(probes.compare(twin, file));
+    return twin !== undefined && containsAll(probes.compare(twin, file));
   });
 }
 

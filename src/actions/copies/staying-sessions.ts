@@ -5,7 +5,7 @@ import { isPlanSlot, type Item, type Session, shortId } from '../../model/sessio
 
 const POINTER = /[0-9a-f-]{36}\/tool-results\/[^/]+$/;
 
-export class Survivors {
+export class StayingSessions {
   private readonly byShortId = once(() => groupBy(this.sessions, (session) => shortId(session.id)));
   private readonly pointers = once(() => new Set(this.sessions.flatMap((session) => session.borrows)));
 

@@ -61,7 +61,7 @@ export function itemPathsOf({ target, folder, arrivals }: Transfer): string[] {
 }
 
 /** Checks by bytes that the holder's files hold all of the given ones. */
-export function holdGuards(files: readonly Placed[], holder: Session): Guard[] {
+export function containmentGuards(files: readonly Placed[], holder: Session): Guard[] {
   const held = bySlot(mainCopy(holder).items);
   // A file in a folder that both profiles share stays for the holder.
   return files

@@ -13,7 +13,7 @@ import { count, formatBytes } from '../../model/units.js';
 import { findNamed } from '../../planner/commands/find-session.js';
 import { effectiveActions } from '../../report/change.js';
 import { expiryNote, trashListEntry, trashTable } from '../../report/trash.js';
-import { loadMemory } from '../../state/saved-state.js';
+import { loadSavedState } from '../../state/saved-state.js';
 import type { Cli } from '../cli.js';
 import { isConfirmed } from '../confirm.js';
 import { finish, NO_CHANGE } from '../finish.js';
@@ -88,7 +88,7 @@ async function list(flags: Flags, cli: Cli): Promise<void> {
   const context = cli.context();
   const entries =
     flags.session === undefined
-      ? loadMemory(cli.places, Date.now()).trash.entries()
+      ? loadSavedState(cli.places, Date.now()).trash.entries()
       : ofSession((await survey(context, { secrets: false })).inventory, flags);
   const rows = ofRule(entries, flags).map((entry) => trashListEntry(entry, context.policy.safety));
   if (flags.json) terminal.printJson(rows);

@@ -1,4 +1,4 @@
-import { Survivors } from '../../actions/copies/staying-sessions.js';
+import { StayingSessions } from '../../actions/copies/staying-sessions.js';
 import { findRemnants, findTraces } from '../../actions/sweep.js';
 import { groupBy, sumBy, unique } from '../../model/collections.js';
 import { treeBytes } from '../../model/files.js';
@@ -23,13 +23,13 @@ export const traces: Check = {
   level: 'info',
   run(examination) {
     const { inventory, policy, now } = examination;
-    const survivors = new Survivors(inventory.sessions);
+    const staying = new StayingSessions(inventory.sessions);
     const isSettled = ({ item }: Leftover): boolean => now - item.changedAt > policy.safety.minIdle;
-    const stranded = inventory.leftovers.filter(({ item, id = '' }) => item.role === 'side' && survivors.has(id));
-    const isLent = ({ item }: Leftover): boolean => item.files.some((file) => survivors.borrows(file));
+    const stranded = inventory.leftovers.filter(({ item, id = '' }) => item.role === 'side' && staying.has(id));
+    const isLent = ({ item }: Leftover): boolean => item.files.some((file) => staying.borrows(file));
     return [
       ...byProfile(
-        findTraces(examination, survivors).filter(isSettled),
+        findTraces(examination, staying).filter(isSettled),
         'traces of sessions that are gone',
         (profile) => `Run "sessionctl prune --traces -p ${shellQuote(profile)}", or leave them to a sweep rule.`,
       ),
@@ -39,7 +39,7 @@ export const traces: Check = {
         () => "They go with their session's last copy. To reunite them, hand the session to this profile.",
       ),
       ...byProfile(
-        findRemnants(inventory, survivors),
+        findRemnants(inventory, staying),
         'what is left of conversations whose transcripts are gone',
         () => 'No rule removes it. To resume a retired transcript, take ".bak" off its name.',
       ),

@@ -5,7 +5,7 @@ import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
 import { isRecord } from '../../model/collections.js';
 import { attempt, errorMessage } from '../../model/errors.js';
 import type { CleanupSetting } from '../../model/inventory.js';
-import type { Memory } from '../../model/saved-state.js';
+import type { SavedState } from '../../model/saved-state.js';
 import { readSmallFile, realPathOf, statusOf } from '../../system/trees.js';
 import { DEFAULT_CLEANUP_DAYS } from './names.js';
 
@@ -65,9 +65,9 @@ export function withPeriod(text: string, value: string | null): string {
   return splice(first.offset, first.offset, `"${KEY}": ${value},${text.slice(root.offset + 1, first.offset)}`);
 }
 
-export function readCleanupSetting(profileRoot: string, memory: Memory): CleanupSetting {
+export function readCleanupSetting(profileRoot: string, saved: SavedState): CleanupSetting {
   const path = realPathOf(`${profileRoot}/settings.json`);
-  const record = memory.record('cleanup', path);
+  const record = saved.record('cleanup', path);
   const formerDays = typeof record.fields?.days === 'number' ? record.fields.days : undefined;
   const base = { path, formerDays, recordPath: record.path };
   try {

@@ -2,7 +2,7 @@
 import { dirname, join } from 'node:path';
 import { memoize, unique } from '../../model/collections.js';
 import { isWithin, lastSegment } from '../../model/paths.js';
-import type { Alias, Link, Memory, SeenNames } from '../../model/saved-state.js';
+import type { Alias, Link, SavedState, SeenNames } from '../../model/saved-state.js';
 import type { DirectoryState, Facts, Session } from '../../model/session.js';
 import { encodeProject } from '../claude/names.js';
 import type { Directories } from './folder-state.js';
@@ -31,31 +31,31 @@ export class ProjectNames {
   /** Links are looked for at the folders that rules name. `cwds` gives those of all sessions, once they are read. */
   constructor(
     private readonly directories: Directories,
-    private readonly memory: Memory,
+    private readonly saved: SavedState,
     namedFolders: readonly string[],
     cwds: () => readonly string[],
   ) {
-    const { links, worktrees, homes } = memory.observations.names;
+    const { links, worktrees, homes } = saved.observations.names;
     this.links = distinct([...links, ...namedFolders.flatMap((folder) => directories.linksAt(folder))]);
     this.homes = unique([...homes, directories.home]);
     this.worktrees = new Worktrees(directories, worktrees);
     this.projectOf = this.worktrees.projectOf;
     this.removed = new RemovedWorktrees(directories, () => [
       ...cwds(),
-      ...[...memory.aliases.values()].map(({ project }) => project),
+      ...[...saved.aliases.values()].map(({ project }) => project),
       ...worktrees.map(({ repository }) => repository),
     ]);
   }
 
   /** What this scan and earlier runs have seen, for the runs to come. */
   seen(): SeenNames {
-    const worktrees = distinct([...this.memory.observations.names.worktrees, ...this.worktrees.found]);
+    const worktrees = distinct([...this.saved.observations.names.worktrees, ...this.worktrees.found]);
     return { links: this.links, worktrees, homes: this.homes };
   }
 
   /** `folder` is the one under `projects/` that holds the transcript. */
   placeOf(id: string, folder: string, facts: Whereabouts): Place {
-    const alias = this.memory.aliases.get(id);
+    const alias = this.saved.aliases.get(id);
     const recorded = [facts.cwd ?? [], facts.relocations ?? []].flat();
     const filed = this.filedUnder(recorded, alias, folder);
     const cwd = filed.at(-1);
@@ -83,7 +83,7 @@ export class ProjectNames {
         ['present', 'unreachable'].includes(this.stateOf(this.directories.resolveProject(name), facts)),
       );
     const directory = state === 'deleted' && mayLiveOn() ? 'unknown' : state;
-    const { observations, now } = this.memory;
+    const { observations, now } = this.saved;
     const here = state === 'present' ? undefined : this.inThisHome(project);
     return {
       cwd,

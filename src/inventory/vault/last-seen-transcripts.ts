@@ -5,15 +5,15 @@ import { isRecord } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import type { FileInfo } from '../../model/files.js';
 import type { Profile } from '../../model/inventory.js';
-import type { Memory } from '../../model/saved-state.js';
+import type { SavedState } from '../../model/saved-state.js';
 import { mainCopy, type Session } from '../../model/session.js';
 import { acceptedLossSlot, type VaultRecord, type Witness } from '../../model/witness.js';
 import { openRegularFile } from '../claude/transcript/lines.js';
 
 const TAIL = 4096;
 
-export function vaultRecordOf({ name }: Profile, memory: Memory): VaultRecord & { path: string } {
-  const { path, fields = {} } = memory.record('vault', name);
+export function vaultRecordOf({ name }: Profile, saved: SavedState): VaultRecord & { path: string } {
+  const { path, fields = {} } = saved.record('vault', name);
   const entries = Object.entries(isRecord(fields.witnesses) ? fields.witnesses : {});
   const witnesses = Object.fromEntries(entries.filter((entry): entry is [string, Witness] => isWitness(entry[1])));
   return { path, witnesses, linksFail: fields.linksFail === true };
@@ -24,8 +24,8 @@ function isWitness(value: unknown): boolean {
 }
 
 /** Fills in `isLinkable` and `overwritten` of each safety copy. */
-export function consultWitnesses(sessions: readonly Session[], profiles: readonly Profile[], memory: Memory): void {
-  const records = new Map(profiles.map((profile) => [profile.name, vaultRecordOf(profile, memory)]));
+export function consultWitnesses(sessions: readonly Session[], profiles: readonly Profile[], saved: SavedState): void {
+  const records = new Map(profiles.map((profile) => [profile.name, vaultRecordOf(profile, saved)]));
   for (const session of sessions) {
     const { id, inVault } = session;
     const record = records.get(session.profile);

@@ -1,12 +1,12 @@
 // Joins each session's files in its profile with those in the vault.
 import { groupBy } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
-import { holdsAll, isRewrite } from '../../model/files.js';
+import { containsAll, isRewrite } from '../../model/files.js';
 import type { Probes, Profile } from '../../model/inventory.js';
 import { folderOf, lastSegment } from '../../model/paths.js';
 import type { Item, Standing } from '../../model/session.js';
 import type { ListedCopy } from '../claude/listing.js';
-import { holdsGoodLinesOf } from '../compare.js';
+import { containsGoodLinesOf } from '../compare.js';
 
 export interface Pair {
   profile: Profile;
@@ -50,7 +50,7 @@ function pairOf(profile: Profile, copy: ListedCopy, safe: ListedCopy | undefined
   const present: Pair = { profile, standing: 'present', inProfile: copy, inVault: safe, main: copy };
   if (!safe) return present;
   const comparison = compare(copy.transcript, safe.transcript);
-  if (holdsAll(comparison)) return present;
+  if (containsAll(comparison)) return present;
   // Damage to the safety copy must not make a stub of the original, which a restore would then replace.
   if (comparison.relation === 'diverged' && isOnlyDamaged(safe, copy))
     return { ...present, inVault: { ...safe, isDamaged: true } };
@@ -74,7 +74,7 @@ function inSlotsOf(moved: ListedCopy, safe: ListedCopy): ListedCopy {
 }
 
 function isOnlyDamaged(safe: ListedCopy, original: ListedCopy): boolean {
-  return !isArchived(safe) && attempt(() => holdsGoodLinesOf(original.transcript, safe.transcript)) === true;
+  return !isArchived(safe) && attempt(() => containsGoodLinesOf(original.transcript, safe.transcript)) === true;
 }
 
 function isArchived(copy: ListedCopy): boolean {

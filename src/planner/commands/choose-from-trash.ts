@@ -1,5 +1,5 @@
 // Which of a session's trips to the trash a restore takes back.
-import { holdsAll } from '../../model/files.js';
+import { containsAll } from '../../model/files.js';
 import type { Probes } from '../../model/inventory.js';
 import type { TrashedSession } from './trashed-sessions.js';
 
@@ -12,7 +12,8 @@ export interface Trips {
 
 /** Those of the last run, which may have taken a copy from each profile, and any earlier one that has more. */
 export function chooseTrips(oldestFirst: readonly TrashedSession[], probes: Probes): Trips {
-  const holds = (a: TrashedSession, b: TrashedSession): boolean => holdsAll(probes.compare(a.transcript, b.transcript));
+  const holds = (a: TrashedSession, b: TrashedSession): boolean =>
+    containsAll(probes.compare(a.transcript, b.transcript));
   const lastRun = oldestFirst.at(-1)?.entry.run;
   const byProfile = new Map<string, TrashedSession>();
   const crowdedOut: TrashedSession[] = [];

@@ -4,21 +4,21 @@ import { type Arrival, copySteps, isWanted } from '../../actions/copies/arrivals
 import { expiresSoon, touchSteps } from '../../actions/copies/fresh-mtimes.js';
 import { MEMORY_SLOT, type MemoryChange, MemoryMerger } from '../../actions/copies/project-memory.js';
 import { hasStub, ownFiles, plannedStamp, problemIn } from '../../actions/copies/session-files.js';
-import { Survivors } from '../../actions/copies/staying-sessions.js';
+import { StayingSessions } from '../../actions/copies/staying-sessions.js';
 import { isThroughLink, itemPathsOf, type Transfer, transferOf } from '../../actions/copies/transfer.js';
 import { presenceGuards } from '../../actions/mark.js';
 import { removalStep } from '../../actions/prune.js';
 import { unmirrorSteps } from '../../actions/safety-copy.js';
 import { sumBy } from '../../model/collections.js';
 import { Refusal } from '../../model/errors.js';
-import { type FileInfo, holdsAll, isSameInode, treeBytes } from '../../model/files.js';
+import { type FileInfo, containsAll, isSameInode, treeBytes } from '../../model/files.js';
 import { type Profile, profileNamed } from '../../model/inventory.js';
 import { type Action, type Notice, refOf, type Work } from '../../model/plan.js';
 import { type Item, mainCopy, type Session, transcriptSlot } from '../../model/session.js';
 import type { Step } from '../../model/step.js';
 import { count } from '../../model/units.js';
 import { obstacleTo } from '../../rules/holds.js';
-import type { Setting } from '../../rules/world.js';
+import type { PlanInput } from '../../rules/world.js';
 
 export interface HandoffRequest {
   session: Session;
@@ -41,19 +41,19 @@ export interface Handoff extends Work {
 const REASON = 'handed off by hand';
 const TRANSCRIPT_FATES = { new: 'copied', newer: 'updated', held: 'identical' } as const;
 
-export function planHandoff(request: HandoffRequest, setting: Setting): Handoff {
+export function planHandoff(request: HandoffRequest, input: PlanInput): Handoff {
   const { session, target, mode } = request;
-  const { inventory } = setting;
+  const { inventory } = input;
   const files = ownFiles(session, inventory.probes).filter(({ item }) => item.role !== 'retired');
   const namesakes = inventory.sessions.filter(({ id }) => id === session.id);
   const transfer = transferOf(session, files, target, namesakes, inventory);
-  const transcript = fateOfTranscript(transfer, request, setting);
+  const transcript = fateOfTranscript(transfer, request, input);
   refuseUnsafe(transfer, request, transcript);
 
-  const copy = copyAction(transfer, transcript === 'replaced', setting);
+  const copy = copyAction(transfer, transcript === 'replaced', input);
   const copies = copy.steps.length > 0 ? [copy] : [];
-  const memory = planMemory(request, setting);
-  const retire = mode === 'move' ? [{ ...retireAction(transfer, setting), needs: copies }] : [];
+  const memory = planMemory(request, input);
+  const retire = mode === 'move' ? [{ ...retireAction(transfer, input), needs: copies }] : [];
   const side = transfer.arrivals.slice(1);
   return {
     actions: [...copies, ...memory.actions.map((action) => ({ ...action, needs: copies })), ...retire],
@@ -75,14 +75,14 @@ function lostNameNotices({ source, target, existing }: Transfer, transcript: Han
 function fateOfTranscript(
   { arrivals: [arrival], existing }: Transfer,
   { session, target, force }: HandoffRequest,
-  { inventory }: Setting,
+  { inventory }: PlanInput,
 ): Handoff['transcript'] {
   // An archived or vanished copy in the target counts too: the new transcript must not pass for a stub of it.
   const there = existing ? mainCopy(existing).transcript : arrival?.existing;
   if (!there && arrival?.fate === 'diverged') throw new Refusal(`${arrival.to} is in the way`);
   if (!there) return 'copied';
   const comparison = inventory.probes.compare(mainCopy(session).transcript, there);
-  if (holdsAll(comparison) && arrival && arrival.fate !== 'diverged') return TRANSCRIPT_FATES[arrival.fate];
+  if (containsAll(comparison) && arrival && arrival.fate !== 'diverged') return TRANSCRIPT_FATES[arrival.fate];
   if (existing && existing.standing !== 'present') {
     throw new Refusal(
       `the vault holds work of this session in ${target.name}. First run: sessionctl restore ${session.id} --profile ${target.name}`,
@@ -121,9 +121,9 @@ function refuseUnsafe(
     throw new Refusal(`a folder that the session needs in ${target.name} is a symbolic link`);
 }
 
-function copyAction(transfer: Transfer, replaces: boolean, setting: Setting): Action {
+function copyAction(transfer: Transfer, replaces: boolean, input: PlanInput): Action {
   const { source, target, existing, folder } = transfer;
-  const { inventory, now } = setting;
+  const { inventory, now } = input;
   const [first, ...side] = transfer.arrivals;
   const displaced = replaces ? first?.existing : undefined;
   const arrivals: Arrival[] =
@@ -131,7 +131,7 @@ function copyAction(transfer: Transfer, replaces: boolean, setting: Setting): Ac
   const files = arrivals.filter(isWanted).map(({ file }) => file);
   const retiredPath = `${target.store.locate(transcriptSlot(source.id), folder)}.bak`;
   const makeRoom = displaced
-    ? [...(existing ? unmirrorSteps(existing, inventory) : []), ...retireSteps(displaced, retiredPath, setting)]
+    ? [...(existing ? unmirrorSteps(existing, inventory) : []), ...retireSteps(displaced, retiredPath, input)]
     : [];
   const changesTranscript = first?.existing !== undefined && (replaces || first.fate !== 'held');
   // What is there already is as much at risk as what arrives.
@@ -158,7 +158,7 @@ function copyAction(transfer: Transfer, replaces: boolean, setting: Setting): Ac
 }
 
 /** An earlier `.bak` may be the only copy of something, so it goes to the trash. */
-function retireSteps(transcript: FileInfo, retiredPath: string, { inventory }: Setting): Step[] {
+function retireSteps(transcript: FileInfo, retiredPath: string, { inventory }: PlanInput): Step[] {
   const earlier = inventory.probes.treeAt(retiredPath);
   const move: Step = {
     op: 'move',
@@ -169,16 +169,16 @@ function retireSteps(transcript: FileInfo, retiredPath: string, { inventory }: S
   return earlier ? [removalStep(earlier, false), move] : [move];
 }
 
-function retireAction({ source, target, arrivals }: Transfer, setting: Setting): Action {
-  const { inventory } = setting;
+function retireAction({ source, target, arrivals }: Transfer, input: PlanInput): Action {
+  const { inventory } = input;
   const { transcript, items } = mainCopy(source);
-  const survivors = new Survivors(inventory.sessions.filter((session) => session !== source));
+  const staying = new StayingSessions(inventory.sessions.filter((session) => session !== source));
   // The very same file in both profiles is what a linked folder gives: taking it from one would take it from both.
   const lacksOwnCopy = ({ fate, file, existing }: Arrival): boolean =>
     fate === 'diverged' || (existing !== undefined && isSameInode(file, existing));
   const uncopied = new Set(arrivals.slice(1).flatMap((arrival) => (lacksOwnCopy(arrival) ? arrival.item.slot : [])));
   const stays = (item: Item): boolean =>
-    uncopied.has(item.slot) || survivors.share(item, source) || item.files.some((file) => survivors.borrows(file));
+    uncopied.has(item.slot) || staying.share(item, source) || item.files.some((file) => staying.borrows(file));
   const going = items.filter((item) => (item.role === 'side' || item.role === 'keyed') && !stays(item));
   const verified = arrivals.filter(({ item }) => !uncopied.has(item.slot));
   return {
@@ -191,7 +191,7 @@ function retireAction({ source, target, arrivals }: Transfer, setting: Setting):
     bytes: sumBy(going, treeBytes),
     effect: 'trashed',
     steps: [
-      ...retireSteps(transcript, `${transcript.path}.bak`, setting),
+      ...retireSteps(transcript, `${transcript.path}.bak`, input),
       ...[...going, ...(source.inVault?.items ?? [])].map((item) => removalStep(item, false)),
     ],
     guards: [
@@ -204,7 +204,7 @@ function retireAction({ source, target, arrivals }: Transfer, setting: Setting):
 
 function planMemory(
   { session, target, memory }: HandoffRequest,
-  { inventory }: Setting,
+  { inventory }: PlanInput,
 ): { actions: Action[]; changes: MemoryChange[] } {
   if (memory === 'leave') return { actions: [], changes: [] };
   const folder = inventory.probes.memoryFolderOf(session);

@@ -1,7 +1,13 @@
 // Settling what the vault's alerts leave to the owner: `--older-text` and `--accept-loss`.
 import { trashFile } from '../../actions/copies/arrivals.js';
 import { expiresSoon, touchSteps } from '../../actions/copies/fresh-mtimes.js';
-import { latestOlderTexts, type OlderText, olderTextSlot, olderTextsOf, wasContinued } from '../../actions/copies/older-text.js';
+import {
+  latestOlderTexts,
+  type OlderText,
+  olderTextSlot,
+  olderTextsOf,
+  wasContinued,
+} from '../../actions/copies/older-text.js';
 import { bySlot } from '../../actions/copies/session-files.js';
 import { presenceGuards } from '../../actions/mark.js';
 import { removalStep } from '../../actions/prune.js';
@@ -14,12 +20,12 @@ import { recordText } from '../../model/records.js';
 import { mainCopy, type Session, shortId, transcriptSlot } from '../../model/session.js';
 import type { Step } from '../../model/step.js';
 import { acceptedLossSlot } from '../../model/witness.js';
-import type { Setting } from '../../rules/world.js';
+import type { PlanInput } from '../../rules/world.js';
 
 function actionOn(
   session: Session,
   texts: readonly OlderText[],
-  { inventory }: Setting,
+  { inventory }: PlanInput,
 ): Omit<Action, 'type' | 'reason' | 'effect' | 'steps'> {
   return {
     rule: null,
@@ -33,8 +39,8 @@ function actionOn(
 }
 
 /** Where an older text is still the safety copy, the present text takes its place. */
-export function dropOlderText(session: Session, setting: Setting): Action[] {
-  const texts = olderTextsOf(session, setting.inventory.probes);
+export function dropOlderText(session: Session, input: PlanInput): Action[] {
+  const texts = olderTextsOf(session, input.inventory.probes);
   if (texts.length === 0) return [];
   const current = bySlot(session.inProfile?.items);
   const steps = texts.flatMap(({ slot, file, isSetAside }): Step[] => {
@@ -42,12 +48,12 @@ export function dropOlderText(session: Session, setting: Setting): Action[] {
     const erase = removalStep(fileTree(file), true);
     return from === undefined ? [erase] : [erase, { op: 'copy', from, to: file.path, link: true }];
   });
-  return [{ ...actionOn(session, texts, setting), type: 'prune', reason: 'its older text', effect: 'freed', steps }];
+  return [{ ...actionOn(session, texts, input), type: 'prune', reason: 'its older text', effect: 'freed', steps }];
 }
 
 /** The present text goes to the trash. */
-export function restoreOlderText(session: Session, force: boolean, setting: Setting): Action[] {
-  const { inventory, now } = setting;
+export function restoreOlderText(session: Session, force: boolean, input: PlanInput): Action[] {
+  const { inventory, now } = input;
   const { probes } = inventory;
   const texts = latestOlderTexts(session, probes);
   if (texts.length === 0) return [];
@@ -70,7 +76,7 @@ export function restoreOlderText(session: Session, force: boolean, setting: Sett
   const files = texts.map(({ file }) => file);
   if (expiresSoon(files, cleanup.days, now))
     steps.push(...touchSteps(texts.map(({ slot }) => store.locate(slot, folder))));
-  const common = actionOn(session, texts, setting);
+  const common = actionOn(session, texts, input);
   const restore: Action = {
     ...common,
     type: 'restore',
@@ -90,14 +96,14 @@ export function restoreOlderText(session: Session, force: boolean, setting: Sett
 }
 
 /** The transcript in the profile counts as the whole session from now on. */
-export function acceptLoss(session: Session, setting: Setting): Action[] {
+export function acceptLoss(session: Session, input: PlanInput): Action[] {
   const { id, standing, inProfile, inVault } = session;
   if (!inVault) return [];
-  const { vault } = profileNamed(setting.inventory, session.profile);
+  const { vault } = profileNamed(input.inventory, session.profile);
   const { folder, transcript, overwritten } = inVault;
   const steps: Step[] = [];
   if (overwritten) {
-    const text = recordText({ acceptedAt: new Date(setting.now).toISOString(), formerSize: overwritten.size });
+    const text = recordText({ acceptedAt: new Date(input.now).toISOString(), formerSize: overwritten.size });
     steps.push({ op: 'write', path: vault.locate(acceptedLossSlot(id, overwritten), folder), text });
   }
   if (standing === 'vanished' && inProfile) {
@@ -109,5 +115,5 @@ export function acceptLoss(session: Session, setting: Setting): Action[] {
   }
   const reason = 'its owner accepts the transcript as it is now';
   if (steps.length === 0) return [];
-  return [{ ...actionOn(session, [], setting), type: 'protect', reason, effect: 'none', steps }];
+  return [{ ...actionOn(session, [], input), type: 'protect', reason, effect: 'none', steps }];
 }

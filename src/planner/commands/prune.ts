@@ -4,7 +4,7 @@ import type { PruneRule, Selector } from '../../model/policy.js';
 import { newestFirst, type Origin } from '../../model/session.js';
 import { namesDesktop, selectMatching } from '../../rules/selection.js';
 import { describeMatch } from '../../rules/selectors.js';
-import { type Setting, worldOf } from '../../rules/world.js';
+import { type PlanInput, worldOf } from '../../rules/world.js';
 import type { Choice } from './removal.js';
 
 export interface PruneCriteria {
@@ -24,8 +24,8 @@ export function selectorsFor({ olderThan, orphaned, profile, origin }: PruneCrit
 }
 
 /** Oldest first. */
-export function chooseToPrune(criteria: PruneCriteria, setting: Setting): PruneChoice[] {
-  const world = worldOf(setting);
+export function chooseToPrune(criteria: PruneCriteria, input: PlanInput): PruneChoice[] {
+  const world = worldOf(input);
   const at = { file: '', line: 0, column: 0 };
   const selections = selectorsFor(criteria).flatMap((selector) => {
     const rule: PruneRule = {

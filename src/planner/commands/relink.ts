@@ -12,7 +12,7 @@ import { bytesOf, type Copy, mainCopy, type Session, shortId, transcriptSlot } f
 import { type Step, subjectOf } from '../../model/step.js';
 import { count } from '../../model/units.js';
 import { obstacleTo } from '../../rules/holds.js';
-import type { Setting } from '../../rules/world.js';
+import type { PlanInput } from '../../rules/world.js';
 import { itemsToMove, moveInto, moveSafetyCopy } from './moves.js';
 import { trashedSessions } from './trashed-sessions.js';
 
@@ -30,7 +30,7 @@ interface Relocation {
   renamed: string[];
 }
 
-export function planRelink(route: Route, { inventory }: Setting): Work {
+export function planRelink(route: Route, { inventory }: PlanInput): Work {
   const relocations = inventory.sessions.flatMap((session) => relocationOf(session, route, inventory) ?? []);
   for (const { session } of relocations) {
     const obstacle = obstacleTo(session);

@@ -1,16 +1,16 @@
 // `sessionctl clear` and `sessionctl prune`
-import { Survivors } from '../../actions/copies/staying-sessions.js';
+import { StayingSessions } from '../../actions/copies/staying-sessions.js';
 import { clockNotices, emptyingOf, isClockInDoubt } from '../../actions/expire-trash.js';
 import { Remover } from '../../actions/prune.js';
 import { planSweeps, type Sweep } from '../../actions/sweep.js';
 import { groupBy, unique } from '../../model/collections.js';
-import { holdsAll } from '../../model/files.js';
+import { containsAll } from '../../model/files.js';
 import type { Inventory, Leftover } from '../../model/inventory.js';
 import type { Action, Hold, Notice, Work } from '../../model/plan.js';
 import { mainCopy, type Session, shortId } from '../../model/session.js';
 import { holdOn, obstacleTo } from '../../rules/holds.js';
 import { selectRetained } from '../../rules/retain.js';
-import { isPartlyHidden, type Setting, worldOf } from '../../rules/world.js';
+import { isPartlyHidden, type PlanInput, worldOf } from '../../rules/world.js';
 import { type TrashedSession, trashedSessions } from './trashed-sessions.js';
 
 export interface Choice {
@@ -44,14 +44,14 @@ const UNSWEPT: Notice = {
   message: 'A profile or the vault is offline or unreadable and may hide sessions, so nothing counts as a trace.',
 };
 
-export function planRemovals(request: RemovalRequest, setting: Setting): Removals {
+export function planRemovals(request: RemovalRequest, input: PlanInput): Removals {
   const { choices, picked, ignorePolicy, sweep } = request;
-  const { inventory } = setting;
+  const { inventory } = input;
   // A wrong clock makes every session old, so only what a person picked may then go for good.
-  const permanent = request.permanent && (picked || !isClockInDoubt(setting));
-  const retained = ignorePolicy ? new Map<Session, string>() : retainingRules(choices, setting);
+  const permanent = request.permanent && (picked || !isClockInDoubt(input));
+  const retained = ignorePolicy ? new Map<Session, string>() : retainingRules(choices, input);
   const spared = choices.flatMap(({ session }): Spared | [] => {
-    const held = picked ? obstacleTo(session) : holdOn(session, setting);
+    const held = picked ? obstacleTo(session) : holdOn(session, input);
     if (held) return { session, cause: held.hold, reason: held.reason };
     const rule = retained.get(session);
     return rule === undefined ? [] : { session, cause: 'retained', reason: `the rule "${rule}" retains it` };
@@ -59,9 +59,9 @@ export function planRemovals(request: RemovalRequest, setting: Setting): Removal
   const kept = new Set(spared.map(({ session }) => session));
   const going = choices.filter(({ session }) => !kept.has(session));
   const sessions = new Set(going.map(({ session }) => session));
-  const staying = inventory.sessions.filter((session) => !sessions.has(session));
-  const survivors = new Survivors(staying);
-  const remover = new Remover(inventory, survivors, [...sessions]);
+  const others = inventory.sessions.filter((session) => !sessions.has(session));
+  const staying = new StayingSessions(others);
+  const remover = new Remover(inventory, staying, [...sessions]);
   const prunes = going.map(({ session, reason }) =>
     remover.remove({ type: 'prune', rule: null, reason, session, permanent }),
   );
@@ -72,23 +72,23 @@ export function planRemovals(request: RemovalRequest, setting: Setting): Removal
     spared,
     actions: [
       ...prunes,
-      ...(permanent ? trashedCopies(prunes, unseen, setting) : []),
-      ...planSweeps(sweep ? [sweep] : [], setting, survivors, remover.taken),
+      ...(permanent ? trashedCopies(prunes, unseen, input) : []),
+      ...planSweeps(sweep ? [sweep] : [], input, staying, remover.taken),
     ],
     notices: [
-      ...(request.permanent && !permanent ? clockNotices(setting) : []),
+      ...(request.permanent && !permanent ? clockNotices(input) : []),
       ...remover.notices,
       ...unseen.map(stillTrashedNotice),
       ...(sweep && isPartlyHidden(inventory) ? [UNSWEPT] : []),
-      ...(permanent ? whatRemains([...sessions], staying, remover.taken, setting) : []),
+      ...(permanent ? whatRemains([...sessions], others, remover.taken, input) : []),
     ],
   };
 }
 
-function retainingRules(choices: readonly Choice[], setting: Setting): Map<Session, string> {
+function retainingRules(choices: readonly Choice[], input: PlanInput): Map<Session, string> {
   // A copy that is chosen too is nobody's backup.
-  const world = worldOf(setting, setting.inventory.sessions, new Set(choices.map(({ session }) => session.key)));
-  const selections = setting.policy.rules.flatMap((rule) =>
+  const world = worldOf(input, input.inventory.sessions, new Set(choices.map(({ session }) => session.key)));
+  const selections = input.policy.rules.flatMap((rule) =>
     rule.action === 'retain' ? selectRetained(rule, world) : [],
   );
   return new Map(selections.toReversed().map(({ session, rule }) => [session, rule.name]));
@@ -97,7 +97,7 @@ function retainingRules(choices: readonly Choice[], setting: Setting): Map<Sessi
 function trashedWithOtherWork(going: readonly Session[], inventory: Inventory): TrashedSession[] {
   const byId = groupBy(going, ({ id }) => id);
   return trashedSessions(inventory).filter(({ id, transcript }) =>
-    byId.get(id)?.every((session) => !holdsAll(inventory.probes.compare(mainCopy(session).transcript, transcript))),
+    byId.get(id)?.every((session) => !containsAll(inventory.probes.compare(mainCopy(session).transcript, transcript))),
   );
 }
 
@@ -106,7 +106,11 @@ function stillTrashedNotice({ id, profile }: TrashedSession): Notice {
   return { kind: 'remains', session: id, profile, message };
 }
 
-function trashedCopies(prunes: readonly Action[], spared: readonly TrashedSession[], { inventory }: Setting): Action[] {
+function trashedCopies(
+  prunes: readonly Action[],
+  spared: readonly TrashedSession[],
+  { inventory }: PlanInput,
+): Action[] {
   const byId = groupBy(prunes, ({ session }) => session?.id);
   const staying = new Set(spared.map(({ entry }) => entry.folder));
   return inventory.trash.entries().flatMap((entry) => {
@@ -119,7 +123,7 @@ function whatRemains(
   gone: readonly Session[],
   staying: readonly Session[],
   taken: ReadonlySet<string>,
-  { inventory }: Setting,
+  { inventory }: PlanInput,
 ): Notice[] {
   const ids = new Set(gone.map(({ id }) => id));
   const isLeft = ({ id, item }: Leftover): boolean => id !== undefined && ids.has(id) && !taken.has(item.path);

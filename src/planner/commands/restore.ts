@@ -6,7 +6,7 @@ import { bySlot, lostFiles, placedIn, problemIn } from '../../actions/copies/ses
 import { presenceGuards } from '../../actions/mark.js';
 import { unarchiveSteps } from '../../actions/safety-copy.js';
 import { sumBy, unique } from '../../model/collections.js';
-import { type FileInfo, holdsAll } from '../../model/files.js';
+import { type FileInfo, containsAll } from '../../model/files.js';
 import { type Inventory, type Probes, profileNamed } from '../../model/inventory.js';
 import { folderOf } from '../../model/paths.js';
 import { type Action, type Notice, refOf, type Work } from '../../model/plan.js';
@@ -14,7 +14,7 @@ import { whyUnplaced } from '../../model/relocation.js';
 import { IN_PROJECT, mainCopy, pointerIn, type Session, shortId } from '../../model/session.js';
 import { type Guard, type Step, subjectOf, type TrashStep } from '../../model/step.js';
 import { MANIFEST_FILE } from '../../model/trash.js';
-import type { Setting } from '../../rules/world.js';
+import type { PlanInput } from '../../rules/world.js';
 import { moveInto, moveSafetyCopy } from './moves.js';
 import { profileHolding, whyAway } from './store-of-path.js';
 import type { TrashedSession } from './trashed-sessions.js';
@@ -26,7 +26,7 @@ const refusal = (id: string, why: string): Work => ({
 
 const IN_THE_WAY = 'its profile has a transcript with other work. Pass --force to move that to the trash';
 
-export function restoreFromVault(session: Session, force: boolean, { inventory, now }: Setting): Work {
+export function restoreFromVault(session: Session, force: boolean, { inventory, now }: PlanInput): Work {
   const { probes } = inventory;
   const profile = profileNamed(inventory, session.profile);
   if (profile.availability !== 'online')
@@ -35,7 +35,7 @@ export function restoreFromVault(session: Session, force: boolean, { inventory, 
   if (problem !== undefined) return refusal(session.id, problem);
   const { folder, items, transcript } = mainCopy(session);
   const rival = session.inProfile ? undefined : successorOf(session, inventory);
-  if (rival && holdsAll(probes.compare(mainCopy(rival).transcript, transcript)))
+  if (rival && containsAll(probes.compare(mainCopy(rival).transcript, transcript)))
     return follow(session, rival, inventory);
   if (rival && !force && !mayReplace(transcript, rival, probes)) return refusal(session.id, IN_THE_WAY);
   const files =
@@ -113,7 +113,7 @@ function transcriptsOf({ inProfile, inVault }: Session): FileInfo[] {
 }
 
 function mayReplace(transcript: FileInfo, rival: Session, probes: Probes): boolean {
-  return transcriptsOf(rival).every((other) => holdsAll(probes.compare(transcript, other)));
+  return transcriptsOf(rival).every((other) => containsAll(probes.compare(transcript, other)));
 }
 
 /** Its safety copy goes too, or what comes back would pass for a stub of that. */
@@ -132,10 +132,10 @@ export function isSuperseded(trashed: TrashedSession, inventory: Inventory): boo
   if (!successor) return false;
   // What a restore moved out of the way does not come back by repeating the command.
   if (trashed.entry.action === 'restore') return true;
-  return holdsAll(inventory.probes.compare(mainCopy(successor).transcript, trashed.transcript));
+  return containsAll(inventory.probes.compare(mainCopy(successor).transcript, trashed.transcript));
 }
 
-export function restoreFromTrash(trashed: TrashedSession, force: boolean, { inventory, now }: Setting): Work {
+export function restoreFromTrash(trashed: TrashedSession, force: boolean, { inventory, now }: PlanInput): Work {
   const { probes } = inventory;
   const { id, profile, project, entry } = trashed;
   const away =

@@ -12,7 +12,7 @@ import { whyUnplaced } from '../../model/relocation.js';
 import type { Session } from '../../model/session.js';
 import { destinationOf, type Step, subjectOf, takesAway } from '../../model/step.js';
 import { count } from '../../model/units.js';
-import type { Setting } from '../../rules/world.js';
+import type { PlanInput } from '../../rules/world.js';
 import { profileHolding, whyAway } from './store-of-path.js';
 import { trashedSessions } from './trashed-sessions.js';
 
@@ -42,8 +42,8 @@ export function isWorthUndoing(history: History): boolean {
   return standingActions(history).some(({ action }) => !UPKEEP.has(action));
 }
 
-export function planUndo(history: History, setting: Setting): Work {
-  const { inventory } = setting;
+export function planUndo(history: History, input: PlanInput): Work {
+  const { inventory } = input;
   const { run } = history;
   const standing = standingActions(history);
   // Beside real work, upkeep stays: safety copies harm nothing and may be all that is left.
@@ -67,7 +67,7 @@ export function planUndo(history: History, setting: Setting): Work {
   const actions: Action[] = [];
   for (const logged of chosen.toReversed()) {
     const action = inverseOf(logged, run, mirrored, inventory);
-    action.steps.push(...refreshSteps(action, periods, setting));
+    action.steps.push(...refreshSteps(action, periods, input));
     // A profile stays a backup while a copy in it does.
     if (logged.action === 'mark') action.needs = actions.filter(({ to }) => to === logged.profile);
     actions.push(action);
@@ -80,7 +80,7 @@ export function planUndo(history: History, setting: Setting): Work {
   const notices = [
     ...(lost.length > 0 ? [notice('irreversible', lost, 'the files were deleted for good')] : []),
     ...[...byObstacle].flatMap(([why, group]) => (why === undefined ? [] : notice('conflict', group, why))),
-    ...exposureNotices(periods, actions, setting),
+    ...exposureNotices(periods, actions, input),
   ];
   return { actions, notices };
 }
@@ -222,7 +222,7 @@ function periodsAfter(undone: readonly LoggedAction[], { profiles }: Inventory):
 function exposureNotices(
   periods: ReadonlyMap<string, number | undefined>,
   actions: readonly Action[],
-  { inventory, now }: Setting,
+  { inventory, now }: PlanInput,
 ): Notice[] {
   const leaving = new Set(actions.flatMap(({ steps }) => steps.filter(takesAway).map(subjectOf)));
   return inventory.profiles.flatMap(({ name, primary, cleanup }): Notice | [] => {
@@ -247,7 +247,7 @@ function exposureNotices(
 function refreshSteps(
   { steps, holds = [] }: Action,
   periods: ReadonlyMap<string, number | undefined>,
-  { inventory, now }: Setting,
+  { inventory, now }: PlanInput,
 ): Step[] {
   const arriving = steps.flatMap((step) => {
     if (holds.length === 0 || (step.op !== 'move' && step.op !== 'copy')) return [];

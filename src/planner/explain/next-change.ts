@@ -5,7 +5,7 @@ import { isBudget, type PruneRule, type RetainRule, type Rule, selectorsOf } fro
 import { changedAt, type Session } from '../../model/session.js';
 import { endOfDay } from '../../model/units.js';
 import { conditionsOf } from '../../rules/selectors.js';
-import type { Setting } from '../../rules/world.js';
+import type { PlanInput } from '../../rules/world.js';
 import { atRest } from '../forecast/compare-verdicts.js';
 import { decide } from '../plan.js';
 
@@ -15,8 +15,8 @@ export interface Turn {
 }
 
 /** By the session's key. A session whose verdict never changes has no entry. */
-export function nextChanges(current: readonly Decision[], setting: Setting): Map<string, Turn> {
-  const { policy, inventory, now } = setting;
+export function nextChanges(current: readonly Decision[], input: PlanInput): Map<string, Turn> {
+  const { policy, inventory, now } = input;
   const ranking = policy.rules.filter(ranksSessions);
   const ids = new Set(current.map(({ session }) => session.id));
   const own = inventory.sessions.filter(({ id }) => ids.has(id));
@@ -26,7 +26,7 @@ export function nextChanges(current: readonly Decision[], setting: Setting): Map
     now,
     ...(isEntangled ? rivals : own).flatMap((session) => [
       ...turningPoints(session, policy.rules),
-      ...endsOfHolds(session, setting),
+      ...endsOfHolds(session, input),
     ]),
     ...rivals.flatMap((session) => turningPoints(session, ranking)),
   ];
@@ -76,6 +76,6 @@ function turningPoints(session: Session, rules: readonly Rule[]): number[] {
   return conditions.flatMap(({ matcher, wanted }) => matcher.turnsAt?.(wanted, session) ?? []);
 }
 
-function endsOfHolds(session: Session, { policy: { safety } }: Setting): number[] {
+function endsOfHolds(session: Session, { policy: { safety } }: PlanInput): number[] {
   return [changedAt(session) + safety.minIdle, (session.restoredAt ?? -Infinity) + safety.trashFor];
 }

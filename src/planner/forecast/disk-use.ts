@@ -9,7 +9,7 @@ import type { Plan } from '../../model/plan.js';
 import { bytesOf, type Session } from '../../model/session.js';
 import { pathsIn } from '../../model/step.js';
 import { DAY, YEAR } from '../../model/units.js';
-import type { Setting } from '../../rules/world.js';
+import type { PlanInput } from '../../rules/world.js';
 import { type Ruling, simulate } from '../simulation.js';
 import { isCleanedUp, leftoverBytes } from './builtin.js';
 import { atRest } from './compare-verdicts.js';
@@ -42,10 +42,10 @@ interface Trashed {
   bytes: number;
 }
 
-/** `today` is the plan for this setting. */
-export function project(setting: Setting, today: Plan, { bytes, restBytes }: Measured): Projection {
-  const { policy, inventory, now } = setting;
-  const pace = new Pace(setting);
+/** `today` is the plan for this input. */
+export function project(input: PlanInput, today: Plan, { bytes, restBytes }: Measured): Projection {
+  const { policy, inventory, now } = input;
+  const pace = new Pace(input);
   const load = inventory.sessions.length + (pace.growth.sessions * YEAR) / (pace.growth.days * DAY);
   const months = CALENDARS.find(({ upTo }) => load <= upTo)?.months ?? SPARSEST;
   const times = [0, ...months].map((month) => now + (month * YEAR) / 12);
@@ -58,28 +58,28 @@ export function project(setting: Setting, today: Plan, { bytes, restBytes }: Mea
     ...usages.map((usage) => ({ ...usage, bytes: Math.round(usage.bytes + restBytes) })),
   ];
   const periods = periodsAlone(inventory);
-  const resting = { ...setting, inventory: { ...atRest(inventory), probes: pace.probes } };
+  const resting = { ...input, inventory: { ...atRest(inventory), probes: pace.probes } };
   return {
     growth: pace.growth,
     times,
     withPolicy: policy.file === undefined ? null : fromNow(withPolicy(resting, today, stretches, pace)),
-    builtinAlone: fromNow(builtinAlone(setting, periods, stretches, pace)),
+    builtinAlone: fromNow(builtinAlone(input, periods, stretches, pace)),
     periods: inventory.profiles
       .filter(({ name, primary, exists }) => exists && name === primary)
       .map(({ name }) => ({ profile: name, days: periods.get(name) ?? null })),
   };
 }
 
-function builtinAlone(setting: Setting, periods: Periods, stretches: readonly Stretch[], { weightOf }: Pace): Usage[] {
-  const leftovers = leftoverBytes(setting.inventory.leftovers, periods, setting.now);
-  let sessions = setting.inventory.sessions.filter(({ standing }) => standing === 'present');
+function builtinAlone(input: PlanInput, periods: Periods, stretches: readonly Stretch[], { weightOf }: Pace): Usage[] {
+  const leftovers = leftoverBytes(input.inventory.leftovers, periods, input.now);
+  let sessions = input.inventory.sessions.filter(({ standing }) => standing === 'present');
   return stretches.map(({ end, arrivals }) => {
     sessions = [...sessions, ...arrivals].filter((session) => !isCleanedUp(session, periods, end));
     return { bytes: leftovers + sumBy(sessions, bytesOf), sessions: sumBy(sessions, weightOf) };
   });
 }
 
-function withPolicy(start: Setting, today: Plan, stretches: readonly Stretch[], { weightOf }: Pace): Usage[] {
+function withPolicy(start: PlanInput, today: Plan, stretches: readonly Stretch[], { weightOf }: Pace): Usage[] {
   const { inventory, policy, now } = start;
   const sweeps = [...today.actions, ...today.blocked].filter(({ type }) => type === 'sweep');
   const swept = new Set(sweeps.flatMap(({ steps }) => pathsIn(steps)));
@@ -98,17 +98,17 @@ function withPolicy(start: Setting, today: Plan, stretches: readonly Stretch[], 
 
   let sessions = inventory.sessions;
   return stretches.map(({ start: since, end, arrivals }) => {
-    const setting = { ...start, now: end, inventory: { ...inventory, sessions: [...sessions, ...arrivals] } };
-    const outcome = simulate(setting, {});
+    const input = { ...start, now: end, inventory: { ...inventory, sessions: [...sessions, ...arrivals] } };
+    const outcome = simulate(input, {});
     const { removed, remaining } = outcome;
     for (const { session } of removed.filter(goesToTrash))
       trash.push({ start: since, end: dueToday.has(session.key) ? since : end, bytes: bytesOf(session) });
-    const periods = periodsLeft(planTakeover(setting, outcome).outlooks, inventory);
-    const left = remaining.filter((it) => !isCleanedUp(it.session, periods, end) || protectionOf(it, setting));
+    const periods = periodsLeft(planTakeover(input, outcome).outlooks, inventory);
+    const left = remaining.filter((it) => !isCleanedUp(it.session, periods, end) || protectionOf(it, input));
     sessions = left.map(({ session }) => session);
     const inTrash = sumBy(trash, (it) => it.bytes * shareAfter(it, end - policy.safety.trashFor));
     return {
-      bytes: leftovers + inTrash + sumBy(left, (it) => footprint(it, setting)),
+      bytes: leftovers + inTrash + sumBy(left, (it) => footprint(it, input)),
       sessions: sumBy(sessions, weightOf),
     };
   });
@@ -125,9 +125,9 @@ function shareAfter({ start, end }: Trashed, time: number): number {
 }
 
 /** A safety copy takes room only on another file system. */
-function footprint(ruling: Ruling, setting: Setting): number {
+function footprint(ruling: Ruling, input: PlanInput): number {
   const { session } = ruling;
-  const { store, vault } = profileNamed(setting.inventory, session.profile);
-  const isCopied = store.device !== vault.device && session.standing === 'present' && protectionOf(ruling, setting);
+  const { store, vault } = profileNamed(input.inventory, session.profile);
+  const isCopied = store.device !== vault.device && session.standing === 'present' && protectionOf(ruling, input);
   return bytesOf(session) * (isCopied ? 2 : 1);
 }

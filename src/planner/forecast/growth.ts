@@ -6,7 +6,7 @@ import type { Probes, Profile } from '../../model/inventory.js';
 import type { Growth } from '../../model/overview.js';
 import { bytesOf, mainCopy, type Session, sessionKey, transcriptSlot } from '../../model/session.js';
 import { DAY, YEAR } from '../../model/units.js';
-import type { Setting } from '../../rules/world.js';
+import type { PlanInput } from '../../rules/world.js';
 import { bundle } from './bundles.js';
 
 const PERIOD_DAYS = { longest: 30, shortest: 7 };
@@ -26,13 +26,13 @@ export class Pace {
   /** By made-up id. */
   private readonly models = new Map<string, Model>();
 
-  constructor(private readonly setting: Setting) {
-    const { inventory, backups, now } = setting;
+  constructor(private readonly input: PlanInput) {
+    const { inventory, backups, now } = input;
     const originals = inventory.sessions.filter(
       ({ profile, unreadable, standing }) =>
         !backups.has(profile) && unreadable === undefined && standing !== 'waiting',
     );
-    const days = periodDays(originals, setting);
+    const days = periodDays(originals, input);
     this.period = days * DAY;
     const recent = originals.filter(({ lastActive }) => lastActive <= now && now - lastActive < this.period);
     const distinct = [...groupBy(recent, ({ id }) => id).values()].map(([first]) => first);
@@ -61,7 +61,7 @@ export class Pace {
 
   /** The disk knows nothing of a session to come, and is not asked. */
   get probes(): Probes {
-    const { probes } = this.setting.inventory;
+    const { probes } = this.input.inventory;
     return {
       ...probes,
       treeAt: () => undefined,
@@ -108,7 +108,7 @@ export class Pace {
 }
 
 /** Days from before the store began, or whose sessions may have been removed, would pass for idle ones. */
-function periodDays(sessions: readonly Session[], { policy, inventory, now }: Setting): number {
+function periodDays(sessions: readonly Session[], { policy, inventory, now }: PlanInput): number {
   const isInUse = ({ name }: Profile): boolean => sessions.some(({ profile }) => profile === name);
   const cleanups = inventory.profiles.filter(isInUse).map(({ cleanup }) => daysInForce(cleanup) ?? Infinity);
   const prunes = policy.rules

@@ -1,4 +1,4 @@
-import { holdsEverything, problemIn } from '../../actions/copies/session-files.js';
+import { containsEverything, problemIn } from '../../actions/copies/session-files.js';
 import { type Inventory, primaryOf } from '../../model/inventory.js';
 import type { Session } from '../../model/session.js';
 import type { World } from '../world.js';
@@ -9,7 +9,7 @@ function wholeCopiesOf(session: Session, world: World): Session[] {
   return world
     .copiesOf(session.id)
     .filter((copy) => copy.profile !== session.profile && copy.standing === 'present')
-    .filter((copy) => holdsEverything(copy, session, world.inventory.probes));
+    .filter((copy) => containsEverything(copy, session, world.inventory.probes));
 }
 
 function wholeCopiesIn(names: readonly string[], session: Session, world: World): Session[] {

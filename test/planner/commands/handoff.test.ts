@@ -5,17 +5,17 @@ import { planHandoff } from '../../../src/planner/commands/handoff.js';
 import { LOCKED } from '../../support/planning/disk.js';
 import { table, words, workLines } from '../../support/planning/table.js';
 
-const handoff = table((setting, scene) => {
+const handoff = table((input, scene) => {
   const { mode = 'move', force = false, memory = 'leave' } = scene;
-  const [session, target] = [setting.inventory.sessions[0], profileNamed(setting.inventory, 'work')];
-  const work = planHandoff({ session, target, mode, force, memory }, setting);
+  const [session, target] = [input.inventory.sessions[0], profileNamed(input.inventory, 'work')];
+  const work = planHandoff({ session, target, mode, force, memory }, input);
   const { transcript, targetTurns, sideFiles } = work;
   const summary = words(
     `${transcript}, with ${sideFiles.copied} side files copied and ${sideFiles.kept} kept`,
     targetTurns !== undefined && `(it had ${targetTurns})`,
     ...work.memory.map(({ name, change }) => `${name} ${change}`),
   );
-  return [summary, ...workLines(work, setting, scene)];
+  return [summary, ...workLines(work, input, scene)];
 });
 
 const alone = (source, more) => ({ profiles: { work: {} }, sessions: [source], ...more });

@@ -3,8 +3,8 @@ import { test } from 'uvu';
 import { planRelink } from '../../../src/planner/commands/relink.js';
 import { table, workLines } from '../../support/planning/table.js';
 
-const relink = table((setting, { from = '/app', to = '/new', ...scene }) =>
-  workLines(planRelink({ from, to }, setting), setting, scene),
+const relink = table((input, { from = '/app', to = '/new', ...scene }) =>
+  workLines(planRelink({ from, to }, input), input, scene),
 );
 
 const memory = (folder, name = 'n.md', profile = 'default') => ({

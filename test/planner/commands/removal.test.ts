@@ -7,20 +7,18 @@ import { DAY } from '../../support/planning/scene.js';
 import { table, workLines } from '../../support/planning/table.js';
 
 /** Removes the sessions that are `chosen`. */
-const removal = table((setting, scene) => {
+const removal = table((input, scene) => {
   const { picked = false, permanent = false, ignorePolicy = false, sweep } = scene;
-  const choices = setting.inventory.sessions.flatMap((session) =>
-    session.chosen ? { session, reason: 'chosen' } : [],
-  );
-  const work = planRemovals({ choices, picked, permanent, ignorePolicy, sweep }, setting);
+  const choices = input.inventory.sessions.flatMap((session) => (session.chosen ? { session, reason: 'chosen' } : []));
+  const work = planRemovals({ choices, picked, permanent, ignorePolicy, sweep }, input);
   return [
     ...work.spared.map(({ session, cause, reason }) => `${session.id} stays (${cause}) | ${reason}`),
-    ...workLines(work, setting, scene),
+    ...workLines(work, input, scene),
   ];
 });
 
-const choice = table((setting, { days, orphaned = false, profile, origin }) =>
-  chooseToPrune({ olderThan: days && days * DAY, orphaned, profile, origin }, setting).map(
+const choice = table((input, { days, orphaned = false, profile, origin }) =>
+  chooseToPrune({ olderThan: days && days * DAY, orphaned, profile, origin }, input).map(
     ({ session, why, reason }) => `${session.profile}/${session.id} ${why.join(' ')} | ${reason}`,
   ),
 );

@@ -5,11 +5,11 @@ import { trashedSessions } from '../../../src/planner/commands/trashed-sessions.
 import { LOCKED } from '../../support/planning/disk.js';
 import { table, workLines } from '../../support/planning/table.js';
 
-const fromVault = table((setting, scene) =>
-  workLines(restoreFromVault(setting.inventory.sessions[0], scene.force ?? false, setting), setting, scene),
+const fromVault = table((input, scene) =>
+  workLines(restoreFromVault(input.inventory.sessions[0], scene.force ?? false, input), input, scene),
 );
-const fromTrash = table((setting, scene) =>
-  workLines(restoreFromTrash(trashedSessions(setting.inventory)[0], scene.force ?? false, setting), setting, scene),
+const fromTrash = table((input, scene) =>
+  workLines(restoreFromTrash(trashedSessions(input.inventory)[0], scene.force ?? false, input), input, scene),
 );
 const listed = table(({ inventory }) =>
   trashedSessions(inventory).map(

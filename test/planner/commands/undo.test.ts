@@ -21,12 +21,12 @@ function runOf(actions, at) {
 }
 
 /** `log` has the actions of run 1, and `later` those of the run after it. */
-const undo = table((setting, { log, later = [], ...scene }) => {
+const undo = table((input, { log, later = [], ...scene }) => {
   const [run, next] = [log, later].map(runOf);
   const history = { run, later: [{ ...next, actions: next.actions.filter(bearsOnEarlierRuns) }] };
   return [
     ...(isWorthUndoing(history) ? [] : ['only if it is named']),
-    ...workLines(planUndo(history, setting), setting, scene),
+    ...workLines(planUndo(history, input), input, scene),
   ];
 });
 

@@ -9,7 +9,7 @@ import { atRest } from '../../../src/planner/forecast/compare-verdicts.js';
 import { decide } from '../../../src/planner/plan.js';
 import { parsePolicy } from '../../../src/policy/load.js';
 import { parseMoment } from '../../../src/policy/moments.js';
-import { settingOf } from '../../../src/rules/world.js';
+import { planInputOf } from '../../../src/rules/world.js';
 import { DAY } from '../../support/transcripts.js';
 
 // The days that are tried include a change of the clocks.
@@ -52,12 +52,12 @@ const session = fc
   )
   .map(([facts, rest]) => ({ ...facts, ...rest }));
 
-function settingFor(rules, sessions) {
+function planInputFor(rules, sessions) {
   // Each rule is read alone, since some random pairs are refused as a prune that another always beats.
   const read = (policy) => parsePolicy(stringify(policy), '/p.yaml', { home: '/h' });
   const base = read({ tests: [{ name: 'store', sessions, expect: 'keep' }] });
   const policy = { ...base, rules: rules.flatMap((each, at) => read({ rules: [{ name: `r${at}`, ...each }] }).rules) };
-  return settingOf(policy, describedInventory(base.tests[0].sessions, policy, NOW), NOW);
+  return planInputOf(policy, describedInventory(base.tests[0].sessions, policy, NOW), NOW);
 }
 
 test('the date that explain gives is the first on which --as-of gives another verdict', () => {
@@ -67,12 +67,12 @@ test('the date that explain gives is the first on which --as-of gives another ve
       fc.array(rule, { minLength: 1, maxLength: 4 }),
       fc.array(session, { minLength: 1, maxLength: 5 }),
       (rules, sessions) => {
-        const setting = settingFor(rules, sessions);
-        const { policy, inventory } = setting;
+        const input = planInputFor(rules, sessions);
+        const { policy, inventory } = input;
         const days = Array.from({ length: HORIZON }, (_, at) => formatDay(NOW + at * DAY));
         const forecasts = days.map((day) => decide(policy, atRest(inventory), parseMoment(day, NOW, 'end', 1)));
         decide(policy, inventory, NOW).forEach((decision, at) => {
-          const turn = nextChanges([decision], setting).get(decision.session.key);
+          const turn = nextChanges([decision], input).get(decision.session.key);
           const first = forecasts.findIndex((forecast) => forecast[at].verdict !== decision.verdict);
           assert.equal(
             [turn && formatDay(turn.time), turn?.decision.verdict],

@@ -14,10 +14,10 @@ const selectorText = (conditions) =>
   conditions.map(({ key, wanted, answer, actual }) => `[${key}] ${wanted}: ${answer}, ${actual}`).join('; ');
 
 /** Each rule on a scene's first session. */
-const explained = table((setting) => {
-  const { removed, remaining } = simulate(setting, {});
-  const judgement = [...removed, ...remaining].find(({ session }) => session === setting.inventory.sessions[0]);
-  return setting.policy.rules.flatMap((rule) => {
+const explained = table((input) => {
+  const { removed, remaining } = simulate(input, {});
+  const judgement = [...removed, ...remaining].find(({ session }) => session === input.inventory.sessions[0]);
+  return input.policy.rules.flatMap((rule) => {
     const { name, action, selects, match, except, note } = explainRule(rule, judgement);
     return [
       words(`${name} (${action})`, selects ? 'selects' : 'passes', note !== null && `| ${note}`),
@@ -28,9 +28,9 @@ const explained = table((setting) => {
 });
 
 /** Only why each rule passes over it. */
-const noted = table((setting) => {
-  const [judgement] = judge(worldOf(setting));
-  return setting.policy.rules.map((rule) => `${rule.name}: ${explainRule(rule, judgement).note}`);
+const noted = table((input) => {
+  const [judgement] = judge(worldOf(input));
+  return input.policy.rules.map((rule) => `${rule.name}: ${explainRule(rule, judgement).note}`);
 });
 
 const newest = (match, more) => retain(match, { last: 1, per: 'all', ...more });
@@ -150,10 +150,10 @@ noted(
 );
 
 /** The next verdict of each session with the id `a`, by whole days from now. */
-const next = table((setting) => {
-  const { policy, inventory } = setting;
+const next = table((input) => {
+  const { policy, inventory } = input;
   const current = decide(policy, inventory, NOW).filter(({ session }) => session.id === idOf('a'));
-  const turns = nextChanges(current, setting);
+  const turns = nextChanges(current, input);
   return [...turns].map(
     ([key, { time, decision }]) => `${key} ${decision.verdict} on day ${Math.floor((time - NOW) / DAY)}`,
   );

@@ -2,7 +2,7 @@
 import { isVolatile } from '../../../src/inventory/claude/names.js';
 import { absentStore } from '../../../src/inventory/claude/store.js';
 import { parsePolicy } from '../../../src/policy/load.js';
-import { settingOf } from '../../../src/rules/world.js';
+import { planInputOf } from '../../../src/rules/world.js';
 import { Disk } from './disk.js';
 
 export const DAY = 86_400_000;
@@ -24,8 +24,8 @@ export function policyOf({ rules = {}, ...settings }) {
   return parsePolicy(JSON.stringify({ ...settings, rules: list }), '/policies.yaml', { home: '/home' });
 }
 
-export function settingFor({ rules, policy, ...store }) {
-  return settingOf(policyOf({ rules, ...policy }), inventoryOf(store), NOW);
+export function planInputFor({ rules, policy, ...store }) {
+  return planInputOf(policyOf({ rules, ...policy }), inventoryOf(store), NOW);
 }
 
 /**

@@ -4,7 +4,7 @@ import * as assert from 'uvu/assert';
 import { UserError } from '../../../src/model/errors.js';
 import { stampOf } from '../../../src/model/files.js';
 import { plan } from '../../../src/planner/plan.js';
-import { NOW, settingFor } from './scene.js';
+import { NOW, planInputFor } from './scene.js';
 
 /** Whole ids become `a`, `a2` or a number again, and a project's folder stands right below its store. */
 export const shorten = (text) =>
@@ -17,7 +17,7 @@ export const shorten = (text) =>
 export function table(describe) {
   const linesFor = (scene) => {
     try {
-      return describe(settingFor(scene), scene);
+      return describe(planInputFor(scene), scene);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       return [`exit ${error.exitCode}: ${error.message}`];
@@ -109,12 +109,12 @@ export const workLines = (work, { inventory }, { show }) => [
 ];
 
 /** What becomes of each session, and in which actions. */
-export const outcome = table((setting, scene) => {
-  const planned = planFor(setting, scene);
+export const outcome = table((input, scene) => {
+  const planned = planFor(input, scene);
   return [...verdictLines(planned), ...headLines(planned), ...noticeLines(planned)];
 });
 
-export const verdicts = table((setting, scene) => verdictLines(planFor(setting, scene)));
+export const verdicts = table((input, scene) => verdictLines(planFor(input, scene)));
 
 /** With `scene.show`, only the actions of those types. */
-export const steps = table((setting, scene) => workLines(planFor(setting, scene), setting, scene));
+export const steps = table((input, scene) => workLines(planFor(input, scene), input, scene));
