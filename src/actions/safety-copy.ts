@@ -161,8 +161,12 @@ function isStale(
   return relation === 'same' && (!byBytes || isLinkable);
 }
 
-export function unarchiveSteps({ inVault }: Session, { probes }: Inventory): Step[] {
+/** A note is named by the id alone, so a stub that has moved to another project folder sees its archive's note. */
+export function unarchiveSteps({ id, key, profile, inVault }: Session, { probes, sessions }: Inventory): Step[] {
   const notes = inVault?.items.filter(({ role }) => role === 'note') ?? [];
+  const isItsArchive = (other: Session): boolean =>
+    other.id === id && other.profile === profile && other.key !== key && other.standing === 'archived';
+  if (notes.length === 0 || sessions.some(isItsArchive)) return [];
   return notes.map(({ path }) => ({ op: 'erase', path, text: probes.textAt(path) }));
 }
 

@@ -18,9 +18,9 @@ function contentsOf({ files, ledger }, root) {
 
 /** A sentence for each session that `actions` tore apart in one of the profiles at `roots`. */
 export function tornSessions(before, after, roots, actions) {
-  // An undo puts back what was there, whole or not.
-  if (actions.some(({ undoes }) => undoes)) return [];
   const profiles = roots.map((root) => ({ root, was: contentsOf(before, root), is: contentsOf(after, root) }));
+  // An undo puts back what was there, whole or not.
+  if (actions.some(({ undoes }) => undoes)) return profiles.flatMap(filedTwice);
   return profiles.flatMap((profile) => [
     ...takenOrLeft(profile, after),
     ...filedTwice(profile),

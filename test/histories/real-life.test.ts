@@ -14,6 +14,7 @@ const CLEANUP = event('cleanup', { days: 1 });
 
 const SWEEP = { name: 'sweep', action: 'sweep', what: ['traces', 'caches'] };
 const PRUNE = { name: 'prune', action: 'prune', match: { olderThan: '30d' } };
+const ARCHIVE = { name: 'archive', action: 'archive' };
 const handoff = (mode) => ({ name: 'handoff', action: 'handoff', to: 'work', mode });
 const IN_APP = { promise: { project: '~/code/app' } };
 const TO_NOTES = event('changeFolder', { project: 'notes' });
@@ -99,6 +100,33 @@ const HISTORIES = {
     [write(), policy([PRUNE]), APPLY, event('loseState'), event('moveHome'), event('restoreTrashed')],
     { restore: 1 },
   ],
+  'an archive stays one when a stub of it is retained in another folder': [
+    [
+      write({ project: 'notes' }),
+      policy([ARCHIVE]),
+      APPLY,
+      event('startAfresh'),
+      event('changeFolder', { project: 'code/app' }),
+      policy([], IN_APP),
+      APPLY,
+    ],
+    { archive: 1 },
+  ],
+  'an undo does not put a session beside its stub in another folder': [
+    [write(), policy([ARCHIVE], { leave: true }), APPLY, event('startAfresh'), TO_NOTES, event('undo')],
+    { archive: 1, undo: undefined },
+  ],
+  'a fork is protected with a plan that only its backup still has': [
+    [
+      write({ plan: true }),
+      policy([handoff('copy')], { leave: true }),
+      APPLY,
+      event('fork', { sharesPlan: true }),
+      CLEANUP,
+      APPLY,
+    ],
+    { handoff: 2 },
+  ],
   'a backup of a fork and its parent is finished in one run': [
     [write({ sideFiles: true }), event('fork'), wait(1), policy([handoff('copy')]), APPLY],
     { handoff: 2 },
@@ -111,7 +139,7 @@ const HISTORIES = {
       event('resume'),
       CLEANUP,
       wait(1),
-      policy([handoff('copy'), { name: 'archive', action: 'archive' }]),
+      policy([handoff('copy'), ARCHIVE]),
       APPLY,
     ],
     { archive: 1 },

@@ -3,7 +3,15 @@ import { groupBy, maxBy, unique } from '../../model/collections.js';
 import type { FileInfo } from '../../model/files.js';
 import type { Inventory, Profile } from '../../model/inventory.js';
 import { folderOf } from '../../model/paths.js';
-import { IN_PROJECT, isPlanSlot, type Item, mainCopy, type Session, sessionKey } from '../../model/session.js';
+import {
+  IN_PROJECT,
+  isPlanSlot,
+  type Item,
+  mainCopy,
+  planSlot,
+  type Session,
+  sessionKey,
+} from '../../model/session.js';
 import type { Guard } from '../../model/step.js';
 import { type Arrival, arrivalsAt, isWanted } from './arrivals.js';
 import { bySlot, type Placed, placedIn } from './session-files.js';
@@ -72,7 +80,10 @@ export function containmentGuards(files: readonly Placed[], holder: Session): Gu
 /** The target's session as it will be after the copy. `touchedAt` is the mtime that all its files then have. */
 export function projectedCopy(transfer: Transfer, inventory: Inventory, touchedAt: number | undefined): Session {
   const { source, target, existing, folder, arrivals } = transfer;
-  const before = existing?.inProfile?.items ?? adoptedItems(transfer, inventory);
+  const before = existing?.inProfile?.items ?? [
+    ...adoptedItems(transfer, inventory),
+    ...adoptedPlans(transfer, inventory),
+  ];
   const arrived = arrivals.filter(isWanted).map(({ slot, item, file, to }): Placed => {
     const planned: FileInfo = {
       ...file,
@@ -127,6 +138,17 @@ function adoptedItems({ source, target, folder }: Transfer, inventory: Inventory
         problem,
       };
     });
+}
+
+/** The target may have a plan that the source has lost. */
+function adoptedPlans({ source, target, folder }: Transfer, { probes }: Inventory): Item[] {
+  return (source.slugs ?? []).flatMap((slug): Item | [] => {
+    const slot = planSlot(source.id, `${slug}.md`);
+    const tree = probes.treeAt(target.store.locate(slot, folder));
+    if (!tree) return [];
+    const { path, files, folders, changedAt, problem } = tree;
+    return { slot, role: 'keyed', path, files, folders, changedAt, problem };
+  });
 }
 
 const leftoverIndexes = new WeakMap<Inventory, Map<string | undefined, Inventory['leftovers']>>();

@@ -22,6 +22,8 @@ export interface History {
   later: readonly LoggedRun[];
 }
 
+const SESSION_REMOVALS: ReadonlySet<LoggedAction['action']> = new Set(['prune', 'archive', 'retire']);
+
 export const actionName = (run: LoggedRun, { number }: LoggedAction): string => `${run.run}.${number}`;
 const doneIn = (runs: readonly LoggedRun[]): LoggedAction[] =>
   runs.flatMap(({ actions }) => actions.filter(({ result }) => result?.outcome === 'done'));
@@ -100,6 +102,7 @@ function obstacleTo(logged: LoggedAction, inventory: Inventory): string | undefi
   const moves = logged.steps.filter((step) => step.op === 'move');
   const away = whyUnplaced(logged) ?? whyAway(pathsOf(logged), inventory);
   if (away !== undefined) return away;
+  if (isFiledElsewhere(logged, inventory)) return 'the session is back, in another project folder';
   if (moves.some(({ to }) => isWithin(to, trash.root) && !probes.treeAt(to))) {
     const isBack = trashedSessions(inventory).some(({ id }) => id === logged.session?.id);
     return isBack
@@ -116,6 +119,19 @@ function obstacleTo(logged: LoggedAction, inventory: Inventory): string | undefi
   return hasGrown || hasGrownSinceVault(logged, inventory)
     ? 'the session has changed since it was restored'
     : undefined;
+}
+
+/** The client finds neither of two transcripts with one id, and no step would notice one that it has moved. */
+function isFiledElsewhere({ action, session, profile, steps }: LoggedAction, inventory: Inventory): boolean {
+  if (!session || !SESSION_REMOVALS.has(action)) return false;
+  const taken = steps
+    .filter(takesAway)
+    .map(subjectOf)
+    .find((path) => path.endsWith(`/${session.id}.jsonl`) && profileHolding(path, inventory));
+  if (taken === undefined) return false;
+  return inventory.sessions
+    .filter((it) => it.id === session.id && it.profile === profile && (it.relocations?.length ?? 0) > 0)
+    .some(({ inProfile }) => inProfile !== undefined && inProfile.transcript.path !== taken);
 }
 
 /** A hard link follows appends, so the executor would find all of a session that is in use again in the vault. */
@@ -162,7 +178,7 @@ function inverseOf(
     const leaving = step.op === 'copy' || step.op === 'write' ? undefined : mirrored.get(subjectOf(step));
     return leaving?.inVault && !touched.has(leaving.inVault.transcript.path) ? unmirrorSteps(leaving, inventory) : [];
   });
-  const returns = action === 'prune' || action === 'archive' || action === 'retire' || action === 'sweep';
+  const returns = SESSION_REMOVALS.has(action) || action === 'sweep';
   return {
     type: 'undo',
     rule,
