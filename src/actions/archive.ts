@@ -1,13 +1,14 @@
+import { archiveNoteSlot, olderTextSlot, versionSlot } from '../inventory/vault/slots.js';
 import { fileTree } from '../model/files.js';
 import { type Inventory, profileNamed } from '../model/inventory.js';
 import { type Action, refOf } from '../model/plan.js';
-import { archiveNoteSlot, recordText } from '../model/records.js';
+import { recordText } from '../model/records.js';
 import { bytesOf, type Item, mainCopy, type Session } from '../model/session.js';
 import type { Step } from '../model/step.js';
 import type { PlanInput } from '../rules/world.js';
 import { type Arrival, arrivalsAt, copySteps, type Destination, discard, isWanted } from './copies/arrivals.js';
-import { isConversation, olderTextSlot } from './copies/older-text.js';
-import { bySlot, filesOnlyInVault, type Placed, placedIn, plannedStamp, versionSlot } from './copies/session-files.js';
+import { isConversation } from './copies/older-text.js';
+import { bySlot, filesOnlyInVault, type Placed, placedIn, plannedStamp } from './copies/session-files.js';
 import type { StayingSessions } from './copies/staying-sessions.js';
 import { followSteps, formerFolders } from './follow-move.js';
 import { unchangedGuards } from './prune.js';

@@ -1,9 +1,10 @@
+import { MEMORY_SLOT } from '../inventory/claude/slots.js';
 import { type Inventory, primaryOf, profileNamed } from '../model/inventory.js';
 import type { Action } from '../model/plan.js';
 import type { Ruling } from '../planner/simulation.js';
 import { handoffsOf } from '../rules/judge.js';
 import type { PlanInput } from '../rules/world.js';
-import { MEMORY_SLOT, MemoryMerger } from './copies/project-memory.js';
+import { MemoryMerger } from './copies/project-memory.js';
 
 interface Route extends Pick<Action, 'rule' | 'reason' | 'to'> {
   profile: string;

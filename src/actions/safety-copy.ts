@@ -1,18 +1,20 @@
 // Keeping each protected session's safety copy whole, and letting it go when the protection lapses.
+import { IN_PROJECT, isTranscriptPath } from '../inventory/claude/slots.js';
+import { isVersionSlot, olderTextSlot, versionSlot } from '../inventory/vault/slots.js';
 import { sumBy, unique } from '../model/collections.js';
 import { type FileInfo, containsAll, isSameInode } from '../model/files.js';
 import { type Inventory, type Probes, profileNamed, type Store } from '../model/inventory.js';
 import { folderOf } from '../model/paths.js';
 import { type Action, refOf } from '../model/plan.js';
-import { type Copy, IN_PROJECT, type Item, mainCopy, type Session } from '../model/session.js';
+import { type Copy, type Item, mainCopy, type Session } from '../model/session.js';
 import type { Step } from '../model/step.js';
 import type { Outcome } from '../planner/simulation.js';
 import type { Judgement } from '../rules/judge.js';
 import type { Selection } from '../rules/selection.js';
 import type { PlanInput } from '../rules/world.js';
 import { type Arrival, arrivalsAt, copySteps, type Destination, discard, isWanted } from './copies/arrivals.js';
-import { isConversation, olderTextSlot, olderTextsOf } from './copies/older-text.js';
-import { bySlot, linesUpBy, lostFiles, placedIn, versionSlot } from './copies/session-files.js';
+import { isConversation, olderTextsOf } from './copies/older-text.js';
+import { bySlot, linesUpBy, lostFiles, placedIn } from './copies/session-files.js';
 import { followSteps, formerFolders, isLeftBehind } from './follow-move.js';
 
 export interface Protection {
@@ -182,8 +184,7 @@ export function releaseAction(session: Session, inventory: Inventory): Action | 
   const isRedundant = safe.every(({ slot, file }) => {
     const original = originals.get(slot);
     // A version of the transcript may be the only copy of what went on in a stub.
-    if (slot.startsWith('versions/') && slot.endsWith('.jsonl'))
-      return containsAll(probes.compare(inProfile.transcript, file));
+    if (isVersionSlot(slot) && isTranscriptPath(slot)) return containsAll(probes.compare(inProfile.transcript, file));
     return !original || probes.isVolatile(file.path) || containsAll(probes.compare(original, file));
   });
   if (!isRedundant) return undefined;

@@ -1,8 +1,9 @@
 // Removing what no session owns.
+import { mayBeTranscript } from '../inventory/claude/slots.js';
 import { chunked, groupBy, sumBy, unique, uniqueBy } from '../model/collections.js';
 import { treeBytes } from '../model/files.js';
 import { type Inventory, type Leftover, primaryOf, profileNamed } from '../model/inventory.js';
-import { folderOf, lastSegment } from '../model/paths.js';
+import { folderOf } from '../model/paths.js';
 import type { Action } from '../model/plan.js';
 import type { SweepRule } from '../model/policy.js';
 import { type Item, shortId } from '../model/session.js';
@@ -24,7 +25,7 @@ export function findRemnants({ leftovers }: Inventory, staying: StayingSessions)
 
 /** A retired transcript, a subagent's, or one that its owner or a hook saved to get it past the built-in cleanup. */
 function hasConversation({ role, files }: Item): boolean {
-  return role === 'retired' || files.some(({ path, kind }) => kind === 'file' && lastSegment(path).includes('.jsonl'));
+  return role === 'retired' || files.some(({ path, kind }) => kind === 'file' && mayBeTranscript(path));
 }
 
 /** What is named after a session of which nothing else is left. `taken` are the paths that other actions remove. */

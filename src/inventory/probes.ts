@@ -2,13 +2,14 @@ import { groupBy, memoize, once } from '../model/collections.js';
 import { attempt } from '../model/errors.js';
 import { fileTree } from '../model/files.js';
 import type { Leftover, Probes } from '../model/inventory.js';
-import { borrowedSlot, type Item, mainCopy, type Session } from '../model/session.js';
+import { type Item, mainCopy, type Session } from '../model/session.js';
 import { repositoryAbove } from '../system/git.js';
 import { readSmallFile, realPathOf, treeAt } from '../system/trees.js';
 import { encodeProject, ID_LENGTH, isVolatile } from './claude/names.js';
 import type { ScanResult } from './claude/transcript/continuation.js';
 import { digestOf } from './claude/transcript/reading.js';
 import type { Directories } from './projects/folder-state.js';
+import { borrowedSlot } from './vault/slots.js';
 
 export interface Findings {
   sessions: readonly Session[];

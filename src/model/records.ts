@@ -6,11 +6,6 @@ export const FORMAT = 1;
 
 export const MARKER_FILE = '.sessionctl.json';
 
-/** The slot of the note that says that a session in the vault is archived, not a safety copy. */
-export function archiveNoteSlot(id: string): string {
-  return `archived/${id}.json`;
-}
-
 export function recordText(fields: Record<string, unknown>): string {
   return `${JSON.stringify({ format: FORMAT, ...fields })}\n`;
 }

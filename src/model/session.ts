@@ -152,33 +152,4 @@ export function shortId(id: string): string {
   return id.slice(0, 8);
 }
 
-/** How the slots of a session's own project folder start. */
-export const IN_PROJECT = 'projects/*/';
-
-export function transcriptSlot(id: string): string {
-  return `${IN_PROJECT}${id}.jsonl`;
-}
-
-/** Sessions share a plan in a profile. The vault has it once for each, so that none needs another's copy. */
-export function planSlot(id: string, name: string): string {
-  return `plans/${id}.${name}`;
-}
-
-export function isPlanSlot(slot: string): boolean {
-  return slot.startsWith('plans/');
-}
-
-/** A slot as a profile spells it. */
-export function withoutPlanOwner(slot: string): string {
-  return slot.replace(/^plans\/[0-9a-f-]{36}\./, 'plans/');
-}
-
-/** Where the vault keeps a tool result that a fork points to. */
-export function borrowedSlot(forkId: string, pointer: string): string {
-  return `borrowed/${forkId}.${pointer.replace('/tool-results/', '.')}`;
-}
-
-/** The inverse of `borrowedSlot`. */
-export function pointerIn(slot: string): string {
-  return slot.replace(/^borrowed\/[^.]+\.([^.]+)\./, '$1/tool-results/');
-}
+export { transcriptSlot } from '../inventory/claude/slots.js';

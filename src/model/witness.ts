@@ -16,8 +16,3 @@ export interface VaultRecord {
   /** The last hard link that was tried became a copy, as on a FAT disk or across two mounts of one device. */
   linksFail: boolean;
 }
-
-/** Where the vault notes that the owner knows of an overwritten transcript. */
-export function acceptedLossSlot(id: string, { ino, size }: Witness): string {
-  return `versions/${id}.loss-${ino}-${size}.json`;
-}

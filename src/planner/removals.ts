@@ -5,6 +5,7 @@ import type { StayingSessions } from '../actions/copies/staying-sessions.js';
 import { containmentGuards } from '../actions/copies/transfer.js';
 import { isClockInDoubt } from '../actions/expire-trash.js';
 import { Remover } from '../actions/prune.js';
+import { lenderOf } from '../inventory/claude/slots.js';
 import { groupBy, unique } from '../model/collections.js';
 import type { Action, Notice } from '../model/plan.js';
 import type { Session } from '../model/session.js';
@@ -61,7 +62,7 @@ function isArchivedFork({ verdict, session }: Ruling): boolean {
 }
 
 function lendersOf({ borrows }: Session): string[] {
-  return unique(borrows.map((pointer) => pointer.slice(0, pointer.indexOf('/'))));
+  return unique(borrows.map(lenderOf));
 }
 
 /** Whichever rule is credited, one that is being run and asks for it makes the removal permanent. */

@@ -1,7 +1,7 @@
 // The one place that decides what happens when a file arrives where another may be.
+import { isPlanSlot } from '../../inventory/claude/slots.js';
 import { type FileInfo, containsAll, isSameInode } from '../../model/files.js';
 import type { Probes, Store } from '../../model/inventory.js';
-import { isPlanSlot } from '../../model/session.js';
 import type { DropStep, Step, TrashStep } from '../../model/step.js';
 import { type Placed, plannedStamp } from './session-files.js';
 

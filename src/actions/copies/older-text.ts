@@ -1,8 +1,10 @@
 // What the vault keeps of a conversation after its text was changed: the owner may have taken out a secret, or a tool
 // may have damaged it, and only the owner knows which.
+import { IN_PROJECT } from '../../inventory/claude/slots.js';
+import { isOlderTextSlot, isVersionSlot, slotOfOlderText } from '../../inventory/vault/slots.js';
 import type { FileInfo } from '../../model/files.js';
 import type { Probes } from '../../model/inventory.js';
-import { IN_PROJECT, type Item, type Session } from '../../model/session.js';
+import type { Item, Session } from '../../model/session.js';
 import { bySlot, linesUp, type Placed, placedIn } from './session-files.js';
 
 export interface OlderText {
@@ -14,25 +16,18 @@ export interface OlderText {
   isSetAside: boolean;
 }
 
-const SET_ASIDE = /^versions\/[^/]+\.older-[^/]+\//;
-
 /** The transcript, subagents' transcripts and tool results. The client never rewrites one. */
 export function isConversation({ slot, item, file }: Placed, probes: Probes): boolean {
   const isBeside = item.role === 'side' && slot.startsWith(IN_PROJECT);
   return (item.role === 'transcript' || isBeside) && !probes.isVolatile(file.path);
 }
 
-/** Where the vault sets aside the `file` that was in `slot`. */
-export function olderTextSlot(id: string, slot: string, file: FileInfo): string {
-  return `versions/${id}.older-${file.ino}/${slot.slice(IN_PROJECT.length)}`;
-}
-
 /** Oldest first. */
 export function olderTextsOf(session: Session, probes: Probes): OlderText[] {
-  const versions = session.inVault?.items.filter(({ slot }) => slot.startsWith('versions/')) ?? [];
+  const versions = session.inVault?.items.filter(({ slot }) => isVersionSlot(slot)) ?? [];
   const setAside = placedIn(versions)
-    .filter(({ slot }) => SET_ASIDE.test(slot))
-    .map((placed) => ({ ...placed, slot: placed.slot.replace(SET_ASIDE, IN_PROJECT), isSetAside: true }))
+    .filter(({ slot }) => isOlderTextSlot(slot))
+    .map((placed) => ({ ...placed, slot: slotOfOlderText(placed.slot), isSetAside: true }))
     .sort((a, b) => a.file.mtimeMs - b.file.mtimeMs);
   return [...setAside, ...stillInPlace(session, probes).map((placed) => ({ ...placed, isSetAside: false }))];
 }

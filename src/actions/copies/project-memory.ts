@@ -1,10 +1,9 @@
 // Merging a project's `memory/`. Nothing in the target is lost.
+import { MEMORY_INDEX } from '../../inventory/claude/slots.js';
 import type { FileInfo } from '../../model/files.js';
 import type { Probes } from '../../model/inventory.js';
 import type { Step } from '../../model/step.js';
 import { trashFile } from './arrivals.js';
-
-const INDEX = 'MEMORY.md';
 
 export interface MemoryChange {
   name: string;
@@ -42,7 +41,7 @@ export class MemoryMerger {
       else if (!there || replace)
         merge.changes.push(this.put(merge, `${to}/${name}`, source, { name, change: 'copied' }));
       else {
-        const combined = name === INDEX ? this.combine(merge, source, there, `${to}/${name}`) : undefined;
+        const combined = name === MEMORY_INDEX ? this.combine(merge, source, there, `${to}/${name}`) : undefined;
         merge.changes.push(
           combined ?? this.put(merge, `${to}/${beside}`, source, { name, change: 'beside', as: beside }),
         );
@@ -63,9 +62,9 @@ export class MemoryMerger {
     if (text === undefined || arriving === undefined) return undefined;
     const known = new Set(text.split('\n').map((line) => line.trim()));
     const added = arriving.split('\n').filter((line) => line.trim() !== '' && !known.has(line.trim()));
-    if (added.length === 0) return { name: INDEX, change: 'same' };
+    if (added.length === 0) return { name: MEMORY_INDEX, change: 'same' };
     const combined = `${text}${text === '' || text.endsWith('\n') ? '' : '\n'}${added.join('\n')}\n`;
-    return this.put(merge, path, { text: combined }, { name: INDEX, change: 'combined' });
+    return this.put(merge, path, { text: combined }, { name: MEMORY_INDEX, change: 'combined' });
   }
 
   private put(merge: MemoryMerge, path: string, content: Source | Text, change: MemoryChange): MemoryChange {
@@ -107,5 +106,3 @@ export class MemoryMerger {
       : this.textOf(a) === this.textOf(b);
   }
 }
-
-export const MEMORY_SLOT = 'projects/*/memory';

@@ -1,4 +1,5 @@
 // A session's files, by their place in any store.
+import { isVersionSlot } from '../../inventory/vault/slots.js';
 import { type FileInfo, containsAll, stampOf, type Tree } from '../../model/files.js';
 import type { Probes } from '../../model/inventory.js';
 import { type Item, mainCopy, type Session } from '../../model/session.js';
@@ -69,7 +70,7 @@ export function lostFiles(session: Session, probes: Probes): Placed[] {
 /** All that the session owns, wherever its best copy is. The transcript comes first. */
 export function ownFiles(session: Session, probes: Probes): Placed[] {
   const all = [...placedIn(mainCopy(session).items), ...lostFiles(session, probes)];
-  return all.filter(({ item }) => item.role !== 'note' && item.role !== 'borrowed' && !isVersion(item));
+  return all.filter(({ item }) => item.role !== 'note' && item.role !== 'borrowed' && !isVersionSlot(item.slot));
 }
 
 /** Whether the holder has all of every file that the session owns. Behind a link, those may be the very same files. */
@@ -104,19 +105,6 @@ export function problemIn({ inProfile, inVault }: Session): string | undefined {
 
 function hasProblem(item: Item): boolean {
   return item.problem !== undefined;
-}
-
-/** Where the vault keeps a file that has parted ways with its safety copy. */
-export function versionSlot(id: string, { slot, file }: Placed): string {
-  const name = slot
-    .slice(slot.lastIndexOf('/') + 1)
-    .replace(id, '')
-    .slice(-80);
-  return `versions/${id}.${(file.plannedFrom ?? file).ino}.${name.replace(/^\./, '') || 'file'}`;
-}
-
-function isVersion(item: Item): boolean {
-  return item.slot.startsWith('versions/');
 }
 
 /** Undefined for a tree that the plan itself has yet to make. */

@@ -1,16 +1,15 @@
 // Sessions can share a plan, and a step never overwrites. So of several copies to one place, only the first is made.
+import { isPlanPath } from '../../inventory/claude/slots.js';
 import { unique } from '../../model/collections.js';
 import type { Action } from '../../model/plan.js';
 import { destinationOf, subjectOf, takesAway } from '../../model/step.js';
-
-const isPlan = (path: string): boolean => /\/plans\/[^/]+$/.test(path);
 
 /** Changes the later actions, which then wait for the first. Returns those that still have something to do. */
 export function copyingPlansOnce(actions: readonly Action[]): Action[] {
   const writers = new Map<string, Action>();
   const emptied = new Set<Action>();
   for (const action of actions) {
-    const plans = action.steps.flatMap((step) => (step.op === 'copy' && isPlan(step.to) ? step.to : []));
+    const plans = action.steps.flatMap((step) => (step.op === 'copy' && isPlanPath(step.to) ? step.to : []));
     const repeated = plans.filter((path) => writers.has(path));
     for (const path of plans) if (!writers.has(path)) writers.set(path, action);
     if (repeated.length === 0) continue;

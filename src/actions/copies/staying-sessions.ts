@@ -1,9 +1,8 @@
 // What the sessions that stay still need of those that go.
+import { isPlanSlot, pointerTo } from '../../inventory/claude/slots.js';
 import { groupBy, once } from '../../model/collections.js';
 import type { FileInfo } from '../../model/files.js';
-import { isPlanSlot, type Item, type Session, shortId } from '../../model/session.js';
-
-const POINTER = /[0-9a-f-]{36}\/tool-results\/[^/]+$/;
+import { type Item, type Session, shortId } from '../../model/session.js';
 
 export class StayingSessions {
   private readonly byShortId = once(() => groupBy(this.sessions, (session) => shortId(session.id)));
@@ -38,7 +37,7 @@ export class StayingSessions {
 
   /** Whether a fork points to the file. */
   borrows(file: FileInfo): boolean {
-    const pointer = POINTER.exec(file.path)?.[0];
+    const pointer = pointerTo(file.path);
     return pointer !== undefined && this.pointers().has(pointer);
   }
 

@@ -1,17 +1,10 @@
 // Copying one session into another profile, for a rule and by hand alike.
+import { isPlanSlot, ownedSlot, planName, planSlot } from '../../inventory/claude/slots.js';
 import { groupBy, maxBy, unique } from '../../model/collections.js';
 import type { FileInfo } from '../../model/files.js';
 import type { Inventory, Profile } from '../../model/inventory.js';
 import { folderOf } from '../../model/paths.js';
-import {
-  IN_PROJECT,
-  isPlanSlot,
-  type Item,
-  mainCopy,
-  planSlot,
-  type Session,
-  sessionKey,
-} from '../../model/session.js';
+import { type Item, mainCopy, type Session, sessionKey } from '../../model/session.js';
 import type { Guard } from '../../model/step.js';
 import { type Arrival, arrivalsAt, isWanted } from './arrivals.js';
 import { bySlot, type Placed, placedIn } from './session-files.js';
@@ -129,7 +122,7 @@ function adoptedItems({ source, target, folder }: Transfer, inventory: Inventory
     .map(({ item }) => {
       const { role, path, files, folders, changedAt, problem } = item;
       return {
-        slot: item.slot.replace(`projects/${folder}/`, IN_PROJECT),
+        slot: ownedSlot(item.slot, folder),
         role,
         path,
         files,
@@ -143,7 +136,7 @@ function adoptedItems({ source, target, folder }: Transfer, inventory: Inventory
 /** The target may have a plan that the source has lost. */
 function adoptedPlans({ source, target, folder }: Transfer, { probes }: Inventory): Item[] {
   return (source.slugs ?? []).flatMap((slug): Item | [] => {
-    const slot = planSlot(source.id, `${slug}.md`);
+    const slot = planSlot(source.id, planName(slug));
     const tree = probes.treeAt(target.store.locate(slot, folder));
     if (!tree) return [];
     const { path, files, folders, changedAt, problem } = tree;

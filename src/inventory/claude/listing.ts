@@ -5,10 +5,11 @@ import { attempt, isMissing } from '../../model/errors.js';
 import type { FileInfo } from '../../model/files.js';
 import type { Leftover, Store } from '../../model/inventory.js';
 import { isWithin } from '../../model/paths.js';
-import { type Copy, IN_PROJECT, type Item, type Role, shortId } from '../../model/session.js';
+import { type Copy, type Item, type Role, shortId } from '../../model/session.js';
 import { fileAt, LazyItem, realPathOf } from '../../system/trees.js';
 import { ID_LENGTH, idNamedBy, isAgentTranscript, isForeignName, isTranscript, REGISTRY } from './names.js';
 import { EACH_PROJECT, isUnlistedFolder, type Place, PLACES, recognise } from './places.js';
+import { IN_PROJECT } from './slots.js';
 import { sharedFolderAt } from './store.js';
 
 export interface ListedCopy extends Copy {

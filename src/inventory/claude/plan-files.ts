@@ -2,10 +2,11 @@
 import { groupBy } from '../../model/collections.js';
 import type { Leftover } from '../../model/inventory.js';
 import { lastSegment } from '../../model/paths.js';
-import { type Copy, planSlot } from '../../model/session.js';
+import type { Copy } from '../../model/session.js';
 import { LazyItem } from '../../system/trees.js';
 import type { Pair } from '../vault/pairing.js';
 import { addItem } from './listing.js';
+import { planSlot } from './slots.js';
 import type { Reading } from './transcript/reading.js';
 
 /** Gives each plan to the sessions of its profile that record its slug. Returns the leftovers that remain. */

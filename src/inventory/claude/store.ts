@@ -2,8 +2,8 @@ import { memoize } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import type { Store } from '../../model/inventory.js';
 import { folderOf, lastSegment } from '../../model/paths.js';
-import { IN_PROJECT, withoutPlanOwner } from '../../model/session.js';
 import { deviceOf, realPathOf, statusOf } from '../../system/trees.js';
+import { IN_PROJECT, withoutPlanOwner } from './slots.js';
 
 const isLink = (path: string): boolean => attempt(() => statusOf(path))?.isSymbolicLink() === true;
 

@@ -7,8 +7,9 @@ import type { FileInfo } from '../../model/files.js';
 import type { Profile } from '../../model/inventory.js';
 import type { SavedState } from '../../model/saved-state.js';
 import { mainCopy, type Session } from '../../model/session.js';
-import { acceptedLossSlot, type VaultRecord, type Witness } from '../../model/witness.js';
+import type { VaultRecord, Witness } from '../../model/witness.js';
 import { openRegularFile } from '../claude/transcript/lines.js';
+import { acceptedLossSlot } from './slots.js';
 
 const TAIL = 4096;
 

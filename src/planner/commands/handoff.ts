@@ -2,19 +2,20 @@
 import { daysInForce } from '../../actions/builtin-cleanup.js';
 import { type Arrival, copySteps, isWanted } from '../../actions/copies/arrivals.js';
 import { expiresSoon, touchSteps } from '../../actions/copies/fresh-mtimes.js';
-import { MEMORY_SLOT, type MemoryChange, MemoryMerger } from '../../actions/copies/project-memory.js';
+import { type MemoryChange, MemoryMerger } from '../../actions/copies/project-memory.js';
 import { hasStub, ownFiles, plannedStamp, problemIn } from '../../actions/copies/session-files.js';
 import { StayingSessions } from '../../actions/copies/staying-sessions.js';
 import { isThroughLink, itemPathsOf, type Transfer, transferOf } from '../../actions/copies/transfer.js';
 import { presenceGuards } from '../../actions/mark.js';
 import { removalStep } from '../../actions/prune.js';
 import { unmirrorSteps } from '../../actions/safety-copy.js';
+import { MEMORY_SLOT, retiredPathOf, transcriptSlot } from '../../inventory/claude/slots.js';
 import { sumBy } from '../../model/collections.js';
 import { Refusal } from '../../model/errors.js';
 import { type FileInfo, containsAll, isSameInode, treeBytes } from '../../model/files.js';
 import { type Profile, profileNamed } from '../../model/inventory.js';
 import { type Action, type Notice, refOf, type Work } from '../../model/plan.js';
-import { type Item, mainCopy, type Session, transcriptSlot } from '../../model/session.js';
+import { type Item, mainCopy, type Session } from '../../model/session.js';
 import type { Step } from '../../model/step.js';
 import { count } from '../../model/units.js';
 import { obstacleTo } from '../../rules/holds.js';
@@ -129,7 +130,7 @@ function copyAction(transfer: Transfer, replaces: boolean, input: PlanInput): Ac
   const arrivals: Arrival[] =
     displaced && first ? [{ ...first, existing: undefined, fate: 'new' }, ...side] : transfer.arrivals;
   const files = arrivals.filter(isWanted).map(({ file }) => file);
-  const retiredPath = `${target.store.locate(transcriptSlot(source.id), folder)}.bak`;
+  const retiredPath = retiredPathOf(target.store.locate(transcriptSlot(source.id), folder));
   const makeRoom = displaced
     ? [...(existing ? unmirrorSteps(existing, inventory) : []), ...retireSteps(displaced, retiredPath, input)]
     : [];
@@ -191,7 +192,7 @@ function retireAction({ source, target, arrivals }: Transfer, input: PlanInput):
     bytes: sumBy(going, treeBytes),
     effect: 'trashed',
     steps: [
-      ...retireSteps(transcript, `${transcript.path}.bak`, input),
+      ...retireSteps(transcript, retiredPathOf(transcript.path), input),
       ...[...going, ...(source.inVault?.items ?? [])].map((item) => removalStep(item, false)),
     ],
     guards: [

@@ -1,8 +1,9 @@
 import { arrivalsAt, discard } from '../../actions/copies/arrivals.js';
 import { placedIn, plannedStamp } from '../../actions/copies/session-files.js';
+import { IN_PROJECT } from '../../inventory/claude/slots.js';
 import type { Tree } from '../../model/files.js';
 import type { Probes, Store } from '../../model/inventory.js';
-import { type Copy, IN_PROJECT, type Item } from '../../model/session.js';
+import type { Copy, Item } from '../../model/session.js';
 import type { MoveStep, Step } from '../../model/step.js';
 
 /** Moves a tree whole. Where its new place is taken, moves the files that have no namesake there. */

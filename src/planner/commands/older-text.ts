@@ -1,25 +1,20 @@
 // Settling what the vault's alerts leave to the owner: `--older-text` and `--accept-loss`.
 import { trashFile } from '../../actions/copies/arrivals.js';
 import { expiresSoon, touchSteps } from '../../actions/copies/fresh-mtimes.js';
-import {
-  latestOlderTexts,
-  type OlderText,
-  olderTextSlot,
-  olderTextsOf,
-  wasContinued,
-} from '../../actions/copies/older-text.js';
+import { latestOlderTexts, type OlderText, olderTextsOf, wasContinued } from '../../actions/copies/older-text.js';
 import { bySlot } from '../../actions/copies/session-files.js';
 import { presenceGuards } from '../../actions/mark.js';
 import { removalStep } from '../../actions/prune.js';
+import { transcriptSlot } from '../../inventory/claude/slots.js';
+import { acceptedLossSlot, olderTextSlot } from '../../inventory/vault/slots.js';
 import { sumBy } from '../../model/collections.js';
 import { Refusal } from '../../model/errors.js';
 import { type FileInfo, fileTree } from '../../model/files.js';
 import { profileNamed } from '../../model/inventory.js';
 import { type Action, refOf } from '../../model/plan.js';
 import { recordText } from '../../model/records.js';
-import { mainCopy, type Session, shortId, transcriptSlot } from '../../model/session.js';
+import { mainCopy, type Session, shortId } from '../../model/session.js';
 import type { Step } from '../../model/step.js';
-import { acceptedLossSlot } from '../../model/witness.js';
 import type { PlanInput } from '../../rules/world.js';
 
 function actionOn(

@@ -1,6 +1,7 @@
 // `sessionctl relink`
-import { MEMORY_SLOT, MemoryMerger } from '../../actions/copies/project-memory.js';
+import { MemoryMerger } from '../../actions/copies/project-memory.js';
 import { plannedStamp } from '../../actions/copies/session-files.js';
+import { MEMORY_SLOT, transcriptSlot } from '../../inventory/claude/slots.js';
 import { groupBy, unique } from '../../model/collections.js';
 import { Refusal, UserError } from '../../model/errors.js';
 import { treeBytes } from '../../model/files.js';
@@ -8,7 +9,7 @@ import { type Inventory, type Profile, profileNamed, type Store } from '../../mo
 import { folderOf, isWithin } from '../../model/paths.js';
 import { type Action, type Notice, refOf, type Work } from '../../model/plan.js';
 import { recordText } from '../../model/records.js';
-import { bytesOf, type Copy, mainCopy, type Session, shortId, transcriptSlot } from '../../model/session.js';
+import { bytesOf, type Copy, mainCopy, type Session, shortId } from '../../model/session.js';
 import { type Step, subjectOf } from '../../model/step.js';
 import { count } from '../../model/units.js';
 import { obstacleTo } from '../../rules/holds.js';

@@ -3,6 +3,7 @@ import { StayingSessions } from '../../actions/copies/staying-sessions.js';
 import { clockNotices, emptyingOf, isClockInDoubt } from '../../actions/expire-trash.js';
 import { Remover } from '../../actions/prune.js';
 import { planSweeps, type Sweep } from '../../actions/sweep.js';
+import { PROMPT_SLOTS } from '../../inventory/claude/slots.js';
 import { groupBy, unique } from '../../model/collections.js';
 import { containsAll } from '../../model/files.js';
 import type { Inventory, Leftover } from '../../model/inventory.js';
@@ -129,9 +130,7 @@ function whatRemains(
   const isLeft = ({ id, item }: Leftover): boolean => id !== undefined && ids.has(id) && !taken.has(item.path);
   const histories = inventory.profiles.flatMap(({ primary, store, availability }) => {
     const isUsed = availability === 'online' && gone.some(({ profile }) => profile === primary);
-    return isUsed
-      ? ['history.jsonl', 'paste-cache'].flatMap((name) => inventory.probes.treeAt(`${store.root}/${name}`)?.path ?? [])
-      : [];
+    return isUsed ? PROMPT_SLOTS.flatMap((name) => inventory.probes.treeAt(`${store.root}/${name}`)?.path ?? []) : [];
   });
   const messages = [
     ...staying.flatMap(({ id, profile }) =>

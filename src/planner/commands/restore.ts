@@ -5,13 +5,15 @@ import { expiresSoon, touchSteps } from '../../actions/copies/fresh-mtimes.js';
 import { bySlot, lostFiles, placedIn, problemIn } from '../../actions/copies/session-files.js';
 import { presenceGuards } from '../../actions/mark.js';
 import { unarchiveSteps } from '../../actions/safety-copy.js';
+import { IN_PROJECT } from '../../inventory/claude/slots.js';
+import { isVersionSlot, pointerIn } from '../../inventory/vault/slots.js';
 import { sumBy, unique } from '../../model/collections.js';
 import { type FileInfo, containsAll } from '../../model/files.js';
 import { type Inventory, type Probes, profileNamed } from '../../model/inventory.js';
 import { folderOf } from '../../model/paths.js';
 import { type Action, type Notice, refOf, type Work } from '../../model/plan.js';
 import { whyUnplaced } from '../../model/relocation.js';
-import { IN_PROJECT, mainCopy, pointerIn, type Session, shortId } from '../../model/session.js';
+import { mainCopy, type Session, shortId } from '../../model/session.js';
 import { type Guard, type Step, subjectOf, type TrashStep } from '../../model/step.js';
 import { MANIFEST_FILE } from '../../model/trash.js';
 import type { PlanInput } from '../../rules/world.js';
@@ -41,7 +43,7 @@ export function restoreFromVault(session: Session, force: boolean, { inventory, 
   const files =
     session.standing === 'present'
       ? lostFiles(session, probes)
-      : placedIn(items.filter(({ role, slot }) => role !== 'note' && !slot.startsWith('versions/')));
+      : placedIn(items.filter(({ role, slot }) => role !== 'note' && !isVersionSlot(slot)));
   const placed = files.map((it) =>
     it.item.role === 'borrowed' ? { ...it, slot: IN_PROJECT + pointerIn(it.slot) } : it,
   );

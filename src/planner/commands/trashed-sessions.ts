@@ -1,4 +1,5 @@
 // The sessions whose transcripts are in the trash.
+import { transcriptName } from '../../inventory/claude/slots.js';
 import type { FileInfo } from '../../model/files.js';
 import type { Inventory } from '../../model/inventory.js';
 import { lastSegment } from '../../model/paths.js';
@@ -23,7 +24,7 @@ export function trashedSessions(inventory: Inventory): TrashedSession[] {
     if (!session || (action === 'retire' && rule === null)) return [];
     // Of a stub and a safety copy, the larger has the history.
     const [largest] = paths
-      .filter(({ from }) => lastSegment(from) === `${session.id}.jsonl`)
+      .filter(({ from }) => lastSegment(from) === transcriptName(session.id))
       .flatMap(({ from, stored }) => {
         const transcript = inventory.probes.treeAt(`${folder}/${stored}`)?.files[0];
         return transcript ? { transcript, from } : [];

@@ -2,6 +2,7 @@
 import { cleanupTimeOf, daysInForce, daysInForceWith, NEVER_DAYS } from '../../actions/builtin-cleanup.js';
 import { expiresSoon, touchSteps } from '../../actions/copies/fresh-mtimes.js';
 import { unmirrorSteps } from '../../actions/safety-copy.js';
+import { transcriptName } from '../../inventory/claude/slots.js';
 import type { JournalStep, LoggedAction, LoggedRun } from '../../model/audit.js';
 import { groupBy, sumBy } from '../../model/collections.js';
 import { stampOf, treeBytes } from '../../model/files.js';
@@ -127,7 +128,7 @@ function isFiledElsewhere({ action, session, profile, steps }: LoggedAction, inv
   const taken = steps
     .filter(takesAway)
     .map(subjectOf)
-    .find((path) => path.endsWith(`/${session.id}.jsonl`) && profileHolding(path, inventory));
+    .find((path) => path.endsWith(`/${transcriptName(session.id)}`) && profileHolding(path, inventory));
   if (taken === undefined) return false;
   return inventory.sessions
     .filter((it) => it.id === session.id && it.profile === profile && (it.relocations?.length ?? 0) > 0)

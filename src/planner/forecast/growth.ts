@@ -1,10 +1,11 @@
 // The sessions that have yet to be written: the recent past, repeated.
 import { daysInForce } from '../../actions/builtin-cleanup.js';
+import { transcriptName, transcriptSlot } from '../../inventory/claude/slots.js';
 import { groupBy, maxBy, sumBy } from '../../model/collections.js';
 import { type FileInfo, fileTree } from '../../model/files.js';
 import type { Probes, Profile } from '../../model/inventory.js';
 import type { Growth } from '../../model/overview.js';
-import { bytesOf, mainCopy, type Session, sessionKey, transcriptSlot } from '../../model/session.js';
+import { bytesOf, mainCopy, type Session, sessionKey } from '../../model/session.js';
 import { DAY, YEAR } from '../../model/units.js';
 import type { PlanInput } from '../../rules/world.js';
 import { bundle } from './bundles.js';
@@ -80,7 +81,7 @@ export class Pace {
     const { folder, transcript: real } = mainCopy(session);
     const transcript: FileInfo = {
       ...real,
-      path: `/${id}.jsonl`,
+      path: `/${transcriptName(id)}`,
       size: model.bytes,
       mtimeMs: lastActive,
       ino: -1 - this.models.size,

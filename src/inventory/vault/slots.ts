@@ -1,0 +1,45 @@
+// The slots that only the vault has. It touches no disk, so that actions and the planner may import it.
+import type { FileInfo } from '../../model/files.js';
+import { lastSegment } from '../../model/paths.js';
+import type { Role } from '../../model/session.js';
+import { IN_PROJECT, TOOL_RESULTS } from '../claude/slots.js';
+
+/** Says which profile a part of the vault belongs to. */
+export const LABEL_FILE = 'profile.json';
+export const NOTES = 'archived';
+export const ROLE_BY_FOLDER: Partial<Record<string, Role>> = {
+  [NOTES]: 'note',
+  borrowed: 'borrowed',
+  versions: 'retired',
+};
+
+/** The note that says that a session in the vault is archived, not a safety copy. */
+export const archiveNoteSlot = (id: string): string => `${NOTES}/${id}.json`;
+
+/** Where the vault keeps a tool result that a fork points to. */
+export const borrowedSlot = (forkId: string, pointer: string): string =>
+  `borrowed/${forkId}.${pointer.replace(TOOL_RESULTS, '.')}`;
+/** The inverse of `borrowedSlot`. */
+export const pointerIn = (slot: string): string => slot.replace(/^borrowed\/[^.]+\.([^.]+)\./, `$1${TOOL_RESULTS}`);
+
+/** True of the three kinds of slot below. */
+export const isVersionSlot = (slot: string): boolean => slot.startsWith('versions/');
+
+/** Where the vault keeps a file that has diverged from its safety copy. */
+export function versionSlot(id: string, { slot, file }: { slot: string; file: FileInfo }): string {
+  const name = lastSegment(slot).replace(id, '').slice(-80);
+  return `versions/${id}.${(file.plannedFrom ?? file).ino}.${name.replace(/^\./, '') || 'file'}`;
+}
+
+/** Where the vault notes that the owner knows of an overwritten transcript. */
+export const acceptedLossSlot = (id: string, { ino, size }: Pick<FileInfo, 'ino' | 'size'>): string =>
+  `versions/${id}.loss-${ino}-${size}.json`;
+
+/** Where the vault sets aside the `file` that was in `slot`, once its text has been changed in the profile. */
+export const olderTextSlot = (id: string, slot: string, file: FileInfo): string =>
+  `versions/${id}.older-${file.ino}/${slot.slice(IN_PROJECT.length)}`;
+
+const OLDER_TEXT = /^versions\/[^/]+\.older-[^/]+\//;
+export const isOlderTextSlot = (slot: string): boolean => OLDER_TEXT.test(slot);
+/** The inverse of `olderTextSlot`. */
+export const slotOfOlderText = (slot: string): string => slot.replace(OLDER_TEXT, IN_PROJECT);
