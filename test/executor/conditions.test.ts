@@ -114,6 +114,7 @@ for (const kind of ['add', 'bind']) {
       furnish(rig, rules.map(inProject));
       const sessions = rules.map(({ name }) => rig.session({ project: name, age: 12, files: BULK }));
       fs.symlinkSync('/nowhere', `${sessions[0].side}/link`);
+      rig.ledger.enter('link to /nowhere\n', 'side file', sessions[0].id);
       fs.lutimesSync(`${sessions[0].side}/link`, rig.now / 1000, rig.now / 1000 - 86400);
       const before = rig.snapshot('.claude');
       assert.is((await judged(rig, 'apply')).code, 0);

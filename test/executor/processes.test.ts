@@ -167,10 +167,9 @@ test(
 );
 
 function runAsUser(home, line) {
-  // tsx keeps its cache there.
-  home.mkdir(home.env.TMPDIR);
+  const env = { ...home.env, TSX_DISABLE_CACHE: '1' };
   const args = ['--import', 'tsx', 'test/executor/as-user.ts', home.dir, line];
-  return JSON.parse(execFileSync(process.execPath, args, { cwd: ROOT, env: home.env, encoding: 'utf8' }));
+  return JSON.parse(execFileSync(process.execPath, args, { cwd: ROOT, env, encoding: 'utf8' }));
 }
 
 test(

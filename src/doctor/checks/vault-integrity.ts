@@ -63,7 +63,9 @@ export const vaultIntegrity: Check = {
         "The vault's transcript, the last copy, is empty",
         'Something overwrote it in place. Only a backup can bring it back.',
       ),
-      ...overwrittenAlerts(sessions, inventory).map((alert) => observationOf(alert)),
+      ...overwrittenAlerts(sessions, inventory).flatMap((it) =>
+        emptied.includes(it.session) ? [] : observationOf(it),
+      ),
       ...olderTextAlerts(sessions, inventory).map((alert) => observationOf(alert, 'warn')),
       ...lost.map((id): Observation => ({
         message: `The session ${shortId(id)} is gone from the vault, which had its last copy, and sessionctl did not remove it.`,
