@@ -1,5 +1,6 @@
 // The actions for the sessions that rules take out of their profiles.
 import { archiveAction } from '../actions/archive.js';
+import { takeAbandonedPlans } from '../actions/archived-plans.js';
 import { ownFiles } from '../actions/copies/session-files.js';
 import type { StayingSessions } from '../actions/copies/staying-sessions.js';
 import { containmentGuards } from '../actions/copies/transfer.js';
@@ -32,7 +33,7 @@ export function planDepartures(
 
   // By the id of a parent: the actions that take its tool results into a fork's archive, which its removal waits for.
   const borrowers = new Map<string, Action[]>();
-  const actions = holdersLast([...removed.filter(isArchivedFork), ...removed]).map((ruling) => {
+  const departures = holdersLast([...removed.filter(isArchivedFork), ...removed]).map((ruling) => {
     const { session, verdict, winner } = ruling;
     const labels = { rule: winner?.rule.name ?? null, reason: reasonOf(ruling) };
     const permanent = isPermanent(ruling, limits) && !isClockInDoubt(input);
@@ -52,9 +53,10 @@ export function planDepartures(
     action.needs.push(...(verdict === 'archive' ? [] : (borrowers.get(session.id) ?? [])));
     for (const parent of isArchivedFork(ruling) ? lendersOf(session) : [])
       borrowers.set(parent, [...(borrowers.get(parent) ?? []), action]);
-    return action;
+    return { session, action };
   });
-  return { actions, notices: remover.notices, taken: remover.taken };
+  takeAbandonedPlans(departures, staying);
+  return { actions: departures.map(({ action }) => action), notices: remover.notices, taken: remover.taken };
 }
 
 function isArchivedFork({ verdict, session }: Ruling): boolean {

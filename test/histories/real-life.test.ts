@@ -127,6 +127,28 @@ const HISTORIES = {
     ],
     { handoff: 2 },
   ],
+  'a shared plan leaves the profile when its sessions are archived together': [
+    [
+      write({ plan: true }),
+      event('fork', { sharesPlan: true }),
+      wait(1),
+      policy([ARCHIVE], { leave: true }),
+      APPLY,
+      event('undo'),
+    ],
+    { archive: 2, undo: 2 },
+  ],
+  'a shared plan leaves the profile when one session is archived and the other pruned': [
+    [
+      write({ plan: true }),
+      event('fork', { sharesPlan: true }),
+      wait(1),
+      policy([{ ...ARCHIVE, match: { newerThan: '5d' } }, PRUNE], { leave: true }),
+      APPLY,
+      event('undo'),
+    ],
+    { archive: 1, prune: 1, undo: 2 },
+  ],
   'a backup of a fork and its parent is finished in one run': [
     [write({ sideFiles: true }), event('fork'), wait(1), policy([handoff('copy')]), APPLY],
     { handoff: 2 },
