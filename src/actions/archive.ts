@@ -1,19 +1,20 @@
 import { archiveNoteSlot, olderTextSlot, versionSlot } from '../inventory/vault/slots.js';
 import { fileTree } from '../model/files.js';
 import { type Inventory, profileNamed } from '../model/inventory.js';
-import { type Action, refOf } from '../model/plan.js';
+import type { Action } from '../model/plan.js';
 import { recordText } from '../model/records.js';
 import { bytesOf, type Item, mainCopy, type Session } from '../model/session.js';
+import { bySlot, filesOnlyInVault, type Placed, placedIn, plannedStamp } from '../model/session-files.js';
 import type { Step } from '../model/step.js';
 import type { PlanInput } from '../rules/world.js';
 import { type Arrival, arrivalsAt, copySteps, type Destination, discard, isWanted } from './copies/arrivals.js';
+import { followSteps, formerFolders } from './copies/follow-moved-session.js';
 import { isConversation } from './copies/older-text.js';
-import { bySlot, filesOnlyInVault, type Placed, placedIn, plannedStamp } from './copies/session-files.js';
 import type { StayingSessions } from './copies/staying-sessions.js';
-import { followSteps, formerFolders } from './follow-move.js';
+import { actionOn, type Labels } from './new-action.js';
 import { unchangedGuards } from './prune.js';
 
-/** The session as rules see it once it is archived. Its files keep their paths, which hold until then. */
+/** The session as rules see it once it is archived. Its files keep today's paths, since nothing has moved yet. */
 export function asArchived(session: Session, { probes }: Inventory): Session {
   if (session.standing !== 'present') return { ...session, standing: 'archived' };
   const copy = mainCopy(session);
@@ -33,7 +34,7 @@ export function asArchived(session: Session, { probes }: Inventory): Session {
 /** Moves what the vault lacks into it, and drops from the profile what it has. */
 export function archiveAction(
   session: Session,
-  labels: Pick<Action, 'rule' | 'reason'>,
+  labels: Labels,
   staying: StayingSessions,
   { inventory, now }: PlanInput,
 ): Action {
@@ -52,7 +53,7 @@ export function archiveAction(
     const arrival = { ...found, to: vault.locate(found.slot, folder) };
     const { file, existing, fate, to } = arrival;
     if (stays) return copySteps([arrival], probes, true);
-    if (fate === 'held') return [discard(file, existing?.path === to ? existing : undefined, probes)];
+    if (fate === 'contained') return [discard(file, existing?.path === to ? existing : undefined, probes)];
     const stamp = plannedStamp({ files: [file] });
     if (isWanted(arrival)) {
       return [
@@ -60,7 +61,7 @@ export function archiveAction(
         { op: 'move', from: file.path, to: arrival.to, stamp },
       ];
     }
-    // A restore brings back the file in the slot, so that must be the one that was in use.
+    // The two have diverged. A restore reads the slot, so the profile's file takes it and the vault's becomes a version.
     const older = existing && asOlder({ ...arrival, file: existing });
     if (older?.fate === 'new')
       return [...fileSteps(older, false), { op: 'move', from: file.path, to: arrival.to, stamp }];
@@ -83,11 +84,9 @@ export function archiveAction(
   const borrowed = arrivalsAt(destination, placedIn(probes.borrowedItems(session, true)), probes);
   const note = vault.locate(archiveNoteSlot(session.id), folder);
   const text = recordText({ archivedAt: new Date(now).toISOString(), rule: labels.rule });
-  return {
+  return actionOn(session, {
     type: 'archive',
     ...labels,
-    session: refOf(session),
-    profile: session.profile,
     bytes: bytesOf(session),
     effect: 'moved',
     steps: [
@@ -97,7 +96,6 @@ export function archiveAction(
       ...followSteps(session, vault, moves, probes),
     ],
     guards: unchangedGuards(session, inventory),
-    needs: [],
     vacate: [...items.flatMap((item) => (staying.share(item, session) ? [] : item.folders)), ...formerFolders(session)],
-  };
+  });
 }

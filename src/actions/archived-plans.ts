@@ -3,19 +3,19 @@ import { isPlanSlot } from '../inventory/claude/slots.js';
 import { groupBy } from '../model/collections.js';
 import type { Action } from '../model/plan.js';
 import type { Session } from '../model/session.js';
+import { plannedStamp } from '../model/session-files.js';
 import { subjectOf, takesAway } from '../model/step.js';
-import { plannedStamp } from './copies/session-files.js';
 import type { StayingSessions } from './copies/staying-sessions.js';
 import { removalStep } from './prune.js';
 
-export interface Departure {
+export interface Leaving {
   session: Session;
   action: Action;
 }
 
 /** Changes the last action of each such plan, which then waits for the others. */
-export function takeAbandonedPlans(departures: readonly Departure[], staying: StayingSessions): void {
-  const claims = departures.flatMap(({ session, action }) =>
+export function takeAbandonedPlans(leaving: readonly Leaving[], staying: StayingSessions): void {
+  const claims = leaving.flatMap(({ session, action }) =>
     (session.inProfile?.items ?? []).filter(({ slot }) => isPlanSlot(slot)).map((item) => ({ session, action, item })),
   );
   for (const [path, sharers] of groupBy(claims, ({ item }) => item.path)) {

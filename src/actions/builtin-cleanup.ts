@@ -1,8 +1,18 @@
-// When Claude Code's own cleanup takes a session. Plans, explanations, undo and the projection all ask here.
-import { type CleanupSetting, type Inventory, type PeriodOverride, primaryOf } from '../model/inventory.js';
+// When Claude Code's own cleanup takes a session. No other file works that out.
+import { unique } from '../model/collections.js';
+import type { FileInfo } from '../model/files.js';
+import {
+  type CleanupSetting,
+  type Inventory,
+  type PeriodOverride,
+  primaryOf,
+  type Profile,
+} from '../model/inventory.js';
 import type { CleanupOutlook } from '../model/plan.js';
+import type { Policy } from '../model/policy.js';
 import type { Session } from '../model/session.js';
-import { DAY } from '../model/units.js';
+import type { Step } from '../model/step.js';
+import { DAY, WEEK } from '../model/units.js';
 
 /** A hundred years. The client takes 0 for an error, not for "never". */
 export const NEVER_DAYS = 36500;
@@ -10,7 +20,7 @@ export const NEVER_DAYS = 36500;
 /** The period of the built-in cleanup in days, for each profile in which it runs. */
 export type Periods = ReadonlyMap<string, number>;
 
-/** The file that decides when the profile's own says `ownDays`. A longer period in one project binds no other. */
+/** The settings that beat a profile's `ownDays`: managed ones always, a project's only with a shorter period. */
 export function overrideOf({ override }: CleanupSetting, ownDays: number | undefined): PeriodOverride | undefined {
   return override && (override.managed || override.days < (ownDays ?? Infinity)) ? override : undefined;
 }
@@ -25,9 +35,30 @@ export function daysInForceWith(cleanup: CleanupSetting, ownDays: number | undef
   return overrideOf(cleanup, ownDays)?.days ?? ownDays;
 }
 
-/** From when a cleanup with that period takes the session. Infinity is never. */
+/** From when a cleanup with that period takes a file with that mtime. Infinity is never. */
+export function cleanupTime(mtimeMs: number, days: number | undefined): number {
+  return days !== undefined && days < NEVER_DAYS ? mtimeMs + days * DAY : Infinity;
+}
+
+/** The cleanup judges a session by its transcript. */
 export function cleanupTimeOf({ inProfile }: Session, days: number | undefined): number {
-  return inProfile && days !== undefined && days < NEVER_DAYS ? inProfile.transcript.mtimeMs + days * DAY : Infinity;
+  return cleanupTime(inProfile?.transcript.mtimeMs ?? Infinity, days);
+}
+
+/** Whether the cleanup would take one of the files within a week. */
+export function expiresSoon(files: readonly FileInfo[], days: number | undefined, now: number): boolean {
+  return files.some(({ mtimeMs }) => cleanupTime(mtimeMs, days) < now + WEEK);
+}
+
+/** Fresh mtimes put the cleanup off by a whole period. */
+export function touchSteps(paths: Iterable<string>): Step[] {
+  return unique(paths).map((path) => ({ op: 'touch', path }));
+}
+
+/** The period that a backup profile has once this run has done what it can about it. */
+export function cleanupDaysOfBackup({ cleanup }: Profile, policy: Policy): number | undefined {
+  const isTakenOver = policy.builtinCleanup === 'take-over' && cleanup.obstacle === undefined;
+  return daysInForceWith(cleanup, isTakenOver ? undefined : cleanup.days);
 }
 
 /** The period once the plan has run. */
@@ -45,12 +76,12 @@ export function decidingOutlook(
   return sharers.sort((a, b) => (daysLeftBy(a) ?? NEVER_DAYS) - (daysLeftBy(b) ?? NEVER_DAYS))[0];
 }
 
-/** As a plan leaves them. */
+/** The periods once the plan has run. */
 export function periodsLeft(outlooks: readonly CleanupOutlook[], inventory: Inventory): Periods {
   return shortestByStore(outlooks.map((outlook) => [primaryOf(inventory, outlook.profile), daysLeftBy(outlook)]));
 }
 
-/** As they would be had sessionctl never taken over. */
+/** The periods as they would be had sessionctl never taken over. */
 export function periodsAlone({ profiles }: Inventory): Periods {
   return shortestByStore(
     profiles.map(({ primary, cleanup }) => {

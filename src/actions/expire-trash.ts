@@ -3,6 +3,7 @@ import type { Action, Notice } from '../model/plan.js';
 import { expiryOf, stayOf, type TrashEntry } from '../model/trash.js';
 import { formatDuration } from '../model/units.js';
 import type { PlanInput } from '../rules/world.js';
+import { newAction } from './new-action.js';
 
 /** After the clock has leapt a year or more, nothing goes for good until the trash's time has really passed. */
 export function isClockInDoubt({ inventory: { clockJumpedAt }, policy, now }: PlanInput): boolean {
@@ -24,16 +25,13 @@ export function planExpiry(input: PlanInput): Action[] {
 }
 
 export function emptyingOf(entry: TrashEntry, reason: string): Action {
-  return {
+  return newAction({
     type: 'expire',
-    rule: null,
     reason,
     session: entry.session ?? undefined,
     bytes: entry.bytes,
     effect: 'freed',
     steps: [{ op: 'erase', path: entry.folder }],
-    guards: [],
-    needs: [],
     vacate: [folderOf(entry.folder)],
-  };
+  });
 }

@@ -1,85 +1,93 @@
-// The copying half of a handoff rule.
+// Copying a session into another profile, for a rule and for the typed command.
+import { retiredPathOf, transcriptSlot } from '../inventory/claude/slots.js';
 import { sumBy } from '../model/collections.js';
-import { containsAll } from '../model/files.js';
-import { primaryOf } from '../model/inventory.js';
-import { type Action, type NoticeKind, refOf } from '../model/plan.js';
-import type { HandoffRule } from '../model/policy.js';
-import { mainCopy, type Session } from '../model/session.js';
-import { reasonFor } from '../rules/judge.js';
-import type { Selection } from '../rules/selection.js';
-import type { World } from '../rules/world.js';
-import { copySteps, isWanted } from './copies/arrivals.js';
-import { expiresSoon, touchSteps } from './copies/fresh-mtimes.js';
-import { hasStub, containsEverything, containsOwnFiles, ownFiles, problemIn } from './copies/session-files.js';
-import { earlierCopy, isThroughLink, itemPathsOf, lacksName, projectedCopy, transferOf } from './copies/transfer.js';
-import { cleanupDaysOfBackup } from './takeover.js';
+import { type FileInfo, isSameInode, treeBytes } from '../model/files.js';
+import type { Action } from '../model/plan.js';
+import { type Item, mainCopy } from '../model/session.js';
+import { plannedStamp } from '../model/session-files.js';
+import type { Step } from '../model/step.js';
+import type { PlanInput } from '../rules/world.js';
+import { expiresSoon, touchSteps } from './builtin-cleanup.js';
+import { type Arrival, copySteps, isWanted } from './copies/arrivals.js';
+import { StayingSessions } from './copies/staying-sessions.js';
+import { itemPathsOf, type Transfer } from './copies/transfer.js';
+import { actionOn, idleGuard, type Labels } from './new-action.js';
+import { removalStep } from './prune.js';
+import { unmirrorSteps } from './safety-copy.js';
 
-export interface Setback {
-  kind: Extract<NoticeKind, 'waiting' | 'diverged' | 'same-store' | 'not-copied'>;
-  /** Why the copy cannot be made, in words that fit any number of sessions. */
-  cause: string;
+export interface CopyOptions {
+  /** The target's period. A rule counts on the takeover in its own run; the command cannot. */
+  cleanupDays: number | undefined;
+  /** Whether the files that the target already has are kept from the cleanup too. A rule would do that on every run. */
+  refreshesAll?: boolean;
+  /** Retire a transcript in the target that has work of its own. No rule does. */
+  replaces?: boolean;
 }
 
-export type Delivery = { holder: Session } | { setback: Setback } | { action: Action; result: Session };
-
-/** `copies` are the session's copies as the plan so far leaves them. */
-export function deliver(selection: Selection<HandoffRule>, copies: readonly Session[], world: World): Delivery {
-  const { rule, session } = selection;
-  const { inventory, now } = world;
-  const { probes } = inventory;
-  const target = inventory.profiles.find(({ name }) => name === primaryOf(inventory, rule.to));
-  const setback = (kind: Setback['kind'], cause: string): Delivery => ({ setback: { kind, cause } });
-  if (target?.availability !== 'online') return setback('waiting', `${rule.to} is offline`);
-  if (target.name === session.profile)
-    return setback('same-store', `${rule.to} and ${session.profile} share one projects folder`);
-  if (session.standing === 'waiting') return setback('waiting', `${session.profile} cannot be seen`);
-  if (session.unreadable !== undefined || problemIn(session) !== undefined)
-    return setback('not-copied', 'not all files can be read');
-
-  const existing = earlierCopy(session, target, copies);
-  const isThere = existing?.standing === 'present' || existing?.standing === 'archived';
-  const holder = isThere && containsEverything(existing, session, probes) ? existing : undefined;
-  if (holder && !(holder.standing === 'present' && lacksName(holder, session))) return { holder };
-  const transfer = transferOf(session, ownFiles(session, probes), target, copies, inventory);
-  const { arrivals } = transfer;
-  if (holder && arrivals[0]?.fate === 'held') {
-    const cause = `the copy in ${rule.to} is further along but lacks the name; use /rename there`;
-    return rule.mode === 'move' ? setback('diverged', cause) : { holder };
-  }
-  if (isThroughLink(transfer)) return setback('not-copied', `the folder in ${rule.to} is a symbolic link`);
-  const wanted = arrivals.filter(isWanted);
-  if (hasStub(session) && (wanted.length === 0 || (isThere && containsOwnFiles(existing, session, probes))))
-    return setback('not-copied', 'its work is split between the vault and a stub');
-  if (wanted.length === 0 || arrivals[0]?.fate === 'diverged')
-    return setback('diverged', `the copy in ${rule.to} has work of its own`);
-  // A copy that holds less than the target's safety copy would only be a stub beside it.
-  if (
-    existing &&
-    existing.standing !== 'present' &&
-    !containsAll(probes.compare(mainCopy(session).transcript, mainCopy(existing).transcript))
-  ) {
-    return setback('diverged', `the vault holds more of the copy in ${rule.to}, which has vanished`);
-  }
-  if (!target.writable) return setback('not-copied', `${rule.to} is read-only`);
-  if (existing?.running && arrivals[0]?.fate === 'newer')
-    return setback('waiting', 'a running client has the session open');
-
-  const files = wanted.map(({ file }) => file);
-  const needsTouch = expiresSoon(files, cleanupDaysOfBackup(target, world.policy), now);
-  const action: Action = {
+export function copyAction(transfer: Transfer, labels: Labels, options: CopyOptions, input: PlanInput): Action {
+  const { source, target, existing, folder } = transfer;
+  const { inventory, now } = input;
+  const [first, ...side] = transfer.arrivals;
+  const displaced = options.replaces ? first?.existing : undefined;
+  const arrivals: Arrival[] =
+    displaced && first ? [{ ...first, existing: undefined, fate: 'new' }, ...side] : transfer.arrivals;
+  const files = arrivals.filter(isWanted).map(({ file }) => file);
+  const kept = options.refreshesAll ? arrivals.flatMap((it) => (isWanted(it) ? [] : (it.existing ?? []))) : [];
+  const retiredPath = retiredPathOf(target.store.locate(transcriptSlot(source.id), folder));
+  return actionOn(source, {
     type: 'handoff',
-    rule: rule.name,
-    reason: reasonFor(selection, world),
-    session: refOf(session),
-    profile: session.profile,
+    ...labels,
     to: target.name,
     bytes: sumBy(files, (file) => file.size),
     effect: 'copied',
-    steps: [...copySteps(arrivals, probes, false), ...(needsTouch ? touchSteps(itemPathsOf(transfer)) : [])],
-    guards: arrivals[0]?.fate === 'newer' ? [{ check: 'idle', ids: [session.id] }] : [],
-    needs: [],
+    steps: [
+      ...(displaced && existing ? unmirrorSteps(existing, inventory) : []),
+      ...(displaced ? retireSteps(displaced, retiredPath, input) : []),
+      ...copySteps(arrivals, inventory.probes, false),
+      ...(expiresSoon([...files, ...kept], options.cleanupDays, now) ? touchSteps(itemPathsOf(transfer)) : []),
+    ],
+    guards: displaced || first?.fate === 'newer' ? [idleGuard(source.id)] : [],
+  });
+}
+
+/** An earlier retired transcript may be the only copy of something, so it goes to the trash. */
+function retireSteps(transcript: FileInfo, retiredPath: string, { inventory }: PlanInput): Step[] {
+  const earlier = inventory.probes.treeAt(retiredPath);
+  const move: Step = {
+    op: 'move',
+    from: transcript.path,
+    to: retiredPath,
+    stamp: plannedStamp({ files: [transcript] }),
   };
-  // A new copy is judged without the hold of its fresh mtime, or one that a rule removes would be made again and again.
-  const touchedAt = needsTouch && existing?.inProfile ? now : undefined;
-  return { action, result: projectedCopy(transfer, inventory, touchedAt) };
+  return earlier ? [removalStep(earlier, false), move] : [move];
+}
+
+/** Ends a typed move: the transcript stays under its retired name. A rule's move trashes it instead, with `Remover`. */
+export function retireAction({ source, target, arrivals }: Transfer, labels: Labels, input: PlanInput): Action {
+  const { inventory } = input;
+  const { transcript, items } = mainCopy(source);
+  const staying = new StayingSessions(inventory.sessions.filter((session) => session !== source));
+  // Through a linked folder both profiles see one file, so taking it from the source would take it from the target.
+  const lacksOwnCopy = ({ fate, file, existing }: Arrival): boolean =>
+    fate === 'diverged' || (existing !== undefined && isSameInode(file, existing));
+  const uncopied = new Set(arrivals.slice(1).flatMap((arrival) => (lacksOwnCopy(arrival) ? arrival.item.slot : [])));
+  const stays = (item: Item): boolean =>
+    uncopied.has(item.slot) || staying.share(item, source) || item.files.some((file) => staying.borrows(file));
+  const going = items.filter((item) => (item.role === 'side' || item.role === 'keyed') && !stays(item));
+  const verified = arrivals.filter(({ item }) => !uncopied.has(item.slot));
+  return actionOn(source, {
+    type: 'retire',
+    ...labels,
+    to: target.name,
+    bytes: sumBy(going, treeBytes),
+    effect: 'trashed',
+    steps: [
+      ...retireSteps(transcript, retiredPathOf(transcript.path), input),
+      ...[...going, ...(source.inVault?.items ?? [])].map((item) => removalStep(item, false)),
+    ],
+    guards: [
+      idleGuard(source.id),
+      ...verified.map(({ to, file }) => ({ check: 'holds' as const, holder: to, of: file.path })),
+    ],
+  });
 }

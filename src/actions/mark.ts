@@ -4,16 +4,10 @@ import { folderOf } from '../model/paths.js';
 import type { Action } from '../model/plan.js';
 import { recordText } from '../model/records.js';
 import type { Guard, Step } from '../model/step.js';
+import { newAction } from './new-action.js';
 
-function markAction(
-  profile: string | undefined,
-  reason: string,
-  steps: Step[],
-  guards: Guard[] = [],
-): Action | undefined {
-  return steps.length === 0
-    ? undefined
-    : { type: 'mark', rule: null, reason, profile, bytes: 0, effect: 'none', steps, guards, needs: [] };
+function markAction(profile: string | undefined, reason: string, steps: Step[], guards: Guard[]): Action | undefined {
+  return steps.length === 0 ? undefined : newAction({ type: 'mark', reason, profile, steps, guards });
 }
 
 function markerSteps(marker: Marker, backup: boolean, { probes }: Inventory): Step[] {

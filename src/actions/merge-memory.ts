@@ -1,15 +1,38 @@
 import { MEMORY_SLOT } from '../inventory/claude/slots.js';
 import { type Inventory, primaryOf, profileNamed } from '../model/inventory.js';
 import type { Action } from '../model/plan.js';
-import type { Ruling } from '../planner/simulation.js';
+import type { Session } from '../model/session.js';
 import { handoffsOf } from '../rules/judge.js';
+import type { Ruling } from '../rules/ruling.js';
 import type { PlanInput } from '../rules/world.js';
-import { MemoryMerger } from './copies/project-memory.js';
+import { type MemoryChange, MemoryMerger } from './copies/project-memory.js';
+import { type Labels, newAction } from './new-action.js';
 
-interface Route extends Pick<Action, 'rule' | 'reason' | 'to'> {
+interface Route extends Labels {
   profile: string;
+  to: string;
+  /** The two memory folders. */
   source: string;
   target: string;
+}
+
+export function memoryRouteOf(session: Session, to: string, inventory: Inventory): Route {
+  const { profile, project } = session;
+  const folder = inventory.probes.memoryFolderOf(session);
+  const folderIn = (name: string): string => profileNamed(inventory, name).store.locate(MEMORY_SLOT, folder);
+  const reason = `the memory of ${project ?? folder}`;
+  return { rule: null, reason, profile, to, source: folderIn(profile), target: folderIn(to) };
+}
+
+/** There is no action when the target lacks nothing. */
+export function mergeMemory(
+  { source, target, ...labels }: Route,
+  merger: MemoryMerger,
+  mode: 'merge' | 'replace',
+): { action?: Action; changes: MemoryChange[] } {
+  const { steps, bytes, changes } = merger.merge(source, target, labels.profile, mode === 'replace');
+  if (steps.length === 0) return { changes };
+  return { action: newAction({ type: 'memory', ...labels, bytes, effect: 'copied', steps }), changes };
 }
 
 /** For handoff rules with `memory: true`: a merge for each project whose sessions reached the target. */
@@ -17,18 +40,17 @@ export function planMemoryMerges(rulings: readonly Ruling[], { inventory }: Plan
   const merger = new MemoryMerger(inventory.probes);
   const routes = routesOf(rulings, inventory, only);
   const merges: Action[] = [];
-  /** By the folder that they write to. Each builds on the ones before it. */
+  /** The merges so far, by target folder. Each needs the earlier ones. */
   const writers = new Map<string, Action[]>();
-  // What one rule brings to a profile, another may take further. No chain is longer than there are profiles.
+  // One rule may merge A into B, and another B into C. No such chain is longer than there are profiles.
   for (let pass = 0, due = routes; pass <= inventory.profiles.length; pass++) {
-    for (const { source, target, ...labels } of due) {
-      const { steps, bytes } = merger.merge(source, target, labels.profile);
-      if (steps.length === 0) continue;
-      const earlier = writers.get(target) ?? [];
-      const needs = [...earlier, ...(writers.get(source) ?? [])];
-      const action: Action = { type: 'memory', ...labels, bytes, effect: 'copied', steps, guards: [], needs };
+    for (const route of due) {
+      const { action } = mergeMemory(route, merger, 'merge');
+      if (!action) continue;
+      const earlier = writers.get(route.target) ?? [];
+      action.needs.push(...earlier, ...(writers.get(route.source) ?? []));
       merges.push(action);
-      writers.set(target, [...earlier, action]);
+      writers.set(route.target, [...earlier, action]);
     }
     due = routes.filter(({ source }) => writers.has(source));
   }
@@ -41,14 +63,9 @@ function routesOf(rulings: readonly Ruling[], inventory: Inventory, only: string
     for (const { rule, session } of handoffsOf(ruling)) {
       if (!rule.memory || (only ?? rule.name) !== rule.name || ruling.setbacks.some((it) => it.rule === rule.name))
         continue;
-      const { profile, project } = session;
-      const to = primaryOf(inventory, rule.to);
-      const folder = inventory.probes.memoryFolderOf(session);
-      const source = profileNamed(inventory, profile).store.locate(MEMORY_SLOT, folder);
-      const target = profileNamed(inventory, to).store.locate(MEMORY_SLOT, folder);
-      const key = `${source}\0${target}`;
-      const reason = `the memory of ${project ?? folder}`;
-      if (!routes.has(key)) routes.set(key, { rule: rule.name, reason, profile, to, source, target });
+      const route = memoryRouteOf(session, primaryOf(inventory, rule.to), inventory);
+      const key = `${route.source}\0${route.target}`;
+      if (!routes.has(key)) routes.set(key, { ...route, rule: rule.name });
     }
   }
   return [...routes.values()];

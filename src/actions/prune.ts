@@ -2,18 +2,26 @@
 import { groupBy, sumBy, unique, uniqueBy } from '../model/collections.js';
 import { fileTree, type Tree, treeBytes } from '../model/files.js';
 import type { Inventory, Leftover } from '../model/inventory.js';
-import { type Action, type Notice, refOf } from '../model/plan.js';
+import type { Action, Notice } from '../model/plan.js';
 import { type Item, mainCopy, type Session, shortId } from '../model/session.js';
+import { plannedStamp } from '../model/session-files.js';
 import type { Guard, Step } from '../model/step.js';
 import { count } from '../model/units.js';
-import { isPartlyHidden } from '../rules/world.js';
-import { plannedStamp } from './copies/session-files.js';
+import { isPartlyHidden, type PlanInput } from '../rules/world.js';
 import { listsItem, StayingSessions } from './copies/staying-sessions.js';
 import { leftoversOf } from './copies/transfer.js';
+import { isClockInDoubt } from './expire-trash.js';
+import { actionOn, idleGuard } from './new-action.js';
 
 export interface Removal extends Pick<Action, 'type' | 'rule' | 'reason' | 'to'> {
   session: Session;
+  /** As `isForGood` answers. */
   permanent: boolean;
+}
+
+/** A wrong clock makes everything look old, so while it is in doubt only what a person `picked` skips the trash. */
+export function isForGood(asked: boolean, input: PlanInput, picked = false): boolean {
+  return asked && (picked || !isClockInDoubt(input));
 }
 
 export function removalStep(tree: Tree, permanent: boolean): Step {
@@ -24,7 +32,7 @@ export function removalStep(tree: Tree, permanent: boolean): Step {
 export function unchangedGuards(session: Session, { probes }: Inventory): Guard[] {
   const { transcript } = mainCopy(session);
   const digest = transcript.plannedFrom ? undefined : probes.factsDigest(transcript);
-  const idle: Guard = { check: 'idle', ids: [session.id] };
+  const idle = idleGuard(session.id);
   return digest === undefined ? [idle] : [idle, { check: 'facts', path: transcript.path, digest }];
 }
 
@@ -35,7 +43,7 @@ export class Remover {
   private readonly done = new Map<Session, Action>();
   private readonly goingById: Map<string, Session[]>;
   private readonly going: StayingSessions;
-  /** By slug: those in a profile where no session records it. */
+  /** By slug: the plans in a profile where no session records that slug. */
   private readonly strayPlans: Map<string | undefined, Leftover[]>;
 
   constructor(
@@ -48,8 +56,8 @@ export class Remover {
     this.strayPlans = groupBy(inventory.leftovers, ({ slug }) => slug);
   }
 
-  /** What several sessions have in common goes with the last of them, and only if the others went. */
-  remove({ session, permanent, type, rule, reason, to }: Removal): Action {
+  /** A file that several sessions share is removed with the last of them, by an action that needs the others' actions. */
+  remove({ session, permanent, ...labels }: Removal): Action {
     const namesakes = this.goingById.get(session.id) ?? [];
     const planners = session.slugs?.flatMap((slug) => this.going.planning(slug)) ?? [];
     const others = unique([...namesakes, ...planners]).filter((other) => other !== session);
@@ -67,21 +75,16 @@ export class Remover {
     for (const { path } of items) this.taken.add(path);
     this.reportBorrowed(session, inProfile);
 
-    const action: Action = {
-      type,
-      rule,
-      reason,
-      to,
-      session: refOf(session),
-      profile: session.profile,
-      // A safety copy is the same bytes again.
+    const action = actionOn(session, {
+      ...labels,
+      // A safety copy is not counted: it has the same bytes as its original.
       bytes: sumBy(treesOf(session.standing === 'present' ? [...inProfile, ...leftovers] : items), treeBytes),
       effect: permanent ? 'freed' : 'trashed',
       steps: treesOf(items).map((tree) => removalStep(tree, permanent)),
       guards: unchangedGuards(session, this.inventory),
       needs: sharers.flatMap((other) => this.done.get(other) ?? []),
       vacate: items.flatMap((item) => (this.isLending(item) ? item.folders : [])),
-    };
+    });
     this.done.set(session, action);
     return action;
   }
@@ -97,7 +100,7 @@ export class Remover {
       .flatMap((slug) => this.unclaimed(this.strayPlans.get(slug) ?? [], this.going.planning(slug)));
   }
 
-  /** A copy that this plan makes adopts what lies in its profile, and profiles that share a folder list it twice. */
+  /** Skips a leftover that a planned copy has adopted, and the repeats from profiles that share a folder. */
   private unclaimed(leftovers: readonly Leftover[], copies: readonly Session[]): Item[] {
     if (isPartlyHidden(this.inventory)) return [];
     const items = leftovers.map(({ item }) => item);
@@ -106,7 +109,7 @@ export class Remover {
     );
   }
 
-  /** The vault has a retained fork's files under the fork's own name. */
+  /** Whether a staying fork points into the item. Never in the vault, where a fork has its own copy of such files. */
   private isLending(item: Item): boolean {
     return (
       !item.path.startsWith(`${this.inventory.vault.root}/`) && item.files.some((file) => this.staying.borrows(file))

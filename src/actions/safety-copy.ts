@@ -2,27 +2,22 @@
 import { IN_PROJECT, isTranscriptPath } from '../inventory/claude/slots.js';
 import { isVersionSlot, olderTextSlot, versionSlot } from '../inventory/vault/slots.js';
 import { sumBy, unique } from '../model/collections.js';
-import { type FileInfo, containsAll, isSameInode } from '../model/files.js';
+import { containsAll, type FileInfo, isSameInode } from '../model/files.js';
 import { type Inventory, type Probes, profileNamed, type Store } from '../model/inventory.js';
 import { folderOf } from '../model/paths.js';
-import { type Action, refOf } from '../model/plan.js';
+import type { Action } from '../model/plan.js';
 import { type Copy, type Item, mainCopy, type Session } from '../model/session.js';
+import { bySlot, linesUpBy, lostFiles, placedIn } from '../model/session-files.js';
 import type { Step } from '../model/step.js';
-import type { Outcome } from '../planner/simulation.js';
-import type { Judgement } from '../rules/judge.js';
+import type { Outcome, Ruling } from '../rules/ruling.js';
 import type { Selection } from '../rules/selection.js';
 import type { PlanInput } from '../rules/world.js';
 import { type Arrival, arrivalsAt, copySteps, type Destination, discard, isWanted } from './copies/arrivals.js';
+import { followSteps, formerFolders, isLeftBehind } from './copies/follow-moved-session.js';
 import { isConversation, olderTextsOf } from './copies/older-text.js';
-import { bySlot, linesUpBy, lostFiles, placedIn } from './copies/session-files.js';
-import { followSteps, formerFolders, isLeftBehind } from './follow-move.js';
+import { actionOn, type Labels } from './new-action.js';
 
-export interface Protection {
-  rule: string | null;
-  reason: string;
-}
-
-const MOVED: Protection = { rule: null, reason: 'the session was moved to another project folder' };
+const MOVED: Labels = { rule: null, reason: 'the session was moved to another project folder' };
 
 export interface VaultUpkeep {
   protects: Action[];
@@ -50,10 +45,7 @@ export function planVault({ remaining, writers }: Outcome, input: PlanInput, onl
   return upkeep;
 }
 
-export function protectionOf(
-  { session, selections }: Judgement,
-  { inventory, backups }: PlanInput,
-): Protection | undefined {
+export function protectionOf({ session, selections }: Ruling, { inventory, backups }: PlanInput): Labels | undefined {
   const retaining = selections.find(({ rule }) => rule.action === 'retain');
   if (retaining) return { rule: retaining.rule.name, reason: 'a retain rule matches it' };
   if (!backups.has(session.profile)) return undefined;
@@ -62,7 +54,7 @@ export function protectionOf(
   return store.device === vault.device ? { rule: null, reason: 'it is in a backup profile' } : undefined;
 }
 
-export function protectAction(session: Session, protection: Protection, inventory: Inventory): Action | undefined {
+export function protectAction(session: Session, protection: Labels, inventory: Inventory): Action | undefined {
   const { probes } = inventory;
   const { inProfile } = session;
   if (inProfile?.transcript.kind !== 'file' || session.unreadable !== undefined) return undefined;
@@ -85,8 +77,8 @@ function followAction(session: Session, inventory: Inventory): Action | undefine
   return steps.length > 0 ? upkeepOf(session, MOVED, steps) : undefined;
 }
 
-/** For a safety copy in the folder that its session was moved from, where the vault has one in the new folder too. */
-function surplusAction({ session, world }: Judgement, { probes }: Inventory): Action | undefined {
+/** Drops the safety copy in a moved session's old project folder, once the vault has one in the new folder. */
+function surplusAction({ session, world }: Ruling, { probes }: Inventory): Action | undefined {
   const { id, profile, standing, inProfile, inVault } = session;
   if (standing !== 'vanished' || inProfile || !inVault) return undefined;
   const successor = world.copiesOf(id).find((it) => it.profile === profile && it.standing === 'present' && it.inVault);
@@ -99,19 +91,14 @@ function surplusAction({ session, world }: Judgement, { probes }: Inventory): Ac
   return { ...upkeepOf(session, MOVED, steps), type: 'release', effect: 'none', vacate };
 }
 
-function upkeepOf(session: Session, labels: Protection, steps: Step[]): Action {
-  return {
+function upkeepOf(session: Session, labels: Labels, steps: Step[]): Action {
+  return actionOn(session, {
     type: 'protect',
     ...labels,
-    session: refOf(session),
-    profile: session.profile,
-    bytes: 0,
     effect: 'linked',
     steps,
-    guards: [],
-    needs: [],
     ...(isLeftBehind(session) && { vacate: formerFolders(session) }),
-  };
+  });
 }
 
 interface Update {
@@ -133,13 +120,13 @@ function missingFromVault(session: Session, { folder, items }: Copy, vault: Stor
     const { slot, item, file, existing, fate } = arrival;
     // A damaged transcript goes to the trash, or a restore would bring it back in place of the whole one.
     if (inVault?.isDamaged && item.role === 'transcript') return { ...arrival, fate: 'newer' };
-    if (existing && fate === 'held' && isStale(existing, file, item.role, session, probes))
+    if (existing && fate === 'contained' && isStale(existing, file, item.role, session, probes))
       return { ...arrival, fate: 'newer' };
     if (!existing || fate !== 'diverged' || standing !== 'present' || !isConversation(arrival, probes)) return arrival;
     settingAside.push({ op: 'move', from: existing.path, to: vault.locate(olderTextSlot(id, slot, existing), folder) });
     return { ...arrival, existing: undefined, fate: 'new' };
   });
-  // Any other safety copy is replaced only by a file that holds all of it. One that does not is kept beside it.
+  // Any other safety copy is replaced only by a file that contains it. A file that does not is kept as a version.
   const parted = direct.filter(({ fate }) => fate === 'diverged').map((it) => ({ ...it, slot: versionSlot(id, it) }));
   const versions = arrivalsAt(destination, parted, probes).map((it) =>
     it.fate === 'diverged' ? { ...it, fate: 'newer' as const } : it,
@@ -148,7 +135,7 @@ function missingFromVault(session: Session, { folder, items }: Copy, vault: Stor
   return { arrivals: arrivals.map((it) => ({ ...it, to: vault.locate(it.slot, folder) })), settingAside };
 }
 
-/** A safety copy with all its original's messages may lack its name, or be a second file that follows no appends. */
+/** Whether to renew a safety copy that has every message: its bytes differ (a new name), or it could be a hard link. */
 function isStale(
   safe: FileInfo,
   original: FileInfo,
@@ -163,7 +150,7 @@ function isStale(
   return relation === 'same' && (!byBytes || isLinkable);
 }
 
-/** A note is named by the id alone, so a stub that has moved to another project folder sees its archive's note. */
+/** Erases the session's archive note, unless it belongs to an archive of the same id in another project folder. */
 export function unarchiveSteps({ id, key, profile, inVault }: Session, { probes, sessions }: Inventory): Step[] {
   const notes = inVault?.items.filter(({ role }) => role === 'note') ?? [];
   const isItsArchive = (other: Session): boolean =>
@@ -188,22 +175,16 @@ export function releaseAction(session: Session, inventory: Inventory): Action | 
     return !original || probes.isVolatile(file.path) || containsAll(probes.compare(original, file));
   });
   if (!isRedundant) return undefined;
-  return {
+  return actionOn(session, {
     type: 'release',
-    rule: null,
     reason: 'no rule retains it any longer',
-    session: refOf(session),
-    profile: session.profile,
-    bytes: 0,
-    effect: 'none',
     steps: [
       ...safe.map(({ slot, file }) => discard(file, originals.get(slot), probes)),
       ...unarchiveSteps(session, inventory),
     ],
     guards: [{ check: 'exists', path: inProfile.transcript.path }],
-    needs: [],
     vacate: unique([...formerFolders(session), ...inVault.items.flatMap((item) => item.folders)]),
-  };
+  });
 }
 
 /** Takes away the safety copies of files that an action is about to replace or remove. What only the vault has stays. */

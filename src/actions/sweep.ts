@@ -10,8 +10,8 @@ import { type Item, shortId } from '../model/session.js';
 import { formatDuration } from '../model/units.js';
 import { isPartlyHidden, type PlanInput } from '../rules/world.js';
 import type { StayingSessions } from './copies/staying-sessions.js';
-import { isClockInDoubt } from './expire-trash.js';
-import { removalStep } from './prune.js';
+import { newAction } from './new-action.js';
+import { isForGood, removalStep } from './prune.js';
 
 const PATHS_PER_ACTION = 1000;
 
@@ -57,8 +57,8 @@ export function planSweeps(
   const { inventory, policy, now } = input;
   const traces = new Set(findTraces(input, staying, taken));
   const isFree = ({ item, id, slug }: Leftover): boolean => {
-    const held = slug === undefined ? item.path : folderOf(item.path);
-    const restoredAt = inventory.restoredPaths.get(held) ?? inventory.restoredPaths.get(id ?? '') ?? -Infinity;
+    const restored = slug === undefined ? item.path : folderOf(item.path);
+    const restoredAt = inventory.restoredPaths.get(restored) ?? inventory.restoredPaths.get(id ?? '') ?? -Infinity;
     return (
       item.problem === undefined &&
       now - restoredAt > policy.safety.trashFor &&
@@ -72,13 +72,13 @@ export function planSweeps(
 
   // A session that cannot be seen or read may record any slug.
   const knowsSlugs = !isPartlyHidden(inventory) && inventory.sessions.every((it) => it.unreadable === undefined);
-  const isNobodys = (leftover: Leftover): boolean => {
+  const isOwnerless = (leftover: Leftover): boolean => {
     const { id, slug, item } = leftover;
     if (slug !== undefined) return knowsSlugs && staying.planning(slug).length === 0 && !taken.has(item.path);
     return id === undefined || traces.has(leftover);
   };
   const claims = inventory.leftovers.flatMap((leftover) => {
-    const takers = isNobodys(leftover) ? sweeps.filter((sweep) => takes(sweep, leftover)) : [];
+    const takers = isOwnerless(leftover) ? sweeps.filter((sweep) => takes(sweep, leftover)) : [];
     const sweep = takers.find(({ permanent }) => permanent) ?? takers[0];
     return sweep && isFree(leftover) ? { sweep, leftover } : [];
   });
@@ -87,13 +87,13 @@ export function planSweeps(
   );
   return [...groups.values()].flatMap((group) => {
     const { sweep, leftover } = group[0];
-    const permanent = sweep.permanent && !isClockInDoubt(input);
+    const permanent = isForGood(sweep.permanent, input);
     return chunked(
       group.map((claim) => claim.leftover),
       PATHS_PER_ACTION,
     ).map((chunk): Action => {
       const ids = unique(chunk.flatMap(({ id }) => id ?? []));
-      return {
+      return newAction({
         type: 'sweep',
         rule: sweep.name,
         reason: `${leftover.cache ? 'a cache' : 'left by sessions that are gone'}, unchanged for ${formatDuration(sweep.olderThan)}`,
@@ -109,8 +109,7 @@ export function planSweeps(
                 { check: 'idle', ids },
               ]
             : [],
-        needs: [],
-      };
+      });
     });
   });
 }

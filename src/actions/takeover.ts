@@ -4,13 +4,14 @@ import { primaryOf, type Profile } from '../model/inventory.js';
 import type { Action, CleanupOutlook } from '../model/plan.js';
 import { isBudget, isRemoval, isSessionRule, type Policy, type Rule } from '../model/policy.js';
 import { recordText } from '../model/records.js';
-import type { Session } from '../model/session.js';
+import { mainCopy, type Session } from '../model/session.js';
 import type { Step } from '../model/step.js';
-import { DAY, formatDuration, WEEK } from '../model/units.js';
-import type { Outcome, Ruling } from '../planner/simulation.js';
+import { DAY, formatDuration } from '../model/units.js';
+import type { Outcome, Ruling } from '../rules/ruling.js';
 import { selectMatching } from '../rules/selection.js';
 import type { PlanInput } from '../rules/world.js';
-import { cleanupTimeOf, daysInForceWith, NEVER_DAYS, overrideOf } from './builtin-cleanup.js';
+import { cleanupTime, cleanupTimeOf, expiresSoon, NEVER_DAYS, overrideOf } from './builtin-cleanup.js';
+import { newAction } from './new-action.js';
 import type { Sweep } from './sweep.js';
 
 interface Cause {
@@ -23,12 +24,6 @@ export interface Takeover {
   outlooks: CleanupOutlook[];
   /** The caches that the built-in cleanup no longer empties. */
   sweeps: Sweep[];
-}
-
-/** The period that a backup profile has once this run has done what it can about it. */
-export function cleanupDaysOfBackup({ cleanup }: Profile, policy: Policy): number | undefined {
-  const isTakenOver = policy.builtinCleanup === 'take-over' && cleanup.obstacle === undefined;
-  return daysInForceWith(cleanup, isTakenOver ? undefined : cleanup.days);
 }
 
 /** With `only`, no other rule is a cause. */
@@ -46,7 +41,7 @@ export function planTakeover(input: PlanInput, { remaining, copies }: Outcome, o
     const rulings = byProfile.get(profile.primary) ?? [];
     const { days, formerDays, path } = profile.cleanup;
     const causeWith = (period = NEVER_DAYS): Cause | undefined =>
-      (period >= NEVER_DAYS ? [] : causesFor(profile, period * DAY, rulings, input)).find(
+      (period >= NEVER_DAYS ? [] : causesFor(profile, period, rulings, input)).find(
         ({ rule }) => only === undefined || rule === only,
       );
     // The profile's own period is raised under an override too, since that can go at any time.
@@ -86,7 +81,7 @@ export function planTakeover(input: PlanInput, { remaining, copies }: Outcome, o
   return takeover;
 }
 
-/** The caches of the profiles that share a store are swept as one, so none may go before its own time. */
+/** One sweep takes the caches of all profiles that share their sessions, so it must wait for the longest period. */
 function longestPeriodOfSharers({ name }: Profile, { inventory }: PlanInput): number {
   const sharers = inventory.profiles.filter((other) => other.primary === name && other.name !== name);
   return maxBy(sharers, ({ cleanup: { days = NEVER_DAYS, formerDays = days } }) =>
@@ -94,7 +89,7 @@ function longestPeriodOfSharers({ name }: Profile, { inventory }: PlanInput): nu
   );
 }
 
-/** The sessions that stay for want of a rule, however old they get. */
+/** Counts the sessions that no removal would select, however old they got. */
 function countUnselected(rulings: readonly Ruling[], { rules }: Policy): number {
   const kept = rulings.filter(({ verdict }) => verdict === 'keep');
   if (!kept[0]) return 0;
@@ -113,7 +108,7 @@ function statusOf({ cleanup }: Profile, policy: Policy, cause: Cause | undefined
   return cleanup.obstacle === undefined ? 'takes-over' : 'cannot';
 }
 
-function causesFor(profile: Profile, period: number, rulings: readonly Ruling[], input: PlanInput): Cause[] {
+function causesFor(profile: Profile, days: number, rulings: readonly Ruling[], input: PlanInput): Cause[] {
   const { policy, backups, inventory, now } = input;
   const causes = policy.rules.flatMap((rule): Cause[] => {
     const isTarget =
@@ -121,14 +116,15 @@ function causesFor(profile: Profile, period: number, rulings: readonly Ruling[],
     const text = isTarget
       ? `the rule "${rule.name}" makes it a backup`
       : reaches(rule, profile, input)
-        ? (outrunBy(rule, period) ?? sparedBy(rule, input))
+        ? (outrunBy(rule, days * DAY) ?? sparedBy(rule, input))
         : undefined;
     return text === undefined ? [] : [{ rule: rule.name, text }];
   });
   if (backups.has(profile.primary)) causes.push({ rule: null, text: 'it is a backup' });
-  const hasStaleMtime = ({ lastActive, inProfile }: Session): boolean => {
-    const mtime = inProfile?.transcript.mtimeMs ?? now;
-    return now - lastActive < period && mtime < lastActive - DAY && mtime + period < now + WEEK;
+  const hasStaleMtime = (session: Session): boolean => {
+    const { transcript } = mainCopy(session);
+    const isRecent = now < cleanupTime(session.lastActive, days);
+    return isRecent && transcript.mtimeMs < session.lastActive - DAY && expiresSoon([transcript], days, now);
   };
   if (rulings.some(({ session }) => hasStaleMtime(session)))
     causes.push({ rule: null, text: 'a recent session has an old mtime' });
@@ -183,19 +179,15 @@ function configureAction({ name, cleanup }: Profile, cause: Cause, { inventory }
   const { path, written, exists, recordPath, days } = cleanup;
   const oldRecord = inventory.probes.textAt(recordPath);
   const forget: Step[] = oldRecord === undefined ? [] : [{ op: 'erase', path: recordPath, text: oldRecord }];
-  return {
+  return newAction({
     type: 'configure',
     rule: cause.rule,
     reason: `the built-in cleanup deletes after ${days ?? 0} days, but ${cause.text}`,
     profile: name,
-    bytes: 0,
-    effect: 'none',
     steps: [
       ...forget,
       { op: 'write', path: recordPath, text: recordText({ settings: path, days }) },
       { op: 'period', path, from: written, to: String(NEVER_DAYS), ownFile: !exists },
     ],
-    guards: [],
-    needs: [],
-  };
+  });
 }

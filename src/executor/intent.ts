@@ -8,10 +8,10 @@ import { attempt } from '../model/errors.js';
 import { treeBytes } from '../model/files.js';
 import { foldersHolding } from '../model/folders.js';
 import type { Profile } from '../model/inventory.js';
-import { isWithin } from '../model/paths.js';
 import type { Action } from '../model/plan.js';
 import { FORMAT } from '../model/records.js';
 import { destinationOf, type MoveStep, pathsChangedBy } from '../model/step.js';
+import { profileOfPath } from '../model/store-of-path.js';
 import { MANIFEST_FILE, type TrashedPath, trashFolderName, type TrashManifest } from '../model/trash.js';
 import { statusOf, treeAt } from '../system/trees.js';
 
@@ -93,10 +93,8 @@ export function intentOf(action: Action, number: number, run: RunRecord, stores:
   };
 }
 
-function directed(step: MoveStep, { steps }: Action, { profiles }: Stores): MoveStep {
-  const isInProfile = (path: string): boolean =>
-    profiles.some(({ store }) => isWithin(path, store.root) || isWithin(path, store.projects));
-  if (!isInProfile(step.to)) return step;
+function directed(step: MoveStep, { steps }: Action, stores: Stores): MoveStep {
+  if (!profileOfPath(step.to, stores)) return step;
   // No client loads a retired transcript, so a change in one was made before it was retired.
   if (step.to.endsWith('.bak')) return { ...step, into: 'profile' };
   const tree = treeAt(step.from);

@@ -7,13 +7,14 @@ export type DirectoryState = 'present' | 'deleted' | 'unreachable' | 'foreign' |
 
 /**
  * - `retired`: a transcript under another name, such as `.jsonl.bak`
+ * - `version`: what the vault keeps of a file beside its safety copy
  * - `side`: beside the transcript
  * - `keyed`: elsewhere in the profile, such as `file-history/<id>`
  * - `borrowed`: another session's file that this one points to
  * - `note`: the record in the vault that says "archived"
  * - `temp`: its folder in the client's temp root, which is only ever a leftover
  */
-export type Role = 'transcript' | 'retired' | 'side' | 'keyed' | 'borrowed' | 'note' | 'temp';
+export type Role = 'transcript' | 'retired' | 'version' | 'side' | 'keyed' | 'borrowed' | 'note' | 'temp';
 
 /** One path that is named after a session. */
 export interface Item extends Tree {

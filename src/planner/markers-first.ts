@@ -3,8 +3,8 @@ import { labelVaultPart, markProfile, markVault, presenceGuards } from '../actio
 import type { Action } from '../model/plan.js';
 import type { PlanInput } from '../rules/world.js';
 
-/** Returns the marking actions, and makes `actions` wait for them. With `onlyNeeded`, marks nothing for its own sake. */
-export function planGroundwork(
+/** Returns the marking actions, and makes `actions` wait for them. With `onlyNeeded`, marks only what an action writes to. */
+export function planMarkers(
   actions: readonly Action[],
   { inventory, backups }: PlanInput,
   onlyNeeded: boolean,

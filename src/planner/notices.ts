@@ -1,5 +1,4 @@
 // What a plan has to say besides its actions.
-import { lostFiles } from '../actions/copies/session-files.js';
 import { clockNotices } from '../actions/expire-trash.js';
 import { groupBy, sumBy } from '../model/collections.js';
 import type { Inventory, Marker } from '../model/inventory.js';
@@ -7,12 +6,13 @@ import { accessAdvice, offlineCause } from '../model/offline.js';
 import type { Notice } from '../model/plan.js';
 import { isBudget } from '../model/policy.js';
 import { bytesOf, type Session, shortId } from '../model/session.js';
+import { lostFiles } from '../model/session-files.js';
 import { count, formatBytes } from '../model/units.js';
 import { isRemoved } from '../rules/judge.js';
 import { withIdleExceptions } from '../rules/misspelt-names.js';
+import type { Ruling } from '../rules/ruling.js';
 import { type PlanInput, worldOf } from '../rules/world.js';
 import { relinkNotices } from './relink-notices.js';
-import type { Ruling } from './simulation.js';
 import { adviceOnDeletedLines, vaultNotices } from './vault-notices.js';
 
 export function planNotices(remaining: readonly Ruling[], input: PlanInput): Notice[] {

@@ -15,7 +15,7 @@ function ranksAcrossProjects(rule: Rule): boolean {
 /** Whether a verdict that was reached among the sessions of one project would be the same among all. */
 export function standsAmongAll({ session, verdict, selectedBy }: Decision, { rules }: Policy): boolean {
   if (!rules.some(ranksAcrossProjects) || session.running) return true;
-  // Whether a backup counts can hang on a budget, and so can the hold on a session from the desktop app.
+  // A budget across projects can change the answer to `backedUpIn`, and can lift the hold on a desktop session.
   const retainsAlone = (rule: Rule): boolean =>
     rule.action === 'retain' && !ranksAcrossProjects(rule) && !selectorsOf(rule).some(({ backedUpIn }) => backedUpIn);
   return (

@@ -10,13 +10,14 @@ import type { Inventory } from '../model/inventory.js';
 import type { Action, Decision, Plan, SessionRef } from '../model/plan.js';
 import { isBudget, isSessionRule, type Policy } from '../model/policy.js';
 import { reasonOf } from '../rules/judge.js';
+import type { Outcome, Ruling } from '../rules/ruling.js';
 import { selectMatching } from '../rules/selection.js';
 import { type PlanInput, planInputOf, worldOf } from '../rules/world.js';
-import { planGroundwork } from './markers-first.js';
+import { planMarkers } from './markers-first.js';
 import { exceptionNotices, planNotices } from './notices.js';
 import { withinLimits } from './prune-limit.js';
-import { planDepartures } from './removals.js';
-import { isStopped, type Limits, type Outcome, type Ruling, simulate } from './simulation.js';
+import { planRuleRemovals } from './removal-rules.js';
+import { isStopped, type Limits, simulate } from './simulation.js';
 
 export interface PlanOptions {
   /** Plan only this rule's actions. Every protection still holds. */
@@ -60,30 +61,30 @@ function assemble(
   const { removed, remaining, copies } = outcome;
   const staying = new StayingSessions(remaining.map(({ session }) => session));
   const takeover = planTakeover(input, outcome, only);
-  const departures = planDepartures(outcome, staying, input, { only, stopped });
+  const removals = planRuleRemovals(outcome, staying, input, { only, stopped });
   const sweeps: Sweep[] = [...input.policy.rules.filter((rule) => rule.action === 'sweep'), ...takeover.sweeps];
   const mayTidy = only === undefined;
   const { protects, releases } = planVault(outcome, input, only);
   // The mistake that the limit has caught may be in a retain rule, so the safety copies stay too.
-  const reprieved = new Set(remaining.flatMap((it) => (isStopped(it, stopped) ? placeOf(it.session) : [])));
+  const stoppedPlaces = new Set(remaining.flatMap((it) => (isStopped(it, stopped) ? placeOf(it.session) : [])));
   const actions = copyingPlansOnce([
     ...takeover.actions,
     ...copies,
     ...planMemoryMerges([...removed, ...remaining], input, only),
     ...protects,
-    ...departures.actions,
-    ...(mayTidy ? releases.filter(({ session }) => !reprieved.has(placeOf(session))) : []),
+    ...removals.actions,
+    ...(mayTidy ? releases.filter(({ session }) => !stoppedPlaces.has(placeOf(session))) : []),
     ...planSweeps(
       sweeps.filter(({ name }) => name === (only ?? name)),
       input,
       staying,
-      departures.taken,
+      removals.taken,
     ),
   ]);
   return {
     // Expiry comes first, since it makes room for the rest.
-    actions: [...(mayTidy ? planExpiry(input) : []), ...planGroundwork(actions, input, only !== undefined), ...actions],
-    notices: [...planNotices(remaining, input), ...exceptionNotices(removed, input), ...departures.notices],
+    actions: [...(mayTidy ? planExpiry(input) : []), ...planMarkers(actions, input, only !== undefined), ...actions],
+    notices: [...planNotices(remaining, input), ...exceptionNotices(removed, input), ...removals.notices],
     cleanup: takeover.outlooks,
   };
 }
@@ -98,13 +99,13 @@ function prunesMissingFrom(allowed: readonly Action[], whole: readonly Action[])
 }
 
 function decisionsOf({ removed, remaining }: Outcome, { sessions }: Inventory): Decision[] {
-  // A session that is archived is among both, and its removal is what counts.
+  // An archived session is in both lists. Its ruling in `removed` is set last, and wins.
   const rulings = new Map<string, Ruling>();
   for (const ruling of [...remaining, ...removed]) rulings.set(ruling.session.key, ruling);
   return sessions.map((session) => {
     const ruling = rulings.get(session.key);
     if (!ruling) throw new Error(`the session ${session.key} got no verdict`);
-    const { verdict, winner, held, selections, holders } = ruling;
+    const { verdict, winner, held, selections, wholeCopies } = ruling;
     return {
       session,
       verdict,
@@ -112,7 +113,7 @@ function decisionsOf({ removed, remaining }: Outcome, { sessions }: Inventory): 
       reason: reasonOf(ruling),
       hold: held?.hold,
       selectedBy: selections.map(({ rule }) => rule.name),
-      copiedTo: unique(holders.map(({ profile }) => profile)),
+      copiedTo: unique(wholeCopies.map(({ profile }) => profile)),
     };
   });
 }

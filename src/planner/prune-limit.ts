@@ -1,12 +1,13 @@
-// The prune limit, which is there to stop a surprise.
+// The prune limit: it stops the rules that would prune more sessions than their owner can have expected.
 import { isClockInDoubt } from '../actions/expire-trash.js';
 import { isExpected } from '../model/baseline.js';
 import { groupBy, once } from '../model/collections.js';
 import type { OverLimit } from '../model/plan.js';
 import type { PruneLimit } from '../model/policy.js';
 import type { Session } from '../model/session.js';
+import type { Outcome, Ruling } from '../rules/ruling.js';
 import type { PlanInput } from '../rules/world.js';
-import { accountableRule, type Limits, type Outcome, type Ruling, simulate } from './simulation.js';
+import { accountableRule, type Limits, simulate } from './simulation.js';
 
 /** Half of a handful is no sign of a mistake. */
 const FEWEST_STOPPED_BY_SHARE = 10;
@@ -97,7 +98,7 @@ function surpriseTest(input: PlanInput): (ruling: Ruling) => boolean {
     (session.directory === 'deleted' && !prunedAnyway().has(session.key));
 }
 
-/** A missing folder can select a session, and can also lift a retain rule. Asking without it finds both. */
+/** What would be pruned if no project folder were missing. A missing one can match a prune rule or lift a retain rule. */
 function prunedWithFoldersPresent(input: PlanInput): Set<string> {
   const sessions = input.inventory.sessions.map((session): Session =>
     session.directory === 'deleted' ? { ...session, directory: 'present', missingSince: undefined } : session,

@@ -3,7 +3,7 @@ import { shellQuote } from '../model/paths.js';
 import type { Notice } from '../model/plan.js';
 import { count } from '../model/units.js';
 import { mayRemove } from '../rules/judge.js';
-import type { Ruling } from './simulation.js';
+import type { Ruling } from '../rules/ruling.js';
 
 /** For projects from another home whose sessions would go, had a retain rule not named their path. */
 export function relinkNotices(remaining: readonly Ruling[]): Notice[] {

@@ -1,14 +1,15 @@
 // Plays the rules forward until nothing is left to do, so that a second `apply` finds nothing.
 import { asArchived } from '../actions/archive.js';
-import { deliver, type Setback } from '../actions/handoff.js';
 import { primaryOf } from '../model/inventory.js';
 import type { Action } from '../model/plan.js';
 import type { HandoffRule, PruneRule } from '../model/policy.js';
 import { newestFirst, type Session } from '../model/session.js';
 import type { Held } from '../rules/holds.js';
-import { backupsBehind, handoffsOf, isRemoved, judge, type Judgement, mayRemove } from '../rules/judge.js';
+import { backupsBehind, handoffsOf, isRemoved, judge, mayRemove } from '../rules/judge.js';
+import type { Outcome, Ruling, Setback } from '../rules/ruling.js';
 import type { Selection } from '../rules/selection.js';
 import { type PlanInput, worldOf } from '../rules/world.js';
+import { deliver } from './handoff-rule.js';
 
 export interface Limits {
   /** Carry out only this rule. */
@@ -17,28 +18,13 @@ export interface Limits {
   stopped?: ReadonlySet<string | null>;
 }
 
-/** A judgement, with what became of the session's handoffs. */
-export interface Ruling extends Judgement {
-  holders: Session[];
-  setbacks: (Setback & { rule: string })[];
-}
-
-export interface Outcome {
-  copies: Action[];
-  /** The copy actions that wrote each session, by its key. */
-  writers: ReadonlyMap<string, readonly Action[]>;
-  removed: Ruling[];
-  /** For the sessions that are left, new copies among them. */
-  remaining: Ruling[];
-}
-
 /** What one attempt has learnt for the next. */
 interface Lessons {
   /** `<source key> <target>` of copies that the target would not keep. */
   futile: Set<string>;
   /** Ids that moves send round in a circle. */
   circling: Set<string>;
-  /** Keys of copies that would go after another session had gone on their account. */
+  /** Keys of copies that a removal relied on as its backup, and that a later round would remove too. */
   unsafe: Set<string>;
 }
 
@@ -46,6 +32,7 @@ const routeOf = ({ session, rule }: Selection<HandoffRule>): string => `${sessio
 
 export function simulate(input: PlanInput, limits: Limits): Outcome {
   const lessons: Lessons = { futile: new Set(), circling: new Set(), unsafe: new Set() };
+  // Ends because an attempt fails only by adding a lesson, and there are finitely many routes, ids and keys to learn.
   for (;;) {
     const outcome = new Attempt(input, limits, lessons).play();
     if (outcome) return outcome;
@@ -59,10 +46,10 @@ class Attempt {
   /** The handoffs that put a session into a profile that had none, by its key. */
   private readonly creators = new Map<string, Selection<HandoffRule>>();
   private readonly removed = new Map<string, Ruling>();
-  /** `<id> <profile>` of the sessions that have left. No copy takes their place, so the rounds come to an end. */
+  /** `<id> <profile>` of the sessions that have left. No handoff may copy them back in this run. */
   private readonly gone = new Set<string>();
-  /** Keys of the copies on whose account a session has gone. */
-  private readonly vouching = new Set<string>();
+  /** Keys of the copies that a removal has relied on as its backup. */
+  private readonly reliedOn = new Set<string>();
 
   constructor(
     private readonly input: PlanInput,
@@ -74,6 +61,7 @@ class Attempt {
 
   /** Undefined when it has learnt something that calls for a fresh start. */
   play(): Outcome | undefined {
+    // Ends because each further round has added content to a copy, or has archived or removed one that cannot return.
     for (;;) {
       const planned = this.copies.length;
       const world = worldOf(this.input, [...this.sessions.values()], this.lessons.unsafe);
@@ -88,15 +76,15 @@ class Attempt {
     }
   }
 
-  private handOff(judgements: readonly Judgement[]): Ruling[] {
-    // By id, where this round has added to a session's copies or changed one.
+  private handOff(rulings: readonly Ruling[]): Ruling[] {
+    // All copies of each id that a handoff of this round has written.
     const changed = new Map<string, Session[]>();
-    return judgements.map(({ session, verdict, winner, held, selections, world }) => {
-      const ruling: Ruling = { session, verdict, winner, held, selections, world, holders: [], setbacks: [] };
+    return rulings.map((ruling) => {
+      const { session } = ruling;
       if (ruling.verdict === 'handoff' && this.lessons.circling.has(session.id)) {
         hold(ruling, { hold: 'contested', reason: 'rules would move it round in a circle' });
       }
-      // One that a copy has just changed is judged again in the next round.
+      // If a handoff has just overwritten this session, its own handoffs wait for the next round's verdict.
       const handoffs = this.sessions.get(session.key) === session ? handoffsOf(ruling) : [];
       for (const selection of handoffs) this.follow(selection, ruling, changed);
       const [setback] = ruling.setbacks;
@@ -114,7 +102,7 @@ class Attempt {
     const copies = changed.get(session.id) ?? ruling.world.copiesOf(session.id);
     const delivery = deliver(selection, copies, ruling.world);
     const setBack = (setback: Setback): void => void ruling.setbacks.push({ ...setback, rule: rule.name });
-    if ('holder' in delivery) ruling.holders.push(delivery.holder);
+    if ('wholeCopy' in delivery) ruling.wholeCopies.push(delivery.wholeCopy);
     else if (this.isFutile(selection))
       setBack({ kind: 'not-copied', cause: `another rule would take the copy out of ${rule.to} at once` });
     else if ('setback' in delivery) setBack(delivery.setback);
@@ -147,7 +135,7 @@ class Attempt {
       if (leadsBack(ruling, moving)) circling.add(session.id);
       else if (creator && (verdict === 'prune' || (verdict === 'handoff' && creator.rule.mode === 'copy')))
         futile.add(routeOf(creator));
-      if (this.vouching.has(session.key)) unsafe.add(session.key);
+      if (this.reliedOn.has(session.key)) unsafe.add(session.key);
     }
     return futile.size + circling.size + unsafe.size > known;
   }
@@ -159,9 +147,9 @@ class Attempt {
 
   private remove(ruling: Ruling): void {
     const { session, verdict } = ruling;
-    // One that would leave the archive in the run that puts it there goes straight from where it is.
+    // If one run would archive a session and then remove it, remove it from its profile and skip the archive.
     this.removed.set(session.key, { ...ruling, session: this.removed.get(session.key)?.session ?? session });
-    for (const { key } of backupsBehind(ruling)) this.vouching.add(key);
+    for (const { key } of backupsBehind(ruling)) this.reliedOn.add(key);
     this.gone.add(`${session.id} ${session.profile}`);
     if (verdict === 'archive') this.sessions.set(session.key, asArchived(session, this.input.inventory));
     else this.sessions.delete(session.key);
@@ -169,22 +157,24 @@ class Attempt {
 }
 
 /** The rule whose limit a prune counts against. Among those that select it, one with a limit of its own comes first. */
-export function accountableRule({ selections, winner }: Judgement): PruneRule | undefined {
+export function accountableRule({ selections, winner }: Ruling): PruneRule | undefined {
   const claims = winner ? [winner, ...selections.filter(mayRemove)] : [];
   const rules = claims.flatMap(({ rule }) => (rule.action === 'prune' ? rule : []));
   return rules.find(({ maxPrune }) => maxPrune !== undefined) ?? rules[0];
 }
 
-export function isStopped(judgement: Judgement, stopped: Limits['stopped']): boolean {
-  return judgement.verdict === 'prune' && stopped?.has(accountableRule(judgement)?.name ?? null) === true;
+export function isStopped(ruling: Ruling, stopped: Limits['stopped']): boolean {
+  return ruling.verdict === 'prune' && stopped?.has(accountableRule(ruling)?.name ?? null) === true;
 }
 
 function hold(ruling: Ruling, held: Held): void {
   Object.assign(ruling, { verdict: 'held', held, winner: undefined });
 }
 
+/** Whether the chain of moves from `start` runs into a circle. */
 function leadsBack(start: Ruling, moving: ReadonlyMap<string, Ruling>): boolean {
   const seen = new Set<Ruling>();
+  // Ends because each step adds a ruling to `seen`, and a repeat returns.
   for (let next: Ruling | undefined = start; next; next = moving.get(destinationOf(next)?.key ?? '')) {
     if (seen.has(next)) return true;
     seen.add(next);
@@ -194,5 +184,5 @@ function leadsBack(start: Ruling, moving: ReadonlyMap<string, Ruling>): boolean 
 
 /** The copy that a move leaves in its session's place. */
 export function destinationOf(ruling: Ruling): Session | undefined {
-  return ruling.holders[handoffsOf(ruling).findIndex((selection) => selection === ruling.winner)];
+  return ruling.wholeCopies[handoffsOf(ruling).findIndex((selection) => selection === ruling.winner)];
 }

@@ -66,7 +66,7 @@ export function vaultNotices(sessions: readonly Session[], inventory: Inventory)
   ];
 }
 
-/** For vanished sessions. Deleting the lines with a secret leaves a transcript that only lacks messages. */
+/** A session also counts as vanished when its owner has deleted lines from it, as to take out a secret. */
 export function adviceOnDeletedLines(sessions: readonly Session[], { probes }: Inventory): string {
   const abridged = sessions.find(({ standing, inProfile, inVault }) => {
     if (standing !== 'vanished' || !inProfile || !inVault) return false;

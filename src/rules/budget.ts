@@ -8,14 +8,14 @@ import type { World } from './world.js';
 export function selectPruned(rule: PruneRule, world: World): Selection<PruneRule>[] {
   const matching = selectMatching(rule, world);
   if (!isBudget(rule)) return matching;
-  // Neither a session whose place in the order is unknown nor one that its owner purged may push another out.
+  // Unreadable sessions (whose age is unknown) and purged ones use no budget, so they push no other session out.
   const ranked = matching
     .filter(({ session }) => session.unreadable === undefined && !session.purged)
     .sort((a, b) => newestFirst(a.session, b.session));
   return pastBudget(rule, ranked);
 }
 
-/** Protected sessions count like any other, so that nothing goes in their place. */
+/** Protected sessions are ranked like any other, so that no newer session is pruned in place of one. */
 function pastBudget(
   { maxSize = Infinity, maxCount = Infinity, per }: PruneRule,
   ranked: readonly Selection<PruneRule>[],

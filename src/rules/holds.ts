@@ -1,7 +1,7 @@
 // The reasons to leave a session alone that do not depend on any rule.
-import { problemIn } from '../actions/copies/session-files.js';
 import type { Hold } from '../model/plan.js';
 import { changedAt, type Session } from '../model/session.js';
+import { problemIn } from '../model/session-files.js';
 import { formatDay, formatDuration } from '../model/units.js';
 import type { PlanInput } from './world.js';
 
@@ -20,9 +20,10 @@ export function obstacleTo(session: Session): Held | undefined {
   return problem === undefined ? undefined : { hold: 'unreadable', reason: problem };
 }
 
-export function holdOn(session: Session, { policy: { safety }, now }: PlanInput): Held | undefined {
+/** A session that a person `picked` is held only by an obstacle. */
+export function holdOn(session: Session, { policy: { safety }, now }: PlanInput, picked = false): Held | undefined {
   const obstacle = obstacleTo(session);
-  if (obstacle) return obstacle;
+  if (obstacle || picked) return obstacle;
   if (session.unreadable !== undefined)
     return { hold: 'unreadable', reason: `its transcript cannot be read: ${session.unreadable}` };
   if (session.pinnedJob) return { hold: 'pinned-job', reason: "it is pinned in Claude Code's list of jobs" };

@@ -1,29 +1,17 @@
 // Gives each session its one verdict.
-import { hasStub } from '../actions/copies/session-files.js';
 import { groupBy, unique } from '../model/collections.js';
 import { primaryOf } from '../model/inventory.js';
-import type { Verdict } from '../model/plan.js';
 import { type HandoffRule, isRemoval, isSessionRule, selectorsOf, type SessionRule } from '../model/policy.js';
 import type { Session } from '../model/session.js';
+import { hasStub } from '../model/session-files.js';
 import { selectPruned } from './budget.js';
 import { type Held, holdOn } from './holds.js';
 import { backupIn } from './matchers/backed-up-in.js';
 import { selectRetained } from './retain.js';
+import type { Ruling } from './ruling.js';
 import { namesDesktop, type Selection, selectMatching } from './selection.js';
 import { describeMatch } from './selectors.js';
 import type { World } from './world.js';
-
-export interface Judgement {
-  session: Session;
-  verdict: Verdict;
-  /** The claim that is credited with the verdict. */
-  winner?: Selection;
-  held?: Held;
-  /** Every claim on it, by the rule's name. */
-  selections: readonly Selection[];
-  /** The world that it was judged in. */
-  world: World;
-}
 
 const PRECEDENCE = ['handoff', 'archive', 'prune'] as const;
 
@@ -34,32 +22,33 @@ function select(rule: SessionRule, world: World): Selection[] {
 }
 
 /**
- * `backedUpIn` asks whether another copy is kept, which rules decide, which may ask `backedUpIn`. So every copy that
- * a removal selects, protected or not, stops counting as a backup, until no more turn up.
+ * `backedUpIn` depends on which copies the rules keep, and those rules may use `backedUpIn` themselves. So each pass
+ * marks every copy that a removal selects as unsafe (protected or not), and selects again.
  */
 function selectAll(start: World): { world: World; selections: Selection[] } {
   const rules = start.policy.rules.filter(isSessionRule);
   const asksForBackups = (rule: SessionRule): boolean => selectorsOf(rule).some(({ backedUpIn }) => backedUpIn);
   const fixed = new Map(rules.filter((rule) => !asksForBackups(rule)).map((rule) => [rule, select(rule, start)]));
   const backupNames = rules.flatMap(selectorsOf).flatMap(({ backedUpIn = [] }) => backedUpIn);
-  const holders = new Set(backupNames.map((name) => primaryOf(start.inventory, name)));
+  const backupProfiles = new Set(backupNames.map((name) => primaryOf(start.inventory, name)));
+  // Ends because each further pass has added a session to `unsafe`, which never shrinks.
   for (let world = start; ;) {
     const selections = rules.flatMap((rule) => fixed.get(rule) ?? select(rule, world));
-    const removed = selections.filter(({ rule, session }) => holders.has(session.profile) && isRemoval(rule));
+    const removed = selections.filter(({ rule, session }) => backupProfiles.has(session.profile) && isRemoval(rule));
     const unsafe = new Set([...world.unsafe, ...removed.map(({ session }) => session.key)]);
     if (unsafe.size === world.unsafe.size) return { world, selections };
     world = { ...world, unsafe };
   }
 }
 
-/** `favoured` is credited with a tie that it is part of. */
-export function judge(start: World, favoured?: string): Judgement[] {
+/** When several rules tie for a verdict, the rule named `favoured` is credited. */
+export function judge(start: World, favoured?: string): Ruling[] {
   const { world, selections } = selectAll(start);
   const bySession = groupBy(selections, ({ session }) => session);
   return world.sessions.map((session) => {
     const claims = bySession.get(session) ?? [];
     const { verdict, winner, held } = decide(session, claims, world, favoured);
-    return { session, verdict, winner, held, selections: claims, world };
+    return { session, verdict, winner, held, selections: claims, world, wholeCopies: [], setbacks: [] };
   });
 }
 
@@ -68,7 +57,7 @@ function decide(
   claims: readonly Selection[],
   world: World,
   favoured?: string,
-): Pick<Judgement, 'verdict' | 'winner' | 'held'> {
+): Pick<Ruling, 'verdict' | 'winner' | 'held'> {
   const removals = claims.filter(mayRemove);
   const held = holdOn(session, world) ?? contest(session, removals);
   if (held) return { verdict: 'held', held };
@@ -107,7 +96,7 @@ function contest(session: Session, removals: readonly Selection[]): Held | undef
 }
 
 /** The handoffs to carry out: every copy, and the move if that is the verdict. */
-export function handoffsOf({ session, selections, winner }: Judgement): Selection<HandoffRule>[] {
+export function handoffsOf({ session, selections, winner }: Ruling): Selection<HandoffRule>[] {
   if (session.purged) return [];
   return selections.filter(isHandoff).filter((claim) => claim.rule.mode === 'copy' || claim === winner);
 }
@@ -116,8 +105,8 @@ function isHandoff(claim: Selection): claim is Selection<HandoffRule> {
   return claim.rule.action === 'handoff';
 }
 
-/** The copies on whose account the session may go: its removal asks for them, or they lift a retain rule. */
-export function backupsBehind({ session, selections, world }: Judgement): Session[] {
+/** The copies that a removal relies on: those that meet a `backedUpIn` in its match, or in a retain rule's exception. */
+export function backupsBehind({ session, selections, world }: Ruling): Session[] {
   const selectors = [
     ...selections.filter(mayRemove).map(({ selector }) => selector),
     ...world.policy.rules.flatMap((rule) => (rule.action === 'retain' ? rule.except : [])),
@@ -125,7 +114,7 @@ export function backupsBehind({ session, selections, world }: Judgement): Sessio
   return selectors.flatMap(({ backedUpIn }) => (backedUpIn && backupIn(backedUpIn, session, world)) ?? []);
 }
 
-export function isRemoved({ verdict }: Pick<Judgement, 'verdict'>): boolean {
+export function isRemoved({ verdict }: Pick<Ruling, 'verdict'>): boolean {
   return verdict === 'handoff' || verdict === 'archive' || verdict === 'prune';
 }
 
@@ -135,7 +124,7 @@ export function reasonFor({ selector, session, rank }: Selection, world: World):
   return parts.join(', ') || 'the rule takes every session';
 }
 
-export function reasonOf({ held, winner, session, world, selections }: Judgement): string {
+export function reasonOf({ held, winner, session, world, selections }: Ruling): string {
   if (held) return held.reason;
   if (winner) return reasonFor(winner, world);
   if (session.purged) return 'its owner deleted it with "claude purge"';

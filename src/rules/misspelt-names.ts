@@ -1,4 +1,4 @@
-// Age, size and the like come true in time, but a misspelt name never does.
+// Finds names in rules that no session has. A condition on age or size may match later; a misspelt name never will.
 import { isRemoval, isSessionRule, type Selector, type SessionRule } from '../model/policy.js';
 import { matches } from './selectors.js';
 import type { World } from './world.js';

@@ -39,17 +39,16 @@ export function passesOverScript(rule: RetainRule, session: Session): boolean {
   return isScriptedRun(session) && !rule.match.some(({ origin }) => origin?.includes('headless'));
 }
 
-/** A session that may not belong here is kept, but takes no slot from one that does. */
+/** A session that matches only by an unknown fact is kept, but does not count towards `last`. */
 function newest(last: number, per: Grouping, ranked: readonly Candidate[]): Selection<RetainRule>[] {
-  const slotsIn = memoize<string | undefined, Set<string>>(() => new Set());
+  const keptIn = memoize<string | undefined, Set<string>>(() => new Set());
   const rank = `among the newest ${last} ${groupPhrase(per)}`;
   return ranked.flatMap(({ rule, session, selector, certain }) => {
-    const hasRoom = (group: string | undefined): boolean =>
-      slotsIn(group).size < last || slotsIn(group).has(session.id);
+    const hasRoom = (group: string | undefined): boolean => keptIn(group).size < last || keptIn(group).has(session.id);
     const own = groupOf(session, per);
     const hasKnownPlace = session.unreadable === undefined && own !== undefined;
     if (hasKnownPlace && !groupsOf(session, per).some(hasRoom)) return [];
-    if (hasKnownPlace && certain && hasRoom(own)) slotsIn(own).add(session.id);
+    if (hasKnownPlace && certain && hasRoom(own)) keptIn(own).add(session.id);
     return { rule, session, selector, rank };
   });
 }

@@ -27,7 +27,7 @@ export function selectMatching<R extends SessionRule>(rule: R, world: World): Se
   const selections: Selection<R>[] = [];
   const unknownExcepts = isRemoval(rule);
   const fits = isRemoval(rule) ? matches : matchesInAnyProject;
-  // An alternative that names the desktop app reaches further than the others.
+  // Only an alternative that names the desktop app may remove its sessions, so such alternatives are tried first.
   const alternatives = rule.match.toSorted((a, b) => Number(namesDesktop(b)) - Number(namesDesktop(a)));
   for (const session of world.sessions) {
     const selector = alternatives.find((it) => sees(rule, it, session, world) && fits(it, session, world));
@@ -52,7 +52,7 @@ export function groupOf(session: Session, per: Grouping): string | undefined {
   return per === 'all' ? '' : session[per];
 }
 
-/** A session that has changed projects is ranked in its former ones too, but takes no room there. */
+/** A session that has changed projects is ranked in its former ones too, but does not count against their limits. */
 export function groupsOf(session: Session, per: Grouping): (string | undefined)[] {
   return [groupOf(session, per), ...(per === 'project' ? (session.formerProjects ?? []) : [])];
 }

@@ -17,7 +17,7 @@ export interface PlanInput {
 export interface World extends PlanInput {
   sessions: readonly Session[];
   copiesOf(id: string): readonly Session[];
-  /** Keys of the sessions that some rule would remove, so that they count as nobody's backup. */
+  /** Keys of the sessions that some rule would remove, which therefore do not count for `backedUpIn`. */
   unsafe: ReadonlySet<string>;
 }
 

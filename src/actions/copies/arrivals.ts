@@ -1,9 +1,9 @@
 // The one place that decides what happens when a file arrives where another may be.
 import { isPlanSlot } from '../../inventory/claude/slots.js';
-import { type FileInfo, containsAll, isSameInode } from '../../model/files.js';
+import { containsAll, type FileInfo, isSameInode } from '../../model/files.js';
 import type { Probes, Store } from '../../model/inventory.js';
+import { type Placed, plannedStamp } from '../../model/session-files.js';
 import type { DropStep, Step, TrashStep } from '../../model/step.js';
-import { type Placed, plannedStamp } from './session-files.js';
 
 export interface Destination {
   store: Store;
@@ -15,8 +15,8 @@ export interface Destination {
 export interface Arrival extends Placed {
   to: string;
   existing: FileInfo | undefined;
-  /** `held`: what is there holds all of it. `diverged`: each has something that the other lacks. */
-  fate: 'new' | 'newer' | 'held' | 'diverged';
+  /** `contained`: the existing file contains it. `diverged`: each has something that the other lacks. */
+  fate: 'new' | 'newer' | 'contained' | 'diverged';
 }
 
 export function arrivalsAt(
@@ -43,7 +43,7 @@ export function arrivalsAt(
 
 function fateOf(slot: string, file: FileInfo, existing: FileInfo, probes: Probes): Arrival['fate'] {
   const comparison = probes.compare(existing, file);
-  if (containsAll(comparison)) return 'held';
+  if (containsAll(comparison)) return 'contained';
   if (comparison.relation === 'behind') return 'newer';
   const isRewritten = isPlanSlot(slot) || probes.isVolatile(file.path);
   return isRewritten && file.mtimeMs >= existing.mtimeMs ? 'newer' : 'diverged';

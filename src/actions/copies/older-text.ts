@@ -5,7 +5,7 @@ import { isOlderTextSlot, isVersionSlot, slotOfOlderText } from '../../inventory
 import type { FileInfo } from '../../model/files.js';
 import type { Probes } from '../../model/inventory.js';
 import type { Item, Session } from '../../model/session.js';
-import { bySlot, linesUp, type Placed, placedIn } from './session-files.js';
+import { bySlot, linesUp, type Placed, placedIn } from '../../model/session-files.js';
 
 export interface OlderText {
   file: FileInfo;

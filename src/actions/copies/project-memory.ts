@@ -1,4 +1,4 @@
-// Merging a project's `memory/`. Nothing in the target is lost.
+// Merging a project's memory. Nothing in the target is lost.
 import { MEMORY_INDEX } from '../../inventory/claude/slots.js';
 import type { FileInfo } from '../../model/files.js';
 import type { Probes } from '../../model/inventory.js';
@@ -18,12 +18,12 @@ export interface MemoryMerge {
   bytes: number;
 }
 
-/** What a path will hold: a file's bytes, or a text. */
+/** A path's planned content: a file's bytes, or a text. */
 type Content = { file: FileInfo; planned?: true } | Text;
 type Text = { text: string };
 type Source = Content & { path: string };
 
-/** Remembers what it has planned, since several profiles may merge into one folder in a run. */
+/** Keeps track of what it has planned, since several profiles may merge into one folder in a run. */
 export class MemoryMerger {
   private readonly planned = new Map<string, Content>();
 
@@ -79,7 +79,7 @@ export class MemoryMerger {
     return change;
   }
 
-  /** What the folder holds once the merges so far are done. */
+  /** The folder's files once the merges so far are done. */
   private sourcesIn(folder: string): Source[] {
     const planned = [...this.planned].filter(([path]) => path.startsWith(`${folder}/`));
     const present = this.filesIn(folder).map((file): [string, Content] => [file.path, { file }]);

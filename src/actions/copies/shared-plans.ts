@@ -4,7 +4,7 @@ import { unique } from '../../model/collections.js';
 import type { Action } from '../../model/plan.js';
 import { destinationOf, subjectOf, takesAway } from '../../model/step.js';
 
-/** Changes the later actions, which then wait for the first. Returns those that still have something to do. */
+/** Drops the repeated copy from each later action, which then needs the first. Returns the actions that still have steps. */
 export function copyingPlansOnce(actions: readonly Action[]): Action[] {
   const writers = new Map<string, Action>();
   const emptied = new Set<Action>();

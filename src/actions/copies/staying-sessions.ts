@@ -26,7 +26,7 @@ export class StayingSessions {
     );
   }
 
-  /** Those that record the slug, and so have the plan of that name. */
+  /** The sessions that record the slug, and so own the plan of that name. */
   planning(slug: string): Session[] {
     return (
       this.bySlug()
@@ -41,7 +41,7 @@ export class StayingSessions {
     return pointer !== undefined && this.pointers().has(pointer);
   }
 
-  /** Whether the item is also another's: a second transcript's with that id, a plan, or a job of an id that starts alike. */
+  /** Whether a staying session owns the item too: by the same id, the same plan, or (for a job) the same short id. */
   share(item: Item, owner: Session): boolean {
     if (isPlanSlot(item.slot)) {
       const planners = owner.slugs?.flatMap((slug) => this.planning(slug)) ?? [];

@@ -1,13 +1,13 @@
-// Copying one session into another profile, for a rule and by hand alike.
+// Where each file of a session lands in another profile, and what the copy there will look like.
 import { isPlanSlot, ownedSlot, planName, planSlot } from '../../inventory/claude/slots.js';
 import { groupBy, maxBy, unique } from '../../model/collections.js';
 import type { FileInfo } from '../../model/files.js';
 import type { Inventory, Profile } from '../../model/inventory.js';
 import { folderOf } from '../../model/paths.js';
 import { type Item, mainCopy, type Session, sessionKey } from '../../model/session.js';
+import { bySlot, type Placed, placedIn } from '../../model/session-files.js';
 import type { Guard } from '../../model/step.js';
 import { type Arrival, arrivalsAt, isWanted } from './arrivals.js';
-import { bySlot, type Placed, placedIn } from './session-files.js';
 
 export interface Transfer {
   source: Session;
@@ -46,12 +46,12 @@ export function transferOf(
   return { source, target, existing, folder, arrivals };
 }
 
-/** A name is no message, so a copy can hold every message and lack it. Retain rules go by it. */
+/** A copy can contain every message and still lack the session's name, which retain rules match on. */
 export function lacksName(copy: Session | undefined, source: Session): boolean {
   return source.named && copy?.named === false;
 }
 
-/** Also for files that seem to be there already: through a link, they may be the source's own. */
+/** Files that seem to be in the target already count too: through a link, they may be the source's own. */
 export function isThroughLink({ target, folder, arrivals }: Transfer): boolean {
   return arrivals.some(({ item }) => target.store.isLinked(item.slot, folder));
 }
@@ -61,13 +61,13 @@ export function itemPathsOf({ target, folder, arrivals }: Transfer): string[] {
   return unique(arrivals.map(({ item }) => item.slot)).map((slot) => target.store.locate(slot, folder));
 }
 
-/** Checks by bytes that the holder's files hold all of the given ones. */
-export function containmentGuards(files: readonly Placed[], holder: Session): Guard[] {
-  const held = bySlot(mainCopy(holder).items);
-  // A file in a folder that both profiles share stays for the holder.
+/** Guards that compare bytes, to check that `copy` contains each of the files. */
+export function containmentGuards(files: readonly Placed[], copy: Session): Guard[] {
+  const twins = bySlot(mainCopy(copy).items);
+  // A file in a folder that both profiles share is the copy's own, and needs no check.
   return files
-    .filter(({ slot, file }) => held.get(slot)?.path !== file.path)
-    .map(({ slot, file }) => ({ check: 'holds', holder: held.get(slot)?.path ?? slot, of: file.path }));
+    .filter(({ slot, file }) => twins.get(slot)?.path !== file.path)
+    .map(({ slot, file }) => ({ check: 'holds', holder: twins.get(slot)?.path ?? slot, of: file.path }));
 }
 
 /** The target's session as it will be after the copy. `touchedAt` is the mtime that all its files then have. */
@@ -100,7 +100,7 @@ export function projectedCopy(transfer: Transfer, inventory: Inventory, touchedA
   const empty = before.filter((item) => !filled.some(({ slot }) => slot === item.slot));
   const items = [...filled, ...empty].sort((a, b) => Number(b.role === 'transcript') - Number(a.role === 'transcript'));
   const transcript = items[0]?.files[0] ?? mainCopy(source).transcript;
-  const facts = existing && arrivals[0]?.fate === 'held' ? existing : source;
+  const facts = existing && arrivals[0]?.fate === 'contained' ? existing : source;
   return {
     ...facts,
     lastActive: facts.activeBeforeStub ?? facts.lastActive,
@@ -115,7 +115,7 @@ export function projectedCopy(transfer: Transfer, inventory: Inventory, touchedA
   };
 }
 
-/** What an earlier visit left in the target belongs to the session again. */
+/** Leftovers in the target that are named after the session belong to the new copy. */
 function adoptedItems({ source, target, folder }: Transfer, inventory: Inventory): Item[] {
   return leftoversOf(inventory, source.id)
     .filter(({ profile, item }) => profile === target.name && item.role !== 'temp')

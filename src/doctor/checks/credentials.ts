@@ -1,9 +1,8 @@
+import { ACCOUNT_FILE, CREDENTIALS_FILE } from '../../inventory/claude/slots.js';
 import { unique } from '../../model/collections.js';
 import { shellQuote } from '../../model/paths.js';
 import { isReadableByOthers } from '../../system/file-modes.js';
 import type { Check } from '../check.js';
-
-const SIGN_IN_FILES = ['.credentials.json', '.claude.json'];
 
 export const credentials: Check = {
   summary: "The mode of one of Claude Code's sign-in files lets other users read it",
@@ -13,12 +12,12 @@ export const credentials: Check = {
       availability === 'online' ? store.root : [],
     );
     const files = unique([
-      ...roots.flatMap((root) => SIGN_IN_FILES.map((name) => `${root}/${name}`)),
-      `${places.home}/.claude.json`,
+      ...roots.flatMap((root) => [CREDENTIALS_FILE, ACCOUNT_FILE].map((name) => `${root}/${name}`)),
+      `${places.home}/${ACCOUNT_FILE}`,
     ]);
     return files.filter(isReadableByOthers).map((file) => ({
-      // That file holds keys only in some set-ups.
-      level: file.endsWith('/.claude.json') ? 'warn' : undefined,
+      // The account file has keys only in some set-ups.
+      level: file.endsWith(`/${ACCOUNT_FILE}`) ? 'warn' : undefined,
       message: `Other users can read ${file}.`,
       fix: `Run: chmod 600 ${shellQuote(file)}`,
       file,

@@ -1,3 +1,4 @@
+import { HISTORY_FILE } from '../../inventory/claude/slots.js';
 import { unique } from '../../model/collections.js';
 import type { Profile } from '../../model/inventory.js';
 import { isWithin, shellQuote } from '../../model/paths.js';
@@ -29,7 +30,7 @@ function closing(folder: string, message: string): Observation {
 
 function exposures({ name, store }: Profile, sessions: readonly Session[]): Observation[] {
   const items = sessions.flatMap(({ profile, inProfile }) => (profile === name ? (inProfile?.items ?? []) : []));
-  const paths = [...items.flatMap(({ files }) => files.map(({ path }) => path)), `${store.root}/history.jsonl`];
+  const paths = [...items.flatMap(({ files }) => files.map(({ path }) => path)), `${store.root}/${HISTORY_FILE}`];
   const tops = isWithin(store.projects, store.root) ? [store.root] : [store.root, store.projects];
   return tops.flatMap((top) => {
     const exposed = paths.filter((path) => isWithin(path, top)).filter(exposureIn(top));

@@ -10,8 +10,8 @@ export const secrets: Check = {
   optIn: true,
   run({ inventory: { sessions, probes } }) {
     const kindsIn = (session: Session): readonly string[] => probes.secretsIn(session) ?? [];
-    const holders = sessions.filter((session) => kindsIn(session).length > 0);
-    const found = [...groupBy(holders, ({ id }) => id)].map(([id, copies]): Observation => {
+    const leaking = sessions.filter((session) => kindsIn(session).length > 0);
+    const found = [...groupBy(leaking, ({ id }) => id)].map(([id, copies]): Observation => {
       const { project } = copies[0];
       const removal = `sessionctl clear ${project === undefined ? 'FOLDER' : shellQuote(project)} -s ${shortId(id)} --permanent`;
       return {

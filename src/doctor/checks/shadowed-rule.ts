@@ -16,7 +16,7 @@ export const shadowedRule: Check = {
   level: 'info',
   run({ policy, inventory, now, plan, hasActed }) {
     const eventually = once(() => decide(policy, inventory, now + FAR_AHEAD));
-    // These let go of a session when newer ones arrive.
+    // A retain rule with `last` stops protecting a session when newer ones arrive.
     const rolling = policy.rules.flatMap((rule) =>
       rule.action === 'retain' && rule.last !== undefined ? rule.name : [],
     );

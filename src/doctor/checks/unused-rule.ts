@@ -11,14 +11,14 @@ export const unusedRule: Check = {
   run(examination) {
     const { policy, plan, hasActed } = examination;
     const world = worldOf(examination);
-    const isAstray = (rule: Rule): boolean =>
+    const matchesNothing = (rule: Rule): boolean =>
       rule.action !== 'sweep' &&
       plan.unusedRules.includes(rule.name) &&
       !rule.match.some((selector) => namesSomething(selector, world)) &&
       // A rule that has removed its sessions has nothing left to match.
       (rule.action === 'retain' || !hasActed(rule.name));
     return [
-      ...policy.rules.filter(isAstray).map((rule) => ({
+      ...policy.rules.filter(matchesNothing).map((rule) => ({
         message: `The rule "${rule.name}" matches nothing${rule.action === 'retain' ? ', and so protects nothing' : ''}.`,
         fix: FIX,
         ...at(rule),

@@ -1,5 +1,5 @@
-import { hasStub } from '../../actions/copies/session-files.js';
 import { groupBy } from '../../model/collections.js';
+import { hasStub } from '../../model/session-files.js';
 import { count } from '../../model/units.js';
 import { hasVanished } from '../../planner/notices.js';
 import { adviceOnDeletedLines } from '../../planner/vault-notices.js';

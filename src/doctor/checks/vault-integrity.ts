@@ -1,7 +1,7 @@
 import { isConversation } from '../../actions/copies/older-text.js';
-import { bySlot, placedIn } from '../../actions/copies/session-files.js';
 import { lostArchivesIn, lostLastCopies } from '../../inventory/vault/lost-archives.js';
 import { mainCopy, type Session, shortId } from '../../model/session.js';
+import { bySlot, placedIn } from '../../model/session-files.js';
 import { count } from '../../model/units.js';
 import { olderTextAlerts, overwrittenAlerts, type VaultAlert } from '../../planner/vault-notices.js';
 import { type Check, idsOf, type Observation, someOf } from '../check.js';

@@ -11,7 +11,7 @@ import { treeAt } from '../../system/trees.js';
 import { isAgentTranscript } from './names.js';
 
 export function kindOfOwned({ role, slot, path }: Item, file: FileInfo): FileKind {
-  if (role === 'transcript' || role === 'retired') return 'transcripts';
+  if (role === 'transcript' || role === 'retired' || role === 'version') return 'transcripts';
   if (slot.startsWith('file-history/')) return 'file-history';
   const inside = file.path.slice(path.length);
   if (inside.startsWith('/tool-results/')) return 'tool-results';

@@ -10,7 +10,7 @@ export const NOTES = 'archived';
 export const ROLE_BY_FOLDER: Partial<Record<string, Role>> = {
   [NOTES]: 'note',
   borrowed: 'borrowed',
-  versions: 'retired',
+  versions: 'version',
 };
 
 /** The note that says that a session in the vault is archived, not a safety copy. */

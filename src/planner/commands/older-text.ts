@@ -1,114 +1,21 @@
-// Settling what the vault's alerts leave to the owner: `--older-text` and `--accept-loss`.
-import { trashFile } from '../../actions/copies/arrivals.js';
-import { expiresSoon, touchSteps } from '../../actions/copies/fresh-mtimes.js';
-import { latestOlderTexts, type OlderText, olderTextsOf, wasContinued } from '../../actions/copies/older-text.js';
-import { bySlot } from '../../actions/copies/session-files.js';
-import { presenceGuards } from '../../actions/mark.js';
-import { removalStep } from '../../actions/prune.js';
-import { transcriptSlot } from '../../inventory/claude/slots.js';
-import { acceptedLossSlot, olderTextSlot } from '../../inventory/vault/slots.js';
-import { sumBy } from '../../model/collections.js';
+// `sessionctl restore --older-text`
+import { olderTextsOf, wasContinued } from '../../actions/copies/older-text.js';
+import { olderTextRestoreActions } from '../../actions/older-text.js';
 import { Refusal } from '../../model/errors.js';
-import { type FileInfo, fileTree } from '../../model/files.js';
-import { profileNamed } from '../../model/inventory.js';
-import { type Action, refOf } from '../../model/plan.js';
-import { recordText } from '../../model/records.js';
-import { mainCopy, type Session, shortId } from '../../model/session.js';
-import type { Step } from '../../model/step.js';
+import type { Action } from '../../model/plan.js';
+import { type Session, shortId } from '../../model/session.js';
 import type { PlanInput } from '../../rules/world.js';
 
-function actionOn(
-  session: Session,
-  texts: readonly OlderText[],
-  { inventory }: PlanInput,
-): Omit<Action, 'type' | 'reason' | 'effect' | 'steps'> {
-  return {
-    rule: null,
-    session: refOf(session),
-    profile: session.profile,
-    bytes: sumBy(texts, ({ file }) => file.size),
-    guards: presenceGuards(inventory.vault.marker),
-    needs: [],
-    vacate: texts.flatMap(({ item, isSetAside }) => (isSetAside ? item.folders : [])),
-  };
-}
+export { acceptLoss, dropOlderText } from '../../actions/older-text.js';
 
-/** Where an older text is still the safety copy, the present text takes its place. */
-export function dropOlderText(session: Session, input: PlanInput): Action[] {
-  const texts = olderTextsOf(session, input.inventory.probes);
-  if (texts.length === 0) return [];
-  const current = bySlot(session.inProfile?.items);
-  const steps = texts.flatMap(({ slot, file, isSetAside }): Step[] => {
-    const from = isSetAside ? undefined : current.get(slot)?.path;
-    const erase = removalStep(fileTree(file), true);
-    return from === undefined ? [erase] : [erase, { op: 'copy', from, to: file.path, link: true }];
-  });
-  return [{ ...actionOn(session, texts, input), type: 'prune', reason: 'its older text', effect: 'freed', steps }];
-}
-
-/** The present text goes to the trash. */
 export function restoreOlderText(session: Session, force: boolean, input: PlanInput): Action[] {
-  const { inventory, now } = input;
-  const { probes } = inventory;
-  const texts = latestOlderTexts(session, probes);
-  if (texts.length === 0) return [];
+  const { probes } = input.inventory;
+  if (olderTextsOf(session, probes).length === 0) return [];
   const id = shortId(session.id);
   if (session.standing !== 'present')
     throw new Refusal(`${id} is not in its profile. First run: sessionctl restore ${id}`);
   if (session.running) throw new Refusal(`a running client has ${id} open. Quit it first.`);
   if (!force && wasContinued(session, probes))
     throw new Refusal(`${id} was continued after the change. Pass --force to move what was said since to the trash.`);
-
-  const { store, vault, cleanup, marker } = profileNamed(inventory, session.profile);
-  const { folder, items } = mainCopy(session);
-  const [current, safe] = [bySlot(items), bySlot(session.inVault?.items)];
-  const clearing = (file: FileInfo | undefined): Step[] => (file ? [trashFile(file)] : []);
-  const steps = texts.flatMap(({ slot, file, isSetAside }): Step[] => [
-    ...clearing(current.get(slot)),
-    ...clearing(isSetAside ? safe.get(slot) : undefined),
-    { op: 'copy', from: file.path, to: store.locate(slot, folder), link: true },
-  ]);
-  const files = texts.map(({ file }) => file);
-  if (expiresSoon(files, cleanup.days, now))
-    steps.push(...touchSteps(texts.map(({ slot }) => store.locate(slot, folder))));
-  const common = actionOn(session, texts, input);
-  const restore: Action = {
-    ...common,
-    type: 'restore',
-    reason: 'with its older text',
-    effect: store.device === vault.device ? 'linked' : 'copied',
-    steps,
-    guards: [...common.guards, ...presenceGuards(marker), { check: 'idle', ids: [session.id] }],
-    holds: [session.id],
-  };
-  // An action of its own: an undo removes the restored file only while its source is where it was.
-  const moves = texts.flatMap(({ slot, file, isSetAside }): Step[] =>
-    isSetAside ? [{ op: 'move', from: file.path, to: vault.locate(slot, folder) }] : [],
-  );
-  const reason = 'the older text is the safety copy again';
-  const release: Action = { ...common, type: 'release', reason, effect: 'none', steps: moves, needs: [restore] };
-  return moves.length > 0 ? [restore, release] : [restore];
-}
-
-/** The transcript in the profile counts as the whole session from now on. */
-export function acceptLoss(session: Session, input: PlanInput): Action[] {
-  const { id, standing, inProfile, inVault } = session;
-  if (!inVault) return [];
-  const { vault } = profileNamed(input.inventory, session.profile);
-  const { folder, transcript, overwritten } = inVault;
-  const steps: Step[] = [];
-  if (overwritten) {
-    const text = recordText({ acceptedAt: new Date(input.now).toISOString(), formerSize: overwritten.size });
-    steps.push({ op: 'write', path: vault.locate(acceptedLossSlot(id, overwritten), folder), text });
-  }
-  if (standing === 'vanished' && inProfile) {
-    const aside = vault.locate(olderTextSlot(id, transcriptSlot(id), transcript), folder);
-    steps.push(
-      { op: 'move', from: transcript.path, to: aside },
-      { op: 'copy', from: inProfile.transcript.path, to: transcript.path, link: true },
-    );
-  }
-  const reason = 'its owner accepts the transcript as it is now';
-  if (steps.length === 0) return [];
-  return [{ ...actionOn(session, [], input), type: 'protect', reason, effect: 'none', steps }];
+  return olderTextRestoreActions(session, input);
 }

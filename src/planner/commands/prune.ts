@@ -2,7 +2,8 @@
 import { groupBy } from '../../model/collections.js';
 import type { PruneRule, Selector } from '../../model/policy.js';
 import { newestFirst, type Origin } from '../../model/session.js';
-import { namesDesktop, selectMatching } from '../../rules/selection.js';
+import { mayRemove } from '../../rules/judge.js';
+import { selectMatching } from '../../rules/selection.js';
 import { describeMatch } from '../../rules/selectors.js';
 import { type PlanInput, worldOf } from '../../rules/world.js';
 import type { Choice } from './removal.js';
@@ -37,7 +38,7 @@ export function chooseToPrune(criteria: PruneCriteria, input: PlanInput): PruneC
       per: 'all',
       permanent: false,
     };
-    return selectMatching(rule, world).filter(({ session }) => session.origin !== 'desktop' || namesDesktop(selector));
+    return selectMatching(rule, world).filter(mayRemove);
   });
   return [...groupBy(selections, ({ session }) => session)]
     .sort(([a], [b]) => newestFirst(b, a))

@@ -1,7 +1,7 @@
 // `sessionctl clear` and `sessionctl prune`
 import { StayingSessions } from '../../actions/copies/staying-sessions.js';
-import { clockNotices, emptyingOf, isClockInDoubt } from '../../actions/expire-trash.js';
-import { Remover } from '../../actions/prune.js';
+import { clockNotices, emptyingOf } from '../../actions/expire-trash.js';
+import { isForGood, Remover } from '../../actions/prune.js';
 import { planSweeps, type Sweep } from '../../actions/sweep.js';
 import { PROMPT_SLOTS } from '../../inventory/claude/slots.js';
 import { groupBy, unique } from '../../model/collections.js';
@@ -9,7 +9,7 @@ import { containsAll } from '../../model/files.js';
 import type { Inventory, Leftover } from '../../model/inventory.js';
 import type { Action, Hold, Notice, Work } from '../../model/plan.js';
 import { mainCopy, type Session, shortId } from '../../model/session.js';
-import { holdOn, obstacleTo } from '../../rules/holds.js';
+import { holdOn } from '../../rules/holds.js';
 import { selectRetained } from '../../rules/retain.js';
 import { isPartlyHidden, type PlanInput, worldOf } from '../../rules/world.js';
 import { type TrashedSession, trashedSessions } from './trashed-sessions.js';
@@ -48,11 +48,10 @@ const UNSWEPT: Notice = {
 export function planRemovals(request: RemovalRequest, input: PlanInput): Removals {
   const { choices, picked, ignorePolicy, sweep } = request;
   const { inventory } = input;
-  // A wrong clock makes every session old, so only what a person picked may then go for good.
-  const permanent = request.permanent && (picked || !isClockInDoubt(input));
+  const permanent = isForGood(request.permanent, input, picked);
   const retained = ignorePolicy ? new Map<Session, string>() : retainingRules(choices, input);
   const spared = choices.flatMap(({ session }): Spared | [] => {
-    const held = picked ? obstacleTo(session) : holdOn(session, input);
+    const held = holdOn(session, input, picked);
     if (held) return { session, cause: held.hold, reason: held.reason };
     const rule = retained.get(session);
     return rule === undefined ? [] : { session, cause: 'retained', reason: `the rule "${rule}" retains it` };
@@ -66,7 +65,7 @@ export function planRemovals(request: RemovalRequest, input: PlanInput): Removal
   const prunes = going.map(({ session, reason }) =>
     remover.remove({ type: 'prune', rule: null, reason, session, permanent }),
   );
-  // Nobody has seen a list of these, and what selected the session was not true of them.
+  // A trashed copy with other work stays: nobody picked it, and the criteria were not tested on it.
   const unseen = permanent && !picked ? trashedWithOtherWork([...sessions], inventory) : [];
   return {
     going,
@@ -87,7 +86,7 @@ export function planRemovals(request: RemovalRequest, input: PlanInput): Removal
 }
 
 function retainingRules(choices: readonly Choice[], input: PlanInput): Map<Session, string> {
-  // A copy that is chosen too is nobody's backup.
+  // A chosen copy does not count for `backedUpIn`, since it may go too.
   const world = worldOf(input, input.inventory.sessions, new Set(choices.map(({ session }) => session.key)));
   const selections = input.policy.rules.flatMap((rule) =>
     rule.action === 'retain' ? selectRetained(rule, world) : [],

@@ -4,8 +4,8 @@ import type { FileInfo } from '../../model/files.js';
 import type { Inventory } from '../../model/inventory.js';
 import { lastSegment } from '../../model/paths.js';
 import type { SessionRef } from '../../model/plan.js';
+import { profileOfPath } from '../../model/store-of-path.js';
 import type { TrashEntry } from '../../model/trash.js';
-import { profileHolding } from './store-of-path.js';
 
 export interface TrashedSession extends SessionRef {
   entry: TrashEntry;
@@ -20,7 +20,7 @@ export interface TrashedSession extends SessionRef {
 export function trashedSessions(inventory: Inventory): TrashedSession[] {
   return inventory.trash.entries().flatMap((entry) => {
     const { session, action, rule, folder, paths } = entry;
-    // A handoff by hand leaves its transcript as a .bak. One in its entry is only a safety copy.
+    // A typed handoff retires the transcript in place, so a transcript in its trash entry is only a safety copy.
     if (!session || (action === 'retire' && rule === null)) return [];
     // Of a stub and a safety copy, the larger has the history.
     const [largest] = paths
@@ -32,7 +32,7 @@ export function trashedSessions(inventory: Inventory): TrashedSession[] {
       .sort((a, b) => b.transcript.size - a.transcript.size);
     if (!largest) return [];
     // What a handoff replaced came from its target, while the entry names its source.
-    const profile = profileHolding(largest.from, inventory)?.primary ?? session.profile;
+    const profile = profileOfPath(largest.from, inventory)?.primary ?? session.profile;
     return { ...session, ...largest, profile, entry };
   });
 }

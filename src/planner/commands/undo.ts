@@ -1,20 +1,19 @@
-// `sessionctl undo`. Each logged step has an inverse, and no step overwrites, so the executor finds the conflicts.
+// `sessionctl undo`: which of a run's actions can be taken back.
 import { cleanupTimeOf, daysInForce, daysInForceWith, NEVER_DAYS } from '../../actions/builtin-cleanup.js';
-import { expiresSoon, touchSteps } from '../../actions/copies/fresh-mtimes.js';
-import { unmirrorSteps } from '../../actions/safety-copy.js';
+import { inverseOf, pathsOf, refreshSteps, SESSION_REMOVALS } from '../../actions/undo.js';
 import { transcriptName } from '../../inventory/claude/slots.js';
 import type { JournalStep, LoggedAction, LoggedRun } from '../../model/audit.js';
 import { groupBy, sumBy } from '../../model/collections.js';
 import { stampOf, treeBytes } from '../../model/files.js';
 import type { Inventory } from '../../model/inventory.js';
-import { folderOf, isWithin } from '../../model/paths.js';
+import { isWithin } from '../../model/paths.js';
 import { type Action, type Notice, UPKEEP, type Work } from '../../model/plan.js';
 import { whyUnplaced } from '../../model/relocation.js';
 import type { Session } from '../../model/session.js';
-import { destinationOf, type Step, subjectOf, takesAway } from '../../model/step.js';
+import { destinationOf, subjectOf, takesAway } from '../../model/step.js';
+import { profileOfPath, whyAway } from '../../model/store-of-path.js';
 import { count } from '../../model/units.js';
 import type { PlanInput } from '../../rules/world.js';
-import { profileHolding, whyAway } from './store-of-path.js';
 import { trashedSessions } from './trashed-sessions.js';
 
 export interface History {
@@ -23,13 +22,11 @@ export interface History {
   later: readonly LoggedRun[];
 }
 
-const SESSION_REMOVALS: ReadonlySet<LoggedAction['action']> = new Set(['prune', 'archive', 'retire']);
-
 export const actionName = (run: LoggedRun, { number }: LoggedAction): string => `${run.run}.${number}`;
 const doneIn = (runs: readonly LoggedRun[]): LoggedAction[] =>
   runs.flatMap(({ actions }) => actions.filter(({ result }) => result?.outcome === 'done'));
 
-/** All that a history's later runs need to have. */
+/** Whether an action of a later run matters to an undo. The others need not be kept in `History.later`. */
 export function bearsOnEarlierRuns({ action, undoes, to }: LoggedAction): boolean {
   return action === 'protect' || undoes !== undefined || to !== undefined;
 }
@@ -49,7 +46,7 @@ export function planUndo(history: History, input: PlanInput): Work {
   const { inventory } = input;
   const { run } = history;
   const standing = standingActions(history);
-  // Beside real work, upkeep stays: safety copies harm nothing and may be all that is left.
+  // Upkeep is undone only if the run did nothing else: safety copies harm nothing, and may be all that is left.
   const isUpkeepOnly = doneIn([run]).every(({ action }) => UPKEEP.has(action));
   const asked = standing.filter(({ action, profile }) => {
     if (action === 'mark') return isNeedless(profile, history);
@@ -69,9 +66,9 @@ export function planUndo(history: History, input: PlanInput): Work {
   const periods = periodsAfter(chosen, inventory);
   const actions: Action[] = [];
   for (const logged of chosen.toReversed()) {
-    const action = inverseOf(logged, run, mirrored, inventory);
+    const action = { ...inverseOf(logged, run, mirrored, inventory), undoes: actionName(run, logged) };
     action.steps.push(...refreshSteps(action, periods, input));
-    // A profile stays a backup while a copy in it does.
+    // A backup's marker goes only once every copy into that profile has been undone.
     if (logged.action === 'mark') action.needs = actions.filter(({ to }) => to === logged.profile);
     actions.push(action);
   }
@@ -97,7 +94,7 @@ function mirroredSince({ run, later }: History, { sessions }: Inventory): Map<st
   return new Map(mirrored.map((session) => [session.inProfile?.transcript.path, session]));
 }
 
-/** What can be told before the executor tries. */
+/** Why the action cannot be undone, as far as that is known before the executor tries. */
 function obstacleTo(logged: LoggedAction, inventory: Inventory): string | undefined {
   const { probes, trash } = inventory;
   const moves = logged.steps.filter((step) => step.op === 'move');
@@ -122,20 +119,20 @@ function obstacleTo(logged: LoggedAction, inventory: Inventory): string | undefi
     : undefined;
 }
 
-/** The client finds neither of two transcripts with one id, and no step would notice one that it has moved. */
+/** Whether the session is back in another project folder. No step would clash, and the client resumes neither of two. */
 function isFiledElsewhere({ action, session, profile, steps }: LoggedAction, inventory: Inventory): boolean {
   if (!session || !SESSION_REMOVALS.has(action)) return false;
   const taken = steps
     .filter(takesAway)
     .map(subjectOf)
-    .find((path) => path.endsWith(`/${transcriptName(session.id)}`) && profileHolding(path, inventory));
+    .find((path) => path.endsWith(`/${transcriptName(session.id)}`) && profileOfPath(path, inventory));
   if (taken === undefined) return false;
   return inventory.sessions
     .filter((it) => it.id === session.id && it.profile === profile && (it.relocations?.length ?? 0) > 0)
     .some(({ inProfile }) => inProfile !== undefined && inProfile.transcript.path !== taken);
 }
 
-/** A hard link follows appends, so the executor would find all of a session that is in use again in the vault. */
+/** The executor cannot tell that a session restored by hard link was continued: its twin in the vault grew with it. */
 function hasGrownSinceVault({ action, steps, bytes }: LoggedAction, { probes }: Inventory): boolean {
   if (action !== 'restore') return false;
   const restored = steps.flatMap((step) => (step.op === 'copy' ? (probes.treeAt(step.to) ?? []) : []));
@@ -145,10 +142,6 @@ function hasGrownSinceVault({ action, steps, bytes }: LoggedAction, { probes }: 
 /** A stamp's count of files and bytes. The rest of it changes when a restore touches the files. */
 function extentIn(stamp: string): string {
   return stamp.split('-', 2).join('-');
-}
-
-function pathsOf({ steps }: Pick<LoggedAction, 'steps'>): string[] {
-  return steps.flatMap((step) => [subjectOf(step), destinationOf(step) ?? subjectOf(step)]);
 }
 
 function isIrreversible(step: JournalStep): boolean {
@@ -161,67 +154,7 @@ function isNeedless(profile: string | undefined, { later }: History): boolean {
   return profile !== undefined && !standingLater.some(({ to }) => to === profile);
 }
 
-function inverseOf(
-  logged: LoggedAction,
-  run: LoggedRun,
-  mirrored: ReadonlyMap<string | undefined, Session>,
-  inventory: Inventory,
-): Action {
-  const { action, rule, session, profile, to, bytes } = logged;
-  // A forced handoff put another file in the place of a safety copy's twin. The next `apply` makes a true one.
-  const isUnmirroring = (step: JournalStep): boolean =>
-    action === 'handoff' && step.op === 'drop' && isWithin(step.path, inventory.vault.root);
-  const inverted = logged.steps.filter((step) => !isUnmirroring(step));
-  const steps = inverted.toReversed().flatMap((step) => invert(step, inventory));
-  const touched = new Set(pathsOf({ steps: inverted }));
-  // A safety copy made since would outlive its original, and pass for a vanished session.
-  const unmirror = steps.flatMap((step) => {
-    const leaving = step.op === 'copy' || step.op === 'write' ? undefined : mirrored.get(subjectOf(step));
-    return leaving?.inVault && !touched.has(leaving.inVault.transcript.path) ? unmirrorSteps(leaving, inventory) : [];
-  });
-  const returns = SESSION_REMOVALS.has(action) || action === 'sweep';
-  return {
-    type: 'undo',
-    rule,
-    reason: `${action} in run ${run.run}`,
-    session: session ?? undefined,
-    profile,
-    to,
-    bytes,
-    effect: 'moved',
-    steps: [...unmirror, ...steps],
-    guards: session ? [{ check: 'idle', ids: [session.id] }] : [],
-    needs: [],
-    vacate: [...logged.makes, ...unmirror.map((step) => folderOf(subjectOf(step)))],
-    holds: !returns ? [] : session ? [session.id] : steps.flatMap((step) => (step.op === 'move' ? step.to : [])),
-    undoes: actionName(run, logged),
-  };
-}
-
-function invert(step: JournalStep, { probes, trash }: Inventory): Step[] {
-  switch (step.op) {
-    case 'copy':
-      return [{ op: 'drop', path: step.to, twin: step.from }];
-    case 'move': {
-      if (!isWithin(step.from, trash.root)) return [{ op: 'move', from: step.to, to: step.from }];
-      // What was restored goes back as a new entry, with all its time ahead of it.
-      const restored = probes.treeAt(step.to);
-      return [{ op: 'trash', path: step.to, stamp: restored && stampOf(restored) }];
-    }
-    case 'drop':
-      return [{ op: 'copy', from: step.twin, to: step.path, link: step.was?.linked, prefix: step.was }];
-    case 'erase':
-      return isWithin(step.path, trash.root) ? [] : [{ op: 'write', path: step.path, text: step.text ?? '' }];
-    case 'write':
-      return [{ op: 'erase', path: step.path, digest: step.digest }];
-    case 'period':
-      return [{ ...step, from: step.to, to: step.from }];
-    case 'touch':
-      return [];
-  }
-}
-
-/** By settings file. */
+/** The built-in cleanup's period once the undo is done, by settings file. */
 function periodsAfter(undone: readonly LoggedAction[], { profiles }: Inventory): Map<string, number | undefined> {
   const lowered = new Set(undone.flatMap(({ action, steps }) => (action === 'configure' ? steps.map(subjectOf) : [])));
   return new Map(
@@ -258,22 +191,4 @@ function exposureNotices(
       `To prevent that, first raise cleanupPeriodDays in ${cleanup.path}.`;
     return exposed.length === 0 ? [] : { kind: 'settings', profile: name, message };
   });
-}
-
-/** What comes back must not fall to the built-in cleanup before its owner has seen it. */
-function refreshSteps(
-  { steps, holds = [] }: Action,
-  periods: ReadonlyMap<string, number | undefined>,
-  { inventory, now }: PlanInput,
-): Step[] {
-  const arriving = steps.flatMap((step) => {
-    if (holds.length === 0 || (step.op !== 'move' && step.op !== 'copy')) return [];
-    const profile = profileHolding(step.to, inventory);
-    return profile
-      ? { to: step.to, files: inventory.probes.treeAt(step.from)?.files ?? [], days: periods.get(profile.cleanup.path) }
-      : [];
-  });
-  return arriving.some(({ files, days }) => expiresSoon(files, days, now))
-    ? touchSteps(arriving.map(({ to }) => to))
-    : [];
 }

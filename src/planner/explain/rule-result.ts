@@ -2,13 +2,13 @@
 import type { ConditionResult, RuleResult } from '../../model/outputs/explain.js';
 import { isBudget, type Selector, type SessionRule } from '../../model/policy.js';
 import { isEmptyStub } from '../../model/session.js';
-import type { Judgement } from '../../rules/judge.js';
 import { passesOverScript } from '../../rules/retain.js';
+import type { Ruling } from '../../rules/ruling.js';
 import { groupPhrase, sees } from '../../rules/selection.js';
 import { answerTo, conditionsOf, matches } from '../../rules/selectors.js';
 
-export function explainRule(rule: SessionRule, judgement: Judgement): RuleResult {
-  const { session, world, selections } = judgement;
+export function explainRule(rule: SessionRule, ruling: Ruling): RuleResult {
+  const { session, world, selections } = ruling;
   const results = (selector: Selector): ConditionResult[] =>
     conditionsOf(selector).map((condition) => {
       const { key, matcher, wanted } = condition;
@@ -31,12 +31,12 @@ export function explainRule(rule: SessionRule, judgement: Judgement): RuleResult
     selects: selection !== undefined,
     match: rule.match.map(results),
     except: rule.except.map(results),
-    note: (selection ? selection.rank : whyPassedOver(rule, judgement)) ?? null,
+    note: (selection ? selection.rank : whyPassedOver(rule, ruling)) ?? null,
   };
 }
 
 /** Undefined when the conditions say it all. */
-function whyPassedOver(rule: SessionRule, { session, world }: Judgement): string | undefined {
+function whyPassedOver(rule: SessionRule, { session, world }: Ruling): string | undefined {
   const isRetain = rule.action === 'retain';
   const matching = rule.match.filter((selector) => matches(selector, session, world) ?? isRetain);
   if (matching.length === 0 || rule.except.some((selector) => matches(selector, session, world))) return undefined;

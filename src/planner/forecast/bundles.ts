@@ -7,7 +7,7 @@ const FEW = 3;
 
 /**
  * Puts like sessions of about the same time together until there are about `most` bundles. The most crowded kinds
- * go first, so that the work of people stays a session to a bundle.
+ * are bundled first, so that interactive sessions usually stay on their own.
  */
 export function bundle(sessions: readonly Session[], most: number): Session[][] {
   const byProject = groupBy(sessions, ({ project }) => project);

@@ -1,17 +1,18 @@
 // Twelve months of disk use: with the policy, by running the planner on one date after another, and without it.
-import { type Periods, periodsAlone, periodsLeft } from '../../actions/builtin-cleanup.js';
+import { cleanupTime, cleanupTimeOf, type Periods, periodsAlone, periodsLeft } from '../../actions/builtin-cleanup.js';
 import { protectionOf } from '../../actions/safety-copy.js';
 import { planTakeover } from '../../actions/takeover.js';
 import { sumBy } from '../../model/collections.js';
-import { profileNamed } from '../../model/inventory.js';
+import { treeBytes } from '../../model/files.js';
+import { type Leftover, profileNamed } from '../../model/inventory.js';
 import type { Projection, Usage } from '../../model/overview.js';
 import type { Plan } from '../../model/plan.js';
 import { bytesOf, type Session } from '../../model/session.js';
 import { pathsIn } from '../../model/step.js';
 import { DAY, YEAR } from '../../model/units.js';
+import type { Ruling } from '../../rules/ruling.js';
 import type { PlanInput } from '../../rules/world.js';
-import { type Ruling, simulate } from '../simulation.js';
-import { isCleanedUp, leftoverBytes } from './builtin.js';
+import { simulate } from '../simulation.js';
 import { atRest } from './compare-verdicts.js';
 import { Pace } from './growth.js';
 
@@ -130,4 +131,15 @@ function footprint(ruling: Ruling, input: PlanInput): number {
   const { store, vault } = profileNamed(input.inventory, session.profile);
   const isCopied = store.device !== vault.device && session.standing === 'present' && protectionOf(ruling, input);
   return bytesOf(session) * (isCopied ? 2 : 1);
+}
+
+/** Assumes that caches and traces are made as fast as they expire, so what is not due today keeps its size. */
+function leftoverBytes(leftovers: readonly Leftover[], periods: Periods, now: number): number {
+  const isDue = ({ profile, item }: Leftover): boolean =>
+    item.role !== 'retired' && cleanupTime(item.changedAt, periods.get(profile)) < now;
+  return sumBy(leftovers, (leftover) => (isDue(leftover) ? 0 : treeBytes(leftover.item)));
+}
+
+function isCleanedUp(session: Session, periods: Periods, time: number): boolean {
+  return session.standing === 'present' && cleanupTimeOf(session, periods.get(session.profile)) < time;
 }

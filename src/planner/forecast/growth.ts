@@ -13,7 +13,7 @@ import { bundle } from './bundles.js';
 const PERIOD_DAYS = { longest: 30, shortest: 7 };
 const MOST_IN_A_YEAR = 20_000;
 
-/** A real session that comes again, in the place of `sessions` like it. */
+/** A recent session that the forecast repeats in each period. It stands for `sessions` similar ones. */
 interface Model {
   session: Session;
   sessions: number;
@@ -60,7 +60,7 @@ export class Pace {
     });
   }
 
-  /** The disk knows nothing of a session to come, and is not asked. */
+  /** Probes that never ask the disk about a made-up session. */
   get probes(): Probes {
     const { probes } = this.input.inventory;
     return {
@@ -108,7 +108,7 @@ export class Pace {
   }
 }
 
-/** Days from before the store began, or whose sessions may have been removed, would pass for idle ones. */
+/** How far to look back. Days before the first session, or whose sessions may have been removed, would seem idle. */
 function periodDays(sessions: readonly Session[], { policy, inventory, now }: PlanInput): number {
   const isInUse = ({ name }: Profile): boolean => sessions.some(({ profile }) => profile === name);
   const cleanups = inventory.profiles.filter(isInUse).map(({ cleanup }) => daysInForce(cleanup) ?? Infinity);

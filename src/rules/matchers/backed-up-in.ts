@@ -1,10 +1,10 @@
-import { containsEverything, problemIn } from '../../actions/copies/session-files.js';
 import { type Inventory, primaryOf } from '../../model/inventory.js';
 import type { Session } from '../../model/session.js';
+import { containsEverything, problemIn } from '../../model/session-files.js';
 import type { World } from '../world.js';
 import { anyOf, type Matcher } from './matcher.js';
 
-/** The copies in other profiles that hold all of the session. */
+/** The copies in other profiles that contain the session. */
 function wholeCopiesOf(session: Session, world: World): Session[] {
   return world
     .copiesOf(session.id)
@@ -40,9 +40,9 @@ export const backedUpIn: Matcher<string[]> = {
   },
   describe: (names) => `backed up in ${anyOf(names)}`,
   actual(session, world) {
-    const holders = wholeCopiesOf(session, world)
+    const profiles = wholeCopiesOf(session, world)
       .filter(({ key }) => !world.unsafe.has(key))
       .map(({ profile, inProfile }) => (inProfile?.transcript.plannedFrom ? `${profile} once it is copied` : profile));
-    return holders.length > 0 ? `whole in ${holders.join(' and ')}` : 'no other profile keeps all of it';
+    return profiles.length > 0 ? `whole in ${profiles.join(' and ')}` : 'no other profile keeps all of it';
   },
 };

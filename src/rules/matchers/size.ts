@@ -1,6 +1,6 @@
-import { problemIn } from '../../actions/copies/session-files.js';
 import type { Range } from '../../model/policy.js';
 import { bytesOf } from '../../model/session.js';
+import { problemIn } from '../../model/session-files.js';
 import { formatBytes } from '../../model/units.js';
 import type { Matcher } from './matcher.js';
 import { describeRange, isInRange } from './range.js';

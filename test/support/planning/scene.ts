@@ -172,7 +172,7 @@ function sessionOf(description, profiles, disk) {
 function roleOf(slot) {
   if (slot.startsWith('projects/'))
     return /\.jsonl$/.test(slot) ? 'transcript' : /\.jsonl/.test(slot) ? 'retired' : 'side';
-  return { archived: 'note', borrowed: 'borrowed', versions: 'retired' }[slot.split('/')[0]] ?? 'keyed';
+  return { archived: 'note', borrowed: 'borrowed', versions: 'version' }[slot.split('/')[0]] ?? 'keyed';
 }
 
 function leftoverOf(description, disk) {

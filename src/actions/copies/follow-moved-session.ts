@@ -1,10 +1,10 @@
 // A safety copy follows its session when the client files that under another project folder.
-import { unique } from '../model/collections.js';
-import type { Probes, Store } from '../model/inventory.js';
-import { folderOf } from '../model/paths.js';
-import { mainCopy, type Session } from '../model/session.js';
-import { type Step, subjectOf, takesAway } from '../model/step.js';
-import { placedIn } from './copies/session-files.js';
+import { unique } from '../../model/collections.js';
+import type { Probes, Store } from '../../model/inventory.js';
+import { folderOf } from '../../model/paths.js';
+import { mainCopy, type Session } from '../../model/session.js';
+import { placedIn } from '../../model/session-files.js';
+import { type Step, subjectOf, takesAway } from '../../model/step.js';
 
 export function isLeftBehind(session: Session): boolean {
   return session.inVault !== undefined && session.inVault.folder !== mainCopy(session).folder;

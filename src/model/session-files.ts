@@ -1,8 +1,7 @@
-// A session's files, by their place in any store.
-import { isVersionSlot } from '../../inventory/vault/slots.js';
-import { type FileInfo, containsAll, stampOf, type Tree } from '../../model/files.js';
-import type { Probes } from '../../model/inventory.js';
-import { type Item, mainCopy, type Session } from '../../model/session.js';
+// A session's files by slot, and whether one copy contains another.
+import { containsAll, type FileInfo, stampOf, type Tree } from './files.js';
+import type { Probes } from './inventory.js';
+import { type Item, mainCopy, type Session } from './session.js';
 
 export interface Placed {
   slot: string;
@@ -28,8 +27,8 @@ export function bySlot(items: readonly Item[] = []): Map<string, FileInfo> {
 }
 
 /**
- * Whether each file has a twin at the same position among the others, and with `probes`, one that holds all of it.
- * That is the state of nearly every copy on nearly every run, and it is seen without naming a slot. False proves nothing.
+ * A shortcut that builds no map: whether each file has a twin at the same index in `others` (with `probes`, a twin that
+ * contains it). Nearly every copy passes. After a false, the caller must still compare slot by slot.
  */
 export function linesUp(items: readonly Item[], others: readonly Item[], probes?: Probes): boolean {
   return linesUpBy(items, others, (twin, file) => !probes || containsAll(probes.compare(twin, file)));
@@ -58,7 +57,8 @@ export function filesOnlyInVault(session: Session, probes: Probes): Placed[] {
   if (linesUp(session.inVault.items, mainCopy(session).items)) return [];
   const present = bySlot([...mainCopy(session).items, ...probes.borrowedItems(session)]);
   return placedIn(session.inVault.items).filter(
-    ({ slot, item }) => !present.has(slot) && item.role !== 'retired' && item.role !== 'note',
+    ({ slot, item }) =>
+      !present.has(slot) && item.role !== 'retired' && item.role !== 'version' && item.role !== 'note',
   );
 }
 
@@ -70,26 +70,25 @@ export function lostFiles(session: Session, probes: Probes): Placed[] {
 /** All that the session owns, wherever its best copy is. The transcript comes first. */
 export function ownFiles(session: Session, probes: Probes): Placed[] {
   const all = [...placedIn(mainCopy(session).items), ...lostFiles(session, probes)];
-  return all.filter(({ item }) => item.role !== 'note' && item.role !== 'borrowed' && !isVersionSlot(item.slot));
+  return all.filter(
+    ({ item }) => item.role !== 'note' && item.role !== 'borrowed' && !item.slot.startsWith('versions/'),
+  );
 }
 
-/** Whether the holder has all of every file that the session owns. Behind a link, those may be the very same files. */
-export function containsEverything(holder: Session, session: Session, probes: Probes): boolean {
+/** Whether `copy` contains every file that the session owns. A copy behind a link may be the very same files. */
+export function containsEverything(copy: Session, session: Session, probes: Probes): boolean {
   return (
-    !holder.behindLink &&
-    !hasStub(session) &&
-    problemIn(session) === undefined &&
-    containsOwnFiles(holder, session, probes)
+    !copy.behindLink && !hasStub(session) && problemIn(session) === undefined && containsOwnFiles(copy, session, probes)
   );
 }
 
 /** The comparison alone, which says nothing about a stub, a link or a file that cannot be listed. */
-export function containsOwnFiles(holder: Session, session: Session, probes: Probes): boolean {
-  const { items } = mainCopy(holder);
+export function containsOwnFiles(copy: Session, session: Session, probes: Probes): boolean {
+  const { items } = mainCopy(copy);
   if (linesUp(mainCopy(session).items, items, probes) && lostFiles(session, probes).length === 0) return true;
-  const held = bySlot(items);
+  const twins = bySlot(items);
   return ownFiles(session, probes).every(({ slot, file }) => {
-    const twin = held.get(slot);
+    const twin = twins.get(slot);
     return twin !== undefined && containsAll(probes.compare(twin, file));
   });
 }

@@ -1,42 +1,42 @@
 // The actions for the sessions that rules take out of their profiles.
 import { archiveAction } from '../actions/archive.js';
 import { takeAbandonedPlans } from '../actions/archived-plans.js';
-import { ownFiles } from '../actions/copies/session-files.js';
 import type { StayingSessions } from '../actions/copies/staying-sessions.js';
 import { containmentGuards } from '../actions/copies/transfer.js';
-import { isClockInDoubt } from '../actions/expire-trash.js';
-import { Remover } from '../actions/prune.js';
+import { isForGood, Remover } from '../actions/prune.js';
 import { lenderOf } from '../inventory/claude/slots.js';
 import { groupBy, unique } from '../model/collections.js';
 import type { Action, Notice } from '../model/plan.js';
 import type { Session } from '../model/session.js';
+import { ownFiles } from '../model/session-files.js';
 import { backupsBehind, mayRemove, reasonOf } from '../rules/judge.js';
+import type { Outcome, Ruling } from '../rules/ruling.js';
 import type { Selection } from '../rules/selection.js';
 import type { PlanInput } from '../rules/world.js';
-import { destinationOf, type Limits, type Outcome, type Ruling } from './simulation.js';
+import { destinationOf, type Limits } from './simulation.js';
 
-export interface Departures {
+export interface RuleRemovals {
   actions: Action[];
   notices: Notice[];
   taken: ReadonlySet<string>;
 }
 
-export function planDepartures(
+export function planRuleRemovals(
   { removed, writers }: Outcome,
   staying: StayingSessions,
   input: PlanInput,
   limits: Limits,
-): Departures {
+): RuleRemovals {
   const { inventory } = input;
   const going = removed.filter(({ verdict }) => verdict !== 'archive').map(({ session }) => session);
   const remover = new Remover(inventory, staying, going);
 
-  // By the id of a parent: the actions that take its tool results into a fork's archive, which its removal waits for.
+  // By a parent's id: the actions that archive its forks. They copy its tool results, so its removal needs them.
   const borrowers = new Map<string, Action[]>();
-  const departures = holdersLast([...removed.filter(isArchivedFork), ...removed]).map((ruling) => {
+  const leaving = sourcesFirst([...removed.filter(isArchivedFork), ...removed]).map((ruling) => {
     const { session, verdict, winner } = ruling;
     const labels = { rule: winner?.rule.name ?? null, reason: reasonOf(ruling) };
-    const permanent = isPermanent(ruling, limits) && !isClockInDoubt(input);
+    const permanent = isForGood(asksForGood(ruling, limits), input);
     const action =
       verdict === 'archive'
         ? archiveAction(session, labels, staying, input)
@@ -46,17 +46,17 @@ export function planDepartures(
             permanent,
             ...(verdict === 'handoff' ? { type: 'retire', to: destinationOf(ruling)?.profile } : { type: 'prune' }),
           });
-    const holders = unique([...ruling.holders, ...backupsBehind(ruling)]);
-    for (const holder of holders)
-      action.guards = action.guards.concat(containmentGuards(ownFiles(session, inventory.probes), holder));
-    action.needs.push(...[session, ...holders].flatMap(({ key }) => writers.get(key) ?? []));
+    const wholeCopies = unique([...ruling.wholeCopies, ...backupsBehind(ruling)]);
+    for (const wholeCopy of wholeCopies)
+      action.guards = action.guards.concat(containmentGuards(ownFiles(session, inventory.probes), wholeCopy));
+    action.needs.push(...[session, ...wholeCopies].flatMap(({ key }) => writers.get(key) ?? []));
     action.needs.push(...(verdict === 'archive' ? [] : (borrowers.get(session.id) ?? [])));
     for (const parent of isArchivedFork(ruling) ? lendersOf(session) : [])
       borrowers.set(parent, [...(borrowers.get(parent) ?? []), action]);
     return { session, action };
   });
-  takeAbandonedPlans(departures, staying);
-  return { actions: departures.map(({ action }) => action), notices: remover.notices, taken: remover.taken };
+  takeAbandonedPlans(leaving, staying);
+  return { actions: leaving.map(({ action }) => action), notices: remover.notices, taken: remover.taken };
 }
 
 function isArchivedFork({ verdict, session }: Ruling): boolean {
@@ -67,17 +67,17 @@ function lendersOf({ borrows }: Session): string[] {
   return unique(borrows.map(lenderOf));
 }
 
-/** Whichever rule is credited, one that is being run and asks for it makes the removal permanent. */
-function isPermanent({ verdict, winner, selections }: Ruling, { only, stopped }: Limits): boolean {
+/** Any `permanent` rule that selects the session and is being run counts, whichever rule is credited. */
+function asksForGood({ verdict, winner, selections }: Ruling, { only, stopped }: Limits): boolean {
   const asks = ({ rule }: Selection): boolean =>
     rule.action === 'prune' && rule.permanent && rule.name === (only ?? rule.name) && !stopped?.has(rule.name);
   return verdict === 'prune' && winner !== undefined && selections.filter(mayRemove).some(asks);
 }
 
-/** A copy that vouches for another goes after it, so that it is still there to be checked. */
-function holdersLast(rulings: readonly Ruling[]): Ruling[] {
+/** A handoff's target is removed after its source, whose guards compare the two. */
+function sourcesFirst(rulings: readonly Ruling[]): Ruling[] {
   const dependants = groupBy(
-    rulings.flatMap((ruling) => ruling.holders.map(({ key }) => ({ key, ruling }))),
+    rulings.flatMap((ruling) => ruling.wholeCopies.map(({ key }) => ({ key, ruling }))),
     ({ key }) => key,
   );
   const seen = new Set<Ruling>();

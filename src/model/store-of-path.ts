@@ -1,8 +1,8 @@
-// Which store a path from the log or the trash lies in.
-import type { Inventory, Profile } from '../../model/inventory.js';
-import { isWithin } from '../../model/paths.js';
+// Which store a path lies in.
+import type { Inventory, Profile } from './inventory.js';
+import { isWithin } from './paths.js';
 
-export function profileHolding(path: string, { profiles }: Inventory): Profile | undefined {
+export function profileOfPath(path: string, { profiles }: Pick<Inventory, 'profiles'>): Profile | undefined {
   return (
     profiles.find(({ store }) => isWithin(path, store.root)) ??
     profiles.find(({ store }) => isWithin(path, store.projects))
@@ -13,6 +13,6 @@ export function profileHolding(path: string, { profiles }: Inventory): Profile |
 export function whyAway(paths: readonly string[], inventory: Inventory): string | undefined {
   const { vault } = inventory;
   if (!vault.online && paths.some((path) => isWithin(path, vault.root))) return 'the vault is offline';
-  const offline = paths.map((path) => profileHolding(path, inventory)).find((it) => it?.availability === 'offline');
+  const offline = paths.map((path) => profileOfPath(path, inventory)).find((it) => it?.availability === 'offline');
   return offline && `the profile ${offline.name} is offline`;
 }

@@ -1,10 +1,10 @@
-import { arrivalsAt, discard } from '../../actions/copies/arrivals.js';
-import { placedIn, plannedStamp } from '../../actions/copies/session-files.js';
 import { IN_PROJECT } from '../../inventory/claude/slots.js';
 import type { Tree } from '../../model/files.js';
 import type { Probes, Store } from '../../model/inventory.js';
 import type { Copy, Item } from '../../model/session.js';
+import { placedIn, plannedStamp } from '../../model/session-files.js';
 import type { MoveStep, Step } from '../../model/step.js';
+import { arrivalsAt, discard } from './arrivals.js';
 
 /** Moves a tree whole. Where its new place is taken, moves the files that have no namesake there. */
 export function moveInto(
@@ -34,7 +34,7 @@ export function moveSafetyCopy(copy: Copy | undefined, vault: Store, folder: str
   return itemsToMove(copy, folder).flatMap((item) => [
     ...moveInto(item, vault.locate(item.slot, folder), (path) => probes.treeAt(path) !== undefined).steps,
     ...arrivalsAt({ store: vault, folder, files: new Map() }, placedIn([item]), probes).flatMap(
-      ({ file, existing, fate }) => (fate === 'held' ? discard(file, existing, probes) : []),
+      ({ file, existing, fate }) => (fate === 'contained' ? discard(file, existing, probes) : []),
     ),
   ]);
 }

@@ -1,0 +1,116 @@
+// Bringing a session back. A `rival` is a transcript with the same id in the profile, which goes to the trash.
+import { sumBy, unique } from '../model/collections.js';
+import type { FileInfo } from '../model/files.js';
+import { type Inventory, profileNamed } from '../model/inventory.js';
+import { folderOf } from '../model/paths.js';
+import type { Action, SessionRef } from '../model/plan.js';
+import { mainCopy, type Session } from '../model/session.js';
+import { type Step, subjectOf, type TrashStep } from '../model/step.js';
+import { profileOfPath } from '../model/store-of-path.js';
+import { MANIFEST_FILE, type TrashEntry } from '../model/trash.js';
+import type { PlanInput } from '../rules/world.js';
+import { daysInForce, expiresSoon, touchSteps } from './builtin-cleanup.js';
+import { type Arrival, copySteps, isWanted, trashFile } from './copies/arrivals.js';
+import { moveInto, moveSafetyCopy } from './copies/move-items.js';
+import { presenceGuards } from './mark.js';
+import { actionOn, idleGuard, newAction } from './new-action.js';
+import { unarchiveSteps } from './safety-copy.js';
+
+export function vaultRestoreAction(
+  session: Session,
+  arrivals: readonly Arrival[],
+  rival: Session | undefined,
+  { inventory, now }: PlanInput,
+): Action {
+  const profile = profileNamed(inventory, session.profile);
+  const { folder } = mainCopy(session);
+  const wanted = arrivals.filter(isWanted);
+  const files = wanted.map(({ file }) => file);
+  const replaces = rival !== undefined || wanted.some(({ existing }) => existing);
+  const needsTouch = expiresSoon(files, daysInForce(profile.cleanup), now);
+  const paths = arrivals.map(({ item, to }) =>
+    item.role === 'borrowed' ? to : profile.store.locate(item.slot, folder),
+  );
+  return actionOn(session, {
+    type: 'restore',
+    reason: 'from the vault',
+    bytes: sumBy(files, ({ size }) => size),
+    effect: profile.store.device === profile.vault.device ? 'linked' : 'copied',
+    // Links, so that the safety copy follows what is appended next.
+    steps: [
+      ...displaceSteps(rival),
+      ...copySteps(arrivals, inventory.probes, true),
+      ...unarchiveSteps(session, inventory),
+      ...(needsTouch ? touchSteps(paths) : []),
+    ],
+    guards: [...presenceGuards(profile.marker), ...(replaces ? [idleGuard(session.id)] : [])],
+    holds: [session.id],
+  });
+}
+
+/** Moves the safety copy to the project folder that the client has moved its session to. */
+export function followActions(session: Session, folder: string, inventory: Inventory): Action[] {
+  const steps = moveSafetyCopy(
+    session.inVault,
+    profileNamed(inventory, session.profile).vault,
+    folder,
+    inventory.probes,
+  );
+  if (steps.length === 0) return [];
+  const guards = presenceGuards(inventory.vault.marker);
+  const vacate = unique(steps.map((step) => folderOf(subjectOf(step))));
+  return [actionOn(session, { type: 'restore', reason: 'where it was moved to', steps, guards, vacate })];
+}
+
+export function trashRestoreAction(
+  { id, profile, project, entry }: SessionRef & { entry: TrashEntry },
+  rival: Session | undefined,
+  { inventory, now }: PlanInput,
+): Action {
+  const { probes } = inventory;
+  const displaced = displaceSteps(rival);
+  const isTaken = (path: string): boolean =>
+    !displaced.some((step) => step.path === path) && probes.treeAt(path) !== undefined;
+  // The transcript comes last, so that a client never finds it without its side files.
+  const returning = entry.paths.toReversed().flatMap(({ from: to, stored }) => {
+    const tree = probes.treeAt(`${entry.folder}/${stored}`);
+    if (!tree) return [];
+    // If the folder exists again, its files stay, and trashed files of the same names stay in the trash.
+    const moves = moveInto(tree, to, isTaken);
+    return { ...moves, to, tree, home: profileOfPath(to, inventory) };
+  });
+  const inProfiles = returning.flatMap(({ home, ...rest }) => (home ? { ...rest, home } : []));
+  const needsTouch = inProfiles.some(({ tree, home }) => expiresSoon(tree.files, daysInForce(home.cleanup), now));
+  const manifest = `${entry.folder}/${MANIFEST_FILE}`;
+  const emptiesEntry = returning.every(({ isWhole }) => isWhole);
+  const steps: Step[] = [
+    ...displaced,
+    ...returning.flatMap((it) => it.steps),
+    ...(emptiesEntry ? [{ op: 'erase', path: manifest, text: probes.textAt(manifest) } as const] : []),
+    ...(needsTouch ? touchSteps(inProfiles.map(({ to }) => to)) : []),
+  ];
+  return newAction({
+    type: 'restore',
+    reason: 'from the trash',
+    session: { id, profile, project },
+    profile,
+    bytes: entry.bytes,
+    effect: 'moved',
+    steps,
+    guards: [
+      idleGuard(id),
+      ...unique(inProfiles.map(({ home }) => home)).flatMap(({ marker }) => presenceGuards(marker)),
+    ],
+    vacate: [...returning.flatMap(({ tree }) => tree.folders), entry.folder, folderOf(entry.folder)],
+    holds: [id],
+  });
+}
+
+export function transcriptsOf({ inProfile, inVault }: Session): FileInfo[] {
+  return [inProfile, inVault].flatMap((copy) => copy?.transcript ?? []);
+}
+
+/** The rival's safety copy goes too, or the restored transcript would pass for a stub of it. */
+function displaceSteps(rival: Session | undefined): TrashStep[] {
+  return rival ? transcriptsOf(rival).map(trashFile) : [];
+}

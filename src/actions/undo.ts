@@ -1,0 +1,96 @@
+// Each logged step has an inverse. No step overwrites, so the executor finds the conflicts.
+import type { JournalStep, LoggedAction, LoggedRun } from '../model/audit.js';
+import { stampOf } from '../model/files.js';
+import type { Inventory } from '../model/inventory.js';
+import { folderOf, isWithin } from '../model/paths.js';
+import type { Action } from '../model/plan.js';
+import type { Session } from '../model/session.js';
+import { destinationOf, type Step, subjectOf } from '../model/step.js';
+import { profileOfPath } from '../model/store-of-path.js';
+import type { PlanInput } from '../rules/world.js';
+import { expiresSoon, touchSteps } from './builtin-cleanup.js';
+import { idleGuard, newAction } from './new-action.js';
+import { unmirrorSteps } from './safety-copy.js';
+
+export const SESSION_REMOVALS: ReadonlySet<LoggedAction['action']> = new Set(['prune', 'archive', 'retire']);
+
+export function pathsOf({ steps }: Pick<LoggedAction, 'steps'>): string[] {
+  return steps.flatMap((step) => [subjectOf(step), destinationOf(step) ?? subjectOf(step)]);
+}
+
+/** `mirrored`: by transcript, the sessions whose safety copy is no older than the run. */
+export function inverseOf(
+  logged: LoggedAction,
+  run: LoggedRun,
+  mirrored: ReadonlyMap<string | undefined, Session>,
+  inventory: Inventory,
+): Action {
+  const { action, rule, session, profile, to, bytes } = logged;
+  // The safety copies that a forced handoff dropped cannot come back, as it replaced their twins. `apply` makes new ones.
+  const isUnmirroring = (step: JournalStep): boolean =>
+    action === 'handoff' && step.op === 'drop' && isWithin(step.path, inventory.vault.root);
+  const inverted = logged.steps.filter((step) => !isUnmirroring(step));
+  const steps = inverted.toReversed().flatMap((step) => invert(step, inventory));
+  const touched = new Set(pathsOf({ steps: inverted }));
+  // A safety copy made since would outlive its original, and pass for a vanished session.
+  const unmirror = steps.flatMap((step) => {
+    const leaving = step.op === 'copy' || step.op === 'write' ? undefined : mirrored.get(subjectOf(step));
+    return leaving?.inVault && !touched.has(leaving.inVault.transcript.path) ? unmirrorSteps(leaving, inventory) : [];
+  });
+  const returns = SESSION_REMOVALS.has(action) || action === 'sweep';
+  return newAction({
+    type: 'undo',
+    rule,
+    reason: `${action} in run ${run.run}`,
+    session: session ?? undefined,
+    profile,
+    to,
+    bytes,
+    effect: 'moved',
+    steps: [...unmirror, ...steps],
+    guards: session ? [idleGuard(session.id)] : [],
+    vacate: [...logged.makes, ...unmirror.map((step) => folderOf(subjectOf(step)))],
+    holds: !returns ? [] : session ? [session.id] : steps.flatMap((step) => (step.op === 'move' ? step.to : [])),
+  });
+}
+
+function invert(step: JournalStep, { probes, trash }: Inventory): Step[] {
+  switch (step.op) {
+    case 'copy':
+      return [{ op: 'drop', path: step.to, twin: step.from }];
+    case 'move': {
+      if (!isWithin(step.from, trash.root)) return [{ op: 'move', from: step.to, to: step.from }];
+      // A restored tree goes back as a new trash entry, so that it gets the full trash time.
+      const restored = probes.treeAt(step.to);
+      return [{ op: 'trash', path: step.to, stamp: restored && stampOf(restored) }];
+    }
+    case 'drop':
+      return [{ op: 'copy', from: step.twin, to: step.path, link: step.was?.linked, prefix: step.was }];
+    case 'erase':
+      return isWithin(step.path, trash.root) ? [] : [{ op: 'write', path: step.path, text: step.text ?? '' }];
+    case 'write':
+      return [{ op: 'erase', path: step.path, digest: step.digest }];
+    case 'period':
+      return [{ ...step, from: step.to, to: step.from }];
+    case 'touch':
+      return [];
+  }
+}
+
+/** What comes back must not fall to the built-in cleanup before its owner has seen it. */
+export function refreshSteps(
+  { steps, holds = [] }: Action,
+  periods: ReadonlyMap<string, number | undefined>,
+  { inventory, now }: PlanInput,
+): Step[] {
+  const arriving = steps.flatMap((step) => {
+    if (holds.length === 0 || (step.op !== 'move' && step.op !== 'copy')) return [];
+    const profile = profileOfPath(step.to, inventory);
+    return profile
+      ? { to: step.to, files: inventory.probes.treeAt(step.from)?.files ?? [], days: periods.get(profile.cleanup.path) }
+      : [];
+  });
+  return arriving.some(({ files, days }) => expiresSoon(files, days, now))
+    ? touchSteps(arriving.map(({ to }) => to))
+    : [];
+}
