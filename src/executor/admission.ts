@@ -5,13 +5,12 @@ import { attempt } from '../model/errors.js';
 import type { Action } from '../model/plan.js';
 import { parseRecordText } from '../model/records.js';
 import { destinationOf, pathsChangedBy } from '../model/step.js';
-import { deviceOf } from '../system/trees.js';
+import { deviceOf, exists } from '../system/trees.js';
 import type { PathSet } from './path-set.js';
-import { exists } from './safe-renames.js';
 
 /**
  * After a crash, a file that was in an action's way would look like that action's work. So the log says beforehand
- * which actions cannot start. `earlier` are the paths that the steps before these will change, and gains theirs.
+ * which actions cannot start. `earlier` has the paths that earlier steps will change; these steps' paths are added.
  */
 export function refusalOf(steps: readonly JournalStep[], earlier: PathSet, busy: PathSet): string | undefined {
   const waiting = pathsChangedBy(steps).find(busy.overlaps);
@@ -27,7 +26,7 @@ export function refusalOf(steps: readonly JournalStep[], earlier: PathSet, busy:
   return undefined;
 }
 
-/** Some records count by being there, so that no scan has read them. */
+/** A scan only checks that some records exist, so their format is checked here, before they are erased. */
 export function refuseNewerRecords({ steps }: Action): void {
   for (const step of steps) if (step.op === 'erase' && step.text !== undefined) parseRecordText(step.text, step.path);
 }

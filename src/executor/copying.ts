@@ -10,11 +10,11 @@ import {
   mkdirSync,
 } from 'node:fs';
 import { openSync, readlinkSync, readSync, symlinkSync, writeFileSync } from 'node:fs';
-import { openRegularFile } from '../inventory/claude/transcript/lines.js';
 import { startAlike } from '../inventory/compare.js';
 import { attempt, errorCode } from '../model/errors.js';
 import type { CopyStep } from '../model/step.js';
-import { PRIVATE_FILE, PRIVATE_FOLDER, syncFolder, using, writeDurably } from '../system/durable-files.js';
+import { PRIVATE_FILE, PRIVATE_FOLDER, syncFolder, writeDurably } from '../system/durable-files.js';
+import { using, withRegularFile } from '../system/open-files.js';
 import { treeAt } from '../system/trees.js';
 import { Conflict } from './conflict.js';
 
@@ -40,7 +40,7 @@ export function copyVerified(from: string, to: string, prefix?: CopyStep['prefix
     lutimesSync(to, source.atimeMs / 1000, source.mtimeMs / 1000);
     return;
   }
-  const size = using(openRegularFile(from), (input) => {
+  const size = withRegularFile(from, (input) => {
     const stats = fstatSync(input);
     const { size, mtimeMs } = prefix ?? stats;
     using(openSync(to, 'wx', PRIVATE_FILE), (output) => {

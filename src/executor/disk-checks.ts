@@ -1,10 +1,9 @@
-// What the disk shows to be safe. A failure to read is thrown, since it shows nothing either way.
+// Checks that read the disk before a file is removed. A failure to read is thrown, since it proves nothing.
 import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { openRegularFile } from '../inventory/claude/transcript/lines.js';
 import { compareFiles } from '../inventory/compare.js';
 import { type Comparison, type FileInfo, containsAll, isSameInode, type Tree } from '../model/files.js';
-import { using } from '../system/durable-files.js';
+import { withRegularFile } from '../system/open-files.js';
 import { fileAt, realPathOf, treeAt } from '../system/trees.js';
 import { Conflict } from './conflict.js';
 import { sha256 } from './intent.js';
@@ -15,8 +14,8 @@ export function wholeTreeAt(path: string): Tree | undefined {
   return tree;
 }
 
-/** How the file at `holder` holds all of `file`; undefined if it does not. */
-export function holding(holder: string, file: FileInfo): Comparison | undefined {
+/** How the file at `holder` contains all of `file`; undefined if it does not. */
+export function containment(holder: string, file: FileInfo): Comparison | undefined {
   const other = fileAt(holder);
   const comparison = other && !isItself(other, file) ? compareFiles(other, file) : undefined;
   return comparison && containsAll(comparison) ? comparison : undefined;
@@ -36,7 +35,7 @@ export function isContainedIn(path: string, twin: string): boolean {
   return files.every((file) => {
     const other = twin + file.path.slice(path.length);
     const standsForFifo = file.size === 0 && fileAt(other)?.kind === 'other';
-    return file.kind === 'other' || standsForFifo || holding(other, file)?.byBytes === true;
+    return file.kind === 'other' || standsForFifo || containment(other, file)?.byBytes === true;
   });
 }
 
@@ -46,7 +45,7 @@ export function areOneFile(a: string, b: string): boolean {
 }
 
 export function hasDigest(path: string, digest: string | undefined): boolean {
-  return fileAt(path)?.kind === 'file' && sha256(using(openRegularFile(path), (fd) => readFileSync(fd))) === digest;
+  return fileAt(path)?.kind === 'file' && sha256(withRegularFile(path, (fd) => readFileSync(fd))) === digest;
 }
 
 /** Every planned path is a real one, so a link on the way was put there since. */

@@ -3,10 +3,11 @@ import { dirname } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { forgetTranscripts } from '../inventory/cached-facts.js';
 import { maskPlanNames, planSuffixOf } from '../inventory/claude/plan-name-masks.js';
+import { isTranscriptPath } from '../inventory/claude/slots.js';
 import type { IntentRecord, OutcomeRecord } from '../model/audit.js';
 import { unique } from '../model/collections.js';
 import { attempt, errorMessage } from '../model/errors.js';
-import type { Folders } from '../model/folders.js';
+import type { FolderRoles } from '../model/folders.js';
 import type { Inventory } from '../model/inventory.js';
 import type { Places } from '../model/places.js';
 import type { Action, Execution, Result } from '../model/plan.js';
@@ -20,12 +21,12 @@ import { keepReserve } from '../state/reserve.js';
 import { addHolds } from '../state/restored.js';
 import { syncFolder } from '../system/durable-files.js';
 import { refusalOf, refuseNewerRecords, takesRoomBeside } from './admission.js';
-import type { Scene } from './guards.js';
+import type { GuardContext } from './guards.js';
 import { tasksOf } from './hidden-names.js';
 import { foldersChangedBy, intentOf, withoutUserText } from './intent.js';
 import { disksOf } from './offline-disks.js';
 import { PathSet } from './path-set.js';
-import { perform, type Performance } from './perform.js';
+import { perform, type ActionEnd } from './perform.js';
 import { clearDoomed } from './rollback.js';
 
 /** Actions share the syncs of the log, up to these amounts. */
@@ -40,7 +41,7 @@ export interface ExecutorOptions {
   places: Places;
   inventory: Pick<Inventory, 'profiles' | 'vault' | 'trash'>;
   /** Logged, so that the run's paths can be found again after a move. */
-  folders: Folders;
+  folders: FolderRoles;
   lock: Lock;
   /** The paths of interrupted actions. */
   busy: PathSet;
@@ -80,7 +81,7 @@ function* batchesOf(actions: readonly Action[]): Generator<Action[]> {
 
 class Run {
   private readonly results = new Map<Action, Result>();
-  private readonly scene: Scene;
+  private readonly context: GuardContext;
   private log: AuditWriter | undefined;
   private logged = 0;
   private diskFull = false;
@@ -92,7 +93,7 @@ class Run {
     private readonly options: ExecutorOptions,
   ) {
     const profiles = options.inventory.profiles.filter((profile) => profile.availability === 'online');
-    this.scene = { profiles, cacheDir: options.places.cacheDir };
+    this.context = { profiles, cacheDir: options.places.cacheDir };
   }
 
   /** The order of writes that keeps the promises: intents, changes, their sync, outcomes, and only then deletion. */
@@ -107,7 +108,7 @@ class Run {
     const outcomes: OutcomeRecord[] = [];
     const changed: string[][] = [];
     for (const { action, intent } of entries) {
-      // Lets a signal be heard.
+      // Lets a signal handler run.
       await nextTurn();
       const { disk, diskFull = false, ...result } = maskPlanNames(this.attempt({ action, intent }, log));
       this.results.set(action, { action, ...result });
@@ -126,7 +127,7 @@ class Run {
     for (const folder of unique(done.flatMap((entry) => this.finish(entry, log)))) syncFolder(folder);
   }
 
-  /** The last of the room is for logging the actions that free some. The others are not even logged. */
+  /** On a full disk, the log's reserve goes to actions that free space. The others fail without being logged. */
   private withoutThoseThatTakeRoom(batch: readonly Action[]): Action[] {
     const { places, inventory } = this.options;
     return batch.filter((action) => {
@@ -140,7 +141,7 @@ class Run {
 
   private begin(): AuditWriter {
     const { places, command, policy, inventory } = this.options;
-    // A plan's name is not to be written down, so its folder is held in its place.
+    // A plan file's name has words of the prompt, so the hold is stored for its folder instead.
     const holds = this.actions
       .flatMap((action) => action.holds ?? [])
       .map((name) => (planSuffixOf(name) === undefined ? name : dirname(name)));
@@ -156,7 +157,11 @@ class Run {
 
   private announce(actions: readonly Action[], log: AuditWriter): Entry[] {
     const { inventory, policy } = this.options;
-    const stores = { trashRoot: inventory.trash.root, keptFor: policy.safety.trashFor, profiles: this.scene.profiles };
+    const stores = {
+      trashRoot: inventory.trash.root,
+      keptFor: policy.safety.trashFor,
+      profiles: this.context.profiles,
+    };
     const earlier = new PathSet();
     const entries = actions.map((action): Entry => {
       const intent = intentOf(action, ++this.logged, log.header, stores);
@@ -166,15 +171,15 @@ class Run {
     return entries;
   }
 
-  private attempt({ action, intent }: Entry, { header }: AuditWriter): Performance {
-    const skip = (detail: string): Performance => ({ outcome: 'skipped', detail, disk: 'untouched' });
+  private attempt({ action, intent }: Entry, { header }: AuditWriter): ActionEnd {
+    const skip = (detail: string): ActionEnd => ({ outcome: 'skipped', detail, disk: 'untouched' });
     if (this.options.signal?.aborted) return skip('the run was stopped');
     const unmet = action.needs.find((needed) => this.results.get(needed)?.outcome !== 'done');
     if (unmet) return skip(`it waits for an action (${unmet.type}) that was not done`);
     if (intent.refused !== undefined) return skip(intent.refused);
     if (!this.tidy && pathsChangedBy(intent.steps).some(this.options.busy.overlaps))
       return skip('it waits for an interrupted action to be taken back');
-    return perform(intent, action.guards, header, this.scene);
+    return perform(intent, action.guards, header, this.context);
   }
 
   private finish({ action, intent }: Entry, { header }: AuditWriter): string[] {
@@ -193,11 +198,8 @@ class Run {
     const results = this.actions.flatMap((action) => this.results.get(action) ?? []);
     if (log) {
       const changed = results.flatMap(({ action }) => pathsChangedBy(action.steps.filter(({ op }) => op !== 'copy')));
-      forgetTranscripts(
-        changed.filter((path) => path.endsWith('.jsonl')),
-        options.places.cacheDir,
-      );
-      // Without this line the next run only looks this one over.
+      forgetTranscripts(changed.filter(isTranscriptPath), options.places.cacheDir);
+      // If this write fails, the next run checks this one's actions and finds nothing to do.
       if (this.tidy) attempt(() => log.append([{ record: 'end' }]));
       keepReserve(options.places.stateDir);
     }

@@ -1,4 +1,4 @@
-// On a disk that is away nothing seems to exist, which must not pass for "nothing to take back".
+// Every file on an unplugged disk seems to be missing, which must not pass for "nothing to take back".
 import { Directories } from '../inventory/projects/folder-state.js';
 import type { IntentRecord, RunRecord } from '../model/audit.js';
 import { memoize } from '../model/collections.js';
@@ -7,7 +7,7 @@ import { isWithin } from '../model/paths.js';
 import type { Action } from '../model/plan.js';
 import { destinationOf, pathsChangedBy, subjectOf } from '../model/step.js';
 import { Mounts } from '../system/mounts.js';
-import { exists } from './safe-renames.js';
+import { exists } from '../system/trees.js';
 
 export function disksOf(
   { profiles, vault }: Pick<Inventory, 'profiles' | 'vault'>,

@@ -4,33 +4,38 @@ import { errorMessage, isDiskFull } from '../model/errors.js';
 import type { ActionType, Result } from '../model/plan.js';
 import { destinationOf, type Guard, subjectOf, takesAway } from '../model/step.js';
 import { makeFolder } from '../system/durable-files.js';
+import { exists } from '../system/trees.js';
 import { Conflict, InTheWay } from './conflict.js';
 import { refuseLinks } from './disk-checks.js';
-import { checkGuard, type Scene } from './guards.js';
+import { checkGuard, type GuardContext } from './guards.js';
 import { tasksOf } from './hidden-names.js';
 import { foldersChangedBy, foldersWrittenIn } from './intent.js';
 import { diskCheck } from './offline-disks.js';
 import { rollBack } from './rollback.js';
-import { exists } from './safe-renames.js';
 import { commit, draft, inspect, verify } from './steps.js';
 
-const DEPARTURES = new Set<ActionType>(['prune', 'retire', 'archive', 'sweep', 'relink']);
+const TAKE_FROM_PROFILE = new Set<ActionType>(['prune', 'retire', 'archive', 'sweep', 'relink']);
 
-export interface Performance extends Omit<Result, 'action'> {
+export interface ActionEnd extends Omit<Result, 'action'> {
   /** `open`: it could not be taken back for now. It then gets no outcome in the log, and the next run tries. */
   disk: 'untouched' | 'settled' | 'open';
   diskFull?: boolean;
 }
 
-export function perform(intent: IntentRecord, guards: readonly Guard[], run: RunRecord, scene: Scene): Performance {
+export function perform(
+  intent: IntentRecord,
+  guards: readonly Guard[],
+  run: RunRecord,
+  context: GuardContext,
+): ActionEnd {
   const tasks = tasksOf(intent, run.token);
   const check = (wanted: (kind: Guard['check']) => boolean): void => {
-    for (const guard of guards) if (wanted(guard.check)) checkGuard(guard, scene);
+    for (const guard of guards) if (wanted(guard.check)) checkGuard(guard, context);
   };
   let started: number | undefined;
   try {
     check((kind) => kind === 'exists');
-    checkWays(intent.steps);
+    checkDestinations(intent.steps);
     const stamps = tasks.map(inspect);
     started = 0;
     foldersWrittenIn(intent.steps).forEach(makeFolder);
@@ -39,12 +44,12 @@ export function perform(intent: IntentRecord, guards: readonly Guard[], run: Run
     // Copying takes time, so what can change is looked at after it, and the quickest checks come last.
     check((kind) => kind !== 'idle');
     tasks.forEach((task, at) => verify(task, stamps[at]));
-    checkWays(intent.steps);
+    checkDestinations(intent.steps);
     check((kind) => kind === 'idle');
 
     for (const task of tasks) commit(task, stamps[started++]);
     // A client that registers later than this no longer finds the session.
-    if (DEPARTURES.has(intent.action)) check((kind) => kind === 'idle');
+    if (TAKE_FROM_PROFILE.has(intent.action)) check((kind) => kind === 'idle');
     return { outcome: 'done', disk: 'settled' };
   } catch (cause) {
     const detail = errorMessage(cause);
@@ -62,7 +67,7 @@ export function perform(intent: IntentRecord, guards: readonly Guard[], run: Run
   }
 }
 
-function checkWays(steps: readonly JournalStep[]): void {
+function checkDestinations(steps: readonly JournalStep[]): void {
   refuseLinks(foldersChangedBy(steps));
   const vacated = new Set<string>();
   for (const step of steps) {

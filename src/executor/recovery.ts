@@ -62,8 +62,8 @@ function recoverRun(run: LoggedRun, stateDir: string, busy: PathSet): string[] {
   if (errors.length === 0) log.append([{ record: 'end' }]);
 
   // A disk may stay away for good, and that is not worth a line every night.
-  const isOldNews = outcomes.length === 0 && errors.every((error) => error instanceof Offline);
-  if (isOldNews && run.run !== runIds(stateDir).at(-1)) return [];
+  const wasReportedBefore = outcomes.length === 0 && errors.every((error) => error instanceof Offline);
+  if (wasReportedBefore && run.run !== runIds(stateDir).at(-1)) return [];
   const takenBack = outcomes.filter(({ outcome }) => outcome === 'rolled-back');
   return [
     `Run ${run.run} was cut short. ${count(takenBack.length, 'unfinished action')} taken back.`,

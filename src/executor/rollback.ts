@@ -6,19 +6,20 @@ import { errorCode } from '../model/errors.js';
 import { treeBytes } from '../model/files.js';
 import { destinationOf, type MoveStep, subjectOf, takesAway } from '../model/step.js';
 import { makeFolder } from '../system/durable-files.js';
+import { exists } from '../system/trees.js';
 import { Conflict } from './conflict.js';
 import { areOneFile, hasDigest, isContainedIn, refuseLinks, wholeTreeAt } from './disk-checks.js';
 import { changePeriod, writtenPeriod } from './edit-period.js';
 import type { Task } from './hidden-names.js';
 import { foldersChangedBy } from './intent.js';
-import { exists, place, removeIfEmpty, removeTree } from './safe-renames.js';
+import { place, removeIfEmpty, removeTree } from './safe-renames.js';
 
 /** A FAT disk keeps an mtime to two seconds. */
 const MTIME_SLACK = 2000;
 
 /**
- * Reverts the first `started` tasks, and leaves no hidden file. Where newer work is in the way, it says so, and what
- * the earlier steps brought stays, since that work may rest on it. Throws when the disk fails.
+ * Reverts the first `started` tasks, and leaves no hidden file. If newer work is in the way, it returns why, and keeps
+ * the earlier steps' files, which that work may need. Throws when the disk fails.
  */
 export function rollBack(intent: IntentRecord, tasks: readonly Task[], started = tasks.length): string | undefined {
   const obstacles: string[] = [];
@@ -33,7 +34,7 @@ export function rollBack(intent: IntentRecord, tasks: readonly Task[], started =
     }
   }
   for (const task of tasks) {
-    if (exists(task.doomed)) obstacles.push(...bringToLight(task));
+    if (exists(task.doomed)) obstacles.push(...discardOrKeepBeside(task));
     removeTree(task.draft);
   }
   removeIfEmpty(intent.makes);
@@ -48,7 +49,7 @@ export function clearDoomed(intent: IntentRecord, tasks: readonly Task[]): strin
   return doomed.map((path) => dirname(path));
 }
 
-/** Until room was made for a step, what is at its destination is not its work. */
+/** A step cannot have run while the file that an earlier step was to clear from its destination is still there. */
 function mayHaveRun(tasks: readonly Task[]): Task[] {
   const stillTaken = new Set<string | undefined>();
   return tasks.filter((task) => {
@@ -92,7 +93,7 @@ function revert(task: Task): void {
   }
 }
 
-/** Such work must not go back into the trash, whose time may be up. */
+/** A restored session that was worked on since must not go back into the trash, where it may expire at once. */
 function hasBeenUsed({ to, was }: MoveStep): boolean {
   const tree = was && wholeTreeAt(to);
   if (!was || !tree) return false;
@@ -100,7 +101,7 @@ function hasBeenUsed({ to, was }: MoveStep): boolean {
 }
 
 function moveBack(step: MoveStep): void {
-  // Whatever a link leads to now, it is not what was moved, unless that lies where only sessionctl puts things.
+  // A new link could lead to somebody else's file. Only sessionctl writes to the trash, so a file there is ours.
   if (step.into !== 'trash') refuseLinks(foldersChangedBy([step]));
   if (step.was && !exists(dirname(step.from))) throw new Conflict(`${dirname(step.from)} is gone`);
   makeFolder(dirname(step.from));
@@ -111,7 +112,7 @@ function moveBack(step: MoveStep): void {
   }
 }
 
-/** By way of the hidden name, so that half a folder is never left under a real one. */
+/** Renames to the hidden name first, so that a half-deleted folder never has a real name. */
 function withdraw(path: string, draft: string, isRedundant: (path: string) => boolean): void {
   if (!exists(path)) return;
   // A draft that still waits was never placed.
@@ -136,8 +137,8 @@ function putBack(doomed: string, path: string): void {
   else place(doomed, path);
 }
 
-/** For what could not be put back in its turn. It goes only if its bytes are elsewhere. */
-function bringToLight({ step, doomed }: Task): string[] {
+/** For a hidden file that could not be put back. It is deleted only if its bytes are elsewhere. */
+function discardOrKeepBeside({ step, doomed }: Task): string[] {
   const path = subjectOf(step);
   const twin = step.op === 'drop' ? step.twin : destinationOf(step);
   const isInLog = step.op === 'erase' && step.text !== undefined;

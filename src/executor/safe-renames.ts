@@ -2,26 +2,22 @@
 import { chmodSync, lstatSync, readdirSync, renameSync, rmdirSync, rmSync, unlinkSync } from 'node:fs';
 import { attempt, errorCode, isDenied } from '../model/errors.js';
 import { PRIVATE_FOLDER } from '../system/durable-files.js';
-import { statusOf } from '../system/trees.js';
+import { exists } from '../system/trees.js';
 import { InTheWay } from './conflict.js';
 import { tryHardLink } from './copying.js';
-
-export function exists(path: string): boolean {
-  return statusOf(path) !== undefined;
-}
 
 /** A rename would silently replace a transcript that a client started a moment ago. A link refuses to. */
 export function place(from: string, to: string): void {
   try {
     if (lstatSync(from).isFile() && tryHardLink(from, to)) unlinkSync(from);
-    else takeTo(from, to);
+    else renameIfFree(from, to);
   } catch (error) {
     throw errorCode(error) === 'EEXIST' || errorCode(error) === 'ENOTEMPTY' ? new InTheWay(to) : error;
   }
 }
 
 /** In one call, so that a file that a client puts at `from` meanwhile is not unlinked in the old one's place. */
-export function takeTo(from: string, to: string): void {
+export function renameIfFree(from: string, to: string): void {
   if (exists(to)) throw new InTheWay(to);
   renameSync(from, to);
 }

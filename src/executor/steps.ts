@@ -5,12 +5,13 @@ import { errorCode } from '../model/errors.js';
 import { stampOf, treeBytes } from '../model/files.js';
 import { type MoveStep, subjectOf, takesAway } from '../model/step.js';
 import { writeDurably } from '../system/durable-files.js';
+import { exists } from '../system/trees.js';
 import { Conflict } from './conflict.js';
 import { copyTree, copyVerified, tryHardLink } from './copying.js';
 import { hasDigest, isContainedIn, wholeTreeAt } from './disk-checks.js';
 import { changePeriod } from './edit-period.js';
 import type { Task } from './hidden-names.js';
-import { exists, place, takeTo } from './safe-renames.js';
+import { place, renameIfFree } from './safe-renames.js';
 
 function stampAt(path: string): string | undefined {
   const tree = wholeTreeAt(path);
@@ -79,8 +80,8 @@ export function commit(task: Task, stamp: string | undefined): void {
 function commitMove({ from, to, into, was }: MoveStep, { draft, doomed }: Task, stamp: string | undefined): void {
   if (!exists(draft)) {
     try {
-      (into === 'profile' ? place : takeTo)(from, to);
-      // From here on it is a client's to write to.
+      (into === 'profile' ? place : renameIfFree)(from, to);
+      // With `was`, the files are now in a profile, where a client may already write to them.
       if (!was) expectStamp(to, stamp, from);
       return;
     } catch (error) {

@@ -1,13 +1,10 @@
 // The facts of transcripts, through the cache.
 import { groupBy, sumBy } from '../model/collections.js';
-import { attempt } from '../model/errors.js';
 import type { FileInfo } from '../model/files.js';
 import { folderOf, lastSegment } from '../model/paths.js';
 import type { Progress } from '../model/saved-state.js';
 import { Cache, versionOf } from '../system/cache.js';
 import type { ScanJob, Scanned, ScanResult } from './claude/transcript/continuation.js';
-import { linesOf, parseLine } from './claude/transcript/lines.js';
-import { textIn } from './claude/transcript/records.js';
 import { runJobs } from './threads/run-jobs.js';
 
 const factCache = (cacheDir: string): Cache<Scanned> => new Cache(`${cacheDir}/facts`);
@@ -55,34 +52,4 @@ function likenessOf({ path, size, mtimeMs }: FileInfo): string {
 export function forgetTranscripts(paths: readonly string[], cacheDir: string): void {
   const cache = factCache(cacheDir);
   for (const [folder, inFolder] of groupBy(paths, folderOf)) cache.forget(folder, new Set(inFolder.map(lastSegment)));
-}
-
-/** Finds the session that an old-style `agent-*.jsonl` belongs to. */
-export class AgentOwners {
-  private readonly cache: Cache<[version: string, id: string | null]>;
-
-  constructor(cacheDir: string) {
-    this.cache = new Cache(`${cacheDir}/agents`);
-  }
-
-  readonly ownerOf = (file: FileInfo): string | undefined => {
-    const [folder, name] = [folderOf(file.path), lastSegment(file.path)];
-    const [version, known] = this.cache.get(folder, name) ?? [];
-    if (version === versionOf(file)) return known ?? undefined;
-    const id = attempt(() => recordedId(file.path));
-    if (id !== undefined) this.cache.set(folder, name, [versionOf(file), id]);
-    return id ?? undefined;
-  };
-
-  save(): void {
-    this.cache.save();
-  }
-}
-
-function recordedId(path: string): string | null {
-  for (const line of linesOf(path)) {
-    const id = textIn(parseLine(line) ?? {}, 'sessionId');
-    if (id !== undefined) return /^[0-9a-f-]{36}$/.test(id) ? id : null;
-  }
-  return null;
 }

@@ -1,10 +1,10 @@
-// Whether one file holds all of another.
-import { closeSync, readlinkSync, readSync } from 'node:fs';
+// Whether one file contains all of another.
+import { readlinkSync, readSync } from 'node:fs';
 import { type Comparison, type FileInfo, isSameInode } from '../model/files.js';
 import { lastSegment } from '../model/paths.js';
+import { withRegularFile } from '../system/open-files.js';
 import { isTranscript } from './claude/names.js';
 import { contentsOf } from './claude/transcript/contents.js';
-import { openRegularFile } from './claude/transcript/lines.js';
 
 export const SAME: Comparison = { relation: 'same', byBytes: true };
 export const DIVERGED: Comparison = { relation: 'diverged', byBytes: true };
@@ -25,10 +25,8 @@ export function compareFiles(a: FileInfo, b: FileInfo): Comparison {
 
 /** Whether both files have the same first `length` bytes. */
 export function startAlike(a: string, b: string, length: number): boolean {
-  const first = openRegularFile(a);
-  try {
-    const second = openRegularFile(b);
-    try {
+  return withRegularFile(a, (first) =>
+    withRegularFile(b, (second) => {
       for (let at = 0; at < length;) {
         const read = readSync(first, left, 0, Math.min(CHUNK, length - at), at);
         if (read === 0 || readSync(second, right, 0, read, at) !== read) return false;
@@ -36,12 +34,8 @@ export function startAlike(a: string, b: string, length: number): boolean {
         at += read;
       }
       return true;
-    } finally {
-      closeSync(second);
-    }
-  } finally {
-    closeSync(first);
-  }
+    }),
+  );
 }
 
 function compareMessages(a: FileInfo, b: FileInfo): Comparison {

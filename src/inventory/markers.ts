@@ -1,10 +1,11 @@
 // Tells a folder that is really here from the empty mount point of its disk.
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { attempt, errorCode, isDenied } from '../model/errors.js';
 import type { Marker } from '../model/inventory.js';
 import { MARKER_FILE, parseRecordText } from '../model/records.js';
 import type { SavedState } from '../model/saved-state.js';
-import { fileAt, readSmallFile, realPathOf, statusOf } from '../system/trees.js';
+import { fileAt, isFolder, isLink, readSmallFile, realPathOf } from '../system/trees.js';
+import { PROJECTS } from './claude/slots.js';
 import type { Directories } from './projects/folder-state.js';
 
 export interface Presence {
@@ -39,7 +40,7 @@ export function presenceOf(folder: string, usual: boolean, { saved, directories 
   const removable = !usual || isLink(folder);
   // A marker that cannot be read may be the one that protects a backup.
   const backup = file !== undefined && readRecord(path)?.backup !== false;
-  const isDangling = isLink(`${folder}/projects`) && !isFolder(`${folder}/projects`);
+  const isDangling = isLink(`${folder}/${PROJECTS}`) && !isFolder(`${folder}/${PROJECTS}`);
   const online = !isDangling && (!removable || (exists && (file !== undefined || !known.recorded)));
   return { online, exists, marker: { ...known, path, file, backup, removable } };
 }
@@ -52,12 +53,4 @@ function denialAt(folder: string): string | undefined {
   } catch (error) {
     return isDenied(error) ? errorCode(error) : undefined;
   }
-}
-
-function isFolder(path: string): boolean {
-  return attempt(() => statSync(path))?.isDirectory() === true;
-}
-
-function isLink(path: string): boolean {
-  return attempt(() => statusOf(path))?.isSymbolicLink() === true;
 }

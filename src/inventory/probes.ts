@@ -11,7 +11,7 @@ import { digestOf } from './claude/transcript/reading.js';
 import type { Directories } from './projects/folder-state.js';
 import { borrowedSlot } from './vault/slots.js';
 
-export interface Findings {
+export interface ScanParts {
   sessions: readonly Session[];
   leftovers: readonly Leftover[];
   scanned: ReadonlyMap<string, ScanResult>;
@@ -19,7 +19,7 @@ export interface Findings {
   compare: Probes['compare'];
 }
 
-export function probesFor({ sessions, leftovers, scanned, directories, compare }: Findings): Probes {
+export function probesFor({ sessions, leftovers, scanned, directories, compare }: ScanParts): Probes {
   return {
     compare,
     isVolatile,
@@ -44,8 +44,8 @@ export function probesFor({ sessions, leftovers, scanned, directories, compare }
 
 /** A fork has no side folder of its own: it points into that of its parent, which may be only a leftover by now. */
 function borrowedItemsAmong(sessions: readonly Session[], leftovers: readonly Leftover[]): Probes['borrowedItems'] {
-  const inProfiles = once(() => sideFoldersAmong([...holdingsOf(sessions, 'inProfile'), ...leftovers]));
-  const inVault = once(() => sideFoldersAmong(holdingsOf(sessions, 'inVault')));
+  const inProfiles = once(() => sideFoldersAmong([...profileItemsOf(sessions, 'inProfile'), ...leftovers]));
+  const inVault = once(() => sideFoldersAmong(profileItemsOf(sessions, 'inVault')));
   return (session, orInVault = false) =>
     session.borrows.flatMap((pointer): Item[] => {
       const parent = pointer.slice(0, ID_LENGTH);
@@ -57,13 +57,13 @@ function borrowedItemsAmong(sessions: readonly Session[], leftovers: readonly Le
     });
 }
 
-type Holding = Pick<Leftover, 'profile' | 'item'>;
+type ProfileItem = Pick<Leftover, 'profile' | 'item'>;
 
-function holdingsOf(sessions: readonly Session[], where: 'inProfile' | 'inVault'): Holding[] {
+function profileItemsOf(sessions: readonly Session[], where: 'inProfile' | 'inVault'): ProfileItem[] {
   return sessions.flatMap((session) => session[where]?.items.map((item) => ({ profile: session.profile, item })) ?? []);
 }
 
-function sideFoldersAmong(holdings: readonly Holding[]): Map<string, Holding[]> {
-  const sides = holdings.filter(({ item }) => item.role === 'side');
+function sideFoldersAmong(items: readonly ProfileItem[]): Map<string, ProfileItem[]> {
+  const sides = items.filter(({ item }) => item.role === 'side');
   return groupBy(sides, ({ item }) => item.path.slice(-ID_LENGTH));
 }

@@ -8,8 +8,9 @@ import type { SavedState, Progress, SeenNames } from '../model/saved-state.js';
 import { type Copy, shortId } from '../model/session.js';
 import { Mounts } from '../system/mounts.js';
 import { Comparer } from './cached-compare.js';
-import { AgentOwners, scanTranscripts } from './cached-facts.js';
-import { type Listing, type ListingOptions, listStore } from './claude/listing.js';
+import { scanTranscripts } from './cached-facts.js';
+import { AgentOwners } from './claude/agent-owners.js';
+import { type Listing, type ListingOptions, ProfileLister } from './claude/listing.js';
 import { pinnedJobsIn, provenLeftovers, withoutLookAlikes } from './claude/look-alikes.js';
 import { assignPlans } from './claude/plan-files.js';
 import { runningIdsIn } from './claude/running-clients.js';
@@ -24,6 +25,7 @@ import { ProjectNames } from './projects/project-names.js';
 import { toSession } from './sessions.js';
 import { formerVaultsAmong } from './vault/former-vaults.js';
 import { consultWitnesses } from './vault/last-seen-transcripts.js';
+import { VaultLister } from './vault/listing.js';
 import { type Pair, pairCopies } from './vault/pairing.js';
 
 export interface ScanOptions {
@@ -60,9 +62,10 @@ export async function scan(options: ScanOptions): Promise<Scan> {
     ...(vault.online ? profiles.map((profile) => profile.vault) : []),
   ]);
   const scanned = new Map<string, ScanResult>();
-  const cwds = (): string[] => unique([...cwdsIn(scanned), ...index.cwdsOutside(folders)]);
+  const cwds = (): string[] => unique([...cwdsIn(scanned), ...index.cwdsOutside(projectFolders)]);
   const names = new ProjectNames(directories, saved, foldersNamedBy(policy), cwds);
-  const folders = within === undefined ? undefined : index.foldersOf(names.projectOf(within), names.projectOf);
+  const projectFolders =
+    within === undefined ? undefined : index.projectFoldersOf(names.projectOf(within), names.projectOf);
 
   // A tool that masks a secret may keep the file's size and mtime, and the vault would then keep the secret unnoticed.
   const isInVault = ({ path }: FileInfo): boolean => path.startsWith(`${vault.root}/`);
@@ -71,8 +74,8 @@ export async function scan(options: ScanOptions): Promise<Scan> {
     (a, b) => !thorough && !isInVault(a) && !isInVault(b) && haveLikeEnds(scanned.get(a.path), scanned.get(b.path)),
   );
   const { compare } = comparer;
-  const listed = listProfiles(profiles, { hasVault: vault.online, cacheDir, folders, compare, onListed });
-  await scanTranscripts(listed.pairs.flatMap(transcriptsOf), scanned, { cacheDir, isWhole: !folders, progress });
+  const listed = listProfiles(profiles, { hasVault: vault.online, cacheDir, projectFolders, compare, onListed });
+  await scanTranscripts(listed.pairs.flatMap(transcriptsOf), scanned, { cacheDir, isWhole: !projectFolders, progress });
   const readingOf = ({ transcript }: Copy): Reading | undefined => {
     const result = scanned.get(transcript.path);
     return result && 'reading' in result ? result.reading : undefined;
@@ -82,14 +85,14 @@ export async function scan(options: ScanOptions): Promise<Scan> {
   const pinnedJobs = pinnedJobsIn(online.map(({ root }) => root));
   const unowned = [
     ...assignPlans(listed.leftovers, pairs, readingOf),
-    ...(folders ? [] : listTempFolders(places.tempDir, pairs)),
+    ...(projectFolders ? [] : listTempFolders(places.tempDir, pairs)),
   ];
   const leftovers = provenLeftovers(unowned, { profiles, pairs, pinnedJobs, seenIds: saved.seenIds });
   const known = { scanned, saved, names, runningIds, profiles };
   const sessions = pairs.map((pair) => toSession(pair, known));
   for (const session of sessions) if (pinnedJobs.has(shortId(session.id))) session.pinnedJob = true;
   consultWitnesses(sessions, profiles, saved);
-  index.update(sessions, profiles, folders);
+  index.update(sessions, profiles, projectFolders);
 
   return {
     profiles,
@@ -102,7 +105,7 @@ export async function scan(options: ScanOptions): Promise<Scan> {
     trash: saved.trash,
     aliasFolder: saved.aliasFolder,
     clockJumpedAt: saved.observations.clockJumpedAt,
-    isWhole: !folders,
+    isWhole: !projectFolders,
     seenNames: names.seen(),
     probes: probesFor({ sessions, leftovers, scanned, directories, compare }),
     saveCache: () => comparer.save(),
@@ -128,27 +131,29 @@ function transcriptsOf({ main, inProfile }: Pair): FileInfo | FileInfo[] {
   return inProfile && inProfile !== main ? [main.transcript, inProfile.transcript] : main.transcript;
 }
 
-interface Means extends Pick<ListingOptions, 'onListed'> {
+interface ProfileListingOptions extends Pick<ListingOptions, 'onListed'> {
   hasVault: boolean;
   cacheDir: string;
-  folders: ReadonlySet<string> | undefined;
+  projectFolders: ReadonlySet<string> | undefined;
   compare: Probes['compare'];
 }
 
 function listProfiles(
   profiles: readonly Profile[],
-  { hasVault, cacheDir, folders, compare, onListed }: Means,
+  { hasVault, cacheDir, projectFolders, compare, onListed }: ProfileListingOptions,
 ): { pairs: Pair[]; leftovers: Leftover[] } {
   const agents = new AgentOwners(cacheDir);
-  const common = { ownerOf: agents.ownerOf, folders, onListed };
+  const common = { ownerOf: agents.ownerOf, projectFolders, onListed };
   const listed = profiles.map((profile) => {
     const { name, store, availability, primary } = profile;
     const aliases = unique(
       profiles.flatMap((other) => (other.primary === name && other.store.root !== store.root ? other.store.root : [])),
     );
     const own =
-      availability === 'online' && primary === name ? listStore(store, { ...common, profile: name, aliases }) : NOTHING;
-    const safe = hasVault ? listStore(profile.vault, { ...common, profile: name, isVault: true }) : NOTHING;
+      availability === 'online' && primary === name
+        ? new ProfileLister(store, { ...common, profile: name, aliases }).list()
+        : NOTHING;
+    const safe = hasVault ? new VaultLister(profile.vault, { ...common, profile: name }).list() : NOTHING;
     profile.blindSpots = [...own.blindSpots, ...safe.blindSpots];
     return { pairs: pairCopies(profile, own.copies, safe.copies, compare), leftovers: own.leftovers };
   });

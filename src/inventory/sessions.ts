@@ -26,7 +26,7 @@ export function toSession(pair: Pair, { scanned, saved, names, runningIds, profi
   const result = scanned.get(transcript.path);
   const facts = factsIn(transcript, result);
   const stub = inProfile === main ? undefined : inProfile?.transcript;
-  const place = names.placeOf(id, folder, facts);
+  const place = names.projectFieldsOf(id, folder, facts);
   return {
     key,
     id,
@@ -76,7 +76,7 @@ function isPurged(
   { observations, holds }: SavedState,
 ): boolean {
   const lastSeen = observations.lastSeen[key] ?? observations.scannedAt ?? Infinity;
-  // It lies in whichever of the profiles that share the store the purge was run in.
+  // The tombstone is in the profile that ran the purge, which may be any that shares the store.
   return profiles
     .filter(({ primary }) => primary === profile.primary)
     .some(({ store }) => {

@@ -1,4 +1,4 @@
-import type { Folders } from './folders.js';
+import type { FolderRoles } from './folders.js';
 import type { Action, ActionType, SessionRef } from './plan.js';
 import type { Step, TrashStep } from './step.js';
 
@@ -22,7 +22,7 @@ export interface RunRecord {
   /** For each store's folder, a path that is there as long as its disk is. */
   disks: Record<string, string>;
   /** Where the home and the stores were. Version 0.1 did not write it. */
-  folders?: Folders;
+  folders?: FolderRoles;
   /** Earlier runs that still had something to take back or clear away. */
   unfinished: string[];
 }

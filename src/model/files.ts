@@ -25,7 +25,7 @@ export interface Tree {
   readonly problem: string | undefined;
 }
 
-/** How one file stands to another: `ahead` holds all of the other and more, `behind` is the reverse. */
+/** How one file stands to another: `ahead` contains all of the other and more, `behind` is the reverse. */
 export interface Comparison {
   relation: 'same' | 'ahead' | 'behind' | 'diverged';
   /** False when the containment is only of messages, so that the lesser file has bytes of its own. */

@@ -42,7 +42,7 @@ export interface CleanupSetting {
   recordPath: string;
 }
 
-/** The file that says "this folder is really here", and sessionctl's memory of having left it. */
+/** The file that says "this folder is really here", and sessionctl's record of having written it. */
 export interface Marker {
   path: string;
   file: FileInfo | undefined;
@@ -91,8 +91,8 @@ export interface Leftover {
   slug?: string;
   /** Whether losing it costs nothing. */
   cache: boolean;
-  /** It lies where others write too, so that its name counts only if the id is known to have been a session's. */
-  needsWitness?: boolean;
+  /** Other programs write to its folder too, so it counts only if its id is known to have been a session's. */
+  needsProof?: boolean;
   item: Item;
 }
 

@@ -5,6 +5,8 @@ import { attempt, Refusal } from './errors.js';
 export const FORMAT = 1;
 
 export const MARKER_FILE = '.sessionctl.json';
+/** In each entry of the trash. */
+export const MANIFEST_FILE = 'entry.json';
 
 export function recordText(fields: Record<string, unknown>): string {
   return `${JSON.stringify({ format: FORMAT, ...fields })}\n`;

@@ -1,13 +1,14 @@
 // Where a path that the log or the trash has stored is today. Homes get renamed and copied, and profiles move.
 import type { JournalStep, LoggedAction, LoggedRun } from './audit.js';
-import { type Folders, foldersOfOldEntry, foldersOfOldRun } from './folders.js';
+import type { FolderRoles } from './folders.js';
+import { foldersOfOldEntry, foldersOfOldRun } from './format-1-paths.js';
 import { isWithin, rebase } from './paths.js';
 import type { TrashEntry, TrashIndex } from './trash.js';
 
 export interface Today {
-  folders: Folders;
+  folders: FolderRoles;
   formerHomes: readonly string[];
-  /** Whether a folder that a record names still serves. By default, when it is one of `folders`. */
+  /** Whether a folder that a record names is still in use. By default, when it is one of `folders`. */
   serves?: (folder: string) => boolean;
 }
 
@@ -15,7 +16,7 @@ export interface Today {
 type Placer = (path: string) => string | undefined;
 
 /** A folder is looked for at the same path from today's home, and then by its role, which has a profile's name. */
-function placer(then: Folders, today: Today): Placer {
+function placer(then: FolderRoles, today: Today): Placer {
   const { folders, serves = (folder: string): boolean => Object.values(folders).includes(folder) } = today;
   const { home, ...stores } = then;
   const fromHome = (path: string): string =>
@@ -31,7 +32,7 @@ function placer(then: Folders, today: Today): Placer {
 }
 
 /** Inferred folders may be incomplete, so a path outside them has a place only in a folder of today. */
-function placerOfInferred(then: Folders, today: Today): Placer {
+function placerOfInferred(then: FolderRoles, today: Today): Placer {
   const place = placer(then, today);
   const known = Object.values(today.folders);
   return (path) => {

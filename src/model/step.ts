@@ -1,4 +1,4 @@
-import { MANIFEST_FILE } from './trash.js';
+import { MANIFEST_FILE } from './records.js';
 
 /**
  * Every change is made of these few steps. None overwrites: a step whose destination exists stops its action.
@@ -25,7 +25,7 @@ export interface MoveStep {
   digest?: TrashStep['digest'];
   /** In the audit log: where it leads. No client writes to the trash or the vault. */
   into?: 'trash' | 'profile';
-  /** In the audit log, for what a client can find there: enough to tell later whether it has been worked on. */
+  /** In the audit log, for a move into a profile: enough to tell later whether a client has used the files. */
   was?: { bytes: number; changedAt?: number };
 }
 

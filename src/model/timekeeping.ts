@@ -23,7 +23,7 @@ export interface Chore {
   problem: string | undefined;
 }
 
-/** A failure of an unattended run that nothing has made good yet. */
+/** A failure of an unattended run that no later success has cleared. */
 export interface Failure {
   time: number;
   what: 'run' | 'policy' | 'report';

@@ -1,4 +1,4 @@
-import type { Folders } from './folders.js';
+import type { FolderRoles } from './folders.js';
 import type { ActionType, SessionRef } from './plan.js';
 import type { Safety } from './policy.js';
 
@@ -22,7 +22,7 @@ export interface TrashManifest {
   bytes: number;
   paths: TrashedPath[];
   /** The folders that the paths were in. Version 0.1 did not write it. */
-  folders?: Folders;
+  folders?: FolderRoles;
 }
 
 /** What one action moved to the trash. */
@@ -37,8 +37,6 @@ export interface TrashIndex {
   /** Oldest first. With `before`, only those of runs that started before that time. */
   entries(before?: number): TrashEntry[];
 }
-
-export const MANIFEST_FILE = 'entry.json';
 
 /** A one-off policy that is silent about the trash must not cut short what another has promised. */
 export function stayOf({ keptFor }: TrashManifest, { trashFor, statesTrashFor }: Safety): number {
@@ -57,3 +55,5 @@ export function trashFolderName(time: string, token: string): string {
 export function timeOfTrashFolder(name: string): number {
   return Date.parse(name.replace(/^(.{10}T\d\d)(\d\d)(\d\d\.\d{3}Z)-.*/, '$1:$2:$3'));
 }
+
+export { MANIFEST_FILE } from './records.js';

@@ -1,4 +1,4 @@
-/** A transcript in the vault as a run last saw it whole. A hard link is no witness: it changes with its original. */
+/** A vault transcript as a run last saw it whole. A hard link changes with its original, so only this shows a loss. */
 export interface Witness {
   ino: number;
   size: number;

@@ -3,7 +3,8 @@ import { fstatSync, readFileSync, readSync } from 'node:fs';
 import type { AuditRecord, LoggedAction, LoggedRun, RunRecord } from '../model/audit.js';
 import { unlessMissing } from '../model/errors.js';
 import { parseRecordText } from '../model/records.js';
-import { namesIn, reading } from '../system/durable-files.js';
+import { withRegularFile } from '../system/open-files.js';
+import { namesIn } from '../system/trees.js';
 
 const HEAD_BYTES = 256 * 1024;
 const END_LINE = '{"record":"end"}\n';
@@ -18,13 +19,13 @@ export function runIds(stateDir: string): string[] {
   return numbers.sort((a, b) => a - b).map(String);
 }
 
-/** Undefined when not even its first line was written. A torn line is passed over: nothing was done on its strength. */
+/** Undefined when not even its first line was written. A torn line is skipped: no action starts before its line is whole. */
 export function readRun(stateDir: string, run: string): LoggedRun | undefined {
   const path = auditFile(stateDir, run);
   const actions = new Map<number, LoggedAction>();
   let header: RunRecord | undefined;
   let ended = false;
-  const bytes = reading(path, (fd) => readFileSync(fd));
+  const bytes = withRegularFile(path, (fd) => readFileSync(fd));
   for (let start = 0, end: number; start < bytes.length; start = end + 1) {
     end = bytes.indexOf('\n', start);
     if (end < 0) end = bytes.length;
@@ -64,14 +65,14 @@ export function newestHeader(stateDir: string): RunRecord | undefined {
 
 function headerOf(path: string): RunRecord | undefined {
   const head = Buffer.allocUnsafe(HEAD_BYTES);
-  const text = reading(path, (fd) => head.toString('utf8', 0, readSync(fd, head, 0, head.length, 0)));
+  const text = withRegularFile(path, (fd) => head.toString('utf8', 0, readSync(fd, head, 0, head.length, 0)));
   // A first line that met a full disk is written again.
   const records = text.split('\n', 2).map((line) => parseRecordText(line, path) as AuditRecord | undefined);
   return records.find((record) => record?.record === 'run');
 }
 
 function hasEndLine(path: string): boolean {
-  return reading(path, (fd) => {
+  return withRegularFile(path, (fd) => {
     const tail = Buffer.alloc(END_LINE.length);
     readSync(fd, tail, 0, tail.length, Math.max(0, fstatSync(fd).size - tail.length));
     return tail.toString() === END_LINE;

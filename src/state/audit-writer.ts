@@ -3,7 +3,8 @@ import { fsyncSync, openSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { AuditRecord, RunRecord } from '../model/audit.js';
 import { FORMAT } from '../model/records.js';
-import { makeFolder, PRIVATE_FILE, syncFolder, using } from '../system/durable-files.js';
+import { makeFolder, PRIVATE_FILE, syncFolder } from '../system/durable-files.js';
+import { using } from '../system/open-files.js';
 import { auditFile, runIds, unfinishedRuns } from './audit-reader.js';
 import { drawingOnReserve } from './reserve.js';
 

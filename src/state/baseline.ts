@@ -7,7 +7,7 @@ import { isTime } from './last-run.js';
 
 export interface BaselineKey {
   policyFile: string;
-  /** Stands for the rules and the program that judged. A baseline of others says nothing. */
+  /** Identifies the rules and the program's version. A baseline made by other ones is ignored. */
   judgedBy: string;
 }
 

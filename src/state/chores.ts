@@ -28,7 +28,7 @@ export function forgetChore(stateDir: string, name: ChoreName): void {
   attempt(() => rmSync(choreFile(stateDir, name)));
 }
 
-/** A run that a signal stopped is none of them: the next tick takes it up. */
+/** A run that a signal stopped is no failure: the next tick repeats it. */
 export function standingFailures(stateDir: string): Failure[] {
   const run = attempt(() => readLastRun(stateDir));
   const ofRun: Failure[] =
@@ -42,7 +42,7 @@ export function standingFailures(stateDir: string): Failure[] {
   return [...ofRun, ...ofChores];
 }
 
-/** For when no tick will come to make them good. The doctor still sees how the last run ended. */
+/** For when the timer is removed, so that no tick will clear them. The doctor still sees how the last run ended. */
 export function dismissFailures(stateDir: string): void {
   for (const { what } of standingFailures(stateDir)) {
     const run = what === 'run' ? readLastRun(stateDir) : undefined;

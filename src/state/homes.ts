@@ -1,16 +1,17 @@
 // The homes that this state folder has served, so that a path from before a move can be recognised.
 import { existsSync } from 'node:fs';
+import { defaultProfileIn } from '../inventory/claude/slots.js';
 import { isRecord, unique } from '../model/collections.js';
+import { homeOfOldStore } from '../model/format-1-paths.js';
 import { isWithin } from '../model/paths.js';
 import type { Places } from '../model/places.js';
-import { readRecordFile, resolved, writeRecordFile } from '../system/durable-files.js';
+import { readRecordFile, writeRecordFile } from '../system/durable-files.js';
+import { realPathOrThrow } from '../system/trees.js';
 import { newestHeader } from './audit-reader.js';
 
 export const HOMES_FILE = 'homes.json';
 
-const IN_A_HOME = /^.+(?=\/(?:\.claude|\.local\/share\/sessionctl\/vault)$)/;
-
-const spellingsOf = (home: string): string[] => unique([home, resolved(home)]);
+const spellingsOf = (home: string): string[] => unique([home, realPathOrThrow(home)]);
 
 /** `record` is the content of the homes file. */
 export function formerHomesIn(record: Record<string, unknown> | undefined, places: Places): string[] {
@@ -23,10 +24,10 @@ export function formerHomesIn(record: Record<string, unknown> | undefined, place
 function homesOfOldState({ stateDir, dataDir, home }: Places): string[] {
   const vaults = readRecordFile(`${stateDir}/observations.json`)?.vaults;
   const stores = [newestHeader(stateDir)?.disks, vaults].flatMap((it) => (isRecord(it) ? Object.keys(it) : []));
-  const here = [home, `${home}/.claude`, dataDir].map(resolved);
+  const here = [home, defaultProfileIn(home), dataDir].map(realPathOrThrow);
   const elsewhere = stores.filter((store) => !here.some((folder) => isWithin(store, folder)));
   if (stores.some((store) => store === here[1])) return [];
-  const homes = elsewhere.flatMap((store) => IN_A_HOME.exec(store)?.[0] ?? []);
+  const homes = elsewhere.flatMap((store) => homeOfOldStore(store) ?? []);
   return homes.sort((a, b) => a.length - b.length).slice(0, 1);
 }
 

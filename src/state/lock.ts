@@ -6,7 +6,8 @@ import { hostname, uptime } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { attempt, isMissing, Refusal, unlessMissing } from '../model/errors.js';
 import { HOUR } from '../model/units.js';
-import { makeFolder, namesIn, PRIVATE_FILE } from '../system/durable-files.js';
+import { makeFolder, PRIVATE_FILE } from '../system/durable-files.js';
+import { namesIn } from '../system/trees.js';
 import { localHostName } from './host-name.js';
 import { drawingOnReserve } from './reserve.js';
 

@@ -23,7 +23,7 @@ export function keepReserve(stateDir: string): boolean {
   }
 }
 
-/** Tries again in the reserve's room when the disk is full, and takes back what is left before anything else can. */
+/** On a full disk: deletes the reserve, writes again, and refills the reserve before another program takes the space. */
 export function drawingOnReserve<T>(stateDir: string, write: () => T): T {
   try {
     return write();

@@ -5,7 +5,7 @@ import { inTodaysHome } from '../model/homes.js';
 import { rebase } from '../model/paths.js';
 import type { Places } from '../model/places.js';
 import type { Alias, SavedState } from '../model/saved-state.js';
-import { resolved } from '../system/durable-files.js';
+import { realPathOrThrow } from '../system/trees.js';
 import { formerHomesIn, HOMES_FILE } from './homes.js';
 import { readObservations } from './observations.js';
 import { HOLDS_FILE, holdsIn } from './restored.js';
@@ -15,12 +15,12 @@ import { openRecords, type Records } from './spare-copy.js';
 import { openTrash } from './trash.js';
 
 export function loadSavedState(places: Places, now: number): SavedState {
-  // The executor takes a link on the way to a path for an intruder.
-  const stateDir = resolved(places.stateDir);
+  // The executor refuses a path that leads through a link.
+  const stateDir = realPathOrThrow(places.stateDir);
   const aliasFolder = `${stateDir}/aliases`;
   const records = openRecords(places);
   const formerHomes = formerHomesIn(records.get(HOMES_FILE), places);
-  const home = resolved(places.home);
+  const home = realPathOrThrow(places.home);
   const today = (path: string): string => inTodaysHome(path, formerHomes, home);
   const observations = readObservations(stateDir, now);
   const { vaults, names } = observations;
@@ -35,7 +35,7 @@ export function loadSavedState(places: Places, now: number): SavedState {
     aliases: readAliases(records, today),
     aliasFolder,
     seenIds: () => readSeenIds(stateDir),
-    trash: openTrash(resolved(`${places.dataDir}/trash`)),
+    trash: openTrash(realPathOrThrow(`${places.dataDir}/trash`)),
     record(kind, subject) {
       const nameOf = (path: string): string =>
         `${kind}/${createHash('sha256').update(path).digest('hex').slice(0, 16)}.json`;

@@ -2,7 +2,8 @@
 import { existsSync } from 'node:fs';
 import { isRecord } from '../model/collections.js';
 import type { Places } from '../model/places.js';
-import { namesIn, readRecordFile, writeRecordFile } from '../system/durable-files.js';
+import { readRecordFile, writeRecordFile } from '../system/durable-files.js';
+import { namesIn } from '../system/trees.js';
 import { formerHomesIn, HOMES_FILE, noteHome } from './homes.js';
 import { HOLDS_FILE } from './restored.js';
 

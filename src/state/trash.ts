@@ -1,11 +1,7 @@
-import {
-  MANIFEST_FILE,
-  timeOfTrashFolder,
-  type TrashEntry,
-  type TrashIndex,
-  type TrashManifest,
-} from '../model/trash.js';
-import { namesIn, readRecordFile } from '../system/durable-files.js';
+import { MANIFEST_FILE } from '../model/records.js';
+import { timeOfTrashFolder, type TrashEntry, type TrashIndex, type TrashManifest } from '../model/trash.js';
+import { readRecordFile } from '../system/durable-files.js';
+import { namesIn } from '../system/trees.js';
 
 /** The trash is its own index: `<run's folder>/<action's number>/entry.json` says what lies beside it. */
 export function openTrash(root: string): TrashIndex {

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
-import { appendFileSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { attempt } from '../model/errors.js';
 import type { FileInfo } from '../model/files.js';
+import { listableNamesIn } from './trees.js';
 
 /** Raise it when a cached answer would now come out differently. */
 const VERSION = 'sessionctl cache 3';
@@ -53,7 +54,7 @@ export class Cache<T> {
   /** For a caller that asked about everything there is. */
   dropUnusedGroups(): void {
     const used = new Set([...this.shards.values()].map((shard) => shard.file));
-    for (const name of attempt(() => readdirSync(this.folder)) ?? []) {
+    for (const name of listableNamesIn(this.folder)) {
       if (!used.has(`${this.folder}/${name}`)) attempt(() => rmSync(`${this.folder}/${name}`));
     }
   }

@@ -1,8 +1,9 @@
-// Who else can read a file, judged by modes alone. Nothing here opens one.
-import { statSync } from 'node:fs';
+// Who may read or write a file. Nothing here opens one.
+import { accessSync, constants, statSync } from 'node:fs';
 import { memoize } from '../model/collections.js';
 import { attempt } from '../model/errors.js';
 import { folderOf, isWithin } from '../model/paths.js';
+import { statusOf } from './trees.js';
 
 const GROUP_AND_OTHERS = { read: 0o044, enter: 0o011 };
 
@@ -14,7 +15,7 @@ export function isReadableByOthers(path: string): boolean {
   return ((modeOf(path) ?? 0) & GROUP_AND_OTHERS.read) !== 0;
 }
 
-/** A test for files in a store: whether their mode, and that of each folder from `root` down, lets others at them. */
+/** A test for files below `root`: whether their mode, and that of each folder from `root` down, lets others at them. */
 export function exposureIn(root: string): (path: string) => boolean {
   const entering = memoize((folder: string): number => {
     const above =
@@ -25,4 +26,15 @@ export function exposureIn(root: string): (path: string) => boolean {
     const mayEnter = entering(folderOf(path));
     return mayEnter !== 0 && ((mayEnter << 2) & (modeOf(path) ?? 0)) !== 0;
   };
+}
+
+/** For a path that is missing, whether it could be made. */
+export function isWritable(path: string): boolean {
+  if (!attempt(() => statusOf(path))) return path !== '/' && isWritable(folderOf(path));
+  try {
+    accessSync(path, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
 }

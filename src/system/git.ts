@@ -2,7 +2,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { attempt } from '../model/errors.js';
-import { readSmallFile } from './trees.js';
+import { listableNamesIn, readSmallFile } from './trees.js';
 
 const textAt = (path: string): string => attempt(() => readSmallFile(path))?.toString() ?? '';
 
@@ -35,7 +35,7 @@ const gitFolderOf = (repository: string): string => (isCheckout(repository) ? `$
 /** The worktrees that a repository lists. One that was deleted by hand stays listed until `git worktree prune`. */
 export function worktreesOf(repository: string): string[] {
   const list = `${gitFolderOf(repository)}/worktrees`;
-  return (attempt(() => readdirSync(list)) ?? []).flatMap((name) => {
+  return listableNamesIn(list).flatMap((name) => {
     const link = textAt(`${list}/${name}/gitdir`).trim();
     return link === '' ? [] : dirname(resolve(list, name, link));
   });

@@ -1,9 +1,8 @@
-import { lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { type Dirent, lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { maxBy } from '../model/collections.js';
 import { attempt, errorCode, errorMessage, isMissing, unlessMissing } from '../model/errors.js';
 import type { FileInfo, Tree } from '../model/files.js';
-import type { Item, Role } from '../model/session.js';
 
 const OPTIONAL = { throwIfNoEntry: false } as const;
 const LARGEST_SMALL_FILE = 16 * 1024 * 1024;
@@ -12,17 +11,15 @@ export function statusOf(path: string): Stats | undefined {
   return unlessMissing(() => lstatSync(path, OPTIONAL));
 }
 
+export const exists = (path: string): boolean => statusOf(path) !== undefined;
+export const isLink = (path: string): boolean => attempt(() => statusOf(path))?.isSymbolicLink() === true;
+/** Follows a link. */
+export const isFolder = (path: string): boolean => attempt(() => statSync(path))?.isDirectory() === true;
+
 function describe(path: string, stats: Stats): FileInfo {
+  const { size, mtimeMs, ctimeMs, ino, dev } = stats;
   const kind = stats.isFile() ? 'file' : stats.isSymbolicLink() ? 'link' : 'other';
-  return {
-    path,
-    kind,
-    size: stats.size,
-    mtimeMs: stats.mtimeMs,
-    ctimeMs: stats.ctimeMs,
-    ino: stats.ino,
-    dev: stats.dev,
-  };
+  return { path, kind, size, mtimeMs, ctimeMs, ino, dev };
 }
 
 export function fileAt(path: string): FileInfo | undefined {
@@ -33,9 +30,9 @@ export function fileAt(path: string): FileInfo | undefined {
 const NONE: readonly never[] = [];
 
 /** A tree that is read from the disk when it is first asked about, since most commands need few of them. */
-class LazyTree implements Tree {
+export class LazyTree implements Tree {
   #files: FileInfo[] | undefined;
-  /** Those below its top. Most trees have none, and an array for each would add up. */
+  /** Undefined for none, which is usual: an empty array for each tree would add up. */
   #subfolders: string[] | undefined;
   #problem: string | undefined;
   #isFolder: boolean;
@@ -72,13 +69,13 @@ class LazyTree implements Tree {
     if (this.#files) return this.#files;
     const isListedAsFolder = this.#isFolder;
     this.#isFolder = false;
-    // An array that has been pushed to keeps room for 16 more, which its copy does not.
+    // `slice`, because V8 reserves 16 spare slots on a push, and there is a tree for each file of a session.
     return (this.#files = this.#walk(this.path, isListedAsFolder, []).slice());
   }
 
-  #walk(path: string, isFolder: boolean, files: FileInfo[]): FileInfo[] {
+  #walk(path: string, isKnownFolder: boolean, files: FileInfo[]): FileInfo[] {
     try {
-      const stats = isFolder ? undefined : lstatSync(path);
+      const stats = isKnownFolder ? undefined : lstatSync(path);
       if (stats && !stats.isDirectory()) files.push(describe(path, stats));
       else {
         const entries = readdirSync(path, { withFileTypes: true });
@@ -94,32 +91,31 @@ class LazyTree implements Tree {
   }
 }
 
-export class LazyItem extends LazyTree implements Item {
-  constructor(
-    path: string,
-    readonly slot: string,
-    readonly role: Role,
-    known: FileInfo | 'folder' | undefined,
-  ) {
-    super(path, known);
-  }
-}
-
 /** Never follows a link. Undefined when nothing is at the path. */
 export function treeAt(path: string): Tree | undefined {
-  // Most paths that are asked about are free, and an exception costs ten times a look.
+  // Most paths that are asked about are free, and a failed walk, which throws, costs ten times as much as this check.
   if (attempt(() => statusOf(path) ?? null) === null && !path.includes('\uFFFD')) return undefined;
   const tree = new LazyTree(path);
   return tree.files.length + tree.folders.length > 0 || tree.problem !== undefined ? tree : undefined;
 }
 
-/** With links resolved as far as the path exists. */
-export function realPathOf(path: string): string {
+function resolveLinks(path: string, tolerate: typeof attempt): string {
   const parent = dirname(path);
-  return (
-    attempt(() => realpathSync.native(path)) ?? (parent === path ? path : join(realPathOf(parent), basename(path)))
-  );
+  const real = tolerate(() => realpathSync.native(path));
+  return real ?? (parent === path ? path : join(resolveLinks(parent, tolerate), basename(path)));
 }
+
+/** With links resolved as far as the path exists and can be entered. */
+export const realPathOf = (path: string): string => resolveLinks(path, attempt);
+/** The same, but only a missing part is passed over. */
+export const realPathOrThrow = (path: string): string => resolveLinks(path, unlessMissing);
+
+/** Sorted, and empty for a missing folder. Any other failure is thrown. */
+export const namesIn = (folder: string): string[] => (unlessMissing(() => readdirSync(folder)) ?? []).sort();
+/** Empty for a folder that cannot be listed, whatever the cause. */
+export const listableNamesIn = (folder: string): string[] => attempt(() => namesIn(folder)) ?? [];
+export const listableEntriesIn = (folder: string): Dirent[] =>
+  attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
 
 /** The file system that a path is on, or would be made on. */
 export function deviceOf(path: string): number {

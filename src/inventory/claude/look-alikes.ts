@@ -1,4 +1,4 @@
-// A name alone proves nothing outside the client's own places. What lacks a second witness is left out of an inventory.
+// Outside the client's own places, a file named after an id may be anybody's. Without more proof, a scan leaves it out.
 import { groupBy, once } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import type { Leftover, Profile } from '../../model/inventory.js';
@@ -9,7 +9,7 @@ import { isUnlistedFolder } from './places.js';
 import { idsInHistory } from './prompt-history.js';
 import type { Reading } from './transcript/reading.js';
 
-export interface Witnesses {
+export interface Evidence {
   profiles: readonly Profile[];
   pairs: readonly Pair[];
   pinnedJobs: ReadonlySet<string>;
@@ -18,8 +18,8 @@ export interface Witnesses {
 }
 
 /** The leftovers that the client, or sessionctl, can be shown to have written. */
-export function provenLeftovers(leftovers: readonly Leftover[], witnesses: Witnesses): Leftover[] {
-  const { profiles, pairs, pinnedJobs, seenIds } = witnesses;
+export function provenLeftovers(leftovers: readonly Leftover[], evidence: Evidence): Leftover[] {
+  const { profiles, pairs, pinnedJobs, seenIds } = evidence;
   const withShortIds = (ids: Iterable<string>): Set<string> => new Set([...ids].flatMap((id) => [id, shortId(id)]));
   const online = profiles.filter(({ availability }) => availability === 'online');
   const present = once(() => withShortIds(pairs.map(({ main }) => main.id)));
@@ -27,17 +27,17 @@ export function provenLeftovers(leftovers: readonly Leftover[], witnesses: Witne
     withShortIds([...seenIds(), ...online.flatMap(({ store }) => [...idsInHistory(store.root)])]),
   );
   const isUnused = (name: string): boolean => online.some((it) => it.name === name && it.clientHasRun === false);
-  return leftovers.filter(({ profile, id, slug, needsWitness, item }) => {
+  return leftovers.filter(({ profile, id, slug, needsProof, item }) => {
     if (pinnedJobs.has(id ?? '')) return false;
-    if (isUnused(profile) && item.role !== 'temp') return id !== undefined && !needsWitness;
-    if (!needsWitness || slug !== undefined) return true;
+    if (isUnused(profile) && item.role !== 'temp') return id !== undefined && !needsProof;
+    if (!needsProof || slug !== undefined) return true;
     return id !== undefined && (present().has(id) || former().has(id));
   });
 }
 
 /**
  * In a folder where the client has never run, only what sessionctl copied there is a session's. A file outside the
- * client's places, or a transcript that records nothing, counts there only while another profile has its like.
+ * client's places, or a transcript that records nothing, counts there only if another store has a copy of it.
  */
 export function withoutLookAlikes(pairs: readonly Pair[], readingOf: (copy: Copy) => Reading | undefined): Pair[] {
   const byId = once(() => groupBy(pairs, ({ main }) => main.id));

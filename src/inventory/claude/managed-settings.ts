@@ -1,12 +1,11 @@
 // The `cleanupPeriodDays` that an organisation has set, which beats every other file.
 import { execFileSync } from 'node:child_process';
-import { readdirSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { isRecord } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import type { PeriodOverride } from '../../model/inventory.js';
 import type { OperatingSystem, Places } from '../../model/places.js';
-import { readSmallFile, statusOf } from '../../system/trees.js';
+import { listableNamesIn, readSmallFile, statusOf } from '../../system/trees.js';
 import { periodIn } from './settings.js';
 
 const FOLDERS: Record<OperatingSystem, string> = {
@@ -23,8 +22,8 @@ interface SettingsFile {
 /** `managed-settings.json` and its drop-ins. A later one overrides an earlier one. */
 export function managedFiles({ systemRoot, os }: Places): string[] {
   const base = `${systemRoot}${FOLDERS[os]}/managed-settings`;
-  const dropIns = (attempt(() => readdirSync(`${base}.d`)) ?? []).filter((name) => /^[^.].*\.json$/.test(name));
-  return [`${base}.json`, ...dropIns.sort().map((name) => `${base}.d/${name}`)];
+  const dropIns = listableNamesIn(`${base}.d`).filter((name) => /^[^.].*\.json$/.test(name));
+  return [`${base}.json`, ...dropIns.map((name) => `${base}.d/${name}`)];
 }
 
 /** Where macOS puts what device management sets: for the machine, and then for the user. */

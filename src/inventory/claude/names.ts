@@ -56,3 +56,6 @@ export function encodeProject(path: string): string {
 export function tombstoneOf(folder: string, id: string): string {
   return `state/deleted-transcripts/${createHash('sha256').update(`${folder}/${id}.jsonl`).digest('hex')}`;
 }
+
+/** From the folder in which the client makes a repository's worktrees to the path's end. */
+export const CLIENT_WORKTREE = /(?<=.)\/\.claude\/worktrees\/.+$/s;

@@ -1,12 +1,13 @@
-// The one table of the places in which Claude Code writes. Whatever it does not describe is somebody else's.
+// The one table of what Claude Code writes where. A newly found folder gets a row; what has none is somebody else's.
 import { UUID } from './names.js';
+import { ACCOUNT_FILE, CREDENTIALS_FILE, HISTORY_FILE } from './slots.js';
 
-export interface Place {
+export interface LayoutRow {
   /** From the profile's root. `projects/*` stands for each project's folder. */
   folder: string;
   /** The names that the client writes there. The first group is what `tie` says. */
   names: RegExp;
-  /** Left out, both. */
+  /** Left out, the entry may be a file or a folder. */
   only?: 'file' | 'folder';
   /** What ties an entry to a session. */
   tie?: 'id' | 'short-id' | 'slug' | 'paste-hash';
@@ -24,23 +25,27 @@ export const EACH_PROJECT = 'projects/*';
 const named = (pattern: string): RegExp => new RegExp(`^${pattern}$`);
 const ANY = /./;
 const BY_ID = { names: named(`(${UUID})`), tie: 'id', travels: true, expires: 'period' } as const;
-const filesEndingIn = (endings: string, ...folders: string[]): Place[] =>
+const filesEndingIn = (endings: string, ...folders: string[]): LayoutRow[] =>
   folders.map((folder) => ({ folder, names: named(`.+\\.(?:${endings})`), only: 'file', expires: 'period' }));
-const everythingIn = (only: Place['only'], ...folders: string[]): Place[] =>
+const everythingIn = (only: LayoutRow['only'], ...folders: string[]): LayoutRow[] =>
   folders.map((folder) => ({ folder, names: ANY, only, expires: 'period' }));
 
 /** In each folder, the first row that fits a name counts. Observed with Claude Code 2.1.358. */
-export const PLACES: readonly Place[] = [
+export const LAYOUT: readonly LayoutRow[] = [
   { ...BY_ID, folder: EACH_PROJECT, only: 'folder' },
   { ...BY_ID, folder: EACH_PROJECT, names: named(`(${UUID})\\.(?:jsonl(?:\\.superseded-.+)?|orphaned-.+\\.jsonl)`) },
-  // What a handoff retires, and what a rollback finds no room for.
+  // A transcript that a handoff retired, and a file that a rollback kept because its name was taken again.
   {
     folder: EACH_PROJECT,
     names: named(`(${UUID})(?:\\.jsonl)?\\.(?:bak(?:\\.kept-.+)?|kept-.+)`),
     tie: 'id',
     travels: true,
   },
-  ...['file-history', 'session-env', 'tasks', 'uploads'].map((folder): Place => ({ ...BY_ID, folder, only: 'folder' })),
+  ...['file-history', 'session-env', 'tasks', 'uploads'].map((folder): LayoutRow => ({
+    ...BY_ID,
+    folder,
+    only: 'folder',
+  })),
   { ...BY_ID, folder: 'jobs', names: /^([0-9a-f]{8})$/, only: 'folder', tie: 'short-id' },
   { ...BY_ID, folder: 'debug', names: named(`(${UUID})\\.txt`), only: 'file', expires: 'cache' },
   { ...BY_ID, folder: 'todos', names: named(`(${UUID})(?:-agent-.+)?\\.json`), only: 'file', expires: 'cache' },
@@ -72,16 +77,16 @@ export const PLACES: readonly Place[] = [
 ];
 
 export interface Recognised {
-  place: Place;
+  row: LayoutRow;
   /** The id, short id, slug or hash in the name. */
   key: string | undefined;
 }
 
-/** Undefined for a name that the client does not write among those places. */
-export function recognise(places: readonly Place[], name: string, isFolder: boolean): Recognised | undefined {
-  for (const place of places) {
-    const match = place.only === (isFolder ? 'file' : 'folder') ? null : place.names.exec(name);
-    if (match) return { place, key: match[1] };
+/** Undefined for a name that the client does not write by those rows. */
+export function recognise(rows: readonly LayoutRow[], name: string, isFolder: boolean): Recognised | undefined {
+  for (const row of rows) {
+    const match = row.only === (isFolder ? 'file' : 'folder') ? null : row.names.exec(name);
+    if (match) return { row, key: match[1] };
   }
   return undefined;
 }
@@ -90,7 +95,7 @@ export function recognise(places: readonly Place[], name: string, isFolder: bool
 const UNOWNED: ReadonlySet<string> = new Set(
   'agent-memory agents commands hooks ide local memory output-styles projects rules sessions workflows'.split(' '),
 );
-const LISTED: ReadonlySet<string> = new Set(PLACES.map(({ folder }) => folder.replace(/\/.*/, '')));
+const LISTED: ReadonlySet<string> = new Set(LAYOUT.map(({ folder }) => folder.replace(/\/.*/, '')));
 /** What people and their hooks save there is meant to outlive its session. */
 const SAVED = /archiv|backup|export|saved|summar|transcript/i;
 
@@ -100,4 +105,4 @@ export function isUnlistedFolder(name: string): boolean {
 }
 
 /** The client makes at least one of these wherever it runs. */
-export const SIGNS_OF_THE_CLIENT = ['.claude.json', '.credentials.json', '.last-cleanup', 'history.jsonl'];
+export const SIGNS_OF_THE_CLIENT = [ACCOUNT_FILE, CREDENTIALS_FILE, '.last-cleanup', HISTORY_FILE];

@@ -3,7 +3,7 @@ import { groupBy } from '../../model/collections.js';
 import type { Leftover } from '../../model/inventory.js';
 import { lastSegment } from '../../model/paths.js';
 import type { Copy } from '../../model/session.js';
-import { LazyItem } from '../../system/trees.js';
+import { LazyItem } from '../lazy-item.js';
 import type { Pair } from '../vault/pairing.js';
 import { addItem } from './listing.js';
 import { planSlot } from './slots.js';

@@ -1,10 +1,9 @@
 // Which folders are profiles, and what they are called.
-import { readdirSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { attempt } from '../../model/errors.js';
 import type { Places } from '../../model/places.js';
-import { realPathOf } from '../../system/trees.js';
+import { listableEntriesIn, realPathOf } from '../../system/trees.js';
 import { isForeignName } from './names.js';
+import { defaultProfileIn } from './slots.js';
 
 export interface Candidate {
   name: string;
@@ -18,9 +17,9 @@ export function discoverProfiles(places: Places, declared: ReadonlyMap<string, s
     const isKnown = candidates.some((other) => other.path === path && (other.name === name || name !== 'default'));
     if (!isKnown) candidates.push({ name: freeName(name, candidates), path, source });
   };
-  add('default', `${places.home}/.claude`, 'found');
+  add('default', defaultProfileIn(places.home), 'found');
   for (const home of profileHomes(places)) {
-    for (const entry of attempt(() => readdirSync(home, { withFileTypes: true })) ?? []) {
+    for (const entry of listableEntriesIn(home)) {
       const isProfile = !entry.isFile() && !entry.name.startsWith('.') && !isForeignName(entry.name);
       if (isProfile) add(entry.name, `${home}/${entry.name}`, 'found');
     }
@@ -38,7 +37,7 @@ function profileHomes({ profileHome, home }: Places): string[] {
 
 /** Such a folder is on the disk of the home folder, so that missing means deleted or not made yet. */
 export function isInUsualPlace(path: string, places: Places): boolean {
-  return path === `${places.home}/.claude` || profileHomes(places).includes(dirname(path));
+  return path === defaultProfileIn(places.home) || profileHomes(places).includes(dirname(path));
 }
 
 export function isSameFolder(a: string, b: string): boolean {

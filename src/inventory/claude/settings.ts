@@ -1,13 +1,14 @@
 // `cleanupPeriodDays` in Claude Code's settings files.
-import { accessSync, constants } from 'node:fs';
 import { dirname } from 'node:path';
 import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
 import { isRecord } from '../../model/collections.js';
 import { attempt, errorMessage } from '../../model/errors.js';
 import type { CleanupSetting } from '../../model/inventory.js';
 import type { SavedState } from '../../model/saved-state.js';
+import { isWritable } from '../../system/file-modes.js';
 import { readSmallFile, realPathOf, statusOf } from '../../system/trees.js';
 import { DEFAULT_CLEANUP_DAYS } from './names.js';
+import { SETTINGS_FILE } from './slots.js';
 
 const KEY = 'cleanupPeriodDays';
 
@@ -66,7 +67,7 @@ export function withPeriod(text: string, value: string | null): string {
 }
 
 export function readCleanupSetting(profileRoot: string, saved: SavedState): CleanupSetting {
-  const path = realPathOf(`${profileRoot}/settings.json`);
+  const path = realPathOf(`${profileRoot}/${SETTINGS_FILE}`);
   const record = saved.record('cleanup', path);
   const formerDays = typeof record.fields?.days === 'number' ? record.fields.days : undefined;
   const base = { path, formerDays, recordPath: record.path };
@@ -86,15 +87,4 @@ function obstacleAt(path: string): string | undefined {
   // Root could write it anyway, but the mode says what its owner wants.
   if (stats && ((stats.mode & 0o200) === 0 || !isWritable(path))) return 'it is read-only';
   return isWritable(dirname(path)) ? undefined : 'its folder is read-only';
-}
-
-/** For a path that is missing, whether it could be made. */
-export function isWritable(path: string): boolean {
-  if (!attempt(() => statusOf(path))) return path !== '/' && isWritable(dirname(path));
-  return (
-    attempt(() => {
-      accessSync(path, constants.W_OK);
-      return true;
-    }) === true
-  );
 }

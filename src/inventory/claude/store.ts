@@ -1,11 +1,9 @@
 import { memoize } from '../../model/collections.js';
-import { attempt } from '../../model/errors.js';
 import type { Store } from '../../model/inventory.js';
 import { folderOf, lastSegment } from '../../model/paths.js';
-import { deviceOf, realPathOf, statusOf } from '../../system/trees.js';
+import { deviceOf, isLink, realPathOf } from '../../system/trees.js';
+import { ID_LENGTH } from './names.js';
 import { IN_PROJECT, withoutPlanOwner } from './slots.js';
-
-const isLink = (path: string): boolean => attempt(() => statusOf(path))?.isSymbolicLink() === true;
 
 /**
  * Where a link leads to a folder of the same name, as when profiles share their `file-history`. Any other link may lead
@@ -48,4 +46,10 @@ export function absentStore(root: string, projects = `${root}/projects`, isVault
     },
     isLinked: () => false,
   };
+}
+
+/** The id of each file in `projects/` that may be a transcript. `list` decides what an unreadable folder means. */
+export function transcriptIdsIn(projects: string, list: (folder: string) => string[]): string[] {
+  const names = list(projects).flatMap((folder) => list(`${projects}/${folder}`));
+  return names.flatMap((name) => (name.slice(ID_LENGTH) === '.jsonl' ? name.slice(0, ID_LENGTH) : []));
 }

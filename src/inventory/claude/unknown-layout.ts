@@ -1,7 +1,7 @@
 // Signs that the client has changed how it stores sessions.
-import { readdirSync } from 'node:fs';
 import { attempt } from '../../model/errors.js';
 import type { Store } from '../../model/inventory.js';
+import { listableNamesIn } from '../../system/trees.js';
 import { idNamedBy, isForeignName, isTranscript } from './names.js';
 import { type JsonRecord, linesOf, parseLine } from './transcript/lines.js';
 import { isMessage, textIn } from './transcript/records.js';
@@ -11,23 +11,22 @@ const BOOKKEEPING =
   /^(?:attachment|system|summary|progress|queue-operation|call-started|last-prompt|agent-name|tag|cost-state|tools-used|atis-latch|pr-link|(?:custom|ai)-title|(?:permission-)?mode|(?:api-request|file-history).*)$/;
 const SAMPLE_BYTES = 1024 * 1024;
 
-const namesIn = (folder: string): string[] =>
-  (attempt(() => readdirSync(folder)) ?? []).filter((name) => !isForeignName(name));
+const clientNamesIn = (folder: string): string[] => listableNamesIn(folder).filter((name) => !isForeignName(name));
 
 /** Files under `projects/` that look as if they held sessions, but are not where the client is known to put them. */
 export function unknownTranscriptsIn({ projects }: Store): string[] {
-  return namesIn(projects).flatMap((name) =>
-    LOOKS_LIKE_SESSIONS.test(name) ? `${projects}/${name}` : strangersInProject(`${projects}/${name}`),
+  return clientNamesIn(projects).flatMap((name) =>
+    LOOKS_LIKE_SESSIONS.test(name) ? `${projects}/${name}` : unknownFilesInProject(`${projects}/${name}`),
   );
 }
 
-function strangersInProject(project: string): string[] {
-  const names = new Set(namesIn(project));
+function unknownFilesInProject(project: string): string[] {
+  const names = new Set(clientNamesIn(project));
   return [...names].flatMap((name) => {
     const path = `${project}/${name}`;
     if (LOOKS_LIKE_SESSIONS.test(name)) return isTranscript(name) && name.endsWith('.jsonl') ? [] : path;
     if (name === 'memory' || names.has(`${idNamedBy(name) ?? ''}.jsonl`)) return [];
-    return namesIn(path).flatMap((inner) => (LOOKS_LIKE_SESSIONS.test(inner) ? `${path}/${inner}` : []));
+    return clientNamesIn(path).flatMap((inner) => (LOOKS_LIKE_SESSIONS.test(inner) ? `${path}/${inner}` : []));
   });
 }
 

@@ -1,12 +1,11 @@
 // Which project folders can hold the sessions of one project, so that a listing of it need not open the others.
-import { readdirSync } from 'node:fs';
 import { groupBy, unique } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import type { Profile, Store } from '../../model/inventory.js';
 import { isWithin } from '../../model/paths.js';
 import type { Session } from '../../model/session.js';
 import { Cache, versionOf } from '../../system/cache.js';
-import { fileAt } from '../../system/trees.js';
+import { fileAt, listableNamesIn } from '../../system/trees.js';
 import { encodeProject } from '../claude/names.js';
 
 const GROUP = 'folders';
@@ -22,7 +21,7 @@ export class FolderIndex {
   constructor(cacheDir: string, stores: readonly Store[]) {
     this.cache = new Cache(`${cacheDir}/${GROUP}`);
     for (const { projects } of stores) {
-      for (const name of attempt(() => readdirSync(projects)) ?? []) {
+      for (const name of listableNamesIn(projects)) {
         const folder = attempt(() => fileAt(`${projects}/${name}`));
         // A link's version says nothing about the folder behind it.
         this.versions.set(`${projects}/${name}`, {
@@ -34,7 +33,7 @@ export class FolderIndex {
   }
 
   /** The names of all folders but those that are known to hold only other projects' sessions. */
-  foldersOf(project: string, projectOf: (cwd: string) => string): Set<string> {
+  projectFoldersOf(project: string, projectOf: (cwd: string) => string): Set<string> {
     const names = new Set([encodeProject(project)]);
     const isOwn = (cwd: string): boolean =>
       isWithin(cwd.normalize('NFC'), project) || isWithin(projectOf(cwd), project);

@@ -7,7 +7,7 @@ import { isWithin } from '../../model/paths.js';
 import type { Link } from '../../model/saved-state.js';
 import type { DirectoryState } from '../../model/session.js';
 import type { Mounts } from '../../system/mounts.js';
-import { realPathOf } from '../../system/trees.js';
+import { listableNamesIn, realPathOf } from '../../system/trees.js';
 import { encodeProject, isForeignName } from '../claude/names.js';
 
 const DISK = /^(?:\/Volumes\/[^/]+|\/(?:run\/)?media\/[^/]+(?:\/[^/]+)?|\/mnt\/[^/]+|\/net\/[^/]+)/;
@@ -61,7 +61,7 @@ export class Directories {
 
   private namedBelow(parent: string, name: string): string[] {
     if (!this.mayTouch(parent) || encodeProject(parent) === name) return [parent];
-    return (attempt(() => readdirSync(`${parent}/`)) ?? [])
+    return listableNamesIn(`${parent}/`)
       .map((entry) => `${parent}/${entry}`)
       .flatMap((path) => (`${name}-`.startsWith(`${encodeProject(path)}-`) ? this.namedBelow(path, name) : []));
   }
@@ -126,7 +126,7 @@ export class Directories {
     if (MOUNT_FOLDER.test(basename(parent))) return { state: 'unreachable' };
     // The Finder leaves its file in an empty mount point too.
     if (!names.every(isForeignName)) return { state: 'deleted' };
-    // Nobody's last act in a folder is to delete a project that lay levels below it.
+    // An empty folder several levels above the project is likelier a mount point than what a deletion left.
     if (parent !== dirname(path) || parent.split('/').some((name) => MOUNT_FOLDER.test(name)))
       return { state: 'unreachable' };
     return { state: 'deleted', emptiedAt: statSync(parent).mtimeMs };

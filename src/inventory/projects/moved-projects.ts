@@ -1,17 +1,15 @@
 // Guesses where a missing project went. It is only ever a suggestion.
-import { readdirSync } from 'node:fs';
 import { memoize, once, unique } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import { folderOf, isWithin, lastSegment } from '../../model/paths.js';
 import { mainCopy, type Session } from '../../model/session.js';
-import { statusOf } from '../../system/trees.js';
-import { linesOf } from '../claude/transcript/lines.js';
+import { listableEntriesIn, statusOf } from '../../system/trees.js';
+import { toolFilesIn } from '../claude/transcript/conversation.js';
 
-const SAMPLE_BYTES = 4 * 1024 * 1024;
 const MOST_FILES = 20;
 
 const foldersIn = (folder: string): string[] =>
-  (attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []).flatMap((entry) =>
+  listableEntriesIn(folder).flatMap((entry) =>
     entry.isDirectory() && !entry.name.startsWith('.') ? `${folder}/${entry.name}` : [],
   );
 
@@ -48,14 +46,9 @@ export class NewHomes {
 
 /** From the project's folder, with a leading slash. */
 function filesWorkedOn(project: string, sessions: readonly Session[]): string[] {
-  const files = new Set<string>();
-  for (const session of sessions.slice(0, 3)) {
-    attempt(() => {
-      for (const line of linesOf(mainCopy(session).transcript.path, SAMPLE_BYTES)) {
-        const mentions = line.includes('"file_path":"') ? line.toString().matchAll(/"file_path":"([^"\\]+)"/g) : [];
-        for (const [, path = ''] of mentions) if (isWithin(path, project)) files.add(path.slice(project.length));
-      }
-    });
-  }
-  return [...files].slice(0, MOST_FILES);
+  const paths = sessions.slice(0, 3).flatMap((session) => toolFilesIn(mainCopy(session).transcript.path));
+  return unique(paths.flatMap((path) => (isWithin(path, project) ? path.slice(project.length) : []))).slice(
+    0,
+    MOST_FILES,
+  );
 }

@@ -14,9 +14,9 @@ const ANY_HOME = /^(?:(?:\/var)?\/home|\/Users|[A-Za-z]:\/Users)\/[^/]+|^\/root(
 /** An encoded path starts with the root or a drive. Any other name came from `CLAUDE_CODE_PROJECT_DIR_NAME`. */
 const ENCODED_PATH = /^(?:-|[A-Za-z]--)/;
 
-type Whereabouts = Pick<Facts, 'cwd' | 'relocations' | 'worktrees' | 'branch' | 'lastActive'>;
+type LocationFacts = Pick<Facts, 'cwd' | 'relocations' | 'worktrees' | 'branch' | 'lastActive'>;
 
-export type Place = Pick<
+export type ProjectFields = Pick<
   Session,
   'cwd' | 'project' | 'formerProjects' | 'otherPaths' | 'projectHere' | 'inNamedFolder' | 'directory' | 'missingSince'
 >;
@@ -54,7 +54,7 @@ export class ProjectNames {
   }
 
   /** `folder` is the one under `projects/` that holds the transcript. */
-  placeOf(id: string, folder: string, facts: Whereabouts): Place {
+  projectFieldsOf(id: string, folder: string, facts: LocationFacts): ProjectFields {
     const alias = this.saved.aliases.get(id);
     const recorded = [facts.cwd ?? [], facts.relocations ?? []].flat();
     const filed = this.filedUnder(recorded, alias, folder);
@@ -70,7 +70,7 @@ export class ProjectNames {
         ...recorded,
         ...(alias ? [alias.project, ...alias.former] : []),
         ...(facts.worktrees ?? []).map(({ repository }) => repository),
-        // One that was moved or forked into another project's folder lives on there.
+        // A session that was moved or forked into another project's folder can be resumed from that project.
         ...(state === 'deleted' && encodeProject(cwd) !== folder ? this.directories.foldersNamed(folder) : []),
         ...filed.flatMap((it) => this.suspectedRepositories(it, facts)),
       ].flatMap(this.namesOf),
@@ -109,17 +109,17 @@ export class ProjectNames {
     return [...recorded.filter((cwd) => this.projectOf(cwd) !== this.projectOf(last)), alias.project];
   }
 
-  private stateOf(path: string, { lastActive }: Whereabouts): DirectoryState {
+  private stateOf(path: string, { lastActive }: LocationFacts): DirectoryState {
     return this.directories.stateFor(this.directories.examine(path), lastActive);
   }
 
   /** By the recorded spelling where that is the project's, since a dangling link on the way is no deletion. */
-  private stateOfProject(cwd: string, facts: Whereabouts): DirectoryState {
+  private stateOfProject(cwd: string, facts: LocationFacts): DirectoryState {
     const project = this.projectOf(cwd);
     return this.stateOf(project === this.directories.resolveProject(cwd) ? cwd : project, facts);
   }
 
-  private suspectedRepositories(cwd: string, facts: Whereabouts): string[] {
+  private suspectedRepositories(cwd: string, facts: LocationFacts): string[] {
     const isDeleted = this.stateOfProject(cwd, facts) === 'deleted';
     return isDeleted ? this.suspectsFor(this.projectOf(cwd))(facts.branch) : [];
   }

@@ -1,10 +1,10 @@
 // Guesses whether a deleted folder was a worktree, since `git worktree remove` leaves no record. A guess only protects.
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { memoize, once, unique } from '../../model/collections.js';
-import { attempt } from '../../model/errors.js';
 import { isWithin } from '../../model/paths.js';
 import { branchesOf, checkoutAbove, repositoryOfWorktree, worktreesOf } from '../../system/git.js';
+import { listableEntriesIn } from '../../system/trees.js';
 import type { Directories } from './folder-state.js';
 
 /** From a folder such as `worktrees`, `.worktrees` or `app-worktrees` to the path's end. */
@@ -50,7 +50,7 @@ export class RemovedWorktrees {
 
   /** The repository that a folder is in, and those directly in it. */
   private readonly repositoriesAt = memoize((folder: string): string[] => {
-    const children = (attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [])
+    const children = listableEntriesIn(folder)
       .filter((entry) => entry.isDirectory())
       .map(({ name }) => `${folder}/${name}`);
     return unique([folder, ...children].flatMap((it) => this.repositoryAround(it)));

@@ -4,9 +4,9 @@ import { groupBy, memoize } from '../../model/collections.js';
 import { isWithin } from '../../model/paths.js';
 import type { Worktree } from '../../model/session.js';
 import { isCheckout, repositoryOfWorktree } from '../../system/git.js';
+import { CLIENT_WORKTREE } from '../claude/names.js';
 import type { Directories } from './folder-state.js';
 
-const CLIENT_WORKTREE = /(?<=.)\/\.claude\/worktrees\/.+$/s;
 const USUAL_WORKTREE = /(?<=.)\/\.worktrees\/.+$/s;
 
 export class Worktrees {

@@ -1,9 +1,9 @@
 // A file is searched by pages, not by lines, so that no line is too long and no damage matters.
-import { closeSync, readSync } from 'node:fs';
+import { readSync } from 'node:fs';
 import { once } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import type { FileInfo } from '../../model/files.js';
-import { openRegularFile } from '../claude/transcript/lines.js';
+import { withRegularFile } from '../../system/open-files.js';
 import { anyClue } from './kinds.js';
 
 const PAGE = 4096;
@@ -62,14 +62,7 @@ export function excerptAt({ path, size }: Searchable, page: number): Excerpt | u
 }
 
 function withFile<T>(path: string, use: (fd: number) => T): T | undefined {
-  return attempt(() => {
-    const fd = openRegularFile(path);
-    try {
-      return use(fd);
-    } finally {
-      closeSync(fd);
-    }
-  });
+  return attempt(() => withRegularFile(path, use));
 }
 
 /** Clues are ASCII, so latin1 finds them in UTF-8 and in binary files alike. */

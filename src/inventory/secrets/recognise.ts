@@ -13,14 +13,14 @@ export async function kindsIn(file: Searchable, pages: readonly number[]): Promi
     const excerpt = excerptAt(file, page);
     if (!excerpt) return undefined;
     for (const kind of KINDS) {
-      if (!found.includes(kind.name) && kind.clue.test(excerpt.text) && (await holds(excerpt, kind)))
+      if (!found.includes(kind.name) && kind.clue.test(excerpt.text) && (await containsKind(excerpt, kind)))
         found.push(kind.name);
     }
   }
   return found;
 }
 
-async function holds({ text, isFirst, isLast }: Excerpt, kind: Kind): Promise<boolean> {
+async function containsKind({ text, isFirst, isLast }: Excerpt, kind: Kind): Promise<boolean> {
   const { pattern, secretlint, isReal = isRandom } = kind;
   const counts = ({ value, start }: Match): boolean =>
     (isFirst || start >= EDGE) &&

@@ -1,6 +1,6 @@
 // Compares the vault with what earlier runs saw of it.
 import { createHash } from 'node:crypto';
-import { closeSync, readSync } from 'node:fs';
+import { readSync } from 'node:fs';
 import { isRecord } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import type { FileInfo } from '../../model/files.js';
@@ -8,7 +8,7 @@ import type { Profile } from '../../model/inventory.js';
 import type { SavedState } from '../../model/saved-state.js';
 import { mainCopy, type Session } from '../../model/session.js';
 import type { VaultRecord, Witness } from '../../model/witness.js';
-import { openRegularFile } from '../claude/transcript/lines.js';
+import { withRegularFile } from '../../system/open-files.js';
 import { acceptedLossSlot } from './slots.js';
 
 const TAIL = 4096;
@@ -61,11 +61,6 @@ export function witnessOf(file: FileInfo, earlier: Witness | undefined): Witness
 /** Whatever is cut out before `size`, or put in, shifts these bytes. An append leaves them alone. */
 function tailOf(path: string, size: number): string {
   const bytes = Buffer.alloc(Math.min(TAIL, size));
-  const fd = openRegularFile(path);
-  try {
-    readSync(fd, bytes, 0, bytes.length, size - bytes.length);
-    return createHash('sha256').update(bytes).digest('base64url').slice(0, 16);
-  } finally {
-    closeSync(fd);
-  }
+  withRegularFile(path, (fd) => readSync(fd, bytes, 0, bytes.length, size - bytes.length));
+  return createHash('sha256').update(bytes).digest('base64url').slice(0, 16);
 }

@@ -1,10 +1,10 @@
-// What something else has deleted from the vault. A note outlives its transcript, and the state folder the vault.
-import { readdirSync } from 'node:fs';
+// What something else has deleted from the vault. An archive note shows a lost transcript; the state folder, a lost vault.
 import { attempt } from '../../model/errors.js';
 import type { Inventory } from '../../model/inventory.js';
 import type { LastCopies } from '../../model/last-copy.js';
-import { fileAt } from '../../system/trees.js';
+import { fileAt, listableNamesIn } from '../../system/trees.js';
 import { idNamedBy } from '../claude/names.js';
+import { NOTES } from './slots.js';
 
 export interface LostArchive {
   id: string;
@@ -15,15 +15,15 @@ export function lostArchivesIn({ vault, profiles, sessions }: Inventory): LostAr
   if (!vault.online) return [];
   const known = new Set(sessions.map(({ id }) => id));
   return profiles.flatMap(({ vault: { root }, blindSpots }) => {
-    const names = blindSpots.length > 0 ? [] : (attempt(() => readdirSync(`${root}/archived`)) ?? []);
+    const names = blindSpots.length > 0 ? [] : listableNamesIn(`${root}/${NOTES}`);
     return names.flatMap((name) => {
       const id = idNamedBy(name);
-      return id === undefined || known.has(id) || name !== `${id}.json` ? [] : { id, note: `${root}/archived/${name}` };
+      return id === undefined || known.has(id) || name !== `${id}.json` ? [] : { id, note: `${root}/${NOTES}/${name}` };
     });
   });
 }
 
-/** The ids that are gone without a note to show for it. A note that went from a part that stands was deleted on purpose. */
+/** The ids that are gone along with their notes. If their part of the vault is still there, they were deleted on purpose. */
 export function lostLastCopies({ vault, profiles, sessions, formerVaults }: Inventory, { byId }: LastCopies): string[] {
   if (!vault.online || formerVaults.length > 0 || profiles.some(({ blindSpots }) => blindSpots.length > 0)) return [];
   const known = new Set(sessions.map(({ id }) => id));

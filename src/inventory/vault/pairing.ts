@@ -6,6 +6,7 @@ import type { Probes, Profile } from '../../model/inventory.js';
 import { folderOf, lastSegment } from '../../model/paths.js';
 import type { Item, Standing } from '../../model/session.js';
 import type { ListedCopy } from '../claude/listing.js';
+import { isInProjects } from '../claude/slots.js';
 import { containsGoodLinesOf } from '../compare.js';
 
 export interface Pair {
@@ -59,13 +60,12 @@ function pairOf(profile: Profile, copy: ListedCopy, safe: ListedCopy | undefined
   return { ...present, standing: isArchived(safe) ? 'archived' : 'vanished', main: safe };
 }
 
-/** A slot tells whether an item lies beside the transcript, which changes for those that stay when that moves. */
+/** Side files that stayed behind when the transcript moved have new slots. The safety copy's items get the same. */
 function inSlotsOf(moved: ListedCopy, safe: ListedCopy): ListedCopy {
-  const isInProjects = ({ slot }: Item): boolean => slot.startsWith('projects/');
   const placeOf = ({ path }: Item): string => `${lastSegment(folderOf(path))}/${lastSegment(path)}`;
-  const originals = new Map(moved.items.filter(isInProjects).map((item) => [placeOf(item), item]));
+  const originals = new Map(moved.items.filter(({ slot }) => isInProjects(slot)).map((item) => [placeOf(item), item]));
   const items = safe.items.map((item): Item => {
-    const unmoved = isInProjects(item) ? originals.get(placeOf(item)) : undefined;
+    const unmoved = isInProjects(item.slot) ? originals.get(placeOf(item)) : undefined;
     if (!unmoved) return item;
     const { path, role, files, folders, changedAt, problem } = item;
     return { slot: unmoved.slot, path, role, files, folders, changedAt, problem };

@@ -1,10 +1,11 @@
 // Brings a cached reading up to date, reading only what was appended where that is safe.
 import { createHash } from 'node:crypto';
-import { closeSync, readSync } from 'node:fs';
+import { readSync } from 'node:fs';
 import { errorCode, errorMessage } from '../../../model/errors.js';
 import type { FileInfo } from '../../../model/files.js';
 import { versionOf } from '../../../system/cache.js';
-import { LF, openRegularFile } from './lines.js';
+import { withRegularFile } from '../../../system/open-files.js';
+import { LF } from './lines.js';
 import { readTranscript } from './reader.js';
 import type { Reading } from './reading.js';
 
@@ -59,13 +60,11 @@ function wasAppendedTo(file: FileInfo, { version, size, fingerprint, reading }: 
 }
 
 function fingerprintOf(path: string, size: number): string {
-  const fd = openRegularFile(path);
-  try {
-    const length = Math.min(SAMPLE, size);
-    const read = readSync(fd, sample, 0, length, 0) + readSync(fd, sample, length, length, size - length);
-    const hash = createHash('sha1').update(sample.subarray(0, read)).digest('base64url').slice(0, 12);
-    return `${sample[read - 1] === LF ? '+' : '-'}${hash}`;
-  } finally {
-    closeSync(fd);
-  }
+  const length = Math.min(SAMPLE, size);
+  const read = withRegularFile(
+    path,
+    (fd) => readSync(fd, sample, 0, length, 0) + readSync(fd, sample, length, length, size - length),
+  );
+  const hash = createHash('sha1').update(sample.subarray(0, read)).digest('base64url').slice(0, 12);
+  return `${sample[read - 1] === LF ? '+' : '-'}${hash}`;
 }

@@ -1,3 +1,4 @@
+import { attempt } from '../../../model/errors.js';
 import type { Message } from '../../../model/outputs/show.js';
 import { headOf } from './heads.js';
 import { mayHaveRemarks } from './input.js';
@@ -33,4 +34,18 @@ function* messagesIn(record: JsonRecord, time: string | null, tools: boolean): G
       yield { role: 'tool-call', time, tool: textIn(block, 'name'), text: JSON.stringify(block.input ?? {}, null, 2) };
     } else if (isToolResult(block)) yield { role: 'tool-result', time, text: resultOf(block).join('\n') };
   }
+}
+
+const SAMPLE_BYTES = 4 * 1024 * 1024;
+
+/** The files that tool calls name near the start of a transcript, as far as it can be read. */
+export function toolFilesIn(transcript: string): string[] {
+  const paths: string[] = [];
+  attempt(() => {
+    for (const line of linesOf(transcript, SAMPLE_BYTES)) {
+      const mentions = line.includes('"file_path":"') ? line.toString().matchAll(/"file_path":"([^"\\]+)"/g) : [];
+      for (const [, path = ''] of mentions) paths.push(path);
+    }
+  });
+  return paths;
 }

@@ -1,5 +1,6 @@
-import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
+import { closeSync, readSync } from 'node:fs';
 import { isRecord } from '../../../model/collections.js';
+import { openRegularFile } from '../../../system/open-files.js';
 
 export const LF = 0x0a;
 const JOINT = Buffer.from('}{"');
@@ -7,14 +8,6 @@ const CHUNK = 256 * 1024;
 const LONGEST_LINE = 64 * 1024 * 1024;
 
 export type JsonRecord = Record<string, unknown>;
-
-/** Never waits for a FIFO to be written to. */
-export function openRegularFile(path: string): number {
-  const fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-  if (fstatSync(fd).isFile()) return fd;
-  closeSync(fd);
-  throw new Error('it is not a regular file');
-}
 
 /** Buffers that no reader holds now, so that thousands of files cost a few allocations. */
 const spares: Buffer[] = [];

@@ -21,7 +21,7 @@ export class PromptFinder {
 
   constructor(private readonly report: (prompt: Prompt) => void) {}
 
-  /** While it is, the next reply or tool result decides. At other times the caller may skip those. */
+  /** While true, the next reply or tool result decides whether a command was a prompt. Otherwise the caller may skip them. */
   get awaitsAnswer(): boolean {
     return this.unanswered !== undefined;
   }

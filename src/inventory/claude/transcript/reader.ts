@@ -24,7 +24,7 @@ interface Trackers {
 
 /** Adds the bytes from `start` to `end` to what was read before them. */
 export function readTranscript(path: string, end = Infinity, start = 0, before: Reading = { turns: 0 }): Reading {
-  // V8 gives a spread copy that grows a hidden class of its own, which is larger than the reading.
+  // Not a spread: V8 would give each copy its own hidden class as fields are added, which outweighs the reading.
   const reading: Reading = Object.assign({}, before);
   const newest = new NewestMessage(path, reading);
   const prompts = new PromptFinder(promptTaker(reading));

@@ -126,7 +126,7 @@ export function asTitle(text: string | undefined): string | undefined {
   const line = maskCredentials(text?.trim().slice(0, 4 * LONGEST_TITLE) ?? '')
     .slice(0, LONGEST_TITLE)
     .replace(/\s+/g, ' ');
-  // The copy lets go of the line that the slice was cut from, and mends half a surrogate pair.
+  // A V8 slice keeps its whole source string alive, and a copy does not. It also replaces half a surrogate pair.
   return line ? Buffer.from(line).toString() : undefined;
 }
 

@@ -1,0 +1,51 @@
+// Which folder of the vault belongs to which profile.
+import { readdirSync } from 'node:fs';
+import { unlessMissing } from '../../model/errors.js';
+import { inTodaysHome } from '../../model/homes.js';
+import { type Candidate, freeName } from '../claude/profile-folders.js';
+import { readRecord } from '../markers.js';
+import { LABEL_FILE } from './slots.js';
+
+/** A profile's folder in the vault. Its label names the profile by path, so that renaming a profile loses nothing. */
+interface Part {
+  name: string;
+  labelled: string | undefined;
+}
+
+export function partsIn(vault: string, home: string, formerHomes: readonly string[]): Part[] {
+  const entries = unlessMissing(() => readdirSync(vault, { withFileTypes: true })) ?? [];
+  return entries
+    .filter((entry) => entry.isDirectory() && !entry.name.startsWith('.'))
+    .map(({ name }) => {
+      const path = readRecord(`${vault}/${name}/${LABEL_FILE}`)?.path;
+      return { name, labelled: typeof path === 'string' ? inTodaysHome(path, formerHomes, home) : undefined };
+    });
+}
+
+/** Gives each profile its part: by label, else by name, else a new one. A labelled part left over is a profile too. */
+export function matchParts(candidates: readonly Candidate[], parts: readonly Part[]): [Candidate, Part][] {
+  const free = new Set(parts);
+  const taken = [...parts];
+  const claim = (fits: (part: Part) => boolean): Part | undefined => {
+    const part = [...free].find(fits);
+    if (part) free.delete(part);
+    return part;
+  };
+  const byLabel = candidates.map(({ path }) => claim((part) => part.labelled === path));
+  const matched = candidates.map((candidate, at): [Candidate, Part] => {
+    // Two values of CLAUDE_CONFIG_DIR may well end in the same name.
+    const byName = (part: Part): boolean =>
+      part.name === candidate.name && (candidate.source !== 'environment' || part.labelled === undefined);
+    const part = byLabel[at] ?? claim(byName) ?? { name: freeName(candidate.name, taken), labelled: undefined };
+    taken.push(part);
+    return [candidate, part];
+  });
+  for (const part of free) {
+    const name = freeName(
+      part.name,
+      matched.map(([candidate]) => candidate),
+    );
+    if (part.labelled !== undefined) matched.push([{ name, path: part.labelled, source: 'vault' }, part]);
+  }
+  return matched;
+}
