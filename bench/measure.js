@@ -1,41 +1,52 @@
-// Times whole processes, in a cleared environment.
+// Times whole processes. A job is `{ command, cwd, env }`, and fails unless it exits 0.
 import { spawnSync } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
 
-const beside = (path) => fileURLToPath(new URL(path, import.meta.url));
+const TIMEOUT_MS = 180_000;
+const MOST_ROUNDS = 9;
+/** Node cannot tell a child's CPU time, and a shell can. */
+const WITH_CPU_TIME = ['/bin/bash', '--norc', '-c', '"$@"; code=$?; times >&4; exit $code', 'bash'];
 
-export const sessionctl = (...args) => [process.execPath, beside('../dist/sessionctl.js'), ...args];
+function cpuMilliseconds(times) {
+  const ofChildren = [...times.matchAll(/(\d+)m([\d.]+)s/g)].slice(2);
+  return ofChildren.reduce((sum, [, minutes, seconds]) => sum + minutes * 60_000 + seconds * 1000, 0);
+}
 
-/** `{ command, home, cwd, before }`; `before` runs first and is not timed. */
-export function runOnce({ command: [program, ...args], home, cwd = home, before }) {
-  before?.();
+/** Returns `{ ms, peak, stdout }`. The peak is in megabytes, and known only of Node. */
+export function run({ command, cwd, env }, { cpu = false, capture = false } = {}) {
+  const [program, ...args] = cpu ? [...WITH_CPU_TIME, ...command] : command;
   const start = performance.now();
-  const { status, stderr, output } = spawnSync(program, args, {
+  const { status, signal, error, output } = spawnSync(program, args, {
     cwd,
-    env: { HOME: home, CLAUDE_CODE_TMPDIR: `${home}/tmp`, PATH: process.env.PATH },
-    stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
+    env,
+    stdio: ['ignore', capture ? 'pipe' : 'ignore', 'pipe', 'pipe', 'pipe'],
+    encoding: 'utf8',
+    timeout: TIMEOUT_MS,
+    maxBuffer: Infinity,
   });
-  if (status !== 0) throw new Error(`${program} ${args.join(' ')} exited ${status}: ${stderr}`);
-  return { ms: performance.now() - start, reported: String(output[3]) };
+  const elapsed = performance.now() - start;
+  if (error) throw error;
+  const [, stdout, stderr, peak, times] = output;
+  if (status !== 0) throw new Error(`exit ${status ?? signal}: ${stderr}`);
+  return { ms: cpu ? cpuMilliseconds(times) : elapsed, peak: (Number(peak) * 1024) / 1e6, stdout };
 }
 
-/** The median milliseconds of each job. They take turns, so that a busy moment falls on all alike. */
-export function timeSideBySide(jobs, rounds) {
-  const entries = Object.entries(jobs).map(([name, job]) => ({ name, job, times: [] }));
-  for (let round = 0; round <= rounds; round++) {
-    for (const { job, times } of entries) {
-      const { ms } = runOnce(job);
-      // The first round only warms the caches.
-      if (round > 0) times.push(ms);
-    }
-  }
-  return Object.fromEntries(entries.map(({ name, times }) => [name, times.sort((a, b) => a - b)[times.length >> 1]]));
+function median(numbers) {
+  const sorted = numbers.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
-/** The peak resident megabytes of a Node process, in a run of its own. */
-export function peakOf({ command: [node, ...args], ...job }) {
-  return (
-    (Number(runOnce({ ...job, command: [node, '--require', beside('report-peak.cjs'), ...args] }).reported) * 1024) /
-    1e6
-  );
+/**
+ * The median time and the highest peak of each job. The jobs take turns, so that a busy moment falls on all alike,
+ * until `seconds` are spent, or for `rounds`. A function in a job's place prepares each round, untimed, and returns the job.
+ */
+export function sideBySide(jobs, { seconds, rounds, cpu }) {
+  const results = jobs.map(() => []);
+  const end = performance.now() + seconds * 1000;
+  do jobs.forEach((job, at) => results[at].push(run(typeof job === 'function' ? job() : job, { cpu })));
+  while (rounds ? results[0].length < rounds : results[0].length < MOST_ROUNDS && performance.now() < end);
+  return results.map((runs) => ({
+    ms: median(runs.map(({ ms }) => ms)),
+    peak: Math.max(...runs.map(({ peak }) => peak)),
+    rounds: runs.length,
+  }));
 }

@@ -1,25 +1,35 @@
-// The programs that sessionctl is measured against, installed into the benchmark's own folder.
+// The programs that sessionctl is measured against. ripgrep, zstd and gzip come from the PATH.
 import { execFileSync } from 'node:child_process';
-import { write } from './stores.js';
+import { existsSync } from 'node:fs';
+import { write } from './files.js';
 
-const PACKAGES = ['@anthropic-ai/claude-agent-sdk@0.3.358', '@vscode/ripgrep'];
+const SDK_VERSION = '0.3.358';
 
 const LIST_SESSIONS = `
 import { listSessions } from '@anthropic-ai/claude-agent-sdk';
+let sessions = 0;
 for (const profile of process.argv.slice(2)) {
   process.env.CLAUDE_CONFIG_DIR = profile;
-  if ((await listSessions()).length === 0) throw new Error('no session in ' + profile);
-}`;
-
-export function installPeers(folder) {
-  write(`${folder}/package.json`, '{}');
-  write(`${folder}/list.mjs`, LIST_SESSIONS);
-  execFileSync('npm', ['install', '--ignore-scripts', '--no-audit', '--no-fund', '--prefix', folder, ...PACKAGES], {
-    stdio: 'ignore',
-  });
-  const find = "import('@vscode/ripgrep').then(({ rgPath }) => console.log(rgPath))";
-  return {
-    listSessions: [process.execPath, `${folder}/list.mjs`],
-    ripgrep: execFileSync(process.execPath, ['-e', find], { cwd: folder, encoding: 'utf8' }).trim(),
-  };
+  sessions += (await listSessions()).length;
 }
+if (sessions === 0) throw new Error('listSessions() found no session');`;
+
+/** Installs the Agent SDK into the folder `keep` on first use. */
+export function listSessions(keep, home, profiles) {
+  const folder = `${keep}/sdk-${SDK_VERSION}`;
+  const script = `${folder}/list.mjs`;
+  if (!existsSync(script)) {
+    write(`${folder}/package.json`, '{}');
+    const flags = ['--ignore-scripts', '--no-audit', '--no-fund', '--omit=optional', '--prefix', folder];
+    execFileSync('npm', ['install', ...flags, `@anthropic-ai/claude-agent-sdk@${SDK_VERSION}`], { stdio: 'pipe' });
+    write(script, LIST_SESSIONS);
+  }
+  return home.nodeJob([script, ...profiles]);
+}
+
+/** Only on the sessions' own transcripts, since `--grep` does not read side files either. */
+export const ripgrep = (home, profile, ...args) =>
+  home.job(['rg', '-ci', '--no-ignore', '--max-depth', '2', ...args, `${profile}/projects`]);
+
+/** Each compresses every file of a folder in place. */
+export const COMPRESSORS = { 'zstd -3': ['zstd', '-3', '-q', '-r', '--rm'], 'gzip -6': ['gzip', '-6', '-r'] };

@@ -1,0 +1,50 @@
+// Memory on extreme stores, and start-up on other versions of Node.
+import { DRY_RUN } from '../bench.js';
+import { run } from '../measure.js';
+import { CROWDED, GIANT, RARE_WORD } from '../stores.js';
+import { milliseconds, within } from '../table.js';
+
+export const PRUNE_ALL = 'rules: [{ name: old, action: prune, match: { olderThan: 1d } }]\n';
+
+function crowded(bench) {
+  const store = bench.store(CROWDED);
+  const home = bench.linkedHome(store);
+  const dryRun = (work) => ({ work, ...bench.time([home.sessionctl(DRY_RUN)], 0)[0], mostPeak: 500 });
+  const results = [dryRun(`dry run without a cache; ${store.label} in one project`), dryRun('the same with a cache')];
+  home.setPolicy(PRUNE_ALL);
+  return [...results, dryRun('the same with a rule that prunes them all')];
+}
+
+function giant(bench) {
+  const store = bench.store(GIANT);
+  const [{ id }] = store.sessions;
+  const home = bench.copiedHome(store);
+  return [DRY_RUN, ['sessions', '-a', '--grep', RARE_WORD], ['show', id], ['handoff', 'work', id]].map((args) => {
+    home.forgetCache();
+    const work = `\`${args.join(' ').replace(id, 'ID')}\`; one 5 GB transcript with a 15 MB line, no cache`;
+    return { work, ...bench.time([home.sessionctl(args)], 0)[0], mostPeak: 200 };
+  });
+}
+
+/** As from a tarball: every version runs the one build, with the bytecode that the building Node saved. */
+function startUp(bench) {
+  const nodes = [process.execPath, ...bench.options.node];
+  const homes = nodes.map(() => bench.emptyHome());
+  const jobs = nodes.map((node, at) => homes[at].sessionctl(['validate'], { node }));
+  jobs.forEach((job) => run(job));
+  const took = bench.time([...jobs, ...nodes.map((node) => homes[0].nodeJob(['-e', '0'], { node }))]);
+  return nodes.map((node, at) => {
+    const version = run(homes[at].job([node, '--version']), { capture: true }).stdout.trim();
+    return {
+      work: `\`validate\` on Node ${version}, whose bare start takes ${milliseconds(took[nodes.length + at].ms)}`,
+      ...took[at],
+      ...(at > 0 && within(took[at], took[0], `Node ${process.version}`, 1)),
+    };
+  });
+}
+
+export const LIMIT_ROWS = [
+  { name: 'start-up', measure: startUp },
+  { name: 'crowded', needsOwnStore: true, measure: crowded },
+  { name: 'giant', needsOwnStore: true, onlyByName: true, measure: giant },
+];

@@ -1,0 +1,68 @@
+// Dry runs against the Agent SDK, and the commands that are held to a dry run's time.
+import { existsSync } from 'node:fs';
+import { DRY_RUN } from '../bench.js';
+import { run } from '../measure.js';
+import { listSessions } from '../peers.js';
+import { light, realShaped } from '../stores.js';
+import { faster, within } from '../table.js';
+
+const ORDINARY = realShaped(2000);
+const ORDINARY_PEAK = 120;
+
+/** Without the flag, `doctor` exits 1 for what it finds. */
+export const DOCTOR = ['doctor', '--fail-on', 'never'];
+
+function dryRun(bench) {
+  const store = bench.store(ORDINARY);
+  const home = bench.settledHome(store);
+  const profiles = [home.profile, `${home.dir}/.claude-profiles/backup`].filter((it) => existsSync(it));
+  const [ours, peer] = bench.time([home.sessionctl(DRY_RUN), listSessions(bench.options.keep, home, profiles)]);
+  const work = `dry run with a cache; ${store.label} and a backup`;
+  return { work, ...ours, ...faster(ours, peer, '`listSessions()`', 3), mostPeak: ORDINARY_PEAK };
+}
+
+function coldDryRun(bench) {
+  const store = bench.store(ORDINARY);
+  const home = bench.linkedHome(store);
+  const cold = () => {
+    home.forgetCache();
+    return home.sessionctl(DRY_RUN);
+  };
+  const [ours, peer] = bench.time([cold, listSessions(bench.options.keep, home, [store.profile])], 10);
+  const work = `dry run without a cache; ${store.label}`;
+  return { work, ...ours, ...within(ours, peer, '`listSessions()`', 1), mostPeak: ORDINARY_PEAK };
+}
+
+const againstDryRun = (label, argsFor) => (bench) => {
+  const store = bench.store(ORDINARY);
+  const home = bench.settledHome(store);
+  const [ours, peer] = bench.time([home.sessionctl(argsFor(store)), home.sessionctl(DRY_RUN)], 4);
+  return { work: `${label}; ${store.label}`, ...ours, ...within(ours, peer, 'a dry run', 2), mostPeak: ORDINARY_PEAK };
+};
+
+/** Rules that all differ, so that none can be dropped as a repeat of another. */
+function pruneRules(amount) {
+  const rules = Array.from({ length: amount }, (_, at) => ({
+    name: `rule-${at}`,
+    action: 'prune',
+    match: { project: `/**/*-${at}`, olderThan: `${30 + (at % 90)}d` },
+  }));
+  return JSON.stringify({ rules });
+}
+
+function manyRules(bench) {
+  const store = bench.store(light(500));
+  const jobs = [800, 80].map((amount) => bench.linkedHome(store).setPolicy(pruneRules(amount)).sessionctl(DRY_RUN));
+  jobs.forEach((job) => run(job));
+  const [many, few] = bench.time(jobs, 4);
+  return { work: `dry run with 800 prune rules; ${store.label}`, ...many, ...within(many, few, '80 rules', 11) };
+}
+
+export const PLANNING_ROWS = [
+  { name: 'dry-run', measure: dryRun },
+  { name: 'dry-run-cold', measure: coldDryRun },
+  { name: 'explain', measure: againstDryRun('`explain` of a folder', (store) => ['explain', store.busiestProject()]) },
+  { name: 'doctor', measure: againstDryRun('`doctor`', () => DOCTOR) },
+  { name: 'report', measure: againstDryRun('`report`', () => ['report']) },
+  { name: 'rules', measure: manyRules },
+];
