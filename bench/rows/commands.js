@@ -82,15 +82,18 @@ const oneOff = (name, label, measure) =>
     }),
   );
 
+function newestSession(home) {
+  const { stdout } = run(home.sessionctl(['sessions', '-a', '-n', '1', '--json']), { capture: true });
+  return JSON.parse(stdout)[0].id;
+}
+
 const reading = ([name, command]) =>
   repeated(name, `\`${command}\``, (bench, store) => {
     const home = bench.settledHome(store);
-    const newest = () =>
-      JSON.parse(run(home.sessionctl(['sessions', '-a', '-n', '1', '--json']), { capture: true }).stdout);
-    const ID = bench.once(`newest ${home.dir}`, () => /"id":"([^"]+)"/.exec(JSON.stringify(newest()))[1]);
+    const ID = bench.once(`newest ${home.dir}`, () => newestSession(home));
     const job = home.sessionctl(argsOf(command, { ID, BUSIEST: store.busiestProject() }));
-    // A search has a cache of its own to fill.
-    if (name === 'search') run(job);
+    // These have caches of their own to fill.
+    if (name === 'search' || name === 'doctor') run(job);
     return job;
   });
 

@@ -33,12 +33,14 @@ function startUp(bench) {
   const jobs = nodes.map((node, at) => homes[at].sessionctl(['validate'], { node }));
   jobs.forEach((job) => run(job));
   const took = bench.time([...jobs, ...nodes.map((node) => homes[0].nodeJob(['-e', '0'], { node }))]);
+  // Builds of Node differ widely in their own start, which is not ours to change.
+  const added = nodes.map((_, at) => ({ ...took[at], ms: took[at].ms - took[nodes.length + at].ms }));
   return nodes.map((node, at) => {
     const version = run(homes[at].job([node, '--version']), { capture: true }).stdout.trim();
     return {
-      work: `\`validate\` on Node ${version}, whose bare start takes ${milliseconds(took[nodes.length + at].ms)}`,
-      ...took[at],
-      ...(at > 0 && within(took[at], took[0], `Node ${process.version}`, 1)),
+      work: `\`validate\` on Node ${version}, less the ${milliseconds(took[nodes.length + at].ms)} of \`node -e 0\``,
+      ...added[at],
+      ...(at > 0 && within(added[at], added[0], `Node ${process.version}`, 1)),
     };
   });
 }

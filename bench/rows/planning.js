@@ -1,6 +1,7 @@
 // Dry runs against the Agent SDK, and the commands that are held to a dry run's time.
 import { existsSync } from 'node:fs';
 import { DRY_RUN } from '../bench.js';
+import { transcriptsIn, write } from '../files.js';
 import { run } from '../measure.js';
 import { listSessions } from '../peers.js';
 import { light, realShaped } from '../stores.js';
@@ -15,9 +16,10 @@ export const DOCTOR = ['doctor', '--fail-on', 'never'];
 function dryRun(bench) {
   const store = bench.store(ORDINARY);
   const home = bench.settledHome(store);
-  const profiles = [home.profile, `${home.dir}/.claude-profiles/backup`].filter((it) => existsSync(it));
+  const profiles = [home.profile, `${home.dir}/.claude-profiles/backup`].filter((it) => existsSync(`${it}/projects`));
   const [ours, peer] = bench.time([home.sessionctl(DRY_RUN), listSessions(bench.options.keep, home, profiles)]);
-  const work = `dry run with a cache; ${store.label} and a backup`;
+  const [left, backedUp = 0] = profiles.map((it) => transcriptsIn(it).length.toLocaleString('en'));
+  const work = `dry run with a cache; ${store.label}, of which the policy left ${left} and backed up ${backedUp}`;
   return { work, ...ours, ...faster(ours, peer, '`listSessions()`', 3), mostPeak: ORDINARY_PEAK };
 }
 
@@ -36,7 +38,9 @@ function coldDryRun(bench) {
 const againstDryRun = (label, argsFor) => (bench) => {
   const store = bench.store(ORDINARY);
   const home = bench.settledHome(store);
-  const [ours, peer] = bench.time([home.sessionctl(argsFor(store)), home.sessionctl(DRY_RUN)], 4);
+  const job = home.sessionctl(argsFor(store));
+  run(job);
+  const [ours, peer] = bench.time([job, home.sessionctl(DRY_RUN)], 4);
   return { work: `${label}; ${store.label}`, ...ours, ...within(ours, peer, 'a dry run', 2), mostPeak: ORDINARY_PEAK };
 };
 
@@ -52,8 +56,13 @@ function pruneRules(amount) {
 
 function manyRules(bench) {
   const store = bench.store(light(500));
-  const jobs = [800, 80].map((amount) => bench.linkedHome(store).setPolicy(pruneRules(amount)).sessionctl(DRY_RUN));
-  jobs.forEach((job) => run(job));
+  const home = bench.linkedHome(store);
+  const jobs = [800, 80].map((amount) => {
+    const file = `${home.dir}/${amount}-rules.yaml`;
+    write(file, pruneRules(amount));
+    return home.sessionctl([...DRY_RUN, '--policy', file]);
+  });
+  run(jobs[1]);
   const [many, few] = bench.time(jobs, 4);
   return { work: `dry run with 800 prune rules; ${store.label}`, ...many, ...within(many, few, '80 rules', 11) };
 }
