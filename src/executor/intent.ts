@@ -2,11 +2,12 @@
 import { createHash } from 'node:crypto';
 import { basename, dirname } from 'node:path';
 import { maskPlanNames, planSuffixOf } from '../inventory/claude/plan-name-masks.js';
+import { isRetiredPath } from '../inventory/claude/slots.js';
 import type { IntentRecord, JournalStep, RunRecord } from '../model/audit.js';
 import { unique } from '../model/collections.js';
 import { attempt } from '../model/errors.js';
 import { treeBytes } from '../model/files.js';
-import { foldersHolding } from '../model/folders.js';
+import { rolesHolding } from '../model/folders.js';
 import type { Profile } from '../model/inventory.js';
 import type { Action } from '../model/plan.js';
 import { FORMAT } from '../model/records.js';
@@ -34,7 +35,7 @@ export function intentOf(action: Action, number: number, run: RunRecord, stores:
   const entry = `${stores.trashRoot}/${trashFolderName(run.time, run.token)}/${String(number).padStart(6, '0')}`;
   const paths: TrashedPath[] = [];
   const planned = action.steps.map((step): JournalStep => {
-    if (step.op === 'move') return directed(step, action, stores);
+    if (step.op === 'move') return withDestinationFacts(step, action, stores);
     if (step.op !== 'trash') return step;
     const name = planSuffixOf(step.path) ?? Array.from(basename(step.path)).slice(-LONGEST_STORED_NAME).join('');
     const stored = `${paths.length + 1}-${name}`;
@@ -59,7 +60,7 @@ export function intentOf(action: Action, number: number, run: RunRecord, stores:
       session,
       bytes,
       paths,
-      folders: foldersHolding(
+      folders: rolesHolding(
         paths.map(({ from }) => from),
         run.folders ?? {},
       ),
@@ -93,10 +94,10 @@ export function intentOf(action: Action, number: number, run: RunRecord, stores:
   };
 }
 
-function directed(step: MoveStep, { steps }: Action, stores: Stores): MoveStep {
+function withDestinationFacts(step: MoveStep, { steps }: Action, stores: Stores): MoveStep {
   if (!profileOfPath(step.to, stores)) return step;
   // No client loads a retired transcript, so a change in one was made before it was retired.
-  if (step.to.endsWith('.bak')) return { ...step, into: 'profile' };
+  if (isRetiredPath(step.to)) return { ...step, into: 'profile' };
   const tree = treeAt(step.from);
   const keepsMtime = steps.at(-1)?.op !== 'touch';
   const was = {

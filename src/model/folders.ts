@@ -4,6 +4,6 @@ import { isWithin } from './paths.js';
 /** By role: `home`, `state`, `trash`, `vault`, `profiles`, and `profile/NAME`, `projects/NAME` and `settings/NAME`. */
 export type FolderRoles = Readonly<Record<string, string>>;
 
-export function foldersHolding(paths: readonly string[], folders: FolderRoles): FolderRoles {
+export function rolesHolding(paths: readonly string[], folders: FolderRoles): FolderRoles {
   return Object.fromEntries(Object.entries(folders).filter(([, it]) => paths.some((path) => isWithin(path, it))));
 }

@@ -78,7 +78,7 @@ export interface Session extends Facts {
   /** For a session that is not `present`, this is the stub that the client started in its place. */
   inProfile: Copy | undefined;
   inVault: Copy | undefined;
-  /** For one with a stub: `lastActive` by the vault's transcript alone, which is all that a copy takes along. */
+  /** For a session with a stub: `lastActive` by the vault's transcript alone, which is all that a copy takes along. */
   activeBeforeStub?: number;
   /** The working directory that the client last filed it under, or that `relink` gave it. */
   cwd?: string;

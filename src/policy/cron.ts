@@ -52,7 +52,7 @@ export function parseTimezone(text: string): string {
 
 /** The first scheduled time after `time`. */
 export function nextRun(timing: Timing, time: number): number {
-  // Started in the hour after the clocks change, the library drops that night's run or repeats it. From before, it does not.
+  // The library drops or repeats a night's run if it starts in the hour after the clocks change, so it starts earlier.
   const times = timesAfter(timing, time - 3 * HOUR);
   let next = times.next().getTime();
   while (next <= time) next = times.next().getTime();

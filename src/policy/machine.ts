@@ -24,7 +24,7 @@ function appliesOn({ host, localHost, os }: Machine, { when, action }: Rule): bo
   // A laptop's domain changes with the network that it is on.
   const names = host === undefined ? [] : [host, withoutDomain(host)];
   if (localHost !== undefined) names.push(localHost, `${localHost}.local`);
-  // Under another domain it may be another machine, which is enough to protect.
+  // The same name under another domain may be another machine. That is close enough only for a rule that protects.
   const perhaps = action === 'retain' ? when.host.map(withoutDomain).filter((name) => /^[\w-]+$/.test(name)) : [];
   const matches = picomatch([...when.host, ...perhaps], { nocase: true, nonegate: true });
   return names.some((name) => matches(name));

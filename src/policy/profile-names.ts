@@ -30,7 +30,7 @@ function ifUnknown(name: string, profiles: readonly Profile[]): string[] {
     : [`the profile "${name}" is neither on this machine nor under "profiles": ${suggest(name, names)}`];
 }
 
-/** So would a renamed one, whose old name lives on in the vault. */
+/** A renamed profile would void a retain rule too, and its old name lives on in the vault. */
 function ifGone(name: string, profiles: readonly Profile[], policy: Policy): string[] {
   const profile = profiles.find((it) => it.name === name);
   const isMadeOnUse = name === 'default' || policy.profiles.has(name) || profile?.active === true;

@@ -49,7 +49,7 @@ function readSelectors(rule: Field<Pick<ArchiveRuleFile, 'match' | 'except'>>): 
   return { match: match.length > 0 ? match : [{}], except: rule.get('except').entries().map(readSelector) };
 }
 
-/** A count without its grouping is refused, since each of the three readings is somebody's obvious one. */
+/** A count without its grouping is refused, since per project, per profile and in all each seem obvious to somebody. */
 function readGrouping(per: Field<Grouping | undefined>, counts: Field<unknown>[], keys: string): Grouping {
   const counted = counts.find((field) => field.raw !== undefined);
   if (per.raw === undefined) counted?.report('say what this is counted in: add "per: project", "profile" or "all"');

@@ -18,7 +18,7 @@ type SettingKey = (typeof SETTING_KEYS)[number];
 type SettingOf = <K extends SettingKey>(key: K) => Field<PolicyFile[K] | undefined>;
 type Settings = Pick<Policy, 'schedule' | 'vault' | 'builtinCleanup' | 'safety' | 'doctor'>;
 
-/** Reads the parts of a policy that stand once in it, whichever of its files holds each. */
+/** Reads the top-level keys that a policy may set only once, in whichever of its files sets each. */
 export function readSettings(setting: SettingOf): Settings {
   const timezone = setting('timezone').read(parseTimezone);
   return {

@@ -1,4 +1,4 @@
-// What a shell would have understood. Taken as it stands, it would fit nothing, and so void a rule in silence.
+// Shell syntax in a policy's values. Taken literally it would match nothing, and so void a rule in silence.
 import { UserError } from '../model/errors.js';
 
 export function refuseShellPath(text: string): void {

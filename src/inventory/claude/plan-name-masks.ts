@@ -1,15 +1,18 @@
 // A plan's file name has words of the prompt, so the audit log has a hash in its place. As long as the file is at
 // one end of a logged step, its folder gives the name back; once it is gone, the name is gone too.
 import { createHash } from 'node:crypto';
-import { readdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { LoggedRun } from '../../model/audit.js';
 import { unique } from '../../model/collections.js';
-import { attempt } from '../../model/errors.js';
 import { destinationOf, subjectOf } from '../../model/step.js';
+import { listableNamesIn } from '../../system/trees.js';
+import { VERSIONS } from '../vault/slots.js';
 
 /** In a profile or the vault, among the vault's versions, and in the trash or under a hidden name. */
-const PLAN_NAME = /(\/plans\/(?:[0-9a-f-]{36}\.)?|\/versions\/[0-9a-f-]{36}\.\d+\.|\d-plan\.)([\w-]+)\.md\b/g;
+const PLAN_NAME = new RegExp(
+  String.raw`(/plans/(?:[0-9a-f-]{36}\.)?|/${VERSIONS}/[0-9a-f-]{36}\.\d+\.|\d-plan\.)([\w-]+)\.md\b`,
+  'g',
+);
 const MASK = /\{plan-[0-9a-f]{16}\}/g;
 
 const maskOf = (slug: string): string => `{plan-${createHash('sha256').update(slug).digest('hex').slice(0, 16)}}`;
@@ -33,9 +36,7 @@ export function withPlanNames(run: LoggedRun): LoggedRun {
   );
   const folders = unique(paths.flatMap((path) => (path.includes('{plan-') ? dirname(path) : [])));
   if (folders.length === 0) return run;
-  const slugs = folders.flatMap((folder) =>
-    (attempt(() => readdirSync(folder)) ?? []).flatMap((name) => slugsIn(`${folder}/${name}`)),
-  );
+  const slugs = folders.flatMap((folder) => listableNamesIn(folder).flatMap((name) => slugsIn(`${folder}/${name}`)));
   const known = new Map(slugs.map((slug) => [maskOf(slug), slug]));
   const reveal = <T>(value: T): T => JSON.parse(JSON.stringify(value).replace(MASK, (it) => known.get(it) ?? it)) as T;
   return { ...run, actions: run.actions.map(reveal) };

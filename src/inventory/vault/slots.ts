@@ -7,6 +7,7 @@ import { IN_PROJECT, TOOL_RESULTS } from '../claude/slots.js';
 /** Says which profile a part of the vault belongs to. */
 export const LABEL_FILE = 'profile.json';
 export const NOTES = 'archived';
+export const VERSIONS = 'versions';
 export const ROLE_BY_FOLDER: Partial<Record<string, Role>> = {
   [NOTES]: 'note',
   borrowed: 'borrowed',
