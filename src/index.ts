@@ -1,7 +1,25 @@
-// The library: load a policy, scan, plan and apply, as the command line does.
-export { apply, type ApplyOptions } from './engine/apply.js';
-export type { Change } from './engine/change.js';
-export { type Context, policyAt } from './engine/context.js';
+// The library: the commands as functions, and the loading, scanning and planning that they are made of.
+export { apply, applyByHand, type ApplyOptions } from './engine/apply.js';
+export { carryOut, type Change, type Proposal } from './engine/change.js';
+export { type Context, placesOf, policyAt } from './engine/context.js';
+export { proposeClear } from './engine/clear.js';
+export { daemon } from './engine/daemon.js';
+export { diagnose } from './engine/doctor.js';
+export { explain } from './engine/explain.js';
+export { handoff } from './engine/handoff.js';
+export { init } from './engine/init.js';
+export { log } from './engine/log.js';
+export { prune } from './engine/prune.js';
+export { relink } from './engine/relink.js';
+export { spaceReport } from './engine/report.js';
+export { restore } from './engine/restore.js';
+export { installSchedule, scheduleFiles, scheduleStatus, uninstallSchedule } from './engine/schedule.js';
+export { sessions } from './engine/sessions.js';
+export { show } from './engine/show.js';
+export { runPolicyTests } from './engine/test.js';
+export { listTrash, proposeEmptyTrash } from './engine/trash.js';
+export { undo } from './engine/undo.js';
+export { validate } from './engine/validate.js';
 export { type Survey, survey } from './engine/survey.js';
 export { Refusal, UserError } from './model/errors.js';
 export type { Finding } from './model/finding.js';

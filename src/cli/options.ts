@@ -2,6 +2,14 @@
 import { InvalidArgumentError, Option } from 'commander';
 import type { Origin } from '../model/session.js';
 
+export interface OutputFlags {
+  json?: boolean;
+  plain?: boolean;
+  verbose?: boolean;
+}
+
+export type ChangeFlags = OutputFlags & { dryRun?: boolean };
+
 export const jsonOption = (): Option => new Option('--json', 'print JSON');
 export const dryRunOption = (): Option => new Option('-n, --dry-run', 'show what would happen, and change nothing');
 export const plainOption = (): Option => new Option('--plain', 'draw no borders');

@@ -6,7 +6,7 @@ import { EXIT, UserError } from '../model/errors.js';
 import type { Environment } from '../model/places.js';
 import type { Progress } from '../model/saved-state.js';
 import { jsonPieces } from '../report/json-pieces.js';
-import type { Style } from '../report/style.js';
+import { clean, type Style } from '../report/style.js';
 
 const QUIET_START = 300;
 const REDRAW = 80;
@@ -22,7 +22,7 @@ export class Terminal {
     private readonly env: Environment,
     private readonly home: string,
   ) {
-    // A reader that has seen enough, as `head`, must not end a run half-way.
+    // A reader that closes the pipe early, as `head` does, must not end a run half-way.
     process.stdout.on('error', (error: NodeJS.ErrnoException) => {
       this.isClosed = true;
       if (error.code === 'EPIPE') return;
@@ -55,7 +55,13 @@ export class Terminal {
     this.print(['']);
   }
 
-  /** Holds no more than the reader takes. */
+  /** Prints a command's result as JSON, or in words. */
+  show<T>({ json }: { json?: boolean }, result: T, linesOf: (result: T, style: Style) => readonly string[]): void {
+    if (json) this.printJson(result);
+    else this.print(linesOf(result, this.style));
+  }
+
+  /** Waits for a slow reader, so that long output does not pile up in memory. */
   async stream(pieces: Iterable<string>): Promise<void> {
     this.clearProgress();
     for (const piece of pieces) {
@@ -72,6 +78,19 @@ export class Terminal {
   /** The answer; empty when input ends or Ctrl-C is pressed. */
   async ask(question: string): Promise<string> {
     return (await this.readAnswer(question)) ?? '';
+  }
+
+  /** Asks until `parse` accepts the answer. */
+  async askUntilValid<T>(ask: () => Promise<string>, parse: (answer: string) => T): Promise<T> {
+    for (;;) {
+      const answer = await ask();
+      try {
+        return parse(answer);
+      } catch (error) {
+        if (!(error instanceof UserError)) throw error;
+        this.warn([clean(error.message)]);
+      }
+    }
   }
 
   /** For a question whose empty answer means yes. */
@@ -94,7 +113,10 @@ export class Terminal {
     });
   }
 
-  async confirm(question: string): Promise<boolean> {
+  /** `yes` is `--yes`, which answers for the user. */
+  async confirm(question: string, yes = false): Promise<boolean> {
+    if (yes) return true;
+    if (!this.isInteractive) throw new UserError('there is no terminal to confirm on: pass --yes');
     return /^y(?:es)?$/i.test(await this.ask(`${question} [y/N] `));
   }
 

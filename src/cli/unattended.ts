@@ -2,34 +2,29 @@
 import type { Change } from '../engine/change.js';
 import type { Context } from '../engine/context.js';
 import { endOf } from '../engine/run-end.js';
+import type { Trigger } from '../engine/run-log.js';
+import { runTick, type Tick } from '../engine/unattended/tick.js';
 import { EXIT } from '../model/errors.js';
 import type { Plan } from '../model/plan.js';
 import { failureText } from '../report/failure.js';
 import { applyOutput, planReport } from '../report/plan.js';
 import { notify } from '../schedule/notify.js';
-import type { Trigger } from '../schedule/run-log.js';
-import { runTick, type Tick } from '../schedule/tick.js';
-import type { Cli } from './cli.js';
+import { type Cli, stopSignal } from './cli.js';
+import type { OutputFlags } from './options.js';
 import { showError } from './show-error.js';
-
-interface Flags {
-  json?: boolean;
-  verbose?: boolean;
-}
 
 const isEventful = (changed: Change<Plan>): boolean =>
   changed.work.actions.length > 0 ||
-  changed.work.notices.some(({ kind }) => kind === 'overwritten') || endOf(changed).exitCode !== EXIT.done;
+  changed.work.notices.some(({ kind }) => kind === 'overwritten') ||
+  endOf(changed).exitCode !== EXIT.done;
 
-export function tickOf(cli: Cli, trigger: Trigger, { json, verbose }: Flags): Tick {
+export function tickOf(cli: Cli, trigger: Trigger, { json, verbose }: OutputFlags): Tick {
   const { places, policyFile, terminal } = cli;
-  const stopper = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => stopper.abort());
   return {
     places,
     policyFile,
     trigger,
-    signal: stopper.signal,
+    signal: stopSignal(),
     writeReport: (context) => writeReport(context, cli),
     showRun(changed, policy) {
       if (json) terminal.printJson(applyOutput(changed, { policy }));
@@ -40,7 +35,7 @@ export function tickOf(cli: Cli, trigger: Trigger, { json, verbose }: Flags): Ti
   };
 }
 
-export async function applyIfDue(cli: Cli, flags: Flags): Promise<void> {
+export async function applyIfDue(cli: Cli, flags: OutputFlags): Promise<void> {
   cli.exitCode = await runTick(tickOf(cli, 'timer', flags));
 }
 

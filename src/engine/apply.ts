@@ -1,20 +1,22 @@
 import { attempt, UserError } from '../model/errors.js';
 import type { Plan } from '../model/plan.js';
 import { plan, type PlanOptions } from '../planner/plan.js';
+import { findOvertakenRules } from '../policy/shadowing.js';
 import { suggest } from '../policy/suggest.js';
 import { saveObservations } from '../state/observations.js';
 import { addSeenIds } from '../state/seen-sessions.js';
-import { saveBaseline } from './baseline.js';
 import { type Change, change } from './change.js';
 import type { Context } from './context.js';
+import { saveBaseline } from './prune-limit-baseline.js';
 import { endOf, endOfError, isBusy, recordEnd } from './run-end.js';
-import { checkAgainstMachine, overtakenNotices, type Survey } from './survey.js';
+import { logged } from './run-log.js';
+import type { Survey } from './survey.js';
 
 export interface ApplyOptions extends PlanOptions {
   dryRun: boolean;
   /** Nobody is watching, so the next command that a person runs is to show a failure. */
   unattended?: boolean;
-  /** Has the last word on the plan. It may drop actions, never add one. */
+  /** Changes the plan before it is carried out. It may drop actions, never add one. */
   review?: (plan: Plan, survey: Survey) => Plan;
 }
 
@@ -41,12 +43,26 @@ export async function apply(context: Context, { unattended = false, ...options }
   }
 }
 
+/** `apply` as a person types it: `asOf` makes a forecast, `savedPlan` is a file to follow, and a real run is logged. */
+export function applyByHand(
+  context: Context,
+  { asOf, savedPlan, dryRun, ...options }: PlanOptions & { dryRun: boolean; asOf?: string; savedPlan?: string },
+): Promise<Change<Plan>> {
+  const start = async (): Promise<Change<Plan>> => {
+    if (asOf !== undefined) return (await import('./forecast.js')).forecast(context, asOf, options);
+    if (savedPlan === undefined) return apply(context, { ...options, dryRun });
+    const { followSavedPlan } = await import('./saved-plan.js');
+    return apply(context, { ...followSavedPlan(savedPlan, context, options.allowOverLimit), dryRun });
+  };
+  return dryRun ? start() : logged(context.places.stateDir, 'manual', start);
+}
+
 function planAndRun(context: Context, { dryRun, review, ...options }: ApplyOptions): Promise<Change<Plan>> {
   return change(context, { command: 'apply', dryRun }, (surveyed) => {
-    const { policy, inventory, now, saved } = surveyed;
-    checkAgainstMachine(surveyed);
+    const { policy, inventory, now, saved, backups } = surveyed;
     const planned = plan(policy, inventory, now, options);
-    planned.notices.push(...overtakenNotices(surveyed));
+    for (const { message } of findOvertakenRules(policy.rules, (name) => backups.has(name)))
+      planned.notices.push({ kind: 'policy', message });
     const reviewed = review?.(planned, surveyed) ?? planned;
     // On a full disk the run must go on, since it may be the one that frees space.
     if (!dryRun) {

@@ -4,7 +4,7 @@ import { recover, type Recovery } from '../executor/recovery.js';
 import { foldersOf } from '../inventory/store-folders.js';
 import { once } from '../model/collections.js';
 import { attempt, errorMessage, EXIT, isDiskFull, UserError } from '../model/errors.js';
-import type { Execution, Notice, Work } from '../model/plan.js';
+import type { Execution, Work } from '../model/plan.js';
 import { relocateRun } from '../model/relocation.js';
 import { runIds, unfinishedRuns } from '../state/audit-reader.js';
 import { noteArchived, noteLastCopies, readLastCopies } from '../state/last-copies.js';
@@ -12,10 +12,10 @@ import { acquireLock, isLocked, type Lock } from '../state/lock.js';
 import { formerHomesOf, mendState, saveSpare } from '../state/spare-copy.js';
 import * as processes from '../system/processes.js';
 import type { Context } from './context.js';
+import { todayForRecovery } from './current-folders.js';
 import { saveWitnesses } from './remember-vault.js';
 import { refuseOthersHome } from './root-guard.js';
 import { type Survey, survey, type SurveyOptions } from './survey.js';
-import { todayForRecovery } from './todays-folders.js';
 
 export interface Change<W extends Work = Work> {
   work: W;
@@ -27,7 +27,7 @@ export interface Change<W extends Work = Work> {
 export interface ChangeOptions extends SurveyOptions {
   /** The name in the audit log. */
   command: string;
-  dryRun: boolean;
+  dryRun?: boolean;
 }
 
 /** Scans, plans with `build` and, unless it is a dry run, carries the plan out, all under the lock. */
@@ -47,22 +47,37 @@ export async function change<W extends Work>(
       run(await prepare(), options.command, { context, lock, recovered }),
     );
   const prepared = await prepare();
-  prepared.work.notices.unshift(...interruptionNotices(context));
+  const cutShort = interruptedRun(context);
+  if (cutShort !== undefined) {
+    const message = `Run ${cutShort} was cut short. The next real run first takes back what it left unfinished.`;
+    prepared.work.notices.unshift({ kind: 'interrupted', message });
+  }
   return prepared;
 }
 
-/** For a plan that a person has confirmed meanwhile. The executor skips whatever has changed since. */
-export function carryOut<W extends Work>(context: Context, command: string, prepared: Change<W>): Promise<Change<W>> {
-  return locked(context, (lock, recovered) => run(prepared, command, { context, lock, recovered }));
+export type Proposal<W extends Work = Work> = Change<W> & { command: string };
+
+/** Scans and plans without the lock, for a command that asks a person before `carryOut`. */
+export async function propose<W extends Work>(
+  context: Context,
+  { command, dryRun, ...options }: ChangeOptions,
+  build: (survey: Survey) => W | Promise<W>,
+): Promise<Proposal<W>> {
+  // Recovery comes first, since a scan does not see the files that a run left half moved.
+  const mustRecover = !dryRun && interruptedRun(context) !== undefined;
+  const recovered = mustRecover ? await locked(context, (_, { notices }) => Promise.resolve(notices)) : [];
+  const surveyed = await survey(context, options);
+  const work = await build(surveyed);
+  work.notices.unshift(...recovered);
+  return { command, work, survey: surveyed, execution: undefined };
 }
 
-/** For a command that surveys before it takes the lock: what a run left half done is hidden from a survey. */
-export async function recoverFirst(context: Context): Promise<Notice[]> {
-  if (interruptedRun(context) === undefined) return [];
-  return locked(context, (_, { notices }) => Promise.resolve(notices));
+/** The executor skips whatever has changed since the proposal was made. */
+export function carryOut<W extends Work>(context: Context, proposal: Proposal<W>): Promise<Change<W>> {
+  return locked(context, (lock, recovered) => run(proposal, proposal.command, { context, lock, recovered }));
 }
 
-interface Turn {
+interface UnderLock {
   context: Context;
   lock: Lock;
   recovered: Recovery;
@@ -71,7 +86,7 @@ interface Turn {
 async function run<W extends Work>(
   prepared: Change<W>,
   command: string,
-  { context, lock, recovered }: Turn,
+  { context, lock, recovered }: UnderLock,
 ): Promise<Change<W>> {
   const { inventory } = prepared.survey;
   const { places } = context;
@@ -120,21 +135,9 @@ async function locked<T>(context: Context, work: (lock: Lock, recovered: Recover
   }
 }
 
-/** The run that was cut short, unless it is only still at work. */
+/** The run that was cut short. An unfinished run that still has the lock is not one. */
 export function interruptedRun({ places: { stateDir } }: Context): string | undefined {
   const id = unfinishedRuns(stateDir)[0]?.run;
-  // An older one only waits for a disk, and the runs since have said so.
+  // An older unfinished run is waiting for a disk, which the later runs have reported.
   return id === runIds(stateDir).at(-1) && !isLocked(stateDir, processes) ? id : undefined;
-}
-
-function interruptionNotices(context: Context): Notice[] {
-  const id = interruptedRun(context);
-  return id === undefined
-    ? []
-    : [
-        {
-          kind: 'interrupted',
-          message: `Run ${id} was cut short. The next real run first takes back what it left unfinished.`,
-        },
-      ];
 }

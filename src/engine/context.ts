@@ -1,9 +1,13 @@
-import { attempt } from '../model/errors.js';
-import type { Places } from '../model/places.js';
+import { homedir, hostname } from 'node:os';
+import { resolve } from 'node:path';
+import { attempt, UserError } from '../model/errors.js';
+import { type Environment, type Places, resolvePlaces } from '../model/places.js';
 import { NO_POLICY, type Policy } from '../model/policy.js';
 import type { Progress } from '../model/saved-state.js';
 import { loadPolicy } from '../policy/load.js';
 import { findPolicyFile } from '../policy/locate.js';
+import { localHostName } from '../state/host-name.js';
+import { realPathOf } from '../system/trees.js';
 
 /** What every operation of the engine works with. */
 export interface Context {
@@ -22,4 +26,21 @@ export function policyAt(file: string | undefined, places: Places): Policy {
   const found = file ?? findPolicyFile(places);
   if (found === undefined) return NO_POLICY;
   return { ...loadPolicy(found, places), needsFlag: found !== attempt(() => findPolicyFile(places)) };
+}
+
+export function requirePolicyFile({ file }: Policy): string {
+  if (file === undefined) throw new UserError('there is no policy yet: "sessionctl init" writes one');
+  return file;
+}
+
+/** Our folders on this machine, with links resolved: the executor refuses a path that leads through a link. */
+export function placesOf(env: Environment): Places {
+  const os = process.platform === 'darwin' ? 'macos' : 'linux';
+  const places = resolvePlaces(env, {
+    home: resolve(env.HOME || homedir()),
+    host: hostname(),
+    localHost: localHostName(),
+    os,
+  });
+  return { ...places, dataDir: realPathOf(places.dataDir), stateDir: realPathOf(places.stateDir) };
 }

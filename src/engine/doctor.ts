@@ -9,8 +9,8 @@ import { runsNewestFirst } from '../state/audit-reader.js';
 import { readLastCopies } from '../state/last-copies.js';
 import { interruptedRun } from './change.js';
 import type { Context } from './context.js';
-import { checkAgainstMachine, type Survey, survey } from './survey.js';
-import { timekeepingOf } from './timekeeping.js';
+import { timekeepingOf } from './due-times.js';
+import { type Survey, survey } from './survey.js';
 
 export interface DoctorOptions {
   only?: readonly string[];
@@ -28,7 +28,6 @@ export async function diagnose(
     ? await survey(context, { secrets: true })
     : (surveyed ?? (await survey(context)));
   const { policy, inventory, now } = input;
-  checkAgainstMachine(input);
   const { places, progress } = context;
   const history = {
     timekeeping: timekeepingOf(context, now),

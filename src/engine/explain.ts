@@ -1,4 +1,5 @@
-import { cleanupTimeOf, decidingOutlook, daysLeftBy } from '../actions/builtin-cleanup.js';
+import { existsSync } from 'node:fs';
+import { cleanupTimeOf, daysLeftBy, decidingOutlook } from '../actions/builtin-cleanup.js';
 import { planTakeover } from '../actions/takeover.js';
 import { groupBy } from '../model/collections.js';
 import { sessionEntryOf } from '../model/json-entries.js';
@@ -11,7 +12,7 @@ import { newestFirst, type Session } from '../model/session.js';
 import { expiryOf } from '../model/trash.js';
 import { formatDay } from '../model/units.js';
 import { findNamed, isStartedIn, notFound } from '../planner/commands/find-session.js';
-import type { TrashedSession } from '../planner/commands/trashed-sessions.js';
+import { type TrashedSession, trashedSessions } from '../planner/commands/trashed-sessions.js';
 import { nextChanges } from '../planner/explain/next-change.js';
 import { explainRule } from '../planner/explain/rule-result.js';
 import { decide } from '../planner/plan.js';
@@ -19,21 +20,19 @@ import { simulate } from '../planner/simulation.js';
 import { isRemoved } from '../rules/judge.js';
 import { runsNewestFirst } from '../state/audit-reader.js';
 import type { Context } from './context.js';
-import { checkAgainstMachine, type Survey, survey } from './survey.js';
-import { trashedSessions, withNames } from './trashed.js';
+import { type Survey, survey } from './survey.js';
+import { withNames } from './trashed-titles.js';
 
 export interface Question {
   /** An id, the start of one, or a name. Undefined when only a path can be meant. */
   word: string | undefined;
-  /** The same word as a path, and whether anything is there. */
+  /** The same word as a path. */
   path: string;
-  exists: boolean;
 }
 
-export async function explain(context: Context, { word, path, exists }: Question): Promise<ExplainOutput> {
+export async function explain(context: Context, { word, path }: Question): Promise<ExplainOutput> {
   const surveyed = await survey(context);
   const { inventory } = surveyed;
-  checkAgainstMachine(surveyed);
   const departures = departuresIn(context, surveyed);
   const offline = offlineStores(inventory);
   const answer = (
@@ -50,17 +49,13 @@ export async function explain(context: Context, { word, path, exists }: Question
   const [known] = word === undefined ? [] : findNamed([...inventory.sessions, ...departures], word);
   const [named] =
     known || word === undefined ? [known] : findNamed(withNames(trashedSessions(inventory), [word]), word);
-  if (named)
-    return answer(
-      null,
-      inventory.sessions.filter(({ id }) => id === named.id),
-      ({ id }) => id === named.id,
-    );
+  const isNamed = ({ id }: { id: string }): boolean => id === named?.id;
+  if (named) return answer(null, inventory.sessions.filter(isNamed), isNamed);
 
   const folder = inventory.probes.resolveProject(path);
   const started = inventory.sessions.filter((session) => isStartedIn(session, folder, true));
   const ofProject = answer(folder, started, ({ project }) => project !== null && isWithin(project, folder));
-  if (exists || ofProject.sessions.length + ofProject.gone.length > 0) return ofProject;
+  if (existsSync(path) || ofProject.sessions.length + ofProject.gone.length > 0) return ofProject;
   if (word !== undefined && /^[0-9a-f]{8}[0-9a-f-]*$/i.test(word)) return answer(null, [], () => false);
   throw notFound(
     word === undefined
@@ -119,7 +114,7 @@ function departuresIn({ places }: Context, { inventory, policy }: Survey): Depar
   for (const { run, actions } of runsNewestFirst(places.stateDir)) {
     for (const { action, session, time, rule, reason, to = null, result } of actions.toReversed()) {
       if (!session || result?.outcome !== 'done' || settled.has(placeOf(session)) || action === 'expire') continue;
-      // If its last entry is anything but a removal, it was still there afterwards, and something else took it.
+      // A session whose last entry is no removal was still there after that run, so sessionctl did not remove it.
       settled.add(placeOf(session));
       const inTrash = trashed.get(placeOf(session));
       const isLostArchive = action === 'archive' && seesArchive && !ids.has(session.id);

@@ -5,17 +5,18 @@ import type { Action, Notice, Work } from '../model/plan.js';
 import { type Session, shortId } from '../model/session.js';
 import { requireNamed } from '../planner/commands/find-session.js';
 import { acceptLoss, dropOlderText, restoreOlderText } from '../planner/commands/older-text.js';
+import { profileFilter } from './choose-copy.js';
 import type { Survey } from './survey.js';
 
 interface Request {
   names: readonly string[];
-  profile: string | undefined;
+  profile?: string;
 }
 
 const NO_OLDER_TEXT = 'the vault has no older text of';
 
-export function olderTextRestoreWork(request: Request & { force: boolean }, survey: Survey): Work {
-  const plan = (session: Session): Action[] => restoreOlderText(session, request.force, survey);
+export function olderTextRestoreWork(request: Request, force: boolean, survey: Survey): Work {
+  const plan = (session: Session): Action[] => restoreOlderText(session, force, survey);
   return { actions: forEachNamed(request, survey, plan, NO_OLDER_TEXT), notices: [] };
 }
 
@@ -26,7 +27,7 @@ export function lossAcceptanceWork(request: Request, survey: Survey): Work {
 
 export function olderTextDropWork(name: string, survey: Survey): Work {
   const plan = (session: Session): Action[] => dropOlderText(session, survey);
-  const actions = forEachNamed({ names: [name], profile: undefined }, survey, plan, NO_OLDER_TEXT);
+  const actions = forEachNamed({ names: [name] }, survey, plan, NO_OLDER_TEXT);
   return { actions, notices: otherCopyNotices(actions, survey) };
 }
 
@@ -36,7 +37,7 @@ function forEachNamed(
   plan: (session: Session) => Action[],
   lack: string,
 ): Action[] {
-  const sessions = inventory.sessions.filter((session) => session.profile === (profile ?? session.profile));
+  const sessions = inventory.sessions.filter(profileFilter(inventory, profile));
   const ids = unique(names.map((name) => requireNamed(sessions, name, ', in a profile or the vault,')[0].id));
   return ids.flatMap((id) => {
     const actions = sessions.flatMap((session) => (session.id === id ? plan(session) : []));

@@ -5,14 +5,13 @@ import type { Policy } from '../model/policy.js';
 import { VERDICTS } from '../model/space-words.js';
 import { decide } from '../planner/plan.js';
 import type { Context } from './context.js';
-import { measure, type Measurement } from './space.js';
-import { checkAgainstMachine, survey } from './survey.js';
+import { measure, type Measurement } from './measure-space.js';
+import { survey } from './survey.js';
 
 /** Where the space goes, and what the policy decides for it. */
 export async function spaceReport(context: Context): Promise<ReportOutput> {
   const surveyed = await survey(context);
   const { policy, inventory, now } = surveyed;
-  checkAgainstMachine(surveyed);
   const decisions = policy.file === undefined ? [] : decide(policy, inventory, now);
   inventory.saveCache();
   return summaryOf(policy, measure(inventory), decisions);

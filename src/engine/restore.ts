@@ -4,25 +4,41 @@ import { Refusal, UserError } from '../model/errors.js';
 import { offlineStores } from '../model/offline.js';
 import { isWithin } from '../model/paths.js';
 import type { Notice, Work } from '../model/plan.js';
-import { mainCopy, type Session, shortId } from '../model/session.js';
+import { type Session, shortId } from '../model/session.js';
 import { chooseTrips, type Trips } from '../planner/commands/choose-from-trash.js';
 import { requireNamed } from '../planner/commands/find-session.js';
 import { isSuperseded, restoreFromTrash, restoreFromVault } from '../planner/commands/restore.js';
-import type { TrashedSession } from '../planner/commands/trashed-sessions.js';
+import { type TrashedSession, trashedSessions } from '../planner/commands/trashed-sessions.js';
 import { hasVanished } from '../planner/notices.js';
-import type { Survey } from './survey.js';
-import { trashedSessions, withNames } from './trashed.js';
+import { type Change, change } from './change.js';
+import { leadingCopy, profileFilter } from './choose-copy.js';
+import type { Context } from './context.js';
+import { lossAcceptanceWork, olderTextRestoreWork } from './older-text.js';
+import { type Survey, WITHOUT_RULES } from './survey.js';
+import { withNames } from './trashed-titles.js';
 
-export interface RestoreRequest {
+export interface RestoreOptions {
   names: readonly string[];
-  vanished: boolean;
-  profile: string | undefined;
-  force: boolean;
+  vanished?: boolean;
+  olderText?: boolean;
+  acceptLoss?: boolean;
+  profile?: string;
+  force?: boolean;
+  dryRun?: boolean;
 }
 
-export function restoreWork({ names, vanished, profile, force }: RestoreRequest, survey: Survey): Work {
+export async function restore(context: Context, options: RestoreOptions): Promise<Change> {
+  const { names, vanished, force = false, dryRun } = options;
+  if (names.length === 0 && !vanished) throw new UserError('name a session, or pass --vanished');
+  return change(context, { ...WITHOUT_RULES, command: 'restore', dryRun, thorough: true }, (surveyed) => {
+    if (options.olderText) return olderTextRestoreWork(options, force, surveyed);
+    return options.acceptLoss ? lossAcceptanceWork(options, surveyed) : restoreWork(options, surveyed);
+  });
+}
+
+export function restoreWork({ names, vanished = false, profile, force = false }: RestoreOptions, survey: Survey): Work {
   const { inventory } = survey;
-  const isInScope = (it: { profile: string }): boolean => it.profile === (profile ?? it.profile);
+  const isInScope = profileFilter(inventory, profile);
   const sessions = inventory.sessions.filter(isInScope);
   const trashed = names.length === 0 ? [] : withNames(trashedSessions(inventory).filter(isInScope), names);
   const offline = offlineStores(inventory);
@@ -44,7 +60,7 @@ export function restoreWork({ names, vanished, profile, force }: RestoreRequest,
     const covered = fromVault.flatMap((session) => (session.id === id ? session.profile : []));
     const missed = trips.filter((trip) => !covered.includes(trip.profile) && !isSuperseded(trip, inventory));
     if (missed.length > 0 || covered.length > 0) return chooseTrips(missed, inventory.probes);
-    // This one is refused, with the reason.
+    // The profile has a newer copy. `restoreFromTrash` refuses the last trashed one, and says why.
     if (trips.length > 0) return { returning: trips.slice(-1), crowdedOut: [] };
     const holders = unique(sessions.flatMap((session) => (session.id === id ? session.profile : [])));
     throw new UserError(`${shortId(id)} is whole in ${holders.join(' and ')}, so there is nothing to restore`);
@@ -52,7 +68,7 @@ export function restoreWork({ names, vanished, profile, force }: RestoreRequest,
 
   const fromTrash = chosen.flatMap(({ returning }) => returning);
   const works = [
-    ...oncePerProfile(fromVault).map((session) => restoreFromVault(session, force, survey)),
+    ...oncePerProfile(fromVault, survey).map((session) => restoreFromVault(session, force, survey)),
     ...fromTrash.map((session) => restoreFromTrash(session, force, survey)),
   ];
   const backInVault = fromTrash.filter(({ from }) => isWithin(from, inventory.vault.root));
@@ -66,11 +82,10 @@ export function restoreWork({ names, vanished, profile, force }: RestoreRequest,
   };
 }
 
-/** The vault may have a session under two project folders, and the client finds neither of two transcripts. */
-function oncePerProfile(sessions: readonly Session[]): Session[] {
-  const sizeOf = (session: Session): number => mainCopy(session).transcript.size;
+/** The vault may have a session under two project folders, and if both came back the client would find neither. */
+function oncePerProfile(sessions: readonly Session[], { backups }: Survey): Session[] {
   const places = groupBy(sessions, ({ key, id, profile, inProfile }) => (inProfile ? key : `${profile}/${id}`));
-  return [...places.values()].map((copies) => copies.reduce((a, b) => (sizeOf(b) > sizeOf(a) ? b : a)));
+  return [...places.values()].map((copies) => leadingCopy(copies, backups));
 }
 
 function crowdedOutNotice({ id, profile }: TrashedSession): Notice {

@@ -16,8 +16,8 @@ import { FORMAT, parseRecordText } from '../model/records.js';
 import { type Step, subjectOf } from '../model/step.js';
 import { count } from '../model/units.js';
 import type { PlanOptions } from '../planner/plan.js';
-import type { ApplyOptions } from './apply.js';
 import type { Context } from './context.js';
+import type { Survey } from './survey.js';
 
 const LARGEST_PLAN = 256 * 1024 * 1024;
 
@@ -29,7 +29,10 @@ function digestOf(step: Step): string {
     .slice(0, 22);
 }
 
-const toSaved = (action: Action): SavedAction => ({ ...maskPlanNames(entryOf(action)), steps: action.steps.map(digestOf) });
+const toSaved = (action: Action): SavedAction => ({
+  ...maskPlanNames(entryOf(action)),
+  steps: action.steps.map(digestOf),
+});
 const identityOf = ({ type, rule, session, paths, bytes, effect, steps }: SavedAction): string =>
   JSON.stringify([type, rule, session, paths, bytes, effect, steps]);
 
@@ -69,7 +72,7 @@ export function followSavedPlan(
   file: string,
   { policy, places }: Context,
   allowOverLimit = false,
-): Omit<ApplyOptions, 'dryRun'> {
+): PlanOptions & { review: (plan: Plan, survey: Survey) => Plan } {
   const saved = readSavedPlan(file);
   if (saved.policy !== policy.hash)
     throw new Refusal('the policy has changed since this plan was saved. Save and review a new one.');
@@ -102,7 +105,9 @@ function intersect(fresh: readonly Action[], saved: readonly SavedAction[], { pr
   for (const action of fresh) {
     if (action.type === 'sweep') {
       // More files come of age by the minute, so a sweep is matched file by file.
-      const steps = action.steps.filter((step) => sweptSteps.has(digestOf(step)) && sweptPaths.has(maskPlanNames(subjectOf(step))));
+      const steps = action.steps.filter(
+        (step) => sweptSteps.has(digestOf(step)) && sweptPaths.has(maskPlanNames(subjectOf(step))),
+      );
       const trees = steps.flatMap((step) => probes.treeAt(subjectOf(step)) ?? []);
       if (steps.length > 0) kept.add({ ...action, steps, bytes: sumBy(trees, treeBytes) });
     } else if (reviewed.has(identityOf(toSaved(action))) && action.needs.every((needed) => kept.has(needed)))

@@ -12,9 +12,9 @@ export interface Search {
   tools: boolean;
 }
 
-export function checkPattern(pattern: string): void {
+export function parsePattern(pattern: string): RegExp {
   try {
-    compilePattern(pattern);
+    return compilePattern(pattern);
   } catch (error) {
     throw new UserError(errorMessage(error));
   }

@@ -1,18 +1,17 @@
 import { notePeriodOverrides } from '../inventory/claude/period-overrides.js';
 import { type Scan, scan } from '../inventory/scan.js';
-import type { Notice } from '../model/plan.js';
 import { selectorsOf } from '../model/policy.js';
 import { relocatedTrash } from '../model/relocation.js';
 import type { SavedState } from '../model/saved-state.js';
 import { policyFor } from '../policy/machine.js';
 import { PolicyError } from '../policy/problems.js';
 import { findMisnamedProfiles } from '../policy/profile-names.js';
-import { findBeatenRules, findOvertakenRules } from '../policy/shadowing.js';
+import { findBeatenRules } from '../policy/shadowing.js';
 import { type PlanInput, planInputOf } from '../rules/world.js';
 import { loadSavedState } from '../state/saved-state.js';
-import { loadBaseline } from './baseline.js';
 import type { Context } from './context.js';
-import { todayOf } from './todays-folders.js';
+import { todayOf } from './current-folders.js';
+import { loadBaseline } from './prune-limit-baseline.js';
 
 /** The machine as it is now, ready to be planned on. Its policy has only the rules for this machine. */
 export interface Survey extends PlanInput {
@@ -27,18 +26,23 @@ export interface SurveyOptions {
   secrets?: boolean;
   /** Only the sessions of this folder's project are needed, and only to be listed. */
   within?: string;
+  /** Go on with a policy that does not fit this machine, as one that names a profile that is not here. */
+  unchecked?: boolean;
 }
+
+/** For a command that consults no rule, and so must work whatever the rules say. */
+export const WITHOUT_RULES: SurveyOptions = { secrets: false, unchecked: true };
 
 export async function survey(
   { places, policy, progress, onListed }: Context,
-  { thorough, secrets, within }: SurveyOptions = {},
+  { thorough, secrets, within, unchecked }: SurveyOptions = {},
 ): Promise<Survey> {
   const now = Date.now();
   const local = policyFor(places, policy);
   const saved = loadSavedState(places, now);
   const searches =
     secrets ?? local.rules.flatMap(selectorsOf).some(({ containsSecret }) => containsSecret !== undefined);
-  // A search forgets what it knew of the files that it is not shown.
+  // A search for secrets needs a whole scan: it drops its cache entries for the files that it is not given.
   const inventory = await scan({
     places,
     policy: local,
@@ -55,6 +59,7 @@ export async function survey(
     inventory.probes.secretsIn = await searchForSecrets(inventory, places.cacheDir, progress);
   }
   const input = planInputOf(local, inventory, now);
+  if (!unchecked) checkAgainstMachine(input);
   inventory.baseline = () => loadBaseline(places.stateDir, input);
   return { ...input, inventory, saved };
 }
@@ -66,11 +71,4 @@ export function checkAgainstMachine({ policy, inventory, backups }: PlanInput): 
     ...findBeatenRules(policy.rules, (name) => backups.has(name)),
   ];
   if (problems.length > 0) throw new PolicyError(problems);
-}
-
-export function overtakenNotices({ policy, backups }: PlanInput): Notice[] {
-  return findOvertakenRules(policy.rules, (name) => backups.has(name)).map(({ message }) => ({
-    kind: 'policy',
-    message,
-  }));
 }

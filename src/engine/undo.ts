@@ -1,20 +1,20 @@
-// Reading the audit log and the trash, and undoing a run.
 import { withPlanNames } from '../inventory/claude/plan-name-masks.js';
 import type { LoggedRun } from '../model/audit.js';
+import type { Undo } from '../model/command-results.js';
 import { UserError } from '../model/errors.js';
-import type { Work } from '../model/plan.js';
 import { relocateRun } from '../model/relocation.js';
-import { bearsOnEarlierRuns, type History, isWorthUndoing, planUndo } from '../planner/commands/undo.js';
+import { actionName, bearsOnEarlierRuns, type History, isWorthUndoing, planUndo } from '../planner/commands/undo.js';
 import { runsNewestFirst } from '../state/audit-reader.js';
+import { type Change, change } from './change.js';
 import type { Context } from './context.js';
-import type { Survey } from './survey.js';
-import { todayOf } from './todays-folders.js';
+import { todayOf } from './current-folders.js';
+import { type Survey, WITHOUT_RULES } from './survey.js';
 
-export { readRun, runIds, runsNewestFirst } from '../state/audit-reader.js';
-
-export interface Undo extends Work {
-  /** Undefined when no run is left to undo. */
-  run: LoggedRun | undefined;
+export function undo(
+  context: Context,
+  { run, dryRun }: { run?: string; dryRun?: boolean } = {},
+): Promise<Change<Undo>> {
+  return change(context, { ...WITHOUT_RULES, command: 'undo', dryRun }, (surveyed) => undoWork(context, run, surveyed));
 }
 
 /** Without an id: the last run that did more than upkeep and is not undone yet. */
@@ -27,7 +27,8 @@ export function undoWork({ places }: Context, id: string | undefined, survey: Su
     if (id === undefined ? isWorthUndoing(history) : Number(id) === Number(run.run)) {
       if (run.command === 'undo')
         throw new UserError(`run ${run.run} is an undo. To do its work again, repeat the command that it undid.`);
-      return { ...planUndo({ run: withPlanNames(run), later }, survey), run };
+      const types = new Map(run.actions.map((logged) => [actionName(run, logged), logged.action]));
+      return { ...planUndo({ run: withPlanNames(run), later }, survey), run, types };
     }
     // Years of other actions need not be held in memory.
     later.push({ ...run, actions: run.actions.filter(bearsOnEarlierRuns) });

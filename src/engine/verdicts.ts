@@ -4,7 +4,7 @@ import { decideSome, standsAmongAll } from '../planner/partial-verdicts.js';
 import type { Context } from './context.js';
 import { type Survey, survey } from './survey.js';
 
-/** By the sessions' keys. After a survey of one project, the others are read only if they could change one of these. */
+/** The verdicts by session key. After a survey of one project, other projects are read only if they could change one. */
 export async function verdictsOf(
   sessions: readonly Session[],
   { policy, inventory, now }: Survey,
@@ -15,6 +15,7 @@ export async function verdictsOf(
   const decisions = decideSome(keys, policy, inventory, now);
   // A session that has changed projects is ranked in each of them.
   const isLocal = (decision: Decision): boolean => !decision.session.formerProjects && standsAmongAll(decision, policy);
-  if (!inventory.isWhole && !decisions.every(isLocal)) return verdictsOf(sessions, await survey(context), context);
+  if (!inventory.isWhole && !decisions.every(isLocal))
+    return verdictsOf(sessions, await survey(context, { unchecked: true }), context);
   return new Map(decisions.map(({ session, verdict }) => [session.key, verdict]));
 }

@@ -1,8 +1,10 @@
 // What every command that changes something reports.
 import { sumBy } from '../model/collections.js';
+import type { Inventory } from '../model/inventory.js';
 import { entryOf } from '../model/json-entries.js';
 import type { ChangeOutput, Totals } from '../model/outputs/change.js';
 import type { Action, Execution, Notice, Work } from '../model/plan.js';
+import type { Policy } from '../model/policy.js';
 import { shortId } from '../model/session.js';
 import { count } from '../model/units.js';
 import { clean, paragraph, showText, type Style } from './style.js';
@@ -11,6 +13,10 @@ import { clean, paragraph, showText, type Style } from './style.js';
 export interface Changed<W extends Work = Work> {
   work: W;
   execution: Execution | undefined;
+}
+
+export interface SurveyedChange<W extends Work> extends Changed<W> {
+  survey: { policy: Policy; inventory: Inventory; now: number };
 }
 
 const MOST_SETBACKS = 20;

@@ -1,11 +1,8 @@
 // What `sessionctl handoff` says when it is done.
-import { existsSync } from 'node:fs';
 import type { MemoryChange } from '../actions/copies/project-memory.js';
-import type { Profile } from '../model/inventory.js';
+import type { ClientStart } from '../model/command-results.js';
 import { shellQuote } from '../model/paths.js';
-import type { Places } from '../model/places.js';
 import type { ActionType } from '../model/plan.js';
-import { mainCopy, type Session } from '../model/session.js';
 import { count } from '../model/units.js';
 import type { Handoff } from '../planner/commands/handoff.js';
 import { type Changed, effectiveActions } from './change.js';
@@ -74,16 +71,9 @@ function memoryLines({ memory, request }: Handoff): string[] {
   return memory.map(({ name, change, as = '' }) => `${name}: ${MEMORY_CHANGES[change]} ${as}`.trimEnd());
 }
 
-export function resumeCommand(session: Session, { path }: Profile, places: Places): string {
-  const { cwd, directory, id, inNamedFolder } = session;
-  // With CLAUDE_CONFIG_DIR set to ~/.claude, the client would look for its sign-in in another file.
-  const isImplicit = path === `${places.home}/.claude` && path !== places.activeProfileDir;
-  const profile = isImplicit ? 'env -u CLAUDE_CONFIG_DIR' : `CLAUDE_CONFIG_DIR=${clean(shellQuote(path))}`;
-  // The client heeds that name only beside CLAUDE_CONFIG_DIR, and reads its memory from that folder.
-  const folder =
-    inNamedFolder && !isImplicit ? ` CLAUDE_CODE_PROJECT_DIR_NAME=${clean(shellQuote(mainCopy(session).folder))}` : '';
-  const command = `${profile}${folder} claude --resume ${id}`;
-  // An id resumes from any folder, so one that is gone or cannot be printed is left out.
-  const canEnter = directory === 'present' && cwd !== undefined && clean(cwd) === cwd && existsSync(cwd);
-  return canEnter ? `cd ${shellQuote(cwd)} && ${command}` : command;
+export function resumeCommand({ id, cwd, configDir, projectDirName }: ClientStart): string {
+  const profile = configDir === undefined ? 'env -u CLAUDE_CONFIG_DIR' : `CLAUDE_CONFIG_DIR=${shellQuote(configDir)}`;
+  const folder = projectDirName === undefined ? '' : ` CLAUDE_CODE_PROJECT_DIR_NAME=${shellQuote(projectDirName)}`;
+  const command = clean(`${profile}${folder} claude --resume ${id}`);
+  return cwd !== undefined && clean(cwd) === cwd ? `cd ${shellQuote(cwd)} && ${command}` : command;
 }

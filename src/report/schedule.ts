@@ -1,5 +1,7 @@
 import type { ScheduleInstallOutput } from '../model/outputs/schedule-install.js';
+import type { SchedulePrintOutput } from '../model/outputs/schedule-print.js';
 import type { ScheduleStatusOutput, Timetable } from '../model/outputs/schedule-status.js';
+import type { ScheduleUninstallOutput } from '../model/outputs/schedule-uninstall.js';
 import type { SchedulerName } from '../model/timekeeping.js';
 import { aligned, clean, sections, showPath, showText, showTime, type Style } from './style.js';
 
@@ -28,8 +30,16 @@ const scheduleRows = ({ apply, report }: Pick<ScheduleStatusOutput, 'apply' | 'r
   ...timetableRows('Doctor report', 'Next reports', report),
 ];
 
-export function removedLines(removed: readonly SchedulerName[]): string[] {
-  return removed.map((name) => `Removed the ${NOUNS[name]}.`);
+const removedLine = (name: SchedulerName): string => `Removed the ${NOUNS[name]}.`;
+
+export function uninstallLines({ removed }: ScheduleUninstallOutput): string[] {
+  return removed.length > 0 ? removed.map(removedLine) : ['No timer is installed.'];
+}
+
+/** A single file gets no heading, so that it can be piped into place. */
+export function timerFileLines({ files }: SchedulePrintOutput): string[] {
+  const texts = files.map(({ path, text }) => (files.length > 1 ? `# ${clean(path ?? '')}\n${text}` : text));
+  return [texts.join('\n').trimEnd()];
 }
 
 export function installLines(installed: ScheduleInstallOutput, style: Style): string[] {
@@ -38,7 +48,7 @@ export function installLines(installed: ScheduleInstallOutput, style: Style): st
     [
       `Installed a ${NOUNS[scheduler]}, which checks every ${tickMinutes} minutes whether a run is due.`,
       ...files.flatMap(({ path }) => (path === null ? [] : `  ${showPath(path, style)}`)),
-      ...removedLines(removed),
+      ...removed.map(removedLine),
     ],
     aligned([['Policy', showPath(policy, style)], ...scheduleRows(installed)]),
     apply?.due

@@ -1,20 +1,12 @@
 import { groupBy, sumBy } from '../model/collections.js';
+import type { ListedSession } from '../model/command-results.js';
 import { sessionEntryOf } from '../model/json-entries.js';
 import type { SessionEntry } from '../model/outputs/sessions.js';
-import type { Action, Verdict } from '../model/plan.js';
-import { bytesOf, type Session, shortId } from '../model/session.js';
-import { formatBytes, formatDuration } from '../model/units.js';
+import type { Action } from '../model/plan.js';
+import { bytesOf, shortId } from '../model/session.js';
+import { count, formatBytes, formatDuration } from '../model/units.js';
 import { showPath, showWhen, type Style } from './style.js';
 import { type Column, cut, cutAround, cutStart, table, type TableOptions } from './table.js';
-
-export interface SessionRow {
-  session: Session;
-  /** Set when the session is in several profiles. */
-  leading?: boolean;
-  verdict?: Verdict;
-  passage?: string;
-  why?: string;
-}
 
 export interface SessionTableOptions {
   plain?: boolean;
@@ -22,7 +14,7 @@ export interface SessionTableOptions {
   sizes: boolean;
   /** Add a line with the folder and branch. */
   folders: boolean;
-  wrap?: TableOptions<SessionRow>['wrap'];
+  wrap?: TableOptions<ListedSession>['wrap'];
   /** What was searched for, which a passage that is cut must still show. */
   pattern?: RegExp;
 }
@@ -30,24 +22,24 @@ export interface SessionTableOptions {
 const BRIEF_NAME = 12;
 const STANDINGS = { present: '', vanished: '[vanished] ', archived: '[archived] ', waiting: '[in the vault] ' };
 
-const mark = ({ leading }: SessionRow): string => (leading === undefined ? '' : leading ? ' *' : ' ·');
-const ID: Column<SessionRow> = {
+const mark = ({ leading }: ListedSession): string => (leading === undefined ? '' : leading ? ' *' : ' ·');
+const ID: Column<ListedSession> = {
   head: 'SESSION ID',
   cell: (row) => row.session.id + mark(row),
   brief: { head: 'ID', cell: (row) => shortId(row.session.id) + mark(row) },
 };
-const PROFILE: Column<SessionRow> = {
+const PROFILE: Column<ListedSession> = {
   head: 'PROFILE',
   cell: ({ session }) => session.profile,
   brief: { cell: ({ session }) => cut(session.profile, BRIEF_NAME) },
 };
-const SIZE: Column<SessionRow> = {
+const SIZE: Column<ListedSession> = {
   head: 'SIZE',
   right: true,
   expendable: 2,
   cell: ({ session }) => formatBytes(bytesOf(session)),
 };
-const when = (style: Style): Column<SessionRow> => ({
+const when = (style: Style): Column<ListedSession> => ({
   head: 'WHEN',
   expendable: 4,
   cell: ({ session }) => showWhen(session.lastActive, style),
@@ -55,27 +47,27 @@ const when = (style: Style): Column<SessionRow> => ({
 });
 const only = <T>(wanted: boolean, value: T): T[] => (wanted ? [value] : []);
 
-export function sessionTable(rows: readonly SessionRow[], options: SessionTableOptions, style: Style): string[] {
+export function sessionTable(rows: readonly ListedSession[], options: SessionTableOptions, style: Style): string[] {
   const numbers = new Map(rows.map((row, at) => [row, String(at + 1)]));
-  const summary = ({ session, passage }: SessionRow): string =>
+  const summary = ({ session, passage }: ListedSession): string =>
     STANDINGS[session.standing] +
     (passage ?? session.title ?? (session.unreadable === undefined ? '(no prompt)' : '(unreadable)'));
-  const columns: Column<SessionRow>[] = [
+  const columns: Column<ListedSession>[] = [
     { head: '#', right: true, cell: (row) => numbers.get(row) ?? '' },
     ...only(options.profiles, PROFILE),
     when(style),
     { head: 'TURNS', right: true, expendable: 3, cell: ({ session }) => String(session.turns) },
     ...only(options.sizes, SIZE),
     ID,
-    ...only<Column<SessionRow>>(
+    ...only<Column<ListedSession>>(
       rows.some(({ verdict }) => verdict),
       { head: 'VERDICT', expendable: 1, cell: ({ verdict }) => verdict ?? '' },
     ),
     { head: 'SUMMARY', cell: summary },
   ];
-  const note = ({ session: { project, branch } }: SessionRow): string =>
+  const note = ({ session: { project, branch } }: ListedSession): string =>
     showPath(project, style) + (branch === undefined || branch === 'HEAD' ? '' : ` (${branch})`);
-  const shorten = (row: SessionRow, width: number): string => {
+  const shorten = (row: ListedSession, width: number): string => {
     const { session, passage } = row;
     if (passage === undefined || !options.pattern) return cut(summary(row), width);
     const standing = STANDINGS[session.standing];
@@ -85,19 +77,26 @@ export function sessionTable(rows: readonly SessionRow[], options: SessionTableO
   return table(columns, rows, { plain, wrap, shorten, note: folders ? note : undefined }, style);
 }
 
+export function sessionTableNotes(rows: readonly ListedSession[], found: number, { colors }: Style): string[] {
+  return [
+    ...only(found > rows.length, `${rows.length} of ${count(found, 'session')}; -n shows all.`),
+    ...(rows.some(({ leading }) => leading !== undefined) ? ['* is the copy to resume; · is behind it.'] : []),
+  ].map(colors.dim);
+}
+
 export function pruneTable(
-  rows: readonly SessionRow[],
+  rows: readonly ListedSession[],
   showWhy: boolean,
   plain: boolean | undefined,
   style: Style,
 ): string[] {
-  const folder = ({ session }: SessionRow): string => showPath(session.project, style);
-  const columns: Column<SessionRow>[] = [
+  const folder = ({ session }: ListedSession): string => showPath(session.project, style);
+  const columns: Column<ListedSession>[] = [
     when(style),
     { ...PROFILE, expendable: 5 },
     ID,
     SIZE,
-    ...only<Column<SessionRow>>(showWhy, { head: 'WHY', cell: ({ why }) => why ?? '' }),
+    ...only<Column<ListedSession>>(showWhy, { head: 'WHY', cell: ({ why }) => why ?? '' }),
     { head: 'DIRECTORY', cell: folder },
   ];
   return table(columns, rows, { plain, shorten: (row, width) => cutStart(folder(row), width) }, style);
@@ -129,6 +128,6 @@ export function traceTable(sweeps: readonly Action[], plain: boolean | undefined
   return table(columns, groups, { plain }, style);
 }
 
-export function sessionEntry({ session, leading, verdict, passage }: SessionRow): SessionEntry {
+export function sessionEntry({ session, leading, verdict, passage }: ListedSession): SessionEntry {
   return { ...sessionEntryOf(session), leading, verdict, passage };
 }

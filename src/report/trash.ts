@@ -1,26 +1,18 @@
+import { sumBy } from '../model/collections.js';
 import type { TrashListEntry } from '../model/outputs/trash.js';
-import type { Policy, Safety } from '../model/policy.js';
+import type { Policy } from '../model/policy.js';
 import { shortId } from '../model/session.js';
-import { expiryOf, type TrashEntry } from '../model/trash.js';
-import { formatBytes, formatDay } from '../model/units.js';
+import { count, formatBytes, formatDay } from '../model/units.js';
 import { showPath, type Style } from './style.js';
 import { type Column, cutStart, table } from './table.js';
 
-export function trashListEntry(entry: TrashEntry, safety: Safety): TrashListEntry {
-  const { run, time, action, rule, session, bytes, paths, folder } = entry;
-  return {
-    run,
-    time,
-    expires: new Date(expiryOf(entry, safety)).toISOString(),
-    action,
-    rule,
-    session: session?.id ?? null,
-    profile: session?.profile ?? null,
-    project: session?.project ?? null,
-    bytes,
-    paths: paths.map(({ from }) => from),
-    folder,
-  };
+export function amountOf(entries: readonly { bytes: number }[], isOlderText = false): string {
+  const size = formatBytes(sumBy(entries, ({ bytes }) => bytes));
+  return isOlderText ? `${size} of older text` : `${count(entries.length, 'entry', 'entries')}, ${size}`;
+}
+
+export function nothingInTrash({ rule, session }: { rule?: string; session?: string }): string[] {
+  return [(rule ?? session) === undefined ? 'The trash is empty.' : 'Nothing in the trash matches.'];
 }
 
 /** Only `apply` expires the trash, and it does not run without a policy. */

@@ -1,12 +1,12 @@
 // node-cron only gives the pulse. What is due is decided elsewhere, since node-cron reads cron fields in its own way.
 import { once } from 'node:events';
-import { schedule } from 'node-cron';
 
 const CLOCK_CHECK = 5000;
 
 /** Calls `beat` now, every minute, and after a suspend; never twice at once. Ends once `signal` has stopped it and the last beat is over. */
-export async function keepBeating(beat: () => Promise<void>, signal: AbortSignal): Promise<void> {
-  let current: Promise<void> | undefined;
+export async function keepBeating(beat: () => Promise<unknown>, signal: AbortSignal): Promise<void> {
+  const { schedule } = await import('node-cron');
+  let current: Promise<unknown> | undefined;
   const pulse = (): void => {
     current ??= beat().finally(() => (current = undefined));
   };

@@ -1,21 +1,17 @@
 import { type Command, Option } from 'commander';
-import { apply } from '../../engine/apply.js';
-import type { Change } from '../../engine/change.js';
-import type { Context } from '../../engine/context.js';
+import { applyByHand } from '../../engine/apply.js';
+import { type Context, requirePolicyFile } from '../../engine/context.js';
+import { packagedPath, presetFile, STARTER } from '../../engine/packaged.js';
 import { endOf } from '../../engine/run-end.js';
 import { EXIT, UserError } from '../../model/errors.js';
-import type { Plan } from '../../model/plan.js';
 import { loadPolicy } from '../../policy/load.js';
-import { applyOutput, planReport, type PlanReportOptions } from '../../report/plan.js';
-import { logged } from '../../schedule/run-log.js';
+import { applyOutput, planReport } from '../../report/plan.js';
+import { toJson } from '../../report/style.js';
 import type { Cli } from '../cli.js';
-import { dryRunOption, jsonOption } from '../options.js';
-import { packagedPath, STARTER_POLICY } from '../packaged.js';
+import { type ChangeFlags, dryRunOption, jsonOption } from '../options.js';
+import { writeOutputFile } from '../output-file.js';
 
-export interface ApplyFlags {
-  dryRun?: boolean;
-  json?: boolean;
-  verbose?: boolean;
+interface Flags extends ChangeFlags {
   exitCode?: boolean;
   rule?: string;
   allowOverLimit?: boolean;
@@ -67,39 +63,40 @@ export function define(command: Command, cli: Cli): void {
       ]),
     )
     .addOption(jsonOption())
-    .action((flags: ApplyFlags) => run(flags, cli));
+    .action((flags: Flags) => run(flags, cli));
 }
 
-async function run(flags: ApplyFlags, cli: Cli): Promise<void> {
+async function run(flags: Flags, cli: Cli): Promise<void> {
   const { dryRun = false } = flags;
   for (const [key, flag] of Object.entries(DRY_RUN_ONLY)) {
     if (!dryRun && key in flags) throw new UserError(`${flag} works only with --dry-run`);
   }
   if (flags.markdown && flags.against === undefined) throw new UserError('--markdown works only with --against');
   if (flags.ifDue) return (await import('../unattended.js')).applyIfDue(cli, flags);
-  const own = dryRun && flags.out === undefined ? cli.context() : cli.contextWithPolicy();
+  const own = cli.context();
+  if (!dryRun || flags.out !== undefined) requirePolicyFile(own.policy);
   const starter = own.policy.file === undefined;
-  const context: Context = starter ? cli.context(loadPolicy(packagedPath(STARTER_POLICY), cli.places)) : own;
-  if (flags.against !== undefined) return (await import('../previews.js')).showDiff(cli, context, flags.against, flags);
+  const context = starter ? cli.context(loadPolicy(packagedPath(presetFile(STARTER)), cli.places)) : own;
+  if (flags.against !== undefined) return showDiff(context, cli.path(flags.against), flags, cli);
 
-  const options = { only: flags.rule, allowOverLimit: flags.allowOverLimit };
-  const previews = [flags.asOf, flags.plan, flags.out].some((it) => it !== undefined)
-    ? await import('../previews.js')
-    : undefined;
-  const start = (): Promise<Change<Plan>> =>
-    previews
-      ? previews.applyWith(cli, context, options, flags)
-      : apply(dryRun ? context : cli.stoppable(context), { ...options, dryRun });
-  const changed = await (dryRun ? start() : logged(cli.places.stateDir, 'manual', start));
-
-  const shown: PlanReportOptions = {
-    policy: context.policy,
-    starter,
-    verbose: flags.verbose,
-    forecast: flags.asOf !== undefined,
-  };
+  const options = { only: flags.rule, allowOverLimit: flags.allowOverLimit, asOf: flags.asOf, dryRun };
+  const savedPlan = flags.plan === undefined ? undefined : cli.path(flags.plan);
+  const changed = await applyByHand(dryRun ? context : cli.stoppable(context), { ...options, savedPlan });
+  if (flags.out !== undefined) {
+    const { savePlan } = await import('../../engine/saved-plan.js');
+    writeOutputFile(cli.path(flags.out), `${toJson(savePlan(changed.work, context.policy, options), 2)}\n`);
+    changed.work.scope = { ...changed.work.scope, savedPlan: cli.path(flags.out) };
+  }
+  const shown = { policy: context.policy, starter, verbose: flags.verbose, forecast: flags.asOf !== undefined };
   if (flags.json) cli.terminal.printJson(applyOutput(changed, shown));
   else cli.terminal.print(planReport(changed, shown, cli.terminal.style));
   cli.exitCode =
     endOf(changed).exitCode || (flags.exitCode && changed.work.actions.length > 0 ? EXIT.pending : EXIT.done);
+}
+
+async function showDiff(context: Context, oldFile: string, flags: Flags, cli: Cli): Promise<void> {
+  const diff = await (await import('../../engine/forecast.js')).diffPolicies(context, oldFile, flags.asOf);
+  const { diffMarkdown, diffOutput, diffText } = await import('../../report/diff.js');
+  cli.terminal.show(flags, diffOutput(diff), (_, style) => (flags.markdown ? diffMarkdown : diffText)(diff, style));
+  if (flags.exitCode && diff.changes.length > 0) cli.exitCode = EXIT.pending;
 }

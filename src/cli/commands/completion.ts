@@ -1,7 +1,7 @@
 import { Argument, type Command, Option } from 'commander';
-import { discoverProfiles } from '../../inventory/claude/profile-folders.js';
+import { profileNames } from '../../engine/completion.js';
 import { UserError } from '../../model/errors.js';
-import { type Candidates, COMPLETION_SCRIPTS, type CommandShape, type Shell } from '../../report/completion.js';
+import { type Candidates, type CommandShape, COMPLETION_SCRIPTS, type Shell } from '../../report/completion.js';
 import type { Cli } from '../cli.js';
 
 export const examples = [
@@ -21,16 +21,10 @@ export function define(command: Command, cli: Cli): void {
     .addOption(new Option('--profiles', 'list the names of the profiles, for the scripts').hideHelp())
     .action((shell: Shell | undefined, { profiles }: { profiles?: boolean }) => {
       const program = command.parent ?? command;
-      if (profiles) cli.terminal.print(profileNames(cli));
+      if (profiles) cli.terminal.print(profileNames(cli.context()));
       else if (shell) cli.terminal.print(COMPLETION_SCRIPTS[shell](program.commands.map(shapeOf)));
       else throw new UserError(`name a shell: ${SHELLS.join(', ')}`);
     });
-}
-
-/** A shell puts them on the command line as they are, so only plain words are offered. */
-function profileNames(cli: Cli): string[] {
-  const names = discoverProfiles(cli.places, cli.context().policy.profiles).map(({ name }) => name);
-  return names.filter((name) => /^[\p{L}\p{N}_.@+-]+$/u.test(name));
 }
 
 function shapeOf(command: Command): CommandShape {

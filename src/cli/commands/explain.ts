@@ -1,9 +1,8 @@
-import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { explain } from '../../engine/explain.js';
 import { explanationLines } from '../../report/explain.js';
 import type { Cli } from '../cli.js';
-import { jsonOption } from '../options.js';
+import { jsonOption, type OutputFlags } from '../options.js';
 
 export const examples = ['explain 3f2a9c1b', 'explain "Release plan"', 'explain ~/code/shop'];
 
@@ -11,11 +10,8 @@ export function define(command: Command, cli: Cli): void {
   command
     .argument('[subject]', "a session's id, the start of one, its name, or a project's folder", '.')
     .addOption(jsonOption())
-    .action(async (typed: string, { json }: { json?: boolean }) => {
-      const path = cli.path(typed);
+    .action(async (typed: string, flags: OutputFlags) => {
       const word = /^(?:\.\.?|~)(?:\/|$)|^\//.test(typed) ? undefined : typed;
-      const answer = await explain(cli.context(), { word, path, exists: existsSync(path) });
-      if (json) cli.terminal.printJson(answer);
-      else cli.terminal.print(explanationLines(answer, cli.terminal.style));
+      cli.terminal.show(flags, await explain(cli.context(), { word, path: cli.path(typed) }), explanationLines);
     });
 }

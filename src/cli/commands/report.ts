@@ -1,14 +1,13 @@
 import { statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
+import { packagedText } from '../../engine/packaged.js';
 import { spaceReport } from '../../engine/report.js';
 import { UserError } from '../../model/errors.js';
-import type { PageAssets } from '../../report/page.js';
 import { spaceLines } from '../../report/space.js';
 import { showPath } from '../../report/style.js';
 import type { Cli } from '../cli.js';
 import { jsonOption, parseLimit } from '../options.js';
 import { writeOutputFile } from '../output-file.js';
-import { packagedText } from '../packaged.js';
 
 interface Flags {
   html?: string;
@@ -37,9 +36,9 @@ export function define(command: Command, cli: Cli): void {
     .action(async ({ html, titles = false, limit, json }: Flags) => {
       if (html !== undefined) return writePage(html, titles, cli);
       if (titles) throw new UserError('--titles needs --html');
-      const report = await spaceReport(cli.context());
-      if (json) cli.terminal.printJson(report);
-      else cli.terminal.print(spaceLines(report, limit, cli.terminal.style));
+      cli.terminal.show({ json }, await spaceReport(cli.context()), (report, style) =>
+        spaceLines(report, limit, style),
+      );
     });
 }
 
@@ -48,13 +47,10 @@ async function writePage(typed: string, titles: boolean, cli: Cli): Promise<void
   if (statSync(file, { throwIfNoEntry: false })?.isDirectory())
     throw new UserError(`--html needs the path of a file, and ${file} is a folder`);
   const [{ overview }, { reportPage }] = await Promise.all([
-    import('../../engine/overview.js'),
+    import('../../engine/report-html.js'),
     import('../../report/page.js'),
   ]);
-  const assets: PageAssets = {
-    script: packagedText('dist/page/report.js'),
-    styles: packagedText('dist/page/report.css'),
-  };
+  const assets = { script: packagedText('dist/page/report.js'), styles: packagedText('dist/page/report.css') };
   const style = cli.terminal.errorStyle;
   const page = reportPage(await overview(cli.context(), { titles }), assets, style.home);
   if (typed === '-') {

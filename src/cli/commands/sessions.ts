@@ -1,45 +1,12 @@
 import { type Command, Option } from 'commander';
-import { checkPattern, searchSessions } from '../../engine/search.js';
-import { type Survey, survey } from '../../engine/survey.js';
-import { verdictsOf } from '../../engine/verdicts.js';
-import { compilePattern } from '../../inventory/claude/transcript/search.js';
-import { compareText, groupBy } from '../../model/collections.js';
-import { UserError } from '../../model/errors.js';
-import type { Verdict } from '../../model/plan.js';
-import { bytesOf, newestFirst, type Origin, type Session } from '../../model/session.js';
-import { count } from '../../model/units.js';
-import { isStartedIn, requireProfile } from '../../planner/commands/find-session.js';
-import { sessionEntry, type SessionRow, sessionTable } from '../../report/session-tables.js';
-import { matchesText } from '../../rules/matchers/globs.js';
+import { ORDERS, sessions, type SessionsOptions } from '../../engine/sessions.js';
+import { sessionEntry, sessionTable, sessionTableNotes } from '../../report/session-tables.js';
 import type { Cli } from '../cli.js';
-import { jsonOption, originOption, parseLimit, plainOption } from '../options.js';
+import { jsonOption, originOption, type OutputFlags, parseLimit, plainOption } from '../options.js';
 
 const DEFAULT_LIMIT = 20;
 
-const ORDERS = {
-  newest: newestFirst,
-  oldest: (a: Session, b: Session) => newestFirst(b, a),
-  size: (a: Session, b: Session) => bytesOf(b) - bytesOf(a),
-  turns: (a: Session, b: Session) => b.turns - a.turns,
-  title: (a: Session, b: Session) => compareText(a.title?.toLowerCase() ?? '', b.title?.toLowerCase() ?? ''),
-  project: (a: Session, b: Session) => compareText(a.project ?? '', b.project ?? ''),
-};
-
-interface Flags {
-  all?: boolean;
-  allProfiles?: boolean;
-  profile?: string;
-  limit?: number | true;
-  full?: boolean;
-  dir?: string;
-  plain?: boolean;
-  grep?: string;
-  tools?: boolean;
-  sort: keyof typeof ORDERS;
-  branch?: string;
-  origin?: Origin[];
-  json?: boolean;
-}
+type Flags = Omit<SessionsOptions, 'limit'> & OutputFlags & { all?: boolean; limit?: number | true; full?: boolean };
 
 export const examples = [
   'sessions',
@@ -72,86 +39,19 @@ export function define(command: Command, cli: Cli): void {
 
 async function run(flags: Flags, cli: Cli): Promise<void> {
   const { terminal } = cli;
-  const { grep: pattern, tools = false } = flags;
-  if (pattern !== undefined) checkPattern(pattern);
-  else if (tools) throw new UserError('--tools works only with --grep');
-  const context = cli.context();
-  const within = flags.all && flags.dir === undefined ? undefined : cli.path(flags.dir ?? '.');
-  const surveyed = await survey(context, { within });
-  const inScope = surveyed.inventory.sessions.filter(scopeOf(flags, within, surveyed));
-  const passages =
-    pattern === undefined ? undefined : await searchSessions(inScope, { pattern, tools }, terminal.progress);
-  const found = inScope
-    .filter((session) => passages?.has(session) ?? true)
-    .sort((a, b) => ORDERS[flags.sort](a, b) || newestFirst(a, b));
-
-  const shown = found.slice(0, limitOf(flags));
-  const rows = rowsOf(shown, passages, await verdictsOf(shown, surveyed, context), surveyed);
-  if (flags.json) terminal.printJson(rows.map(sessionEntry));
-  else await print(rows, found.length, flags, cli);
-}
-
-/** A script that gets only some of the rows would not know it, so JSON has no limit of its own. */
-function limitOf({ limit, json }: Flags): number {
-  if (limit === undefined) return json ? Infinity : DEFAULT_LIMIT;
-  return limit === true ? Infinity : limit;
-}
-
-function rowsOf(
-  shown: readonly Session[],
-  passages: ReadonlyMap<Session, string> | undefined,
-  verdicts: ReadonlyMap<string, Verdict>,
-  { inventory, backups }: Survey,
-): SessionRow[] {
-  const copies = groupBy(inventory.sessions, ({ id }) => id);
-  return shown.map((session) => ({
-    session,
-    leading: isLeading(session, copies.get(session.id) ?? [], backups),
-    verdict: verdicts.get(session.key),
-    passage: passages?.get(session),
-  }));
-}
-
-async function print(rows: readonly SessionRow[], found: number, flags: Flags, { terminal }: Cli): Promise<void> {
-  const { plain, full, grep, all: folders = false, allProfiles: profiles = false } = flags;
-  if (rows.length === 0) {
-    const wider = [
-      ...(folders ? [] : ['-a looks in every project.']),
-      ...(profiles ? [] : ['-A looks in every profile.']),
-    ];
-    terminal.warn([['No session found.', ...wider].join(' ')]);
-    return;
+  const { plain, json, all: folders = false, allProfiles: profiles = false } = flags;
+  const dir = folders && flags.dir === undefined ? undefined : cli.path(flags.dir ?? '.');
+  // A script that gets only some of the rows would not know it, so JSON has no limit of its own.
+  const limit = flags.limit === true ? Infinity : (flags.limit ?? (json ? Infinity : DEFAULT_LIMIT));
+  const { rows, found, pattern } = await sessions(cli.context(), { ...flags, dir, limit });
+  if (json) terminal.printJson(rows.map(sessionEntry));
+  else if (rows.length === 0) {
+    const wider = `${folders ? '' : ' -a looks in every project.'}${profiles ? '' : ' -A looks in every profile.'}`;
+    terminal.warn([`No session found.${wider}`]);
+  } else {
+    const sizes = flags.sort === 'size';
+    const wrap = flags.full ? (await import('../../report/wrap.js')).wrap : undefined;
+    terminal.print(sessionTable(rows, { plain, wrap, profiles, folders, sizes, pattern }, terminal.style));
+    terminal.warn(sessionTableNotes(rows, found, terminal.errorStyle));
   }
-  const pattern = grep === undefined ? undefined : compilePattern(grep);
-  const sizes = flags.sort === 'size';
-  const wrap = full ? (await import('../../report/wrap.js')).wrap : undefined;
-  terminal.print(sessionTable(rows, { plain, wrap, profiles, folders, sizes, pattern }, terminal.style));
-  const notes = [
-    ...(found > rows.length ? [`${rows.length} of ${count(found, 'session')}; -n shows all.`] : []),
-    ...(rows.some(({ leading }) => leading !== undefined) ? ['* is the copy to resume; · is behind it.'] : []),
-  ];
-  terminal.warn(notes.map((note) => terminal.errorStyle.colors.dim(note)));
-}
-
-function scopeOf(
-  { allProfiles, profile: name, branch, origin }: Flags,
-  within: string | undefined,
-  { inventory }: Survey,
-): (session: Session) => boolean {
-  const profile = allProfiles && name === undefined ? undefined : requireProfile(inventory, name).name;
-  const folder = within === undefined ? undefined : inventory.probes.resolveProject(within);
-  return (session) =>
-    session.profile === (profile ?? session.profile) &&
-    (folder === undefined || isStartedIn(session, folder)) &&
-    (branch === undefined || (session.branch !== undefined && matchesText([branch], session.branch, false))) &&
-    (!origin || origin.some((it) => it === session.origin));
-}
-
-/** The copy with the most turns leads; of equals, the one last used, which a backup is not. */
-function isLeading(session: Session, copies: readonly Session[], backups: ReadonlySet<string>): boolean | undefined {
-  if (copies.every(({ profile }) => profile === session.profile)) return undefined;
-  const usedAt = ({ inProfile, profile }: Session): number =>
-    backups.has(profile) ? 0 : Math.round(inProfile?.transcript.mtimeMs ?? 0);
-  const [leader] = copies.toSorted((a, b) => b.turns - a.turns || b.lastActive - a.lastActive || usedAt(b) - usedAt(a));
-  return leader === session;
 }

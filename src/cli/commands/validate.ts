@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
+import { requirePolicyFile } from '../../engine/context.js';
+import { validate } from '../../engine/validate.js';
 import { EXIT } from '../../model/errors.js';
-import type { ValidateOutput } from '../../model/outputs/validate.js';
 import { count } from '../../model/units.js';
-import { PolicyError } from '../../policy/problems.js';
 import { showPath } from '../../report/style.js';
 import type { Cli } from '../cli.js';
-import { jsonOption } from '../options.js';
+import { jsonOption, type OutputFlags } from '../options.js';
 
 export const examples = ['validate', 'validate dotfiles/policies.yaml'];
 
@@ -13,25 +13,17 @@ export function define(command: Command, cli: Cli): void {
   command
     .argument('[file]', 'the policy, if not the usual one')
     .addOption(jsonOption())
-    .action((named: string | undefined, { json }: { json?: boolean }) => {
-      const { terminal } = cli;
+    .action((named: string | undefined, { json }: OutputFlags) => {
       cli.namedPolicy = named ?? cli.namedPolicy;
-      try {
-        const { file = '', rules, tests } = cli.contextWithPolicy().policy;
-        if (json) terminal.printJson({ valid: true, file, errors: [] } satisfies ValidateOutput);
-        else
-          terminal.print([
-            `${showPath(file, terminal.style)} is valid: ${count(rules.length, 'rule')}, ${count(tests.length, 'test')}.`,
-          ]);
-      } catch (error) {
-        if (!json || !(error instanceof PolicyError)) throw error;
-        const errors = error.problems.map(({ file, line, column, message }) => ({ file, line, column, message }));
-        terminal.printJson({
-          valid: false,
-          file: cli.policyFile ?? errors[0]?.file ?? '',
-          errors,
-        } satisfies ValidateOutput);
-        cli.exitCode = EXIT.usage;
+      if (json) {
+        const result = validate(cli.policyFile, cli.places);
+        cli.terminal.printJson(result);
+        cli.exitCode = result.valid ? EXIT.done : EXIT.usage;
+      } else {
+        // A faulty policy throws here, and is shown as for any other command.
+        const { policy } = cli.context();
+        const contents = `${count(policy.rules.length, 'rule')}, ${count(policy.tests.length, 'test')}`;
+        cli.terminal.print([`${showPath(requirePolicyFile(policy), cli.terminal.style)} is valid: ${contents}.`]);
       }
     });
 }

@@ -3,23 +3,14 @@ import type { Census } from '../model/census.js';
 import { UserError } from '../model/errors.js';
 import { type Answers, daysIn, HEADLESS_DAYS, ORPHAN_DAYS, RECENT } from '../policy/proposal.js';
 import { parseDuration } from '../policy/quantities.js';
-import { censusSentences } from '../report/census.js';
-import { clean } from '../report/style.js';
+import { censusSentences } from '../report/init.js';
 import type { Terminal } from './terminal.js';
 
 export async function interview(census: Census, terminal: Terminal): Promise<Answers> {
   const facts = censusSentences(census);
-  const ask = async <T>(fact: string, question: string, parse: (answer: string) => T): Promise<T> => {
+  const ask = <T>(fact: string, question: string, parse: (answer: string) => T): Promise<T> => {
     terminal.warn(['', fact]);
-    for (;;) {
-      const answer = await terminal.askOrQuit(`${question} `);
-      try {
-        return parse(answer);
-      } catch (error) {
-        if (!(error instanceof UserError)) throw error;
-        terminal.warn([clean(error.message)]);
-      }
-    }
+    return terminal.askUntilValid(() => terminal.askOrQuit(`${question} `), parse);
   };
   const yesOrNo = (fact: string, question: string, usual: boolean): Promise<boolean> =>
     ask(fact, `${question} ${usual ? '[Y/n]' : '[y/N]'}`, (answer) => {

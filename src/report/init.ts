@@ -1,5 +1,10 @@
 import type { Amount, Census } from '../model/census.js';
+import type { InitFacts } from '../model/command-results.js';
+import type { Plan } from '../model/plan.js';
 import { count, DAY, formatBytes, YEAR } from '../model/units.js';
+import type { SurveyedChange } from './change.js';
+import { planReport } from './plan.js';
+import { clean, sections, showPath, type Style } from './style.js';
 
 const said = ({ count: amount, bytes }: Amount, one: string, several: string, noun = 'session'): string =>
   amount === 0
@@ -7,15 +12,10 @@ const said = ({ count: amount, bytes }: Amount, one: string, several: string, no
     : `${count(amount, noun)} (${formatBytes(bytes)}) ${amount === 1 ? one : several}.`;
 
 /** A sentence for each choice that `init` offers. */
-export function censusSentences({
-  all,
-  projects,
-  named,
-  orphaned,
-  headless,
-  traces,
-  ...census
-}: Census): Record<'all' | 'named' | 'orphaned' | 'headless' | 'ages' | 'traces', string> {
+export function censusSentences(
+  census: Census,
+): Record<'all' | 'named' | 'orphaned' | 'headless' | 'ages' | 'traces', string> {
+  const { all, projects, named, orphaned, headless, traces } = census;
   const older = (age: number): string => `${census.olderThan(age).count} (${formatBytes(census.olderThan(age).bytes)})`;
   return {
     all:
@@ -28,4 +28,16 @@ export function censusSentences({
     ages: `Over 30 days old: ${older(30 * DAY)}; over 90: ${older(90 * DAY)}; over a year: ${older(YEAR)}.`,
     traces: said(traces, 'is left by a session that is gone', 'are left by sessions that are gone', 'item'),
   };
+}
+
+/** A person who `wasAsked` has seen the census with the questions. */
+export function initLines(made: SurveyedChange<Plan> & InitFacts, wasAsked: boolean, style: Style): string[] {
+  const { census, undeclared, survey } = made;
+  const facts = Object.values(censusSentences(census)).slice(0, census.all.count > 0 ? undefined : 1);
+  return sections(
+    wasAsked ? [''] : [style.colors.bold('What is here'), ...facts.map((sentence) => `  ${sentence}`)],
+    [`Wrote ${showPath(survey.policy.file, style)}`],
+    planReport(made, { policy: survey.policy }, style),
+    undeclared.flatMap(({ message, fix }) => [`${style.colors.yellow('!')} ${clean(message)}`, `  ${clean(fix)}`]),
+  );
 }

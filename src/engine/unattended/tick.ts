@@ -1,22 +1,22 @@
 // One call from a timer, or one beat of the daemon: does what is due.
-import { apply } from '../engine/apply.js';
-import type { Change } from '../engine/change.js';
-import { type Context, policyAt } from '../engine/context.js';
-import { policyInputs } from '../engine/policy-inputs.js';
-import { endOf, endOfError, isBusy } from '../engine/run-end.js';
-import { dueTime } from '../engine/timekeeping.js';
-import { EXIT } from '../model/errors.js';
-import type { Places } from '../model/places.js';
-import type { Plan } from '../model/plan.js';
-import type { Policy } from '../model/policy.js';
-import type { Failure, RunEnd } from '../model/timekeeping.js';
-import { DAY } from '../model/units.js';
-import { choreFile, forgetChore, readChore, saveChore } from '../state/chores.js';
-import { saveIdleNote, stampsOf } from '../state/idle-note.js';
-import { lastRunFiles } from '../state/last-run.js';
+import { EXIT } from '../../model/errors.js';
+import type { Places } from '../../model/places.js';
+import type { Plan } from '../../model/plan.js';
+import type { Policy } from '../../model/policy.js';
+import type { Failure, RunEnd } from '../../model/timekeeping.js';
+import { DAY } from '../../model/units.js';
+import { choreFile, forgetChore, readChore, saveChore } from '../../state/chores.js';
+import { saveIdleNote, stampsOf } from '../../state/idle-note.js';
+import { lastRunFiles } from '../../state/last-run.js';
+import { apply } from '../apply.js';
+import type { Change } from '../change.js';
+import { type Context, policyAt } from '../context.js';
+import { dueTime } from '../due-times.js';
+import { endOf, endOfError, isBusy } from '../run-end.js';
+import { appendToRunLog, logged, type Trigger } from '../run-log.js';
 import { type Agenda, agendaOf, requireSchedule } from './agenda.js';
 import { idleKey, isSurelyIdle } from './idle.js';
-import { appendToRunLog, logged, type Trigger } from './run-log.js';
+import { policyInputs } from './policy-paths.js';
 
 export interface Tick {
   places: Places;

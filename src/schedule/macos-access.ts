@@ -1,12 +1,13 @@
-import type { Context } from '../engine/context.js';
 import { attempt } from '../model/errors.js';
+import type { Places } from '../model/places.js';
+import type { Policy } from '../model/policy.js';
 import type { SchedulerName } from '../model/timekeeping.js';
 import { timerAccessFix, timerAccessProblem } from '../model/timer-access.js';
 import { resolved } from '../system/durable-files.js';
 
 /** What a Mac's owner has to allow before the timer can do its work. No program can ask whether that was done. */
 export function accessNotes(
-  { policy, places }: Context,
+  { policy, places }: { policy: Policy; places: Places },
   { scheduler, node }: { scheduler: SchedulerName; node: string },
   others?: readonly string[],
 ): string[] {

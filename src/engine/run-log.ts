@@ -1,11 +1,11 @@
 // One line of JSON for each real run, those that did nothing included. The audit log has the actions.
-import type { Change } from '../engine/change.js';
-import { endOf, endOfError, isBusy } from '../engine/run-end.js';
 import { groupBy } from '../model/collections.js';
 import { attempt, EXIT } from '../model/errors.js';
 import type { Plan } from '../model/plan.js';
 import type { RunEnd } from '../model/timekeeping.js';
 import { makeFolder, PRIVATE_FILE } from '../system/durable-files.js';
+import type { Change } from './change.js';
+import { endOf, endOfError, isBusy } from './run-end.js';
 
 const ROTATION = { maxsize: 1024 * 1024, maxFiles: 5, tailable: true };
 

@@ -1,8 +1,8 @@
-import { presenceOf } from '../inventory/markers.js';
-import { Directories } from '../inventory/projects/folder-state.js';
-import type { Places } from '../model/places.js';
-import { loadSavedState } from '../state/saved-state.js';
-import { Mounts } from '../system/mounts.js';
+import { presenceOf } from '../../inventory/markers.js';
+import { Directories } from '../../inventory/projects/folder-state.js';
+import type { Places } from '../../model/places.js';
+import { loadSavedState } from '../../state/saved-state.js';
+import { Mounts } from '../../system/mounts.js';
 
 /** By the same test as a scan, so that an empty mount point starts no run and a dead network mount stalls nothing. */
 export function isAnyBack(folders: readonly string[], places: Places): boolean {

@@ -1,11 +1,11 @@
 import { realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { isRecord, listOf } from '../model/collections.js';
-import { attempt } from '../model/errors.js';
-import { expandHome } from '../model/paths.js';
-import type { Places } from '../model/places.js';
-import { findPolicyFile } from '../policy/locate.js';
-import { readPolicyText, readSources } from '../policy/source.js';
+import { isRecord, listOf } from '../../model/collections.js';
+import { attempt } from '../../model/errors.js';
+import { expandHome } from '../../model/paths.js';
+import type { Places } from '../../model/places.js';
+import { findPolicyFile } from '../../policy/locate.js';
+import { readPolicyText, readSources } from '../../policy/source.js';
 
 /** Every path whose change can change the policy, those where a file may yet appear included. */
 export function policyInputs(named: string | undefined, places: Places): string[] {

@@ -4,8 +4,6 @@ import { factsFrom } from '../inventory/claude/transcript/reading.js';
 import { attempt } from '../model/errors.js';
 import type { TrashedSession } from '../planner/commands/trashed-sessions.js';
 
-export { trashedSessions } from '../planner/commands/trashed-sessions.js';
-
 /** No index holds the name of a removed session, so the transcripts are read; but only if a word is not an id. */
 export function withNames(trashed: readonly TrashedSession[], words: readonly string[]): TrashedSession[] {
   return words.every((word) => /^[0-9a-f-]{8,}$/i.test(word)) ? [...trashed] : trashed.map(withTitle);

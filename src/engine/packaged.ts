@@ -13,4 +13,5 @@ export function packagedText(name: string): string {
 export const PROGRAM = 'dist/sessionctl.js';
 export const PRESETS = ['cautious', 'tidy', 'private', 'keep-everything'];
 export const presetFile = (name: string): string => `presets/${name}.yaml`;
-export const STARTER_POLICY = presetFile('cautious');
+/** The preset for someone who has not chosen one. */
+export const STARTER = 'cautious';

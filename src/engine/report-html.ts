@@ -10,9 +10,9 @@ import { plan } from '../planner/plan.js';
 import { runsNewestFirst } from '../state/audit-reader.js';
 import type { Context } from './context.js';
 import { diagnose } from './doctor.js';
+import { measure } from './measure-space.js';
 import { summaryOf } from './report.js';
-import { measure } from './space.js';
-import { checkAgainstMachine, survey } from './survey.js';
+import { survey } from './survey.js';
 
 const RECENT_RUNS = 10;
 const STAGES = 3;
@@ -20,7 +20,6 @@ const STAGES = 3;
 export async function overview(context: Context, { titles }: { titles: boolean }): Promise<Overview> {
   const surveyed = await survey(context);
   const { policy, inventory, now } = surveyed;
-  checkAgainstMachine(surveyed);
   const reached = (stage: number): void => context.progress?.('Making the report', stage, STAGES);
   reached(0);
   const measurement = measure(inventory);

@@ -4,6 +4,7 @@ import type { Decision } from '../model/plan.js';
 import type { Expected, Policy, PolicyTest } from '../model/policy.js';
 import { decide } from '../planner/plan.js';
 import { policyFor } from '../policy/machine.js';
+import { requirePolicyFile } from './context.js';
 import { describedInventory } from './test-inventory.js';
 
 /** Any fixed time will do, since a test gives only ages. */
@@ -11,6 +12,7 @@ const NOW = Date.UTC(2030, 0, 1);
 
 /** Looks at no store and no clock, so it gives the same result on every machine. */
 export function runPolicyTests(policy: Policy): TestOutput {
+  requirePolicyFile(policy);
   const tests = policy.tests.map((test) => runTest(test, policy));
   const passed = tests.filter((test) => test.passed).length;
   return { tests, passed, failed: tests.length - passed };

@@ -1,6 +1,6 @@
 // The short way through a tick. It runs every few minutes, so it imports next to nothing.
-import type { Places } from '../model/places.js';
-import { readIdleNote } from '../state/idle-note.js';
+import type { Places } from '../../model/places.js';
+import { readIdleNote } from '../../state/idle-note.js';
 
 /** `policyFile` is the one that was named by flag or variable. */
 export function idleKey(policyFile: string | undefined, { configDir, stateDir }: Places): string {
@@ -11,5 +11,5 @@ export function idleKey(policyFile: string | undefined, { configDir, stateDir }:
 export async function isSurelyIdle(policyFile: string | undefined, places: Places): Promise<boolean> {
   const note = readIdleNote(places.cacheDir, idleKey(policyFile, places), Date.now());
   if (!note) return false;
-  return note.waitingFor.length === 0 || !(await import('../engine/returning-disks.js')).isAnyBack(note.waitingFor, places);
+  return note.waitingFor.length === 0 || !(await import('./awaited-disks.js')).isAnyBack(note.waitingFor, places);
 }

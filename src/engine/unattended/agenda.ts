@@ -1,12 +1,12 @@
 // What is due, and when. The timers, the daemon and `schedule status` all go by this.
-import type { Context } from '../engine/context.js';
-import { isAnyBack } from '../engine/returning-disks.js';
-import { dueTime } from '../engine/timekeeping.js';
-import { UserError } from '../model/errors.js';
-import type { Policy } from '../model/policy.js';
-import { DAY } from '../model/units.js';
-import { readChore } from '../state/chores.js';
-import { readLastRun } from '../state/last-run.js';
+import { UserError } from '../../model/errors.js';
+import type { Policy } from '../../model/policy.js';
+import { DAY } from '../../model/units.js';
+import { readChore } from '../../state/chores.js';
+import { readLastRun } from '../../state/last-run.js';
+import { type Context, requirePolicyFile } from '../context.js';
+import { dueTime } from '../due-times.js';
+import { isAnyBack } from './awaited-disks.js';
 
 /** `Infinity` for what the policy does not schedule; `now` or earlier for what is due. */
 export interface Agenda {
@@ -15,11 +15,11 @@ export interface Agenda {
   waitingFor: string[];
 }
 
-export function requireSchedule(policy: Policy): asserts policy is Policy & { file: string } {
-  const { file, schedule, doctor } = policy;
-  if (file === undefined) throw new UserError('there is no policy yet: "sessionctl init" writes one');
-  if (!schedule && !doctor.report)
-    throw new UserError(`${file} has no schedule: add one, such as schedule: "30 3 * * *"`);
+/** Returns the policy's file. */
+export function requireSchedule(policy: Policy): string {
+  const file = requirePolicyFile(policy);
+  if (policy.schedule ?? policy.doctor.report) return file;
+  throw new UserError(`${file} has no schedule: add one, such as schedule: "30 3 * * *"`);
 }
 
 export function agendaOf(context: Context, now: number): Agenda {

@@ -1,0 +1,36 @@
+import { conversationIn } from '../inventory/claude/transcript/conversation.js';
+import { EXIT, UserError } from '../model/errors.js';
+import { offlineStores } from '../model/offline.js';
+import type { Message, ShowOutput } from '../model/outputs/show.js';
+import { mainCopy } from '../model/session.js';
+import { findNamed, requireNamed } from '../planner/commands/find-session.js';
+import { trashedSessions } from '../planner/commands/trashed-sessions.js';
+import { leadingCopy, profileFilter } from './choose-copy.js';
+import type { Context } from './context.js';
+import { survey, WITHOUT_RULES } from './survey.js';
+import { withNames, withTitle } from './trashed-titles.js';
+
+export type ShowOptions = { profile?: string; tools?: boolean };
+
+/** The conversation of the leading copy, or else of the last one that went to the trash. It is read as it is iterated. */
+export async function show(
+  context: Context,
+  word: string,
+  { profile: wanted, tools = false }: ShowOptions = {},
+): Promise<Omit<ShowOutput, 'messages'> & { messages: Iterable<Message> }> {
+  const { inventory, backups } = await survey(context, WITHOUT_RULES);
+  const isWanted = profileFilter(inventory, wanted);
+  const [first, ...others] = findNamed(inventory.sessions.filter(isWanted), word);
+  if (first) {
+    const session = leadingCopy([first, ...others], backups);
+    const { id, profile, project = null, title = null, standing, unreadable } = session;
+    const { path } = mainCopy(session).transcript;
+    if (unreadable !== undefined) throw new UserError(`${path} cannot be read: ${unreadable}`, EXIT.failed);
+    const source = standing === 'present' ? 'profile' : 'vault';
+    return { id, profile, project, title, source, messages: conversationIn(path, tools) };
+  }
+  const trashed = withNames(trashedSessions(inventory).filter(isWanted), [word]).reverse();
+  const [newest] = requireNamed(trashed, word, '', offlineStores(inventory));
+  const { id, profile, project, title = null, transcript } = withTitle(newest);
+  return { id, profile, project, title, source: 'trash', messages: conversationIn(transcript.path, tools) };
+}

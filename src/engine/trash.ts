@@ -1,0 +1,77 @@
+import { emptyingOf } from '../actions/expire-trash.js';
+import { UserError } from '../model/errors.js';
+import type { Inventory } from '../model/inventory.js';
+import type { TrashListEntry } from '../model/outputs/trash.js';
+import type { Work } from '../model/plan.js';
+import type { Safety } from '../model/policy.js';
+import { expiryOf, type TrashEntry } from '../model/trash.js';
+import { findNamed } from '../planner/commands/find-session.js';
+import { trashedSessions } from '../planner/commands/trashed-sessions.js';
+import { loadSavedState } from '../state/saved-state.js';
+import { type Proposal, propose } from './change.js';
+import type { Context } from './context.js';
+import { olderTextDropWork } from './older-text.js';
+import { survey, WITHOUT_RULES } from './survey.js';
+import { withNames } from './trashed-titles.js';
+
+export interface TrashOptions {
+  rule?: string;
+  session?: string;
+  /** For emptying: delete instead the text that the vault kept from before an edit of the session. */
+  olderText?: boolean;
+  dryRun?: boolean;
+}
+
+export async function listTrash(context: Context, options: TrashOptions = {}): Promise<TrashListEntry[]> {
+  const entries =
+    options.session === undefined
+      ? loadSavedState(context.places, Date.now()).trash.entries()
+      : ofSession((await survey(context, WITHOUT_RULES)).inventory, options);
+  return ofRule(entries, options).map((entry) => trashListEntry(entry, context.policy.safety));
+}
+
+export function proposeEmptyTrash(context: Context, options: TrashOptions = {}): Promise<Proposal> {
+  return propose(context, { ...WITHOUT_RULES, command: 'trash empty', dryRun: options.dryRun }, (surveyed): Work => {
+    if (!options.olderText) {
+      const entries = ofRule(ofSession(surveyed.inventory, options), options);
+      return { actions: entries.map((entry) => emptyingOf(entry, 'emptied by hand')), notices: [] };
+    }
+    if (options.session === undefined) throw new UserError('--older-text works only with --session');
+    return olderTextDropWork(options.session, surveyed);
+  });
+}
+
+function ofRule(entries: readonly TrashEntry[], { rule }: TrashOptions): TrashEntry[] {
+  return entries.filter((entry) => entry.rule === (rule ?? entry.rule));
+}
+
+function ofSession(inventory: Inventory, { session: word }: TrashOptions): readonly TrashEntry[] {
+  const entries = inventory.trash.entries();
+  if (word === undefined) return entries;
+  const refs = entries.flatMap(({ session }) => session ?? []);
+  const ids = new Set(refs.map(({ id }) => id));
+  // An entry has no name, and may have only the side files of a session that lives on.
+  const named = [
+    ...inventory.sessions.filter(({ id }) => ids.has(id)),
+    ...withNames(trashedSessions(inventory), [word]),
+  ];
+  const [found] = findNamed([...named, ...refs], word);
+  return found ? entries.filter(({ session }) => session?.id === found.id) : [];
+}
+
+function trashListEntry(entry: TrashEntry, safety: Safety): TrashListEntry {
+  const { run, time, action, rule, session, bytes, paths, folder } = entry;
+  return {
+    run,
+    time,
+    expires: new Date(expiryOf(entry, safety)).toISOString(),
+    action,
+    rule,
+    session: session?.id ?? null,
+    profile: session?.profile ?? null,
+    project: session?.project ?? null,
+    bytes,
+    paths: paths.map(({ from }) => from),
+    folder,
+  };
+}

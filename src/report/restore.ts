@@ -1,0 +1,14 @@
+import { formatBytes } from '../model/units.js';
+import { type Changed, effectiveActions } from './change.js';
+import { clean, showPath, type Style } from './style.js';
+
+export function restoreLines(changed: Changed, acceptsLoss: boolean | undefined, style: Style): string[] {
+  const { work, execution } = changed;
+  if (work.actions.length + work.notices.length === 0) return ['Nothing has vanished.'];
+  return effectiveActions(changed).flatMap(({ type, session, profile = '', reason, bytes }) => {
+    if (type === 'release') return [];
+    if (acceptsLoss) return `${execution ? 'Accepted' : 'Would accept'} the loss in ${session?.id ?? ''}.`;
+    const facts = `${showPath(session?.project, style)}, ${formatBytes(bytes)}`;
+    return `${execution ? 'Restored' : 'Would restore'} ${session?.id ?? ''} to ${clean(profile)} ${reason}: ${facts}`;
+  });
+}

@@ -1,0 +1,48 @@
+import { groupBy, sumBy, unique } from '../model/collections.js';
+import type { Undo } from '../model/command-results.js';
+import type { ActionType } from '../model/plan.js';
+import { shortId } from '../model/session.js';
+import { count, formatBytes, formatDay } from '../model/units.js';
+import { effectiveActions, type SurveyedChange } from './change.js';
+import { clean, paragraph, showTime, type Style } from './style.js';
+
+const INVERSES: Record<ActionType, string> = {
+  prune: 'sessions back from the trash',
+  sweep: 'sweeps back from the trash',
+  retire: 'moved sessions back in their profile',
+  archive: 'sessions back from the archive',
+  handoff: 'copies removed',
+  memory: 'memory merges taken back',
+  restore: 'restores taken back',
+  relink: 'relinks taken back',
+  configure: 'cleanup periods set back',
+  protect: 'safety copies removed',
+  release: 'safety copies put back',
+  mark: 'markers removed',
+  expire: 'expiries',
+  undo: 'undos',
+};
+
+export function undoLines(changed: SurveyedChange<Undo>, style: Style): string[] {
+  const { work, execution, survey } = changed;
+  const { run, types } = work;
+  if (!run) return ['There is nothing to undo.'];
+  if (work.actions.length === 0) return work.notices.length > 0 ? [] : [`Nothing of run ${run.run} is left to undo.`];
+
+  const actions = effectiveActions(changed);
+  const what = `${count(actions.length, 'action')} of run ${run.run}`;
+  const heldUntil = formatDay(survey.now + survey.policy.safety.trashFor);
+  const hold = `No rule touches what comes back until ${heldUntil}. To keep it longer, change the policy.`;
+  const isHeld = survey.policy.file !== undefined && actions.some(({ holds }) => holds?.length);
+  return [
+    `${execution ? 'Undid' : 'Would undo'} ${what} (${clean(run.command)}, ${showTime(Date.parse(run.time))})`,
+    ...[...groupBy(actions, ({ undoes = '' }) => types?.get(undoes))].flatMap(([type, group]) => {
+      const ids = unique(group.flatMap(({ session }) => (session ? shortId(session.id) : [])));
+      const some = ids.length > 0 ? ` (${[...ids.slice(0, 3), ...(ids.length > 3 ? ['…'] : [])].join(', ')})` : '';
+      const bytes = sumBy(group, (action) => action.bytes);
+      const size = bytes > 0 ? `, ${formatBytes(bytes)}` : '';
+      return paragraph(`${INVERSES[type ?? 'undo']}: ${group.length}${size}${some}`, '  ', style);
+    }),
+    ...(isHeld ? paragraph(hold, '', style) : []),
+  ];
+}
