@@ -33,7 +33,7 @@ const READERS = new Set(
 
 function keepOutOfHome(command: Command, cli: Cli): void {
   if (!READERS.has(command.name()) && command.getOptionValue('dryRun') !== true) refuseOthersHome(cli.places);
-  // Nothing can be made below a device, and a cache that cannot be written is only a miss.
+  // Turns the cache off: no file can be made below /dev/null, and a failed cache write is ignored.
   cli.places.cacheDir = '/dev/null/sessionctl';
 }
 
@@ -42,7 +42,7 @@ function isRunByPerson(command: Command): boolean {
   return !['completion', 'daemon'].includes(command.name()) && command.getOptionValue('ifDue') !== true;
 }
 
-/** Every time, until it is made good: showing it once could be to a script that throws stderr away. */
+/** Shows a failure on every command until it is fixed, since one showing might go to a script that discards stderr. */
 function showStandingFailures({ places, terminal }: Cli): void {
   const style = terminal.errorStyle;
   terminal.warn(

@@ -8,7 +8,7 @@ export const NO_CHANGE: Changed = { work: { actions: [], notices: [] }, executio
 
 export interface Ending {
   json?: boolean;
-  /** What the command has to say for itself. */
+  /** The command's own report, which comes before the notices. */
   lines: readonly string[];
   resume?: string;
 }
@@ -33,7 +33,7 @@ export function finish(cli: Cli, changed: Changed, { json, lines, resume }: Endi
   terminal.warn(setbackLines(changed, terminal.errorStyle));
 }
 
-/** What a person asked for and did not get is an error, unlike in `apply`. */
+/** A skipped action is an error here, since a person asked for it. In `apply` it is not. */
 function exitCodeOf({ work, execution }: Changed): number {
   const outcomes = new Set(execution?.results.map(({ outcome }) => outcome));
   if (execution?.stopped || outcomes.has('failed') || outcomes.has('interrupted')) return EXIT.failed;

@@ -1,9 +1,10 @@
 import { appendFileSync, chmodSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { isTranscriptPath } from '../inventory/claude/slots.js';
 import { errorMessage, UserError } from '../model/errors.js';
 import { realPathOf } from '../system/trees.js';
 
-/** They may stand for a regular file that the shell has opened. */
+/** Each of these may be a regular file that the shell has opened, which a rename would not reach. */
 const OPEN_STREAM = /^\/dev\/(?:stdout|stderr|fd\/\d+)$/;
 
 /** Replaces a file in one rename, so that a collector never reads half of it. A new file is private. */
@@ -11,7 +12,8 @@ export function writeOutputFile(path: string, content: string): void {
   try {
     const existing = statSync(path, { throwIfNoEntry: false });
     if (existing?.isDirectory()) throw new Error('it is a folder');
-    if (existing && /\.(?:ya?ml|jsonl)$/i.test(path)) throw new Error('it may be a policy or a transcript');
+    if (existing && (/\.ya?ml$/i.test(path) || isTranscriptPath(path.toLowerCase())))
+      throw new Error('it may be a policy or a transcript');
     if (OPEN_STREAM.test(path) || (existing && !existing.isFile())) appendFileSync(path, content);
     else replace(realPathOf(path), content, existing ? existing.mode & 0o777 : 0o600);
   } catch (error) {

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { groupBy, unique } from '../model/collections.js';
-import type { ListedSession } from '../model/command-results.js';
+import type { ListedSession, Removals, Spared } from '../model/command-results.js';
 import { UserError } from '../model/errors.js';
 import type { Inventory } from '../model/inventory.js';
 import type { Notice } from '../model/plan.js';
 import { newestFirst, type Session, shortId } from '../model/session.js';
 import { isStartedIn, requireNamed } from '../planner/commands/find-session.js';
-import { planRemovals, type Removals, type Spared } from '../planner/commands/removal.js';
+import { planRemovals } from '../planner/commands/removal.js';
 import { someIds } from '../planner/notices.js';
 import { type Proposal, propose } from './change.js';
 import { profileFilter } from './choose-copy.js';

@@ -1,4 +1,4 @@
-// What the paths in the log and the trash are translated with.
+// Where the profiles and the vault are now, for translating the paths that the log and the trash recorded.
 import { existsSync } from 'node:fs';
 import { findStores } from '../inventory/profiles.js';
 import { Directories } from '../inventory/projects/folder-state.js';

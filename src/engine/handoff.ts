@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
+import { defaultProfileIn } from '../inventory/claude/slots.js';
 import { unique } from '../model/collections.js';
-import type { ClientStart } from '../model/command-results.js';
+import type { ClientStart, Handoff, HandoffRequest } from '../model/command-results.js';
 import { Refusal, UserError } from '../model/errors.js';
 import { type Inventory, type Profile, profileNamed } from '../model/inventory.js';
 import type { Places } from '../model/places.js';
 import { mainCopy, newestFirst, type Session } from '../model/session.js';
 import { findNamed, isStartedIn, requireNamed, requireProfile } from '../planner/commands/find-session.js';
-import { type Handoff, type HandoffRequest, planHandoff } from '../planner/commands/handoff.js';
+import { planHandoff } from '../planner/commands/handoff.js';
 import { type Change, change } from './change.js';
 import type { Context } from './context.js';
 import { WITHOUT_RULES } from './survey.js';
@@ -73,7 +74,7 @@ function pick({ session: word, dir, onlyInDir }: HandoffOptions, source: Profile
 export function clientStartOf(session: Session, { path }: Profile, places: Places): ClientStart {
   const { cwd, directory, id, inNamedFolder } = session;
   // With CLAUDE_CONFIG_DIR set to the default profile, the client would look for its sign-in in another file.
-  const isImplicit = path === `${places.home}/.claude` && path !== places.activeProfileDir;
+  const isImplicit = path === defaultProfileIn(places.home) && path !== places.activeProfileDir;
   return {
     id,
     cwd: directory === 'present' && cwd !== undefined && existsSync(cwd) ? cwd : undefined,

@@ -15,7 +15,7 @@ function keyOf({ file = '', rules }: Policy): BaselineKey {
   return { policyFile: file, judgedBy };
 }
 
-/** There is none while the layout is in doubt: a session may then fit a rule only because it is misread. */
+/** There is no baseline while the layout is in doubt: a session may then fit a rule only because it is misread. */
 export function loadBaseline(stateDir: string, { policy, inventory }: PlanInput): Baseline | undefined {
   const baseline = readBaseline(stateDir, keyOf(policy));
   return baseline && !isLayoutInDoubt(inventory) ? baseline : undefined;

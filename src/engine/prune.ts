@@ -1,4 +1,5 @@
 import type { Sweep } from '../actions/sweep.js';
+import { TRACE_CONTENTS } from '../inventory/claude/trace-contents.js';
 import type { Pruning } from '../model/command-results.js';
 import { handoffTargets, type Policy, type PruneRule } from '../model/policy.js';
 import { DAY } from '../model/units.js';
@@ -34,7 +35,7 @@ export async function prune(context: Context, options: PruneOptions): Promise<Ch
     const work = planRemovals(request, surveyed);
     const going = new Set(work.going.map(({ session }) => session));
     const rows = choices.flatMap(({ session, why }) => (going.has(session) ? { session, why: why.join(', ') } : []));
-    return { ...work, rows, equivalent: equivalentRules(criteria, traces, policy) };
+    return { ...work, rows, traceContents: TRACE_CONTENTS, equivalent: equivalentRules(criteria, traces, policy) };
   });
 }
 

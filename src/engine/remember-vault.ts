@@ -1,6 +1,7 @@
-// After a run, remembers the vault as that left it, so that the next can tell what was overwritten in place.
+// After a run, records the vault's transcripts, so that the next run can tell which were overwritten in place.
 import { isDeepStrictEqual } from 'node:util';
 import { areOneFile } from '../executor/disk-checks.js';
+import { transcriptName } from '../inventory/claude/slots.js';
 import { vaultRecordOf, witnessOf } from '../inventory/vault/last-seen-transcripts.js';
 import { groupBy } from '../model/collections.js';
 import type { FileInfo } from '../model/files.js';
@@ -37,7 +38,7 @@ function witnessesOf(
   const after = blindSpots.length > 0 ? { ...before.witnesses } : {};
   const arrived = new Map<string, FileInfo | undefined>();
   for (const { session, steps } of done) {
-    const name = session && `/${session.id}.jsonl`;
+    const name = session && `/${transcriptName(session.id)}`;
     const path = steps
       .map(destinationOf)
       .find((to) => name && to?.startsWith(`${vault.projects}/`) && to.endsWith(name));

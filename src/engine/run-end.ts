@@ -11,7 +11,7 @@ import { readLastRun, saveLastRun } from '../state/last-run.js';
 import { LockBusy } from '../state/lock.js';
 import type { Change } from './change.js';
 
-/** A session that changed since the plan is skipped without fuss: the next run sees to it. */
+/** A session that changed since the plan is skipped, which is no failure: the next run plans it again. */
 export function endOf({ work, execution, survey }: Change<Plan>): RunEnd {
   if (execution?.stopped) return { exitCode: EXIT.failed, problem: 'a signal stopped the run' };
   const failed = execution?.results.filter(({ outcome }) => outcome === 'failed' || outcome === 'interrupted') ?? [];
@@ -35,7 +35,7 @@ export function endOfError(error: unknown): RunEnd & { problem: string } {
   };
 }
 
-/** Another process holds the lock, so this one's run never began. */
+/** Another process holds the lock, so this process's run never began. */
 export function isBusy(error: unknown): boolean {
   return error instanceof LockBusy;
 }

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { posix } from 'node:path';
 import { maskPlanNames } from '../inventory/claude/plan-name-masks.js';
+import { isMemoryPath } from '../inventory/claude/slots.js';
 import { isRecord, sumBy } from '../model/collections.js';
 import { errorMessage, Refusal, UserError } from '../model/errors.js';
 import { treeBytes } from '../model/files.js';
@@ -130,8 +131,7 @@ function refuseUnowned(actions: readonly SavedAction[], inventory: Inventory, st
     profiles.some(({ store }) => isWithin(path, store.root) || isWithin(path, store.projects));
   for (const { type, paths } of actions) {
     const mayBe = (path: string): boolean =>
-      isOwned(path) ||
-      (isInProfile(path) && (!probes.treeAt(path) || (type === 'memory' && path.includes('/memory/'))));
+      isOwned(path) || (isInProfile(path) && (!probes.treeAt(path) || (type === 'memory' && isMemoryPath(path))));
     const stray = paths.find((path) => !path.startsWith('/') || posix.normalize(path) !== path || !mayBe(path));
     if (stray !== undefined) throw new Refusal(`the plan names ${stray}, which no session owns. Nothing was done.`);
   }

@@ -1,3 +1,4 @@
+import { isToolResult, isTranscriptPath } from '../inventory/claude/slots.js';
 import { compilePattern } from '../inventory/claude/transcript/search.js';
 import { runJobs } from '../inventory/threads/run-jobs.js';
 import { sumBy } from '../model/collections.js';
@@ -31,9 +32,7 @@ export async function searchSessions(
     const side = search.tools ? items.flatMap((item) => (item.role === 'side' ? item.files : [])) : [];
     return [
       transcript,
-      ...side.filter(
-        ({ path, kind }) => kind === 'file' && (path.endsWith('.jsonl') || path.includes('/tool-results/')),
-      ),
+      ...side.filter(({ path, kind }) => kind === 'file' && (isTranscriptPath(path) || isToolResult(path))),
     ];
   };
   const work = sessions

@@ -1,10 +1,11 @@
 // An inventory of sessions that exist only as a policy's test describes them.
+import { transcriptName, transcriptSlot } from '../inventory/claude/slots.js';
 import { absentStore } from '../inventory/claude/store.js';
 import { unique } from '../model/collections.js';
 import { type FileInfo, fileTree } from '../model/files.js';
 import type { Inventory, Marker, Profile } from '../model/inventory.js';
 import { type Policy, profilesNamedBy, type TestSession } from '../model/policy.js';
-import { type Copy, type Session, sessionKey, transcriptSlot } from '../model/session.js';
+import { type Copy, type Session, sessionKey } from '../model/session.js';
 
 const FOLDER = 'project';
 const NO_MARKER: Marker = {
@@ -16,7 +17,7 @@ const NO_MARKER: Marker = {
   recorded: false,
 };
 
-/** The first of its sessions are the described ones, in their order. Their backups follow. */
+/** The inventory's sessions are the described ones, in their order, and then their backups. */
 export function describedInventory(described: readonly TestSession[], policy: Policy, now: number): Inventory {
   const own = described.map((session, at) => sessionOf(session, at, now));
   const backups = described.flatMap((session, at) =>
@@ -82,13 +83,13 @@ function profileOf(name: string): Profile {
   };
 }
 
-/** What a test leaves out gets a value that no rule is likely to name. An unknown would match every retain rule. */
+/** What a test leaves out gets a value that no rule is likely to name. An unknown value would match every retain rule. */
 function sessionOf(described: TestSession, at: number, now: number): Session {
   const { id: prefix = '', profile, age, size, archived, orphaned, project = '/some/project' } = described;
   const id = prefix + `00000000-0000-4000-8000-${String(at).padStart(12, '0')}`.slice(prefix.length);
   const lastActive = now - age;
   const transcript: FileInfo = {
-    path: `/${profile}/${id}.jsonl`,
+    path: `/${profile}/${transcriptName(id)}`,
     kind: 'file',
     size,
     mtimeMs: lastActive,

@@ -1,8 +1,8 @@
 // What the typed commands return, for report/ to put into words.
-import type { Removals } from '../planner/commands/removal.js';
 import type { LoggedRun } from './audit.js';
 import type { Census } from './census.js';
-import type { ActionType, Verdict, Work } from './plan.js';
+import type { Profile } from './inventory.js';
+import type { ActionType, Hold, Verdict, Work } from './plan.js';
 import type { PruneRule, SweepRule } from './policy.js';
 import type { Session } from './session.js';
 
@@ -16,8 +16,52 @@ export interface ListedSession {
   why?: string;
 }
 
+export interface HandoffRequest {
+  session: Session;
+  target: Profile;
+  mode: 'move' | 'copy';
+  /** Replace a target transcript that has work of its own. */
+  force: boolean;
+  memory: 'leave' | 'merge' | 'replace';
+}
+
+export interface Handoff extends Work {
+  request: HandoffRequest;
+  transcript: 'copied' | 'updated' | 'identical' | 'replaced';
+  /** The target's turns before. */
+  targetTurns: number | undefined;
+  sideFiles: { copied: number; kept: number };
+  memory: MemoryChange[];
+}
+
+export interface MemoryChange {
+  name: string;
+  change: 'copied' | 'same' | 'beside' | 'combined' | 'removed';
+  /** For `beside`: the name that it gets. */
+  as?: string;
+}
+
+export interface Choice {
+  session: Session;
+  reason: string;
+}
+
+/** A session that was chosen and stays. */
+export interface Spared {
+  session: Session;
+  cause: Hold | 'retained';
+  reason: string;
+}
+
+export interface Removals extends Work {
+  going: Choice[];
+  spared: Spared[];
+}
+
 export interface Pruning extends Removals {
   rows: ListedSession[];
+  /** What the traces held, by area. */
+  traceContents: Partial<Record<string, string>>;
   /** The rules that would do the same, and why the policy would be invalid with them. */
   equivalent: { prunes: PruneRule[]; sweep?: Pick<SweepRule, 'name' | 'olderThan'>; clashes: string[] };
 }

@@ -1,9 +1,8 @@
 import { sumBy, unique } from '../model/collections.js';
-import type { ListedSession } from '../model/command-results.js';
+import type { ListedSession, Removals } from '../model/command-results.js';
 import { bytesOf } from '../model/session.js';
 import { pathsIn } from '../model/step.js';
 import { count, formatBytes } from '../model/units.js';
-import type { Removals } from '../planner/commands/removal.js';
 import { sessionTable } from './session-tables.js';
 import { clean, showPath, type Style } from './style.js';
 

@@ -1,10 +1,8 @@
 // What `sessionctl handoff` says when it is done.
-import type { MemoryChange } from '../actions/copies/project-memory.js';
-import type { ClientStart } from '../model/command-results.js';
+import type { ClientStart, Handoff, MemoryChange } from '../model/command-results.js';
 import { shellQuote } from '../model/paths.js';
 import type { ActionType } from '../model/plan.js';
 import { count } from '../model/units.js';
-import type { Handoff } from '../planner/commands/handoff.js';
 import { type Changed, effectiveActions } from './change.js';
 import { clean, showPath, type Style } from './style.js';
 import { cut } from './table.js';
@@ -17,7 +15,7 @@ const MEMORY_CHANGES: Record<MemoryChange['change'], string> = {
   removed: 'to the trash',
 };
 
-/** Also true when there was nothing of that type to do. */
+/** Whether every action of that type was done. True when there was none. */
 export function wentThrough(type: ActionType, changed: Changed): boolean {
   const done = effectiveActions(changed);
   return changed.work.actions.every((action) => action.type !== type || done.includes(action));

@@ -2,7 +2,7 @@ import { clean } from './style.js';
 
 /** Users' text on one line of Markdown, where it can be no markup, link or mention. */
 export function markdownText(text: string): string {
-  // The commonest get the escape that reads best. A backslash before some others would start a formula.
+  // `~`, `_` and `*` get a backslash, which reads best. The others get an entity, since `\(` would start a formula.
   return clean(text).replace(/[\\`*_{}[\]()<>#+!|~&@$:]/g, (character) =>
     '~_*'.includes(character) ? `\\${character}` : `&#${character.charCodeAt(0)};`,
   );

@@ -1,7 +1,6 @@
 import { groupBy, sumBy, unique } from '../model/collections.js';
-import type { Pruning } from '../model/command-results.js';
+import type { Pruning, Spared } from '../model/command-results.js';
 import { count, DAY, formatBytes, HOUR, MINUTE } from '../model/units.js';
-import type { Spared } from '../planner/commands/removal.js';
 import type { SurveyedChange } from './change.js';
 import { removalSummary, sessionsAndTraces } from './removal.js';
 import { pruneTable, traceTable } from './session-tables.js';
@@ -19,11 +18,10 @@ const SPARED_AS: Partial<Record<Spared['cause'], string>> = {
 type Flags = { limit: number; plain?: boolean; dryRun?: boolean; profile?: string; permanent?: boolean };
 
 export function pruneLines(changed: SurveyedChange<Pruning>, flags: Flags, style: Style): string[] {
-  const { rows, actions, equivalent } = changed.work;
+  const { rows, equivalent } = changed.work;
   const { file } = changed.survey.policy;
   const { limit, plain } = flags;
   const wrapped = (lines: string[]): string[] => lines.flatMap((line) => paragraph(line, '', style));
-  const sweeps = actions.filter(({ type }) => type === 'sweep');
   const showWhy = unique(rows.map(({ why }) => why)).length > 1;
   const more = rows.length > limit ? [`… and ${rows.length - limit} more; -n 0 lists all.`] : [];
   // A second "rules:" in a file would be an error.
@@ -33,7 +31,7 @@ export function pruneLines(changed: SurveyedChange<Pruning>, flags: Flags, style
       : wrapped([`To do the same by policy, add under "rules:" in ${showPath(file, style)}`]);
   return sections(
     rows.length === 0 ? [] : [...pruneTable(rows.slice(0, limit), showWhy, plain, style), ...more],
-    sweeps.length === 0 ? [] : traceTable(sweeps, plain, style),
+    traceTable(changed.work, plain, style),
     wrapped(totalLines(changed)),
     [...lead, ...ruleLines(equivalent, flags)],
     wrapped(equivalent.clashes.map((clash) => `The policy would then be invalid: ${clean(clash)}.`)),

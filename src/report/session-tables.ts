@@ -1,8 +1,7 @@
 import { groupBy, sumBy } from '../model/collections.js';
-import type { ListedSession } from '../model/command-results.js';
+import type { ListedSession, Pruning } from '../model/command-results.js';
 import { sessionEntryOf } from '../model/json-entries.js';
 import type { SessionEntry } from '../model/outputs/sessions.js';
-import type { Action } from '../model/plan.js';
 import { bytesOf, shortId } from '../model/session.js';
 import { count, formatBytes, formatDuration } from '../model/units.js';
 import { showPath, showWhen, type Style } from './style.js';
@@ -102,17 +101,8 @@ export function pruneTable(
   return table(columns, rows, { plain, shorten: (row, width) => cutStart(folder(row), width) }, style);
 }
 
-const CONTENTS: Partial<Record<string, string>> = {
-  'file-history': 'earlier versions of edited files',
-  'session-env': 'shell environments',
-  projects: 'tool results and subagent transcripts',
-  tasks: 'task lists',
-  todos: 'task lists',
-  jobs: 'the state of background jobs',
-  debug: 'debug logs',
-};
-
-export function traceTable(sweeps: readonly Action[], plain: boolean | undefined, style: Style): string[] {
+export function traceTable({ actions, traceContents }: Pruning, plain: boolean | undefined, style: Style): string[] {
+  const sweeps = actions.filter(({ type }) => type === 'sweep');
   const groups = [...groupBy(sweeps, ({ profile, area }) => `${profile ?? ''}/${area ?? ''}`).values()];
   const columns: Column<(typeof groups)[number]>[] = [
     {
@@ -123,9 +113,9 @@ export function traceTable(sweeps: readonly Action[], plain: boolean | undefined
     { head: 'WHERE', cell: ([{ area }]) => area ?? '' },
     { head: 'FILES', right: true, expendable: 1, cell: (group) => String(sumBy(group, ({ steps }) => steps.length)) },
     { head: 'SIZE', right: true, cell: (group) => formatBytes(sumBy(group, ({ bytes }) => bytes)) },
-    { head: 'WHAT IT HELD', cell: ([{ area }]) => CONTENTS[area ?? ''] ?? 'files named after a session' },
+    { head: 'WHAT IT HELD', cell: ([{ area }]) => traceContents[area ?? ''] ?? 'files named after a session' },
   ];
-  return table(columns, groups, { plain }, style);
+  return groups.length === 0 ? [] : table(columns, groups, { plain }, style);
 }
 
 export function sessionEntry({ session, leading, verdict, passage }: ListedSession): SessionEntry {

@@ -9,7 +9,7 @@ export interface Column<Row> {
   /** A shorter form, for when the table would be too wide. */
   brief?: Partial<Pick<Column<Row>, 'head' | 'cell'>>;
   right?: true;
-  /** May be left out on a narrow terminal. The higher the number, the sooner it gets what room there is. */
+  /** May be left out on a narrow terminal. Columns with higher numbers are kept first. */
   expendable?: number;
 }
 
@@ -17,7 +17,7 @@ export interface TableOptions<Row> {
   plain?: boolean;
   /** Breaks the last cell into lines, instead of cutting it. */
   wrap?: (text: string, width: number) => string[];
-  /** Makes the last cell fit, where `cut` is not the way. It must end in one of the cuts here. */
+  /** Makes the last cell fit, where `cut` is not the way. Its result must come from `cut` or `cutStart`, which clean it. */
   shorten?(row: Row, width: number): string;
   /** A dim line under the last cell. */
   note?(row: Row): string;
@@ -26,7 +26,7 @@ export interface TableOptions<Row> {
 /** The last column takes the room that is left, within these bounds. */
 const LAST = { wanted: 40, least: 16, most: 100 };
 
-/** One column for each code unit. */
+/** Text in which each code unit is one column wide. */
 const SIMPLE = /^[ -~…·]*$/;
 const widthOf = (text: string): number =>
   SIMPLE.test(text) ? text.length : stringWidth(text.normalize().replace(/\p{Cf}/gu, ''));
@@ -122,7 +122,7 @@ function fit<Row>(
 
 let segmenter: Intl.Segmenter | undefined;
 
-/** An emoji, or a letter with its accents, is one. */
+/** An emoji, or a letter with its accents, counts as one character. */
 function charactersOf(text: string): string[] {
   if (SIMPLE.test(text)) return text.split('');
   segmenter ??= new Intl.Segmenter();

@@ -1,4 +1,4 @@
-// Apart from the table, since the library is slow to load.
+// Kept out of table.ts, since fast-wrap-ansi is slow to load and only `sessions --full` needs it.
 import { wrapAnsi } from 'fast-wrap-ansi';
 
 export function wrap(text: string, width: number): string[] {

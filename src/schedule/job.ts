@@ -14,7 +14,7 @@ export interface Job {
 
 export type JobPaths = Omit<Job, 'env'>;
 
-/** One that is unset is passed on as empty, or the scheduler's own value would send the timer to another store. */
+/** If one of these variables is unset, it is passed on as empty, or the scheduler's own value would send the timer to another store. */
 const LOCATING = [
   'CLAUDE_CONFIG_DIR',
   'CLAUDE_PROFILE_HOME',

@@ -17,7 +17,7 @@ export interface Timer {
   paths: JobPaths | undefined;
 }
 
-/** A crontab that the user may not read is taken to hold none. */
+/** A crontab that the user may not read is taken to have no timer. */
 export function findTimers(host: Host): Timer[] {
   return Object.values(SCHEDULERS).flatMap((scheduler) => {
     const entry = attempt(() => scheduler.find(host));
@@ -54,7 +54,7 @@ export function installTimer(scheduler: Scheduler, job: Job, host: Host): Schedu
 
 export function uninstallTimers(host: Host): SchedulerName[] {
   const holders = findTimers(host).map(({ scheduler }) => scheduler);
-  // "There was none" must be true, so here a scheduler that cannot be read is an error.
+  // Before saying that no timer is installed, ask again and let a scheduler that cannot be read throw.
   return takeOutOf(holders.length > 0 ? holders : Object.values(SCHEDULERS).filter((it) => it.find(host)), host);
 }
 

@@ -4,7 +4,7 @@ import type { Places } from '../../model/places.js';
 import { loadSavedState } from '../../state/saved-state.js';
 import { Mounts } from '../../system/mounts.js';
 
-/** By the same test as a scan, so that an empty mount point starts no run and a dead network mount stalls nothing. */
+/** Whether any of the folders is online again. It uses the test that a scan uses, so that an empty mount point starts no run and a dead network mount stalls nothing. */
 export function isAnyBack(folders: readonly string[], places: Places): boolean {
   if (folders.length === 0) return false;
   const around = { saved: loadSavedState(places, Date.now()), directories: new Directories(places.home, new Mounts()) };

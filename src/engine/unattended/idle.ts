@@ -1,4 +1,4 @@
-// The short way through a tick. It runs every few minutes, so it imports next to nothing.
+// Tells from a saved note that nothing is due. It runs every few minutes, so it imports next to nothing.
 import type { Places } from '../../model/places.js';
 import { readIdleNote } from '../../state/idle-note.js';
 
@@ -7,7 +7,7 @@ export function idleKey(policyFile: string | undefined, { configDir, stateDir }:
   return JSON.stringify([policyFile ?? configDir, stateDir, new Date().getTimezoneOffset()]);
 }
 
-/** False means "perhaps not". */
+/** False does not mean that something is due, only that the full check is needed. */
 export async function isSurelyIdle(policyFile: string | undefined, places: Places): Promise<boolean> {
   const note = readIdleNote(places.cacheDir, idleKey(policyFile, places), Date.now());
   if (!note) return false;

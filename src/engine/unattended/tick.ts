@@ -27,7 +27,7 @@ export interface Tick {
   writeReport: (context: Context) => Promise<void>;
   showRun: (changed: Change<Plan>, policy: Policy) => void;
   showError: (error: unknown) => void;
-  /** Calls for a person. */
+  /** Notifies the user of a failure. */
   raise: (failure: Failure) => void;
 }
 
@@ -35,7 +35,7 @@ export interface Tick {
 export async function runTick(tick: Tick): Promise<number> {
   const { places, policyFile, signal } = tick;
   if (await isSurelyIdle(policyFile, places)) return EXIT.done;
-  // Taken first, so that an edit during the run is not mistaken for the policy that was read.
+  // The stamps are taken before the policy is read, so that an edit during the run makes the idle note stale.
   const stamps = stampsOf(policyInputs(policyFile, places));
   const now = Date.now();
   let context: Context, agenda: Agenda;
@@ -57,7 +57,7 @@ export async function runTick(tick: Tick): Promise<number> {
   return applied || reported;
 }
 
-/** There is no schedule to go by, so the same problem is raised once a day. The missed run stays due. */
+/** A policy that cannot be loaded gives no schedule, so the same problem is raised once a day. The missed run stays due. */
 async function cannotStart(error: unknown, tick: Tick): Promise<number> {
   const { stateDir } = tick.places;
   const end = endOfError(error);
