@@ -1,11 +1,12 @@
 import { MEMORY_SLOT } from '../inventory/claude/slots.js';
+import type { MemoryChange } from '../model/command-results.js';
 import { type Inventory, primaryOf, profileNamed } from '../model/inventory.js';
 import type { Action } from '../model/plan.js';
 import type { Session } from '../model/session.js';
 import { handoffsOf } from '../rules/judge.js';
 import type { Ruling } from '../rules/ruling.js';
 import type { PlanInput } from '../rules/world.js';
-import { type MemoryChange, MemoryMerger } from './copies/project-memory.js';
+import { MemoryMerger } from './copies/project-memory.js';
 import { type Labels, newAction } from './new-action.js';
 
 interface Route extends Labels {

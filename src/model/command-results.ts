@@ -28,7 +28,7 @@ export interface HandoffRequest {
 export interface Handoff extends Work {
   request: HandoffRequest;
   transcript: 'copied' | 'updated' | 'identical' | 'replaced';
-  /** The target's turns before. */
+  /** How many turns the target's copy had before the handoff. */
   targetTurns: number | undefined;
   sideFiles: { copied: number; kept: number };
   memory: MemoryChange[];

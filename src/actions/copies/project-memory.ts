@@ -1,16 +1,10 @@
 // Merging a project's memory. Nothing in the target is lost.
 import { MEMORY_INDEX } from '../../inventory/claude/slots.js';
+import type { MemoryChange } from '../../model/command-results.js';
 import type { FileInfo } from '../../model/files.js';
 import type { Probes } from '../../model/inventory.js';
 import type { Step } from '../../model/step.js';
 import { trashFile } from './arrivals.js';
-
-export interface MemoryChange {
-  name: string;
-  change: 'copied' | 'same' | 'beside' | 'combined' | 'removed';
-  /** For `beside`: the name that it gets. */
-  as?: string;
-}
 
 export interface MemoryMerge {
   steps: Step[];

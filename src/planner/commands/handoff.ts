@@ -1,39 +1,21 @@
 // `sessionctl handoff`
 import { daysInForce } from '../../actions/builtin-cleanup.js';
 import { isWanted } from '../../actions/copies/arrivals.js';
-import { type MemoryChange, MemoryMerger } from '../../actions/copies/project-memory.js';
+import { MemoryMerger } from '../../actions/copies/project-memory.js';
 import { isThroughLink, type Transfer, transferOf } from '../../actions/copies/transfer.js';
 import { copyAction, retireAction } from '../../actions/handoff.js';
 import { presenceGuards } from '../../actions/mark.js';
 import { memoryRouteOf, mergeMemory } from '../../actions/merge-memory.js';
 import type { Labels } from '../../actions/new-action.js';
+import type { Handoff, HandoffRequest } from '../../model/command-results.js';
 import { Refusal } from '../../model/errors.js';
 import { containsAll } from '../../model/files.js';
-import type { Profile } from '../../model/inventory.js';
-import type { Notice, Work } from '../../model/plan.js';
-import { mainCopy, type Session } from '../../model/session.js';
+import type { Notice } from '../../model/plan.js';
 import { hasStub, ownFiles, problemIn } from '../../model/session-files.js';
+import { mainCopy } from '../../model/session.js';
 import { count } from '../../model/units.js';
 import { obstacleTo } from '../../rules/holds.js';
 import type { PlanInput } from '../../rules/world.js';
-
-export interface HandoffRequest {
-  session: Session;
-  target: Profile;
-  mode: 'move' | 'copy';
-  /** Replace a target transcript that has work of its own. */
-  force: boolean;
-  memory: 'leave' | 'merge' | 'replace';
-}
-
-export interface Handoff extends Work {
-  request: HandoffRequest;
-  transcript: 'copied' | 'updated' | 'identical' | 'replaced';
-  /** How many turns the target's copy had before the handoff. */
-  targetTurns: number | undefined;
-  sideFiles: { copied: number; kept: number };
-  memory: MemoryChange[];
-}
 
 const BY_HAND: Labels = { rule: null, reason: 'handed off by hand' };
 const TRANSCRIPT_FATES = { new: 'copied', newer: 'updated', contained: 'identical' } as const;

@@ -1,12 +1,12 @@
 // What `sessionctl prune` selects: the same as the rules that it prints.
 import { groupBy } from '../../model/collections.js';
+import type { Choice } from '../../model/command-results.js';
 import type { PruneRule, Selector } from '../../model/policy.js';
 import { newestFirst, type Origin } from '../../model/session.js';
 import { mayRemove } from '../../rules/judge.js';
 import { selectMatching } from '../../rules/selection.js';
 import { describeMatch } from '../../rules/selectors.js';
 import { type PlanInput, worldOf } from '../../rules/world.js';
-import type { Choice } from './removal.js';
 
 export interface PruneCriteria {
   olderThan: number | undefined;

@@ -5,19 +5,15 @@ import { isForGood, Remover } from '../../actions/prune.js';
 import { planSweeps, type Sweep } from '../../actions/sweep.js';
 import { PROMPT_SLOTS } from '../../inventory/claude/slots.js';
 import { groupBy, unique } from '../../model/collections.js';
+import type { Choice, Removals, Spared } from '../../model/command-results.js';
 import { containsAll } from '../../model/files.js';
 import type { Inventory, Leftover } from '../../model/inventory.js';
-import type { Action, Hold, Notice, Work } from '../../model/plan.js';
+import type { Action, Notice } from '../../model/plan.js';
 import { mainCopy, type Session, shortId } from '../../model/session.js';
 import { holdOn } from '../../rules/holds.js';
 import { selectRetained } from '../../rules/retain.js';
 import { isPartlyHidden, type PlanInput, worldOf } from '../../rules/world.js';
 import { type TrashedSession, trashedSessions } from './trashed-sessions.js';
-
-export interface Choice {
-  session: Session;
-  reason: string;
-}
 
 export interface RemovalRequest {
   choices: readonly Choice[];
@@ -26,18 +22,6 @@ export interface RemovalRequest {
   permanent: boolean;
   ignorePolicy: boolean;
   sweep?: Sweep;
-}
-
-/** A session that was chosen and stays. */
-export interface Spared {
-  session: Session;
-  cause: Hold | 'retained';
-  reason: string;
-}
-
-export interface Removals extends Work {
-  going: Choice[];
-  spared: Spared[];
 }
 
 const UNSWEPT: Notice = {
