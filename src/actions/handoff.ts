@@ -53,12 +53,8 @@ export function copyAction(transfer: Transfer, labels: Labels, options: CopyOpti
 /** An earlier retired transcript may be the only copy of something, so it goes to the trash. */
 function retireSteps(transcript: FileInfo, retiredPath: string, { inventory }: PlanInput): Step[] {
   const earlier = inventory.probes.treeAt(retiredPath);
-  const move: Step = {
-    op: 'move',
-    from: transcript.path,
-    to: retiredPath,
-    stamp: plannedStamp({ files: [transcript] }),
-  };
+  const stamp = plannedStamp({ files: [transcript] });
+  const move: Step = { op: 'move', from: transcript.path, to: retiredPath, stamp };
   return earlier ? [removalStep(earlier, false), move] : [move];
 }
 

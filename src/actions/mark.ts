@@ -6,10 +6,6 @@ import { recordText } from '../model/records.js';
 import type { Guard, Step } from '../model/step.js';
 import { newAction } from './new-action.js';
 
-function markAction(profile: string | undefined, reason: string, steps: Step[], guards: Guard[]): Action | undefined {
-  return steps.length === 0 ? undefined : newAction({ type: 'mark', reason, profile, steps, guards });
-}
-
 function markerSteps(marker: Marker, backup: boolean, { probes }: Inventory): Step[] {
   const { path, file, removable, recorded, recordPath } = marker;
   const steps: Step[] = [];
@@ -27,29 +23,24 @@ export function presenceGuards({ removable, file, path }: Marker): Guard[] {
   return removable ? [{ check: 'exists', path: file ? path : folderOf(path) }] : [];
 }
 
-export function markProfile(profile: Profile, backup: boolean, inventory: Inventory): Action | undefined {
+function markAction(marker: Marker, steps: Step[], reason: string, profile?: string): Action | undefined {
+  const guards = presenceGuards(marker);
+  return steps.length === 0 ? undefined : newAction({ type: 'mark', reason, profile, steps, guards });
+}
+
+export function markProfile({ name, marker }: Profile, backup: boolean, inventory: Inventory): Action | undefined {
   const reason = backup ? 'it is a backup, which general rules leave alone' : 'to tell it from an empty mount point';
-  return markAction(
-    profile.name,
-    reason,
-    markerSteps(profile.marker, backup, inventory),
-    presenceGuards(profile.marker),
-  );
+  return markAction(marker, markerSteps(marker, backup, inventory), reason, name);
 }
 
 export function markVault(inventory: Inventory): Action | undefined {
   const { marker } = inventory.vault;
-  return markAction(
-    undefined,
-    'to tell the vault from an empty mount point',
-    markerSteps(marker, false, inventory),
-    presenceGuards(marker),
-  );
+  return markAction(marker, markerSteps(marker, false, inventory), 'to tell the vault from an empty mount point');
 }
 
 export function labelVaultPart({ name, path, vaultLabel }: Profile, { vault, probes }: Inventory): Action | undefined {
   if (vaultLabel.exists) return undefined;
   const damaged: Step[] = probes.treeAt(vaultLabel.path) ? [{ op: 'trash', path: vaultLabel.path }] : [];
   const steps: Step[] = [...damaged, { op: 'write', path: vaultLabel.path, text: recordText({ path }) }];
-  return markAction(undefined, `to name the profile ${name} in the vault`, steps, presenceGuards(vault.marker));
+  return markAction(vault.marker, steps, `to name the profile ${name} in the vault`);
 }

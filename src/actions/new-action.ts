@@ -4,7 +4,7 @@ import type { Guard } from '../model/step.js';
 
 type Parts = Pick<Action, 'type' | 'reason' | 'steps'> & Partial<Action>;
 
-/** What a log says of why an action was taken. A typed command has no rule. */
+/** Why an action is taken. A typed command has no rule. */
 export type Labels = Pick<Action, 'rule' | 'reason'>;
 
 export function newAction(parts: Parts): Action {

@@ -1,4 +1,4 @@
-// Settling what the vault's alerts leave to the owner: `--older-text` and `--accept-loss`.
+// What the owner can do about a changed or overwritten transcript: `--older-text` and `--accept-loss`.
 import { transcriptSlot } from '../inventory/claude/slots.js';
 import { acceptedLossSlot, olderTextSlot } from '../inventory/vault/slots.js';
 import { sumBy } from '../model/collections.js';

@@ -50,12 +50,8 @@ export function vaultRestoreAction(
 
 /** Moves the safety copy to the project folder that the client has moved its session to. */
 export function followActions(session: Session, folder: string, inventory: Inventory): Action[] {
-  const steps = moveSafetyCopy(
-    session.inVault,
-    profileNamed(inventory, session.profile).vault,
-    folder,
-    inventory.probes,
-  );
+  const { vault } = profileNamed(inventory, session.profile);
+  const steps = moveSafetyCopy(session.inVault, vault, folder, inventory.probes);
   if (steps.length === 0) return [];
   const guards = presenceGuards(inventory.vault.marker);
   const vacate = unique(steps.map((step) => folderOf(subjectOf(step))));

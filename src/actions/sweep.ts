@@ -102,13 +102,7 @@ export function planSweeps(
         bytes: sumBy(chunk, ({ item }) => treeBytes(item)),
         effect: permanent ? 'freed' : 'trashed',
         steps: chunk.map(({ item }) => removalStep(item, permanent)),
-        guards:
-          ids.length > 0
-            ? [
-                { check: 'sessionless', ids },
-                { check: 'idle', ids },
-              ]
-            : [],
+        guards: ids.length > 0 ? (['sessionless', 'idle'] as const).map((check) => ({ check, ids })) : [],
       });
     });
   });

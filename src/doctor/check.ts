@@ -34,7 +34,7 @@ export interface Check {
   level: Level;
   /** It runs only when the policy or `--only` names it. */
   optIn?: true;
-  run(examination: Examination, options: CheckOptions): Observation[] | Promise<Observation[]>;
+  run(examination: Examination, options: CheckOptions): Observation | Observation[] | Promise<Observation[]>;
 }
 
 export function at({ at: { file, line } }: Pick<Rule, 'at'>): Pick<Finding, 'file' | 'line'> {

@@ -1,3 +1,4 @@
+import { listOf } from '../model/collections.js';
 import { type Finding, LEVELS } from '../model/finding.js';
 import type { Policy } from '../model/policy.js';
 import type { CheckId } from '../model/policy-file.js';
@@ -20,7 +21,7 @@ export async function examine(examination: Examination, ids: readonly CheckId[])
   for (const id of ids) {
     const options = examination.policy.doctor.checks[id] ?? {};
     const chosen = options.level === 'off' ? undefined : options.level;
-    for (const { level, ...rest } of await CHECKS[id].run(examination, options)) {
+    for (const { level, ...rest } of listOf(await CHECKS[id].run(examination, options))) {
       findings.push({ check: id, level: chosen ?? level ?? CHECKS[id].level, ...rest });
     }
   }

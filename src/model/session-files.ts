@@ -70,9 +70,7 @@ export function lostFiles(session: Session, probes: Probes): Placed[] {
 /** All that the session owns, wherever its best copy is. The transcript comes first. */
 export function ownFiles(session: Session, probes: Probes): Placed[] {
   const all = [...placedIn(mainCopy(session).items), ...lostFiles(session, probes)];
-  return all.filter(
-    ({ item }) => item.role !== 'note' && item.role !== 'borrowed' && !item.slot.startsWith('versions/'),
-  );
+  return all.filter(({ item }) => item.role !== 'note' && item.role !== 'borrowed' && item.role !== 'version');
 }
 
 /** Whether `copy` contains every file that the session owns. A copy behind a link may be the very same files. */

@@ -1,7 +1,7 @@
 // What a plan has to say besides its actions.
 import { clockNotices } from '../actions/expire-trash.js';
 import { groupBy, sumBy } from '../model/collections.js';
-import type { Inventory, Marker } from '../model/inventory.js';
+import type { Inventory, Marker, Profile } from '../model/inventory.js';
 import { accessAdvice, offlineCause } from '../model/offline.js';
 import type { Notice } from '../model/plan.js';
 import { isBudget } from '../model/policy.js';
@@ -16,18 +16,13 @@ import { relinkNotices } from './relink-notices.js';
 import { adviceOnDeletedLines, vaultNotices } from './vault-notices.js';
 
 export function planNotices(remaining: readonly Ruling[], input: PlanInput): Notice[] {
+  const sessions = remaining.map(({ session }) => session);
   return [
     ...offlineNotices(input.inventory),
     ...input.inventory.formerVaults.map((folder) => formerVaultNotice(folder, input.inventory)),
     ...setbackNotices(remaining),
-    ...vanishedNotices(
-      remaining.map(({ session }) => session),
-      input.inventory,
-    ),
-    ...vaultNotices(
-      remaining.map(({ session }) => session),
-      input.inventory,
-    ),
+    ...vanishedNotices(sessions, input.inventory),
+    ...vaultNotices(sessions, input.inventory),
     ...budgetNotices(remaining),
     ...relinkNotices(remaining),
     ...clockNotices(input),
@@ -53,20 +48,16 @@ export function someIds(sessions: readonly Session[]): string {
 function offlineNotices({ profiles, vault }: Inventory): Notice[] {
   const advice = (marker: Marker): string =>
     accessAdvice(marker) ?? (marker.recorded ? 'What depends on it waits.' : 'If it is new, make the folder first.');
-  const notices = profiles.flatMap(({ name, path, availability, marker, blindSpots }): Notice[] => [
-    ...(availability === 'offline'
-      ? [
-          {
-            kind: 'offline',
-            profile: name,
-            message: `The profile ${name} (${path}) is offline${offlineCause(marker)}. ${advice(marker)}`,
-          } as const,
-        ]
-      : []),
-    ...(availability === 'unlisted' ? [unlistedNotice(name, path)] : []),
-    ...blindSpots.map((spot): Notice => ({
+  const offline = ({ name, path, marker }: Profile): Notice => {
+    const message = `The profile ${name} (${path}) is offline${offlineCause(marker)}. ${advice(marker)}`;
+    return { kind: 'offline', profile: name, message };
+  };
+  const notices = profiles.flatMap((profile): Notice[] => [
+    ...(profile.availability === 'offline' ? [offline(profile)] : []),
+    ...(profile.availability === 'unlisted' ? [unlistedNotice(profile)] : []),
+    ...profile.blindSpots.map((spot): Notice => ({
       kind: 'unswept',
-      profile: name,
+      profile: profile.name,
       message: `${spot} cannot be read and may hide sessions, so no trace is swept.`,
     })),
   ]);
@@ -78,7 +69,7 @@ function offlineNotices({ profiles, vault }: Inventory): Notice[] {
   return notices;
 }
 
-function unlistedNotice(profile: string, path: string): Notice {
+function unlistedNotice({ name: profile, path }: Profile): Notice {
   const message = `The profile ${profile} (${path}) is known only from the vault, so no rule protects its new sessions. If it is in use, declare it under "profiles".`;
   return { kind: 'offline', profile, message };
 }

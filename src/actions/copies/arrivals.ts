@@ -30,14 +30,8 @@ export function arrivalsAt(
     const to = store.locate(slot, folder);
     const tree = probes.treeAt(to);
     const existing = tree?.files.find(({ path }) => path === to);
-    return {
-      slot,
-      item,
-      file,
-      to,
-      existing,
-      fate: existing ? fateOf(slot, file, existing, probes) : tree ? 'diverged' : 'new',
-    };
+    const fate = existing ? fateOf(slot, file, existing, probes) : tree ? 'diverged' : 'new';
+    return { slot, item, file, to, existing, fate };
   });
 }
 

@@ -19,20 +19,16 @@ export class StayingSessions {
 
   /** Takes a whole id or its first 8 characters. */
   has(id: string): boolean {
-    return (
-      this.byShortId()
-        .get(shortId(id))
-        ?.some((session) => session.id.startsWith(id)) === true
-    );
+    return this.withShortId(id).some((session) => session.id.startsWith(id));
+  }
+
+  private withShortId(id: string): Session[] {
+    return this.byShortId().get(shortId(id)) ?? [];
   }
 
   /** The sessions that record the slug, and so own the plan of that name. */
   planning(slug: string): Session[] {
-    return (
-      this.bySlug()
-        .get(slug)
-        ?.map(({ session }) => session) ?? []
-    );
+    return (this.bySlug().get(slug) ?? []).map(({ session }) => session);
   }
 
   /** Whether a fork points to the file. */
@@ -47,10 +43,7 @@ export class StayingSessions {
       const planners = owner.slugs?.flatMap((slug) => this.planning(slug)) ?? [];
       return planners.some((other) => other.key !== owner.key && listsItem(other, item));
     }
-    const others =
-      this.byShortId()
-        .get(shortId(owner.id))
-        ?.filter(({ key }) => key !== owner.key) ?? [];
+    const others = this.withShortId(owner.id).filter(({ key }) => key !== owner.key);
     return others.some((other) =>
       other.id === owner.id
         ? listsItem(other, item)

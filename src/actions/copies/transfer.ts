@@ -34,11 +34,8 @@ export function transferOf(
   const existing = earlierCopy(source, target, copies);
   // The client finds neither of two transcripts that have one id, so an earlier copy decides the folder.
   const { folder } = mainCopy(existing ?? source);
-  const arrivals = arrivalsAt(
-    { store: target.store, folder, files: bySlot(existing?.inProfile?.items) },
-    files,
-    probes,
-  );
+  const destination = { store: target.store, folder, files: bySlot(existing?.inProfile?.items) };
+  const arrivals = arrivalsAt(destination, files, probes);
   // Where both have the same messages, the name comes with the source's transcript.
   const [first] = arrivals;
   if (first?.existing && lacksName(existing, source) && probes.compare(first.file, first.existing).relation === 'same')
@@ -121,15 +118,7 @@ function adoptedItems({ source, target, folder }: Transfer, inventory: Inventory
     .filter(({ profile, item }) => profile === target.name && item.role !== 'temp')
     .map(({ item }) => {
       const { role, path, files, folders, changedAt, problem } = item;
-      return {
-        slot: ownedSlot(item.slot, folder),
-        role,
-        path,
-        files,
-        folders,
-        changedAt,
-        problem,
-      };
+      return { slot: ownedSlot(item.slot, folder), role, path, files, folders, changedAt, problem };
     });
 }
 

@@ -42,14 +42,8 @@ function keepingsOf(rule: PruneRule, examination: Examination): Keeping[] {
   const unsheltered = examination.inventory.sessions.map((session) =>
     session.standing === 'archived' ? { ...session, standing: 'vanished' as const } : session,
   );
-
-  const meant = new Set(
-    isBudget(rule)
-      ? []
-      : selectMatching(rule, worldOf({ ...examination, backups: new Set() }, unsheltered)).map(
-          ({ session }) => session.key,
-        ),
-  );
+  const world = worldOf({ ...examination, backups: new Set() }, unsheltered);
+  const meant = new Set(isBudget(rule) ? [] : selectMatching(rule, world).map(({ session }) => session.key));
 
   return plan.decisions.flatMap(({ session, verdict, rule: winner, selectedBy, copiedTo }): Keeping[] => {
     if (selectedBy.includes(rule.name)) {

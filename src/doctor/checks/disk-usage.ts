@@ -18,11 +18,9 @@ export const diskUsage: Check = {
     const shares = [...groupBy(sizes, ({ profile }) => profile)].map(
       ([profile, group]) => `${profile} ${formatBytes(sumBy(group, ({ bytes }) => bytes))}`,
     );
-    return [
-      {
-        message: `The profiles take ${formatBytes(total)}, more than ${formatBytes(max)}: ${shares.join(', ')}.`,
-        fix: '"sessionctl report" shows where it goes. A prune rule with "maxSize" keeps it down.',
-      },
-    ];
+    return {
+      message: `The profiles take ${formatBytes(total)}, more than ${formatBytes(max)}: ${shares.join(', ')}.`,
+      fix: '"sessionctl report" shows where it goes. A prune rule with "maxSize" keeps it down.',
+    };
   },
 };

@@ -7,11 +7,9 @@ export const lastRun: Check = {
   level: 'error',
   run({ timekeeping: { lastRun: last } }) {
     if (!last || last.exitCode === EXIT.done) return [];
-    return [
-      {
-        message: `The run of ${formatDay(last.time)} ended with exit code ${last.exitCode}${last.problem === undefined ? '.' : `: ${last.problem}`}`,
-        fix: 'See "sessionctl apply --dry-run" and "sessionctl log", mend the cause, and run "sessionctl apply".',
-      },
-    ];
+    return {
+      message: `The run of ${formatDay(last.time)} ended with exit code ${last.exitCode}${last.problem === undefined ? '.' : `: ${last.problem}`}`,
+      fix: 'See "sessionctl apply --dry-run" and "sessionctl log", mend the cause, and run "sessionctl apply".',
+    };
   },
 };

@@ -18,15 +18,8 @@ export const pending: Check = {
       fix: `Read "sessionctl apply --dry-run". ${passingAdvice(plan, policy)}`,
       file,
     }));
-    return actions.length === 0
-      ? stops
-      : [
-          ...stops,
-          {
-            message: `The policy has ${count(actions.length, 'action')} to carry out: ${kinds.join(', ')}.`,
-            fix: 'Run "sessionctl apply".',
-            file,
-          },
-        ];
+    if (actions.length === 0) return stops;
+    const message = `The policy has ${count(actions.length, 'action')} to carry out: ${kinds.join(', ')}.`;
+    return [...stops, { message, fix: 'Run "sessionctl apply".', file }];
   },
 };

@@ -7,21 +7,17 @@ export const scheduleOverdue: Check = {
   run({ policy: { schedule }, timekeeping: { lastRun, dueSince }, now }) {
     if (!schedule) return [];
     if (!lastRun)
-      return [
-        {
-          level: 'info',
-          message: 'The policy has a schedule, but has never been applied here.',
-          fix: 'Run "sessionctl schedule install".',
-          ...at(schedule),
-        },
-      ];
-    if (dueSince === undefined || now - dueSince <= DAY) return [];
-    return [
-      {
-        message: `A run has been due for ${formatDuration(now - dueSince)}.`,
-        fix: '"sessionctl schedule status" shows whether the timer is installed and can start.',
+      return {
+        level: 'info',
+        message: 'The policy has a schedule, but has never been applied here.',
+        fix: 'Run "sessionctl schedule install".',
         ...at(schedule),
-      },
-    ];
+      };
+    if (dueSince === undefined || now - dueSince <= DAY) return [];
+    return {
+      message: `A run has been due for ${formatDuration(now - dueSince)}.`,
+      fix: '"sessionctl schedule status" shows whether the timer is installed and can start.',
+      ...at(schedule),
+    };
   },
 };

@@ -7,16 +7,8 @@ import { olderTextAlerts, overwrittenAlerts, type VaultAlert } from '../../plann
 import { type Check, idsOf, type Observation, someOf } from '../check.js';
 
 function about(sessions: readonly Session[], fault: string, fix: string, level?: Observation['level']): Observation[] {
-  return sessions.length === 0
-    ? []
-    : [
-        {
-          level,
-          message: `${fault} for ${count(sessions.length, 'session')} ${someOf(sessions)}.`,
-          fix,
-          sessions: idsOf(sessions),
-        },
-      ];
+  const message = `${fault} for ${count(sessions.length, 'session')} ${someOf(sessions)}.`;
+  return sessions.length === 0 ? [] : [{ level, message, fix, sessions: idsOf(sessions) }];
 }
 
 function observationOf({ session, problem, advice }: VaultAlert, level?: Observation['level']): Observation {
