@@ -32,7 +32,7 @@ test(
   - { name: held, sessions: [{ live: true }, { origin: desktop }, { age: 5min }], expect: held }
 `);
     assert.match(home.ok('test'), /\n10 passed, 0 failed\n$/);
-    assert.equal(readdirSync(home.dir), ['.config']);
+    assert.equal(readdirSync(home.dir), ['.config', 'tmp']);
   }),
 );
 
