@@ -1,33 +1,57 @@
 // The layers of docs/architecture.md. Every layer may import src/model.
-const MAY_IMPORT = {
-  model: [],
-  policy: [],
-  inventory: [],
-  state: [],
-  rules: [],
-  actions: ['state', 'inventory'],
-  doctor: ['rules', 'inventory'],
-  engine: ['policy', 'inventory', 'state', 'rules', 'actions', 'doctor'],
-  report: [],
-  page: [],
-  demo: ['inventory'],
-  schedule: ['engine', 'state'],
+const SLOTS = 'inventory/(claude|vault)/slots.ts';
+
+/** For each layer: why it is kept apart, and then what it may import. */
+const LAYERS = {
+  model: ['All layers share it, so it depends on none.'],
+  system: ['It handles files, mounts and processes for any caller.'],
+  policy: ['A policy is read and checked without a scan.'],
+  inventory: ['A scan only reads. Saved state is handed to it.', 'system/'],
+  state: ['What runs remember must be readable without a scan.', 'system/', SLOTS],
+  rules: ['A verdict goes by the facts of a session, never by a path of a store.'],
+  actions: ['An action gives steps, the same for a rule and for a typed command.', 'rules/', SLOTS],
+  planner: ['It joins verdicts and actions into a plan, and carries out nothing.', 'rules/', 'actions/', SLOTS],
+  executor: ['It carries out steps, and decides nothing about sessions.', 'state/', 'inventory/', 'system/'],
+  doctor: ['A check reports, and changes nothing.', 'rules/', 'actions/', 'planner/', 'inventory/', 'system/'],
+  engine: [
+    'Commands are functions that print nothing, so that the library can offer them.',
+    ...['policy/', 'inventory/', 'state/', 'rules/', 'actions/', 'planner/', 'executor/', 'doctor/', 'system/'],
+  ],
+  schedule: ['A timer starts the same run as a typed command.', 'engine/', 'state/', 'system/'],
+  demo: ['It makes up a home, and reads no real one.', 'inventory/claude/names.ts'],
+  report: ['It words results, and computes none.'],
+  page: ['It runs in a browser.'],
+  cli: ['It only parses and prints.', 'engine/', 'report/', 'schedule/', 'demo/', 'system/', 'policy/'],
 };
 
 export default {
   forbidden: [
-    ...Object.entries(MAY_IMPORT).map(([layer, allowed]) => ({
+    ...Object.entries(LAYERS).map(([layer, [reason, ...allowed]]) => ({
       name: `layer-${layer}`,
-      comment: `src/${layer} may import only ${['model', ...allowed].join(', ')}`,
+      comment: `${reason} src/${layer} may import only ${['model/', ...allowed].join(', ')}`,
       severity: 'error',
       from: { path: `^src/${layer}/` },
-      to: { path: '^src/', pathNot: `^src/(${[layer, 'model', ...allowed].join('|')})/` },
+      to: { path: '^src/', pathNot: `^src/(${[`${layer}/`, 'model/', ...allowed].join('|')})` },
     })),
+    {
+      name: 'system-knows-no-sessions',
+      comment: 'Of the model, src/system takes only files, paths, errors and the format of a record.',
+      severity: 'error',
+      from: { path: '^src/system/' },
+      to: { path: '^src/model/', pathNot: '/(collections|errors|files|paths|records).ts$' },
+    },
+    {
+      name: 'slots-stand-alone',
+      comment: 'The pure layers import the slots, and must not reach the disk through them.',
+      severity: 'error',
+      from: { path: `^src/${SLOTS}` },
+      to: { pathNot: `^src/(model/|${SLOTS})` },
+    },
     {
       name: 'pure',
       comment: 'A plan depends only on its arguments, which is what makes a forecast and a policy test true.',
       severity: 'error',
-      from: { path: '^src/(rules|model)/' },
+      from: { path: '^src/(rules|actions|planner|model)/' },
       to: { dependencyTypes: ['core'] },
     },
     {
@@ -39,9 +63,10 @@ export default {
     },
     {
       name: 'no-cycles',
+      comment: 'Files in a circle cannot be read one after the other. Imports of types count too.',
       severity: 'error',
       from: {},
-      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+      to: { circular: true },
     },
     { name: 'resolvable', severity: 'error', from: {}, to: { couldNotResolve: true } },
   ],

@@ -3,7 +3,23 @@ import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
-const PURE = 'Rules are pure: take the time and the machine as arguments.';
+const PURE = 'Planning is pure: take the time and the machine as arguments.';
+
+const CLIENT_NAME =
+  /\.(?:jsonl|bak|claude|credentials)\b|\b(?:plans|memory|tool-results|subagents|file-history|todos|jobs)\W?\x2f|\x2f(?:projects|plans|memory|tool-results|subagents|file-history)\b|^projects\W?\x2f(?!$)|paste-cache|MEMORY\.md|settings(?:\.local)?\.json/;
+const VAULT_NAME = /\b(?:archived|borrowed|versions)\W?\x2f|\x2f(?:archived|borrowed|versions)\b|profile\.json/;
+
+/** Forbids the names in strings, templates and regular expressions. Text with a space is a message, and may mention them. */
+function keepNamesIn(folder, names) {
+  const spelled = (node, field) => `${node}[${field}=${names}]:not([${field}=/ /])`;
+  return [
+    `${spelled('Literal', 'value')}:not(ImportDeclaration > *, ExportNamedDeclaration > *, ImportExpression > *)`,
+    `Literal[regex.pattern=${names}]`,
+    `TemplateLiteral:not(:has(> TemplateElement[value.raw=/ /])) > TemplateElement[value.raw=${names}]`,
+  ].map((selector) => ({ selector, message: `Only ${folder} spells this name. Take it from slots.ts there.` }));
+}
+const CLIENT_NAMES = keepNamesIn('src/inventory/claude', CLIENT_NAME);
+const VAULT_NAMES = keepNamesIn('src/inventory/vault', VAULT_NAME);
 
 export default defineConfig(
   { ignores: ['dist', '.stryker-tmp', 'reports'] },
@@ -31,6 +47,18 @@ export default defineConfig(
     },
   },
   {
+    files: ['src/**/*.ts'],
+    // The demo plays the client, and the paths that version 0.1 stored keep their spelling whatever changes.
+    ignores: ['src/demo/{home,session}.ts', 'src/model/**/format-1-paths.ts'],
+    rules: { 'no-restricted-syntax': ['error', ...CLIENT_NAMES, ...VAULT_NAMES] },
+  },
+  // The audit log's files end in .jsonl too.
+  {
+    files: ['src/inventory/claude/**', 'src/state/audit-reader.ts'],
+    rules: { 'no-restricted-syntax': ['error', ...VAULT_NAMES] },
+  },
+  { files: ['src/inventory/vault/**'], rules: { 'no-restricted-syntax': ['error', ...CLIENT_NAMES] } },
+  {
     files: ['test/**/*.ts'],
     extends: [tseslint.configs.recommended],
     rules: {
@@ -45,7 +73,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['src/rules/**/*.ts'],
+    files: ['src/{rules,actions,planner,model}/**/*.ts', 'src/inventory/*/slots.ts'],
     rules: {
       'no-restricted-globals': ['error', { name: 'process', message: PURE }],
       'no-restricted-properties': ['error', { object: 'Date', property: 'now', message: PURE }],

@@ -2,7 +2,8 @@
 //
 //   npm run test:mutation -- [SOURCE…] [--tests PATH]… [--survivors] [--jobs N]
 //
-// SOURCE is a file or folder in src/rules (the default) or in src/actions. For any other, --tests names the tests.
+// SOURCE is a file or folder in src/rules, src/actions and src/planner (the default: all three), or in src/executor.
+// For any other, --tests names the tests.
 // Only tests that import from src/ can kill a mutant: the built CLI has none in it.
 // --survivors takes the last report's word for the mutants that it killed.
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
@@ -23,10 +24,17 @@ const { values, positionals } = parseArgs({
   },
 });
 
+/** A plan runs through all three, so their tests and their report are shared. */
+const PLANNING = ['rules', 'actions', 'planner'];
+
 /** A survivor costs a run of every test that reaches it, so tests that take seconds or start processes are left out. */
 const TESTS = {
-  rules: ['test/rules'],
-  actions: ['steps', 'rollback', 'runs', 'executor', 'races', 'recovery', 'order'].map(
+  planning: [
+    'test/rules',
+    'test/actions',
+    ...readdirSync('test/planner').flatMap((name) => (name === 'properties' ? [] : `test/planner/${name}`)),
+  ],
+  executor: ['steps', 'rollback', 'runs', 'executor', 'races', 'recovery', 'order'].map(
     (name) => `test/executor/${name}.test.ts`,
   ),
 };
@@ -41,8 +49,9 @@ const filesIn = (paths, ending) =>
     .filter((file) => file.endsWith(ending))
     .sort();
 
-const sources = positionals.length > 0 ? positionals : ['src/rules'];
-const layer = join(sources[0]).split('/')[1];
+const sources = positionals.length > 0 ? positionals : PLANNING.map((layer) => `src/${layer}`);
+const folder = join(sources[0]).split('/')[1];
+const layer = PLANNING.includes(folder) ? 'planning' : folder;
 const reportPath = `reports/mutation-${layer}.json`;
 const earlier = new Map(
   (existsSync(reportPath) ? JSON.parse(readFileSync(reportPath, 'utf8')) : []).map((it) => [it.key, it]),
