@@ -2,10 +2,10 @@ import { archiveNoteSlot, olderTextSlot, versionSlot } from '../inventory/vault/
 import { fileTree } from '../model/files.js';
 import { type Inventory, profileNamed } from '../model/inventory.js';
 import type { Action } from '../model/plan.js';
-import { recordText } from '../model/records.js';
 import { bytesOf, type Item, mainCopy, type Session } from '../model/session.js';
 import { bySlot, filesOnlyInVault, type Placed, placedIn, plannedStamp } from '../model/session-files.js';
 import type { Step } from '../model/step.js';
+import { recordText } from '../model/stored/records.js';
 import type { PlanInput } from '../rules/world.js';
 import { type Arrival, arrivalsAt, copySteps, type Destination, discard, isWanted } from './copies/arrivals.js';
 import { followSteps, formerFolders } from './copies/follow-moved-session.js';

@@ -1,6 +1,6 @@
 import { folderOf } from '../model/paths.js';
 import type { Action, Notice } from '../model/plan.js';
-import { expiryOf, stayOf, type TrashEntry } from '../model/trash.js';
+import { expiryOf, stayOf, type TrashEntry } from '../model/stored/trash.js';
 import { formatDuration } from '../model/units.js';
 import type { PlanInput } from '../rules/world.js';
 import { newAction } from './new-action.js';

@@ -2,8 +2,8 @@
 import type { Inventory, Marker, Profile } from '../model/inventory.js';
 import { folderOf } from '../model/paths.js';
 import type { Action } from '../model/plan.js';
-import { recordText } from '../model/records.js';
 import type { Guard, Step } from '../model/step.js';
+import { recordText } from '../model/stored/records.js';
 import { newAction } from './new-action.js';
 
 function markerSteps(marker: Marker, backup: boolean, { probes }: Inventory): Step[] {

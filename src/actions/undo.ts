@@ -1,5 +1,4 @@
 // Each logged step has an inverse. No step overwrites, so the executor finds the conflicts.
-import type { JournalStep, LoggedAction, LoggedRun } from '../model/audit.js';
 import { stampOf } from '../model/files.js';
 import type { Inventory } from '../model/inventory.js';
 import { folderOf, isWithin } from '../model/paths.js';
@@ -7,6 +6,7 @@ import type { Action } from '../model/plan.js';
 import type { Session } from '../model/session.js';
 import { destinationOf, type Step, subjectOf } from '../model/step.js';
 import { profileOfPath } from '../model/store-of-path.js';
+import type { JournalStep, LoggedAction, LoggedRun } from '../model/stored/audit.js';
 import type { PlanInput } from '../rules/world.js';
 import { expiresSoon, touchSteps } from './builtin-cleanup.js';
 import { idleGuard, newAction } from './new-action.js';

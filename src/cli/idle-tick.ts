@@ -2,9 +2,10 @@
 import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
+import { resolvePlaces } from '../engine/places.js';
 import { isSurelyIdle } from '../engine/unattended/idle.js';
 import { expandHome } from '../model/paths.js';
-import { type Environment, resolvePlaces } from '../model/places.js';
+import type { Environment } from '../model/places.js';
 
 /** True only for a plain `apply --if-due` with surely nothing to do. All else takes the usual way. */
 export async function isIdleTick(args: readonly string[], env: Environment): Promise<boolean> {

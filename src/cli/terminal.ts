@@ -4,7 +4,7 @@ import { isatty } from 'node:tty';
 import picocolors from 'picocolors';
 import { EXIT, UserError } from '../model/errors.js';
 import type { Environment } from '../model/places.js';
-import type { Progress } from '../model/saved-state.js';
+import type { Progress } from '../model/stored/saved-state.js';
 import { jsonPieces } from '../report/json-pieces.js';
 import { clean, type Style } from '../report/style.js';
 

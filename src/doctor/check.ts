@@ -1,12 +1,12 @@
 import type { Scan } from '../inventory/scan.js';
 import type { Finding, Level } from '../model/finding.js';
-import type { LastCopies } from '../model/last-copy.js';
 import type { Places } from '../model/places.js';
 import type { Plan } from '../model/plan.js';
 import type { CheckOptions, Rule } from '../model/policy.js';
-import type { Progress } from '../model/saved-state.js';
 import type { Session } from '../model/session.js';
-import type { Timekeeping } from '../model/timekeeping.js';
+import type { LastCopies } from '../model/stored/last-copy.js';
+import type { Timekeeping } from '../model/stored/last-run.js';
+import type { Progress } from '../model/stored/saved-state.js';
 import { someIds } from '../planner/notices.js';
 import type { PlanInput } from '../rules/world.js';
 

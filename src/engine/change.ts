@@ -1,11 +1,11 @@
 // Everything that changes a store goes through here: one lock, one executor.
 import { execute } from '../executor/executor.js';
 import { recover, type Recovery } from '../executor/recovery.js';
-import { foldersOf } from '../inventory/store-folders.js';
+import { folderRolesOf } from '../inventory/folder-roles.js';
 import { once } from '../model/collections.js';
 import { attempt, errorMessage, EXIT, isDiskFull, UserError } from '../model/errors.js';
 import type { Execution, Work } from '../model/plan.js';
-import { relocateRun } from '../model/relocation.js';
+import { relocateRun } from '../model/stored/relocation.js';
 import { runIds, unfinishedRuns } from '../state/audit-reader.js';
 import { noteArchived, noteLastCopies, readLastCopies } from '../state/last-copies.js';
 import { acquireLock, isLocked, type Lock } from '../state/lock.js';
@@ -96,7 +96,7 @@ async function run<W extends Work>(
     ...context,
     command,
     inventory,
-    folders: foldersOf(inventory, places),
+    folders: folderRolesOf(inventory, places),
     lock,
     busy: recovered.busy,
   });

@@ -1,13 +1,14 @@
 import { homedir, hostname } from 'node:os';
 import { resolve } from 'node:path';
 import { attempt, UserError } from '../model/errors.js';
-import { type Environment, type Places, resolvePlaces } from '../model/places.js';
+import type { Environment, Places } from '../model/places.js';
 import { NO_POLICY, type Policy } from '../model/policy.js';
-import type { Progress } from '../model/saved-state.js';
+import type { Progress } from '../model/stored/saved-state.js';
 import { loadPolicy } from '../policy/load.js';
 import { findPolicyFile } from '../policy/locate.js';
-import { localHostName } from '../state/host-name.js';
+import { localHostName } from '../system/host-name.js';
 import { realPathOf } from '../system/trees.js';
+import { resolvePlaces } from './places.js';
 
 /** What every operation of the engine works with. */
 export interface Context {

@@ -1,18 +1,18 @@
 // Where the profiles and the vault are now, for translating the paths that the log and the trash recorded.
 import { existsSync } from 'node:fs';
+import { folderRolesOf } from '../inventory/folder-roles.js';
 import { findStores } from '../inventory/profiles.js';
 import { Directories } from '../inventory/projects/folder-state.js';
-import { foldersOf } from '../inventory/store-folders.js';
 import type { Inventory } from '../model/inventory.js';
 import type { Places } from '../model/places.js';
-import type { Today } from '../model/relocation.js';
+import type { Today } from '../model/stored/relocation.js';
 import { loadSavedState } from '../state/saved-state.js';
 import { formerHomesOf } from '../state/spare-copy.js';
 import { Mounts } from '../system/mounts.js';
 import type { Context } from './context.js';
 
 export function todayOf(stores: Pick<Inventory, 'profiles' | 'vault'>, places: Places): Today {
-  return { folders: foldersOf(stores, places), formerHomes: formerHomesOf(places) };
+  return { folders: folderRolesOf(stores, places), formerHomes: formerHomesOf(places) };
 }
 
 /** A run is taken back where it worked, as long as that folder is there, whatever the policy says by now. */

@@ -1,5 +1,5 @@
 import type { Schedule } from '../model/policy.js';
-import type { Timekeeping } from '../model/timekeeping.js';
+import type { Timekeeping } from '../model/stored/last-run.js';
 import { HOUR } from '../model/units.js';
 import { nextRun } from '../policy/cron.js';
 import { readLastRun } from '../state/last-run.js';

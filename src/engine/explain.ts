@@ -3,14 +3,14 @@ import { cleanupTimeOf, daysLeftBy, decidingOutlook } from '../actions/builtin-c
 import { planTakeover } from '../actions/takeover.js';
 import { groupBy } from '../model/collections.js';
 import { sessionEntryOf } from '../model/json-entries.js';
-import { offlineStores } from '../model/offline.js';
 import type { Departure, ExplainOutput, Explanation } from '../model/outputs/explain.js';
 import { isWithin } from '../model/paths.js';
 import type { SessionRef } from '../model/plan.js';
 import { isRemoval, isSessionRule } from '../model/policy.js';
 import { newestFirst, type Session } from '../model/session.js';
-import { expiryOf } from '../model/trash.js';
+import { expiryOf } from '../model/stored/trash.js';
 import { formatDay } from '../model/units.js';
+import { offlineStores } from '../model/wording/offline.js';
 import { findNamed, isStartedIn, notFound } from '../planner/commands/find-session.js';
 import { type TrashedSession, trashedSessions } from '../planner/commands/trashed-sessions.js';
 import { nextChanges } from '../planner/explain/next-change.js';

@@ -1,6 +1,6 @@
-import type { LoggedAction, LoggedRun } from '../model/audit.js';
 import { UserError } from '../model/errors.js';
 import type { Places } from '../model/places.js';
+import type { LoggedAction, LoggedRun } from '../model/stored/audit.js';
 import { findNamed, requireNamed } from '../planner/commands/find-session.js';
 import { trashedSessions } from '../planner/commands/trashed-sessions.js';
 import { parseMoment } from '../policy/moments.js';

@@ -1,10 +1,10 @@
 // Loads and saves what the default prune limit compares a run with.
 import manifest from '../../package.json' with { type: 'json' };
-import { isLayoutInDoubt } from '../inventory/layout-doubts.js';
-import type { Baseline } from '../model/baseline.js';
+import { isLayoutInDoubt } from '../inventory/claude/unknown-layout.js';
 import { attempt } from '../model/errors.js';
 import type { Plan } from '../model/plan.js';
 import type { Policy } from '../model/policy.js';
+import type { Baseline } from '../model/stored/prune-limit-baseline.js';
 import { baselineAfter } from '../planner/prune-limit-baseline.js';
 import type { PlanInput } from '../rules/world.js';
 import { type BaselineKey, readBaseline, writeBaseline } from '../state/baseline.js';

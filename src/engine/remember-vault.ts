@@ -9,7 +9,7 @@ import type { Profile } from '../model/inventory.js';
 import type { Action, Execution } from '../model/plan.js';
 import type { Session } from '../model/session.js';
 import { destinationOf } from '../model/step.js';
-import type { VaultRecord } from '../model/witness.js';
+import type { VaultRecord } from '../model/stored/transcript-witness.js';
 import { writeRecordFile } from '../system/durable-files.js';
 import { fileAt } from '../system/trees.js';
 import type { Survey } from './survey.js';

@@ -1,10 +1,10 @@
 // Gathers all that the HTML report shows, from one scan.
-import type { LoggedRun } from '../model/audit.js';
 import { groupBy, sumBy } from '../model/collections.js';
-import { passingCommand } from '../model/limit-words.js';
 import type { Overview, RunSummary, SessionRow } from '../model/overview.js';
 import type { Decision } from '../model/plan.js';
 import { bytesOf, newestFirst } from '../model/session.js';
+import type { LoggedRun } from '../model/stored/audit.js';
+import { passingCommand } from '../model/wording/prune-limit.js';
 import { project } from '../planner/forecast/disk-use.js';
 import { plan } from '../planner/plan.js';
 import { runsNewestFirst } from '../state/audit-reader.js';

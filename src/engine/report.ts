@@ -2,7 +2,7 @@ import { groupBy, sumBy } from '../model/collections.js';
 import type { ReportOutput, VerdictSpace } from '../model/outputs/report.js';
 import type { Decision } from '../model/plan.js';
 import type { Policy } from '../model/policy.js';
-import { VERDICTS } from '../model/space-words.js';
+import { VERDICTS } from '../model/wording/space.js';
 import { decide } from '../planner/plan.js';
 import type { Context } from './context.js';
 import { measure, type Measurement } from './measure-space.js';

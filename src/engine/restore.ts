@@ -1,10 +1,10 @@
 import { copyingPlansOnce } from '../actions/copies/shared-plans.js';
 import { groupBy, unique } from '../model/collections.js';
 import { Refusal, UserError } from '../model/errors.js';
-import { offlineStores } from '../model/offline.js';
 import { isWithin } from '../model/paths.js';
 import type { Notice, Work } from '../model/plan.js';
 import { type Session, shortId } from '../model/session.js';
+import { offlineStores } from '../model/wording/offline.js';
 import { chooseTrips, type Trips } from '../planner/commands/choose-from-trash.js';
 import { requireNamed } from '../planner/commands/find-session.js';
 import { isSuperseded, restoreFromTrash, restoreFromVault } from '../planner/commands/restore.js';

@@ -1,10 +1,10 @@
 // How a real `apply` ended, and the record of it that the schedule and the doctor go by.
 import { attempt, errorMessage, EXIT, UserError } from '../model/errors.js';
-import { passingCommand } from '../model/limit-words.js';
 import type { Plan } from '../model/plan.js';
 import { profilesNamedBy } from '../model/policy.js';
-import type { RunEnd } from '../model/timekeeping.js';
+import type { RunEnd } from '../model/stored/last-run.js';
 import { count } from '../model/units.js';
+import { passingCommand } from '../model/wording/prune-limit.js';
 import { PolicyError } from '../policy/problems.js';
 import { forgetChore } from '../state/chores.js';
 import { readLastRun, saveLastRun } from '../state/last-run.js';

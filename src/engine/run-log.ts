@@ -2,7 +2,7 @@
 import { groupBy } from '../model/collections.js';
 import { attempt, EXIT } from '../model/errors.js';
 import type { Plan } from '../model/plan.js';
-import type { RunEnd } from '../model/timekeeping.js';
+import type { RunEnd } from '../model/stored/last-run.js';
 import { makeFolder, PRIVATE_FILE } from '../system/durable-files.js';
 import type { Change } from './change.js';
 import { endOf, endOfError, isBusy } from './run-end.js';

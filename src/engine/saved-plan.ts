@@ -13,8 +13,8 @@ import type { SavedAction, SavedPlanOutput } from '../model/outputs/saved-plan.j
 import { folderOf, isWithin } from '../model/paths.js';
 import type { Action, Notice, Plan } from '../model/plan.js';
 import type { Policy } from '../model/policy.js';
-import { FORMAT, parseRecordText } from '../model/records.js';
 import { type Step, subjectOf } from '../model/step.js';
+import { FORMAT, parseRecordText } from '../model/stored/records.js';
 import { count } from '../model/units.js';
 import type { PlanOptions } from '../planner/plan.js';
 import type { Context } from './context.js';

@@ -1,5 +1,4 @@
 import { attempt } from '../model/errors.js';
-import { passingAdvice } from '../model/limit-words.js';
 import type { ScheduleInstallOutput } from '../model/outputs/schedule-install.js';
 import type { SchedulePrintOutput } from '../model/outputs/schedule-print.js';
 import type { ScheduleStatusOutput, Timetable } from '../model/outputs/schedule-status.js';
@@ -7,9 +6,10 @@ import type { ScheduleUninstallOutput } from '../model/outputs/schedule-uninstal
 import type { Environment, Places } from '../model/places.js';
 import type { OverLimit } from '../model/plan.js';
 import type { Schedule } from '../model/policy.js';
-import type { SchedulerName } from '../model/timekeeping.js';
-import { foldersOf } from '../model/timer-access.js';
+import type { SchedulerName } from '../model/stored/last-run.js';
 import { count } from '../model/units.js';
+import { passingAdvice } from '../model/wording/prune-limit.js';
+import { pathsInUse } from '../model/wording/timer-access.js';
 import { type Job, jobFor, TICK_MINUTES } from '../schedule/job.js';
 import { accessNotes } from '../schedule/macos-access.js';
 import { tryNotification } from '../schedule/notify.js';
@@ -128,7 +128,7 @@ export async function installSchedule(
     warnings: [
       ...overLimit.map((over) => limitWarning(over, passingAdvice(work, context.policy))),
       ...fleeting,
-      ...accessNotes(context, { scheduler: scheduler.name, node: job.node }, foldersOf(survey.inventory)),
+      ...accessNotes(context, { scheduler: scheduler.name, node: job.node }, pathsInUse(survey.inventory)),
       ...tryNotification(context.places.os, env),
     ],
   };

@@ -4,8 +4,8 @@ import { runJobs } from '../inventory/threads/run-jobs.js';
 import { sumBy } from '../model/collections.js';
 import { errorMessage, UserError } from '../model/errors.js';
 import type { FileInfo } from '../model/files.js';
-import type { Progress } from '../model/saved-state.js';
 import { mainCopy, type Session } from '../model/session.js';
+import type { Progress } from '../model/stored/saved-state.js';
 
 export interface Search {
   pattern: string;

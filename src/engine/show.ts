@@ -1,8 +1,8 @@
 import { conversationIn } from '../inventory/claude/transcript/conversation.js';
 import { EXIT, UserError } from '../model/errors.js';
-import { offlineStores } from '../model/offline.js';
 import type { Message, ShowOutput } from '../model/outputs/show.js';
 import { mainCopy } from '../model/session.js';
+import { offlineStores } from '../model/wording/offline.js';
 import { findNamed, requireNamed } from '../planner/commands/find-session.js';
 import { trashedSessions } from '../planner/commands/trashed-sessions.js';
 import { leadingCopy, profileFilter } from './choose-copy.js';

@@ -1,12 +1,12 @@
 import { notePeriodOverrides } from '../inventory/claude/period-overrides.js';
 import { type Scan, scan } from '../inventory/scan.js';
 import { selectorsOf } from '../model/policy.js';
-import { relocatedTrash } from '../model/relocation.js';
-import type { SavedState } from '../model/saved-state.js';
-import { policyFor } from '../policy/machine.js';
+import { relocatedTrash } from '../model/stored/relocation.js';
+import type { SavedState } from '../model/stored/saved-state.js';
 import { PolicyError } from '../policy/problems.js';
 import { findMisnamedProfiles } from '../policy/profile-names.js';
 import { findBeatenRules } from '../policy/shadowing.js';
+import { policyFor } from '../policy/when.js';
 import { type PlanInput, planInputOf } from '../rules/world.js';
 import { loadSavedState } from '../state/saved-state.js';
 import type { Context } from './context.js';

@@ -4,7 +4,7 @@ import type { Inventory } from '../model/inventory.js';
 import type { TrashListEntry } from '../model/outputs/trash.js';
 import type { Work } from '../model/plan.js';
 import type { Safety } from '../model/policy.js';
-import { expiryOf, type TrashEntry } from '../model/trash.js';
+import { expiryOf, type TrashEntry } from '../model/stored/trash.js';
 import { findNamed } from '../planner/commands/find-session.js';
 import { trashedSessions } from '../planner/commands/trashed-sessions.js';
 import { loadSavedState } from '../state/saved-state.js';

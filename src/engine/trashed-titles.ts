@@ -1,6 +1,6 @@
 // Sessions in the trash, in a form that can be named like any other.
+import { factsFrom } from '../inventory/claude/transcript/facts.js';
 import { readTranscript } from '../inventory/claude/transcript/reader.js';
-import { factsFrom } from '../inventory/claude/transcript/reading.js';
 import { attempt } from '../model/errors.js';
 import type { TrashedSession } from '../planner/commands/trashed-sessions.js';
 

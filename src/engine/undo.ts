@@ -1,8 +1,8 @@
 import { withPlanNames } from '../inventory/claude/plan-name-masks.js';
-import type { LoggedRun } from '../model/audit.js';
 import type { Undo } from '../model/command-results.js';
 import { UserError } from '../model/errors.js';
-import { relocateRun } from '../model/relocation.js';
+import type { LoggedRun } from '../model/stored/audit.js';
+import { relocateRun } from '../model/stored/relocation.js';
 import { actionName, bearsOnEarlierRuns, type History, isWorthUndoing, planUndo } from '../planner/commands/undo.js';
 import { runsNewestFirst } from '../state/audit-reader.js';
 import { type Change, change } from './change.js';

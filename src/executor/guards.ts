@@ -2,8 +2,8 @@
 import { forgetTranscripts } from '../inventory/cached-facts.js';
 import { runningIdsIn } from '../inventory/claude/running-clients.js';
 import { transcriptIdsIn } from '../inventory/claude/store.js';
+import { digestOf } from '../inventory/claude/transcript/facts.js';
 import { readTranscript } from '../inventory/claude/transcript/reader.js';
-import { digestOf } from '../inventory/claude/transcript/reading.js';
 import { unlessMissing } from '../model/errors.js';
 import type { Profile } from '../model/inventory.js';
 import { shortId } from '../model/session.js';

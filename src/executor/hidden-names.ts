@@ -1,8 +1,8 @@
 // The hidden names that a step uses on its way. They follow from the audit log, so a later run can find them.
 import { dirname } from 'node:path';
 import { planSuffixOf } from '../inventory/claude/plan-name-masks.js';
-import type { IntentRecord, JournalStep } from '../model/audit.js';
 import { destinationOf, subjectOf } from '../model/step.js';
+import type { IntentRecord, JournalStep } from '../model/stored/audit.js';
 
 export interface Task {
   step: JournalStep;

@@ -3,17 +3,17 @@ import { createHash } from 'node:crypto';
 import { basename, dirname } from 'node:path';
 import { maskPlanNames, planSuffixOf } from '../inventory/claude/plan-name-masks.js';
 import { isRetiredPath } from '../inventory/claude/slots.js';
-import type { IntentRecord, JournalStep, RunRecord } from '../model/audit.js';
 import { unique } from '../model/collections.js';
 import { attempt } from '../model/errors.js';
 import { treeBytes } from '../model/files.js';
-import { rolesHolding } from '../model/folders.js';
 import type { Profile } from '../model/inventory.js';
 import type { Action } from '../model/plan.js';
-import { FORMAT } from '../model/records.js';
 import { destinationOf, type MoveStep, pathsChangedBy } from '../model/step.js';
 import { profileOfPath } from '../model/store-of-path.js';
-import { MANIFEST_FILE, type TrashedPath, trashFolderName, type TrashManifest } from '../model/trash.js';
+import type { IntentRecord, JournalStep, RunRecord } from '../model/stored/audit.js';
+import { rolesHolding } from '../model/stored/folder-roles.js';
+import { FORMAT, MANIFEST_FILE } from '../model/stored/records.js';
+import { type TrashedPath, trashFolderName, type TrashManifest } from '../model/stored/trash.js';
 import { statusOf, treeAt } from '../system/trees.js';
 
 /** Leaves room for a number within the 255 bytes of a name. */

@@ -1,11 +1,11 @@
 // Every file on an unplugged disk seems to be missing, which must not pass for "nothing to take back".
 import { Directories } from '../inventory/projects/folder-state.js';
-import type { IntentRecord, RunRecord } from '../model/audit.js';
 import { memoize } from '../model/collections.js';
 import type { Inventory, Marker } from '../model/inventory.js';
 import { isWithin } from '../model/paths.js';
 import type { Action } from '../model/plan.js';
 import { destinationOf, pathsChangedBy, subjectOf } from '../model/step.js';
+import type { IntentRecord, RunRecord } from '../model/stored/audit.js';
 import { Mounts } from '../system/mounts.js';
 import { exists } from '../system/trees.js';
 

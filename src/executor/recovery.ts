@@ -1,9 +1,9 @@
 import { maskPlanNames, withPlanNames } from '../inventory/claude/plan-name-masks.js';
-import type { LoggedAction, LoggedRun, OutcomeRecord } from '../model/audit.js';
 import { errorMessage } from '../model/errors.js';
 import type { Notice } from '../model/plan.js';
-import { whyUnplaced } from '../model/relocation.js';
 import { pathsChangedBy } from '../model/step.js';
+import type { LoggedAction, LoggedRun, OutcomeRecord } from '../model/stored/audit.js';
+import { whyUnplaced } from '../model/stored/relocation.js';
 import { count } from '../model/units.js';
 import { runIds, unfinishedRuns } from '../state/audit-reader.js';
 import { AuditWriter } from '../state/audit-writer.js';

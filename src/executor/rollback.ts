@@ -1,10 +1,10 @@
 // Takes back an action that did not finish. It goes by what is on the disk, so it can itself be cut short and repeated.
 import { renameSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import type { IntentRecord } from '../model/audit.js';
 import { errorCode } from '../model/errors.js';
 import { treeBytes } from '../model/files.js';
 import { destinationOf, type MoveStep, subjectOf, takesAway } from '../model/step.js';
+import type { IntentRecord } from '../model/stored/audit.js';
 import { makeFolder } from '../system/durable-files.js';
 import { exists } from '../system/trees.js';
 import { Conflict } from './conflict.js';

@@ -4,7 +4,7 @@ import { type Comparison, type FileInfo, isSameInode } from '../model/files.js';
 import { lastSegment } from '../model/paths.js';
 import { withRegularFile } from '../system/open-files.js';
 import { isTranscript } from './claude/names.js';
-import { contentsOf } from './claude/transcript/contents.js';
+import { contentsOf } from './claude/transcript/message-digests.js';
 
 export const SAME: Comparison = { relation: 'same', byBytes: true };
 export const DIVERGED: Comparison = { relation: 'diverged', byBytes: true };

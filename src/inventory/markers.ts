@@ -2,8 +2,8 @@
 import { readdirSync } from 'node:fs';
 import { attempt, errorCode, isDenied } from '../model/errors.js';
 import type { Marker } from '../model/inventory.js';
-import { MARKER_FILE, parseRecordText } from '../model/records.js';
-import type { SavedState } from '../model/saved-state.js';
+import { MARKER_FILE, parseRecordText } from '../model/stored/records.js';
+import type { SavedState } from '../model/stored/saved-state.js';
 import { fileAt, isFolder, isLink, readSmallFile, realPathOf } from '../system/trees.js';
 import { PROJECTS } from './claude/slots.js';
 import type { Directories } from './projects/folder-state.js';

@@ -6,8 +6,8 @@ import { type Item, mainCopy, type Session } from '../model/session.js';
 import { repositoryAbove } from '../system/git.js';
 import { readSmallFile, realPathOf, treeAt } from '../system/trees.js';
 import { encodeProject, ID_LENGTH, isVolatile } from './claude/names.js';
-import type { ScanResult } from './claude/transcript/continuation.js';
-import { digestOf } from './claude/transcript/reading.js';
+import { digestOf } from './claude/transcript/facts.js';
+import type { ScanResult } from './claude/transcript/incremental-scan.js';
 import type { Directories } from './projects/folder-state.js';
 import { borrowedSlot } from './vault/slots.js';
 

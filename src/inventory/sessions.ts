@@ -2,12 +2,12 @@
 import { attempt } from '../model/errors.js';
 import type { FileInfo } from '../model/files.js';
 import type { Profile } from '../model/inventory.js';
-import type { SavedState } from '../model/saved-state.js';
 import { type Facts, type Session, sessionKey } from '../model/session.js';
+import type { SavedState } from '../model/stored/saved-state.js';
 import { fileAt } from '../system/trees.js';
 import { tombstoneOf } from './claude/names.js';
-import type { ScanResult } from './claude/transcript/continuation.js';
-import { factsFrom } from './claude/transcript/reading.js';
+import { factsFrom } from './claude/transcript/facts.js';
+import type { ScanResult } from './claude/transcript/incremental-scan.js';
 import type { ProjectNames } from './projects/project-names.js';
 import type { Pair } from './vault/pairing.js';
 

@@ -1,10 +1,10 @@
 // What the typed commands return, for report/ to put into words.
-import type { LoggedRun } from './audit.js';
 import type { Census } from './census.js';
 import type { Profile } from './inventory.js';
 import type { ActionType, Hold, Verdict, Work } from './plan.js';
 import type { PruneRule, SweepRule } from './policy.js';
 import type { Session } from './session.js';
+import type { LoggedRun } from './stored/audit.js';
 
 /** A row of `sessions`, `clear` or `prune`. */
 export interface ListedSession {

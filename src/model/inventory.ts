@@ -1,7 +1,7 @@
-import type { Baseline } from './baseline.js';
 import type { Comparison, FileInfo, Tree } from './files.js';
 import type { Item, Session } from './session.js';
-import type { TrashIndex } from './trash.js';
+import type { Baseline } from './stored/prune-limit-baseline.js';
+import type { TrashIndex } from './stored/trash.js';
 
 /** A folder with Claude Code's layout: a profile, or a profile's part of the vault. */
 export interface Store {

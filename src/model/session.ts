@@ -1,6 +1,6 @@
 import { compareText, maxBy, sumBy } from './collections.js';
 import { type FileInfo, type Tree, treeBytes } from './files.js';
-import type { Witness } from './witness.js';
+import type { Witness } from './stored/transcript-witness.js';
 
 export type Origin = 'cli' | 'ide' | 'desktop' | 'headless';
 export type DirectoryState = 'present' | 'deleted' | 'unreachable' | 'foreign' | 'unknown';
@@ -152,5 +152,3 @@ export function sessionKey(profile: string, folder: string, id: string): string 
 export function shortId(id: string): string {
   return id.slice(0, 8);
 }
-
-export { transcriptSlot } from '../inventory/claude/slots.js';

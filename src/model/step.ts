@@ -1,4 +1,4 @@
-import { MANIFEST_FILE } from './records.js';
+import { MANIFEST_FILE } from './stored/records.js';
 
 /**
  * Every change is made of these few steps. None overwrites: a step whose destination exists stops its action.

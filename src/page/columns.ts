@@ -1,8 +1,8 @@
 // The columns of the table of sessions.
 import type { SessionRow } from '../model/overview.js';
 import { shortId } from '../model/session.js';
-import { VERDICTS } from '../model/space-words.js';
 import { formatBytes, formatDay } from '../model/units.js';
+import { VERDICTS } from '../model/wording/space.js';
 import { type Child, el } from './dom.js';
 import { formatNumber, projectName, verdictTag } from './words.js';
 

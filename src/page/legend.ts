@@ -1,6 +1,6 @@
 import type { SessionRow } from '../model/overview.js';
 import type { Verdict } from '../model/plan.js';
-import { VERDICT_MEANINGS, VERDICTS } from '../model/space-words.js';
+import { VERDICT_MEANINGS, VERDICTS } from '../model/wording/space.js';
 import { el } from './dom.js';
 import { verdictTag } from './words.js';
 

@@ -3,8 +3,8 @@ import { maxBy } from '../model/collections.js';
 import type { ReportOutput } from '../model/outputs/report.js';
 import type { Overview } from '../model/overview.js';
 import type { Verdict } from '../model/plan.js';
-import { KIND_LABELS } from '../model/space-words.js';
 import { count, formatBytes } from '../model/units.js';
+import { KIND_LABELS } from '../model/wording/space.js';
 import { card, el } from './dom.js';
 
 interface Bar {

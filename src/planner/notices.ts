@@ -2,12 +2,12 @@
 import { clockNotices } from '../actions/expire-trash.js';
 import { groupBy, sumBy } from '../model/collections.js';
 import type { Inventory, Marker, Profile } from '../model/inventory.js';
-import { accessAdvice, offlineCause } from '../model/offline.js';
 import type { Notice } from '../model/plan.js';
 import { isBudget } from '../model/policy.js';
 import { bytesOf, type Session, shortId } from '../model/session.js';
 import { lostFiles } from '../model/session-files.js';
 import { count, formatBytes } from '../model/units.js';
+import { accessAdvice, offlineCause } from '../model/wording/offline.js';
 import { isRemoved } from '../rules/judge.js';
 import { withIdleExceptions } from '../rules/misspelt-names.js';
 import type { Ruling } from '../rules/ruling.js';

@@ -1,5 +1,5 @@
-import { type Baseline, isExpected } from '../model/baseline.js';
 import type { Decision, Plan } from '../model/plan.js';
+import { type Baseline, isExpected } from '../model/stored/prune-limit-baseline.js';
 import type { PlanInput } from '../rules/world.js';
 
 /** The baseline that a complete run of the plan leaves. */

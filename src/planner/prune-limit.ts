@@ -1,10 +1,10 @@
 // The prune limit: it stops the rules that would prune more sessions than their owner can have expected.
 import { isClockInDoubt } from '../actions/expire-trash.js';
-import { isExpected } from '../model/baseline.js';
 import { groupBy, once } from '../model/collections.js';
 import type { OverLimit } from '../model/plan.js';
 import type { PruneLimit } from '../model/policy.js';
 import type { Session } from '../model/session.js';
+import { isExpected } from '../model/stored/prune-limit-baseline.js';
 import type { Outcome, Ruling } from '../rules/ruling.js';
 import type { PlanInput } from '../rules/world.js';
 import { accountableRule, type Limits, simulate } from './simulation.js';

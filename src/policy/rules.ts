@@ -11,9 +11,9 @@ import type {
 } from '../model/policy-file.js';
 import { DAY } from '../model/units.js';
 import { asIs, type Field } from './field.js';
-import { parseSystem } from './machine.js';
 import { parseDuration, parsePruneLimit, parseSize } from './quantities.js';
 import { parseNameGlob, readSelector } from './selectors.js';
+import { parseSystem } from './when.js';
 
 type Named = Pick<Rule, 'name' | 'at' | 'when'>;
 

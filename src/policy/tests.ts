@@ -3,9 +3,9 @@ import type { Expected, PolicyTest, TestSession } from '../model/policy.js';
 import type { DescribedSession, Expectation, TestFile } from '../model/policy-file.js';
 import { count, DAY } from '../model/units.js';
 import { asIs, type Field } from './field.js';
-import { parseSystem } from './machine.js';
 import { parseDuration, parseSize } from './quantities.js';
 import { parseIdPrefix } from './selectors.js';
+import { parseSystem } from './when.js';
 
 export function readTest(test: Field<TestFile>): PolicyTest {
   const [one, several, expect] = [test.get('session'), test.get('sessions'), test.get('expect')];

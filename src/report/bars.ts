@@ -1,7 +1,7 @@
 // Rows of a size, a bar and a label, for the terminal.
 import { maxBy } from '../model/collections.js';
-import { formatShare } from '../model/space-words.js';
 import { formatBytes } from '../model/units.js';
+import { formatShare } from '../model/wording/space.js';
 import type { Style } from './style.js';
 
 export interface Bar {

@@ -1,4 +1,4 @@
-import type { Failure } from '../model/timekeeping.js';
+import type { Failure } from '../model/stored/last-run.js';
 import { showTime } from './style.js';
 
 const WORDS: Record<Failure['what'], { lead: string; advice: string }> = {

@@ -1,9 +1,9 @@
-import type { LoggedAction, LoggedRun } from '../model/audit.js';
 import { groupBy, sumBy } from '../model/collections.js';
 import type { LogOutput } from '../model/outputs/log.js';
 import { UPKEEP } from '../model/plan.js';
 import { shortId } from '../model/session.js';
 import { pathsIn } from '../model/step.js';
+import type { LoggedAction, LoggedRun } from '../model/stored/audit.js';
 import { count, formatBytes } from '../model/units.js';
 import { aligned, clean, showPath, showText, showTime, type Style } from './style.js';
 

@@ -1,12 +1,12 @@
 // The report of `apply`, dry or real.
 import { groupBy, sumBy, unique } from '../model/collections.js';
 import { entryOf } from '../model/json-entries.js';
-import { passingCommand } from '../model/limit-words.js';
 import type { ApplyOutput } from '../model/outputs/apply.js';
 import type { Decision, Hold, OverLimit, Plan, Verdict } from '../model/plan.js';
 import type { Policy } from '../model/policy.js';
 import { bytesOf } from '../model/session.js';
 import { count, formatBytes, formatDay, formatDuration } from '../model/units.js';
+import { passingCommand } from '../model/wording/prune-limit.js';
 import {
   type Changed,
   changeOutput,

@@ -2,7 +2,7 @@ import type { ScheduleInstallOutput } from '../model/outputs/schedule-install.js
 import type { SchedulePrintOutput } from '../model/outputs/schedule-print.js';
 import type { ScheduleStatusOutput, Timetable } from '../model/outputs/schedule-status.js';
 import type { ScheduleUninstallOutput } from '../model/outputs/schedule-uninstall.js';
-import type { SchedulerName } from '../model/timekeeping.js';
+import type { SchedulerName } from '../model/stored/last-run.js';
 import { aligned, clean, sections, showPath, showText, showTime, type Style } from './style.js';
 
 const NOUNS: Record<SchedulerName, string> = {

@@ -1,8 +1,8 @@
 import { sumBy } from '../model/collections.js';
 import type { ProjectSpace, ReportOutput } from '../model/outputs/report.js';
 import type { Verdict } from '../model/plan.js';
-import { KIND_LABELS, VERDICT_MEANINGS } from '../model/space-words.js';
 import { count, formatBytes } from '../model/units.js';
+import { KIND_LABELS, VERDICT_MEANINGS } from '../model/wording/space.js';
 import { type Bar, barLines } from './bars.js';
 import { clean, paragraph, sections, showPath, showText, type Style } from './style.js';
 

@@ -2,8 +2,8 @@ import { attempt } from '../model/errors.js';
 import type { Places } from '../model/places.js';
 import type { Policy } from '../model/policy.js';
 import type { SchedulerName } from '../model/timekeeping.js';
-import { timerAccessFix, timerAccessProblem } from '../model/timer-access.js';
-import { resolved } from '../system/durable-files.js';
+import { timerAccessFix, timerAccessProblem } from '../model/wording/timer-access.js';
+import { realPathOrThrow } from '../system/trees.js';
 
 /** What a Mac's owner has to allow before the timer can do its work. No program can ask whether that was done. */
 export function accessNotes(
@@ -12,6 +12,6 @@ export function accessNotes(
   others?: readonly string[],
 ): string[] {
   const problem = timerAccessProblem(policy, places, others);
-  const program = scheduler === 'cron' ? '/usr/sbin/cron' : (attempt(() => resolved(node)) ?? node);
+  const program = scheduler === 'cron' ? '/usr/sbin/cron' : (attempt(() => realPathOrThrow(node)) ?? node);
   return problem === undefined ? [] : [`${problem} ${timerAccessFix(program)}`];
 }

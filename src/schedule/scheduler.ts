@@ -5,7 +5,7 @@ import { dirname } from 'node:path';
 import { errorCode, EXIT, UserError } from '../model/errors.js';
 import type { TimerFile } from '../model/outputs/schedule-print.js';
 import type { Environment, Places } from '../model/places.js';
-import type { SchedulerName } from '../model/timekeeping.js';
+import type { SchedulerName } from '../model/stored/last-run.js';
 import { PRIVATE_FILE, PRIVATE_FOLDER } from '../system/durable-files.js';
 import type { Job } from './job.js';
 

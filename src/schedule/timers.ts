@@ -1,7 +1,7 @@
 // The one timer that a user has, whichever scheduler holds it.
 import { existsSync } from 'node:fs';
 import { attempt, EXIT, UserError } from '../model/errors.js';
-import type { SchedulerName } from '../model/timekeeping.js';
+import type { SchedulerName } from '../model/stored/last-run.js';
 import { crontab } from './crontab.js';
 import { type Job, type JobPaths, pathsIn } from './job.js';
 import { launchd } from './launchd.js';

@@ -1,8 +1,8 @@
 // The audit log is a file for each run, so the newest run is quick to find however many there are.
 import { fstatSync, readFileSync, readSync } from 'node:fs';
-import type { AuditRecord, LoggedAction, LoggedRun, RunRecord } from '../model/audit.js';
 import { unlessMissing } from '../model/errors.js';
-import { parseRecordText } from '../model/records.js';
+import type { AuditRecord, LoggedAction, LoggedRun, RunRecord } from '../model/stored/audit.js';
+import { parseRecordText } from '../model/stored/records.js';
 import { withRegularFile } from '../system/open-files.js';
 import { namesIn } from '../system/trees.js';
 

@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { fsyncSync, openSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { AuditRecord, RunRecord } from '../model/audit.js';
-import { FORMAT } from '../model/records.js';
+import type { AuditRecord, RunRecord } from '../model/stored/audit.js';
+import { FORMAT } from '../model/stored/records.js';
 import { makeFolder, PRIVATE_FILE, syncFolder } from '../system/durable-files.js';
 import { using } from '../system/open-files.js';
 import { auditFile, runIds, unfinishedRuns } from './audit-reader.js';
-import { drawingOnReserve } from './reserve.js';
+import { drawingOnReserve } from './full-disk-reserve.js';
 
 /** Appends to one run's file. Each call returns only when its records are on the disk. */
 export class AuditWriter {

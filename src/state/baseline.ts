@@ -1,7 +1,7 @@
 // One baseline for each policy file, so that a one-off policy does not displace the scheduled one's.
 import { createHash } from 'node:crypto';
-import type { Baseline } from '../model/baseline.js';
 import { isRecord, listOf } from '../model/collections.js';
+import type { Baseline } from '../model/stored/prune-limit-baseline.js';
 import { readRecordFile, writeRecordFile } from '../system/durable-files.js';
 import { isTime } from './last-run.js';
 

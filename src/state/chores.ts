@@ -1,7 +1,7 @@
 // A scheduled run also reads the policy and writes the doctor's report. Each can fail apart from `apply`.
 import { rmSync } from 'node:fs';
 import { attempt, EXIT } from '../model/errors.js';
-import type { Chore, Failure } from '../model/timekeeping.js';
+import type { Chore, Failure } from '../model/stored/last-run.js';
 import { readRecordFile, writeRecordFile } from '../system/durable-files.js';
 import { isTime, readLastRun, saveLastRun } from './last-run.js';
 

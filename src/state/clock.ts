@@ -2,7 +2,7 @@
 import { attempt } from '../model/errors.js';
 import { YEAR } from '../model/units.js';
 import { readRecordFile, writeRecordFile } from '../system/durable-files.js';
-import { timesIn } from './restored.js';
+import { timesIn } from './restore-holds.js';
 
 /** When a run last found the clock more than a year past the run before it. */
 export function clockJumpedAt(stateDir: string, now: number): number | undefined {

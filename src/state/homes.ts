@@ -2,9 +2,9 @@
 import { existsSync } from 'node:fs';
 import { defaultProfileIn } from '../inventory/claude/slots.js';
 import { isRecord, unique } from '../model/collections.js';
-import { homeOfOldStore } from '../model/format-1-paths.js';
 import { isWithin } from '../model/paths.js';
 import type { Places } from '../model/places.js';
+import { homeOfOldStore } from '../model/stored/format-1-paths.js';
 import { readRecordFile, writeRecordFile } from '../system/durable-files.js';
 import { realPathOrThrow } from '../system/trees.js';
 import { newestHeader } from './audit-reader.js';

@@ -3,7 +3,7 @@
 import { statSync, writeFileSync } from 'node:fs';
 import { isRecord } from '../model/collections.js';
 import { attempt } from '../model/errors.js';
-import { recordText } from '../model/records.js';
+import { recordText } from '../model/stored/records.js';
 import { makeFolder, PRIVATE_FILE, readRecordFile } from '../system/durable-files.js';
 
 export interface IdleNote {

@@ -3,8 +3,8 @@ import { statSync } from 'node:fs';
 import { isRecord, memoize } from '../model/collections.js';
 import { attempt } from '../model/errors.js';
 import { type Inventory, profileNamed } from '../model/inventory.js';
-import type { LastCopies, LastCopy } from '../model/last-copy.js';
 import type { Action, Result } from '../model/plan.js';
+import type { LastCopies, LastCopy } from '../model/stored/last-copy.js';
 import { readRecordFile, writeRecordFile } from '../system/durable-files.js';
 
 export function readLastCopies(stateDir: string): LastCopies {

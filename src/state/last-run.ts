@@ -1,6 +1,6 @@
 import { rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { attempt, EXIT } from '../model/errors.js';
-import type { LastRun } from '../model/timekeeping.js';
+import type { LastRun } from '../model/stored/last-run.js';
 import { PRIVATE_FILE, readRecordFile, writeRecordFile } from '../system/durable-files.js';
 
 const recordIn = (stateDir: string): string => `${stateDir}/last-run.json`;

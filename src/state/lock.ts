@@ -7,9 +7,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { attempt, isMissing, Refusal, unlessMissing } from '../model/errors.js';
 import { HOUR } from '../model/units.js';
 import { makeFolder, PRIVATE_FILE } from '../system/durable-files.js';
+import { localHostName } from '../system/host-name.js';
 import { namesIn } from '../system/trees.js';
-import { localHostName } from './host-name.js';
-import { drawingOnReserve } from './reserve.js';
+import { drawingOnReserve } from './full-disk-reserve.js';
 
 const TRIES = 4;
 

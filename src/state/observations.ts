@@ -1,9 +1,9 @@
 import type { Inventory } from '../model/inventory.js';
-import type { Observations, SeenNames } from '../model/saved-state.js';
 import { projectsOf } from '../model/session.js';
+import type { Observations, SeenNames } from '../model/stored/saved-state.js';
 import { readRecordFile, writeRecordFile } from '../system/durable-files.js';
 import { clockJumpedAt, noteClock } from './clock.js';
-import { timesIn } from './restored.js';
+import { timesIn } from './restore-holds.js';
 import { seenNamesIn } from './seen-names.js';
 
 const fileIn = (stateDir: string): string => `${stateDir}/observations.json`;

@@ -1,14 +1,14 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { unique } from '../model/collections.js';
-import { inTodaysHome } from '../model/homes.js';
 import { rebase } from '../model/paths.js';
 import type { Places } from '../model/places.js';
-import type { Alias, SavedState } from '../model/saved-state.js';
+import { inTodaysHome } from '../model/stored/former-homes.js';
+import type { Alias, SavedState } from '../model/stored/saved-state.js';
 import { realPathOrThrow } from '../system/trees.js';
 import { formerHomesIn, HOMES_FILE } from './homes.js';
 import { readObservations } from './observations.js';
-import { HOLDS_FILE, holdsIn } from './restored.js';
+import { HOLDS_FILE, holdsIn } from './restore-holds.js';
 import { textsIn } from './seen-names.js';
 import { readSeenIds } from './seen-sessions.js';
 import { openRecords, type Records } from './spare-copy.js';

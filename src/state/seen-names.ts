@@ -1,5 +1,5 @@
 import { isRecord } from '../model/collections.js';
-import type { SeenNames } from '../model/saved-state.js';
+import type { SeenNames } from '../model/stored/saved-state.js';
 
 const entriesOf = (list: unknown): unknown[] => (Array.isArray(list) ? list : []);
 

@@ -5,7 +5,7 @@ import type { Places } from '../model/places.js';
 import { readRecordFile, writeRecordFile } from '../system/durable-files.js';
 import { namesIn } from '../system/trees.js';
 import { formerHomesIn, HOMES_FILE, noteHome } from './homes.js';
-import { HOLDS_FILE } from './restored.js';
+import { HOLDS_FILE } from './restore-holds.js';
 
 const FOLDERS = ['aliases', 'cleanup', 'marked'];
 const FILES = [HOLDS_FILE, HOMES_FILE];

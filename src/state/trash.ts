@@ -1,5 +1,5 @@
-import { MANIFEST_FILE } from '../model/records.js';
-import { timeOfTrashFolder, type TrashEntry, type TrashIndex, type TrashManifest } from '../model/trash.js';
+import { MANIFEST_FILE } from '../model/stored/records.js';
+import { timeOfTrashFolder, type TrashEntry, type TrashIndex, type TrashManifest } from '../model/stored/trash.js';
 import { readRecordFile } from '../system/durable-files.js';
 import { namesIn } from '../system/trees.js';
 

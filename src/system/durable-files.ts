@@ -2,7 +2,7 @@
 import { constants, fsyncSync, mkdirSync, openSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { errorCode, isMissing, unlessMissing } from '../model/errors.js';
-import { parseRecordText, recordText } from '../model/records.js';
+import { parseRecordText, recordText } from '../model/stored/records.js';
 import { using, withRegularFile } from './open-files.js';
 
 export const PRIVATE_FOLDER = 0o700;
@@ -41,5 +41,3 @@ export function syncFolder(path: string): void {
     else if (errorCode(error) !== 'EINVAL' && errorCode(error) !== 'ENOTSUP') throw error;
   }
 }
-
-export { realPathOrThrow as resolved } from './trees.js';

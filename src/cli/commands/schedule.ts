@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { installSchedule, scheduleFiles, scheduleStatus, uninstallSchedule } from '../../engine/schedule.js';
 import { EXIT } from '../../model/errors.js';
-import type { SchedulerName } from '../../model/timekeeping.js';
+import type { SchedulerName } from '../../model/stored/last-run.js';
 import { installLines, statusLines, timerFileLines, uninstallLines } from '../../report/schedule.js';
 import { SCHEDULERS } from '../../schedule/timers.js';
 import type { Cli } from '../cli.js';

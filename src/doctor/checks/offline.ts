@@ -1,5 +1,5 @@
-import { accessAdvice, offlineCause } from '../../model/offline.js';
 import { formatDuration, WEEK } from '../../model/units.js';
+import { accessAdvice, offlineCause } from '../../model/wording/offline.js';
 import type { Check, Observation } from '../check.js';
 
 export const offline: Check = {

@@ -1,4 +1,4 @@
-import { NewHomes } from '../../inventory/projects/moved-projects.js';
+import { MovedProjects } from '../../inventory/projects/moved-projects.js';
 import { groupBy, sumBy } from '../../model/collections.js';
 import { shellQuote } from '../../model/paths.js';
 import { bytesOf } from '../../model/session.js';
@@ -13,7 +13,7 @@ export const orphans: Check = {
       ({ directory, projectHere, profile, standing }) =>
         (directory === 'deleted' || projectHere !== undefined) && standing === 'present' && !backups.has(profile),
     );
-    const homes = new NewHomes(inventory.sessions, places.home);
+    const homes = new MovedProjects(inventory.sessions, places.home);
     const projects = [...groupBy(orphaned, ({ project }) => project ?? '')].map(([project, sessions]) => ({
       project,
       sessions,

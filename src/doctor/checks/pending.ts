@@ -1,7 +1,7 @@
 import { groupBy } from '../../model/collections.js';
-import { passingAdvice } from '../../model/limit-words.js';
 import { UPKEEP } from '../../model/plan.js';
 import { count } from '../../model/units.js';
+import { passingAdvice } from '../../model/wording/prune-limit.js';
 import type { Check, Observation } from '../check.js';
 
 export const pending: Check = {

@@ -3,7 +3,7 @@ import { EXIT } from '../../model/errors.js';
 import type { Places } from '../../model/places.js';
 import type { Plan } from '../../model/plan.js';
 import type { Policy } from '../../model/policy.js';
-import type { Failure, RunEnd } from '../../model/timekeeping.js';
+import type { Failure, RunEnd } from '../../model/stored/last-run.js';
 import { DAY } from '../../model/units.js';
 import { choreFile, forgetChore, readChore, saveChore } from '../../state/chores.js';
 import { saveIdleNote, stampsOf } from '../../state/idle-note.js';

@@ -8,8 +8,8 @@ import { isWithin } from '../../model/paths.js';
 import { type Copy, type Item, type Role, shortId } from '../../model/session.js';
 import { fileAt, realPathOf } from '../../system/trees.js';
 import { LazyItem } from '../lazy-item.js';
+import { EACH_PROJECT, isUnlistedFolder, type LayoutRow, LAYOUT, recognise } from './layout.js';
 import { ID_LENGTH, idNamedBy, isAgentTranscript, isForeignName, isTranscript, REGISTRY } from './names.js';
-import { EACH_PROJECT, isUnlistedFolder, type LayoutRow, LAYOUT, recognise } from './places.js';
 import { IN_PROJECT, transcriptName } from './slots.js';
 import { sharedFolderAt } from './store.js';
 

@@ -7,7 +7,7 @@ import { LazyItem } from '../lazy-item.js';
 import type { Pair } from '../vault/pairing.js';
 import { addItem } from './listing.js';
 import { planSlot } from './slots.js';
-import type { Reading } from './transcript/reading.js';
+import type { Reading } from './transcript/facts.js';
 
 /** Gives each plan to the sessions of its profile that record its slug. Returns the leftovers that remain. */
 export function assignPlans(

@@ -2,9 +2,9 @@
 // one end of a logged step, its folder gives the name back; once it is gone, the name is gone too.
 import { createHash } from 'node:crypto';
 import { dirname } from 'node:path';
-import type { LoggedRun } from '../../model/audit.js';
 import { unique } from '../../model/collections.js';
 import { destinationOf, subjectOf } from '../../model/step.js';
+import type { LoggedRun } from '../../model/stored/audit.js';
 import { listableNamesIn } from '../../system/trees.js';
 import { VERSIONS } from '../vault/slots.js';
 

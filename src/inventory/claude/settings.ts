@@ -4,7 +4,7 @@ import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
 import { isRecord } from '../../model/collections.js';
 import { attempt, errorMessage } from '../../model/errors.js';
 import type { CleanupSetting } from '../../model/inventory.js';
-import type { SavedState } from '../../model/saved-state.js';
+import type { SavedState } from '../../model/stored/saved-state.js';
 import { isWritable } from '../../system/file-modes.js';
 import { readSmallFile, realPathOf, statusOf } from '../../system/trees.js';
 import { DEFAULT_CLEANUP_DAYS } from './names.js';

@@ -13,7 +13,7 @@ const foldersIn = (folder: string): string[] =>
     entry.isDirectory() && !entry.name.startsWith('.') ? `${folder}/${entry.name}` : [],
   );
 
-export class NewHomes {
+export class MovedProjects {
   private readonly childrenOf = memoize(foldersIn);
 
   constructor(

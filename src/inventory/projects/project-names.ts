@@ -2,8 +2,8 @@
 import { dirname, join } from 'node:path';
 import { memoize, unique } from '../../model/collections.js';
 import { isWithin, lastSegment } from '../../model/paths.js';
-import type { Alias, Link, SavedState, SeenNames } from '../../model/saved-state.js';
 import type { DirectoryState, Facts, Session } from '../../model/session.js';
+import type { Alias, Link, SavedState, SeenNames } from '../../model/stored/saved-state.js';
 import { encodeProject } from '../claude/names.js';
 import type { Directories } from './folder-state.js';
 import { RemovedWorktrees } from './removed-worktrees.js';

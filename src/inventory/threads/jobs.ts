@@ -1,5 +1,5 @@
-import { scanTranscript } from '../claude/transcript/continuation.js';
 import { findDamage } from '../claude/transcript/damage.js';
+import { scanTranscript } from '../claude/transcript/incremental-scan.js';
 import { searchFiles } from '../claude/transcript/search.js';
 import { pagesWithClues } from '../secrets/pages.js';
 

@@ -5,9 +5,9 @@ import { isRecord } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import type { FileInfo } from '../../model/files.js';
 import type { Profile } from '../../model/inventory.js';
-import type { SavedState } from '../../model/saved-state.js';
 import { mainCopy, type Session } from '../../model/session.js';
-import type { VaultRecord, Witness } from '../../model/witness.js';
+import type { SavedState } from '../../model/stored/saved-state.js';
+import type { VaultRecord, Witness } from '../../model/stored/transcript-witness.js';
 import { withRegularFile } from '../../system/open-files.js';
 import { acceptedLossSlot } from './slots.js';
 

@@ -1,8 +1,8 @@
 import type { Dirent } from 'node:fs';
 import type { Role } from '../../model/session.js';
+import { isUnlistedFolder, recognise } from '../claude/layout.js';
 import { isFolderLike, itemAt, ROWS_BY_FOLDER, ProfileLister, travels } from '../claude/listing.js';
 import { idNamedBy, isForeignName } from '../claude/names.js';
-import { isUnlistedFolder, recognise } from '../claude/places.js';
 import { isPlanSlot, PROJECTS } from '../claude/slots.js';
 import { ROLE_BY_FOLDER } from './slots.js';
 

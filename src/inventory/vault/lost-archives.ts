@@ -1,7 +1,7 @@
 // What something else has deleted from the vault. An archive note shows a lost transcript; the state folder, a lost vault.
 import { attempt } from '../../model/errors.js';
 import type { Inventory } from '../../model/inventory.js';
-import type { LastCopies } from '../../model/last-copy.js';
+import type { LastCopies } from '../../model/stored/last-copy.js';
 import { fileAt, listableNamesIn } from '../../system/trees.js';
 import { idNamedBy } from '../claude/names.js';
 import { NOTES } from './slots.js';

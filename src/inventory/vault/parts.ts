@@ -1,7 +1,7 @@
 // Which folder of the vault belongs to which profile.
 import { readdirSync } from 'node:fs';
 import { unlessMissing } from '../../model/errors.js';
-import { inTodaysHome } from '../../model/homes.js';
+import { inTodaysHome } from '../../model/stored/former-homes.js';
 import { type Candidate, freeName } from '../claude/profile-folders.js';
 import { readRecord } from '../markers.js';
 import { LABEL_FILE } from './slots.js';

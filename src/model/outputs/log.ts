@@ -1,5 +1,5 @@
-import type { Outcome } from '../audit.js';
 import type { ActionType } from '../plan.js';
+import type { Outcome } from '../stored/audit.js';
 
 /** One line of `sessionctl log --json` */
 export interface LogOutput {

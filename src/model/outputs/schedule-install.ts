@@ -1,5 +1,5 @@
 import type { OverLimit } from '../plan.js';
-import type { SchedulerName } from '../timekeeping.js';
+import type { SchedulerName } from '../stored/last-run.js';
 import type { SchedulePrintOutput } from './schedule-print.js';
 import type { Timetable } from './schedule-status.js';
 

@@ -1,4 +1,4 @@
-import type { SchedulerName } from '../timekeeping.js';
+import type { SchedulerName } from '../stored/last-run.js';
 
 export interface Timetable {
   cron: string;

@@ -1,4 +1,4 @@
-import type { SchedulerName } from '../timekeeping.js';
+import type { SchedulerName } from '../stored/last-run.js';
 
 /** `sessionctl schedule uninstall --json` */
 export interface ScheduleUninstallOutput {

@@ -6,10 +6,10 @@ import { isVersionSlot, pointerIn } from '../../inventory/vault/slots.js';
 import { containsAll, type FileInfo } from '../../model/files.js';
 import { type Inventory, type Probes, profileNamed } from '../../model/inventory.js';
 import type { Notice, Work } from '../../model/plan.js';
-import { whyUnplaced } from '../../model/relocation.js';
 import { mainCopy, type Session, shortId } from '../../model/session.js';
 import { bySlot, lostFiles, placedIn, problemIn } from '../../model/session-files.js';
 import { whyAway } from '../../model/store-of-path.js';
+import { whyUnplaced } from '../../model/stored/relocation.js';
 import type { PlanInput } from '../../rules/world.js';
 import type { TrashedSession } from './trashed-sessions.js';
 

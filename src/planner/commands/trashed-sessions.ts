@@ -5,7 +5,7 @@ import type { Inventory } from '../../model/inventory.js';
 import { lastSegment } from '../../model/paths.js';
 import type { SessionRef } from '../../model/plan.js';
 import { profileOfPath } from '../../model/store-of-path.js';
-import type { TrashEntry } from '../../model/trash.js';
+import type { TrashEntry } from '../../model/stored/trash.js';
 
 export interface TrashedSession extends SessionRef {
   entry: TrashEntry;

@@ -2,16 +2,16 @@
 import { cleanupTimeOf, daysInForce, daysInForceWith, NEVER_DAYS } from '../../actions/builtin-cleanup.js';
 import { inverseOf, pathsOf, refreshSteps, SESSION_REMOVALS } from '../../actions/undo.js';
 import { transcriptName } from '../../inventory/claude/slots.js';
-import type { JournalStep, LoggedAction, LoggedRun } from '../../model/audit.js';
 import { groupBy, sumBy } from '../../model/collections.js';
 import { stampOf, treeBytes } from '../../model/files.js';
 import type { Inventory } from '../../model/inventory.js';
 import { isWithin } from '../../model/paths.js';
 import { type Action, type Notice, UPKEEP, type Work } from '../../model/plan.js';
-import { whyUnplaced } from '../../model/relocation.js';
 import type { Session } from '../../model/session.js';
 import { destinationOf, subjectOf, takesAway } from '../../model/step.js';
 import { profileOfPath, whyAway } from '../../model/store-of-path.js';
+import type { JournalStep, LoggedAction, LoggedRun } from '../../model/stored/audit.js';
+import { whyUnplaced } from '../../model/stored/relocation.js';
 import { count } from '../../model/units.js';
 import type { PlanInput } from '../../rules/world.js';
 import { trashedSessions } from './trashed-sessions.js';

@@ -1,10 +1,10 @@
 import { attempt } from '../../../model/errors.js';
 import type { Message } from '../../../model/outputs/show.js';
-import { headOf } from './heads.js';
-import { mayHaveRemarks } from './input.js';
+import { headOf } from './line-kinds.js';
 import { type JsonRecord, linesOf, parseLine } from './lines.js';
 import { UserWords } from './prompts.js';
 import { blocksIn, isMessage, isToolResult, resultOf, textIn, textsIn } from './records.js';
+import { mayHaveRemarks } from './user-input.js';
 
 /** The conversation in the order of the file, one message in memory at a time. */
 export function* conversationIn(path: string, tools: boolean): Generator<Message> {

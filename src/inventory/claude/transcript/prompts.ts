@@ -1,8 +1,8 @@
 // The one definition of a prompt: input that reached the model. Turns, titles, `show` and search all use it.
-import { headOf } from './heads.js';
-import { type Input, inputIn, isNotice, queuedTextIn, remarksIn } from './input.js';
+import { headOf } from './line-kinds.js';
 import { type JsonRecord, linesOf, parseLine } from './lines.js';
 import { blocksIn, isModelReply, isToolResult, textsIn } from './records.js';
+import { type Input, inputIn, isNotice, queuedTextIn, remarksIn } from './user-input.js';
 
 export interface Prompt {
   text: string;

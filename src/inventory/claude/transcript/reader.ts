@@ -1,11 +1,11 @@
 // Reads a transcript's facts while parsing as few of its lines as possible.
 import { basename } from 'node:path';
 import { ID_LENGTH, TOOL_RESULT } from '../names.js';
-import { headOf } from './heads.js';
+import { asTitle, hasAllFromReplies, promptTaker, type Reading, takeRecord, takeSlug, timeOf } from './facts.js';
+import { headOf } from './line-kinds.js';
 import { blocksOf, LF, parseLine, spansIn } from './lines.js';
-import { NewestMessage, TIME_END, timeEndingAt } from './newest.js';
+import { NewestMessage, TIME_END, timeEndingAt } from './newest-message.js';
 import { PromptFinder } from './prompts.js';
-import { asTitle, hasAllFromReplies, promptTaker, type Reading, takeRecord, takeSlug, timeOf } from './reading.js';
 import { Summaries } from './summaries.js';
 
 // Node finds up to six bytes several times faster than the whole of "/tool-results/".

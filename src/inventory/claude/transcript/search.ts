@@ -1,10 +1,10 @@
 import { attempt } from '../../../model/errors.js';
-import { headOf } from './heads.js';
-import { mayHaveRemarks } from './input.js';
+import { headOf } from './line-kinds.js';
 import { blocksOf, type JsonRecord, parseLine, spansIn } from './lines.js';
 import { UserWords } from './prompts.js';
 import { readTranscript } from './reader.js';
 import { blocksIn, isToolResult, resultOf, textIn, textsIn } from './records.js';
+import { mayHaveRemarks } from './user-input.js';
 
 export interface SearchJob {
   paths: readonly string[];

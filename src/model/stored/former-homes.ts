@@ -1,4 +1,4 @@
-import { isWithin, rebase } from './paths.js';
+import { isWithin, rebase } from '../paths.js';
 
 /** A path from a former home, as it is in today's. Any other path stays. */
 export function inTodaysHome(path: string, formerHomes: readonly string[], home: string): string {

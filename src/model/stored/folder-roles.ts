@@ -1,5 +1,5 @@
 // The folders that the paths of a log or trash record lie in, each under a role that outlasts a move.
-import { isWithin } from './paths.js';
+import { isWithin } from '../paths.js';
 
 /** By role: `home`, `state`, `trash`, `vault`, `profiles`, and `profile/NAME`, `projects/NAME` and `settings/NAME`. */
 export type FolderRoles = Readonly<Record<string, string>>;

@@ -2,7 +2,7 @@
 import { isRecord } from '../model/collections.js';
 import { YEAR } from '../model/units.js';
 import { readRecordFile, writeRecordFile } from '../system/durable-files.js';
-import { drawingOnReserve } from './reserve.js';
+import { drawingOnReserve } from './full-disk-reserve.js';
 
 export function timesIn(value: unknown): Record<string, number> {
   const entries = Object.entries(isRecord(value) ? value : {});

@@ -1,7 +1,7 @@
 // The words that every message about the prune limit shares.
-import { shellQuote } from './paths.js';
-import type { Plan } from './plan.js';
-import type { Policy } from './policy.js';
+import { shellQuote } from '../paths.js';
+import type { Plan } from '../plan.js';
+import type { Policy } from '../policy.js';
 
 /** The same run again, with leave to pass the limit. */
 export function passingCommand({ scope }: Pick<Plan, 'scope'>, { file, needsFlag }: Policy): string {

@@ -1,9 +1,9 @@
 // Version 0.1 stored no folders. For its records they are inferred from the shapes of the paths.
+import { unique } from '../collections.js';
+import { isWithin } from '../paths.js';
+import { destinationOf, pathsChangedBy, subjectOf } from '../step.js';
 import type { LoggedRun } from './audit.js';
-import { unique } from './collections.js';
-import type { FolderRoles } from './folders.js';
-import { isWithin } from './paths.js';
-import { destinationOf, pathsChangedBy, subjectOf } from './step.js';
+import type { FolderRoles } from './folder-roles.js';
 import type { TrashEntry } from './trash.js';
 
 const IN_A_HOME = /^.+(?=\/(?:\.claude|\.local\/share\/sessionctl\/vault)$)/;

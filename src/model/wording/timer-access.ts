@@ -1,8 +1,8 @@
 // macOS grants access to some folders program by program, and a timer does not inherit the terminal's grant.
-import type { Inventory } from './inventory.js';
-import { isWithin } from './paths.js';
-import type { Places } from './places.js';
-import type { Policy } from './policy.js';
+import type { Inventory } from '../inventory.js';
+import { isWithin } from '../paths.js';
+import type { Places } from '../places.js';
+import type { Policy } from '../policy.js';
 
 const GUARDED_IN_HOME = ['Desktop', 'Documents', 'Downloads', 'Library/CloudStorage', 'Library/Mobile Documents'];
 
@@ -27,6 +27,6 @@ export function timerAccessFix(program: string): string {
 }
 
 /** The stores with their links resolved, and the projects, which a run looks at to find orphans. */
-export function foldersOf({ profiles, vault, sessions }: Inventory): string[] {
+export function pathsInUse({ profiles, vault, sessions }: Inventory): string[] {
   return [vault.root, ...profiles.map(({ store }) => store.root), ...sessions.flatMap(({ project }) => project ?? [])];
 }

@@ -1,6 +1,6 @@
-import type { FolderRoles } from './folders.js';
-import type { Action, ActionType, SessionRef } from './plan.js';
-import type { Step, TrashStep } from './step.js';
+import type { Action, ActionType, SessionRef } from '../plan.js';
+import type { Step, TrashStep } from '../step.js';
+import type { FolderRoles } from './folder-roles.js';
 
 /** `interrupted`: stopped half-way, and not all of it could be taken back. */
 export type Outcome = 'done' | 'skipped' | 'failed' | 'rolled-back' | 'interrupted';

@@ -1,8 +1,8 @@
 // One action, whole or not at all.
-import type { IntentRecord, JournalStep, RunRecord } from '../model/audit.js';
 import { errorMessage, isDiskFull } from '../model/errors.js';
 import type { ActionType, Result } from '../model/plan.js';
 import { destinationOf, type Guard, subjectOf, takesAway } from '../model/step.js';
+import type { IntentRecord, JournalStep, RunRecord } from '../model/stored/audit.js';
 import { makeFolder } from '../system/durable-files.js';
 import { exists } from '../system/trees.js';
 import { Conflict, InTheWay } from './conflict.js';
@@ -12,7 +12,7 @@ import { tasksOf } from './hidden-names.js';
 import { foldersChangedBy, foldersWrittenIn } from './intent.js';
 import { diskCheck } from './offline-disks.js';
 import { rollBack } from './rollback.js';
-import { commit, draft, inspect, verify } from './steps.js';
+import { commit, draft, inspect, verify } from './step-phases.js';
 
 const TAKE_FROM_PROFILE = new Set<ActionType>(['prune', 'retire', 'archive', 'sweep', 'relink']);
 

@@ -1,10 +1,10 @@
 // What stops an action before it is logged.
 import { dirname } from 'node:path';
-import type { JournalStep } from '../model/audit.js';
 import { attempt } from '../model/errors.js';
 import type { Action } from '../model/plan.js';
-import { parseRecordText } from '../model/records.js';
 import { destinationOf, pathsChangedBy } from '../model/step.js';
+import type { JournalStep } from '../model/stored/audit.js';
+import { parseRecordText } from '../model/stored/records.js';
 import { deviceOf, exists } from '../system/trees.js';
 import type { PathSet } from './path-set.js';
 

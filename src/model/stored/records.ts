@@ -1,6 +1,6 @@
 // The small files that sessionctl leaves in profiles, in the vault and in its own state folder.
-import { isRecord } from './collections.js';
-import { attempt, Refusal } from './errors.js';
+import { isRecord } from '../collections.js';
+import { attempt, Refusal } from '../errors.js';
 
 export const FORMAT = 1;
 

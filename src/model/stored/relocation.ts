@@ -1,8 +1,8 @@
 // Where a path that the log or the trash has stored is today. Homes get renamed and copied, and profiles move.
+import { isWithin, rebase } from '../paths.js';
 import type { JournalStep, LoggedAction, LoggedRun } from './audit.js';
-import type { FolderRoles } from './folders.js';
+import type { FolderRoles } from './folder-roles.js';
 import { foldersOfOldEntry, foldersOfOldRun } from './format-1-paths.js';
-import { isWithin, rebase } from './paths.js';
 import type { TrashEntry, TrashIndex } from './trash.js';
 
 export interface Today {

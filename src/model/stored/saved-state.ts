@@ -1,4 +1,4 @@
-import type { Worktree } from './session.js';
+import type { Worktree } from '../session.js';
 import type { TrashIndex } from './trash.js';
 
 /** A path that leads through a symbolic link, and where it ends. */

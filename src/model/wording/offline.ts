@@ -1,5 +1,5 @@
 // What to say of the stores that cannot be seen now.
-import type { Inventory, Marker } from './inventory.js';
+import type { Inventory, Marker } from '../inventory.js';
 
 /** To follow the word "offline". Empty unless the system refuses access. */
 export function offlineCause({ denial }: Marker): string {

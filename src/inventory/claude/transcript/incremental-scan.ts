@@ -5,9 +5,9 @@ import { errorCode, errorMessage } from '../../../model/errors.js';
 import type { FileInfo } from '../../../model/files.js';
 import { versionOf } from '../../../system/cache.js';
 import { withRegularFile } from '../../../system/open-files.js';
+import type { Reading } from './facts.js';
 import { LF } from './lines.js';
 import { readTranscript } from './reader.js';
-import type { Reading } from './reading.js';
 
 const SMALL_FILE = 128 * 1024;
 const SAMPLE = 2048;

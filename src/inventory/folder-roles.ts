@@ -1,10 +1,10 @@
-import type { FolderRoles } from '../model/folders.js';
 import type { Inventory } from '../model/inventory.js';
 import type { Places } from '../model/places.js';
+import type { FolderRoles } from '../model/stored/folder-roles.js';
 import { realPathOf } from '../system/trees.js';
 
 /** Today's folders. A profile that only a label in the vault names is left out: it may be in a former home. */
-export function foldersOf({ profiles, vault }: Pick<Inventory, 'profiles' | 'vault'>, places: Places): FolderRoles {
+export function folderRolesOf({ profiles, vault }: Pick<Inventory, 'profiles' | 'vault'>, places: Places): FolderRoles {
   const folders: Record<string, string> = {
     home: realPathOf(places.home),
     state: realPathOf(places.stateDir),

@@ -1,4 +1,4 @@
-import type { Session } from './session.js';
+import type { Session } from '../session.js';
 
 /** What the last complete run of a policy left in place. The default prune limit counts only what is new to it. */
 export interface Baseline {

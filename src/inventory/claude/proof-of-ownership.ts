@@ -5,9 +5,9 @@ import type { Leftover, Profile } from '../../model/inventory.js';
 import { type Copy, shortId } from '../../model/session.js';
 import { readSmallFile } from '../../system/trees.js';
 import type { Pair } from '../vault/pairing.js';
-import { isUnlistedFolder } from './places.js';
+import { isUnlistedFolder } from './layout.js';
 import { idsInHistory } from './prompt-history.js';
-import type { Reading } from './transcript/reading.js';
+import type { Reading } from './transcript/facts.js';
 
 export interface Evidence {
   profiles: readonly Profile[];

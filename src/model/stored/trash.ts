@@ -1,6 +1,6 @@
-import type { FolderRoles } from './folders.js';
-import type { ActionType, SessionRef } from './plan.js';
-import type { Safety } from './policy.js';
+import type { ActionType, SessionRef } from '../plan.js';
+import type { Safety } from '../policy.js';
+import type { FolderRoles } from './folder-roles.js';
 
 export interface TrashedPath {
   /** Where it was. */
@@ -55,5 +55,3 @@ export function trashFolderName(time: string, token: string): string {
 export function timeOfTrashFolder(name: string): number {
   return Date.parse(name.replace(/^(.{10}T\d\d)(\d\d)(\d\d\.\d{3}Z)-.*/, '$1:$2:$3'));
 }
-
-export { MANIFEST_FILE } from './records.js';

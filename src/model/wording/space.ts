@@ -1,6 +1,6 @@
 // The words that the report uses in the terminal and in the browser alike.
-import type { FileKind } from './outputs/report.js';
-import type { Verdict } from './plan.js';
+import type { FileKind } from '../outputs/report.js';
+import type { Verdict } from '../plan.js';
 
 export const KIND_LABELS: Record<FileKind, string> = {
   transcripts: 'transcripts',

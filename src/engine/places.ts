@@ -1,0 +1,22 @@
+import { clientPlaces } from '../inventory/claude/environment.js';
+import { expandHome } from '../model/paths.js';
+import type { Environment, Places } from '../model/places.js';
+
+export function resolvePlaces(env: Environment, machine: Pick<Places, 'home' | 'host' | 'localHost' | 'os'>): Places {
+  const { home } = machine;
+  // As the XDG specification asks, a relative path is ignored: it would depend on the current directory.
+  const absolute = (name: string): string | undefined => {
+    const path = expandHome(env[name] ?? '', home);
+    return path.startsWith('/') ? path.replace(/(?<=.)\/+$/, '') : undefined;
+  };
+  const ours = (name: string, standard: string): string => `${absolute(name) ?? `${home}/${standard}`}/sessionctl`;
+  return {
+    ...machine,
+    ...clientPlaces(absolute, machine),
+    systemRoot: absolute('SESSIONCTL_SYSTEM_ROOT') ?? '',
+    configDir: ours('XDG_CONFIG_HOME', '.config'),
+    dataDir: ours('XDG_DATA_HOME', '.local/share'),
+    stateDir: ours('XDG_STATE_HOME', '.local/state'),
+    cacheDir: ours('XDG_CACHE_HOME', '.cache'),
+  };
+}
