@@ -1,7 +1,7 @@
 import { attempt } from '../model/errors.js';
 import type { Places } from '../model/places.js';
 import type { Policy } from '../model/policy.js';
-import type { SchedulerName } from '../model/timekeeping.js';
+import type { SchedulerName } from '../model/stored/last-run.js';
 import { timerAccessFix, timerAccessProblem } from '../model/wording/timer-access.js';
 import { realPathOrThrow } from '../system/trees.js';
 
