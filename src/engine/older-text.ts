@@ -1,10 +1,11 @@
 // `restore --older-text`, `restore --accept-loss` and `trash empty --older-text`
+import { acceptLoss, dropOlderText } from '../actions/older-text.js';
 import { unique } from '../model/collections.js';
 import { UserError } from '../model/errors.js';
 import type { Action, Notice, Work } from '../model/plan.js';
 import { type Session, shortId } from '../model/session.js';
 import { requireNamed } from '../planner/commands/find-session.js';
-import { acceptLoss, dropOlderText, restoreOlderText } from '../planner/commands/older-text.js';
+import { restoreOlderText } from '../planner/commands/older-text.js';
 import { profileFilter } from './choose-copy.js';
 import type { Survey } from './survey.js';
 

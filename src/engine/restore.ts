@@ -5,7 +5,7 @@ import { isWithin } from '../model/paths.js';
 import type { Notice, Work } from '../model/plan.js';
 import { type Session, shortId } from '../model/session.js';
 import { offlineStores } from '../model/wording/offline.js';
-import { chooseTrips, type Trips } from '../planner/commands/choose-from-trash.js';
+import { chooseFromTrash, type TrashChoice } from '../planner/commands/choose-from-trash.js';
 import { requireNamed } from '../planner/commands/find-session.js';
 import { isSuperseded, restoreFromTrash, restoreFromVault } from '../planner/commands/restore.js';
 import { type TrashedSession, trashedSessions } from '../planner/commands/trashed-sessions.js';
@@ -55,13 +55,13 @@ export function restoreWork({ names, vanished = false, profile, force = false }:
       ? session.standing !== 'present' || hasVanished(session, inventory)
       : vanished && !session.purged && hasVanished(session, inventory),
   );
-  const chosen = [...ids].map((id): Trips => {
-    const trips = trashed.filter((it) => it.id === id);
+  const chosen = [...ids].map((id): TrashChoice => {
+    const entries = trashed.filter((it) => it.id === id);
     const covered = fromVault.flatMap((session) => (session.id === id ? session.profile : []));
-    const missed = trips.filter((trip) => !covered.includes(trip.profile) && !isSuperseded(trip, inventory));
-    if (missed.length > 0 || covered.length > 0) return chooseTrips(missed, inventory.probes);
+    const missed = entries.filter((it) => !covered.includes(it.profile) && !isSuperseded(it, inventory));
+    if (missed.length > 0 || covered.length > 0) return chooseFromTrash(missed, inventory.probes);
     // The profile has a newer copy. `restoreFromTrash` refuses the last trashed one, and says why.
-    if (trips.length > 0) return { returning: trips.slice(-1), crowdedOut: [] };
+    if (entries.length > 0) return { returning: entries.slice(-1), crowdedOut: [] };
     const holders = unique(sessions.flatMap((session) => (session.id === id ? session.profile : [])));
     throw new UserError(`${shortId(id)} is whole in ${holders.join(' and ')}, so there is nothing to restore`);
   });

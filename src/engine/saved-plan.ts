@@ -10,10 +10,11 @@ import { treeBytes } from '../model/files.js';
 import type { Inventory } from '../model/inventory.js';
 import { entryOf } from '../model/json-entries.js';
 import type { SavedAction, SavedPlanOutput } from '../model/outputs/saved-plan.js';
-import { folderOf, isWithin } from '../model/paths.js';
+import { folderOf } from '../model/paths.js';
 import type { Action, Notice, Plan } from '../model/plan.js';
 import type { Policy } from '../model/policy.js';
 import { type Step, subjectOf } from '../model/step.js';
+import { profileOfPath } from '../model/store-of-path.js';
 import { FORMAT, parseRecordText } from '../model/stored/records.js';
 import { count } from '../model/units.js';
 import type { PlanOptions } from '../planner/plan.js';
@@ -127,11 +128,11 @@ function refuseUnowned(actions: readonly SavedAction[], inventory: Inventory, st
   ];
   const owned = new Set(maskPlanNames(paths));
   const isOwned = (path: string): boolean => owned.has(path) || (path !== '/' && isOwned(folderOf(path)));
-  const isInProfile = (path: string): boolean =>
-    profiles.some(({ store }) => isWithin(path, store.root) || isWithin(path, store.projects));
   for (const { type, paths } of actions) {
     const mayBe = (path: string): boolean =>
-      isOwned(path) || (isInProfile(path) && (!probes.treeAt(path) || (type === 'memory' && isMemoryPath(path))));
+      isOwned(path) ||
+      (profileOfPath(path, inventory) !== undefined &&
+        (!probes.treeAt(path) || (type === 'memory' && isMemoryPath(path))));
     const stray = paths.find((path) => !path.startsWith('/') || posix.normalize(path) !== path || !mayBe(path));
     if (stray !== undefined) throw new Refusal(`the plan names ${stray}, which no session owns. Nothing was done.`);
   }

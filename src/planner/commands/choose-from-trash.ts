@@ -3,7 +3,7 @@ import { containsAll } from '../../model/files.js';
 import type { Probes } from '../../model/inventory.js';
 import type { TrashedSession } from './trashed-sessions.js';
 
-export interface Trips {
+export interface TrashChoice {
   /** At most one for each profile. */
   returning: TrashedSession[];
   /** Earlier entries with other work, which stay because a later one returns to their profile. */
@@ -11,7 +11,7 @@ export interface Trips {
 }
 
 /** The entries of the last run (it may have taken a copy from each profile), and any earlier entry with more messages. */
-export function chooseTrips(oldestFirst: readonly TrashedSession[], probes: Probes): Trips {
+export function chooseFromTrash(oldestFirst: readonly TrashedSession[], probes: Probes): TrashChoice {
   const contains = (a: TrashedSession, b: TrashedSession): boolean =>
     containsAll(probes.compare(a.transcript, b.transcript));
   const lastRun = oldestFirst.at(-1)?.entry.run;

@@ -6,8 +6,6 @@ import type { Action } from '../../model/plan.js';
 import { type Session, shortId } from '../../model/session.js';
 import type { PlanInput } from '../../rules/world.js';
 
-export { acceptLoss, dropOlderText } from '../../actions/older-text.js';
-
 export function restoreOlderText(session: Session, force: boolean, input: PlanInput): Action[] {
   const { probes } = input.inventory;
   if (olderTextsOf(session, probes).length === 0) return [];

@@ -1,6 +1,6 @@
 // Which of a session's trips to the trash a restore takes back.
 import { test } from 'uvu';
-import { chooseTrips } from '../../../src/planner/commands/choose-from-trash.js';
+import { chooseFromTrash } from '../../../src/planner/commands/choose-from-trash.js';
 import { table } from '../../support/planning/table.js';
 
 const choice = table(({ inventory: { probes } }, { trips }) => {
@@ -8,7 +8,7 @@ const choice = table(({ inventory: { probes } }, { trips }) => {
     const [run, profile, text, action = 'prune'] = trip.split(' ');
     return { trip, text, profile, entry: { run, action }, transcript: probes.treeAt(`/trash/${at}.jsonl`).files[0] };
   });
-  const { returning, crowdedOut } = chooseTrips(described, probes);
+  const { returning, crowdedOut } = chooseFromTrash(described, probes);
   return [...returning.map(({ trip }) => trip), ...crowdedOut.map(({ trip }) => `not ${trip}`)];
 });
 
