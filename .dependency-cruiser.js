@@ -15,9 +15,10 @@ const LAYERS = {
   doctor: ['A check reports, and changes nothing.', 'rules/', 'actions/', 'planner/', 'inventory/', 'system/'],
   engine: [
     'Commands are functions that print nothing, so that the library can offer them.',
-    ...['policy/', 'inventory/', 'state/', 'rules/', 'actions/', 'planner/', 'executor/', 'doctor/', 'system/'],
+    ...['policy/', 'inventory/', 'state/', 'rules/', 'actions/', 'planner/', 'executor/', 'doctor/'],
+    ...['schedule/', 'demo/', 'system/'],
   ],
-  schedule: ['A timer starts the same run as a typed command.', 'engine/', 'state/', 'system/'],
+  schedule: ['It installs timers, and does not know what a run does.', 'system/'],
   demo: ['It makes up a home, and reads no real one.', 'inventory/claude/names.ts'],
   report: ['It words results, and computes none.'],
   page: ['It runs in a browser.'],

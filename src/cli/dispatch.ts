@@ -1,9 +1,9 @@
 import { type Command, CommanderError } from 'commander';
 import { isRootInOthersHome, refuseOthersHome } from '../engine/root-guard.js';
+import { standingFailures } from '../engine/run-end.js';
 import { EXIT, UserError } from '../model/errors.js';
 import { failureText } from '../report/failure.js';
 import { showText } from '../report/style.js';
-import { standingFailures } from '../state/chores.js';
 import { Cli } from './cli.js';
 import { commandNameIn, createProgram } from './program.js';
 import { showError } from './show-error.js';

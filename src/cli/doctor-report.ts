@@ -1,11 +1,11 @@
 import picocolors from 'picocolors';
 import manifest from '../../package.json' with { type: 'json' };
+import { writeOutputFile } from '../engine/output-file.js';
 import type { Diagnosis } from '../model/finding.js';
 import type { ReportFormat } from '../model/policy-file.js';
 import { defaultPolicyFile } from '../policy/locate.js';
 import { DOCTOR_FORMATS } from '../report/doctor/index.js';
 import type { Cli } from './cli.js';
-import { writeOutputFile } from './output-file.js';
 
 /** To the file, or without one to stdout. */
 export function emitDiagnosis(diagnosis: Diagnosis, format: ReportFormat, file: string | undefined, cli: Cli): void {

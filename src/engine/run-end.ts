@@ -70,3 +70,5 @@ function awaitedFolders({ work, survey: { policy, inventory } }: Change<Plan>): 
   );
   return [...offline.map(({ path }) => path), ...(inventory.vault.online ? [] : [inventory.vault.root])];
 }
+
+export { standingFailures } from '../state/chores.js';

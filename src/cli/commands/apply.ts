@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { applyByHand } from '../../engine/apply.js';
 import { type Context, requirePolicyFile } from '../../engine/context.js';
+import { writeOutputFile } from '../../engine/output-file.js';
 import { packagedPath, presetFile, STARTER } from '../../engine/packaged.js';
 import { endOf } from '../../engine/run-end.js';
 import { EXIT, UserError } from '../../model/errors.js';
@@ -9,7 +10,6 @@ import { applyOutput, planReport } from '../../report/plan.js';
 import { toJson } from '../../report/style.js';
 import type { Cli } from '../cli.js';
 import { type ChangeFlags, dryRunOption, jsonOption } from '../options.js';
-import { writeOutputFile } from '../output-file.js';
 
 interface Flags extends ChangeFlags {
   exitCode?: boolean;

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
+import { writeOutputFile } from '../../engine/output-file.js';
 import { packagedText } from '../../engine/packaged.js';
 import { spaceReport } from '../../engine/report.js';
 import { UserError } from '../../model/errors.js';
@@ -7,7 +8,6 @@ import { spaceLines } from '../../report/space.js';
 import { showPath } from '../../report/style.js';
 import type { Cli } from '../cli.js';
 import { jsonOption, parseLimit } from '../options.js';
-import { writeOutputFile } from '../output-file.js';
 
 interface Flags {
   html?: string;
