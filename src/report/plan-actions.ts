@@ -18,6 +18,7 @@ export interface Detail {
 }
 
 const bytesIn = (group: readonly Action[]): string => formatBytes(sumBy(group, ({ bytes }) => bytes));
+const itemsIn = (group: readonly Action[]): string => count(group.flatMap(({ steps }) => steps).length, 'item');
 
 function headline(group: Group): string {
   const [{ type, to = '', effect }] = group;
@@ -29,10 +30,7 @@ function headline(group: Group): string {
     retire: `move ${sessions}, ${bytesIn(group)}, to ${to}; the source goes to the trash`,
     archive: `archive ${sessions}, ${bytesIn(group)}, in the vault`,
     memory: `merge the memory of ${count(group.length, 'project')} into ${to}`,
-    sweep: `sweep ${count(
-      sumBy(group, ({ steps }) => steps.length),
-      'item',
-    )}, ${bytesIn(group)}, ${fate}`,
+    sweep: `sweep ${itemsIn(group)}, ${bytesIn(group)}, ${fate}`,
   };
   return clean(phrases[type] ?? type);
 }
@@ -79,14 +77,7 @@ function sweepRows(group: Group, { verbose }: Detail, style: Style): string[] {
   if (verbose) return group.flatMap(({ steps }) => pathsIn(steps)).map((path) => showPath(path, style));
   const areas = groupBy(group, ({ profile = '', area = '' }) => `${profile}: ${area}/`);
   return aligned(
-    [...areas].map(([area, actions]) => [
-      clean(area),
-      count(
-        sumBy(actions, ({ steps }) => steps.length),
-        'item',
-      ),
-      bytesIn(actions),
-    ]),
+    [...areas].map(([area, actions]) => [clean(area), itemsIn(actions), bytesIn(actions)]),
     [2],
   );
 }

@@ -37,15 +37,10 @@ export function cleanupLines(outlooks: readonly CleanupOutlook[], style: Style):
     ),
   );
   const stranded = shown.filter(({ expireAfterDays, unselected }) => expireAfterDays !== null && unselected > 0);
+  const sessions = sumBy(stranded, ({ unselected }) => unselected);
+  const lead = `No rule selects ${count(sessions, 'session')}, which will no longer expire. This rule would expire them:`;
   const advice = [
-    ...paragraph(
-      `No rule selects ${count(
-        sumBy(stranded, ({ unselected }) => unselected),
-        'session',
-      )}, which will no longer expire. This rule would expire them:`,
-      '  ',
-      style,
-    ),
+    ...paragraph(lead, '  ', style),
     `    - { name: expire-the-rest, action: prune, match: { olderThan: ${maxBy(stranded, ({ expireAfterDays }) => expireAfterDays ?? 0)}d } }`,
   ];
   return [style.colors.bold("Claude Code's own cleanup"), ...lines, ...(stranded.length > 0 ? advice : [])];

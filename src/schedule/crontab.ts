@@ -61,9 +61,7 @@ export const crontab: Scheduler = {
     return { words: wordsIn(Buffer.from(line, 'latin1').toString()), active: !line.trimStart().startsWith('#') };
   },
   uninstall(host) {
-    writeLines(
-      readLines(host).filter((line) => !isOurs(line)),
-      host,
-    );
+    const others = readLines(host).filter((line) => !isOurs(line));
+    writeLines(others, host);
   },
 };
