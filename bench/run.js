@@ -2,6 +2,7 @@
 import { existsSync, lstatSync, mkdirSync, realpathSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { resolve } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { InvalidArgumentError, Option, program } from 'commander';
 import { withDir } from 'tmp-promise';
@@ -74,6 +75,11 @@ console.log(
   `${machine}; ${options.store ? 'a given store' : 'generated stores'}; ${options.cpu ? 'CPU' : 'elapsed'} time\n`,
 );
 printHeader();
+
+// A signal ends the run after its row, so that the copies of the store are still removed.
+let isStopped = false;
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => (isStopped = true));
+
 await withDir(
   async ({ path }) => {
     const bench = new Bench(options, realpathSync(path));
@@ -83,6 +89,12 @@ await withDir(
       } catch (error) {
         printFailure(name, error);
         process.exitCode = 1;
+      }
+      // Rows are synchronous, so only here can a signal's handler run.
+      await setTimeout(10);
+      if (isStopped) {
+        process.exitCode = 130;
+        break;
       }
     }
   },
