@@ -7,6 +7,7 @@ import {
   type PeriodOverride,
   primaryOf,
   type Profile,
+  profileNamed,
 } from '../model/inventory.js';
 import type { CleanupOutlook } from '../model/plan.js';
 import type { Policy } from '../model/policy.js';
@@ -41,8 +42,22 @@ export function cleanupTime(mtimeMs: number, days: number | undefined): number {
 }
 
 /** The cleanup judges a session by its transcript. */
-export function cleanupTimeOf({ inProfile }: Session, days: number | undefined): number {
-  return cleanupTime(inProfile?.transcript.mtimeMs ?? Infinity, days);
+export function cleanupTimeOf(session: Session, days: number | undefined, inventory: Inventory): number {
+  const mtimeMs = session.inProfile?.transcript.mtimeMs ?? Infinity;
+  const desktopTime = hasDesktopPeriod(session, inventory)
+    ? cleanupTime(mtimeMs, profileNamed(inventory, session.profile).cleanup.desktopDays)
+    : -Infinity;
+  return Math.max(cleanupTime(mtimeMs, days), desktopTime);
+}
+
+/** The desktop app's sessions also wait for a period of their own, which is endless unless it is set. A managed period ends that. */
+export function hasDesktopPeriod({ origin, remote, profile }: Session, inventory: Inventory): boolean {
+  return origin === 'desktop' && !remote && !profileNamed(inventory, profile).cleanup.override?.managed;
+}
+
+/** The period that the profile's owner or their organisation has chosen, whatever sessionctl and projects have set since. */
+export function usualDays({ days = NEVER_DAYS, formerDays = days, override }: CleanupSetting): number {
+  return Math.max(days < NEVER_DAYS ? days : formerDays, override?.managed ? override.days : 0);
 }
 
 /** Whether the cleanup would take one of the files within a week. */

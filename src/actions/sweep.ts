@@ -1,21 +1,23 @@
 // Removing what no session owns.
 import { mayBeTranscript } from '../inventory/claude/slots.js';
-import { chunked, groupBy, sumBy, unique, uniqueBy } from '../model/collections.js';
+import { chunked, groupBy, once, sumBy, unique, uniqueBy } from '../model/collections.js';
 import { treeBytes } from '../model/files.js';
 import { type Inventory, type Leftover, primaryOf, profileNamed } from '../model/inventory.js';
 import { folderOf } from '../model/paths.js';
 import type { Action } from '../model/plan.js';
 import type { SweepRule } from '../model/policy.js';
 import { type Item, shortId } from '../model/session.js';
+import type { Guard } from '../model/step.js';
 import { formatDuration } from '../model/units.js';
 import { isPartlyHidden, type PlanInput } from '../rules/world.js';
 import type { StayingSessions } from './copies/staying-sessions.js';
 import { newAction } from './new-action.js';
 import { isForGood, removalStep } from './prune.js';
+import { covers, idlePeriodOf, type StandIn } from './stand-in.js';
 
 const PATHS_PER_ACTION = 1000;
 
-/** A rule, or the sweep that stands in for the built-in cleanup, which has no name. */
+/** A rule, or a typed command, which has no name. */
 export type Sweep = Pick<SweepRule, 'what' | 'olderThan' | 'profile' | 'permanent'> & { name: string | null };
 
 /** What is left of a conversation that has no transcript any more. No rule removes it. */
@@ -47,63 +49,101 @@ export function findTraces(
   return uniqueBy(named, ({ item }) => item.path);
 }
 
+/** Who takes a leftover, and after how long. */
+type Claim = Pick<Sweep, 'name' | 'olderThan' | 'permanent'> & { leftover: Leftover };
+
+/** With `standIns`, even an empty list, it also does the work of the built-in cleanup. */
 export function planSweeps(
   sweeps: readonly Sweep[],
   input: PlanInput,
   staying: StayingSessions,
   taken: ReadonlySet<string>,
+  standIns?: readonly StandIn[],
 ): Action[] {
-  if (sweeps.length === 0) return [];
-  const { inventory, policy, now } = input;
-  const traces = new Set(findTraces(input, staying, taken));
-  const isFree = ({ item, id, slug }: Leftover): boolean => {
-    const restored = slug === undefined ? item.path : folderOf(item.path);
-    const restoredAt = inventory.restoredPaths.get(restored) ?? inventory.restoredPaths.get(id ?? '') ?? -Infinity;
-    return (
-      item.problem === undefined &&
-      now - restoredAt > policy.safety.trashFor &&
-      now - item.changedAt > policy.safety.minIdle
-    );
-  };
-  const takes = ({ what, profile, olderThan }: Sweep, leftover: Leftover): boolean =>
-    (profile?.some((name) => primaryOf(inventory, name) === leftover.profile) ?? true) &&
-    ((what.includes('traces') && traces.has(leftover)) || (what.includes('caches') && leftover.cache)) &&
-    now - leftover.item.changedAt > olderThan;
-
+  const { inventory, now } = input;
+  const traces = once(() => new Set(findTraces(input, staying, taken)));
   // A session that cannot be seen or read may record any slug.
   const knowsSlugs = !isPartlyHidden(inventory) && inventory.sessions.every((it) => it.unreadable === undefined);
   const isOwnerless = (leftover: Leftover): boolean => {
-    const { id, slug, item } = leftover;
-    if (slug !== undefined) return knowsSlugs && staying.planning(slug).length === 0 && !taken.has(item.path);
-    return id === undefined || traces.has(leftover);
+    const { id, slug, mentions } = leftover;
+    if (slug !== undefined) return knowsSlugs && staying.planning(slug).length === 0;
+    return id === undefined ? mentions === undefined || !staying.has(mentions) : traces().has(leftover);
   };
-  const claims = inventory.leftovers.flatMap((leftover) => {
-    const takers = isOwnerless(leftover) ? sweeps.filter((sweep) => takes(sweep, leftover)) : [];
-    const sweep = takers.find(({ permanent }) => permanent) ?? takers[0];
-    return sweep && isFree(leftover) ? { sweep, leftover } : [];
-  });
-  const groups = groupBy(claims, ({ sweep, leftover }) =>
-    JSON.stringify([sweep.name, leftover.profile, leftover.area]),
+  const selects = ({ what, profile }: Sweep, { id, cache, profile: owner }: Leftover): boolean =>
+    (profile?.some((name) => primaryOf(inventory, name) === owner) ?? true) &&
+    ((what.includes('traces') && id !== undefined) || (what.includes('caches') && cache));
+  const claimOn = (leftover: Leftover): Claim | undefined => {
+    const byPeriod = (olderThan: number): Claim => ({ name: null, olderThan, permanent: false, leftover });
+    const idleFor = standIns && idlePeriodOf(leftover, staying, input);
+    if (idleFor !== undefined) return byPeriod(idleFor);
+    const claims = [
+      ...sweeps.flatMap((sweep) => (selects(sweep, leftover) ? { ...sweep, leftover } : [])),
+      ...(standIns ?? []).flatMap((standIn) => (covers(standIn, leftover) ? byPeriod(standIn.olderThan) : [])),
+    ];
+    const due = claims.filter(({ olderThan }) => now - leftover.item.changedAt > olderThan);
+    return due.length > 0 && isOwnerless(leftover) ? (due.find(({ permanent }) => permanent) ?? due[0]) : undefined;
+  };
+  const claims = inventory.leftovers
+    .flatMap((leftover) => (taken.has(leftover.item.path) ? [] : (claimOn(leftover) ?? [])))
+    .filter(({ leftover }) => isFree(leftover, input));
+  const groups = groupBy(claims, (claim) =>
+    JSON.stringify([claim.name, claim.leftover.profile, claim.leftover.area, reasonFor(claim, staying)]),
   );
-  return [...groups.values()].flatMap((group) => {
-    const { sweep, leftover } = group[0];
-    const permanent = isForGood(sweep.permanent, input);
-    return chunked(
-      group.map((claim) => claim.leftover),
-      PATHS_PER_ACTION,
-    ).map((chunk): Action => {
-      const ids = unique(chunk.flatMap(({ id }) => id ?? []));
-      return newAction({
-        type: 'sweep',
-        rule: sweep.name,
-        reason: `${leftover.cache ? 'a cache' : 'left by sessions that are gone'}, unchanged for ${formatDuration(sweep.olderThan)}`,
-        profile: leftover.profile,
-        area: leftover.area,
-        bytes: sumBy(chunk, ({ item }) => treeBytes(item)),
-        effect: permanent ? 'freed' : 'trashed',
-        steps: chunk.map(({ item }) => removalStep(item, permanent)),
-        guards: ids.length > 0 ? (['sessionless', 'idle'] as const).map((check) => ({ check, ids })) : [],
-      });
-    });
+  return [...groups.values()].flatMap((group) =>
+    chunked(group, PATHS_PER_ACTION).map((chunk) =>
+      sweepAction(
+        group[0],
+        chunk.map(({ leftover }) => leftover),
+        staying,
+        input,
+      ),
+    ),
+  );
+}
+
+function isFree({ item, id, slug }: Leftover, { inventory, policy, now }: PlanInput): boolean {
+  const restored = slug === undefined ? item.path : folderOf(item.path);
+  const restoredAt = inventory.restoredPaths.get(restored) ?? inventory.restoredPaths.get(id ?? '') ?? -Infinity;
+  // No name says which client a log or a shell snapshot is of, and a client reads its snapshot for every command.
+  const mayBeInUse = id === undefined && item.changedAt >= (inventory.runningSince ?? Infinity);
+  return (
+    item.problem === undefined &&
+    !mayBeInUse &&
+    now - restoredAt > policy.safety.trashFor &&
+    now - item.changedAt > policy.safety.minIdle
+  );
+}
+
+function reasonFor({ leftover: { id, cache }, olderThan }: Claim, staying: StayingSessions): string {
+  const ofSessions = staying.has(id ?? '') ? 'temp files of idle sessions' : 'left by sessions that are gone';
+  const what = cache ? 'a cache' : id === undefined ? "past the built-in cleanup's period" : ofSessions;
+  return `${what}, unchanged for ${formatDuration(olderThan)}`;
+}
+
+/** `claim` stands for those on all of the leftovers. */
+function sweepAction(claim: Claim, leftovers: readonly Leftover[], staying: StayingSessions, input: PlanInput): Action {
+  const permanent = isForGood(claim.permanent, input);
+  const ids = unique(leftovers.flatMap(({ id }) => id ?? []));
+  const guards: Guard[] = [
+    { check: 'sessionless', ids: ids.filter((id) => !staying.has(id)) },
+    { check: 'idle', ids },
+  ];
+  return newAction({
+    type: 'sweep',
+    rule: claim.name,
+    reason: reasonFor(claim, staying),
+    profile: claim.leftover.profile,
+    area: claim.leftover.area,
+    bytes: sumBy(leftovers, ({ item }) => treeBytes(item)),
+    effect: permanent ? 'freed' : 'trashed',
+    steps: leftovers.map(({ item }) => removalStep(item, permanent)),
+    guards: guards.filter((guard) => 'ids' in guard && guard.ids.length > 0),
+    vacate: unique(leftovers.flatMap(({ item }) => projectFoldersAround(item))),
   });
+}
+
+/** Outside the profiles, the client makes folders for each project that it has ever run in. */
+function projectFoldersAround({ role, path }: Item): string[] {
+  if (role === 'log') return [folderOf(path), folderOf(folderOf(path))];
+  return role === 'temp' ? [folderOf(path)] : [];
 }

@@ -10,9 +10,16 @@ import { DAY, formatDuration } from '../model/units.js';
 import type { Outcome, Ruling } from '../rules/ruling.js';
 import { selectMatching } from '../rules/selection.js';
 import type { PlanInput } from '../rules/world.js';
-import { cleanupTime, cleanupTimeOf, expiresSoon, NEVER_DAYS, overrideOf } from './builtin-cleanup.js';
+import {
+  cleanupTime,
+  cleanupTimeOf,
+  expiresSoon,
+  hasDesktopPeriod,
+  NEVER_DAYS,
+  overrideOf,
+} from './builtin-cleanup.js';
 import { newAction } from './new-action.js';
-import type { Sweep } from './sweep.js';
+import { type StandIn, standInFor } from './stand-in.js';
 
 interface Cause {
   rule: string | null;
@@ -22,8 +29,7 @@ interface Cause {
 export interface Takeover {
   actions: Action[];
   outlooks: CleanupOutlook[];
-  /** The caches that the built-in cleanup no longer empties. */
-  sweeps: Sweep[];
+  standIns: StandIn[];
 }
 
 /** With `only`, no other rule is a cause. */
@@ -33,7 +39,7 @@ export function planTakeover(input: PlanInput, { remaining, copies }: Outcome, o
     remaining.filter(({ session }) => session.standing === 'present'),
     ({ session }) => session.profile,
   );
-  const takeover: Takeover = { actions: [], outlooks: [], sweeps: [] };
+  const takeover: Takeover = { actions: [], outlooks: [], standIns: [] };
   const configured = new Set<string>();
   for (const profile of inventory.profiles) {
     const willExist = profile.exists || copies.some(({ to }) => to === profile.name);
@@ -52,15 +58,7 @@ export function planTakeover(input: PlanInput, { remaining, copies }: Outcome, o
     if (status === 'takes-over') configured.add(path);
 
     const former = status === 'takes-over' ? days : status === 'taken-over' ? formerDays : undefined;
-    if (former !== undefined && profile.primary === profile.name && !isSweptByRule(profile, input)) {
-      takeover.sweeps.push({
-        name: null,
-        what: ['caches'],
-        olderThan: Math.max(former, longestPeriodOfSharers(profile, input)) * DAY,
-        profile: [profile.name],
-        permanent: false,
-      });
-    }
+    if (former !== undefined && profile.primary === profile.name) takeover.standIns.push(standInFor(profile, input));
     const override = overrideOf(profile.cleanup, status === 'takes-over' ? NEVER_DAYS : days);
     const inForce = override?.days ?? days;
     takeover.outlooks.push({
@@ -69,24 +67,19 @@ export function planTakeover(input: PlanInput, { remaining, copies }: Outcome, o
       setBy: override ? { file: override.file, managed: override.managed } : null,
       status,
       cause: (override ? causeWith(override.days) : cause)?.text ?? null,
-      atRisk: rulings.filter(({ session }) => cleanupTimeOf(session, inForce) < now).length,
+      atRisk: rulings.filter(({ session }) => cleanupTimeOf(session, inForce, inventory) < now).length,
       formerDays: former ?? null,
       expireAfterDays:
         former === undefined || override
           ? null
           : Math.max(former, Math.ceil(maxBy(policy.rules.filter(isRemoval), waitOf) / DAY)),
       unselected: input.backups.has(profile.primary) ? 0 : countUnselected(rulings, policy),
+      desktopKept: rulings.filter(
+        ({ session }) => hasDesktopPeriod(session, inventory) && cleanupTimeOf(session, former, inventory) < Infinity,
+      ).length,
     });
   }
   return takeover;
-}
-
-/** One sweep takes the caches of all profiles that share their sessions, so it must wait for the longest period. */
-function longestPeriodOfSharers({ name }: Profile, { inventory }: PlanInput): number {
-  const sharers = inventory.profiles.filter((other) => other.primary === name && other.name !== name);
-  return maxBy(sharers, ({ cleanup: { days = NEVER_DAYS, formerDays = days } }) =>
-    days < NEVER_DAYS ? days : formerDays,
-  );
 }
 
 /** Counts the sessions that no removal would select, however old they got. */
@@ -167,12 +160,6 @@ function waitOf(rule: Rule): number {
   const inProfile = rule.match.filter(({ archived }) => archived !== true);
   const waits = inProfile.map(({ olderThan = 0, missingFor = 0 }) => Math.max(olderThan, missingFor));
   return Math.max(0, ...waits, ...rule.except.map(({ newerThan = 0 }) => newerThan));
-}
-
-function isSweptByRule(profile: Profile, input: PlanInput): boolean {
-  return input.policy.rules.some(
-    (rule) => rule.action === 'sweep' && rule.what.includes('caches') && reaches(rule, profile, input),
-  );
 }
 
 function configureAction({ name, cleanup }: Profile, cause: Cause, { inventory }: PlanInput): Action {

@@ -1,3 +1,4 @@
+import { findOldWorktrees } from '../actions/stand-in.js';
 import { attempt, UserError } from '../model/errors.js';
 import type { Plan } from '../model/plan.js';
 import { plan, type PlanOptions } from '../planner/plan.js';
@@ -63,6 +64,9 @@ function planAndRun(context: Context, { dryRun, review, ...options }: ApplyOptio
     const planned = plan(policy, inventory, now, options);
     for (const { message } of findOvertakenRules(policy.rules, (name) => backups.has(name)))
       planned.notices.push({ kind: 'policy', message });
+    const isTakenOver = planned.cleanup.some(({ formerDays }) => formerDays !== null);
+    if (isTakenOver && (dryRun || planned.actions.some(({ type }) => type === 'configure')))
+      planned.worktrees = findOldWorktrees(surveyed);
     const reviewed = review?.(planned, surveyed) ?? planned;
     // On a full disk the run must go on, since it may be the one that frees space.
     if (!dryRun) {

@@ -85,7 +85,7 @@ function explainSessions(sessions: readonly Session[], input: Survey): Explanati
         (it) => selectedBy.includes(it.name) && (isRemoval(it) || it.action === 'retain'),
       );
       const outlook = decidingOutlook(session.profile, outlooks, inventory);
-      const cleanedUpAt = Math.max(now, cleanupTimeOf(session, outlook && daysLeftBy(outlook)));
+      const cleanedUpAt = Math.max(now, cleanupTimeOf(session, outlook && daysLeftBy(outlook), inventory));
       const leavesAt = isRemoved({ verdict }) ? now : turn && isRemoved(turn.decision) ? turn.time : Infinity;
       return {
         session: sessionEntryOf(session),

@@ -1,5 +1,12 @@
 // Adds up the profiles, the vault and the trash, counting each file once however many hard links it has.
-import { kindOfLeftover, kindOfOwned, kindOfRest, restOf } from '../inventory/claude/file-kinds.js';
+import {
+  kindOfLeftover,
+  kindOfOwned,
+  kindOfRest,
+  type Outside,
+  restOf,
+  restOutsideProfiles,
+} from '../inventory/claude/file-kinds.js';
 import { compareText, groupBy, listOf, sumBy } from '../model/collections.js';
 import type { FileInfo, Tree } from '../model/files.js';
 import type { Inventory, Leftover, Profile } from '../model/inventory.js';
@@ -71,13 +78,15 @@ export function measure(inventory: Inventory): Measurement {
   return { space, diskBytesOf, restBytes: ledger.restBytes };
 }
 
-function measureProfiles({ profiles, sessions, leftovers, vault, trash }: Inventory, ledger: Ledger): ProfileSpace[] {
+function measureProfiles(inventory: Inventory, ledger: Ledger): ProfileSpace[] {
+  const { profiles, sessions, leftovers, vault, trash } = inventory;
   const known = new Set([
     ...sessions.flatMap(({ inProfile }) => inProfile?.items.map(({ path }) => path) ?? []),
     ...leftovers.map(({ item }) => item.path),
     // Any of these may lie inside a profile.
     ...[vault.root, trash.root, ...profiles.map(({ store }) => store.root)],
   ]);
+  const outside = restOutsideProfiles(inventory, known);
   const listed = profiles.filter(({ availability, exists }) =>
     availability === 'online' ? exists : availability === 'offline',
   );
@@ -90,7 +99,7 @@ function measureProfiles({ profiles, sessions, leftovers, vault, trash }: Invent
       path: profile.path,
       online,
       sessions: own.filter(({ standing }) => standing === 'present').length,
-      bytes: online ? addOwned(own, leftovers.filter(isOwn), ledger) + addRest(profile, known, ledger) : 0,
+      bytes: online ? addOwned(own, leftovers.filter(isOwn), ledger) + addRest(profile, known, outside, ledger) : 0,
     };
   });
 }
@@ -103,8 +112,15 @@ function addOwned(sessions: readonly Session[], leftovers: readonly Leftover[], 
   );
 }
 
-function addRest({ store }: Profile, known: ReadonlySet<string>, ledger: Ledger): number {
-  const bytes = sumBy(restOf(store, known), (tree) => ledger.add(tree, () => kindOfRest(store, tree)));
+function addRest(
+  { name, store }: Profile,
+  known: ReadonlySet<string>,
+  outside: readonly Outside[],
+  ledger: Ledger,
+): number {
+  const bytes =
+    sumBy(restOf(store, known), (tree) => ledger.add(tree, () => kindOfRest(store, tree))) +
+    sumBy(outside, ({ profile, kind, tree }) => (profile === name ? ledger.add(tree, () => kind) : 0));
   ledger.restBytes += bytes;
   return bytes;
 }

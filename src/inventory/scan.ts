@@ -1,4 +1,4 @@
-import { unique } from '../model/collections.js';
+import { once, unique } from '../model/collections.js';
 import type { FileInfo } from '../model/files.js';
 import type { Inventory, Leftover, Probes, Profile } from '../model/inventory.js';
 import { plainStartOf } from '../model/paths.js';
@@ -10,11 +10,12 @@ import { Mounts } from '../system/mounts.js';
 import { Comparer } from './cached-compare.js';
 import { scanTranscripts } from './cached-facts.js';
 import { AgentOwners } from './claude/agent-owners.js';
+import { agentWorktreesOf } from './claude/agent-worktrees.js';
 import { type Listing, type ListingOptions, ProfileLister } from './claude/listing.js';
+import { listSharedFolders, sharedFoldersOf } from './claude/outside-profiles.js';
 import { assignPlans } from './claude/plan-files.js';
 import { pinnedJobsIn, provenLeftovers, withoutLookAlikes } from './claude/proof-of-ownership.js';
-import { runningIdsIn } from './claude/running-clients.js';
-import { listTempFolders } from './claude/temp-folders.js';
+import { runningClientsIn } from './claude/running-clients.js';
 import type { Reading } from './claude/transcript/facts.js';
 import type { ScanResult } from './claude/transcript/incremental-scan.js';
 import { probesFor } from './probes.js';
@@ -48,7 +49,7 @@ export interface Scan extends Inventory {
   saveCache(): void;
 }
 
-const NOTHING: Listing = { copies: [], leftovers: [], blindSpots: [] };
+const NOTHING: Listing = { copies: [], leftovers: [], blindSpots: [], linkTargets: [] };
 
 /** Reads every profile and the vault. It writes only to the cache. */
 export async function scan(options: ScanOptions): Promise<Scan> {
@@ -81,11 +82,13 @@ export async function scan(options: ScanOptions): Promise<Scan> {
     return result && 'reading' in result ? result.reading : undefined;
   };
   const pairs = withoutLookAlikes(listed.pairs, readingOf);
-  const runningIds = runningIdsIn(online.map(({ root }) => root));
+  const running = runningClientsIn(online.map(({ root }) => root));
+  const runningIds = new Set(running.map(({ sessionId }) => sessionId));
+  const sharedFolders = sharedFoldersOf(places, profiles);
   const pinnedJobs = pinnedJobsIn(online.map(({ root }) => root));
   const unowned = [
     ...assignPlans(listed.leftovers, pairs, readingOf),
-    ...(projectFolders ? [] : listTempFolders(places.tempDir, pairs)),
+    ...(projectFolders ? [] : listSharedFolders(sharedFolders, pairs)),
   ];
   const leftovers = provenLeftovers(unowned, { profiles, pairs, pinnedJobs, seenIds: saved.seenIds });
   const known = { scanned, saved, names, runningIds, profiles };
@@ -99,6 +102,9 @@ export async function scan(options: ScanOptions): Promise<Scan> {
     sessions,
     leftovers,
     runningIds,
+    runningSince: Math.min(...running.map(({ startedAt }) => startedAt)),
+    sharedFolders,
+    agentWorktrees: once(() => agentWorktreesOf(sessions)),
     restoredPaths: saved.holds,
     vault,
     formerVaults: formerVaultsAmong(Object.keys(saved.observations.vaults), vault.root, directories),
@@ -154,6 +160,7 @@ function listProfiles(
         ? new ProfileLister(store, { ...common, profile: name, aliases }).list()
         : NOTHING;
     const safe = hasVault ? new VaultLister(profile.vault, { ...common, profile: name }).list() : NOTHING;
+    profile.linkTargets = own.linkTargets;
     profile.blindSpots = [...own.blindSpots, ...safe.blindSpots];
     return { pairs: pairCopies(profile, own.copies, safe.copies, compare), leftovers: own.leftovers };
   });

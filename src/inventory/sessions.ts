@@ -57,6 +57,7 @@ export function toSession(pair: Pair, { scanned, saved, names, runningIds, profi
     directory: place.directory,
     missingSince: place.missingSince,
     running: runningIds.has(id),
+    remote: result && 'reading' in result ? result.reading.startedRemotely : undefined,
     restoredAt: saved.holds.get(id),
     purged: standing === 'vanished' && !inProfile && isPurged(pair, key, profiles, saved),
     unreadable: result && 'problem' in result ? result.problem : undefined,

@@ -32,6 +32,8 @@ export interface CleanupSetting {
   written: string | null;
   /** The period by this file alone. Undefined when it is invalid, which stops the cleanup. */
   days: number | undefined;
+  /** `desktopSessionCleanupPeriodDays`. Without it, the cleanup spares the desktop app's sessions. */
+  desktopDays?: number;
   /** The managed period, else the shortest that one of the profile's projects sets. */
   override?: PeriodOverride;
   /** Why the file cannot be edited. */
@@ -78,6 +80,8 @@ export interface Profile {
   cleanup: CleanupSetting;
   /** Folders that could not be listed, so that they may hide sessions. */
   blindSpots: readonly string[];
+  /** Where the links in its `projects/` lead. Such a folder stays even when it is empty. */
+  linkTargets?: readonly string[];
 }
 
 /** A path that no session in its profile owns. */
@@ -91,9 +95,31 @@ export interface Leftover {
   slug?: string;
   /** Whether losing it costs nothing. */
   cache: boolean;
+  /** Whether the built-in cleanup removes it after its period. */
+  governed?: boolean;
+  /** The id in a name that a hook may have chosen. It makes no trace, but keeps the item while that session stays. */
+  mentions?: string;
   /** Other programs write to its folder too, so it counts only if its id is known to have been a session's. */
   needsProof?: boolean;
   item: Item;
+}
+
+/** The client's folders outside the profiles. One that is missing, a link or another user's is undefined. */
+export interface SharedFolders {
+  /** The profile that they are counted under, and swept with. */
+  profile: string | undefined;
+  temp: string | undefined;
+  log: string | undefined;
+}
+
+/** A git worktree that the client made for a subagent. */
+export interface AgentWorktree {
+  /** One that has sessions in its repository. */
+  profile: string;
+  repository: string;
+  tree: Tree;
+  /** By `git worktree lock`, which means that it is in use. */
+  locked: boolean;
 }
 
 /** Facts that cost too much to gather for every session. Each answer stays the same for one inventory. */
@@ -125,6 +151,10 @@ export interface Inventory {
   leftovers: readonly Leftover[];
   /** Ids that a running client has open, with or without a transcript. */
   runningIds: ReadonlySet<string>;
+  /** When the oldest running client started. */
+  runningSince?: number;
+  sharedFolders?: SharedFolders;
+  agentWorktrees?: () => readonly AgentWorktree[];
   /** When an undo last put back each path that no session owns. */
   restoredPaths: ReadonlyMap<string, number>;
   vault: { online: boolean; root: string; marker: Marker; offlineSince: number | undefined };

@@ -11,6 +11,8 @@ export interface Places {
   cacheDir: string;
   /** The folder in which the client makes its temp root. */
   tempDir: string;
+  /** The folder in which the client makes its folder of logs. */
+  userCacheDir: string;
   /** `$SESSIONCTL_SYSTEM_ROOT`, which is put before the paths of the managed settings. Usually empty. */
   systemRoot: string;
   host: string;

@@ -151,6 +151,15 @@ export interface CleanupOutlook {
   unselected: number;
   /** The age at which a rule could expire those without getting ahead of another rule. */
   expireAfterDays: number | null;
+  /** The desktop app's sessions that `desktopSessionCleanupPeriodDays` would have expire, and the takeover keeps. */
+  desktopKept: number;
+}
+
+/** A subagent's git worktree that has been unchanged for the cleanup period. sessionctl never removes one. */
+export interface OldWorktree {
+  path: string;
+  repository: string;
+  bytes: number;
 }
 
 export interface Plan extends Work {
@@ -164,6 +173,8 @@ export interface Plan extends Work {
   /** Rules that matched nothing. */
   unusedRules: string[];
   cleanup: CleanupOutlook[];
+  /** Looked for only in a dry run and in the run that takes over, since every file in them is visited. */
+  worktrees?: OldWorktree[];
 }
 
 /** A session whose verdict two policies disagree on. */

@@ -179,7 +179,7 @@ export interface PruneRuleFile extends SessionRuleFile {
 /** Moves files that no session owns to the trash. */
 export interface SweepRuleFile extends RuleFileBase {
   action: 'sweep';
-  /** `traces` are named after a session that is gone. `caches` are debug logs, pastes, plans and the like. */
+  /** `traces` are named after a session that is gone. `caches` are logs, shell snapshots, telemetry, pastes, plans and the like. */
   what: Swept | SweptList;
   /**
    * Only what has not changed for this long.
@@ -232,6 +232,7 @@ export type CheckId =
   | 'vanished'
   | 'orphans'
   | 'traces'
+  | 'worktrees'
   | 'damaged-transcripts'
   | 'diverged-copies'
   | 'permissions'

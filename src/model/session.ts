@@ -13,8 +13,9 @@ export type DirectoryState = 'present' | 'deleted' | 'unreachable' | 'foreign' |
  * - `borrowed`: another session's file that this one points to
  * - `note`: the record in the vault that says "archived"
  * - `temp`: its folder in the client's temp root, which is only ever a leftover
+ * - `log`: a file in the client's folder of logs, which is no session's
  */
-export type Role = 'transcript' | 'retired' | 'version' | 'side' | 'keyed' | 'borrowed' | 'note' | 'temp';
+export type Role = 'transcript' | 'retired' | 'version' | 'side' | 'keyed' | 'borrowed' | 'note' | 'temp' | 'log';
 
 /** One path that is named after a session. */
 export interface Item extends Tree {
@@ -100,6 +101,8 @@ export interface Session extends Facts {
   running: boolean;
   /** Whether it is a background job that is pinned in the client's own list. */
   pinnedJob?: boolean;
+  /** Whether it was started on a remote machine, where the built-in cleanup makes no exception for the desktop app. */
+  remote?: boolean;
   restoredAt: number | undefined;
   /** Its owner deleted it with `claude purge` after a run last saw it. */
   purged: boolean;

@@ -1,9 +1,10 @@
 import { copyingPlansOnce } from '../actions/copies/shared-plans.js';
 import { StayingSessions } from '../actions/copies/staying-sessions.js';
+import { projectFoldersWrittenBy } from '../actions/empty-projects.js';
 import { planExpiry } from '../actions/expire-trash.js';
 import { planMemoryMerges } from '../actions/merge-memory.js';
 import { planVault } from '../actions/safety-copy.js';
-import { planSweeps, type Sweep } from '../actions/sweep.js';
+import { planSweeps } from '../actions/sweep.js';
 import { planTakeover } from '../actions/takeover.js';
 import { unique } from '../model/collections.js';
 import type { Inventory } from '../model/inventory.js';
@@ -62,25 +63,27 @@ function assemble(
   const staying = new StayingSessions(remaining.map(({ session }) => session));
   const takeover = planTakeover(input, outcome, only);
   const removals = planRuleRemovals(outcome, staying, input, { only, stopped });
-  const sweeps: Sweep[] = [...input.policy.rules.filter((rule) => rule.action === 'sweep'), ...takeover.sweeps];
   const mayTidy = only === undefined;
   const { protects, releases } = planVault(outcome, input, only);
   // The mistake that the limit has caught may be in a retain rule, so the safety copies stay too.
   const stoppedPlaces = new Set(remaining.flatMap((it) => (isStopped(it, stopped) ? placeOf(it.session) : [])));
-  const actions = copyingPlansOnce([
+  const onSessions = copyingPlansOnce([
     ...takeover.actions,
     ...copies,
     ...planMemoryMerges([...removed, ...remaining], input, only),
     ...protects,
     ...removals.actions,
     ...(mayTidy ? releases.filter(({ session }) => !stoppedPlaces.has(placeOf(session))) : []),
-    ...planSweeps(
-      sweeps.filter(({ name }) => name === (only ?? name)),
-      input,
-      staying,
-      removals.taken,
-    ),
   ]);
+  const sweeps = input.policy.rules
+    .filter((rule) => rule.action === 'sweep')
+    .filter(({ name }) => name === (only ?? name));
+  // An empty project folder is no leftover once a copy arrives in it.
+  const claimed = new Set([...removals.taken, ...projectFoldersWrittenBy(onSessions, input.inventory)]);
+  const actions = [
+    ...onSessions,
+    ...planSweeps(sweeps, input, staying, claimed, mayTidy ? takeover.standIns : undefined),
+  ];
   return {
     // Expiry comes first, since it makes room for the rest.
     actions: [...(mayTidy ? planExpiry(input) : []), ...planMarkers(actions, input, only !== undefined), ...actions],

@@ -1,7 +1,9 @@
 // What Claude Code's own cleanup would do, and what the plan does about it.
 import { maxBy, sumBy } from '../model/collections.js';
-import type { CleanupOutlook } from '../model/plan.js';
-import { count } from '../model/units.js';
+import { folderOf } from '../model/paths.js';
+import type { Action, CleanupOutlook, OldWorktree } from '../model/plan.js';
+import { count, formatBytes } from '../model/units.js';
+import { removalCommandOf } from '../model/wording/worktrees.js';
 import { clean, paragraph, showPath, type Style } from './style.js';
 
 function describe({ days, setBy, status, cause, atRisk }: CleanupOutlook, style: Style): string {
@@ -28,13 +30,51 @@ function describe({ days, setBy, status, cause, atRisk }: CleanupOutlook, style:
   }
 }
 
-export function cleanupLines(outlooks: readonly CleanupOutlook[], style: Style): string[] {
+/** What a takeover writes, and what becomes of the things that the cleanup no longer removes. */
+function consequences(outlook: CleanupOutlook, actions: readonly Action[], style: Style): string[] {
+  const { profile, formerDays, desktopKept } = outlook;
+  const steps = actions.find((it) => it.type === 'configure' && it.profile === profile)?.steps ?? [];
+  const [setting, record] = [steps.find((it) => it.op === 'period'), steps.find((it) => it.op === 'write')];
+  const sentences = [];
+  if (setting && record)
+    sentences.push(
+      `It writes "cleanupPeriodDays": ${setting.to ?? ''} into ${showPath(setting.path, style)}, and notes the former period in ${showPath(folderOf(record.path), style)}.`,
+      `Each "apply" then moves to the trash what else the cleanup removed after ${count(formerDays ?? 0, 'day')}, such as logs and temp files.`,
+    );
+  if (desktopKept > 0)
+    sentences.push(
+      `The takeover also keeps ${count(desktopKept, 'session')} of the desktop app, whatever desktopSessionCleanupPeriodDays says. Only a rule with "origin: desktop" removes those.`,
+    );
+  return sentences;
+}
+
+const MOST_COMMANDS = 10;
+
+export function worktreeLines(worktrees: readonly OldWorktree[], verbose: boolean, style: Style): string[] {
+  if (worktrees.length === 0) return [];
+  const shown = verbose ? worktrees : worktrees.slice(0, MOST_COMMANDS);
+  const amount = `${count(worktrees.length, 'old worktree')}, ${formatBytes(sumBy(worktrees, ({ bytes }) => bytes))}`;
+  const advice = `Subagents left ${amount}. Claude Code no longer removes them, and sessionctl changes nothing in a repository. These commands do, unless one has uncommitted work:`;
+  return [
+    style.colors.bold('Worktrees'),
+    ...paragraph(advice, '  ', style),
+    // A command stays on one line, so that it can be copied.
+    ...shown.map((worktree) => `    ${clean(removalCommandOf(worktree))}`),
+    ...(shown.length < worktrees.length
+      ? [`  … and ${worktrees.length - shown.length} more; --verbose lists all.`]
+      : []),
+  ];
+}
+
+export function cleanupLines(outlooks: readonly CleanupOutlook[], actions: readonly Action[], style: Style): string[] {
   const shown = outlooks.filter(({ status, days }) => status !== 'left' || (days ?? 0) < 36500);
   if (shown.length === 0) return [];
   const lines = shown.flatMap((outlook) =>
-    paragraph(clean(`${outlook.profile}: ${describe(outlook, style)}`), '    ', style).map((line, at) =>
-      at === 0 ? line.slice(2) : line,
-    ),
+    paragraph(
+      clean([`${outlook.profile}:`, describe(outlook, style), ...consequences(outlook, actions, style)].join(' ')),
+      '    ',
+      style,
+    ).map((line, at) => (at === 0 ? line.slice(2) : line)),
   );
   const stranded = shown.filter(({ expireAfterDays, unselected }) => expireAfterDays !== null && unselected > 0);
   const sessions = sumBy(stranded, ({ unselected }) => unselected);

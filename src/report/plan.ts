@@ -17,7 +17,7 @@ import {
   undoHint,
 } from './change.js';
 import { actionLines, type Detail } from './plan-actions.js';
-import { cleanupLines } from './plan-cleanup.js';
+import { cleanupLines, worktreeLines } from './plan-cleanup.js';
 import { aligned, clean, paragraph, sections, showPath, showText, type Style } from './style.js';
 
 export interface PlanReportOptions {
@@ -53,7 +53,8 @@ export function planReport(changed: Changed<Plan>, options: PlanReportOptions, s
     plan.unusedRules.length > 0 && !execution
       ? paragraph(clean(`Matched nothing: ${plan.unusedRules.join(', ')}`), '', style)
       : [],
-    isWorthTelling ? cleanupLines(plan.cleanup, style) : [],
+    isWorthTelling ? cleanupLines(plan.cleanup, actions, style) : [],
+    worktreeLines(plan.worktrees ?? [], detail.verbose, style),
     noticeLines(changed, style),
     setbackLines(changed, style),
     [...totalLines(changed, options.policy), ...undoHint(changed, style)],
@@ -143,7 +144,7 @@ function totalLines(changed: Changed<Plan>, { safety }: Policy): string[] {
 }
 
 export function applyOutput(changed: Changed<Plan>, { policy, starter }: PlanReportOptions): ApplyOutput {
-  const { decisions, blocked, unusedRules, overLimit, cleanup, now } = changed.work;
+  const { decisions, blocked, unusedRules, overLimit, cleanup, worktrees, now } = changed.work;
   const { actions, notices, summary } = changeOutput(changed);
   const verdicts: Record<Verdict, number> = { held: 0, retain: 0, handoff: 0, archive: 0, prune: 0, keep: 0 };
   for (const { verdict } of decisions) verdicts[verdict]++;
@@ -172,6 +173,7 @@ export function applyOutput(changed: Changed<Plan>, { policy, starter }: PlanRep
       unusedRules,
       overLimit,
       cleanup,
+      worktrees,
     },
   };
 }

@@ -17,6 +17,11 @@ export function repositoryOfWorktree(folder: string): string | undefined {
   return common === undefined ? undefined : resolve(folder, common).replace(/(?<=.)\/\.git$/, '');
 }
 
+export function isLockedWorktree(folder: string): boolean {
+  const own = /^gitdir: (.+)$/.exec(textAt(`${folder}/.git`).trim())?.[1];
+  return own !== undefined && listableNamesIn(resolve(folder, own)).includes('locked');
+}
+
 /** The top of the repository or worktree that a folder is in. */
 export function checkoutAbove(folder: string): string | undefined {
   if (isCheckout(folder)) return folder;

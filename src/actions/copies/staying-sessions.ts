@@ -19,7 +19,11 @@ export class StayingSessions {
 
   /** Takes a whole id or its first 8 characters. */
   has(id: string): boolean {
-    return this.withShortId(id).some((session) => session.id.startsWith(id));
+    return this.copiesOf(id).length > 0;
+  }
+
+  copiesOf(id: string): Session[] {
+    return this.withShortId(id).filter((session) => session.id.startsWith(id));
   }
 
   private withShortId(id: string): Session[] {

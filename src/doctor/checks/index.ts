@@ -25,6 +25,7 @@ import { unknownLayout } from './unknown-layout.js';
 import { unusedRule } from './unused-rule.js';
 import { vanished } from './vanished.js';
 import { vaultIntegrity } from './vault-integrity.js';
+import { worktrees } from './worktrees.js';
 
 export const CHECKS: Record<CheckId, Check> = {
   'builtin-cleanup': builtinCleanup,
@@ -39,6 +40,7 @@ export const CHECKS: Record<CheckId, Check> = {
   'unknown-layout': unknownLayout,
   orphans,
   traces,
+  worktrees,
   'disk-usage': diskUsage,
   'free-space': freeSpace,
   permissions,

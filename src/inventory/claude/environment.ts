@@ -4,10 +4,11 @@ import type { Places } from '../../model/places.js';
 export function clientPlaces(
   pathIn: (variable: string) => string | undefined,
   { home, os }: Pick<Places, 'home' | 'os'>,
-): Pick<Places, 'profileHome' | 'activeProfileDir' | 'tempDir'> {
+): Pick<Places, 'profileHome' | 'activeProfileDir' | 'tempDir' | 'userCacheDir'> {
   return {
     profileHome: pathIn('CLAUDE_PROFILE_HOME') ?? `${home}/.claude-profiles`,
     activeProfileDir: pathIn('CLAUDE_CONFIG_DIR'),
     tempDir: pathIn('CLAUDE_CODE_TMPDIR') ?? (os === 'macos' ? undefined : pathIn('TMPDIR')) ?? '/tmp',
+    userCacheDir: os === 'macos' ? `${home}/Library/Caches` : (pathIn('XDG_CACHE_HOME') ?? `${home}/.cache`),
   };
 }

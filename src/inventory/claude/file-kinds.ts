@@ -3,11 +3,12 @@ import { readdirSync } from 'node:fs';
 import { listOf } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import type { FileInfo, Tree } from '../../model/files.js';
-import type { Leftover, Store } from '../../model/inventory.js';
+import type { Inventory, Leftover, Store } from '../../model/inventory.js';
 import type { FileKind } from '../../model/outputs/report.js';
 import { isWithin, lastSegment } from '../../model/paths.js';
 import type { Item } from '../../model/session.js';
 import { treeAt } from '../../system/trees.js';
+import { isLogArea } from './layout.js';
 import { isAgentTranscript } from './names.js';
 
 export function kindOfOwned({ role, slot, path }: Item, file: FileInfo): FileKind {
@@ -18,8 +19,9 @@ export function kindOfOwned({ role, slot, path }: Item, file: FileInfo): FileKin
   return inside.startsWith('/subagents/') || isAgentTranscript(lastSegment(path)) ? 'subagents' : 'side-files';
 }
 
-export function kindOfLeftover({ id, item }: Leftover): FileKind {
+export function kindOfLeftover({ id, area, item }: Leftover): FileKind {
   if (item.role === 'temp') return 'temp';
+  if (item.role === 'log' || isLogArea(area)) return 'logs';
   if (item.role === 'retired') return 'transcripts';
   return id === undefined ? 'caches' : 'traces';
 }
@@ -40,4 +42,29 @@ export function restOf({ root, projects }: Pick<Store, 'root' | 'projects'>, kno
     });
   };
   return (isWithin(projects, root) ? [root] : [root, projects]).flatMap((folder) => visit(folder, true));
+}
+
+export interface Outside {
+  /** The one that it is counted under. */
+  profile: string | undefined;
+  kind: FileKind;
+  tree: Tree;
+}
+
+/** What the client has written outside the profiles, but for what is at or below the paths in `known`. */
+export function restOutsideProfiles(
+  { sharedFolders, agentWorktrees }: Inventory,
+  known: ReadonlySet<string>,
+): Outside[] {
+  const restIn = (root: string | undefined, kind: FileKind): Outside[] =>
+    (root === undefined ? [] : restOf({ root, projects: root }, known)).map((tree) => ({
+      profile: sharedFolders?.profile,
+      kind,
+      tree,
+    }));
+  return [
+    ...restIn(sharedFolders?.temp, 'temp'),
+    ...restIn(sharedFolders?.log, 'logs'),
+    ...(agentWorktrees?.() ?? []).map(({ profile, tree }): Outside => ({ profile, kind: 'worktrees', tree })),
+  ];
 }

@@ -3,7 +3,9 @@ import { UUID } from './names.js';
 import { ACCOUNT_FILE, CREDENTIALS_FILE, HISTORY_FILE } from './slots.js';
 
 export interface LayoutRow {
-  /** From the profile's root. `projects/*` stands for each project's folder. */
+  /** The client's temp root or its folder of logs, which all profiles share. Left out, it is a profile. */
+  root?: 'temp' | 'log';
+  /** From that root. `*` stands for the rest of a name, such as that of each project's folder. */
   folder: string;
   /** The names that the client writes there. The first group is what `tie` says. */
   names: RegExp;
@@ -29,6 +31,8 @@ const filesEndingIn = (endings: string, ...folders: string[]): LayoutRow[] =>
   folders.map((folder) => ({ folder, names: named(`.+\\.(?:${endings})`), only: 'file', expires: 'period' }));
 const everythingIn = (only: LayoutRow['only'], ...folders: string[]): LayoutRow[] =>
   folders.map((folder) => ({ folder, names: ANY, only, expires: 'period' }));
+const asCaches = (rows: readonly LayoutRow[]): LayoutRow[] => rows.map((row) => ({ ...row, expires: 'cache' }));
+const LOG_NAME = /^\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-\d{3}Z\.(?:jsonl|txt)$/;
 
 /** In each folder, the first row that fits a name counts. Observed with Claude Code 2.1.358. */
 export const LAYOUT: readonly LayoutRow[] = [
@@ -60,21 +64,34 @@ export const LAYOUT: readonly LayoutRow[] = [
   { folder: 'paste-cache', names: /^([0-9a-f]+)\.txt$/, only: 'file', tie: 'paste-hash', expires: 'cache' },
   { folder: 'backups', names: /^\.claude\.json\.(?:backup|corrupted)\.\d+$/, only: 'file', expires: 'cache' },
 
-  { folder: '', names: /^(?:daemon\.log(?:\.1)?|mcp-needs-auth-cache\.json)$/, only: 'file', expires: 'period' },
+  { folder: '', names: /^(?:daemon\.log(?:\.1)?|mcp-needs-auth-cache\.json)$/, only: 'file', expires: 'cache' },
+  { folder: 'shell-snapshots', names: /^snapshot-.+\.sh$/, only: 'file', expires: 'cache' },
+  ...asCaches([
+    ...filesEndingIn('json', 'telemetry', 'traces', 'mcp-discovery-cache', 'cache/model-catalog'),
+    ...filesEndingIn('json|txt', 'startup-perf'),
+    ...everythingIn('file', 'child-logs'),
+    ...everythingIn(undefined, 'statsig'),
+  ]),
+
   { folder: 'state/deleted-transcripts', names: /^[0-9a-f]{64}$/, only: 'file', expires: 'period' },
   ...filesEndingIn('sh', 'shell-snapshots'),
   ...filesEndingIn('zip', 'feedback-bundles', 'shares'),
   ...filesEndingIn('html', 'usage-data'),
-  ...filesEndingIn('json', 'usage-data/facets', 'usage-data/session-meta', 'telemetry', 'traces'),
-  ...filesEndingIn('json', 'mcp-discovery-cache', 'remote-control/fork-seeds', 'cache/model-catalog'),
+  ...filesEndingIn('json', 'usage-data/facets', 'usage-data/session-meta', 'remote-control/fork-seeds'),
   ...filesEndingIn('json', 'jobs/settled', 'daemon/dispatch', 'daemon/dispatch/rejected'),
-  ...filesEndingIn('json|txt', 'startup-perf'),
   ...filesEndingIn('jsonl', 'state/served-calls'),
-  ...everythingIn('file', 'child-logs'),
   ...everythingIn('folder', 'tasks', 'dev-mods', 'shares', 'skills/.trash', 'plugins/.trash'),
-  ...everythingIn(undefined, 'statsig', 'logs', 'access-audit'),
+  // People's hooks write to `logs/` too, so it is no cache.
+  ...everythingIn(undefined, 'logs', 'access-audit'),
   ...everythingIn(undefined, `${EACH_PROJECT}/cloud-snapshots`, `${EACH_PROJECT}/tiny_memory`),
+
+  // Each project's folder, and `bash-edit-diff`.
+  { root: 'temp', folder: '*', names: BY_ID.names, only: 'folder', tie: 'id', expires: 'period' },
+  { root: 'log', folder: '*/mcp-logs-*', names: LOG_NAME, only: 'file', expires: 'cache' },
+  { root: 'log', folder: '*/errors', names: LOG_NAME, only: 'file', expires: 'cache' },
 ];
+
+export const IN_PROFILES = LAYOUT.filter(({ root }) => root === undefined);
 
 export interface Recognised {
   row: LayoutRow;
@@ -95,7 +112,7 @@ export function recognise(rows: readonly LayoutRow[], name: string, isFolder: bo
 const UNOWNED: ReadonlySet<string> = new Set(
   'agent-memory agents commands hooks ide local memory output-styles projects rules sessions workflows'.split(' '),
 );
-const LISTED: ReadonlySet<string> = new Set(LAYOUT.map(({ folder }) => folder.replace(/\/.*/, '')));
+const LISTED: ReadonlySet<string> = new Set(IN_PROFILES.map(({ folder }) => folder.replace(/\/.*/, '')));
 /** What people and their hooks save there is meant to outlive its session. */
 const SAVED = /archiv|backup|export|saved|summar|transcript/i;
 
@@ -103,6 +120,9 @@ const SAVED = /archiv|backup|export|saved|summar|transcript/i;
 export function isUnlistedFolder(name: string): boolean {
   return !name.startsWith('.') && !LISTED.has(name) && !UNOWNED.has(name) && !SAVED.test(name);
 }
+
+/** Whether a leftover of that area is counted among the logs. */
+export const isLogArea = (area: string): boolean => ['debug', 'logs', 'child-logs'].includes(area);
 
 /** The client makes at least one of these wherever it runs. */
 export const SIGNS_OF_THE_CLIENT = [ACCOUNT_FILE, CREDENTIALS_FILE, '.last-cleanup', HISTORY_FILE];

@@ -8,7 +8,7 @@ import { isWithin } from '../../model/paths.js';
 import { type Copy, type Item, type Role, shortId } from '../../model/session.js';
 import { fileAt, realPathOf } from '../../system/trees.js';
 import { LazyItem } from '../lazy-item.js';
-import { EACH_PROJECT, isUnlistedFolder, type LayoutRow, LAYOUT, recognise } from './layout.js';
+import { EACH_PROJECT, IN_PROFILES, isUnlistedFolder, type LayoutRow, recognise } from './layout.js';
 import { ID_LENGTH, idNamedBy, isAgentTranscript, isForeignName, isTranscript, REGISTRY } from './names.js';
 import { IN_PROJECT, transcriptName } from './slots.js';
 import { sharedFolderAt } from './store.js';
@@ -23,6 +23,7 @@ export interface Listing {
   copies: ListedCopy[];
   leftovers: Leftover[];
   blindSpots: string[];
+  linkTargets: string[];
 }
 
 export interface ListingOptions {
@@ -36,7 +37,7 @@ export interface ListingOptions {
   ownerOf: (file: FileInfo) => string | undefined;
 }
 
-export const ROWS_BY_FOLDER = groupBy(LAYOUT, ({ folder }) => folder);
+export const ROWS_BY_FOLDER = groupBy(IN_PROFILES, ({ folder }) => folder);
 const IN_EACH_PROJECT = ROWS_BY_FOLDER.get(EACH_PROJECT) ?? [];
 const PROFILE_FOLDERS = [...ROWS_BY_FOLDER.keys()].filter((folder) => !folder.startsWith(EACH_PROJECT));
 
@@ -46,7 +47,7 @@ export function addItem(item: Item, copy: ListedCopy): void {
 }
 
 export class ProfileLister {
-  private readonly listing: Listing = { copies: [], leftovers: [], blindSpots: [] };
+  private readonly listing: Listing = { copies: [], leftovers: [], blindSpots: [], linkTargets: [] };
   private readonly byId = once(() => groupBy(this.listing.copies, (copy) => copy.id));
   private readonly byShortId = once(() => groupBy(this.byId().keys(), shortId));
 
@@ -57,7 +58,11 @@ export class ProfileLister {
 
   list(): Listing {
     const { store, options, listing } = this;
-    for (const entry of this.entriesOf(store.projects, true)) {
+    const folders = this.entriesOf(store.projects, true);
+    listing.linkTargets = folders.flatMap((it) =>
+      it.isSymbolicLink() ? realPathOf(`${store.projects}/${it.name}`) : [],
+    );
+    for (const entry of folders) {
       if (options.projectFolders?.has(entry.name) !== false) this.listProject(entry);
     }
     for (const leftover of listing.leftovers.splice(0)) this.assign(leftover);
@@ -106,6 +111,7 @@ export class ProfileLister {
       listing.copies.push(copy);
       options.onListed?.(listing.copies.length);
     }
+    if (copies.size === 0 && !behindLink && this.takeIfEmpty(folder)) return;
     for (const entry of others) {
       const slot = `projects/${folder.name}/${entry.name}`;
       const rows = ROWS_BY_FOLDER.get(IN_PROJECT + entry.name);
@@ -116,8 +122,18 @@ export class ProfileLister {
       const item = itemAt(path, entry, copy ? IN_PROJECT + entry.name : slot, role);
       if (copy) addItem(item, copy);
       else if (!behindLink)
-        listing.leftovers.push({ profile: options.profile, area: 'projects', id, cache: false, item });
+        listing.leftovers.push({ profile: options.profile, area: 'projects', id, cache: false, governed: true, item });
     }
+  }
+
+  /** The client makes a project's folder, with an empty `memory/`, before the first prompt. */
+  private takeIfEmpty(folder: Dirent): boolean {
+    const item = itemAt(this.store.projects, folder, `projects/${folder.name}`, 'keyed');
+    if (item.files.length > 0 || item.problem !== undefined || this.listing.linkTargets.includes(item.path))
+      return false;
+    const { profile } = this.options;
+    this.listing.leftovers.push({ profile, area: 'projects', id: undefined, cache: false, governed: true, item });
+    return true;
   }
 
   protected inProject(entry: Dirent, folder: string): { id: string | undefined; role: Role } | undefined {
@@ -161,12 +177,16 @@ export class ProfileLister {
       const found = isForeignName(entry.name) ? undefined : recognise(rows, entry.name, isFolderLike(entry, rows));
       if (!found) continue;
       const { key, row } = found;
+      // A link that no session is named in is a person's.
+      if (row.tie === undefined && entry.isSymbolicLink()) continue;
       this.assign({
         profile: this.options.profile,
         area: folder.replace(/^projects\/[^/]+\//, '') || '.',
         id: row.tie === 'id' || row.tie === 'short-id' ? key : undefined,
         slug: row.tie === 'slug' ? key : undefined,
         cache: row.expires === 'cache' && !isShared,
+        governed: row.expires !== undefined && !(isShared && row.tie === 'slug'),
+        mentions: row.tie === undefined ? idNamedBy(entry.name) : undefined,
         needsProof: isShared,
         item: itemAt(path, entry, folder === '' ? entry.name : `${folder}/${entry.name}`, 'keyed'),
       });

@@ -10,18 +10,30 @@ import { REGISTRY } from './names.js';
 /** A correction of the clock may come between a client's start and its entry. */
 const START_SLACK = 60_000;
 
+export interface RunningClient {
+  sessionId: string;
+  /** No later than the first file that it wrote. */
+  startedAt: number;
+}
+
 export function runningIdsIn(profileRoots: readonly string[]): Set<string> {
-  const ids = new Set<string>();
+  return new Set(runningClientsIn(profileRoots).map(({ sessionId }) => sessionId));
+}
+
+export function runningClientsIn(profileRoots: readonly string[]): RunningClient[] {
+  const clients: RunningClient[] = [];
   for (const root of profileRoots) {
     for (const name of unlessClosed(() => readdirSync(`${root}/${REGISTRY}`)) ?? []) {
       if (!name.endsWith('.json')) continue;
       const path = `${root}/${REGISTRY}/${name}`;
       const text = unlessClosed(() => (statusOf(path)?.isFile() ? readSmallFile(path) : undefined));
       const entry = attempt((): unknown => JSON.parse(String(text)));
-      if (isRecord(entry) && typeof entry.sessionId === 'string' && isAlive(entry, path)) ids.add(entry.sessionId);
+      if (!isRecord(entry) || typeof entry.sessionId !== 'string' || !isAlive(entry, path)) continue;
+      const registeredAt = typeof entry.startedAt === 'number' ? entry.startedAt : (statusOf(path)?.mtimeMs ?? 0);
+      clients.push({ sessionId: entry.sessionId, startedAt: registeredAt - START_SLACK });
     }
   }
-  return ids;
+  return clients;
 }
 
 /** A scan holds the sessions of a profile that is closed to us. Any other failure must not pass for "nobody is running". */

@@ -11,6 +11,7 @@ import { DEFAULT_CLEANUP_DAYS } from './names.js';
 import { SETTINGS_FILE } from './slots.js';
 
 const KEY = 'cleanupPeriodDays';
+const DESKTOP_KEY = 'desktopSessionCleanupPeriodDays';
 
 export interface Period {
   /** The value as the file spells it; null when the key is absent. */
@@ -29,8 +30,8 @@ function parseSettings(text: string): Node {
   return { ...root, children: root.children?.toReversed() };
 }
 
-export function periodIn(text: string): Period {
-  const node = findNodeAtLocation(parseSettings(text), [KEY]);
+export function periodIn(text: string, key = KEY): Period {
+  const node = findNodeAtLocation(parseSettings(text), [key]);
   if (!node) return { written: null, days: undefined, line: undefined };
   const value: unknown = node.value;
   return {
@@ -41,9 +42,9 @@ export function periodIn(text: string): Period {
 }
 
 /** Undefined when the file is missing. Throws when it cannot be read or is not valid JSON. */
-export function readPeriod(path: string): Period | undefined {
+export function readPeriod(path: string, key = KEY): Period | undefined {
   const text = readSmallFile(path)?.toString('latin1');
-  return text === undefined ? undefined : periodIn(text);
+  return text === undefined ? undefined : periodIn(text, key);
 }
 
 /** The text with the key set, or with it taken out for null. Adding and then removing it gives back the same bytes. */
@@ -75,7 +76,8 @@ export function readCleanupSetting(profileRoot: string, saved: SavedState): Clea
     const period = readPeriod(path);
     const written = period?.written ?? null;
     const days = written === null ? DEFAULT_CLEANUP_DAYS : period?.days;
-    return { ...base, exists: period !== undefined, written, days, obstacle: obstacleAt(path) };
+    const desktopDays = readPeriod(path, DESKTOP_KEY)?.days;
+    return { ...base, exists: period !== undefined, written, days, desktopDays, obstacle: obstacleAt(path) };
   } catch (error) {
     return { ...base, exists: true, written: null, days: undefined, obstacle: errorMessage(error) };
   }

@@ -1,4 +1,4 @@
-import type { CleanupOutlook, Notice, OverLimit, Verdict } from '../plan.js';
+import type { CleanupOutlook, Notice, OldWorktree, OverLimit, Verdict } from '../plan.js';
 import type { Standing } from '../session.js';
 import type { ActionEntry, Totals } from './change.js';
 
@@ -24,6 +24,8 @@ export interface ApplySummary extends Totals {
   unusedRules: string[];
   overLimit: OverLimit[];
   cleanup: CleanupOutlook[];
+  /** After a takeover. Only a dry run, and the run that takes over, look for them. */
+  worktrees?: OldWorktree[];
 }
 
 /** `sessionctl apply [--dry-run] --json` */

@@ -10,6 +10,8 @@ export type FileKind =
   | 'traces'
   | 'caches'
   | 'temp'
+  | 'logs'
+  | 'worktrees'
   | 'memory'
   | 'other'
   | 'vault'
@@ -22,7 +24,7 @@ export interface ProfileSpace {
   online: boolean;
   /** The sessions that are in it, not those that only the vault has. */
   sessions: number;
-  /** All of its folder. */
+  /** All of its folder, and what the client wrote for it elsewhere: temp folders, logs and subagents' worktrees. */
   bytes: number;
 }
 

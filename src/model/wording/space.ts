@@ -11,6 +11,8 @@ export const KIND_LABELS: Record<FileKind, string> = {
   traces: 'traces of past sessions',
   caches: 'caches',
   temp: 'temp folders',
+  logs: 'logs',
+  worktrees: "subagents' worktrees",
   memory: 'project memory',
   other: 'plugins, settings and the rest',
   vault: 'only in the vault',

@@ -182,7 +182,7 @@ function exposureNotices(
       (session) =>
         session.profile === primary &&
         !leaving.has(session.inProfile?.transcript.path ?? '') &&
-        cleanupTimeOf(session, days) < now,
+        cleanupTimeOf(session, days, inventory) < now,
     );
     const saved = exposed.filter(({ inVault }) => inVault).length;
     const message =

@@ -75,7 +75,7 @@ function builtinAlone(input: PlanInput, periods: Periods, stretches: readonly St
   const leftovers = leftoverBytes(input.inventory.leftovers, periods, input.now);
   let sessions = input.inventory.sessions.filter(({ standing }) => standing === 'present');
   return stretches.map(({ end, arrivals }) => {
-    sessions = [...sessions, ...arrivals].filter((session) => !isCleanedUp(session, periods, end));
+    sessions = [...sessions, ...arrivals].filter((session) => !isCleanedUp(session, periods, end, input));
     return { bytes: leftovers + sumBy(sessions, bytesOf), sessions: sumBy(sessions, weightOf) };
   });
 }
@@ -105,7 +105,7 @@ function withPolicy(start: PlanInput, today: Plan, stretches: readonly Stretch[]
     for (const { session } of removed.filter(goesToTrash))
       trash.push({ start: since, end: dueToday.has(session.key) ? since : end, bytes: bytesOf(session) });
     const periods = periodsLeft(planTakeover(input, outcome).outlooks, inventory);
-    const left = remaining.filter((it) => !isCleanedUp(it.session, periods, end) || protectionOf(it, input));
+    const left = remaining.filter((it) => !isCleanedUp(it.session, periods, end, input) || protectionOf(it, input));
     sessions = left.map(({ session }) => session);
     const inTrash = sumBy(trash, (it) => it.bytes * shareAfter(it, end - policy.safety.trashFor));
     return {
@@ -140,6 +140,6 @@ function leftoverBytes(leftovers: readonly Leftover[], periods: Periods, now: nu
   return sumBy(leftovers, (leftover) => (isDue(leftover) ? 0 : treeBytes(leftover.item)));
 }
 
-function isCleanedUp(session: Session, periods: Periods, time: number): boolean {
-  return session.standing === 'present' && cleanupTimeOf(session, periods.get(session.profile)) < time;
+function isCleanedUp(session: Session, periods: Periods, time: number, { inventory }: PlanInput): boolean {
+  return session.standing === 'present' && cleanupTimeOf(session, periods.get(session.profile), inventory) < time;
 }

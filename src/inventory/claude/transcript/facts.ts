@@ -24,6 +24,7 @@ export interface Reading {
   firstReply?: string;
   /** Of the record that gave `cwd`, for a session without prompts. */
   startedIn?: Origin;
+  startedRemotely?: true;
   promptedIn?: Origin | 'unknown';
   borrows?: string[];
   pullRequests?: string[];
@@ -48,6 +49,7 @@ export function takeRecord(reading: Reading, record: JsonRecord): void {
   if (reading.cwd === undefined && textIn(record, 'cwd') !== undefined) {
     reading.cwd = textIn(record, 'cwd');
     reading.startedIn = originOf(record);
+    if (textIn(record, 'entrypoint')?.startsWith('remote')) reading.startedRemotely = true;
   }
   if (record.type === 'assistant') takeReply(reading, record);
   else if (record.type === 'custom-title') reading.name = asTitle(textIn(record, 'customTitle'));
