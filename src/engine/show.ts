@@ -1,4 +1,5 @@
 import { conversationIn } from '../inventory/claude/transcript/conversation.js';
+import { maskCredentials, maskMessages } from '../inventory/secrets/mask.js';
 import { EXIT, UserError } from '../model/errors.js';
 import type { Message, ShowOutput } from '../model/outputs/show.js';
 import { mainCopy } from '../model/session.js';
@@ -10,14 +11,22 @@ import type { Context } from './context.js';
 import { survey, WITHOUT_RULES } from './survey.js';
 import { withNames, withTitle } from './trashed-titles.js';
 
-export type ShowOptions = { profile?: string; tools?: boolean };
+export type ShowOptions = { profile?: string; tools?: boolean; redact?: boolean };
+
+type Conversation = Omit<ShowOutput, 'messages'> & { messages: Iterable<Message> };
 
 /** The conversation of the leading copy, or else of the last one that went to the trash. It is read as it is iterated. */
-export async function show(
+export async function show(context: Context, word: string, options: ShowOptions = {}): Promise<Conversation> {
+  const found = await findConversation(context, word, options);
+  if (!options.redact) return found;
+  return { ...found, title: found.title && maskCredentials(found.title), messages: maskMessages(found.messages) };
+}
+
+async function findConversation(
   context: Context,
   word: string,
-  { profile: wanted, tools = false }: ShowOptions = {},
-): Promise<Omit<ShowOutput, 'messages'> & { messages: Iterable<Message> }> {
+  { profile: wanted, tools = false }: ShowOptions,
+): Promise<Conversation> {
   const { inventory, backups } = await survey(context, WITHOUT_RULES);
   const isWanted = profileFilter(inventory, wanted);
   const [first, ...others] = findNamed(inventory.sessions.filter(isWanted), word);

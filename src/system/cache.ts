@@ -5,7 +5,7 @@ import type { FileInfo } from '../model/files.js';
 import { listableNamesIn } from './trees.js';
 
 /** Raise it when a cached answer would now come out differently. */
-const VERSION = 'sessionctl cache 3';
+const VERSION = 'sessionctl cache 4';
 
 interface Shard<T> {
   file: string;

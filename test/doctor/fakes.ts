@@ -19,6 +19,15 @@ export function pem(label = 'RSA ', body = `MII${noise(1597)}`) {
   return [fence('BEGIN'), ...body.match(/.{1,64}/g), fence('END')].join('\n');
 }
 
+export const jwt = (claims, signature = noise(43)) =>
+  [
+    ...[{ alg: 'HS256' }, claims].map((part) => Buffer.from(JSON.stringify(part)).toString('base64url')),
+    signature,
+  ].join('.');
+
+export const connection = (password = `${noise(9)}!${noise(4)}7`, server = 'tcp:db.corp.internal,1433') =>
+  join('Server=', server, ';User Id=deploy;', 'Pass', 'word=', password, ';Encrypt=True');
+
 export const FAKES = {
   '1Password service account token': join('ops', '_', btoa(JSON.stringify({ secretKey: noise(105) }))),
   'Anthropic API key': join('sk-', 'ant-', 'api03-', noise(93), 'AA'),
@@ -36,6 +45,8 @@ export const FAKES = {
   'MySQL password': url('mysql'),
   'npm token': join('np', 'm_', noise(36)),
   'OpenAI API key': join('sk-', 'proj-', noise(74), 'T3Bl', 'bkFJ', noise(74)),
+  'OpenRouter API key': join('sk-', 'or-', 'v1-', noise(64, HEX)),
+  'password in a connection string': connection(),
   'password in a URL': url('https'),
   'PostgreSQL password': url('postgres'),
   'private key': pem(),
@@ -43,6 +54,7 @@ export const FAKES = {
   'Redis or AMQP password': url('rediss'),
   'SendGrid API key': join('S', 'G.', noise(22), '.', noise(43)),
   'Shopify token': join('shp', 'at_', noise(32, HEX)),
+  'signed JWT': jwt({ role: 'service_role', ref: noise(20), iat: 1.7e9, exp: 2e9 }),
   'Slack token': join('xo', 'xb-', noise(12, '0123456789'), '-', noise(13, '0123456789'), '-', noise(24)),
   'Slack webhook': join(
     'https://hooks.',
@@ -54,6 +66,9 @@ export const FAKES = {
     noise(24),
   ),
   'Stripe live key': join('sk', '_live_', noise(99)),
+  'Stripe webhook secret': join('wh', 'sec_', noise(32)),
+  'Supabase access token or secret key': join('sb', 'p_', noise(40, HEX)),
+  'Telegram bot token': join(noise(10, '123456789'), ':', 'AA', noise(33)),
 };
 
 export const TOKEN = FAKES['GitHub token'];

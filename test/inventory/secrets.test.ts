@@ -6,7 +6,7 @@ import { KINDS } from '../../src/inventory/secrets/kinds.js';
 import { maskCredentials } from '../../src/inventory/secrets/mask.js';
 import { pagesWithClues } from '../../src/inventory/secrets/pages.js';
 import { kindsIn } from '../../src/inventory/secrets/recognise.js';
-import { FAKES, join, noise, pem, TOKEN, url } from '../doctor/fakes.js';
+import { connection, FAKES, join, jwt, noise, pem, TOKEN, url } from '../doctor/fakes.js';
 import { inHome } from '../support/home.js';
 
 function search(home, content) {
@@ -88,6 +88,13 @@ const FOUND = [
   ['AWS secret access key', JSON.stringify({ [join('Secret', 'AccessKey')]: `${noise(39)}/` })],
   ['SendGrid API key', join('S', 'G.', noise(10), '-', noise(11), '.', noise(20), '-', noise(22))],
   ['GitHub token', join('github', '_pat_', noise(22), '_', noise(59))],
+  ['Supabase access token or secret key', join('sb_', 'secret_', noise(22), '_', noise(8))],
+  ['Stripe webhook secret', join('wh', 'sec_', noise(64, '0123456789abcdef'))],
+  ['Telegram bot token', join('https://api.telegram.org/bot', FAKES['Telegram bot token'], '/getMe')],
+  ['signed JWT', `Authorization: Bearer ${jwt({ sub: 'u81', iat: 1.7e9, exp: 1.7e9 + 3600 }, noise(342))}`],
+  ['password in a connection string', join('Driver={ODBC 18};Server=db.corp;UID=app;', 'PWD', '={', noise(15), '7}')],
+  ['password in a connection string', join('jdbc:sqlserver://db.corp;user=app;', 'pass', 'word=', noise(15), '7')],
+  ['password in a connection string', join('Pass', 'word=', noise(15), '7; Data Source=db.corp')],
   ['GitLab token', join('https://host/', FAKES['GitLab token'])],
   ['PostgreSQL password', `${url('postgres', 'postgres')} ${url('postgresql', 'Tr0ub4dor%263')}`],
 ];
@@ -119,6 +126,22 @@ const HARMLESS = [
   ),
   url('postgres', noise(16), 'localhost:5432'),
   url('https', 'pass'),
+  ...['myPassword1', '${DB_LOGIN1}', '{Login1Word}', '<Your1Word>', '%Db_Login1%', '********', ''].map((it) =>
+    connection(it),
+  ),
+  ...['localhost,1433', '(localdb)\\one', '.\\SQLEXPRESS'].map((server) => connection(undefined, server)),
+  'user=rows[0].Login2;password=rows[0].Hashed2;',
+  'PWD=/home/Jo3/src;HOME=/home/Jo3',
+  jwt({ sub: '1234567890', name: 'John Doe' }),
+  jwt({ iss: 'supabase', role: 'anon' }),
+  jwt({ iss: 'supabase-demo', role: 'service_role' }),
+  jwt({ path: '/image.png', nbf: 1.7e9, exp: 1.7e9 + 300 }),
+  jwt({ sub: 'unsigned' }, ''),
+  jwt({ sub: 'made up' }, 'x'.repeat(43)),
+  join('wh', 'sec_', 'x'.repeat(32)),
+  join('sk-', 'or-', 'v1-', '0'.repeat(64)),
+  join('sb_', 'publishable_', noise(31)),
+  join('123456789', ':', 'AA', 'x'.repeat(33)),
   JSON.stringify({ url: 'mysql://db', Owner1: 'Jo3Bloggs@corp.test' }),
   pem('RSA ', 'MIIEpAIBAAKCAQEA...'),
   pem('RSA ', 'A'.repeat(640)),
@@ -159,7 +182,7 @@ test(
 
 test('a title loses a credential of any kind, and nothing else', () => {
   for (const [kind, fake] of Object.entries(FAKES)) {
-    const secret = /:(\w+)@/.exec(fake)?.[1] ?? fake.match(/\w{16,}/g).at(-1);
+    const secret = /(?::|word=)([\w!]+)(?:@|;E)/.exec(fake)?.[1] ?? fake.match(/\w{16,}/g).at(-1);
     assert.not.match(maskCredentials(`use ${fake} now`), secret.slice(-12), kind);
   }
   for (const title of [
@@ -167,6 +190,24 @@ test('a title loses a credential of any kind, and nothing else', () => {
     `revert ${noise(40, '0123456789abcdef')}`,
   ])
     assert.is(maskCredentials(title), title);
+});
+
+test('no cut through a text shows a part of its credential', () => {
+  const password = `${noise(9)}!${noise(4)}7`;
+  for (const [text, secret] of [
+    [TOKEN, TOKEN],
+    [url('https', password), password],
+    [connection(password), password],
+    [`MY_API_KEY="${noise(32)}"`, noise(32)],
+    [pem('EC ', noise(140)), `\n${noise(140).replace(/.{64}/g, '$&\n')}\n`],
+  ]) {
+    const whole = `use ${text} now`;
+    const [from, to] = [whole.indexOf(secret), whole.indexOf(secret) + secret.length];
+    for (let cut = from + 1; cut < to; cut++) {
+      assert.is(maskCredentials(whole, 0, cut), `${whole.slice(0, from)}…`);
+      assert.is(maskCredentials(whole, cut), `…${whole.slice(to)}`);
+    }
+  }
 });
 
 test(

@@ -5,13 +5,14 @@ import type { Cli } from '../cli.js';
 import { saveMemory } from '../limit-heap.js';
 import { jsonOption } from '../options.js';
 
-export const examples = ['show 3f2a9c1b', 'show "Release plan" --markdown', 'show 3f2a9c1b --tools --json'];
+export const examples = ['show 3f2a9c1b', 'show "Release plan" --markdown --redact', 'show 3f2a9c1b --tools --json'];
 
 export function define(command: Command, cli: Cli): void {
   command
     .argument('<session>', 'an id, the start of one, or a name')
     .option('-p, --profile <name>', "this profile's copy, not the one with the most turns")
     .option('--tools', 'include tool calls and their results')
+    .option('--redact', 'replace what looks like a credential with "…"')
     .addOption(
       new Option('--format <format>', 'how to print it').choices(Object.keys(CONVERSATION_FORMATS)).default('text'),
     )

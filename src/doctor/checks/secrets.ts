@@ -1,35 +1,111 @@
-import { groupBy, unique } from '../../model/collections.js';
-import { shellQuote } from '../../model/paths.js';
+import type { Place, StraySecret } from '../../inventory/secrets/outside-sessions.js';
+import { compareText, groupBy, unique } from '../../model/collections.js';
+import { folderOf, shellQuote } from '../../model/paths.js';
+import type { Policy } from '../../model/policy.js';
 import { type Session, shortId } from '../../model/session.js';
 import { count } from '../../model/units.js';
-import { type Check, idsOf, type Observation, someOf } from '../check.js';
+import { type Check, type Examination, idsOf, type Observation, someOf } from '../check.js';
+
+const PLACES: Record<Place, string> = {
+  history: 'the prompt history',
+  paste: 'a paste',
+  plan: 'a plan',
+  temp: 'the temp folder',
+  leftover: 'leftover files',
+  trash: 'the trash',
+};
+
+const ROTATE = 'Rotate it, since deleting is not erasing.';
+
+/** A credential that came from a known session. */
+interface Sighting {
+  id: string;
+  where: string;
+  kinds: readonly string[];
+}
 
 export const secrets: Check = {
-  summary: "A session's files hold something that looks like a credential",
+  summary: 'A session, the prompt history, a paste, a plan or the trash holds something that looks like a credential',
   level: 'error',
   optIn: true,
-  run({ inventory: { sessions, probes } }) {
-    const kindsIn = (session: Session): readonly string[] => probes.secretsIn(session) ?? [];
-    const leaking = sessions.filter((session) => kindsIn(session).length > 0);
-    const found = [...groupBy(leaking, ({ id }) => id)].map(([id, copies]): Observation => {
-      const { project } = copies[0];
-      const removal = `sessionctl clear ${project === undefined ? 'FOLDER' : shellQuote(project)} -s ${shortId(id)} --permanent`;
-      return {
-        message: `${shortId(id)} in ${unique(copies.map(({ profile }) => profile)).join(' and ')} holds a credential: ${unique(copies.flatMap(kindsIn)).join(', ')}.`,
-        fix: `Rotate it, since deleting is not erasing. To remove the session: ${removal}`,
-        sessions: [id],
-      };
-    });
-    const unknown = sessions.filter((session) => probes.secretsIn(session) === undefined);
-    if (unknown.length === 0) return found;
+  async run(examination) {
+    const { inventory, places, progress } = examination;
+    const { sessions, probes } = inventory;
+    const { searchOutsideSessions } = await import('../../inventory/secrets/outside-sessions.js');
+    const strays = await searchOutsideSessions(inventory, places.cacheDir, progress);
+    const sightings = [
+      ...sessions.map((it): Sighting => ({ id: it.id, where: storeOf(it), kinds: probes.secretsIn(it) ?? [] })),
+      ...strays.flatMap(({ ids, place, kinds = [] }) => ids.map((id) => ({ id, where: PLACES[place], kinds }))),
+    ].filter(({ kinds }) => kinds.length > 0);
+    const unsearched = sessions.filter((session) => probes.secretsIn(session) === undefined);
+    const unread = strays.filter(({ kinds }) => kinds === undefined);
     return [
-      ...found,
-      {
-        level: 'warn',
-        message: `Not every file of ${count(unknown.length, 'session')} ${someOf(unknown)} could be searched for credentials.`,
-        fix: 'Check the owner and mode of their files. Until then, "containsSecret" is unknown for them.',
-        sessions: idsOf(unknown),
-      },
+      ...[...groupBy(sightings, ({ id }) => id)].map(([id, group]) => sessionFinding(id, group, examination)),
+      ...strays.filter(({ ids, kinds }) => kinds && ids.length === 0).map(fileFinding),
+      ...(unsearched.length > 0 ? [unsearchedSessions(unsearched)] : []),
+      ...[...groupBy(unread, ({ path }) => folderOf(path))].map(([folder, files]) => unreadFiles(folder, files)),
     ];
   },
 };
+
+function storeOf({ standing, profile }: Session): string {
+  if (standing === 'present') return `the profile ${profile}`;
+  return standing === 'archived' ? 'the archive' : 'the vault';
+}
+
+function sessionFinding(id: string, sightings: readonly Sighting[], { policy, plan }: Examination): Observation {
+  const where = unique(sightings.map((it) => it.where));
+  const kinds = unique(sightings.flatMap((it) => it.kinds)).sort(compareText);
+  const retaining = policy.rules.flatMap(({ name, action }) => (action === 'retain' ? name : []));
+  const isRetained = plan.decisions.some(
+    ({ session, verdict, selectedBy }) =>
+      session.id === id && (verdict === 'retain' || selectedBy.some((name) => retaining.includes(name))),
+  );
+  const removal = where.every((it) => it === PLACES.trash)
+    ? `trash empty --session ${id}`
+    : `clear -s ${id} --permanent${isRetained ? ' --ignore-policy' : ''}`;
+  return {
+    message: `${shortId(id)} has a credential in ${new Intl.ListFormat('en-GB').format(where)}: ${kinds.join(', ')}. ${ROTATE}`,
+    fix: `Run: ${programFor(policy)} ${removal}`,
+    sessions: [id],
+  };
+}
+
+function programFor({ file = '', needsFlag }: Policy): string {
+  return needsFlag ? `sessionctl --policy ${shellQuote(file)}` : 'sessionctl';
+}
+
+/** For what no session accounts for. A plan is found by its inode, since its name has words of the prompt. */
+function fileFinding({ place, path, inode, line, kinds = [] }: StraySecret): Observation {
+  const file = inode === undefined ? path : folderOf(path);
+  const message = `A credential of no known session is in ${PLACES[place]}: ${kinds.join(', ')}. ${ROTATE}`;
+  if (!line) {
+    const removal =
+      inode === undefined ? `rm ${shellQuote(file)}` : `find ${shellQuote(file)} -maxdepth 1 -inum ${inode} -delete`;
+    return { message, fix: `Run: ${removal}`, file };
+  }
+  // By its time, since the line's number changes when another is removed.
+  const fix =
+    line.timestamp === undefined
+      ? 'Delete that line in an editor.'
+      : `Run: perl -i -ne 'print unless /"timestamp": ?${line.timestamp}\\b/' ${shellQuote(file)}`;
+  return { message: `${message} Quit Claude Code before you remove the line.`, fix, file, line: line.number };
+}
+
+function unsearchedSessions(sessions: readonly Session[]): Observation {
+  return {
+    level: 'warn',
+    message: `Not every file of ${count(sessions.length, 'session')} ${someOf(sessions)} could be searched for credentials.`,
+    fix: 'Check the owner and mode of their files. Until then, "containsSecret" is unknown for them.',
+    sessions: idsOf(sessions),
+  };
+}
+
+function unreadFiles(folder: string, files: readonly StraySecret[]): Observation {
+  return {
+    level: 'warn',
+    message: `${count(files.length, 'file')} in ${folder} could not be searched for credentials.`,
+    fix: 'Check the owner and mode of the files there.',
+    file: folder,
+  };
+}

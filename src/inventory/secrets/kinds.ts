@@ -1,5 +1,5 @@
 import { once, unique } from '../../model/collections.js';
-import { hasRealPassword, isRandom } from './plausibility.js';
+import { connectsWithRealPassword, hasRealPassword, isRandom, isRealJwt } from './plausibility.js';
 
 export interface Kind {
   name: string;
@@ -34,6 +34,13 @@ const PRIVATE_KEY = new RegExp(
     `(?:${ED25519_KEY}|${KEY_LINE}${LINE_END}${LINE_START}${KEY_LINE})`,
   'g',
 );
+
+const SETTING = String.raw`[A-Za-z][A-Za-z ]{1,40}=[^;\n"]{0,200}`;
+const USUAL_SETTING =
+  '(?:Server|Host|Data Source|Database|Initial Catalog|User ?(?:Id|name)?|Uid|Driver|DSN|Password|Pwd)';
+
+/** As ADO.NET, ODBC and JDBC spell it: settings with semicolons between them. */
+const CONNECTION_STRING = new RegExp(String.raw`\b${USUAL_SETTING} ?=[^;\n"]{1,200}(?:; ?${SETTING}){1,20}`, 'gi');
 
 export const KINDS: readonly Kind[] = [
   { name: '1Password service account token', clue: /ops_(?=ey)/, secretlint: ['1password', 'OPS_TOKEN'] },
@@ -92,6 +99,13 @@ export const KINDS: readonly Kind[] = [
     // The rule knows only two lengths.
     pattern: token(/sk-(?:proj|svcacct)-[\w-]{48,250}/),
   },
+  { name: 'OpenRouter API key', clue: /sk-or-/, pattern: token(/sk-or-v1-[0-9a-f]{64}/) },
+  {
+    name: 'password in a connection string',
+    clue: /(?:[Pp]ass[Ww]ord|PASSWORD|[Pp]wd|PWD) ?=(?:(?=[^;\s]{1,200};)|(?<=; ?\w+ ?=))/,
+    pattern: CONNECTION_STRING,
+    isReal: connectsWithRealPassword,
+  },
   { name: 'password in a URL', clue: USER_IN_URL, secretlint: ['basicauth', 'BasicAuth'], isReal: hasRealPassword },
   {
     name: 'PostgreSQL password',
@@ -121,6 +135,12 @@ export const KINDS: readonly Kind[] = [
   },
   { name: 'Shopify token', clue: /shp(?:pa|ca|at|ss)_/, secretlint: ['shopify', 'SHOPIFY_KEY'] },
   {
+    name: 'signed JWT',
+    clue: /\.eyJ/,
+    pattern: token(/ey[\w-]{14,1500}\.eyJ[\w-]{8,8000}\.[\w-]{43,1400}/),
+    isReal: isRealJwt,
+  },
+  {
     name: 'Slack token',
     clue: /xox[bpaor]-|xapp-/,
     secretlint: ['slack', 'SLACK_TOKEN'],
@@ -134,10 +154,18 @@ export const KINDS: readonly Kind[] = [
     isReal: (url) => /\/\w{20,}$/.test(url) && isRandom(url),
   },
   { name: 'Stripe live key', clue: /k_live_/, pattern: token(/[sr]k_live_[A-Za-z0-9]{24,247}/) },
+  { name: 'Stripe webhook secret', clue: /whsec_/, pattern: token(/whsec_[A-Za-z0-9]{32,64}/) },
+  {
+    name: 'Supabase access token or secret key',
+    clue: /sbp_|sb_secret_/,
+    pattern: token(/sbp_(?:oauth_|v0_)?[0-9a-f]{40}|sb_secret_[\w-]{28,64}/),
+  },
+  // In the address of Telegram's API, the token follows "bot" directly.
+  { name: 'Telegram bot token', clue: /\d{8}:(?=AA)/, pattern: token(/(?:bot)?\d{8,12}:AA[\w-]{32,33}/) },
 ];
 
 /** Rare characters. Skipping from one to the next, and looking back, is five times as fast as trying each clue. */
-const CLUE_ENDS = '[-_@GJKkz]';
+const CLUE_ENDS = '[-_@GJKkz=:]';
 
 /** Only text near a clue is looked at closely. */
 export const anyClue = once(

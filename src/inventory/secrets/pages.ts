@@ -86,7 +86,7 @@ const ESCAPED: Partial<Record<string, string>> = { n: '\n', r: '\r', t: '\t', b:
 const COLOUR = new RegExp(`${String.fromCharCode(0x1b)}\\[[\\d;]*[mK]`, 'g');
 
 /** Undoes JSON's escapes at any depth, since a tool's result is often JSON itself, and drops a terminal's colours. */
-function decode(text: string): string {
+export function decode(text: string): string {
   return text
     .replace(/\\+(?:u([0-9a-fA-F]{4})|([nrtbf"/]))?/g, (all, code?: string, letter?: string) =>
       code === undefined ? (ESCAPED[letter ?? ''] ?? all) : String.fromCharCode(parseInt(code, 16)),

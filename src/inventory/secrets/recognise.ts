@@ -12,10 +12,17 @@ export async function kindsIn(file: Searchable, pages: readonly number[]): Promi
   for (const page of pages) {
     const excerpt = excerptAt(file, page);
     if (!excerpt) return undefined;
-    for (const kind of KINDS) {
-      if (!found.includes(kind.name) && kind.clue.test(excerpt.text) && (await containsKind(excerpt, kind)))
-        found.push(kind.name);
-    }
+    found.push(...(await kindsInExcerpt(excerpt, found)));
+  }
+  return found;
+}
+
+/** Passes over the kinds that are `known` already. */
+export async function kindsInExcerpt(excerpt: Excerpt, known: readonly string[] = []): Promise<string[]> {
+  const found: string[] = [];
+  for (const kind of KINDS) {
+    if (!known.includes(kind.name) && kind.clue.test(excerpt.text) && (await containsKind(excerpt, kind)))
+      found.push(kind.name);
   }
   return found;
 }

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { compareText, sumBy, unique } from '../../model/collections.js';
-import type { FileInfo } from '../../model/files.js';
+import type { FileInfo, Tree } from '../../model/files.js';
 import type { Inventory, Probes } from '../../model/inventory.js';
 import { type Item, mainCopy, type Session, shortId } from '../../model/session.js';
 import type { Progress } from '../../model/stored/saved-state.js';
@@ -9,7 +9,7 @@ import { runJobs } from '../threads/run-jobs.js';
 import { kindsIn } from './recognise.js';
 
 /** Raise it when a change in this folder would change an answer. */
-const REVISION = 2;
+const REVISION = 3;
 
 /** Searches the files of every session, and returns the probe that answers from the results. */
 export async function searchForSecrets(
@@ -20,7 +20,11 @@ export async function searchForSecrets(
   // A copy adopts the files with its id that its target already has.
   const ids = new Set(sessions.map(({ id }) => shortId(id)));
   const adoptable = leftovers.flatMap(({ id = '', item }) => (ids.has(shortId(id)) ? item : []));
-  const kindsOf = await searchFiles(filesIn([...sessions.flatMap(itemsOf), ...adoptable]), cacheDir, progress);
+  const kindsOf = await searchFiles(
+    filesIn([...sessions.flatMap(itemsOf), ...adoptable]),
+    `${cacheDir}/secrets`,
+    progress,
+  );
 
   return (session) => {
     const items = itemsOf(session);
@@ -36,16 +40,17 @@ function itemsOf({ inProfile, inVault }: Session): Item[] {
 }
 
 /** A link or a FIFO holds no bytes of the session's. */
-function filesIn(items: readonly Item[]): FileInfo[] {
-  return items.flatMap(({ files }) => files.filter(({ kind, size }) => kind === 'file' && size > 0));
+export function filesIn(trees: readonly Tree[]): FileInfo[] {
+  return trees.flatMap(({ files }) => files.filter(({ kind, size }) => kind === 'file' && size > 0));
 }
 
-async function searchFiles(
+/** The cache in `cacheFolder` forgets every file that is not among `files`. */
+export async function searchFiles(
   files: readonly FileInfo[],
-  cacheDir: string,
+  cacheFolder: string,
   progress?: Progress,
 ): Promise<(file: FileInfo) => readonly string[] | undefined> {
-  const cache = new Cache<string[]>(`${cacheDir}/secrets`);
+  const cache = new Cache<string[]>(cacheFolder);
   const preset = createRequire(import.meta.url)('@secretlint/secretlint-rule-preset-recommend/package.json') as {
     version: string;
   };

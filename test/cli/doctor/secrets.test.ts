@@ -33,8 +33,7 @@ test(
     assert.is(found.length, planted.length);
     for (const { id, kind, place } of planted) {
       const finding = found.find(({ sessions }) => sessions[0] === id);
-      assert.ok(finding?.message.endsWith(`: ${kind}.`), `${kind} in ${place}`);
-      assert.match(finding.fix, 'Rotate');
+      assert.ok(finding?.message.includes(`: ${kind}. Rotate`), `${kind} in ${place}`);
     }
 
     home.policy({ safety: { maxPrune: '100%' }, rules: [{ ...PRUNE, permanent: true }] });

@@ -1,4 +1,5 @@
 import { attempt } from '../../../model/errors.js';
+import { maskCredentials } from '../../secrets/mask.js';
 import { headOf } from './line-kinds.js';
 import { blocksOf, type JsonRecord, parseLine, spansIn } from './lines.js';
 import { UserWords } from './prompts.js';
@@ -97,6 +98,6 @@ function passageIn(raw: string, regex: RegExp): string | undefined {
   const match = text === '' ? null : regex.exec(text);
   if (!match) return undefined;
   const [start, end] = [Math.max(0, match.index - BEFORE), match.index + AFTER];
-  const passage = `${start > 0 ? '…' : ''}${text.slice(start, end).replace(/\s+/g, ' ').trim()}${end < text.length ? '…' : ''}`;
+  const passage = `${start > 0 ? '…' : ''}${maskCredentials(text, start, end).replace(/\s+/g, ' ').trim()}${end < text.length ? '…' : ''}`;
   return Buffer.from(passage).toString();
 }
