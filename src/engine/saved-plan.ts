@@ -10,7 +10,7 @@ import { treeBytes } from '../model/files.js';
 import type { Inventory } from '../model/inventory.js';
 import { entryOf } from '../model/json-entries.js';
 import type { SavedAction, SavedPlanOutput } from '../model/outputs/saved-plan.js';
-import { folderOf } from '../model/paths.js';
+import { folderOf, isWithin } from '../model/paths.js';
 import type { Action, Notice, Plan } from '../model/plan.js';
 import type { Policy } from '../model/policy.js';
 import { type Step, subjectOf } from '../model/step.js';
@@ -128,11 +128,12 @@ function refuseUnowned(actions: readonly SavedAction[], inventory: Inventory, st
   ];
   const owned = new Set(maskPlanNames(paths));
   const isOwned = (path: string): boolean => owned.has(path) || (path !== '/' && isOwned(folderOf(path)));
+  const isInClientsFolder = (path: string): boolean =>
+    profileOfPath(path, inventory) !== undefined ||
+    (inventory.sharedFolders?.paths.some((folder) => isWithin(path, folder)) ?? false);
   for (const { type, paths } of actions) {
     const mayBe = (path: string): boolean =>
-      isOwned(path) ||
-      (profileOfPath(path, inventory) !== undefined &&
-        (!probes.treeAt(path) || (type === 'memory' && isMemoryPath(path))));
+      isOwned(path) || (isInClientsFolder(path) && (!probes.treeAt(path) || (type === 'memory' && isMemoryPath(path))));
     const stray = paths.find((path) => !path.startsWith('/') || posix.normalize(path) !== path || !mayBe(path));
     if (stray !== undefined) throw new Refusal(`the plan names ${stray}, which no session owns. Nothing was done.`);
   }

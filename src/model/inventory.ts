@@ -108,6 +108,8 @@ export interface Leftover {
 export interface SharedFolders {
   /** The profile that they are counted under, and swept with. */
   profile: string | undefined;
+  /** Where both are, or would be. */
+  paths: readonly string[];
   temp: string | undefined;
   log: string | undefined;
 }

@@ -76,7 +76,7 @@ const caches = [
 ];
 
 steps(
-  'a takeover records the old period, raises it, and sweeps the caches in its place',
+  'a takeover records the old period, raises it, and sweeps caches and traces in its place',
   {
     profiles: { default: period(30, { written: '30' }), other: {} },
     rules: { keep },
@@ -86,7 +86,10 @@ steps(
    - write /state/cleanup/default.json {"settings":"/default/settings.json","days":30}
    - period /default/settings.json 30 → 36500
    sweep in default debug | 1 trashed | a cache, unchanged for 30d
-   - trash /default/debug/old ✓`,
+   - trash /default/debug/old ✓
+   sweep in default tasks | 1 trashed | left by sessions that are gone, unchanged for 30d
+   - trash /default/tasks/e ✓
+   ? sessionless e; idle e`,
 );
 steps(
   'it replaces an earlier record, owns a file that it makes, and checks that the disk is there',
@@ -160,9 +163,10 @@ outlooks(
    sweep in default debug`,
 );
 outlooks(
-  'unless a rule sweeps the caches',
+  'a rule that sweeps the caches sets their time, and not that of the traces',
   { profiles: { default: takenOver }, rules: { r: sweep('caches', { olderThan: '1y' }), keep }, leftovers: caches },
-  `default: taken-over, days 36500, formerDays 20, expireAfterDays 20`,
+  `default: taken-over, days 36500, formerDays 20, expireAfterDays 20
+   sweep in default tasks`,
 );
 outlooks(
   'a period that its owner raised is theirs',
@@ -315,7 +319,8 @@ swept('and a cleanup that is off keeps them', sharing(period(undefined), 400), '
 const deadlines = table((input, scene) => {
   const periods = periodsLeft(planFor(input, scene).cleanup, input.inventory);
   return input.inventory.sessions.map(
-    (it) => `${it.profile}/${it.id} in ${(cleanupTimeOf(it, periods.get(it.profile)) - NOW) / DAY} days`,
+    (it) =>
+      `${it.profile}/${it.id} in ${(cleanupTimeOf(it, periods.get(it.profile), input.inventory) - NOW) / DAY} days`,
   );
 });
 

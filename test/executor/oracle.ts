@@ -30,7 +30,7 @@ export function observe({ dir: home, ledger }, { elsewhere = [], profiles = [], 
   const [files, modes] = [new Map(), new Map()];
   const visit = (path) => {
     const [name, stats] = [path.toString(), lstatSync(path, { throwIfNoEntry: false })];
-    if (!stats || name === `${home}/.cache`) return;
+    if (!stats || name === `${home}/.cache/sessionctl`) return;
     if (stats.isDirectory()) {
       for (const entry of readdirSync(path, 'buffer')) visit(Buffer.concat([path, Buffer.from('/'), entry]));
       return;
@@ -53,8 +53,8 @@ function profileOf(path, { home, profiles }) {
 }
 
 /**
- * What a file is: a session's, a cache, project memory, a record of sessionctl's own, or nothing of ours. In a profile
- * or the temp folder, only the ledger can make it a session's or a cache.
+ * What a file is: a session's, a cache, project memory, a record of sessionctl's own, or nothing of ours. In a profile,
+ * the temp folder or the client's logs, only the ledger can make it a session's or a cache.
  */
 function kindOf(path, text, picture) {
   const { vault, trash, state, ledger } = picture;
@@ -67,6 +67,7 @@ function kindOf(path, text, picture) {
   const root = profileOf(path, picture);
   const role = ledger.find(text)?.role;
   if (root === undefined && role === 'temp file') return 'session';
+  if (root === undefined && role === 'cache') return 'cache';
   if (root === undefined) return basename(path) === 'settings.json' ? 'settings' : 'unowned';
   const slot = path.slice(root.length + 1);
   if (slot === 'settings.json') return 'settings';

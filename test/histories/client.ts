@@ -86,6 +86,7 @@ export class Client {
     ];
     const path = this.#pathFor({ id, profile }, cwd);
     this.home.writeAsClient(path, jsonl(records), 'transcript', id, age);
+    home.mkdir(`${dirname(path)}/memory`);
     if (sideFiles) this.#writeSideFiles({ id, path, profile }, age);
     if (plan) {
       this.#plans.set(context.slug, `# Plan ${serial}\n`);
@@ -220,5 +221,13 @@ export class Client {
     this.home.writeAsClient(image, `image ${serial}.`, 'temp file', id, age);
     const backup = `${root}/backups/.claude.json.backup.${1_700_000_000_000 + serial}`;
     this.home.writeAsClient(backup, `{"numStartups":${serial}}`, 'cache', undefined, age);
+    const stamp = new Date(1_700_000_000_000 + serial).toISOString().replace(/[:.]/g, '-');
+    for (const unowned of [
+      `${root}/shell-snapshots/snapshot-bash-${serial}.sh`,
+      `${root}/usage-data/facets/${serial}.json`,
+      `${dirname(path)}/cloud-snapshots/${serial}.json`,
+      `.cache/claude-cli-nodejs/${basename(dirname(path))}/mcp-logs-notes/${stamp}.jsonl`,
+    ])
+      this.home.writeAsClient(unowned, `${basename(dirname(unowned))} ${serial}.`, 'cache', undefined, age);
   }
 }

@@ -19,10 +19,12 @@ export const LOOK_ALIKES = [
   'plans/house.pdf',
   'plans/Next year.md',
   'todos/shopping.txt',
+  'shell-snapshots/notes.txt',
+  'usage-data/mine.csv',
 ];
 
 /** In the synced folder, not even the client's own forms of name are the client's. */
-const SYNCED_FILES = [...LOOK_ALIKES, 'plans/new-garden-shed.md', `debug/${NEVER_A_SESSION}.txt`];
+const SYNCED_FILES = [...LOOK_ALIKES, 'plans/new-garden-shed.md', `debug/${NEVER_A_SESSION}.txt`, 'logs/diary.txt'];
 
 const LONG_AGO = 400;
 
@@ -41,6 +43,7 @@ export class Person {
     this.#save(rootOf(profile), files);
     // Profiles that sessionctl does not know share the temp root.
     this.#save(tempRootIn(this.temp), [`-srv-elsewhere/${NEVER_A_SESSION}/images/1.png`]);
+    this.#save('.cache/claude-cli-nodejs', ['-srv-elsewhere/mcp-logs-notes/mine.txt']);
   }
 
   fillSyncedFolder() {

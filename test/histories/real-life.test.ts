@@ -22,7 +22,8 @@ const TO_NOTES = event('changeFolder', { project: 'notes' });
 const HISTORIES = {
   "a person's look-alike files are not swept with the client's": [
     [write({ sideFiles: true }), event('saveFiles', { files: LOOK_ALIKES }), policy([SWEEP]), APPLY],
-    { sweep: 1 },
+    // The backup, the shell snapshot, the log and the idle temp folder.
+    { sweep: 4 },
   ],
   'nothing is swept in a declared folder where the client never ran': [
     [write(), policy([SWEEP], { synced: true }), APPLY, wait(40), APPLY],

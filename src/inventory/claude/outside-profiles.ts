@@ -20,10 +20,12 @@ function isOwnFolder(path: string): boolean {
 export function sharedFoldersOf({ tempDir, userCacheDir }: Places, profiles: readonly Profile[]): SharedFolders {
   const used = profiles.filter((it) => it.availability === 'online' && it.exists && it.clientHasRun !== false);
   const own = (path: string): string | undefined => (isOwnFolder(path) ? path : undefined);
+  const [temp, log] = [tempRootIn(tempDir), `${realPathOf(userCacheDir)}/claude-cli-nodejs`];
   return {
     profile: (used.find(({ name }) => name === 'default') ?? used.find(({ marker }) => !marker.backup))?.primary,
-    temp: own(tempRootIn(tempDir)),
-    log: own(`${realPathOf(userCacheDir)}/claude-cli-nodejs`),
+    paths: [temp, log],
+    temp: own(temp),
+    log: own(log),
   };
 }
 

@@ -184,7 +184,7 @@ function leftoverOf(description, disk) {
   const slot = parts.slice(0, area === 'projects' ? 3 : 2).join('/');
   const id = /\/([0-9a-f]{8}(?:-[0-9a-f-]{27})?)[^/]*$/.exec(slot)?.[1];
   const item = { ...disk.treeAt(`/${profile}/${slot}`), slot, role: roleOf(slot) };
-  return { profile, area, id, cache: area === 'debug' || area === 'plans', item };
+  return { profile, area, id, cache: area === 'debug' || area === 'plans', governed: true, item };
 }
 
 /** `paths` are where its files came from. They lie in its folder as 0, 1 and so on. */
