@@ -213,7 +213,9 @@ export class ProfileLister {
 
   /** The first 8 characters of an id name a session only while no other starts alike. */
   private ownersOf(id: string | undefined): readonly ListedCopy[] | undefined {
-    if (id === undefined || id.length === ID_LENGTH) return this.byId().get(id ?? '');
+    // Items without an id arrive while projects are still being listed, which is too early to index the sessions.
+    if (id === undefined) return undefined;
+    if (id.length === ID_LENGTH) return this.byId().get(id);
     const ids = this.byShortId().get(id);
     return ids?.length === 1 ? this.byId().get(ids[0]) : undefined;
   }
