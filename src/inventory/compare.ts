@@ -1,8 +1,7 @@
 // Whether one file contains all of another.
-import { readlinkSync, readSync } from 'node:fs';
 import { type Comparison, type FileInfo, isSameInode } from '../model/files.js';
 import { lastSegment } from '../model/paths.js';
-import { withRegularFile } from '../system/open-files.js';
+import { linkTargetOf, withBytes } from '../system/file-bytes.js';
 import { isTranscript } from './claude/names.js';
 import { contentsOf } from './claude/transcript/message-digests.js';
 
@@ -15,7 +14,7 @@ const [left, right] = [Buffer.allocUnsafe(CHUNK), Buffer.allocUnsafe(CHUNK)];
 /** Reads both from the disk. */
 export function compareFiles(a: FileInfo, b: FileInfo): Comparison {
   if (isSameInode(a, b)) return SAME;
-  if (a.kind === 'link' && b.kind === 'link') return readlinkSync(a.path) === readlinkSync(b.path) ? SAME : DIVERGED;
+  if (a.kind === 'link' && b.kind === 'link') return linkTargetOf(a.path) === linkTargetOf(b.path) ? SAME : DIVERGED;
   if (a.kind !== 'file' || b.kind !== 'file') return DIVERGED;
   if (startAlike(a.path, b.path, Math.min(a.size, b.size))) {
     return a.size === b.size ? SAME : { relation: a.size > b.size ? 'ahead' : 'behind', byBytes: true };
@@ -25,11 +24,11 @@ export function compareFiles(a: FileInfo, b: FileInfo): Comparison {
 
 /** Whether both files have the same first `length` bytes. */
 export function startAlike(a: string, b: string, length: number): boolean {
-  return withRegularFile(a, (first) =>
-    withRegularFile(b, (second) => {
+  return withBytes(a, (first) =>
+    withBytes(b, (second) => {
       for (let at = 0; at < length;) {
-        const read = readSync(first, left, 0, Math.min(CHUNK, length - at), at);
-        if (read === 0 || readSync(second, right, 0, read, at) !== read) return false;
+        const read = first.read(left, 0, Math.min(CHUNK, length - at), at);
+        if (read === 0 || second.read(right, 0, read, at) !== read) return false;
         if (left.compare(right, 0, read, 0, read) !== 0) return false;
         at += read;
       }

@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { maxBy } from '../model/collections.js';
 import { attempt, errorCode, errorMessage, isMissing, unlessMissing } from '../model/errors.js';
 import type { FileInfo, Tree } from '../model/files.js';
+import { packedFileAt, packedTreeAt } from './packs/packed-files.js';
 
 const OPTIONAL = { throwIfNoEntry: false } as const;
 const LARGEST_SMALL_FILE = 16 * 1024 * 1024;
@@ -22,9 +23,10 @@ function describe(path: string, stats: Stats): FileInfo {
   return { path, kind, size, mtimeMs, ctimeMs, ino, dev };
 }
 
+/** Like `treeAt`, it also finds what is in a pack. */
 export function fileAt(path: string): FileInfo | undefined {
   const stats = statusOf(path);
-  return stats && describe(path, stats);
+  return stats ? describe(path, stats) : packedFileAt(path);
 }
 
 const NONE: readonly never[] = [];
@@ -94,9 +96,17 @@ export class LazyTree implements Tree {
 /** Never follows a link. Undefined when nothing is at the path. */
 export function treeAt(path: string): Tree | undefined {
   // Most paths that are asked about are free, and a failed walk, which throws, costs ten times as much as this check.
-  if (attempt(() => statusOf(path) ?? null) === null && !path.includes('\uFFFD')) return undefined;
+  if (attempt(() => statusOf(path) ?? null) === null && !path.includes('\uFFFD')) return treeInPack(path);
   const tree = new LazyTree(path);
   return tree.files.length + tree.folders.length > 0 || tree.problem !== undefined ? tree : undefined;
+}
+
+function treeInPack(path: string): Tree | undefined {
+  try {
+    return packedTreeAt(path);
+  } catch (error) {
+    return { path, files: NONE, folders: NONE, changedAt: Infinity, problem: errorMessage(error) };
+  }
 }
 
 function resolveLinks(path: string, tolerate: typeof attempt): string {

@@ -76,7 +76,7 @@ test(
     const reset = rig.checkpoint();
     for (const [path, text] of records) {
       reset();
-      const newer = rig.read(rig.write(path, text.replace('"format":1', '"format":2')));
+      const newer = rig.read(rig.write(path, text.replace('"format":1', '"format":3')));
       const before = rig.snapshot(...stores);
       const line = path.endsWith('entry.json')
         ? 'trash empty --yes'

@@ -3,6 +3,8 @@ import { isRecord } from '../collections.js';
 import { attempt, Refusal } from '../errors.js';
 
 export const FORMAT = 1;
+/** Only records about packs have it, so that a store without packs still opens in a release that knows none. */
+export const PACK_FORMAT = 2;
 
 export const MARKER_FILE = '.sessionctl.json';
 /** In each entry of the trash. */
@@ -13,7 +15,7 @@ export function recordText(fields: Record<string, unknown>): string {
 }
 
 export function refuseNewerFormat(record: Record<string, unknown>, path: string): void {
-  if (typeof record.format === 'number' && record.format > FORMAT) {
+  if (typeof record.format === 'number' && record.format > PACK_FORMAT) {
     throw new Refusal(`${path} was written by a newer sessionctl (format ${record.format}). Upgrade to use it.`);
   }
 }

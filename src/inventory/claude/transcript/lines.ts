@@ -1,6 +1,5 @@
-import { closeSync, readSync } from 'node:fs';
 import { isRecord } from '../../../model/collections.js';
-import { openRegularFile } from '../../../system/open-files.js';
+import { openBytes } from '../../../system/file-bytes.js';
 
 export const LF = 0x0a;
 const JOINT = Buffer.from('}{"');
@@ -17,13 +16,13 @@ const spares: Buffer[] = [];
  * A NUL counts as LF: a crash leaves runs of them between records.
  */
 export function* blocksOf(path: string, start = 0, end = Infinity): Generator<Buffer> {
-  const fd = openRegularFile(path);
+  const file = openBytes(path);
   let buffer = spares.pop() ?? Buffer.allocUnsafeSlow(CHUNK + 1);
   try {
     let held = 0;
     for (let position = start; position < end;) {
       if (held + 1 === buffer.length) buffer = enlarged(buffer);
-      const read = readSync(fd, buffer, held, Math.min(CHUNK, buffer.length - 1 - held, end - position), position);
+      const read = file.read(buffer, held, Math.min(CHUNK, buffer.length - 1 - held, end - position), position);
       if (read === 0) break;
       position += read;
       const fresh = buffer.subarray(held, held + read);
@@ -41,7 +40,7 @@ export function* blocksOf(path: string, start = 0, end = Infinity): Generator<Bu
     }
   } finally {
     spares.push(buffer);
-    closeSync(fd);
+    file.close();
   }
 }
 

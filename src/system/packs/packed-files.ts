@@ -1,0 +1,59 @@
+// The files in a pack, described like those in a folder.
+import { lstatSync } from 'node:fs';
+import { maxBy } from '../../model/collections.js';
+import { unlessMissing } from '../../model/errors.js';
+import type { FileInfo, Tree } from '../../model/files.js';
+import { isWithin } from '../../model/paths.js';
+import { type PackContents, type PackEntry, pathInPack, splitsOf } from '../../model/stored/pack.js';
+import { type OpenPack, openPack } from './open-pack.js';
+
+type PackFile = Pick<FileInfo, 'path' | 'ino' | 'ctimeMs'>;
+
+/** Undefined for a path that leads into no pack. Throws when the pack's index is damaged. */
+export function placeInPack(path: string): { pack: OpenPack; name: string } | undefined {
+  const split = splitsOf(path).find(({ pack }) => unlessMissing(() => lstatSync(pack))?.isFile());
+  return split && { pack: openPack(split.pack), name: split.name };
+}
+
+export function packedFileAt(path: string): FileInfo | undefined {
+  const { pack, name = '' } = placeInPack(path) ?? {};
+  const entry = pack?.entryNamed(name);
+  return pack && entry && describe(fileOf(pack), pack.index, entry, pack.positionOf(name));
+}
+
+export function packedTreeAt(path: string): Tree | undefined {
+  const place = placeInPack(path);
+  return place && treeIn(fileOf(place.pack), place.pack.index, place.name);
+}
+
+/** What is at or below `name`. It opens nothing. */
+export function treeIn(pack: PackFile, contents: PackContents, name: string): Tree | undefined {
+  const within = [...contents.entries.entries()].filter(([, entry]) => isWithin(entry.name, name));
+  const [first] = within;
+  if (!first) return undefined;
+  const files = within.flatMap(([at, entry]) => (entry.kind === 'folder' ? [] : describe(pack, contents, entry, at)));
+  return {
+    path: pathInPack(pack.path, name),
+    files,
+    folders: within.flatMap(([, entry]) => (entry.kind === 'folder' ? pathInPack(pack.path, entry.name) : [])),
+    changedAt: files.length > 0 ? maxBy(files, ({ mtimeMs }) => mtimeMs) : first[1].mtimeMs,
+    problem: undefined,
+  };
+}
+
+function fileOf({ path, stats }: OpenPack): PackFile {
+  return { path, ino: stats.ino, ctimeMs: stats.ctimeMs };
+}
+
+/** Caches know a file by its device and inode, so it gets negative ones that no other file has. */
+function describe(pack: PackFile, { seal }: PackContents, entry: PackEntry, position: number): FileInfo {
+  return {
+    path: pathInPack(pack.path, entry.name),
+    kind: entry.kind === 'folder' ? 'other' : entry.kind,
+    size: entry.size,
+    mtimeMs: entry.mtimeMs,
+    ctimeMs: pack.ctimeMs,
+    ino: -2 - parseInt(seal.slice(0, 12), 16) - position,
+    dev: -2 - pack.ino,
+  };
+}

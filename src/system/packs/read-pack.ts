@@ -1,0 +1,66 @@
+// Reads a pack's tar stream at any position. A stream only runs forwards, so a few are kept where they stopped.
+import { type Coder, decompressor, FRAME } from './brotli.js';
+import type { OpenPack } from './open-pack.js';
+import { bytesAt, DamagedPack } from './trailer.js';
+
+/** Each has a window of up to 16 MiB. */
+const MOST_CURSORS = 3;
+/** The most recently used comes last. */
+const cursors: Cursor[] = [];
+
+class Cursor {
+  private readonly coder: Coder = decompressor();
+  /** The last two frames, since readers overlap their reads. Frame `n` is in half `n % 2`. */
+  private readonly held = Buffer.allocUnsafeSlow(2 * FRAME);
+  private compressedBytes = 0;
+  private frames = 0;
+  private end = 0;
+
+  constructor(readonly pack: OpenPack) {}
+
+  /** The first position that it can still give. */
+  get start(): number {
+    return Math.max(0, this.frames - 2) * FRAME;
+  }
+
+  get isAtEnd(): boolean {
+    return this.frames === this.pack.index.frames.length;
+  }
+
+  read(target: Buffer, position: number): void {
+    for (let at = position; at < position + target.length;) {
+      while (at >= this.end) this.decodeFrame();
+      const from = at % this.held.length;
+      at += this.held.copy(target, at - position, from, from + Math.min(this.end - at, FRAME - (at % FRAME)));
+    }
+  }
+
+  close(): void {
+    this.coder.close();
+  }
+
+  private decodeFrame(): void {
+    const { pack } = this;
+    const length = pack.index.frames[this.frames];
+    if (length === undefined) throw new DamagedPack(pack.path);
+    for (const chunk of this.coder.convert(pack.withFile((fd) => bytesAt(fd, this.compressedBytes, length))))
+      this.end += chunk.copy(this.held, this.end % this.held.length);
+    this.compressedBytes += length;
+    this.frames++;
+    if (this.isAtEnd) this.close();
+    else if (this.end !== this.frames * FRAME) throw new DamagedPack(pack.path);
+  }
+}
+
+/** Fills `target`. No byte comes from a pack before all of it has been checked against its seal. */
+export function readPack(pack: OpenPack, target: Buffer, position: number): void {
+  pack.verify();
+  const usable = cursors.filter((cursor) => cursor.pack === pack && cursor.start <= position);
+  const nearest = usable.sort((a, b) => b.start - a.start)[0];
+  if (nearest) cursors.splice(cursors.indexOf(nearest), 1);
+  else if (cursors.length >= MOST_CURSORS) cursors.shift()?.close();
+  // It is out of the list while it reads, so one that fails is not used again.
+  const cursor = nearest ?? new Cursor(pack);
+  cursor.read(target, position);
+  cursors.push(cursor);
+}

@@ -1,0 +1,126 @@
+// Streams trees into a new pack.
+import { createHash } from 'node:crypto';
+import { fsyncSync, lstatSync, openSync, readlinkSync, readSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import type { Header as TarHeader } from 'tar/header';
+import type { Pax as TarPax } from 'tar/pax';
+import { compareText, sumBy } from '../../model/collections.js';
+import type { PackEntry } from '../../model/stored/pack.js';
+import { PRIVATE_FILE } from '../durable-files.js';
+import { using, withRegularFile } from '../open-files.js';
+import { treeAt } from '../trees.js';
+import { type Coder, compressor, FRAME } from './brotli.js';
+import { trailerFor } from './trailer.js';
+
+const TAR_BLOCK = 512;
+const TAR_TYPES = { file: 'File', link: 'SymbolicLink', folder: 'Directory' } as const;
+
+/** A file or a folder, and its name in the pack. */
+export interface PackSource {
+  path: string;
+  name: string;
+}
+
+type Member = Omit<PackEntry, 'offset'> & { path: string };
+
+/** The pack is on the disk when this returns. FIFOs and sockets hold no bytes, and are left out. */
+export function writePack(path: string, sources: readonly PackSource[], about: unknown): void {
+  const members = sources.flatMap(membersOf);
+  using(openSync(path, 'wx', PRIVATE_FILE), (fd) => {
+    const coder = compressor(sumBy(members, ({ size }) => size));
+    try {
+      const stream = new FrameWriter(fd, coder);
+      const entries = members.map((member) => addMember(stream, member));
+      stream.add(Buffer.alloc(2 * TAR_BLOCK));
+      stream.flush();
+      writeFileSync(fd, trailerFor({ entries, about, frames: stream.frames }, stream.written));
+      fsyncSync(fd);
+    } finally {
+      coder.close();
+    }
+  });
+}
+
+function membersOf(source: PackSource): Member[] {
+  const tree = treeAt(source.path);
+  if (!tree || tree.problem !== undefined) throw new Error(tree?.problem ?? `${source.path} is gone`);
+  const files = tree.files.flatMap(({ path, kind }) => (kind === 'other' ? [] : path));
+  return [...tree.folders, ...files].sort(compareText).map((path): Member => {
+    const stats = lstatSync(path);
+    const kind = stats.isDirectory() ? 'folder' : stats.isSymbolicLink() ? 'link' : 'file';
+    return {
+      path,
+      name: source.name + path.slice(source.path.length),
+      kind,
+      size: kind === 'folder' ? 0 : stats.size,
+      mode: stats.mode & 0o777,
+      mtimeMs: stats.mtimeMs,
+      target: kind === 'link' ? readlinkSync(path) : undefined,
+    };
+  });
+}
+
+function addMember(stream: FrameWriter, { path, ...entry }: Member): PackEntry {
+  stream.add(tarHeaderOf(entry));
+  const offset = stream.position;
+  if (entry.kind === 'file') {
+    stream.addFile(path, entry.size);
+    stream.add(Buffer.alloc((TAR_BLOCK - (entry.size % TAR_BLOCK)) % TAR_BLOCK));
+  }
+  return { ...entry, offset };
+}
+
+function tarHeaderOf({ name, kind, size, mode, mtimeMs, target }: Omit<PackEntry, 'offset'>): Buffer {
+  const load = createRequire(import.meta.url);
+  const { Header } = load('tar/header') as { Header: typeof TarHeader };
+  const { Pax } = load('tar/pax') as { Pax: typeof TarPax };
+  const fields = { path: name, size: kind === 'file' ? size : 0, mtime: new Date(mtimeMs), linkpath: target };
+  const block = Buffer.alloc(TAR_BLOCK);
+  const needsPax = new Header({ ...fields, mode, type: TAR_TYPES[kind] }).encode(block);
+  return needsPax ? Buffer.concat([new Pax(fields).encode(), block]) : block;
+}
+
+class FrameWriter {
+  readonly frames: number[] = [];
+  readonly written = createHash('sha256');
+  private readonly frame = Buffer.allocUnsafeSlow(FRAME);
+  private filled = 0;
+
+  constructor(
+    private readonly fd: number,
+    private readonly coder: Coder,
+  ) {}
+
+  get position(): number {
+    return this.frames.length * FRAME + this.filled;
+  }
+
+  add(bytes: Buffer): void {
+    for (let at = 0; at < bytes.length;) at += this.advance(bytes.copy(this.frame, this.filled, at));
+  }
+
+  addFile(path: string, size: number): void {
+    withRegularFile(path, (input) => {
+      for (let at = 0; at < size;) {
+        const read = readSync(input, this.frame, this.filled, Math.min(FRAME - this.filled, size - at), at);
+        if (read === 0) throw new Error(`${path} became shorter`);
+        at += this.advance(read);
+      }
+    });
+  }
+
+  flush(): void {
+    if (this.filled === 0) return;
+    const compressed = Buffer.concat(this.coder.convert(this.frame.subarray(0, this.filled)));
+    writeFileSync(this.fd, compressed);
+    this.written.update(compressed);
+    this.frames.push(compressed.length);
+    this.filled = 0;
+  }
+
+  private advance(bytes: number): number {
+    this.filled += bytes;
+    if (this.filled === FRAME) this.flush();
+    return bytes;
+  }
+}
