@@ -1,4 +1,5 @@
 // The markers that say "this folder is really here" and "this profile is a backup", and the vault's labels.
+import type { ExportFolder } from '../model/exports.js';
 import type { Inventory, Marker, Profile } from '../model/inventory.js';
 import { folderOf } from '../model/paths.js';
 import type { Action } from '../model/plan.js';
@@ -6,7 +7,7 @@ import type { Guard, Step } from '../model/step.js';
 import { recordText } from '../model/stored/records.js';
 import { newAction } from './new-action.js';
 
-function markerSteps(marker: Marker, backup: boolean, { probes }: Inventory): Step[] {
+function markerSteps(marker: Marker, backup: boolean, { probes }: Inventory, noted = {}): Step[] {
   const { path, file, removable, recorded, recordPath } = marker;
   const steps: Step[] = [];
   if (file ? backup && !marker.backup : backup || removable) {
@@ -14,7 +15,7 @@ function markerSteps(marker: Marker, backup: boolean, { probes }: Inventory): St
     steps.push({ op: 'write', path, text: recordText({ backup }) });
   }
   if (removable && !recorded)
-    steps.push({ op: 'write', path: recordPath, text: recordText({ folder: folderOf(path) }) });
+    steps.push({ op: 'write', path: recordPath, text: recordText({ folder: folderOf(path), ...noted }) });
   return steps;
 }
 
@@ -36,6 +37,12 @@ export function markProfile({ name, marker }: Profile, backup: boolean, inventor
 export function markVault(inventory: Inventory): Action | undefined {
   const { marker } = inventory.vault;
   return markAction(marker, markerSteps(marker, false, inventory), 'to tell the vault from an empty mount point');
+}
+
+export function markExportFolder({ marker, exists }: ExportFolder, inventory: Inventory): Action | undefined {
+  const steps = markerSteps(marker, false, inventory, { exports: true });
+  const action = markAction(marker, steps, 'to tell the export folder from an empty mount point');
+  return action && !exists ? { ...action, guards: [] } : action;
 }
 
 export function labelVaultPart({ name, path, vaultLabel }: Profile, { vault, probes }: Inventory): Action | undefined {

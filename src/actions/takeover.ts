@@ -137,7 +137,7 @@ function outrunBy(rule: Rule, period: number): string | undefined {
   if (isBudget(rule)) return `the rule "${rule.name}" keeps sessions within a budget`;
   const wait = waitOf(rule);
   // A rule that saves sessions has to come first; one that removes them may tie.
-  const saves = rule.action === 'archive' || rule.action === 'handoff';
+  const saves = rule.action === 'archive' || rule.action === 'handoff' || rule.action === 'export';
   return wait > period || (saves && wait === period)
     ? `the rule "${rule.name}" waits ${formatDuration(wait)}`
     : undefined;
@@ -148,7 +148,11 @@ function sparedBy(rule: Rule, { inventory }: PlanInput): string | undefined {
   if (!isSessionRule(rule)) return undefined;
   const isRemovable = (name: string): boolean =>
     inventory.profiles.some((it) => it.name === name && it.marker.removable);
-  if (rule.action === 'handoff' && isRemovable(rule.to)) return `the rule "${rule.name}" may have to wait for a disk`;
+  const needsDisk =
+    rule.action === 'export'
+      ? inventory.exports?.folderAt(rule.to).mayBeAway
+      : rule.action === 'handoff' && isRemovable(rule.to);
+  if (needsDisk) return `the rule "${rule.name}" may have to wait for a disk`;
   if (rule.action !== 'prune') return undefined;
   if (rule.match.some(({ backedUpIn }) => backedUpIn)) return `the rule "${rule.name}" waits for a backup`;
   const spares = rule.except.some(({ newerThan }) => newerThan === undefined);

@@ -78,7 +78,7 @@ function explainSessions(sessions: readonly Session[], input: Survey): Explanati
   const turns = nextChanges(decisions, input);
   return decisions
     .sort((a, b) => isBackup(a.session) - isBackup(b.session) || newestFirst(a.session, b.session))
-    .map(({ session, verdict, rule, reason, selectedBy, copiedTo }) => {
+    .map(({ session, verdict, rule, reason, selectedBy, copiedTo, exportedTo }) => {
       const ruling = rulings.get(session.key)?.[0];
       const turn = turns.get(session.key);
       const contenders = policy.rules.filter(
@@ -94,6 +94,7 @@ function explainSessions(sessions: readonly Session[], input: Survey): Explanati
         reason,
         outranks: contenders.flatMap(({ name, action }) => (action === verdict ? [] : name)),
         copiedTo: [...copiedTo],
+        exportedTo: [...exportedTo],
         rules: ruling ? policy.rules.filter(isSessionRule).map((it) => explainRule(it, ruling)) : [],
         next: turn ? { date: formatDay(turn.time), verdict: turn.decision.verdict, rule: turn.decision.rule } : null,
         cleanedUpOn: cleanedUpAt < leavesAt ? formatDay(cleanedUpAt) : null,

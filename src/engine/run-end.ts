@@ -1,7 +1,7 @@
 // How a real `apply` ended, and the record of it that the schedule and the doctor go by.
 import { attempt, errorMessage, EXIT, UserError } from '../model/errors.js';
 import type { Plan } from '../model/plan.js';
-import { profilesNamedBy } from '../model/policy.js';
+import { exportRulesOf, profilesNamedBy } from '../model/policy.js';
 import type { RunEnd } from '../model/stored/last-run.js';
 import { count } from '../model/units.js';
 import { passingCommand } from '../model/wording/prune-limit.js';
@@ -68,7 +68,14 @@ function awaitedFolders({ work, survey: { policy, inventory } }: Change<Plan>): 
   const offline = inventory.profiles.filter(
     ({ name, availability }) => availability === 'offline' && names.includes(name),
   );
-  return [...offline.map(({ path }) => path), ...(inventory.vault.online ? [] : [inventory.vault.root])];
+  const exportFolders = exportRulesOf(policy)
+    .filter(({ name, to }) => isWaiting(name) && inventory.exports?.folderAt(to).online === false)
+    .map(({ to }) => to);
+  return [
+    ...offline.map(({ path }) => path),
+    ...exportFolders,
+    ...(inventory.vault.online ? [] : [inventory.vault.root]),
+  ];
 }
 
 export { standingFailures } from '../state/chores.js';

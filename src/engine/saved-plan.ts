@@ -126,6 +126,7 @@ function refuseUnowned(actions: readonly SavedAction[], inventory: Inventory, st
     ...profiles.flatMap(({ marker, cleanup }) => [marker.path, cleanup.path]),
     ...[vault.root, trash.root, probes.resolveProject(stateDir)],
   ];
+  const exportFolders = inventory.exports?.everyFolder().map(({ path }) => path) ?? [];
   const owned = new Set(maskPlanNames(paths));
   const isOwned = (path: string): boolean => owned.has(path) || (path !== '/' && isOwned(folderOf(path)));
   const isInClientsFolder = (path: string): boolean =>
@@ -133,7 +134,9 @@ function refuseUnowned(actions: readonly SavedAction[], inventory: Inventory, st
     (inventory.sharedFolders?.paths.some((folder) => isWithin(path, folder)) ?? false);
   for (const { type, paths } of actions) {
     const mayBe = (path: string): boolean =>
-      isOwned(path) || (isInClientsFolder(path) && (!probes.treeAt(path) || (type === 'memory' && isMemoryPath(path))));
+      isOwned(path) ||
+      ((type === 'export' || type === 'mark') && exportFolders.includes(folderOf(path))) ||
+      (isInClientsFolder(path) && (!probes.treeAt(path) || (type === 'memory' && isMemoryPath(path))));
     const stray = paths.find((path) => !path.startsWith('/') || posix.normalize(path) !== path || !mayBe(path));
     if (stray !== undefined) throw new Refusal(`the plan names ${stray}, which no session owns. Nothing was done.`);
   }

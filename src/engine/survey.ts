@@ -3,6 +3,7 @@ import { type Scan, scan } from '../inventory/scan.js';
 import { selectorsOf } from '../model/policy.js';
 import { relocatedTrash } from '../model/stored/relocation.js';
 import type { SavedState } from '../model/stored/saved-state.js';
+import { findUnsafeExportFolders } from '../policy/export-folders.js';
 import { PolicyError } from '../policy/problems.js';
 import { findMisnamedProfiles } from '../policy/profile-names.js';
 import { findBeatenRules } from '../policy/shadowing.js';
@@ -68,6 +69,7 @@ export async function survey(
 export function checkAgainstMachine({ policy, inventory, backups }: PlanInput): void {
   const problems = [
     ...findMisnamedProfiles(policy, inventory.profiles),
+    ...findUnsafeExportFolders(policy, inventory),
     ...findBeatenRules(policy.rules, (name) => backups.has(name)),
   ];
   if (problems.length > 0) throw new PolicyError(problems);

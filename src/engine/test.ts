@@ -27,24 +27,32 @@ function runTest({ name, at: { file, line }, os, sessions }: PolicyTest, policy:
   const failures = sessions.flatMap(({ expect, host }, at) => {
     const decision = byHost.get(host)?.[at];
     if (!expect || !decision || meets(decision, expect)) return [];
-    const { verdict, rule, reason, copiedTo } = decision;
-    const got = describe({ verdict, rule: rule ?? undefined, copiedTo: expect.copiedTo && [...copiedTo] });
+    const { verdict, rule, reason, copiedTo, exportedTo } = decision;
+    const exported = expect.exported === undefined ? undefined : exportedTo.length > 0;
+    const got = describe({ verdict, rule: rule ?? undefined, copiedTo: expect.copiedTo && [...copiedTo], exported });
     return `${sessions.length > 1 ? `session ${at + 1}: ` : ''}expected ${describe(expect)}, but got ${got} (${reason})`;
   });
   return { name, file, line, passed: failures.length === 0, failures };
 }
 
-function meets(decision: Decision, { verdict = decision.verdict, rule, copiedTo }: Expected): boolean {
+function meets(decision: Decision, { verdict = decision.verdict, rule, copiedTo, exported }: Expected): boolean {
   const sorted = (names: readonly string[]): string => JSON.stringify([...new Set(names)].sort());
   return (
     verdict === decision.verdict &&
     (rule === undefined || rule === decision.rule) &&
+    (exported === undefined || exported === decision.exportedTo.length > 0) &&
     (!copiedTo || sorted(copiedTo) === sorted(decision.copiedTo))
   );
 }
 
-function describe({ verdict = 'a verdict', rule, copiedTo }: Omit<Expected, 'verdict'> & { verdict?: string }): string {
+function describe({
+  verdict = 'a verdict',
+  rule,
+  copiedTo,
+  exported,
+}: Omit<Expected, 'verdict'> & { verdict?: string }): string {
   const copies = copiedTo ? `, copied to ${copiedTo.join(' and ') || 'no profile'}` : '';
   const credit = rule === undefined ? '' : ` by ${rule === null ? 'no rule' : `"${rule}"`}`;
-  return verdict + credit + copies;
+  const written = exported === undefined ? '' : `, ${exported ? '' : 'not '}exported`;
+  return verdict + credit + copies + written;
 }

@@ -1,12 +1,12 @@
 // Checks that read the disk before a file is removed. A failure to read is thrown, since it proves nothing.
-import { readFileSync, statSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { readSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { compareFiles } from '../inventory/compare.js';
 import { type Comparison, type FileInfo, containsAll, isSameInode, type Tree } from '../model/files.js';
 import { withRegularFile } from '../system/open-files.js';
 import { fileAt, realPathOf, treeAt } from '../system/trees.js';
 import { Conflict } from './conflict.js';
-import { sha256 } from './intent.js';
 
 export function wholeTreeAt(path: string): Tree | undefined {
   const tree = treeAt(path);
@@ -45,7 +45,12 @@ export function areOneFile(a: string, b: string): boolean {
 }
 
 export function hasDigest(path: string, digest: string | undefined): boolean {
-  return fileAt(path)?.kind === 'file' && sha256(withRegularFile(path, (fd) => readFileSync(fd))) === digest;
+  if (fileAt(path)?.kind !== 'file') return false;
+  const [hash, chunk] = [createHash('sha256'), Buffer.allocUnsafe(64 * 1024)];
+  withRegularFile(path, (fd) => {
+    for (let read = readSync(fd, chunk); read > 0; read = readSync(fd, chunk)) hash.update(chunk.subarray(0, read));
+  });
+  return hash.digest('hex') === digest;
 }
 
 /** Every planned path is a real one, so a link on the way was put there since. */

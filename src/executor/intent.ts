@@ -72,7 +72,9 @@ export function intentOf(action: Action, number: number, run: RunRecord, stores:
       confidential: true,
     });
   }
-  const steps = planned.map((step) => (step.op === 'write' ? { ...step, digest: sha256(step.text) } : step));
+  const steps = planned.map((step) =>
+    step.op === 'write' ? { ...step, digest: step.digest ?? sha256(step.text) } : step,
+  );
   const makes = unique(foldersWrittenIn(steps).flatMap(missingFolders));
   const vacates = [...(action.vacate ?? [])];
   return {

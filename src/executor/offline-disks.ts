@@ -2,10 +2,11 @@
 import { Directories } from '../inventory/projects/folder-state.js';
 import { memoize } from '../model/collections.js';
 import type { Inventory, Marker } from '../model/inventory.js';
-import { isWithin } from '../model/paths.js';
+import { folderOf, isWithin } from '../model/paths.js';
 import type { Action } from '../model/plan.js';
 import { destinationOf, pathsChangedBy, subjectOf } from '../model/step.js';
 import type { IntentRecord, RunRecord } from '../model/stored/audit.js';
+import { MARKER_FILE } from '../model/stored/records.js';
 import { Mounts } from '../system/mounts.js';
 import { exists } from '../system/trees.js';
 
@@ -20,6 +21,11 @@ export function disksOf(
     if (availability !== 'online') continue;
     disks[store.root] = proofOf(store.root, marker);
     if (!isWithin(store.projects, store.root)) disks[store.projects] = store.projects;
+  }
+  for (const { type, steps } of actions) {
+    const folder = type === 'export' && steps[0] ? folderOf(subjectOf(steps[0])) : undefined;
+    if (folder !== undefined)
+      disks[folder] ??= exists(`${folder}/${MARKER_FILE}`) ? `${folder}/${MARKER_FILE}` : folder;
   }
   return Object.fromEntries(Object.entries(disks).filter(([, proof]) => exists(proof)));
 }

@@ -12,6 +12,7 @@ import { hasDigest, isContainedIn, wholeTreeAt } from './disk-checks.js';
 import { changePeriod } from './edit-period.js';
 import type { Task } from './hidden-names.js';
 import { place, renameIfFree } from './safe-renames.js';
+import { draftExport } from './write-export.js';
 
 function stampAt(path: string): string | undefined {
   const tree = wholeTreeAt(path);
@@ -32,7 +33,8 @@ export function inspect({ step }: Task): string | undefined {
 }
 
 export function draft({ step, draft }: Task): void {
-  if (step.op === 'write') writeDurably(draft, step.text);
+  if (step.op === 'write' && step.conversationOf) draftExport(step, draft);
+  else if (step.op === 'write') writeDurably(draft, step.text);
   else if (step.op === 'copy') {
     if (!exists(step.from)) throw new Conflict(`${step.from} is gone`);
     const isLinked = step.link === true && lstatSync(step.from).isFile() && tryHardLink(step.from, draft);

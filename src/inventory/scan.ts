@@ -18,6 +18,7 @@ import { pinnedJobsIn, provenLeftovers, withoutLookAlikes } from './claude/proof
 import { runningClientsIn } from './claude/running-clients.js';
 import type { Reading } from './claude/transcript/facts.js';
 import type { ScanResult } from './claude/transcript/incremental-scan.js';
+import { openExports } from './exports/folders.js';
 import { probesFor } from './probes.js';
 import { findStores } from './profiles.js';
 import { FolderIndex } from './projects/folder-index.js';
@@ -113,6 +114,7 @@ export async function scan(options: ScanOptions): Promise<Scan> {
     clockJumpedAt: saved.observations.clockJumpedAt,
     isWhole: !projectFolders,
     seenNames: names.seen(),
+    exports: openExports(policy, { places, profiles, vault, saved, directories }),
     probes: probesFor({ sessions, leftovers, scanned, directories, compare }),
     saveCache: () => comparer.save(),
   };

@@ -1,3 +1,4 @@
+import type { Exports } from './exports.js';
 import type { Comparison, FileInfo, Tree } from './files.js';
 import type { Item, Session } from './session.js';
 import type { Baseline } from './stored/prune-limit-baseline.js';
@@ -169,6 +170,8 @@ export interface Inventory {
   clockJumpedAt: number | undefined;
   /** What the last complete run of the same rules kept. It is read only when a run is near the prune limit. */
   baseline?: () => Baseline | undefined;
+  /** Absent where the sessions are only described, as in a policy's tests. */
+  exports?: Exports;
   probes: Probes;
 }
 

@@ -7,6 +7,7 @@ export type ActionType =
   | 'handoff'
   | 'retire'
   | 'memory'
+  | 'export'
   | 'archive'
   | 'prune'
   | 'sweep'
@@ -69,6 +70,8 @@ export interface Decision {
   selectedBy: readonly string[];
   /** The profiles that hold a copy by rule once the plan has run. */
   copiedTo: readonly string[];
+  /** The folders that hold its export by rule once the plan has run. */
+  exportedTo: readonly string[];
 }
 
 export type NoticeKind =

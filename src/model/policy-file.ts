@@ -156,6 +156,13 @@ export interface HandoffRuleFile extends SessionRuleFile {
   memory?: boolean;
 }
 
+/** Writes each conversation as a Markdown file, with credentials masked. A removal waits for it. */
+export interface ExportRuleFile extends SessionRuleFile {
+  action: 'export';
+  /** The folder, as a path from / or ~. No rule removes the files in it. */
+  to: Text;
+}
+
 /** Moves sessions out of their profile into the vault. */
 export interface ArchiveRuleFile extends SessionRuleFile {
   action: 'archive';
@@ -193,7 +200,8 @@ export interface SweepRuleFile extends RuleFileBase {
 }
 
 /** @discriminator action */
-export type RuleFile = RetainRuleFile | HandoffRuleFile | ArchiveRuleFile | PruneRuleFile | SweepRuleFile;
+export type RuleFile =
+  RetainRuleFile | HandoffRuleFile | ExportRuleFile | ArchiveRuleFile | PruneRuleFile | SweepRuleFile;
 
 export interface SafetyFile {
   /**
@@ -322,6 +330,8 @@ export interface DetailedExpectation {
   rule?: Text | null;
   /** Exactly the profiles that rules copy it to; [] for none. */
   copiedTo?: Text | Text[];
+  /** Whether a rule exports it. */
+  exported?: boolean;
 }
 
 export type Expectation = Verdict | DetailedExpectation;

@@ -65,6 +65,12 @@ export interface HandoffRule extends SessionRuleBase {
   memory: boolean;
 }
 
+export interface ExportRule extends SessionRuleBase {
+  action: 'export';
+  /** A folder. */
+  to: string;
+}
+
 export interface ArchiveRule extends SessionRuleBase {
   action: 'archive';
 }
@@ -86,7 +92,7 @@ export interface SweepRule extends RuleBase {
   permanent: boolean;
 }
 
-export type SessionRule = RetainRule | HandoffRule | ArchiveRule | PruneRule;
+export type SessionRule = RetainRule | HandoffRule | ExportRule | ArchiveRule | PruneRule;
 export type Rule = SessionRule | SweepRule;
 
 export interface Safety {
@@ -121,6 +127,7 @@ export interface Expected {
   verdict?: Verdict;
   rule?: string | null;
   copiedTo?: string[];
+  exported?: boolean;
 }
 
 export interface TestSession {
@@ -199,6 +206,10 @@ export function selectorsOf(rule: Rule): Selector[] {
 
 export function handoffTargets(policy: Pick<Policy, 'rules'>): string[] {
   return policy.rules.flatMap((rule) => (rule.action === 'handoff' ? [rule.to] : []));
+}
+
+export function exportRulesOf({ rules }: Pick<Policy, 'rules'>): ExportRule[] {
+  return rules.filter((rule) => rule.action === 'export');
 }
 
 export function profilesNamedBy(rule: Rule): string[] {

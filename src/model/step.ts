@@ -63,7 +63,9 @@ export interface WriteStep {
   text: string;
   /** The text is the user's, so the audit log leaves it out. */
   confidential?: boolean;
-  /** In the audit log: the SHA-256 of the text. */
+  /** For an export: the transcripts whose conversation follows the text. */
+  conversationOf?: string[];
+  /** The SHA-256 of the file. An export is planned with it; any other step gets it in the audit log. */
   digest?: string;
 }
 

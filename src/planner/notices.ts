@@ -82,13 +82,14 @@ function formerVaultNotice(folder: string, { vault }: Inventory): Notice {
 function setbackNotices(remaining: readonly Ruling[]): Notice[] {
   const setbacks = remaining.flatMap(({ session, setbacks }) => setbacks.map((setback) => ({ ...setback, session })));
   return [...groupBy(setbacks, ({ rule, cause }) => `${rule}\0${cause}`).values()].map((group) => {
-    const { kind, rule, cause } = group[0];
+    const { kind, rule, cause, isExport } = group[0];
+    const verb = isExport ? 'export' : 'copy';
     const sessions = group.map(({ session }) => session);
     const fate = {
-      waiting: 'has yet to copy',
+      waiting: `has yet to ${verb}`,
       diverged: 'keeps both sides of',
       'same-store': 'refuses to hand off',
-      'not-copied': 'does not copy',
+      'not-copied': `does not ${verb}`,
     }[kind];
     return {
       kind,

@@ -14,6 +14,7 @@ import { reasonOf } from '../rules/judge.js';
 import type { Outcome, Ruling } from '../rules/ruling.js';
 import { selectMatching } from '../rules/selection.js';
 import { type PlanInput, planInputOf, worldOf } from '../rules/world.js';
+import { exportedTo, exportNotices, planExports } from './export-rules.js';
 import { planMarkers } from './markers-first.js';
 import { exceptionNotices, planNotices } from './notices.js';
 import { withinLimits } from './prune-limit.js';
@@ -69,6 +70,7 @@ function assemble(
   const stoppedPlaces = new Set(remaining.flatMap((it) => (isStopped(it, stopped) ? placeOf(it.session) : [])));
   const onSessions = copyingPlansOnce([
     ...takeover.actions,
+    ...planExports(outcome, removals.actions, input),
     ...copies,
     ...planMemoryMerges([...removed, ...remaining], input, only),
     ...protects,
@@ -87,7 +89,12 @@ function assemble(
   return {
     // Expiry comes first, since it makes room for the rest.
     actions: [...(mayTidy ? planExpiry(input) : []), ...planMarkers(actions, input, only !== undefined), ...actions],
-    notices: [...planNotices(remaining, input), ...exceptionNotices(removed, input), ...removals.notices],
+    notices: [
+      ...planNotices(remaining, input),
+      ...exceptionNotices(removed, input),
+      ...exportNotices(outcome, input),
+      ...removals.notices,
+    ],
     cleanup: takeover.outlooks,
   };
 }
@@ -117,6 +124,7 @@ function decisionsOf({ removed, remaining }: Outcome, { sessions }: Inventory): 
       hold: held?.hold,
       selectedBy: selections.map(({ rule }) => rule.name),
       copiedTo: unique(wholeCopies.map(({ profile }) => profile)),
+      exportedTo: exportedTo(ruling),
     };
   });
 }

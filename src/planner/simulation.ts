@@ -9,6 +9,7 @@ import { backupsBehind, handoffsOf, isRemoved, judge, mayRemove } from '../rules
 import type { Outcome, Ruling, Setback } from '../rules/ruling.js';
 import type { Selection } from '../rules/selection.js';
 import { type PlanInput, worldOf } from '../rules/world.js';
+import { exportSetbacks } from './export-rules.js';
 import { deliver } from './handoff-rule.js';
 
 export interface Limits {
@@ -87,9 +88,13 @@ class Attempt {
       // If a handoff has just overwritten this session, its own handoffs wait for the next round's verdict.
       const handoffs = this.sessions.get(session.key) === session ? handoffsOf(ruling) : [];
       for (const selection of handoffs) this.follow(selection, ruling, changed);
+      ruling.setbacks.push(...exportSetbacks(ruling, this.limits.only));
       const [setback] = ruling.setbacks;
       if (setback && isRemoved(ruling))
-        hold(ruling, { hold: 'waiting', reason: `it waits for its copy: ${setback.cause}` });
+        hold(ruling, {
+          hold: 'waiting',
+          reason: `it waits for its ${setback.isExport ? 'export' : 'copy'}: ${setback.cause}`,
+        });
       if (ruling.verdict === 'archive' && !this.input.inventory.vault.online) {
         hold(ruling, { hold: 'waiting', reason: 'it waits for the vault, which is offline' });
       }

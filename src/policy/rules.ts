@@ -1,7 +1,8 @@
 import { isRecord } from '../model/collections.js';
-import type { ArchiveRule, HandoffRule, PruneRule, RetainRule, Rule, SweepRule } from '../model/policy.js';
+import type { ArchiveRule, ExportRule, HandoffRule, PruneRule, RetainRule, Rule, SweepRule } from '../model/policy.js';
 import type {
   ArchiveRuleFile,
+  ExportRuleFile,
   Grouping,
   HandoffRuleFile,
   PruneRuleFile,
@@ -33,6 +34,8 @@ export function readRule(rule: Field<RuleFile>): Rule | undefined {
       return readRetain(rule as Field<RetainRuleFile>, named);
     case 'handoff':
       return readHandoff(rule as Field<HandoffRuleFile>, named);
+    case 'export':
+      return readExport(rule as Field<ExportRuleFile>, named);
     case 'archive':
       return readArchive(rule as Field<ArchiveRuleFile>, named);
     case 'prune':
@@ -72,6 +75,12 @@ function readHandoff(rule: Field<HandoffRuleFile>, named: Named): HandoffRule {
     mode: rule.get('mode').value ?? 'copy',
     memory: rule.get('memory').value ?? false,
   };
+}
+
+function readExport(rule: Field<ExportRuleFile>, named: Named): ExportRule {
+  const to = rule.get('to');
+  if (/[*?]/.test(to.value ?? '')) to.report('"to" is one folder, and takes no wildcard');
+  return { ...named, ...readSelectors(rule), action: 'export', to: to.read(to.absolute) ?? '' };
 }
 
 function readArchive(rule: Field<ArchiveRuleFile>, named: Named): ArchiveRule {

@@ -2,6 +2,7 @@ import picomatch from 'picomatch';
 import { isWithin } from '../model/paths.js';
 import {
   type Conditions,
+  exportRulesOf,
   isBudget,
   isSessionRule,
   type PruneRule,
@@ -17,12 +18,27 @@ type ProfileTest = (profile: string) => boolean;
 
 /** Finds prune rules that a broader, shorter one always beats: their author meant to keep those sessions longer. */
 export function findBeatenRules(rules: readonly Rule[], mayBeBackup: ProfileTest): PolicyProblem[] {
-  return findOutrun(['prune'], rules, mayBeBackup);
+  return [...findOutrun(['prune'], rules, mayBeBackup), ...findVoidExports(rules, mayBeBackup)];
 }
 
 /** The same for rules that save sessions. That is no error, since they still save those that are old enough already. */
 export function findOvertakenRules(rules: readonly Rule[], mayBeBackup: ProfileTest): PolicyProblem[] {
-  return findOutrun(['archive', 'handoff'], rules, mayBeBackup);
+  return findOutrun(['archive', 'handoff', 'export'], rules, mayBeBackup);
+}
+
+/** Nothing that a permanent rule selects is exported, so "export, then delete for good" at one age would lose it all. */
+function findVoidExports(rules: readonly Rule[], mayBeBackup: ProfileTest): PolicyProblem[] {
+  const permanent = rules.filter(
+    (rule): rule is PruneRule => rule.action === 'prune' && rule.permanent && !isBudget(rule),
+  );
+  return exportRulesOf({ rules }).flatMap((rule) => {
+    const broad = permanent.find((candidate) => beats(candidate, rule, mayBeBackup, true));
+    if (!broad) return [];
+    const message =
+      `"${rule.name}" would export nothing, since the permanent rule "${broad.name}" selects all of the same sessions. ` +
+      'Export them sooner, or remove "permanent"';
+    return [{ ...rule.at, message }];
+  });
 }
 
 function findOutrun(
@@ -52,7 +68,7 @@ function isRetainedMeanwhile(inner: Selector, rules: readonly Rule[]): boolean {
   return retaining.some(({ newerThan = Infinity, ...outer }) => newerThan >= waitOf(inner) && covers(outer, inner));
 }
 
-function beats(broad: PruneRule, narrow: SessionRule, mayBeBackup: ProfileTest): boolean {
+function beats(broad: PruneRule, narrow: SessionRule, mayBeBackup: ProfileTest, winsTies = false): boolean {
   if (broad.when && JSON.stringify(broad.when) !== JSON.stringify(narrow.when)) return false;
   return narrow.match.every(
     (inner) =>
@@ -60,7 +76,8 @@ function beats(broad: PruneRule, narrow: SessionRule, mayBeBackup: ProfileTest):
         (exception) => excludes(exception, inner) || narrow.except.some((own) => covers(own, exception)),
       ) &&
       broad.match.some(
-        (outer) => waitOf(outer) < waitOf(inner) && sees(outer, inner, mayBeBackup) && covers(outer, inner),
+        (outer) =>
+          (winsTies || waitOf(outer) < waitOf(inner)) && sees(outer, inner, mayBeBackup) && covers(outer, inner),
       ),
   );
 }

@@ -1,45 +1,18 @@
 // A conversation in pieces, so that one of any length can be streamed.
 import type { Message, ShowOutput } from '../model/outputs/show.js';
-import { fenced, markdownText } from './markdown.js';
+import { markdownMessages, piecesOf, speakerOf, timeOf } from '../model/wording/conversation.js';
+import { markdownText } from '../model/wording/markdown.js';
 import { clean, cleanLines, showPath, showTime, type Style, toJson } from './style.js';
 
 export type Heading = Omit<ShowOutput, 'messages'>;
 export type ConversationFormat = 'text' | 'markdown' | 'json';
-
-const SPEAKERS: Record<Message['role'], string> = {
-  user: 'You',
-  assistant: 'Claude',
-  summary: 'Summary of the conversation so far',
-  'tool-call': 'Tool call',
-  'tool-result': 'Tool result',
-};
-
-const PIECE = 256 * 1024;
-
-function speakerOf({ role, tool }: Message): string {
-  return tool === undefined ? SPEAKERS[role] : `${SPEAKERS[role]}: ${tool}`;
-}
-
-function timeOf({ time }: Message): string {
-  const parsed = Date.parse(time ?? '');
-  return Number.isNaN(parsed) ? '' : showTime(parsed);
-}
-
-/** Cleaning a very long text at once would hold several copies of it. */
-function* piecesOf(text: string): Generator<string> {
-  for (let start = 0; start < text.length;) {
-    const end = start + PIECE + Number(/[\r\uD800-\uDBFF]/.test(text.charAt(start + PIECE - 1)));
-    yield text.slice(start, end);
-    start = end;
-  }
-}
 
 function* asText(heading: Heading, messages: Iterable<Message>, style: Style): Generator<string> {
   const { bold, dim, cyan, green } = style.colors;
   yield `${bold(clean(heading.title ?? heading.id))}\n${dim(factsOf(heading, style))}\n`;
   for (const message of messages) {
     const paint = message.role === 'user' ? cyan : message.role === 'assistant' ? green : dim;
-    yield `\n${bold(paint(clean(speakerOf(message))))}  ${dim(timeOf(message))}\n  `;
+    yield `\n${bold(paint(clean(speakerOf(message))))}  ${dim(timeOf(message, showTime))}\n  `;
     // The indent keeps a message from passing for another speaker's heading.
     for (const piece of piecesOf(message.text.trimEnd())) yield cleanLines(piece).replace(/\n(?!\n)/g, '\n  ');
     yield '\n';
@@ -48,12 +21,7 @@ function* asText(heading: Heading, messages: Iterable<Message>, style: Style): G
 
 function* asMarkdown(heading: Heading, messages: Iterable<Message>, style: Style): Generator<string> {
   yield `# ${markdownText(heading.title ?? heading.id)}\n\n${markdownText(factsOf(heading, style))}\n`;
-  for (const message of messages) {
-    // Transcripts quote web pages and files. In a fence, none of that can load an image or run in a viewer.
-    yield `\n## ${markdownText(speakerOf(message))}\n\n${timeOf(message)}\n\n`;
-    for (const piece of piecesOf(fenced(message.text.trimEnd()))) yield cleanLines(piece);
-    yield '\n';
-  }
+  yield* markdownMessages(messages, showTime);
 }
 
 function* asJson(heading: Heading, messages: Iterable<Message>): Generator<string> {

@@ -4,7 +4,7 @@ import type { DiffOutput, DiffSide } from '../model/outputs/diff.js';
 import type { Decision, VerdictChange } from '../model/plan.js';
 import { bytesOf, shortId } from '../model/session.js';
 import { count, formatBytes } from '../model/units.js';
-import { markdownTable } from './markdown.js';
+import { markdownTable } from '../model/wording/markdown.js';
 import { aligned, clean, sections, showPath, showWhen, type Style } from './style.js';
 
 interface Diff {

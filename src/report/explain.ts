@@ -44,7 +44,7 @@ export function explanationLines({ project, sessions, gone, offline }: ExplainOu
 }
 
 function sessionLines(explanation: Explanation, style: Style): string[] {
-  const { session, reason, outranks, copiedTo, rules, next, cleanedUpOn, cleanupSetBy } = explanation;
+  const { session, reason, outranks, copiedTo, exportedTo, rules, next, cleanedUpOn, cleanupSetBy } = explanation;
   const { bold } = style.colors;
   const lastActive = Date.parse(session.lastActive);
   const facts = [
@@ -59,6 +59,7 @@ function sessionLines(explanation: Explanation, style: Style): string[] {
     `Why: ${showText(reason, style)}.`,
     ...(outranks.length > 0 ? [`It wins over ${outranks.map((name) => `"${name}"`).join(', ')}.`] : []),
     ...(copiedTo.length > 0 ? [`It is copied to ${copiedTo.join(' and ')}.`] : []),
+    ...exportedTo.map((folder) => `It is exported to ${showPath(folder, style)}.`),
     next
       ? `On ${next.date} that becomes ${verdictOf(next)}, if nothing else changes.`
       : 'Time alone will not change that.',
@@ -91,7 +92,7 @@ function ruleLines({ name, action, selects, match, except, note }: RuleResult, s
     ...alternatives(except, 'except if '),
     ...(note === null ? [] : [clean(note)]),
   ];
-  const head = `  ${selects ? '✓' : '·'} ${clean(name)} (${clean(action)}) ${selects ? 'selects it' : 'does not select it'}`;
+  const head = `  ${selects ? '✓' : '·'} ${clean(name)} (${showText(action, style)}) ${selects ? 'selects it' : 'does not select it'}`;
   return [selects ? green(head) : head, ...lines.map((line) => dim(`      ${line}`))];
 }
 

@@ -1,5 +1,6 @@
 // A plan's actions by rule, with the first few sessions of each. It shows no titles: timers keep this text in logs.
 import { groupBy, sumBy } from '../model/collections.js';
+import { folderOf } from '../model/paths.js';
 import { type Action, type ActionType, type Decision, UPKEEP } from '../model/plan.js';
 import { shortId } from '../model/session.js';
 import { pathsIn } from '../model/step.js';
@@ -20,14 +21,15 @@ export interface Detail {
 const bytesIn = (group: readonly Action[]): string => formatBytes(sumBy(group, ({ bytes }) => bytes));
 const itemsIn = (group: readonly Action[]): string => count(group.flatMap(({ steps }) => steps).length, 'item');
 
-function headline(group: Group): string {
-  const [{ type, to = '', effect }] = group;
+function headline(group: Group, style: Style): string {
+  const [{ type, to = '', effect, steps }] = group;
   const sessions = count(group.length, 'session');
   const fate = effect === 'freed' ? 'for good' : 'to the trash';
   const phrases: Partial<Record<ActionType, string>> = {
     prune: `prune ${sessions}, ${bytesIn(group)}, ${fate}`,
     handoff: `copy ${sessions}, ${bytesIn(group)}, to ${to}`,
     retire: `move ${sessions}, ${bytesIn(group)}, to ${to}; the source goes to the trash`,
+    export: `export ${sessions}, ${bytesIn(group)}, to ${showPath(folderOf(pathsIn(steps)[0] ?? ''), style)}`,
     archive: `archive ${sessions}, ${bytesIn(group)}, in the vault`,
     memory: `merge the memory of ${count(group.length, 'project')} into ${to}`,
     sweep: `sweep ${itemsIn(group)}, ${bytesIn(group)}, ${fate}`,
@@ -52,7 +54,7 @@ export function actionLines(actions: readonly Action[], detail: Detail, style: S
         : type === 'memory'
           ? []
           : sessionRows(group, ages, detail, style);
-    return [`  ${bold(clean(name))}: ${headline(group)}`, ...rows.map((row) => `    ${dim(row)}`)];
+    return [`  ${bold(clean(name))}: ${headline(group, style)}`, ...rows.map((row) => `    ${dim(row)}`)];
   });
   return [...lines, ...upkeepLines(actions).map((line) => `  ${line}`)];
 }

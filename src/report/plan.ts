@@ -150,7 +150,7 @@ export function applyOutput(changed: Changed<Plan>, { policy, starter }: PlanRep
   for (const { verdict } of decisions) verdicts[verdict]++;
   return {
     sessions: decisions.map(
-      ({ session: { id, profile, project = null, standing }, verdict, rule, reason, copiedTo }) => ({
+      ({ session: { id, profile, project = null, standing }, verdict, rule, reason, copiedTo, exportedTo }) => ({
         id,
         profile,
         project,
@@ -159,6 +159,7 @@ export function applyOutput(changed: Changed<Plan>, { policy, starter }: PlanRep
         reason,
         standing,
         copiedTo: [...copiedTo],
+        exportedTo: [...exportedTo],
       }),
     ),
     actions,

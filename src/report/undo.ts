@@ -12,6 +12,7 @@ const INVERSES: Record<ActionType, string> = {
   retire: 'moved sessions back in their profile',
   archive: 'sessions back from the archive',
   handoff: 'copies removed',
+  export: 'exports taken back',
   memory: 'memory merges taken back',
   restore: 'restores taken back',
   relink: 'relinks taken back',

@@ -17,10 +17,10 @@ export interface Ruling {
   world: World;
   /** The simulation puts each of the session's handoffs in one of these two lists. */
   wholeCopies: Session[];
-  setbacks: (Setback & { rule: string })[];
+  setbacks: (Setback & { rule: string; isExport?: boolean })[];
 }
 
-/** Why a handoff rule cannot make its copy. */
+/** Why a handoff or export rule cannot make its copy. */
 export interface Setback {
   kind: Extract<NoticeKind, 'waiting' | 'diverged' | 'same-store' | 'not-copied'>;
   /** In words that fit any number of sessions. */

@@ -35,6 +35,11 @@ export function loadSavedState(places: Places, now: number): SavedState {
     aliases: readAliases(records, today),
     aliasFolder,
     seenIds: () => readSeenIds(stateDir),
+    exportFolders: () =>
+      records.namesIn('marked').flatMap((name) => {
+        const { folder, exports } = records.get(name) ?? {};
+        return exports === true && typeof folder === 'string' ? today(folder) : [];
+      }),
     trash: openTrash(realPathOrThrow(`${places.dataDir}/trash`)),
     record(kind, subject) {
       const nameOf = (path: string): string =>

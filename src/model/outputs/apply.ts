@@ -12,6 +12,8 @@ export interface VerdictEntry {
   standing: Standing;
   /** The profiles that hold a copy by rule after the run. */
   copiedTo: string[];
+  /** The folders that hold its export by rule after the run. */
+  exportedTo: string[];
 }
 
 export interface ApplySummary extends Totals {

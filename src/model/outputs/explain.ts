@@ -28,6 +28,7 @@ export interface Explanation {
   /** The other rules that would have removed or retained it. */
   outranks: string[];
   copiedTo: string[];
+  exportedTo: string[];
   rules: RuleResult[];
   /** The first day at whose end the verdict is another, if the store and the policy stay as they are. */
   next: { date: string; verdict: Verdict; rule: string | null } | null;

@@ -56,6 +56,8 @@ export interface SavedState {
   aliasFolder: string;
   /** Every id that a real run has seen as a session. */
   seenIds: () => ReadonlySet<string>;
+  /** Every folder that a run has exported to. */
+  exportFolders(): string[];
   trash: TrashIndex;
   /** `marked`: a marker was left in that folder. `cleanup`: that settings file's period was taken over. `vault`: what runs saw of that profile's part of the vault. */
   record(kind: 'marked' | 'cleanup' | 'vault', path: string): StateRecord;

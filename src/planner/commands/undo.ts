@@ -15,6 +15,7 @@ import { whyUnplaced } from '../../model/stored/relocation.js';
 import { count } from '../../model/units.js';
 import type { PlanInput } from '../../rules/world.js';
 import { trashedSessions } from './trashed-sessions.js';
+import { isRenewedExport, undoExports } from './undo-exports.js';
 
 export interface History {
   run: LoggedRun;
@@ -34,7 +35,9 @@ export function bearsOnEarlierRuns({ action, undoes, to }: LoggedAction): boolea
 /** The run's actions that were done and are not undone yet. */
 export function standingActions({ run, later }: History): LoggedAction[] {
   const undone = new Set(doneIn(later).map(({ undoes }) => undoes));
-  return doneIn([run]).filter((action) => action.undoes === undefined && !undone.has(actionName(run, action)));
+  return doneIn([run]).filter(
+    (action) => action.undoes === undefined && !isRenewedExport(action) && !undone.has(actionName(run, action)),
+  );
 }
 
 /** Whether a plain `undo` stops at this run. It never looks past a deletion for good, though it cannot undo it. */
@@ -50,7 +53,7 @@ export function planUndo(history: History, input: PlanInput): Work {
   const isUpkeepOnly = doneIn([run]).every(({ action }) => UPKEEP.has(action));
   const asked = standing.filter(({ action, profile }) => {
     if (action === 'mark') return isNeedless(profile, history);
-    return isUpkeepOnly || (action !== 'protect' && action !== 'expire');
+    return isUpkeepOnly || (action !== 'export' && action !== 'protect' && action !== 'expire');
   });
   const lost = asked.filter(({ steps }) => steps.some(isIrreversible));
   const byObstacle = groupBy(
@@ -73,6 +76,10 @@ export function planUndo(history: History, input: PlanInput): Work {
     actions.push(action);
   }
 
+  const exported = standing.filter(({ action }) => action === 'export');
+  const returning = actions.filter(({ holds = [] }) => holds.length > 0);
+  const exports = undoExports(exported, run.run, returning, inventory);
+
   const notice = (kind: Notice['kind'], { length }: readonly LoggedAction[], why: string): Notice => ({
     kind,
     message: `${count(length, 'action')} of run ${run.run} cannot be undone: ${why}.`,
@@ -81,8 +88,9 @@ export function planUndo(history: History, input: PlanInput): Work {
     ...(lost.length > 0 ? [notice('irreversible', lost, 'the files were deleted for good')] : []),
     ...[...byObstacle].flatMap(([why, group]) => (why === undefined ? [] : notice('conflict', group, why))),
     ...exposureNotices(periods, actions, input),
+    ...exports.notices,
   ];
-  return { actions, notices };
+  return { actions: [...actions, ...exports.actions], notices };
 }
 
 /** The sessions whose safety copy this run or a later one made, by their transcript. An older one may be an archive. */

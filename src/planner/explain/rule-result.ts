@@ -2,9 +2,10 @@
 import type { ConditionResult, RuleResult } from '../../model/outputs/explain.js';
 import { isBudget, type Selector, type SessionRule } from '../../model/policy.js';
 import { isEmptyStub } from '../../model/session.js';
+import { whyNotExported } from '../../rules/export.js';
 import { passesOverScript } from '../../rules/retain.js';
 import type { Ruling } from '../../rules/ruling.js';
-import { groupPhrase, sees } from '../../rules/selection.js';
+import { groupPhrase, sees, type Selection } from '../../rules/selection.js';
 import { answerTo, conditionsOf, matches } from '../../rules/selectors.js';
 
 export function explainRule(rule: SessionRule, ruling: Ruling): RuleResult {
@@ -27,12 +28,23 @@ export function explainRule(rule: SessionRule, ruling: Ruling): RuleResult {
   const selection = selections.find((claim) => claim.rule.name === rule.name);
   return {
     name: rule.name,
-    action: rule.action === 'handoff' ? `${rule.mode} to ${rule.to}` : rule.action,
+    action:
+      rule.action === 'handoff'
+        ? `${rule.mode} to ${rule.to}`
+        : rule.action === 'export'
+          ? `export to ${rule.to}`
+          : rule.action,
     selects: selection !== undefined,
     match: rule.match.map(results),
     except: rule.except.map(results),
-    note: (selection ? selection.rank : whyPassedOver(rule, ruling)) ?? null,
+    note: (selection ? noteOn(selection, ruling) : whyPassedOver(rule, ruling)) ?? null,
   };
+}
+
+function noteOn({ rule, rank }: Selection, ruling: Ruling): string | undefined {
+  if (rule.action !== 'export') return rank;
+  const why = whyNotExported(ruling) ?? ruling.setbacks.find((it) => it.rule === rule.name)?.cause;
+  return why === undefined ? undefined : `but it is not written, since ${why}`;
 }
 
 /** Undefined when the conditions say it all. */

@@ -1,4 +1,4 @@
-import { markdownTable } from '../markdown.js';
+import { markdownTable } from '../../model/wording/markdown.js';
 import { type Format, placeOf, tally } from './format.js';
 
 export const markdown: Format = (diagnosis, audience) => {

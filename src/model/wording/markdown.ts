@@ -1,4 +1,4 @@
-import { clean } from './style.js';
+import { clean } from './safe-text.js';
 
 /** Users' text on one line of Markdown, where it can be no markup, link or mention. */
 export function markdownText(text: string): string {

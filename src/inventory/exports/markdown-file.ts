@@ -1,0 +1,95 @@
+// An exported file: a heading with front matter, the conversation, and a last line with the checksum of both.
+import { createHash } from 'node:crypto';
+import { fstatSync, readSync } from 'node:fs';
+import type { ExportedState, UneditedExport } from '../../model/exports.js';
+import type { Comparison } from '../../model/files.js';
+import { markdownMessages, MESSAGE_START } from '../../model/wording/conversation.js';
+import { withRegularFile } from '../../system/open-files.js';
+import { conversationIn } from '../claude/transcript/conversation.js';
+import { maskMessages } from '../secrets/mask.js';
+
+const CHUNK = 64 * 1024;
+/** The keys that a run reads come first in the front matter. */
+const HEAD = 2048;
+
+const checksumLine = (checksum: string): string => `\n<!-- sessionctl checksum: ${checksum} -->\n`;
+const CHECKSUM_LINE_BYTES = checksumLine('0'.repeat(64)).length;
+
+/** In UTC, so that the same conversation gives the same bytes in every time zone. */
+const inUtc = (time: number): string => `${new Date(time).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+
+function* conversationOf(transcripts: readonly string[]): Generator<Buffer> {
+  let gathered = '';
+  for (const path of transcripts) {
+    for (const piece of markdownMessages(maskMessages(conversationIn(path, false)), inUtc)) {
+      gathered += piece;
+      if (gathered.length < CHUNK) continue;
+      yield Buffer.from(gathered);
+      gathered = '';
+    }
+  }
+  yield Buffer.from(gathered);
+}
+
+/** Hands the file to `write` piece by piece, and returns its size and SHA-256. */
+export function renderExport(
+  heading: string,
+  transcripts: readonly string[],
+  write?: (piece: Buffer) => void,
+): { bytes: number; digest: string } {
+  const hash = createHash('sha256');
+  let bytes = 0;
+  const add = (piece: Buffer): void => {
+    hash.update(piece);
+    bytes += piece.length;
+    write?.(piece);
+  };
+  add(Buffer.from(heading));
+  for (const piece of conversationOf(transcripts)) add(piece);
+  add(Buffer.from(checksumLine(hash.copy().digest('hex'))));
+  return { bytes, digest: hash.digest('hex') };
+}
+
+/** An editor may have changed the quotes or the line ends, or added keys. */
+export function readExportedState(path: string): Partial<ExportedState> {
+  const head = withRegularFile(path, (fd) => bytesAt(fd, 0, HEAD)).toString();
+  const valueOf = (key: keyof ExportedState): string | undefined =>
+    new RegExp(`^${key}: ["']?(.*?)["']?$`, 'm').exec(head)?.[1];
+  return {
+    profile: valueOf('profile'),
+    updated: valueOf('updated'),
+    turns: Number(valueOf('turns')),
+    transcriptBytes: Number(valueOf('transcriptBytes')),
+  };
+}
+
+/** Undefined when the checksum does not fit, which means that someone has edited the file. */
+export function compareWithExport(path: string, transcripts: readonly string[]): UneditedExport | undefined {
+  return withRegularFile(path, (fd) => {
+    const end = Math.max(0, fstatSync(fd).size - CHECKSUM_LINE_BYTES);
+    const hash = createHash('sha256');
+    for (let at = 0; at < end; at += CHUNK) hash.update(bytesAt(fd, at, Math.min(CHUNK, end - at)));
+    const lastLine = bytesAt(fd, end, CHECKSUM_LINE_BYTES);
+    if (lastLine.toString() !== checksumLine(hash.copy().digest('hex'))) return undefined;
+    const start = bytesAt(fd, 0, CHUNK).indexOf(MESSAGE_START);
+    const relation = relationTo(fd, start < 0 ? end : start, end, transcripts);
+    return { digest: hash.update(lastLine).digest('hex'), relation };
+  });
+}
+
+/** How the transcripts' conversation stands to the bytes from `start` to `end`. */
+function relationTo(fd: number, start: number, end: number, transcripts: readonly string[]): Comparison['relation'] {
+  let at = start;
+  for (const piece of conversationOf(transcripts)) {
+    const shared = Math.min(piece.length, end - at);
+    if (!bytesAt(fd, at, shared).equals(piece.subarray(0, shared))) return 'diverged';
+    if (shared < piece.length) return 'ahead';
+    at += shared;
+  }
+  return at === end ? 'same' : 'behind';
+}
+
+function bytesAt(fd: number, position: number, length: number): Buffer {
+  const buffer = Buffer.allocUnsafe(length);
+  return buffer.subarray(0, readSync(fd, buffer, 0, length, position));
+}

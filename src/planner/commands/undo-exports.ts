@@ -1,0 +1,47 @@
+// `undo` removes an exported file only if that loses nothing: nobody has edited it, and its session still has the text.
+import { transcriptsOf } from '../../actions/export.js';
+import { newAction } from '../../actions/new-action.js';
+import { groupBy } from '../../model/collections.js';
+import type { Inventory } from '../../model/inventory.js';
+import type { Action, Work } from '../../model/plan.js';
+import type { LoggedAction } from '../../model/stored/audit.js';
+import { count } from '../../model/units.js';
+
+/** An export that was written again has all that it had before, so there is nothing to take back. */
+export function isRenewedExport({ action, steps }: LoggedAction): boolean {
+  return action === 'export' && steps.length > 1;
+}
+
+/** `returning` are the actions of this undo that bring sessions back. A file that stays is settled by an action without steps. */
+export function undoExports(
+  logged: readonly LoggedAction[],
+  run: string,
+  returning: readonly Action[],
+  { sessions, exports }: Inventory,
+): Work {
+  const copiesOf = groupBy(sessions, ({ id }) => id);
+  const returnsOf = groupBy(returning, ({ session }) => session?.id);
+  const staying: string[] = [];
+  const actions = logged.flatMap(({ steps: [step], number, rule, session, profile, bytes }): Action | [] => {
+    if (step?.op !== 'write' || !session) return [];
+    const { path, digest } = step;
+    const needs = returnsOf.get(session.id) ?? [];
+    const isInSession = copiesOf.get(session.id)?.some((copy) => {
+      const relation = exports?.compare({ path }, transcriptsOf(copy))?.relation;
+      return relation === 'same' || relation === 'ahead';
+    });
+    const goes = exports?.compare({ path }, [])?.digest === digest && (isInSession === true || needs.length > 0);
+    if (!goes) staying.push(path);
+    const labels = { rule, reason: `export in run ${run}`, session, profile, undoes: `${run}.${number}` };
+    return newAction({
+      type: 'undo',
+      ...labels,
+      steps: [],
+      ...(goes && { steps: [{ op: 'erase', path, digest }], bytes, needs }),
+    });
+  });
+  const message =
+    `Undo leaves ${count(staying.length, 'exported file')} alone, which changed since or had the only text of a session: ` +
+    `${staying.slice(0, 3).join(', ')}${staying.length > 3 ? ', …' : ''}`;
+  return { actions, notices: staying.length > 0 ? [{ kind: 'remains', message }] : [] };
+}
