@@ -1,4 +1,5 @@
 import { archiveNoteSlot, olderTextSlot, versionSlot } from '../inventory/vault/slots.js';
+import { sumBy } from '../model/collections.js';
 import { fileTree } from '../model/files.js';
 import { type Inventory, profileNamed } from '../model/inventory.js';
 import type { Action } from '../model/plan.js';
@@ -12,6 +13,7 @@ import { followSteps, formerFolders } from './copies/follow-moved-session.js';
 import { isConversation } from './copies/older-text.js';
 import type { StayingSessions } from './copies/staying-sessions.js';
 import { actionOn, type Labels } from './new-action.js';
+import { isPackable, packFromProfileSteps } from './pack.js';
 import { unchangedGuards } from './prune.js';
 
 /** The session as rules see it once it is archived. Its files keep today's paths, since nothing has moved yet. */
@@ -31,15 +33,16 @@ export function asArchived(session: Session, { probes }: Inventory): Session {
   };
 }
 
-/** Moves what the vault lacks into it, and drops from the profile what it has. */
+/** Moves what the vault lacks into it, and drops from the profile what it has. With `packs`, into a pack. */
 export function archiveAction(
   session: Session,
   labels: Labels,
   staying: StayingSessions,
   { inventory, now }: PlanInput,
+  packs = false,
 ): Action {
   const { probes } = inventory;
-  const { vault } = profileNamed(inventory, session.profile);
+  const { store, vault } = profileNamed(inventory, session.profile);
   const { folder } = mainCopy(session);
   const destination: Destination = { store: vault, folder, files: bySlot(session.inVault?.items) };
   const items = session.standing === 'present' ? mainCopy(session).items : [];
@@ -80,22 +83,36 @@ export function archiveAction(
     );
   };
 
-  const moves = items.flatMap(itemSteps);
+  const moves = items.filter((item) => !packs || !isPackable(item)).flatMap(itemSteps);
   const borrowed = arrivalsAt(destination, placedIn(probes.borrowedItems(session, true)), probes);
   const note = vault.locate(archiveNoteSlot(session.id), folder);
   const text = recordText({ archivedAt: new Date(now).toISOString(), rule: labels.rule });
+  const isMarked =
+    packs || probes.treeAt(note) !== undefined || session.inVault?.items.some(({ path }) => path === note);
+  const isOnOneDisk = store.device === vault.device;
+  const leavingDisk = items.filter(
+    (item) => (!isOnOneDisk || (packs && isPackable(item))) && !staying.share(item, session),
+  );
+  const freed = leavingDisk.flatMap(({ files }) => files.filter((file) => !staying.borrows(file)));
+  const safetyFolders = packs ? (session.inVault?.items.flatMap(({ folders }) => folders) ?? []) : [];
   return actionOn(session, {
     type: 'archive',
     ...labels,
     bytes: bytesOf(session),
     effect: 'moved',
+    ...(freed.length > 0 && { frees: sumBy(freed, ({ size }) => size), packsHere: packs && isOnOneDisk }),
     steps: [
-      ...(probes.treeAt(note) ? [] : [{ op: 'write', path: note, text } as const]),
+      ...(isMarked ? [] : [{ op: 'write', path: note, text } as const]),
       ...copySteps(borrowed, probes, true),
+      ...(packs ? packFromProfileSteps(session, staying, inventory) : []),
       ...moves,
       ...followSteps(session, vault, moves, probes),
     ],
     guards: unchangedGuards(session, inventory),
-    vacate: [...items.flatMap((item) => (staying.share(item, session) ? [] : item.folders)), ...formerFolders(session)],
+    vacate: [
+      ...items.flatMap((item) => (staying.share(item, session) ? [] : item.folders)),
+      ...formerFolders(session),
+      ...safetyFolders,
+    ],
   });
 }

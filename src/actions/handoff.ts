@@ -3,7 +3,7 @@ import { retiredPathOf, transcriptSlot } from '../inventory/claude/slots.js';
 import { sumBy } from '../model/collections.js';
 import { type FileInfo, isSameInode, treeBytes } from '../model/files.js';
 import type { Action } from '../model/plan.js';
-import { type Item, mainCopy } from '../model/session.js';
+import { type Item, mainCopy, storedItems } from '../model/session.js';
 import { plannedStamp } from '../model/session-files.js';
 import type { Step } from '../model/step.js';
 import type { PlanInput } from '../rules/world.js';
@@ -79,7 +79,7 @@ export function retireAction({ source, target, arrivals }: Transfer, labels: Lab
     effect: 'trashed',
     steps: [
       ...retireSteps(transcript, retiredPathOf(transcript.path), input),
-      ...[...going, ...(source.inVault?.items ?? [])].map((item) => removalStep(item, false)),
+      ...[...going, ...storedItems(source.inVault)].map((item) => removalStep(item, false)),
     ],
     guards: [
       idleGuard(source.id),

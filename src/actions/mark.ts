@@ -4,7 +4,7 @@ import type { Inventory, Marker, Profile } from '../model/inventory.js';
 import { folderOf } from '../model/paths.js';
 import type { Action } from '../model/plan.js';
 import type { Guard, Step } from '../model/step.js';
-import { recordText } from '../model/stored/records.js';
+import { PACK_FORMAT, parseRecordText, recordText } from '../model/stored/records.js';
 import { newAction } from './new-action.js';
 
 function markerSteps(marker: Marker, backup: boolean, { probes }: Inventory, noted = {}): Step[] {
@@ -45,9 +45,23 @@ export function markExportFolder({ marker, exists }: ExportFolder, inventory: In
   return action && !exists ? { ...action, guards: [] } : action;
 }
 
-export function labelVaultPart({ name, path, vaultLabel }: Profile, { vault, probes }: Inventory): Action | undefined {
-  if (vaultLabel.exists) return undefined;
+/** Every release reads the label first. For a part with packs it has their format, so one that knows none stops there. */
+export function labelVaultPart(
+  { name, path, vaultLabel }: Profile,
+  { vault, probes }: Inventory,
+  hasPacks = false,
+): Action | undefined {
+  const text = recordText({ ...(hasPacks && { format: PACK_FORMAT }), path });
+  if (vaultLabel.exists) {
+    const earlier = hasPacks ? probes.textAt(vaultLabel.path) : undefined;
+    if (earlier === undefined || parseRecordText(earlier, vaultLabel.path)?.format === PACK_FORMAT) return undefined;
+    const steps: Step[] = [
+      { op: 'erase', path: vaultLabel.path, text: earlier },
+      { op: 'write', path: vaultLabel.path, text },
+    ];
+    return markAction(vault.marker, steps, `to say that the vault has packs of ${name}`);
+  }
   const damaged: Step[] = probes.treeAt(vaultLabel.path) ? [{ op: 'trash', path: vaultLabel.path }] : [];
-  const steps: Step[] = [...damaged, { op: 'write', path: vaultLabel.path, text: recordText({ path }) }];
+  const steps: Step[] = [...damaged, { op: 'write', path: vaultLabel.path, text }];
   return markAction(vault.marker, steps, `to name the profile ${name} in the vault`);
 }

@@ -3,7 +3,7 @@ import { groupBy, sumBy, unique, uniqueBy } from '../model/collections.js';
 import { fileTree, type Tree, treeBytes } from '../model/files.js';
 import type { Inventory, Leftover } from '../model/inventory.js';
 import type { Action, Notice } from '../model/plan.js';
-import { type Item, mainCopy, type Session, shortId } from '../model/session.js';
+import { type Item, mainCopy, type Session, shortId, storedItems } from '../model/session.js';
 import { plannedStamp } from '../model/session-files.js';
 import type { Guard, Step } from '../model/step.js';
 import { count } from '../model/units.js';
@@ -30,8 +30,9 @@ export function removalStep(tree: Tree, permanent: boolean): Step {
 
 /** The session is still what the plan took it for, and nobody has opened it. */
 export function unchangedGuards(session: Session, { probes }: Inventory): Guard[] {
-  const { transcript } = mainCopy(session);
-  const digest = transcript.plannedFrom ? undefined : probes.factsDigest(transcript);
+  const { transcript, pack } = mainCopy(session);
+  // A pack never changes in place, and a damaged one must be removable too.
+  const digest = transcript.plannedFrom || pack ? undefined : probes.factsDigest(transcript);
   const idle = idleGuard(session.id);
   return digest === undefined ? [idle] : [idle, { check: 'facts', path: transcript.path, digest }];
 }
@@ -66,7 +67,7 @@ export class Remover {
       !this.staying.share(item, session) && !later.some((other) => listsItem(other, item));
     const [inProfile, inVault, leftovers] = [
       session.inProfile?.items ?? [],
-      session.inVault?.items ?? [],
+      storedItems(session.inVault),
       [...this.leftoversOfLastCopy(session, later), ...this.plansOfLastPlanner(session, later)],
     ].map((items) => items.filter(mayTake)) as [Item[], Item[], Item[]];
     const items = [...inProfile, ...inVault, ...leftovers];

@@ -68,7 +68,11 @@ function moveSteps({ session, folder }: Relocation, inventory: Inventory): Step[
     ),
   ];
   const refuseIfLeft = (copy: Copy | undefined, place: Store): void => {
-    if (copy && copy.folder !== folder && !steps.some((step) => subjectOf(step) === copy.transcript.path))
+    if (
+      copy &&
+      copy.folder !== folder &&
+      !steps.some((step) => subjectOf(step) === (copy.pack?.file ?? copy.transcript).path)
+    )
       throw new Refusal(`${place.locate(transcriptSlot(session.id), folder)} exists already`);
   };
   refuseIfLeft(session.inProfile, store);

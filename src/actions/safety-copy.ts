@@ -1,12 +1,12 @@
 // Keeping each protected session's safety copy whole, and letting it go when the protection lapses.
 import { IN_PROJECT, isTranscriptPath } from '../inventory/claude/slots.js';
 import { isVersionSlot, olderTextSlot, versionSlot } from '../inventory/vault/slots.js';
-import { sumBy, unique } from '../model/collections.js';
+import { listOf, sumBy, unique } from '../model/collections.js';
 import { containsAll, type FileInfo, isSameInode } from '../model/files.js';
 import { type Inventory, type Probes, profileNamed, type Store } from '../model/inventory.js';
 import { folderOf } from '../model/paths.js';
 import type { Action } from '../model/plan.js';
-import { type Copy, type Item, mainCopy, type Session } from '../model/session.js';
+import { type Copy, type Item, mainCopy, type Session, storedItems } from '../model/session.js';
 import { bySlot, linesUpBy, lostFiles, placedIn } from '../model/session-files.js';
 import type { Step } from '../model/step.js';
 import type { Outcome, Ruling } from '../rules/ruling.js';
@@ -16,6 +16,7 @@ import { type Arrival, arrivalsAt, copySteps, type Destination, discard, isWante
 import { followSteps, formerFolders, isLeftBehind } from './copies/follow-moved-session.js';
 import { isConversation, olderTextsOf } from './copies/older-text.js';
 import { actionOn, type Labels } from './new-action.js';
+import { afterUnpacking, UNPACKED_NOTE } from './unpack.js';
 
 const MOVED: Labels = { rule: null, reason: 'the session was moved to another project folder' };
 
@@ -35,12 +36,18 @@ export function planVault({ remaining, writers }: Outcome, input: PlanInput, onl
     const written = writers.get(session.key);
     if (only !== undefined && !written && !selections.some(isRun)) continue;
     const protection = protectionOf(ruling, input);
-    const release =
-      surplusAction(ruling, inventory) ??
-      (protection || verdict === 'held' ? undefined : releaseAction(session, inventory));
-    const action =
-      release ?? (protection ? protectAction(session, protection, inventory) : followAction(session, inventory));
-    if (action) (release ? upkeep.releases : upkeep.protects).push({ ...action, needs: [...(written ?? [])] });
+    // A pack that is all there is of its session needs no upkeep.
+    if (session.inVault?.pack && !session.inProfile) continue;
+    const actions = afterUnpacking(session, inventory, (plain) => {
+      const release =
+        surplusAction(ruling, inventory) ??
+        (protection || verdict === 'held' ? undefined : releaseAction(plain, inventory));
+      return listOf(
+        release ?? (protection ? protectAction(plain, protection, inventory) : followAction(plain, inventory)),
+      );
+    });
+    for (const action of actions) action.needs.push(...(written ?? []));
+    (actions.at(-1)?.type === 'release' ? upkeep.releases : upkeep.protects).push(...actions);
   }
   return upkeep;
 }
@@ -156,7 +163,11 @@ export function unarchiveSteps({ id, key, profile, inVault }: Session, { probes,
   const isItsArchive = (other: Session): boolean =>
     other.id === id && other.profile === profile && other.key !== key && other.standing === 'archived';
   if (notes.length === 0 || sessions.some(isItsArchive)) return [];
-  return notes.map(({ path }) => ({ op: 'erase', path, text: probes.textAt(path) }));
+  return notes.map(({ path, files }) => ({
+    op: 'erase',
+    path,
+    text: files[0]?.plannedFrom ? UNPACKED_NOTE : probes.textAt(path),
+  }));
 }
 
 /** Undefined while the vault has something that the profile has lost: a last copy goes only by a prune rule. */
@@ -190,7 +201,7 @@ export function releaseAction(session: Session, inventory: Inventory): Action | 
 /** Takes away the safety copies of files that an action is about to replace or remove. What only the vault has stays. */
 export function unmirrorSteps({ inProfile, inVault }: Session, { probes }: Inventory): Step[] {
   const originals = bySlot(inProfile?.items);
-  return placedIn(inVault?.items ?? []).flatMap(({ slot, file }) => {
+  return placedIn(storedItems(inVault)).flatMap(({ slot, file }) => {
     const step = discard(file, originals.get(slot), probes);
     return step.op === 'drop' ? step : [];
   });

@@ -37,7 +37,7 @@ export function inverseOf(
     const leaving = step.op === 'copy' || step.op === 'write' ? undefined : mirrored.get(subjectOf(step));
     return leaving?.inVault && !touched.has(leaving.inVault.transcript.path) ? unmirrorSteps(leaving, inventory) : [];
   });
-  const returns = SESSION_REMOVALS.has(action) || action === 'sweep';
+  const returns = SESSION_REMOVALS.has(action) || action === 'pack' || action === 'sweep';
   return newAction({
     type: 'undo',
     rule,
@@ -66,7 +66,14 @@ function invert(step: JournalStep, { probes, trash }: Inventory): Step[] {
     }
     case 'drop':
       return [{ op: 'copy', from: step.twin, to: step.path, link: step.was?.linked, prefix: step.was }];
+    case 'pack':
+      return [{ op: 'unpack', path: step.path, trees: step.trees.map((tree) => ({ ...tree, stamp: undefined })) }];
+    case 'unpack':
+      return [{ op: 'pack', path: step.path, trees: step.trees }];
+    case 'describe':
+      return [{ op: 'erase', path: step.path, describes: step.pack }];
     case 'erase':
+      if (step.describes !== undefined) return [{ op: 'describe', path: step.path, pack: step.describes }];
       return isWithin(step.path, trash.root) ? [] : [{ op: 'write', path: step.path, text: step.text ?? '' }];
     case 'write':
       return [{ op: 'erase', path: step.path, digest: step.digest }];

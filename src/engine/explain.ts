@@ -114,7 +114,13 @@ function departuresIn({ places }: Context, { inventory, policy }: Survey): Depar
   const departures: Departure[] = [];
   for (const { run, actions } of runsNewestFirst(places.stateDir)) {
     for (const { action, session, time, rule, reason, to = null, result } of actions.toReversed()) {
-      if (!session || result?.outcome !== 'done' || settled.has(placeOf(session)) || action === 'expire') continue;
+      if (
+        !session ||
+        result?.outcome !== 'done' ||
+        settled.has(placeOf(session)) ||
+        ['expire', 'pack', 'describe'].includes(action)
+      )
+        continue;
       // A session whose last entry is no removal was still there after that run, so sessionctl did not remove it.
       settled.add(placeOf(session));
       const inTrash = trashed.get(placeOf(session));

@@ -11,7 +11,7 @@ import { compareText, groupBy, listOf, sumBy } from '../model/collections.js';
 import type { FileInfo, Tree } from '../model/files.js';
 import type { Inventory, Leftover, Profile } from '../model/inventory.js';
 import type { FileKind, KindSpace, ProfileSpace, Space, VaultSpace } from '../model/outputs/report.js';
-import type { Session } from '../model/session.js';
+import { type Session, storedItems } from '../model/session.js';
 import { treeAt } from '../system/trees.js';
 
 export interface Measurement {
@@ -127,7 +127,7 @@ function addRest(
 
 function measureVault({ vault: { root, online }, sessions }: Inventory, ledger: Ledger): VaultSpace {
   const kept = sessions.filter(({ inVault }) => inVault);
-  const itemsOf = ({ inVault }: Session): readonly Tree[] => inVault?.items ?? [];
+  const itemsOf = ({ inVault }: Session): readonly Tree[] => storedItems(inVault);
   const files = kept.flatMap(itemsOf).flatMap((item) => item.files);
   const linkedBytes = sumBy(files, (file) => (ledger.has(file) ? file.size : 0));
   const owned = sumBy(kept, (session) => sumBy(itemsOf(session), (item) => ledger.add(item, () => 'vault', session)));

@@ -44,7 +44,9 @@ function witnessesOf(
       .find((to) => name && to?.startsWith(`${vault.projects}/`) && to.endsWith(name));
     if (session && path !== undefined) arrived.set(session.id, fileAt(path));
   }
-  const seen = new Map(sessions.flatMap(({ id, inVault }) => (inVault ? [[id, inVault] as const] : [])));
+  const seen = new Map(
+    sessions.flatMap(({ id, inVault }) => (inVault && !inVault.pack ? [[id, inVault] as const] : [])),
+  );
   for (const id of new Set([...seen.keys(), ...arrived.keys()])) {
     const { transcript, overwritten } = seen.get(id) ?? {};
     const file = arrived.get(id) ?? transcript;

@@ -1,22 +1,18 @@
-import {
-  chmodSync,
-  fchmodSync,
-  fstatSync,
-  fsyncSync,
-  futimesSync,
-  linkSync,
-  lstatSync,
-  lutimesSync,
-  mkdirSync,
-} from 'node:fs';
-import { openSync, readlinkSync, readSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, fchmodSync, fsyncSync, futimesSync, linkSync, lstatSync, lutimesSync, mkdirSync } from 'node:fs';
+import { openSync, readlinkSync, type Stats, symlinkSync, writeFileSync } from 'node:fs';
 import { startAlike } from '../inventory/compare.js';
 import { attempt, errorCode } from '../model/errors.js';
+import { isWithin } from '../model/paths.js';
 import type { CopyStep } from '../model/step.js';
+import { pathInPack } from '../model/stored/pack.js';
 import { PRIVATE_FILE, PRIVATE_FOLDER, syncFolder, writeDurably } from '../system/durable-files.js';
-import { using, withRegularFile } from '../system/open-files.js';
+import { withBytes } from '../system/file-bytes.js';
+import { using } from '../system/open-files.js';
+import { placeInPack } from '../system/packs/packed-files.js';
 import { treeAt } from '../system/trees.js';
 import { Conflict } from './conflict.js';
+
+type Attributes = Pick<Stats, 'mode' | 'atimeMs' | 'mtimeMs' | 'size'>;
 
 const chunk = Buffer.allocUnsafe(1024 * 1024);
 const NO_HARD_LINKS = new Set(['EXDEV', 'EPERM', 'ENOTSUP', 'ENOSYS', 'EMLINK']);
@@ -36,28 +32,72 @@ export function tryHardLink(from: string, to: string): boolean {
 export function copyVerified(from: string, to: string, prefix?: CopyStep['prefix']): void {
   const source = lstatSync(from);
   if (source.isSymbolicLink()) {
-    symlinkSync(readlinkSync(from, 'buffer'), to);
-    lutimesSync(to, source.atimeMs / 1000, source.mtimeMs / 1000);
+    copyLink(readlinkSync(from, 'buffer'), to, source);
     return;
   }
-  const size = withRegularFile(from, (input) => {
-    const stats = fstatSync(input);
-    const { size, mtimeMs } = prefix ?? stats;
+  const { mode, atimeMs, size, mtimeMs } = source;
+  copyBytes(from, to, { mode, atimeMs, size, mtimeMs, ...prefix });
+  if (!startAlike(from, to, prefix?.size ?? size)) throw new Error(`the copy of ${from} differs from it`);
+}
+
+function copyBytes(from: string, to: string, { mode, atimeMs, size, mtimeMs }: Attributes): void {
+  withBytes(from, (input) => {
     using(openSync(to, 'wx', PRIVATE_FILE), (output) => {
       for (let at = 0; at < size;) {
-        const read = readSync(input, chunk, 0, Math.min(chunk.length, size - at), at);
+        const read = input.read(chunk, 0, Math.min(chunk.length, size - at), at);
         if (read === 0) throw new Conflict(`${from} became shorter`);
         writeFileSync(output, chunk.subarray(0, read));
         at += read;
       }
       // A FAT disk has no modes to keep.
-      attempt(() => fchmodSync(output, stats.mode & 0o777));
-      futimesSync(output, stats.atimeMs / 1000, mtimeMs / 1000);
+      attempt(() => fchmodSync(output, mode & 0o777));
+      futimesSync(output, atimeMs / 1000, mtimeMs / 1000);
       fsyncSync(output);
     });
-    return size;
   });
-  if (!startAlike(from, to, size)) throw new Error(`the copy of ${from} differs from it`);
+}
+
+/** Copies a file or a folder out of a pack. It goes through the pack twice, in order: to write, and to compare. */
+export function copyFromPack(from: string, to: string, prefix?: CopyStep['prefix']): void {
+  const { pack, name = '' } = placeInPack(from) ?? {};
+  if (!pack?.entryNamed(name)) throw new Conflict(`${from} is gone`);
+  pack.verify();
+  const members = pack.index.entries
+    .filter((entry) => isWithin(entry.name, name))
+    .map((entry) => ({
+      ...entry,
+      ...prefix,
+      atimeMs: entry.mtimeMs,
+      source: pathInPack(pack.path, entry.name),
+      path: to + entry.name.slice(name.length),
+    }));
+  for (const member of members) {
+    const { kind, source, path, target = '', mtimeMs } = member;
+    if (kind === 'folder') mkdirSync(path, PRIVATE_FOLDER);
+    else if (kind === 'file') copyBytes(source, path, member);
+    else copyLink(target, path, { atimeMs: mtimeMs, mtimeMs });
+  }
+  for (const member of members) {
+    const { kind, source, path, size } = member;
+    if (kind === 'folder') finishFolder(path, member);
+    else if (kind === 'file' && !startAlike(source, path, size))
+      throw new Error(`the copy of ${source} differs from it`);
+  }
+}
+
+function copyLink(
+  target: string | Buffer,
+  to: string,
+  { atimeMs, mtimeMs }: Pick<Attributes, 'atimeMs' | 'mtimeMs'>,
+): void {
+  symlinkSync(target, to);
+  lutimesSync(to, atimeMs / 1000, mtimeMs / 1000);
+}
+
+function finishFolder(path: string, { mode, atimeMs, mtimeMs }: Attributes): void {
+  attempt(() => chmodSync(path, (mode & 0o777) | PRIVATE_FOLDER));
+  lutimesSync(path, atimeMs / 1000, mtimeMs / 1000);
+  syncFolder(path);
 }
 
 /** FIFOs and sockets hold no bytes, and are left out. One that is the whole tree becomes an empty file. */
@@ -71,10 +111,5 @@ export function copyTree(from: string, to: string): void {
     if (file.kind !== 'other') copyVerified(file.path, moved(file.path));
     else if (file.path === from) writeDurably(to, '');
   }
-  for (const folder of tree.folders) {
-    const { mode, atimeMs, mtimeMs } = lstatSync(folder);
-    attempt(() => chmodSync(moved(folder), (mode & 0o777) | PRIVATE_FOLDER));
-    lutimesSync(moved(folder), atimeMs / 1000, mtimeMs / 1000);
-    syncFolder(moved(folder));
-  }
+  for (const folder of tree.folders) finishFolder(moved(folder), lstatSync(folder));
 }

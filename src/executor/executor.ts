@@ -23,8 +23,10 @@ import { syncFolder } from '../system/durable-files.js';
 import { refusalOf, refuseNewerRecords, takesRoomBeside } from './checks-before-logging.js';
 import type { GuardContext } from './guards.js';
 import { tasksOf } from './hidden-names.js';
-import { foldersChangedBy, intentOf, withoutUserText } from './intent.js';
+import { foldersChangedBy, formatFor, intentOf, withoutUserText } from './intent.js';
 import { disksOf } from './offline-disks.js';
+import { discardPackDraft, draftPacksAhead, packBatchBytes, packStepOf } from './pack-ahead.js';
+import type { PackDraft } from './pack-steps.js';
 import { PathSet } from './path-set.js';
 import { perform, type ActionEnd } from './perform-action.js';
 import { clearDoomed } from './rollback.js';
@@ -68,7 +70,9 @@ function* batchesOf(actions: readonly Action[]): Generator<Action[]> {
   for (const action of actions) {
     // Space comes free only at the end of a batch, and what follows may need it.
     const awaitsSpace = batch.at(-1)?.type === 'expire' && action.type !== 'expire';
-    if (awaitsSpace || batch.length >= BATCH.actions || steps >= BATCH.steps || bytes >= BATCH.bytes) {
+    const pack = packStepOf(action);
+    const isFull = pack ? bytes + action.bytes > packBatchBytes(pack.path) : bytes >= BATCH.bytes;
+    if (batch.length > 0 && (awaitsSpace || batch.length >= BATCH.actions || steps >= BATCH.steps || isFull)) {
       yield batch;
       [batch, steps, bytes] = [[], 0, 0];
     }
@@ -82,6 +86,7 @@ function* batchesOf(actions: readonly Action[]): Generator<Action[]> {
 class Run {
   private readonly results = new Map<Action, Result>();
   private readonly context: GuardContext;
+  private packDrafts: Map<Action, PackDraft> | undefined;
   private log: AuditWriter | undefined;
   private logged = 0;
   private diskFull = false;
@@ -105,13 +110,16 @@ class Run {
     const log = (this.log ??= this.begin());
     const entries = this.announce(admitted, log);
 
+    this.packDrafts = undefined;
     const outcomes: OutcomeRecord[] = [];
     const changed: string[][] = [];
     for (const { action, intent } of entries) {
       // Lets a signal handler run.
       await nextTurn();
-      const { disk, diskFull = false, ...result } = maskPlanNames(this.attempt({ action, intent }, log));
-      this.results.set(action, { action, ...result });
+      if (packStepOf(action)) this.packDrafts ??= await this.draftPacks(entries, log);
+      const { disk, diskFull = false, packBytes, ...result } = maskPlanNames(this.attempt({ action, intent }, log));
+      this.results.set(action, { action, ...result, ...(packBytes && { packBytes }) });
+      if (disk === 'untouched' && this.packDrafts?.has(action)) discardPackDraft(intent, log.header.token);
       this.diskFull ||= diskFull;
       if (disk === 'open') {
         this.tidy = false;
@@ -125,6 +133,11 @@ class Run {
     log.append(outcomes);
     const done = entries.filter(({ action }) => this.results.get(action)?.outcome === 'done');
     for (const folder of unique(done.flatMap((entry) => this.finish(entry, log)))) syncFolder(folder);
+  }
+
+  private draftPacks(entries: readonly Entry[], { header }: AuditWriter): Promise<Map<Action, PackDraft>> {
+    const ready = entries.filter((entry) => packStepOf(entry.action) && this.reasonToSkip(entry) === undefined);
+    return draftPacksAhead(ready, header.token, this.context, this.options.progress);
   }
 
   /** On a full disk, the log's reserve goes to actions that free space. The others fail without being logged. */
@@ -147,12 +160,16 @@ class Run {
       .map((name) => (planSuffixOf(name) === undefined ? name : dirname(name)));
     addHolds(places.stateDir, holds, policy.safety.trashFor);
     noteClock(places.stateDir, Date.now());
-    return AuditWriter.begin(places.stateDir, {
-      command,
-      policy: policy.hash,
-      disks: disksOf(inventory, this.actions),
-      folders: this.options.folders,
-    });
+    return AuditWriter.begin(
+      places.stateDir,
+      {
+        command,
+        policy: policy.hash,
+        disks: disksOf(inventory, this.actions),
+        folders: this.options.folders,
+      },
+      formatFor(this.actions),
+    );
   }
 
   private announce(actions: readonly Action[], log: AuditWriter): Entry[] {
@@ -172,14 +189,19 @@ class Run {
   }
 
   private attempt({ action, intent }: Entry, { header }: AuditWriter): ActionEnd {
-    const skip = (detail: string): ActionEnd => ({ outcome: 'skipped', detail, disk: 'untouched' });
-    if (this.options.signal?.aborted) return skip('the run was stopped');
+    const detail = this.reasonToSkip({ action, intent });
+    if (detail !== undefined) return { outcome: 'skipped', detail, disk: 'untouched' };
+    return perform(intent, action.guards, header, this.context, this.packDrafts?.get(action));
+  }
+
+  private reasonToSkip({ action, intent }: Entry): string | undefined {
+    if (this.options.signal?.aborted) return 'the run was stopped';
     const unmet = action.needs.find((needed) => this.results.get(needed)?.outcome !== 'done');
-    if (unmet) return skip(`it waits for an action (${unmet.type}) that was not done`);
-    if (intent.refused !== undefined) return skip(intent.refused);
+    if (unmet) return `it waits for an action (${unmet.type}) that was not done`;
+    if (intent.refused !== undefined) return intent.refused;
     if (!this.tidy && pathsChangedBy(intent.steps).some(this.options.busy.overlaps))
-      return skip('it waits for an interrupted action to be taken back');
-    return perform(intent, action.guards, header, this.context);
+      return 'it waits for an interrupted action to be taken back';
+    return undefined;
   }
 
   private finish({ action, intent }: Entry, { header }: AuditWriter): string[] {

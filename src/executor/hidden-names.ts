@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { planSuffixOf } from '../inventory/claude/plan-name-masks.js';
 import { destinationOf, subjectOf } from '../model/step.js';
 import type { IntentRecord, JournalStep } from '../model/stored/audit.js';
+import { PACK_SUFFIX } from '../model/stored/pack.js';
 
 export interface Task {
   step: JournalStep;
@@ -16,9 +17,11 @@ export function tasksOf({ steps, number }: IntentRecord, token: string): Task[] 
   return steps.map((step, at) => {
     const name = `.sessionctl-${token}-${number}-${at}`;
     const suffix = planSuffixOf(subjectOf(step));
+    // The files in a draft are read by their paths too, which takes a pack's suffix.
+    const ending = step.op === 'pack' ? `.new${PACK_SUFFIX}` : '.new';
     return {
       step,
-      draft: `${dirname(destinationOf(step) ?? subjectOf(step))}/${name}.new`,
+      draft: `${dirname(destinationOf(step) ?? subjectOf(step))}/${name}${ending}`,
       doomed: `${dirname(subjectOf(step))}/${name}${suffix === undefined ? '' : `-${suffix}`}.old`,
     };
   });

@@ -1,16 +1,17 @@
 // One action, whole or not at all.
 import { errorMessage, isDiskFull } from '../model/errors.js';
 import type { ActionType, Result } from '../model/plan.js';
-import { destinationOf, type Guard, subjectOf, takesAway } from '../model/step.js';
+import { destinationOf, type Guard, type PackStep, subjectOf, takesAway } from '../model/step.js';
 import type { IntentRecord, JournalStep, RunRecord } from '../model/stored/audit.js';
 import { makeFolder } from '../system/durable-files.js';
 import { exists } from '../system/trees.js';
 import { Conflict, InTheWay } from './conflict.js';
 import { refuseLinks } from './disk-checks.js';
 import { checkGuard, type GuardContext } from './guards.js';
-import { tasksOf } from './hidden-names.js';
+import { type Task, tasksOf } from './hidden-names.js';
 import { foldersChangedBy, foldersWrittenIn } from './intent.js';
 import { diskCheck } from './offline-disks.js';
+import { draftPack, packBytesOf, type PackDraft, stampsOf } from './pack-steps.js';
 import { rollBack } from './rollback.js';
 import { commit, draft, inspect, verify } from './step-phases.js';
 
@@ -27,10 +28,17 @@ export function perform(
   guards: readonly Guard[],
   run: RunRecord,
   context: GuardContext,
+  /** The draft of its pack, if that has been made ahead. */
+  packDraft?: PackDraft,
 ): ActionEnd {
   const tasks = tasksOf(intent, run.token);
+  const packing = tasks.find((task): task is Task & { step: PackStep } => task.step.op === 'pack');
+  let packed = packDraft;
+  // Packing has just read the transcript, which is checked to be unchanged since.
+  const isMetByPack = (guard: Guard): boolean =>
+    guard.check === 'facts' && guard.path === packing?.step.trees[0]?.path && guard.digest === packed?.factsDigest;
   const check = (wanted: (kind: Guard['check']) => boolean): void => {
-    for (const guard of guards) if (wanted(guard.check)) checkGuard(guard, context);
+    for (const guard of guards) if (wanted(guard.check) && !isMetByPack(guard)) checkGuard(guard, context);
   };
   let started: number | undefined;
   try {
@@ -39,18 +47,21 @@ export function perform(
     const stamps = tasks.map(inspect);
     started = 0;
     foldersWrittenIn(intent.steps).forEach(makeFolder);
-    tasks.forEach(draft);
+    if (packing) packed ??= draftPack(packing.step, packing.draft);
+    for (const task of tasks) draft(task, tasks);
 
     // Copying takes time, so what can change is looked at after it, and the quickest checks come last.
     check((kind) => kind !== 'idle');
-    tasks.forEach((task, at) => verify(task, stamps[at]));
+    tasks.forEach((task, at) => verify(task, stamps[at], tasks));
+    if (packing) stampsOf(packing.step.trees, packed?.stamps);
+    const packBytes = packing && packBytesOf(tasks);
     checkDestinations(intent.steps);
     check((kind) => kind === 'idle');
 
     for (const task of tasks) commit(task, stamps[started++]);
     // A client that registers later than this no longer finds the session.
     if (TAKE_FROM_PROFILE.has(intent.action)) check((kind) => kind === 'idle');
-    return { outcome: 'done', disk: 'settled' };
+    return { outcome: 'done', disk: 'settled', ...(packing && { packBytes }) };
   } catch (cause) {
     const detail = errorMessage(cause);
     const ending = { outcome: cause instanceof Conflict ? 'skipped' : 'failed', detail } as const;

@@ -12,6 +12,7 @@ import { areOneFile, hasDigest, isContainedIn, refuseLinks, wholeTreeAt } from '
 import { changePeriod, writtenPeriod } from './edit-period.js';
 import type { Task } from './hidden-names.js';
 import { foldersChangedBy } from './intent.js';
+import { fileOnlyIn } from './pack-steps.js';
 import { place, removeIfEmpty, removeTree } from './safe-renames.js';
 
 /** A FAT disk keeps an mtime to two seconds. */
@@ -76,6 +77,12 @@ function revert(task: Task): void {
     case 'write':
       withdraw(step.path, draft, (path) => hasDigest(path, step.digest));
       break;
+    case 'pack':
+      withdraw(step.path, draft, (path) => fileOnlyIn(path, step.trees) === undefined);
+      break;
+    case 'describe':
+      withdraw(step.path, draft, () => true);
+      break;
     case 'move':
       if (hasBeenUsed(step) && (exists(doomed) || !exists(draft))) throw new Conflict(`${step.to} has been used since`);
       if (exists(doomed)) putBack(doomed, step.from);
@@ -84,6 +91,7 @@ function revert(task: Task): void {
       break;
     case 'drop':
     case 'erase':
+    case 'unpack':
       if (exists(doomed)) putBack(doomed, step.path);
       break;
     case 'period':
@@ -141,8 +149,8 @@ function putBack(doomed: string, path: string): void {
 function discardOrKeepBeside({ step, doomed }: Task): string[] {
   const path = subjectOf(step);
   const twin = step.op === 'drop' ? step.twin : destinationOf(step);
-  const isInLog = step.op === 'erase' && step.text !== undefined;
-  if (isInLog || isContainedIn(doomed, path) || (twin !== undefined && isContainedIn(doomed, twin))) {
+  const canBeWrittenAgain = step.op === 'erase' && (step.text ?? step.describes) !== undefined;
+  if (canBeWrittenAgain || isContainedIn(doomed, path) || (twin !== undefined && isContainedIn(doomed, twin))) {
     removeTree(doomed);
     return [];
   }

@@ -3,14 +3,15 @@ import { lstatSync, lutimesSync, renameSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { errorCode } from '../model/errors.js';
 import { stampOf, treeBytes } from '../model/files.js';
-import { type MoveStep, subjectOf, takesAway } from '../model/step.js';
+import { type DropStep, type MoveStep, subjectOf, takesAway } from '../model/step.js';
 import { writeDurably } from '../system/durable-files.js';
-import { exists } from '../system/trees.js';
+import { exists, fileAt } from '../system/trees.js';
 import { Conflict } from './conflict.js';
-import { copyTree, copyVerified, tryHardLink } from './copying.js';
+import { copyFromPack, copyTree, copyVerified, tryHardLink } from './copying.js';
 import { hasDigest, isContainedIn, wholeTreeAt } from './disk-checks.js';
 import { changePeriod } from './edit-period.js';
 import type { Task } from './hidden-names.js';
+import { draftNote, sourceInAction, verifyUnpacked } from './pack-steps.js';
 import { place, renameIfFree } from './safe-renames.js';
 import { draftExport } from './write-export.js';
 
@@ -32,27 +33,34 @@ export function inspect({ step }: Task): string | undefined {
   return stamp;
 }
 
-export function draft({ step, draft }: Task): void {
+/** A pack's draft is made before this, by `draftPack`. */
+export function draft({ step, draft }: Task, tasks: readonly Task[]): void {
   if (step.op === 'write' && step.conversationOf) draftExport(step, draft);
   else if (step.op === 'write') writeDurably(draft, step.text);
+  else if (step.op === 'describe') draftNote(step, draft, tasks);
+  else if (step.op === 'copy' && !exists(step.from)) copyFromPack(step.from, draft, step.prefix);
   else if (step.op === 'copy') {
-    if (!exists(step.from)) throw new Conflict(`${step.from} is gone`);
     const isLinked = step.link === true && lstatSync(step.from).isFile() && tryHardLink(step.from, draft);
     if (!isLinked) copyVerified(step.from, draft, step.prefix);
   } else if (step.op === 'move' && lstatSync(step.from).dev !== lstatSync(dirname(step.to)).dev)
     copyTree(step.from, draft);
 }
 
-export function verify({ step }: Task, stamp: string | undefined): void {
+export function verify({ step }: Task, stamp: string | undefined, tasks: readonly Task[]): void {
   if (stamp === undefined) return;
-  if (step.op === 'drop' && !isContainedIn(step.path, step.twin)) {
-    const why = exists(step.twin) ? `holds something that ${step.twin} does not` : `stays, since ${step.twin} is gone`;
-    throw new Conflict(`${step.path} ${why}`);
-  }
+  if (step.op === 'drop') verifyTwin(step, tasks);
+  if (step.op === 'unpack') verifyUnpacked(step, tasks);
   const path = subjectOf(step);
   if ('digest' in step && step.digest !== undefined && !hasDigest(path, step.digest))
     throw new Conflict(`${path} has changed`);
   expectStamp(path, stamp);
+}
+
+function verifyTwin({ path, twin }: DropStep, tasks: readonly Task[]): void {
+  const packed = sourceInAction(twin, tasks);
+  if (packed === path || isContainedIn(path, packed ?? twin)) return;
+  const why = fileAt(twin) ? `holds something that ${twin} does not` : `stays, since ${twin} is gone`;
+  throw new Conflict(`${path} ${why}`);
 }
 
 export function commit(task: Task, stamp: string | undefined): void {
@@ -62,6 +70,8 @@ export function commit(task: Task, stamp: string | undefined): void {
       place(draft, step.to);
       break;
     case 'write':
+    case 'pack':
+    case 'describe':
       place(draft, step.path);
       break;
     case 'move':
@@ -69,6 +79,7 @@ export function commit(task: Task, stamp: string | undefined): void {
       break;
     case 'drop':
     case 'erase':
+    case 'unpack':
       if (stamp !== undefined) doom(step.path, doomed, stamp);
       break;
     case 'period':

@@ -28,6 +28,7 @@ import { toSession } from './sessions.js';
 import { formerVaultsAmong } from './vault/former-vaults.js';
 import { consultWitnesses } from './vault/last-seen-transcripts.js';
 import { VaultLister } from './vault/listing.js';
+import { notedScanOf } from './vault/packed-copy.js';
 import { type Pair, pairCopies } from './vault/pairing.js';
 
 export interface ScanOptions {
@@ -77,6 +78,7 @@ export async function scan(options: ScanOptions): Promise<Scan> {
   );
   const { compare } = comparer;
   const listed = listProfiles(profiles, { hasVault: vault.online, cacheDir, projectFolders, compare, onListed });
+  for (const { main } of listed.pairs) if (main.pack) scanned.set(main.transcript.path, notedScanOf(main));
   await scanTranscripts(listed.pairs.flatMap(transcriptsOf), scanned, { cacheDir, isWhole: !projectFolders, progress });
   const readingOf = ({ transcript }: Copy): Reading | undefined => {
     const result = scanned.get(transcript.path);
@@ -136,6 +138,7 @@ function haveLikeEnds(a: ScanResult | undefined, b: ScanResult | undefined): boo
 }
 
 function transcriptsOf({ main, inProfile }: Pair): FileInfo | FileInfo[] {
+  if (main.pack) return inProfile?.transcript ?? [];
   return inProfile && inProfile !== main ? [main.transcript, inProfile.transcript] : main.transcript;
 }
 

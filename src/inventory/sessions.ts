@@ -9,6 +9,7 @@ import { tombstoneOf } from './claude/names.js';
 import { factsFrom } from './claude/transcript/facts.js';
 import type { ScanResult } from './claude/transcript/incremental-scan.js';
 import type { ProjectNames } from './projects/project-names.js';
+import { DAMAGED_PACK } from './vault/packed-copy.js';
 import type { Pair } from './vault/pairing.js';
 
 export interface Known {
@@ -60,7 +61,7 @@ export function toSession(pair: Pair, { scanned, saved, names, runningIds, profi
     remote: result && 'reading' in result ? result.reading.startedRemotely : undefined,
     restoredAt: saved.holds.get(id),
     purged: standing === 'vanished' && !inProfile && isPurged(pair, key, profiles, saved),
-    unreadable: result && 'problem' in result ? result.problem : undefined,
+    unreadable: main.pack?.isDamaged ? DAMAGED_PACK : result && 'problem' in result ? result.problem : undefined,
     behindLink: inProfile?.behindLink ?? false,
   };
 }

@@ -9,6 +9,9 @@ export type ActionType =
   | 'memory'
   | 'export'
   | 'archive'
+  | 'pack'
+  | 'unpack'
+  | 'describe'
   | 'prune'
   | 'sweep'
   | 'configure'
@@ -21,7 +24,7 @@ export type ActionType =
   | 'undo';
 
 /** Keeping the vault and the trash in order, which a plain `undo` looks past. */
-export const UPKEEP: ReadonlySet<ActionType> = new Set(['mark', 'protect', 'release', 'expire']);
+export const UPKEEP: ReadonlySet<ActionType> = new Set(['mark', 'describe', 'protect', 'release', 'expire']);
 
 export interface SessionRef {
   id: string;
@@ -44,6 +47,10 @@ export interface Action {
   bytes: number;
   /** Where those bytes go. `linked` takes no space. */
   effect: 'trashed' | 'freed' | 'copied' | 'linked' | 'moved' | 'none';
+  /** For an archive or a pack: the bytes that leave the disk that they are on. */
+  frees?: number;
+  /** Whether the pack that it makes is on that same disk, and so takes some of the room again. */
+  packsHere?: boolean;
   steps: Step[];
   guards: Guard[];
   /** Earlier actions of the plan that must have succeeded. */
@@ -85,6 +92,7 @@ export type NoticeKind =
   | 'over-budget'
   | 'borrowed'
   | 'not-copied'
+  | 'not-packed'
   | 'unswept'
   | 'settings'
   | 'policy'
@@ -115,6 +123,8 @@ export interface Result {
   action: Action;
   outcome: 'done' | 'skipped' | 'failed' | 'interrupted';
   detail?: string;
+  /** The size of the pack that it made, with its note. */
+  packBytes?: number;
 }
 
 /** What became of some work. */

@@ -166,6 +166,14 @@ export interface ExportRuleFile extends SessionRuleFile {
 /** Moves sessions out of their profile into the vault. */
 export interface ArchiveRuleFile extends SessionRuleFile {
   action: 'archive';
+  /** Pack each session to about an eighth of its size, also the matching ones that are archived already. */
+  compress?: boolean;
+  /** Add up the matching sessions, newest first, and archive those past this size. */
+  maxSize?: Size;
+  /** Count the matching sessions, newest first, and archive those past this number. */
+  maxCount?: PositiveCount;
+  /** What `maxSize` and `maxCount` are counted in. */
+  per?: Grouping;
 }
 
 /** Moves whole sessions to the trash. */
@@ -241,6 +249,7 @@ export type CheckId =
   | 'orphans'
   | 'traces'
   | 'worktrees'
+  | 'damaged-packs'
   | 'damaged-transcripts'
   | 'diverged-copies'
   | 'permissions'

@@ -71,15 +71,20 @@ export interface ExportRule extends SessionRuleBase {
   to: string;
 }
 
-export interface ArchiveRule extends SessionRuleBase {
-  action: 'archive';
-}
-
-export interface PruneRule extends SessionRuleBase {
-  action: 'prune';
+/** The rule takes only the matching sessions that are past these amounts, counted newest first. */
+export interface Budget {
   maxSize?: number;
   maxCount?: number;
   per: Grouping;
+}
+
+export interface ArchiveRule extends SessionRuleBase, Budget {
+  action: 'archive';
+  compress: boolean;
+}
+
+export interface PruneRule extends SessionRuleBase, Budget {
+  action: 'prune';
   permanent: boolean;
   maxPrune?: PruneLimit;
 }
@@ -196,8 +201,12 @@ export function isRemoval(rule: Rule): boolean {
   return rule.action === 'prune' || rule.action === 'archive' || (rule.action === 'handoff' && rule.mode === 'move');
 }
 
+export function takesBudget(rule: Rule): rule is ArchiveRule | PruneRule {
+  return rule.action === 'prune' || rule.action === 'archive';
+}
+
 export function isBudget(rule: Rule): boolean {
-  return rule.action === 'prune' && (rule.maxSize !== undefined || rule.maxCount !== undefined);
+  return takesBudget(rule) && (rule.maxSize !== undefined || rule.maxCount !== undefined);
 }
 
 export function selectorsOf(rule: Rule): Selector[] {

@@ -12,10 +12,12 @@ export type DirectoryState = 'present' | 'deleted' | 'unreachable' | 'foreign' |
  * - `keyed`: elsewhere in the profile, such as `file-history/<id>`
  * - `borrowed`: another session's file that this one points to
  * - `note`: the record in the vault that says "archived"
+ * - `pack`: the pack that holds its other items, and that pack's note
  * - `temp`: its folder in the client's temp root, which is only ever a leftover
  * - `log`: a file in the client's folder of logs, which is no session's
  */
-export type Role = 'transcript' | 'retired' | 'version' | 'side' | 'keyed' | 'borrowed' | 'note' | 'temp' | 'log';
+export type Role =
+  'transcript' | 'retired' | 'version' | 'side' | 'keyed' | 'borrowed' | 'note' | 'pack' | 'temp' | 'log';
 
 /** One path that is named after a session. */
 export interface Item extends Tree {
@@ -37,6 +39,17 @@ export interface Copy {
   isLinkable?: boolean;
   /** For a copy in the vault whose transcript was overwritten in place: the file as a run saw it before. */
   overwritten?: Witness;
+  /** For a packed archive. The items in it have paths below the pack's, and their unpacked sizes. */
+  pack?: Pack;
+}
+
+export interface Pack {
+  file: Item;
+  note: Item | undefined;
+  /** The note is readable, and gives the size that the pack has. */
+  fitsNote: boolean;
+  /** As far as a scan can tell, which reads none of the content. */
+  isDamaged: boolean;
 }
 
 /** What a transcript says about its session. */
@@ -79,6 +92,8 @@ export interface Session extends Facts {
   /** For a session that is not `present`, this is the stub that the client started in its place. */
   inProfile: Copy | undefined;
   inVault: Copy | undefined;
+  /** For a session that only the plan has archived so far: the rule that does. */
+  archivedBy?: string;
   /** For a session with a stub: `lastActive` by the vault's transcript alone, which is all that a copy takes along. */
   activeBeforeStub?: number;
   /** The working directory that the client last filed it under, or that `relink` gave it. */
@@ -124,8 +139,25 @@ export function projectsOf({ project, formerProjects = [] }: Session): string[] 
   return project === undefined ? [] : [project, ...formerProjects];
 }
 
+/** Unpacked. */
 export function bytesOf(session: Session): number {
   return sumBy(mainCopy(session).items, treeBytes);
+}
+
+/** What it takes on the disk. */
+export function storedBytesOf(session: Session): number {
+  return sumBy(storedItems(mainCopy(session)), treeBytes);
+}
+
+export function isInPack({ path }: Item, { pack }: Copy): boolean {
+  return pack !== undefined && path.startsWith(`${pack.file.path}/`);
+}
+
+/** The items that can be moved, removed and measured: a pack and its note stand for what is in the pack. */
+export function storedItems(copy: Copy | undefined): readonly Item[] {
+  if (!copy?.pack) return copy?.items ?? [];
+  const { file, note } = copy.pack;
+  return [file, ...(note ? [note] : []), ...copy.items.filter((item) => !isInPack(item, copy))];
 }
 
 /** When any file of the session in its profile last changed. */

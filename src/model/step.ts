@@ -1,12 +1,25 @@
+import type { Role } from './session.js';
+import { splitsOf } from './stored/pack.js';
 import { MANIFEST_FILE } from './stored/records.js';
 
 /**
  * Every change is made of these few steps. None overwrites: a step whose destination exists stops its action.
  * A `stamp` is that of the tree as it was planned (see `stampOf`); a tree that differs stops the action too.
  */
-export type Step = CopyStep | MoveStep | TrashStep | DropStep | EraseStep | WriteStep | PeriodStep | TouchStep;
+export type Step =
+  | CopyStep
+  | PackStep
+  | DescribeStep
+  | UnpackStep
+  | MoveStep
+  | TrashStep
+  | DropStep
+  | EraseStep
+  | WriteStep
+  | PeriodStep
+  | TouchStep;
 
-/** A verified copy of one file, with its mtime. */
+/** A verified copy of one file, with its mtime. From a pack it may be a folder. */
 export interface CopyStep {
   op: 'copy';
   from: string;
@@ -15,6 +28,36 @@ export interface CopyStep {
   link?: boolean;
   /** Copy only the start of the file, to bring back an earlier state of it. */
   prefix?: { size: number; mtimeMs: number };
+}
+
+/** A file or a folder of a session, and what a pack calls it. */
+export interface PackedTree {
+  path: string;
+  name: string;
+  slot: string;
+  role: Role;
+  stamp?: string;
+}
+
+/** Makes a pack, which is read back and compared with the trees. Later steps of its action drop them. */
+export interface PackStep {
+  op: 'pack';
+  path: string;
+  /** The transcript comes first. */
+  trees: PackedTree[];
+}
+
+/** Writes a pack's note. The text has the title, and comes from the pack, so it is in no log. */
+export interface DescribeStep {
+  op: 'describe';
+  path: string;
+  pack: string;
+}
+
+/** Removes a pack whose every byte is checked to be in the trees. Earlier steps of its action copy them out. */
+export interface UnpackStep extends Omit<PackStep, 'op'> {
+  op: 'unpack';
+  stamp?: string;
 }
 
 export interface MoveStep {
@@ -53,6 +96,8 @@ export interface EraseStep {
   stamp?: string;
   /** For one of sessionctl's own records: what it holds. */
   text?: string;
+  /** For a pack's note: the pack, from which it can be written again. */
+  describes?: string;
   /** For a file that sessionctl wrote: the SHA-256 that it must still have. */
   digest?: string;
 }
@@ -99,12 +144,18 @@ export function subjectOf(step: Step): string {
 }
 
 export function destinationOf(step: Step): string | undefined {
-  if (step.op === 'write') return step.path;
+  if (step.op === 'write' || step.op === 'pack' || step.op === 'describe') return step.path;
   return step.op === 'copy' || step.op === 'move' ? step.to : undefined;
 }
 
 export function takesAway(step: Step): boolean {
-  return step.op === 'move' || step.op === 'trash' || step.op === 'drop' || step.op === 'erase';
+  return step.op === 'move' || step.op === 'trash' || step.op === 'drop' || step.op === 'erase' || step.op === 'unpack';
+}
+
+/** Whether a release that knows no packs would misread the step. */
+export function involvesPack(step: Step): boolean {
+  if (step.op === 'pack' || step.op === 'describe' || step.op === 'unpack') return true;
+  return splitsOf(`${subjectOf(step)}/`).length > 0;
 }
 
 /** The paths that steps make, change or remove. */

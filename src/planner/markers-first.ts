@@ -11,7 +11,7 @@ export function planMarkers(
 ): Action[] {
   const marks: (Action | undefined)[] = [];
   const vaultMark = inventory.vault.online ? markVault(inventory) : undefined;
-  const usesVault = ({ type }: Action): boolean => type === 'protect' || type === 'archive';
+  const usesVault = ({ type }: Action): boolean => ['protect', 'archive', 'pack', 'describe'].includes(type);
   if (!onlyNeeded || actions.some(usesVault)) marks.push(vaultMark);
 
   for (const profile of inventory.profiles) {
@@ -22,7 +22,10 @@ export function planMarkers(
     for (const action of arriving) depend(action, [mark], presenceGuards(profile.marker));
 
     const vaulting = actions.filter((action) => usesVault(action) && action.profile === profile.name);
-    const label = vaulting.length > 0 ? labelVaultPart(profile, inventory) : undefined;
+    const hasPacks =
+      vaulting.some(({ steps }) => steps.some(({ op }) => op === 'pack')) ||
+      (!onlyNeeded && inventory.sessions.some((it) => it.inVault?.pack && it.profile === profile.name));
+    const label = vaulting.length > 0 || hasPacks ? labelVaultPart(profile, inventory, hasPacks) : undefined;
     for (const action of vaulting) depend(action, [vaultMark, label], presenceGuards(inventory.vault.marker));
     for (const action of actions) {
       if (action.type === 'configure' && action.profile === profile.name)

@@ -2,14 +2,14 @@
 import { sumBy } from '../model/collections.js';
 import type { Inventory } from '../model/inventory.js';
 import type { Decision } from '../model/plan.js';
-import { isBudget, type Policy, type Rule, selectorsOf } from '../model/policy.js';
-import { bytesOf, type Session } from '../model/session.js';
+import { isBudget, type Policy, type Rule, selectorsOf, takesBudget } from '../model/policy.js';
+import { type Session, storedBytesOf } from '../model/session.js';
 import { groupsOf } from '../rules/selection.js';
 import { decide } from './plan.js';
 
 function ranksAcrossProjects(rule: Rule): boolean {
   if (rule.action === 'retain') return rule.last !== undefined && rule.per !== 'project';
-  return rule.action === 'prune' && isBudget(rule) && rule.per !== 'project';
+  return takesBudget(rule) && isBudget(rule) && rule.per !== 'project';
 }
 
 /** Whether a verdict that was reached among the sessions of one project would be the same among all. */
@@ -27,11 +27,12 @@ export function standsAmongAll({ session, verdict, selectedBy }: Decision, { rul
 
 /** A budget that would hold even if every session were copied into every profile. */
 function isOutOfReach(rule: Rule, { sessions, profiles }: Inventory): boolean {
-  if (rule.action !== 'prune') return false;
+  if (!takesBudget(rule)) return false;
   const { maxCount = Infinity, maxSize, per } = rule;
   const copies = per === 'all' ? profiles.length : 1;
   return (
-    copies * sessions.length <= maxCount && (maxSize === undefined || copies * sumBy(sessions, bytesOf) <= maxSize)
+    copies * sessions.length <= maxCount &&
+    (maxSize === undefined || copies * sumBy(sessions, storedBytesOf) <= maxSize)
   );
 }
 

@@ -131,7 +131,7 @@ function decisionsOf({ removed, remaining }: Outcome, { sessions }: Inventory): 
 
 /** A budget that sessions count against is in use, even while nothing is past it. */
 function findUnused({ removed, remaining }: Outcome, actions: readonly Action[], input: PlanInput): string[] {
-  const used = new Set(actions.map(({ rule, type }) => (type === 'sweep' ? rule : null)));
+  const used = new Set(actions.map(({ rule, type }) => (type === 'sweep' || type === 'pack' ? rule : null)));
   for (const { selections } of [...removed, ...remaining]) for (const { rule } of selections) used.add(rule.name);
   return input.policy.rules
     .filter(

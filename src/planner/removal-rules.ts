@@ -1,5 +1,4 @@
 // The actions for the sessions that rules take out of their profiles.
-import { archiveAction } from '../actions/archive.js';
 import { takeAbandonedPlans } from '../actions/archived-plans.js';
 import type { StayingSessions } from '../actions/copies/staying-sessions.js';
 import { containmentGuards } from '../actions/copies/transfer.js';
@@ -13,6 +12,7 @@ import { backupsBehind, mayRemove, reasonOf } from '../rules/judge.js';
 import type { Outcome, Ruling } from '../rules/ruling.js';
 import type { Selection } from '../rules/selection.js';
 import type { PlanInput } from '../rules/world.js';
+import { Packer } from './packing-rules.js';
 import { destinationOf, type Limits } from './simulation.js';
 
 export interface RuleRemovals {
@@ -22,12 +22,14 @@ export interface RuleRemovals {
 }
 
 export function planRuleRemovals(
-  { removed, writers }: Outcome,
+  outcome: Outcome,
   staying: StayingSessions,
   input: PlanInput,
   limits: Limits,
 ): RuleRemovals {
   const { inventory } = input;
+  const { removed, writers } = outcome;
+  const packer = new Packer(outcome, input, limits.only);
   const going = removed.filter(({ verdict }) => verdict !== 'archive').map(({ session }) => session);
   const remover = new Remover(inventory, staying, going);
 
@@ -39,7 +41,7 @@ export function planRuleRemovals(
     const permanent = isForGood(asksForGood(ruling, limits), input);
     const action =
       verdict === 'archive'
-        ? archiveAction(session, labels, staying, input)
+        ? packer.archive(session, labels, staying)
         : remover.remove({
             ...labels,
             session,
@@ -56,7 +58,11 @@ export function planRuleRemovals(
     return { session, action };
   });
   takeAbandonedPlans(leaving, staying);
-  return { actions: leaving.map(({ action }) => action), notices: remover.notices, taken: remover.taken };
+  return {
+    actions: packer.around(leaving.map(({ action }) => action)),
+    notices: [...remover.notices, ...packer.notices()],
+    taken: remover.taken,
+  };
 }
 
 function isArchivedFork({ verdict, session }: Ruling): boolean {

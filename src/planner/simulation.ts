@@ -156,7 +156,11 @@ class Attempt {
     this.removed.set(session.key, { ...ruling, session: this.removed.get(session.key)?.session ?? session });
     for (const { key } of backupsBehind(ruling)) this.reliedOn.add(key);
     this.gone.add(`${session.id} ${session.profile}`);
-    if (verdict === 'archive') this.sessions.set(session.key, asArchived(session, this.input.inventory));
+    if (verdict === 'archive')
+      this.sessions.set(session.key, {
+        ...asArchived(session, this.input.inventory),
+        archivedBy: ruling.winner?.rule.name,
+      });
     else this.sessions.delete(session.key);
   }
 }

@@ -1,5 +1,14 @@
 import { isRecord } from '../model/collections.js';
-import type { ArchiveRule, ExportRule, HandoffRule, PruneRule, RetainRule, Rule, SweepRule } from '../model/policy.js';
+import type {
+  ArchiveRule,
+  Budget,
+  ExportRule,
+  HandoffRule,
+  PruneRule,
+  RetainRule,
+  Rule,
+  SweepRule,
+} from '../model/policy.js';
 import type {
   ArchiveRuleFile,
   ExportRuleFile,
@@ -84,21 +93,33 @@ function readExport(rule: Field<ExportRuleFile>, named: Named): ExportRule {
 }
 
 function readArchive(rule: Field<ArchiveRuleFile>, named: Named): ArchiveRule {
-  return { ...named, ...readSelectors(rule), action: 'archive' };
+  return {
+    ...named,
+    ...readSelectors(rule),
+    ...readBudget(rule),
+    action: 'archive',
+    compress: rule.get('compress').value ?? false,
+  };
+}
+
+function readBudget(rule: Field<Pick<PruneRuleFile, keyof Budget>>): Budget {
+  const [maxSize, maxCount] = [rule.get('maxSize'), rule.get('maxCount')];
+  return {
+    maxSize: maxSize.read(parseSize),
+    maxCount: maxCount.value,
+    per: readGrouping(rule.get('per'), [maxSize, maxCount], '"maxSize" or "maxCount"'),
+  };
 }
 
 function readPrune(rule: Field<PruneRuleFile>, named: Named): PruneRule {
-  const [maxSize, maxCount] = [rule.get('maxSize'), rule.get('maxCount')];
-  if ([rule.get('match'), maxSize, maxCount].every((field) => field.raw === undefined)) {
+  if ([rule.get('match'), rule.get('maxSize'), rule.get('maxCount')].every((field) => field.raw === undefined)) {
     rule.report('this rule would prune every session: add "match", "maxSize" or "maxCount"');
   }
   return {
     ...named,
     ...readSelectors(rule),
+    ...readBudget(rule),
     action: 'prune',
-    maxSize: maxSize.read(parseSize),
-    maxCount: maxCount.value,
-    per: readGrouping(rule.get('per'), [maxSize, maxCount], '"maxSize" or "maxCount"'),
     permanent: rule.get('permanent').value ?? false,
     maxPrune: rule.get('maxPrune').read(parsePruneLimit),
   };

@@ -43,9 +43,18 @@ export function totalsOf(changed: Changed): Totals {
     skipped: outcomes('skipped'),
     failed: outcomes('failed', 'interrupted'),
     trashedBytes: bytes('trashed'),
-    freedBytes: bytes('freed'),
+    freedBytes: bytes('freed') + freedByArchiving(changed),
     copiedBytes: bytes('copied'),
   };
+}
+
+/** What packing on the same disk frees is known only once the pack is made. */
+function freedByArchiving({ work, execution }: Changed): number {
+  if (!execution) return sumBy(work.actions, ({ frees = 0, packsHere }) => (packsHere ? 0 : frees));
+  const freed = sumBy(execution.results, ({ action: { frees = 0, packsHere }, outcome, packBytes = 0 }) =>
+    outcome === 'done' ? frees - (packsHere ? packBytes : 0) : 0,
+  );
+  return Math.max(0, freed);
 }
 
 export function noticesOf({ work, execution }: Changed): Notice[] {

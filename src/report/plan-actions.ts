@@ -21,6 +21,8 @@ export interface Detail {
 const bytesIn = (group: readonly Action[]): string => formatBytes(sumBy(group, ({ bytes }) => bytes));
 const itemsIn = (group: readonly Action[]): string => count(group.flatMap(({ steps }) => steps).length, 'item');
 
+const makesPack = ({ steps }: Action): boolean => steps.some(({ op }) => op === 'pack');
+
 function headline(group: Group, style: Style): string {
   const [{ type, to = '', effect, steps }] = group;
   const sessions = count(group.length, 'session');
@@ -30,7 +32,8 @@ function headline(group: Group, style: Style): string {
     handoff: `copy ${sessions}, ${bytesIn(group)}, to ${to}`,
     retire: `move ${sessions}, ${bytesIn(group)}, to ${to}; the source goes to the trash`,
     export: `export ${sessions}, ${bytesIn(group)}, to ${showPath(folderOf(pathsIn(steps)[0] ?? ''), style)}`,
-    archive: `archive ${sessions}, ${bytesIn(group)}, in the vault`,
+    archive: `archive ${sessions}, ${bytesIn(group)}, in the vault${makesPack(group[0]) ? ', packed' : ''}`,
+    pack: `pack ${count(group.length, 'archived session')}, ${bytesIn(group)}`,
     memory: `merge the memory of ${count(group.length, 'project')} into ${to}`,
     sweep: `sweep ${itemsIn(group)}, ${bytesIn(group)}, ${fate}`,
   };
@@ -42,9 +45,10 @@ export function actionLines(actions: readonly Action[], detail: Detail, style: S
   const ages = new Map(detail.decisions.map(({ session }) => [session.id, detail.now - session.lastActive]));
   const moved = new Set(actions.flatMap(({ type, rule }) => (type === 'retire' ? rule : [])));
   const main = actions.filter(
-    ({ type, rule }) => !UPKEEP.has(type) && type !== 'configure' && !(type === 'handoff' && moved.has(rule)),
+    ({ type, rule }) =>
+      !UPKEEP.has(type) && type !== 'configure' && type !== 'unpack' && !(type === 'handoff' && moved.has(rule)),
   );
-  const groups = groupBy(main, ({ rule, type, to, effect }) => JSON.stringify([rule, type, to, effect]));
+  const groups = groupBy(main, (it) => JSON.stringify([it.rule, it.type, it.to, it.effect, makesPack(it)]));
   const lines = [...groups.values()].flatMap((group) => {
     const [{ rule, type }] = group;
     const name = rule ?? (type === 'sweep' ? 'in place of the built-in cleanup' : 'deleted with "claude purge"');
@@ -99,6 +103,8 @@ function upkeepLines(actions: readonly Action[]): string[] {
       'configure',
       (group) => `settings: raise cleanupPeriodDays in ${clean(group.map(({ profile }) => profile).join(', '))}`,
     ),
+    ...line('unpack', (group) => `vault: unpack ${count(group.length, 'session')} that the profile has again`),
+    ...line('describe', (group) => `vault: write the lost note of ${count(group.length, 'pack')} again`),
     ...line('protect', (group) => `vault: keep a safety copy of ${count(group.length, 'session')}, ${room(group)}`),
     ...line(
       'release',

@@ -4,7 +4,8 @@ import { entryOf } from '../model/json-entries.js';
 import type { ApplyOutput } from '../model/outputs/apply.js';
 import type { Decision, Hold, OverLimit, Plan, Verdict } from '../model/plan.js';
 import type { Policy } from '../model/policy.js';
-import { bytesOf } from '../model/session.js';
+import { storedBytesOf } from '../model/session.js';
+import { TYPICAL_PACK_RATIO } from '../model/stored/pack.js';
 import { count, formatBytes, formatDay, formatDuration } from '../model/units.js';
 import { passingCommand } from '../model/wording/prune-limit.js';
 import {
@@ -82,7 +83,7 @@ function heading(
 }
 
 const sizeOf = (decisions: readonly Decision[]): string =>
-  formatBytes(sumBy(decisions, ({ session }) => bytesOf(session)));
+  formatBytes(sumBy(decisions, ({ session }) => storedBytesOf(session)));
 
 function limitLines(plan: Plan, { policy, starter }: PlanReportOptions, style: Style): string[] {
   if (plan.overLimit.length === 0) return [];
@@ -140,7 +141,13 @@ function totalLines(changed: Changed<Plan>, { safety }: Policy): string[] {
   const { trashedBytes, freedBytes, copiedBytes, dryRun, actions } = totalsOf(changed);
   const trash = `${formatBytes(trashedBytes)} to the trash${trashedBytes > 0 ? ` (kept for ${formatDuration(safety.trashFor)})` : ''}`;
   const totals = `${trash}, ${formatBytes(freedBytes)} freed, ${formatBytes(copiedBytes)} copied.`;
-  return [...(actions > 0 ? [totals] : []), ...(dryRun ? ['Nothing was changed.'] : [])];
+  const toPack = dryRun ? sumBy(changed.work.actions, ({ frees = 0, packsHere }) => (packsHere ? frees : 0)) : 0;
+  const estimate = `Packing frees about ${formatBytes(Math.round(toPack * (1 - 1 / TYPICAL_PACK_RATIO)))} more.`;
+  return [
+    ...(actions > 0 ? [totals] : []),
+    ...(toPack > 0 ? [estimate] : []),
+    ...(dryRun ? ['Nothing was changed.'] : []),
+  ];
 }
 
 export function applyOutput(changed: Changed<Plan>, { policy, starter }: PlanReportOptions): ApplyOutput {

@@ -6,7 +6,7 @@ export function restoreLines(changed: Changed, acceptsLoss: boolean | undefined,
   const { work, execution } = changed;
   if (work.actions.length + work.notices.length === 0) return ['Nothing has vanished.'];
   return effectiveActions(changed).flatMap(({ type, session, profile = '', reason, bytes }) => {
-    if (type === 'release') return [];
+    if (type === 'release' || type === 'unpack') return [];
     if (acceptsLoss) return `${execution ? 'Accepted' : 'Would accept'} the loss in ${session?.id ?? ''}.`;
     const facts = `${showPath(session?.project, style)}, ${formatBytes(bytes)}`;
     return `${execution ? 'Restored' : 'Would restore'} ${session?.id ?? ''} to ${clean(profile)} ${reason}: ${facts}`;

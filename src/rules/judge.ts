@@ -1,10 +1,17 @@
 // Gives each session its one verdict.
 import { groupBy, unique } from '../model/collections.js';
 import { primaryOf } from '../model/inventory.js';
-import { type HandoffRule, isRemoval, isSessionRule, selectorsOf, type SessionRule } from '../model/policy.js';
+import {
+  type HandoffRule,
+  isRemoval,
+  isSessionRule,
+  selectorsOf,
+  type SessionRule,
+  takesBudget,
+} from '../model/policy.js';
 import type { Session } from '../model/session.js';
 import { hasStub } from '../model/session-files.js';
-import { selectPruned } from './budget.js';
+import { selectPastBudget } from './budget.js';
 import { type Held, holdOn } from './holds.js';
 import { backupIn } from './matchers/backed-up-in.js';
 import { selectRetained } from './retain.js';
@@ -17,7 +24,7 @@ const PRECEDENCE = ['handoff', 'archive', 'prune'] as const;
 
 function select(rule: SessionRule, world: World): Selection[] {
   if (rule.action === 'retain') return selectRetained(rule, world);
-  if (rule.action === 'prune') return selectPruned(rule, world);
+  if (takesBudget(rule)) return selectPastBudget(rule, world);
   return selectMatching(rule, world).filter(({ session }) => rule.action !== 'handoff' || rule.to !== session.profile);
 }
 

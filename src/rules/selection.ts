@@ -17,9 +17,21 @@ export interface Selection<R extends SessionRule = SessionRule> {
 
 /** Whether an alternative of a rule that removes or hands off can see the session at all. */
 export function sees(rule: SessionRule, selector: Selector, session: Session, world: World): boolean {
-  if (selector.profile === undefined && world.backups.has(session.profile)) return false;
+  if (!seesProfile(selector, session, world)) return false;
   if (session.standing !== 'archived' || !isRemoval(rule)) return true;
   return selector.archived === true && rule.action !== 'archive';
+}
+
+function seesProfile(selector: Selector, { profile }: Session, { backups }: World): boolean {
+  return selector.profile !== undefined || !backups.has(profile);
+}
+
+/** Whether a removal would select the session if it were not archived. */
+export function fitsRule({ match, except }: SessionRule, session: Session, world: World): boolean {
+  return (
+    match.some((selector) => seesProfile(selector, session, world) && matches(selector, session, world)) &&
+    except.every((exception) => matches(exception, session, world) === false)
+  );
 }
 
 /** For every kind of rule but retain: only a known match selects. */

@@ -17,9 +17,13 @@ export class AuditWriter {
     private torn: boolean,
   ) {}
 
-  static begin(stateDir: string, run: Pick<RunRecord, 'command' | 'policy' | 'disks' | 'folders'>): AuditWriter {
+  static begin(
+    stateDir: string,
+    run: Pick<RunRecord, 'command' | 'policy' | 'disks' | 'folders'>,
+    format = FORMAT,
+  ): AuditWriter {
     const header: RunRecord = {
-      format: FORMAT,
+      format,
       record: 'run',
       run: String(Number(runIds(stateDir).at(-1) ?? 0) + 1),
       time: new Date().toISOString(),

@@ -33,7 +33,8 @@ export function noteArchived(stateDir: string, inventory: Inventory, results: re
   update(stateDir, (copies) => {
     for (const { action, outcome } of results) {
       const { session, type } = action;
-      if (session && type === 'archive' && outcome === 'done') copies.set(session.id, archivedIn(session.profile));
+      if (session && (type === 'archive' || type === 'pack') && outcome === 'done')
+        copies.set(session.id, archivedIn(session.profile));
     }
   });
 }

@@ -1,7 +1,7 @@
 import { IN_PROJECT } from '../../inventory/claude/slots.js';
 import type { Tree } from '../../model/files.js';
 import type { Probes, Store } from '../../model/inventory.js';
-import type { Copy, Item } from '../../model/session.js';
+import { type Copy, type Item, storedItems } from '../../model/session.js';
 import { placedIn, plannedStamp } from '../../model/session-files.js';
 import type { MoveStep, Step } from '../../model/step.js';
 import { arrivalsAt, discard } from './arrivals.js';
@@ -26,7 +26,11 @@ export function moveInto(
 
 /** What has to move for a copy to be in another project folder. The transcript comes last. */
 export function itemsToMove(copy: Copy | undefined, folder: string): Item[] {
-  return copy && copy.folder !== folder ? copy.items.filter(({ slot }) => slot.startsWith(IN_PROJECT)).reverse() : [];
+  return copy && copy.folder !== folder
+    ? storedItems(copy)
+        .filter(({ slot }) => slot.startsWith(IN_PROJECT))
+        .reverse()
+    : [];
 }
 
 /** Moves a safety copy to another project folder. Where the session got there first, the vault may have it again. */

@@ -9,7 +9,7 @@ export const damagedTranscripts: Check = {
   level: 'warn',
   async run({ inventory, places, progress }) {
     // One that is being written may end in half a line.
-    const sessions = inventory.sessions.filter(({ running }) => !running);
+    const sessions = inventory.sessions.filter((session) => !session.running && !mainCopy(session).pack?.isDamaged);
     const readable = sessions.flatMap((session) =>
       session.unreadable === undefined ? mainCopy(session).transcript : [],
     );

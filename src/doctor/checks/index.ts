@@ -4,6 +4,7 @@ import { backupCoverage } from './backup-coverage.js';
 import { blockedDeletion } from './blocked-deletion.js';
 import { builtinCleanup } from './builtin-cleanup.js';
 import { credentials } from './credentials.js';
+import { damagedPacks } from './damaged-packs.js';
 import { damagedTranscripts } from './damaged-transcripts.js';
 import { diskUsage } from './disk-usage.js';
 import { divergedCopies } from './diverged-copies.js';
@@ -36,6 +37,7 @@ export const CHECKS: Record<CheckId, Check> = {
   offline,
   'undeclared-profile': undeclaredProfile,
   'diverged-copies': divergedCopies,
+  'damaged-packs': damagedPacks,
   'damaged-transcripts': damagedTranscripts,
   'unknown-layout': unknownLayout,
   orphans,

@@ -31,7 +31,9 @@ export const vaultIntegrity: Check = {
     const unprotected = sessions.filter(({ inVault, profile, id }) => !inVault && toProtect.has(`${profile}/${id}`));
     const unreadable = sessions.filter(
       ({ inVault, standing, unreadable: problem }) =>
-        inVault && ((standing !== 'present' && problem !== undefined) || inVault.items.some((item) => item.problem)),
+        inVault &&
+        !inVault.pack?.isDamaged &&
+        ((standing !== 'present' && problem !== undefined) || inVault.items.some((item) => item.problem)),
     );
     const emptied = sessions.filter(
       (session) => session.standing === 'vanished' && mainCopy(session).transcript.size === 0,

@@ -12,11 +12,14 @@ import { EACH_PROJECT, IN_PROFILES, isUnlistedFolder, type LayoutRow, recognise 
 import { ID_LENGTH, idNamedBy, isAgentTranscript, isForeignName, isTranscript, REGISTRY } from './names.js';
 import { IN_PROJECT, transcriptName } from './slots.js';
 import { sharedFolderAt } from './store.js';
+import type { Reading } from './transcript/facts.js';
 
 export interface ListedCopy extends Copy {
   id: string;
   items: Item[];
   behindLink: boolean;
+  /** For a pack: what its transcript says, as that was noted when it was made. */
+  reading?: Reading;
 }
 
 export interface Listing {
@@ -112,6 +115,10 @@ export class ProfileLister {
       options.onListed?.(listing.copies.length);
     }
     if (copies.size === 0 && !behindLink && this.takeIfEmpty(folder)) return;
+    for (const copy of this.packedCopiesAmong?.(others, folder.name, copies) ?? []) {
+      copies.set(copy.id, copy);
+      listing.copies.push(copy);
+    }
     for (const entry of others) {
       const slot = `projects/${folder.name}/${entry.name}`;
       const rows = ROWS_BY_FOLDER.get(IN_PROJECT + entry.name);
@@ -119,6 +126,7 @@ export class ProfileLister {
       const { id, role } = this.inProject(entry, path) ?? {};
       if (id === undefined || role === undefined) continue;
       const copy = copies.get(id);
+      if (copy?.pack?.file.path === `${path}/${entry.name}`) continue;
       const item = itemAt(path, entry, copy ? IN_PROJECT + entry.name : slot, role);
       if (copy) addItem(item, copy);
       else if (!behindLink)
@@ -135,6 +143,13 @@ export class ProfileLister {
     this.listing.leftovers.push({ profile, area: 'projects', id: undefined, cache: false, governed: true, item });
     return true;
   }
+
+  /** Only the vault has packs. `plain` has the sessions of the project folder whose transcript is a file. */
+  protected packedCopiesAmong?(
+    entries: readonly Dirent[],
+    folder: string,
+    plain: ReadonlyMap<string, ListedCopy>,
+  ): ListedCopy[];
 
   protected inProject(entry: Dirent, folder: string): { id: string | undefined; role: Role } | undefined {
     const { name } = entry;

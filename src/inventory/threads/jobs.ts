@@ -2,9 +2,18 @@ import { findDamage } from '../claude/transcript/damage.js';
 import { scanTranscript } from '../claude/transcript/incremental-scan.js';
 import { searchFiles } from '../claude/transcript/search.js';
 import { pagesWithClues } from '../secrets/pages.js';
+import { tryToMakePack } from '../vault/make-pack.js';
+import { conditionOfPack } from '../vault/pack-notes.js';
 
 /** The work that can be spread over threads. Inputs and results are plain data. */
-const JOBS = { scan: scanTranscript, damage: findDamage, search: searchFiles, secrets: pagesWithClues };
+const JOBS = {
+  scan: scanTranscript,
+  pack: tryToMakePack,
+  checkPack: conditionOfPack,
+  damage: findDamage,
+  search: searchFiles,
+  secrets: pagesWithClues,
+};
 
 export type JobName = keyof typeof JOBS;
 export type InputOf<N extends JobName> = Parameters<(typeof JOBS)[N]>[0];

@@ -30,7 +30,7 @@ export function consultWitnesses(sessions: readonly Session[], profiles: readonl
   for (const session of sessions) {
     const { id, inVault } = session;
     const record = records.get(session.profile);
-    if (!inVault || !record) continue;
+    if (!inVault || inVault.pack || !record) continue;
     inVault.isLinkable = !record.linksFail;
     const witness = record.witnesses[id];
     // Another file in that place was put there by a command, or by a run that kept the older text.

@@ -1,16 +1,38 @@
 import type { Dirent } from 'node:fs';
+import { attempt } from '../../model/errors.js';
 import type { Role } from '../../model/session.js';
+import { fileAt } from '../../system/trees.js';
 import { isUnlistedFolder, recognise } from '../claude/layout.js';
-import { isFolderLike, itemAt, ROWS_BY_FOLDER, ProfileLister, travels } from '../claude/listing.js';
+import { isFolderLike, itemAt, type ListedCopy, ProfileLister, ROWS_BY_FOLDER, travels } from '../claude/listing.js';
 import { idNamedBy, isForeignName } from '../claude/names.js';
 import { isPlanSlot, PROJECTS } from '../claude/slots.js';
-import { ROLE_BY_FOLDER } from './slots.js';
+import { packedCopy } from './packed-copy.js';
+import { packName, packNoteSlot, ROLE_BY_FOLDER } from './slots.js';
 
 /** Only sessionctl writes to the vault, so every name with an id counts, also one that an earlier release took along. */
 export class VaultLister extends ProfileLister {
+  private readonly packedIds = new Set<string>();
+
+  protected override packedCopiesAmong(
+    entries: readonly Dirent[],
+    folder: string,
+    plain: ReadonlyMap<string, ListedCopy>,
+  ): ListedCopy[] {
+    return entries.flatMap(({ name }) => {
+      const id = idNamedBy(name);
+      if (id === undefined || name !== packName(id) || plain.has(id)) return [];
+      const file = attempt(() => fileAt(`${this.store.projects}/${folder}/${name}`));
+      if (file?.kind !== 'file') return [];
+      this.packedIds.add(id);
+      return packedCopy(id, folder, file, this.store);
+    });
+  }
+
   protected override inProject(entry: Dirent, folder: string): { id: string | undefined; role: Role } | undefined {
     if (isForeignName(entry.name)) return undefined;
-    return super.inProject(entry, folder) ?? { id: idNamedBy(entry.name), role: 'retired' };
+    const id = idNamedBy(entry.name);
+    if (id !== undefined && entry.name === packName(id)) return { id, role: 'version' };
+    return super.inProject(entry, folder) ?? { id, role: 'retired' };
   }
 
   protected override listOutsideProjects(): void {
@@ -23,8 +45,11 @@ export class VaultLister extends ProfileLister {
         const id = idNamedBy(entry.name) ?? found?.key;
         if (id === undefined || isForeignName(entry.name)) continue;
         const slot = `${top.name}/${entry.name}`;
+        const isPackNote = slot === packNoteSlot(id);
+        if (isPackNote && this.packedIds.has(id)) continue;
         const isCurrent = found !== undefined || isPlanSlot(slot) || isUnlistedFolder(top.name);
-        const role = ROLE_BY_FOLDER[top.name] ?? (isCurrent ? 'keyed' : 'retired');
+        // The note of a pack that is gone must neither mark a later copy as archived nor be restored with it.
+        const role = isPackNote ? 'version' : (ROLE_BY_FOLDER[top.name] ?? (isCurrent ? 'keyed' : 'retired'));
         const item = itemAt(`${root}/${top.name}`, entry, slot, role);
         this.assign({ profile: this.options.profile, area: top.name, id, cache: false, item });
       }

@@ -4,7 +4,7 @@ import type { Inventory } from '../../model/inventory.js';
 import type { LastCopies } from '../../model/stored/last-copy.js';
 import { fileAt, listableNamesIn } from '../../system/trees.js';
 import { idNamedBy } from '../claude/names.js';
-import { NOTES } from './slots.js';
+import { archiveNoteSlot, NOTES, packNoteSlot } from './slots.js';
 
 export interface LostArchive {
   id: string;
@@ -18,7 +18,9 @@ export function lostArchivesIn({ vault, profiles, sessions }: Inventory): LostAr
     const names = blindSpots.length > 0 ? [] : listableNamesIn(`${root}/${NOTES}`);
     return names.flatMap((name) => {
       const id = idNamedBy(name);
-      return id === undefined || known.has(id) || name !== `${id}.json` ? [] : { id, note: `${root}/${NOTES}/${name}` };
+      const slot = `${NOTES}/${name}`;
+      const isNote = id !== undefined && (slot === archiveNoteSlot(id) || slot === packNoteSlot(id));
+      return isNote && !known.has(id) ? { id, note: `${root}/${slot}` } : [];
     });
   });
 }

@@ -78,5 +78,5 @@ function isOnlyDamaged(safe: ListedCopy, original: ListedCopy): boolean {
 }
 
 function isArchived(copy: ListedCopy): boolean {
-  return copy.items.some((item) => item.role === 'note');
+  return copy.pack !== undefined || copy.items.some((item) => item.role === 'note');
 }

@@ -2,7 +2,8 @@
 import type { FileInfo } from '../../model/files.js';
 import { lastSegment } from '../../model/paths.js';
 import type { Role } from '../../model/session.js';
-import { IN_PROJECT, TOOL_RESULTS } from '../claude/slots.js';
+import { PACK_SUFFIX } from '../../model/stored/pack.js';
+import { IN_PROJECT, PROJECTS, TOOL_RESULTS } from '../claude/slots.js';
 
 /** Says which profile a part of the vault belongs to. */
 export const LABEL_FILE = 'profile.json';
@@ -16,6 +17,14 @@ export const ROLE_BY_FOLDER: Partial<Record<string, Role>> = {
 
 /** The note that says that a session in the vault is archived, not a safety copy. */
 export const archiveNoteSlot = (id: string): string => `${NOTES}/${id}.json`;
+
+export const packName = (id: string): string => id + PACK_SUFFIX;
+export const packSlot = (id: string): string => IN_PROJECT + packName(id);
+/** The note that says what a session's pack holds. */
+export const packNoteSlot = (id: string): string => `${NOTES}/${id}.pack.json`;
+/** A pack has a profile's layout, so that stock tools can unpack it into one. */
+export const nameInPack = (slot: string, folder: string): string =>
+  slot.startsWith(IN_PROJECT) ? `${PROJECTS}/${folder}/${slot.slice(IN_PROJECT.length)}` : slot;
 
 /** Where the vault keeps a tool result that a fork points to. */
 export const borrowedSlot = (forkId: string, pointer: string): string =>

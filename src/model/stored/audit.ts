@@ -10,7 +10,8 @@ export type JournalStep = Exclude<Step, TrashStep>;
 
 /** The first line of a run's file. */
 export interface RunRecord {
-  format: 1;
+  /** 2 for a run that handles a pack. */
+  format: number;
   record: 'run';
   run: string;
   time: string;

@@ -83,6 +83,13 @@ function relocateAction(action: LoggedAction, place: Placer): LoggedAction {
 
 function withPaths(step: JournalStep, change: (path: string) => string): JournalStep {
   if (step.op === 'copy' || step.op === 'move') return { ...step, from: change(step.from), to: change(step.to) };
+  if (step.op === 'pack' || step.op === 'unpack') {
+    const trees = step.trees.map((tree) => ({ ...tree, path: change(tree.path) }));
+    return { ...step, path: change(step.path), trees };
+  }
+  if (step.op === 'describe') return { ...step, path: change(step.path), pack: change(step.pack) };
+  if (step.op === 'erase' && step.describes !== undefined)
+    return { ...step, path: change(step.path), describes: change(step.describes) };
   if (step.op === 'drop') return { ...step, path: change(step.path), twin: change(step.twin) };
   return { ...step, path: change(step.path) };
 }

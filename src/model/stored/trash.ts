@@ -11,7 +11,8 @@ export interface TrashedPath {
 
 /** The content of an entry's `entry.json`. */
 export interface TrashManifest {
-  format: 1;
+  /** 2 for an entry that holds a pack. */
+  format: number;
   run: string;
   time: string;
   /** The `trashFor` of the run that put it there, in milliseconds. */

@@ -1,6 +1,7 @@
 // `sessionctl restore`: from the vault, or from the trash. Neither overwrites newer work.
 import { type Arrival, arrivalsAt } from '../../actions/copies/arrivals.js';
 import { followActions, transcriptsOf, trashRestoreAction, vaultRestoreAction } from '../../actions/restore.js';
+import { afterUnpacking } from '../../actions/unpack.js';
 import { IN_PROJECT } from '../../inventory/claude/slots.js';
 import { isVersionSlot, pointerIn } from '../../inventory/vault/slots.js';
 import { containsAll, type FileInfo } from '../../model/files.js';
@@ -21,6 +22,18 @@ const refusal = (id: string, why: string): Work => ({
 const IN_THE_WAY = 'its profile has a transcript with other work. Pass --force to move that to the trash';
 
 export function restoreFromVault(session: Session, force: boolean, input: PlanInput): Work {
+  const { pack } = session.inVault ?? {};
+  if (pack?.isDamaged) return refusal(session.id, `${pack.file.path} is damaged`);
+  const notices: Notice[] = [];
+  const actions = afterUnpacking(session, input.inventory, (plain) => {
+    const work = restoreFromPlainVault(plain, force, input);
+    notices.push(...work.notices);
+    return work.actions;
+  });
+  return { actions, notices };
+}
+
+function restoreFromPlainVault(session: Session, force: boolean, input: PlanInput): Work {
   const { inventory } = input;
   const { probes } = inventory;
   const profile = profileNamed(inventory, session.profile);
@@ -36,7 +49,7 @@ export function restoreFromVault(session: Session, force: boolean, input: PlanIn
   const files =
     session.standing === 'present'
       ? lostFiles(session, probes)
-      : placedIn(items.filter(({ role, slot }) => role !== 'note' && !isVersionSlot(slot)));
+      : placedIn(items.filter(({ role, slot }) => role !== 'note' && role !== 'version' && !isVersionSlot(slot)));
   const placed = files.map((it) =>
     it.item.role === 'borrowed' ? { ...it, slot: IN_PROJECT + pointerIn(it.slot) } : it,
   );

@@ -1,10 +1,12 @@
 // The sessions whose transcripts are in the trash.
-import { transcriptName } from '../../inventory/claude/slots.js';
+import { PROJECTS, transcriptName } from '../../inventory/claude/slots.js';
+import { packName } from '../../inventory/vault/slots.js';
 import type { FileInfo } from '../../model/files.js';
-import type { Inventory } from '../../model/inventory.js';
+import type { Inventory, Probes } from '../../model/inventory.js';
 import { lastSegment } from '../../model/paths.js';
 import type { SessionRef } from '../../model/plan.js';
 import { profileOfPath } from '../../model/store-of-path.js';
+import { pathInPack } from '../../model/stored/pack.js';
 import type { TrashEntry } from '../../model/stored/trash.js';
 
 export interface TrashedSession extends SessionRef {
@@ -24,9 +26,9 @@ export function trashedSessions(inventory: Inventory): TrashedSession[] {
     if (!session || (action === 'retire' && rule === null)) return [];
     // Of a stub and a safety copy, the larger has the history.
     const [largest] = paths
-      .filter(({ from }) => lastSegment(from) === transcriptName(session.id))
+      .filter(({ from }) => [transcriptName(session.id), packName(session.id)].includes(lastSegment(from)))
       .flatMap(({ from, stored }) => {
-        const transcript = inventory.probes.treeAt(`${folder}/${stored}`)?.files[0];
+        const transcript = transcriptAt(`${folder}/${stored}`, session.id, inventory.probes);
         return transcript ? { transcript, from } : [];
       })
       .sort((a, b) => b.transcript.size - a.transcript.size);
@@ -35,4 +37,12 @@ export function trashedSessions(inventory: Inventory): TrashedSession[] {
     const profile = profileOfPath(largest.from, inventory)?.primary ?? session.profile;
     return { ...session, ...largest, profile, entry };
   });
+}
+
+/** A damaged pack stands in for its transcript, so that it can still be listed, put back and deleted. */
+function transcriptAt(path: string, id: string, probes: Probes): FileInfo | undefined {
+  const packed = probes
+    .treeAt(pathInPack(path, PROJECTS))
+    ?.files.find((file) => lastSegment(file.path) === transcriptName(id));
+  return packed ?? probes.treeAt(path)?.files[0];
 }

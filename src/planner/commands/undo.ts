@@ -61,8 +61,11 @@ export function planUndo(history: History, input: PlanInput): Work {
     (logged) => obstacleTo(logged, inventory),
   );
   const stillCopiedTo = new Set([...byObstacle].flatMap(([why, group]) => (why ? group.map(({ to }) => to) : [])));
-  const chosen = (byObstacle.get(undefined) ?? []).filter(
-    ({ action, profile }) => action !== 'mark' || !stillCopiedTo.has(profile),
+  const stillNeeded = new Set(
+    [...byObstacle].flatMap(([why, group]) => (why ? group.map(({ session }) => session?.id) : [])),
+  );
+  const chosen = (byObstacle.get(undefined) ?? []).filter(({ action, profile, session }) =>
+    action === 'unpack' ? !stillNeeded.has(session?.id) : action !== 'mark' || !stillCopiedTo.has(profile),
   );
 
   const mirrored = mirroredSince(history, inventory);
@@ -73,6 +76,8 @@ export function planUndo(history: History, input: PlanInput): Work {
     action.steps.push(...refreshSteps(action, periods, input));
     // A backup's marker goes only once every copy into that profile has been undone.
     if (logged.action === 'mark') action.needs = actions.filter(({ to }) => to === logged.profile);
+    // A session is packed again only once what it was unpacked for has been undone.
+    if (logged.action === 'unpack') action.needs = actions.filter(({ session }) => session?.id === logged.session?.id);
     actions.push(action);
   }
 
@@ -153,7 +158,7 @@ function extentIn(stamp: string): string {
 }
 
 function isIrreversible(step: JournalStep): boolean {
-  return step.op === 'erase' && step.text === undefined;
+  return step.op === 'erase' && (step.text ?? step.describes) === undefined;
 }
 
 /** A profile's marker goes only if no later run has copied there. The vault's stay. */

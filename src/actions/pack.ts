@@ -1,0 +1,124 @@
+// Packing an archived session. Plans, borrowed tool results and older versions stay loose, since each can go alone.
+import { isPlanSlot } from '../inventory/claude/slots.js';
+import { nameInPack, packNoteSlot, packSlot } from '../inventory/vault/slots.js';
+import { sumBy, uniqueBy } from '../model/collections.js';
+import { containsAll, type FileInfo, treeBytes } from '../model/files.js';
+import { type Inventory, profileNamed } from '../model/inventory.js';
+import { folderOf } from '../model/paths.js';
+import type { Action } from '../model/plan.js';
+import { type Item, mainCopy, type Session } from '../model/session.js';
+import { bySlot, placedIn, plannedStamp } from '../model/session-files.js';
+import type { DropStep, PackedTree, Step } from '../model/step.js';
+import { pathInPack } from '../model/stored/pack.js';
+import { isLeftBehind } from './copies/follow-moved-session.js';
+import type { StayingSessions } from './copies/staying-sessions.js';
+import { actionOn, type Labels } from './new-action.js';
+
+export function isPackable({ role, slot, files, folders }: Item): boolean {
+  const isOwn = role === 'transcript' || role === 'side' || role === 'keyed' || role === 'retired';
+  return isOwn && !isPlanSlot(slot) && (folders.length > 0 || files.some(({ kind }) => kind !== 'other'));
+}
+
+/** The paths of a session's pack and of its note. */
+export function packPlacesOf(session: Session, inventory: Inventory): { pack: string; note: string } {
+  const { vault } = profileNamed(inventory, session.profile);
+  const { folder } = session.inVault ?? mainCopy(session);
+  return { pack: vault.locate(packSlot(session.id), folder), note: vault.locate(packNoteSlot(session.id), folder) };
+}
+
+function packingSteps(session: Session, trees: PackedTree[], inventory: Inventory): Step[] {
+  const { pack, note } = packPlacesOf(session, inventory);
+  // A note that is there already tells of a pack that was lost.
+  const stale: Step[] = inventory.probes.treeAt(note) ? [{ op: 'trash', path: note }] : [];
+  return [...stale, { op: 'pack', path: pack, trees }, { op: 'describe', path: note, pack }];
+}
+
+function treeOf(item: Item, folder: string): PackedTree {
+  const { path, slot, role } = item;
+  return { path, name: nameInPack(slot, folder), slot, role, stamp: plannedStamp(item) };
+}
+
+/** Whether the profile's files are all that the pack needs: the vault has no byte of them that they lack. */
+export function packsFromProfile(session: Session, { probes }: Inventory): boolean {
+  if (session.standing !== 'present' || session.inVault?.pack || isLeftBehind(session)) return false;
+  const originals = bySlot(mainCopy(session).items.filter(isPackable));
+  const safe = session.inVault?.items ?? [];
+  if (safe.some(({ role }) => role === 'note')) return false;
+  return placedIn(safe.filter(isPackable)).every(({ slot, file }) => {
+    const original = originals.get(slot);
+    const comparison = original && probes.compare(original, file);
+    return comparison !== undefined && comparison.byBytes && containsAll(comparison);
+  });
+}
+
+/** Packs the files where they are, so that the vault needs no room for them. Their safety copies go too. */
+export function packFromProfileSteps(session: Session, staying: StayingSessions, inventory: Inventory): Step[] {
+  const { pack } = packPlacesOf(session, inventory);
+  const { folder, items } = mainCopy(session);
+  const packed = items.filter(isPackable);
+  const drop = (path: string, slot: string, was?: DropStep['was']): DropStep => ({
+    op: 'drop',
+    path,
+    twin: pathInPack(pack, nameInPack(slot, folder)),
+    was,
+  });
+  const stateOf = ({ size, mtimeMs }: FileInfo): DropStep['was'] => ({ size, mtimeMs, linked: false });
+  const safetyCopies = placedIn(session.inVault?.items.filter(isPackable) ?? []);
+  const originals = packed.flatMap((item) => {
+    if (staying.share(item, session)) return [];
+    if (!item.files.some((file) => staying.borrows(file))) return drop(item.path, item.slot);
+    return placedIn([item]).flatMap(({ slot, file }) => (staying.borrows(file) ? [] : drop(file.path, slot)));
+  });
+  const trees = packed.map((item) => treeOf(item, folder));
+  return [
+    ...packingSteps(session, trees, inventory),
+    ...safetyCopies.map(({ slot, file }) => drop(file.path, slot, stateOf(file))),
+    ...originals,
+  ];
+}
+
+/** Packs what the vault has of a session, once the action `archiving`, if there is one, has put it all there. */
+export function packAction(session: Session, labels: Labels, inventory: Inventory, archiving?: Action): Action {
+  const { vault } = profileNamed(inventory, session.profile);
+  const { folder } = mainCopy(session);
+  const arriving = archiving && session.standing === 'present' ? mainCopy(session).items : [];
+  const items = uniqueBy([...arriving, ...(session.inVault?.items ?? [])].filter(isPackable), ({ slot }) => slot);
+  const trees = items.map((item): PackedTree => {
+    const tree = treeOf(item, folder);
+    return archiving ? { ...tree, path: vault.locate(item.slot, folder), stamp: undefined } : tree;
+  });
+  const settled = { ...session, inVault: { ...mainCopy(session), items } };
+  const { pack } = packPlacesOf(settled, inventory);
+  const plainNotes = [
+    ...(session.inVault?.items ?? []).flatMap(({ role, path }) =>
+      role === 'note' ? { path, text: inventory.probes.textAt(path) ?? '' } : [],
+    ),
+    ...(archiving?.steps.filter((step) => step.op === 'write') ?? []),
+  ];
+  const bytes = sumBy(items, treeBytes);
+  return actionOn(session, {
+    type: 'pack',
+    ...labels,
+    bytes,
+    effect: 'moved',
+    // What was archived from another disk has been counted as freed there.
+    ...(archiving?.frees === undefined && { frees: bytes, packsHere: true }),
+    steps: [
+      ...packingSteps(settled, trees, inventory),
+      ...trees.map(({ path, name }): Step => ({ op: 'drop', path, twin: pathInPack(pack, name) })),
+      ...plainNotes.map(({ path, text }): Step => ({ op: 'erase', path, text })),
+    ],
+    needs: archiving ? [archiving] : [],
+    vacate: trees.map(({ path }) => folderOf(path)),
+  });
+}
+
+/** Writes the note of a pack again, where it is lost or does not fit. */
+export function renewNoteAction(session: Session, inventory: Inventory): Action | undefined {
+  const pack = session.inVault?.pack;
+  if (!pack || pack.fitsNote || pack.isDamaged) return undefined;
+  const { note } = packPlacesOf(session, inventory);
+  const clearing: Step[] = pack.note ? [{ op: 'erase', path: note, describes: pack.file.path }] : [];
+  const steps: Step[] = [...clearing, { op: 'describe', path: note, pack: pack.file.path }];
+  return actionOn(session, { type: 'describe', reason: 'the note of its pack is lost or damaged', steps });
+}

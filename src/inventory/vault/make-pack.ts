@@ -1,0 +1,45 @@
+// The slow part of packing a session, as a job that any thread can do. It writes only the draft that it is given.
+import { attempt } from '../../model/errors.js';
+import type { PackedTree } from '../../model/step.js';
+import { pathInPack } from '../../model/stored/pack.js';
+import { openPack } from '../../system/packs/open-pack.js';
+import { writePack } from '../../system/packs/write-pack.js';
+import { fileAt } from '../../system/trees.js';
+import { digestOf } from '../claude/transcript/facts.js';
+import { readTranscript } from '../claude/transcript/reader.js';
+import { compareFiles } from '../compare.js';
+import type { PackedSession } from './pack-notes.js';
+
+export interface PackJob {
+  draft: string;
+  /** The transcript comes first. */
+  trees: readonly PackedTree[];
+}
+
+/** Writes the pack and reads it back. Returns the digest of the transcript's facts. */
+export function makePack({ draft, trees }: PackJob): string {
+  const about: PackedSession = {
+    items: trees.map(({ name, slot, role }) => ({ name, slot, role })),
+    reading: readTranscript(trees[0]?.path ?? ''),
+  };
+  writePack(draft, trees, about);
+  for (const { name, kind } of openPack(draft).index.entries) {
+    if (kind === 'folder') continue;
+    const source = unpackedPathOf(name, trees) ?? name;
+    const [packed, original] = [fileAt(pathInPack(draft, name)), fileAt(source)];
+    const comparison = packed && original && compareFiles(packed, original);
+    if (comparison?.relation !== 'same' || !comparison.byBytes) throw new Error(`the pack differs from ${source}`);
+  }
+  return digestOf(about.reading);
+}
+
+/** An error cannot cross from one thread to another whole, so the caller repeats a job that has failed. */
+export function tryToMakePack(job: PackJob): string | undefined {
+  return attempt(() => makePack(job));
+}
+
+/** Where the file with that name in a pack lies among the trees. */
+export function unpackedPathOf(name: string, trees: readonly PackedTree[]): string | undefined {
+  const tree = trees.find((it) => name === it.name || name.startsWith(`${it.name}/`));
+  return tree && tree.path + name.slice(tree.name.length);
+}

@@ -1,0 +1,76 @@
+// A pack's note repeats what the pack says about itself, with its size and SHA-256, so that a scan opens no pack.
+import { isRecord } from '../../model/collections.js';
+import { attempt, Refusal } from '../../model/errors.js';
+import type { Role } from '../../model/session.js';
+import { isContainedName, isEntryList, type PackContents } from '../../model/stored/pack.js';
+import { PACK_FORMAT, recordText } from '../../model/stored/records.js';
+import { readRecordFile } from '../../system/durable-files.js';
+import { openPack } from '../../system/packs/open-pack.js';
+import type { Reading } from '../claude/transcript/facts.js';
+
+/** The `about` of a session's pack. */
+export interface PackedSession {
+  /** The transcript's comes first. */
+  items: { name: string; slot: string; role: Role }[];
+  reading: Reading;
+}
+
+export interface SessionContents extends PackContents {
+  about: PackedSession;
+}
+
+export interface PackNote extends SessionContents {
+  size: number;
+  sha256: string;
+}
+
+/** Reads the whole pack, and throws if it is damaged. */
+export function noteTextFor(path: string): string {
+  const pack = openPack(path);
+  const { seal, about, entries } = pack.index;
+  return recordText({ format: PACK_FORMAT, size: pack.stats.size, sha256: pack.verify(), seal, about, entries });
+}
+
+/** Undefined when the note is missing or damaged. */
+export function readPackNote(path: string): PackNote | undefined {
+  const note = unlessUnreadable(() => readRecordFile(path));
+  return isSessionContents(note) && typeof note.size === 'number' && typeof note.sha256 === 'string'
+    ? { ...note, size: note.size, sha256: note.sha256 }
+    : undefined;
+}
+
+/** From the pack's own index. Undefined when that is damaged. */
+export function contentsOfPack(path: string): SessionContents | undefined {
+  const index = unlessUnreadable(() => openPack(path).index);
+  return isSessionContents(index) ? index : undefined;
+}
+
+export type PackCondition = 'whole' | 'damaged' | 'note-lost' | 'note-differs';
+
+/** Reads every byte of the pack. */
+export function conditionOfPack({ pack, note }: { pack: string; note: string }): PackCondition {
+  const text = attempt(() => noteTextFor(pack));
+  if (text === undefined) return 'damaged';
+  const noted = readPackNote(note);
+  if (!noted) return 'note-lost';
+  return `${JSON.stringify(noted)}\n` === text ? 'whole' : 'note-differs';
+}
+
+/** A newer format is no damage, and still stops the run. */
+function unlessUnreadable<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof Refusal) throw error;
+    return undefined;
+  }
+}
+
+function isSessionContents(value: unknown): value is SessionContents & Record<string, unknown> {
+  if (!isRecord(value) || !isEntryList(value.entries) || !isRecord(value.about)) return false;
+  const { items, reading } = value.about;
+  const names = new Set<unknown>(value.entries.map(({ name }) => name));
+  const isItem = (item: unknown): boolean => isRecord(item) && names.has(item.name) && isContainedName(item.slot);
+  const hasItems = Array.isArray(items) && items.length > 0 && items.every(isItem);
+  return hasItems && isRecord(reading) && typeof value.seal === 'string' && /^[0-9a-f]{64}$/.test(value.seal);
+}

@@ -1,0 +1,50 @@
+// A packed session as a scan lists it: with the items that it had in a folder, at paths inside the pack.
+import { attempt } from '../../model/errors.js';
+import { type FileInfo, fileTree } from '../../model/files.js';
+import type { Store } from '../../model/inventory.js';
+import type { Item } from '../../model/session.js';
+import { pathInPack } from '../../model/stored/pack.js';
+import { versionOf } from '../../system/cache.js';
+import { treeIn } from '../../system/packs/packed-files.js';
+import { fileAt } from '../../system/trees.js';
+import type { ListedCopy } from '../claude/listing.js';
+import { transcriptName, transcriptSlot } from '../claude/slots.js';
+import type { ScanResult } from '../claude/transcript/incremental-scan.js';
+import { contentsOfPack, readPackNote } from './pack-notes.js';
+import { packNoteSlot, packSlot } from './slots.js';
+
+export function packedCopy(id: string, folder: string, file: FileInfo, vault: Store): ListedCopy {
+  const noteFile = attempt(() => fileAt(vault.locate(packNoteSlot(id), folder)));
+  const note = noteFile && readPackNote(noteFile.path);
+  const fitsNote = note?.size === file.size;
+  // A pack that is cut short has lost its index, and then only the note still says what it held.
+  const own = fitsNote ? undefined : contentsOfPack(file.path);
+  const contents = own ?? note;
+  const items = (contents?.about.items ?? []).flatMap(({ name, slot, role }): Item | [] => {
+    const tree = contents && treeIn(file, contents, name);
+    return tree ? { ...tree, slot, role } : [];
+  });
+  const transcript = items[0]?.files[0] ?? { ...file, path: pathInPack(file.path, transcriptName(id)) };
+  return {
+    id,
+    folder,
+    transcript,
+    items: items.length > 0 ? items : [{ ...fileTree(transcript), slot: transcriptSlot(id), role: 'transcript' }],
+    behindLink: false,
+    reading: contents?.about.reading,
+    pack: {
+      file: { ...fileTree(file), slot: packSlot(id), role: 'pack' },
+      note: noteFile && { ...fileTree(noteFile), slot: packNoteSlot(id), role: 'pack' },
+      fitsNote,
+      isDamaged: !fitsNote && !own,
+    },
+  };
+}
+
+export const DAMAGED_PACK = 'its pack is damaged';
+
+/** In place of reading the transcript. */
+export function notedScanOf({ transcript, reading }: ListedCopy): ScanResult {
+  if (!reading) return { problem: DAMAGED_PACK };
+  return { version: versionOf(transcript), size: transcript.size, fingerprint: '', reading };
+}
