@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { harmedExports, isExport } from './oracle-exports.js';
 import { tornSessions } from './oracle-sessions.js';
 
 const DAY = 86_400_000;
@@ -61,6 +62,7 @@ function kindOf(path, text, picture) {
   if (within(path, state) || /\/sessionctl\/state-spare\.json(?:\.new)?$/.test(path)) return 'state';
   if (HIDDEN.test(path)) return 'hidden';
   if (basename(path) === '.sessionctl.json') return 'record';
+  if (isExport(path, picture.home)) return 'export';
   if (within(path, trash)) return /^\/[^/]+\/[^/]+\/entry\.json$/.test(path.slice(trash.length)) ? 'record' : 'trashed';
   if (within(path, vault))
     return /^\/[^/]+\/(?:profile\.json|archived\/[^/]+)$/.test(path.slice(vault.length)) ? 'record' : 'session';
@@ -194,6 +196,7 @@ export function violations(before, after, options = {}) {
       if (!isWhole) found.push(`half-written: ${path}`);
     }
   }
+  found.push(...harmedExports(before, after, actions, loggedIn(after)));
   if (!options.wholeSessions) return found;
   const roots = new Set(
     [...before.files.keys(), ...after.files.keys()].flatMap((path) => profileOf(path, before) ?? []),

@@ -2,6 +2,7 @@
 import { appendFileSync } from 'node:fs';
 import { TRASH } from '../support/home.js';
 import { DAY } from '../support/transcripts.js';
+import { EXPORTS } from './oracle-exports.js';
 
 const files = { 'SIDE/tool-results/a.txt': 'a large output', 'file-history/ID/h@v1': 'a file before its edit' };
 const old = { olderThan: '10d' };
@@ -9,6 +10,7 @@ const old = { olderThan: '10d' };
 export const PRUNE = { name: 'prune', action: 'prune', match: old };
 export const RETAIN = { name: 'retain', action: 'retain', match: { olderThan: '1d' } };
 export const ARCHIVE = { name: 'archive', action: 'archive', match: old };
+const EXPORT = { name: 'export', action: 'export', to: `~/${EXPORTS}` };
 export const handoff = (mode) => ({ name: 'handoff', action: 'handoff', to: 'backup', mode, match: old });
 
 /** A session of 25 days, which a restore has to refresh, among files that no action may touch. */
@@ -75,6 +77,8 @@ const ACTIONS = {
   'copy to a backup': applies([handoff('copy')]),
   'update a backup': after([handoff('copy')], (rig, session) => void rig.resume(session, 'more', 15)),
   'move to a backup': applies([handoff('move')]),
+  'export, then prune': applies([EXPORT, PRUNE]),
+  'export again': after([EXPORT], (rig, session) => void rig.resume(session, 'more', 15)),
   archive: applies([ARCHIVE]),
   'archive with a safety copy': after(
     [RETAIN],
@@ -131,8 +135,8 @@ const onSeparateDisks = (build) => (rig) => {
   return build(rig);
 };
 
-const WITHOUT_INVERSE = ['prune for good', 'clear for good', 'expire', 'trash empty'];
-const ON_ONE_DISK = /^(?:configure|relink|expire|\w+ for good|trash empty)/;
+const WITHOUT_INVERSE = ['export again', 'prune for good', 'clear for good', 'expire', 'trash empty'];
+const ON_ONE_DISK = /^(?:configure|export|relink|expire|\w+ for good|trash empty)/;
 
 /** By name. */
 export const SCENARIOS = Object.fromEntries(

@@ -28,6 +28,7 @@ const editPolicy = event('editPolicy', {
   promise,
   leave: seldom,
   synced: seldom,
+  exports: oneOf(undefined, undefined, {}, { match: { olderThan: '5d' } }),
   maxPrune: oneOf(undefined, undefined, '50%', 2),
 });
 const apply = event('apply');
@@ -51,6 +52,7 @@ const anyEvent = fc.oneof(
   event('deleteProject', { project }),
   event('moveHome', { copy: seldom }),
   event('loseState'),
+  event('editExport', { pick }),
   event('breakLinks', { profile }),
 );
 

@@ -16,6 +16,7 @@ import { planHandoff } from '../../src/planner/commands/handoff.js';
 import { parsePolicy } from '../../src/policy/load.js';
 import { PolicyError } from '../../src/policy/problems.js';
 import { assertInvariant, observe } from '../executor/oracle.js';
+import { EXPORTS, isExport } from '../executor/oracle-exports.js';
 import { Home, rootOf } from '../support/home.js';
 import { DAY } from '../support/transcripts.js';
 import { Client, projectsIn } from './client.js';
@@ -105,7 +106,8 @@ class Story {
   }
 
   /** `synced` adds a backup to a folder that is full of the person's own files. */
-  editPolicy({ rules, promise, leave, maxPrune, synced }) {
+  editPolicy({ rules, promise, leave, maxPrune, synced, exports }) {
+    if (exports) this.home.mkdir(EXPORTS);
     if (synced) this.person.fillSyncedFolder();
     const policy = JSON.stringify({
       profiles: {
@@ -118,6 +120,7 @@ class Story {
       rules: [
         ...rules,
         ...(synced ? [{ name: 'sync', action: 'handoff', to: 'synced', mode: 'copy' }] : []),
+        ...(exports ? [{ name: 'export', action: 'export', to: `~/${EXPORTS}`, ...exports }] : []),
         ...(promise ? [{ name: 'promise', action: 'retain', match: promise }] : []),
       ],
     });
@@ -138,6 +141,7 @@ class Story {
     if (!first) return;
     for (const { path } of promised) assert.ok(fs.existsSync(path), `a retained file left its profile: ${path}`);
     this.#assertRemovalsFit(first, transcripts);
+    this.#assertExported(first, transcripts);
     const undone = first.execution.results.filter(({ outcome }) => outcome !== 'done');
     assert.is(
       undone.length,
@@ -237,6 +241,18 @@ class Story {
       if (!folder || !transcript || !['prune', 'archive'].includes(verdict)) continue;
       const fits = projectsIn(transcript.text).every((project) => `~/${project}/`.startsWith(`${folder}/`));
       assert.ok(fits, `${rule} removes a session that was also filed outside ${folder}`);
+    }
+  }
+
+  /** One file has every answer of a session that the run calls exported, also when the same run removed it. */
+  #assertExported({ work }, transcripts) {
+    const files = [...this.#look().files].filter(([path]) => isExport(path, this.home.dir));
+    for (const { session, exportedTo } of work.decisions) {
+      const transcript = transcripts.find(({ path }) => path === session.inProfile?.transcript.path);
+      if (exportedTo.length === 0 || !transcript) continue;
+      const answers = transcript.text.match(/Answer to: [^"]*/g) ?? [];
+      const hasAll = ([path, text]) => path.includes(session.id) && answers.every((answer) => text.includes(answer));
+      assert.ok(files.some(hasAll), `no export has all of ${session.key}`);
     }
   }
 

@@ -2,6 +2,7 @@
 import * as fs from 'node:fs';
 import { dirname } from 'node:path';
 import { observe } from '../executor/oracle.js';
+import { EXPORTS } from '../executor/oracle-exports.js';
 import { rootOf, STATE } from '../support/home.js';
 import { uuidOf } from '../support/transcripts.js';
 import { tempRootIn } from './client.js';
@@ -59,6 +60,12 @@ export class Person {
   deleteProject({ project }) {
     this.home.mkdir('code/another');
     fs.rmSync(this.home.path(project), { recursive: true, force: true });
+  }
+
+  editExport({ pick }) {
+    const { home } = this;
+    const names = home.exists(EXPORTS) ? fs.readdirSync(home.path(EXPORTS)).filter((it) => it.endsWith('.md')) : [];
+    if (names.length > 0) fs.appendFileSync(home.path(EXPORTS, names[pick % names.length]), 'a note of my own\n');
   }
 
   loseState() {

@@ -1,9 +1,8 @@
 // A file is searched by pages, not by lines, so that no line is too long and no damage matters.
-import { readSync } from 'node:fs';
 import { once } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import type { FileInfo } from '../../model/files.js';
-import { withRegularFile } from '../../system/open-files.js';
+import { type FileBytes, withBytes } from '../../system/file-bytes.js';
 import { anyClue } from './kinds.js';
 
 const PAGE = 4096;
@@ -29,12 +28,12 @@ export interface Excerpt {
 
 /** Where the pages that have a clue start. Undefined when the file cannot be read. */
 export function pagesWithClues({ path, size }: Searchable): number[] | undefined {
-  return withFile(path, (fd) => {
+  return withFile(path, (file) => {
     const pages = new Set<number>();
     let encoding: Encoding | undefined;
     for (let chunk = 0; chunk < size; chunk += CHUNK) {
       const start = Math.max(0, chunk - MARGIN);
-      const bytes = read(fd, start, Math.min(size, chunk + CHUNK + MARGIN));
+      const bytes = read(file, start, Math.min(size, chunk + CHUNK + MARGIN));
       encoding ??= encodingOf(bytes);
       const text = bytes.toString(encoding);
       const width = encoding === 'latin1' ? 1 : 2;
@@ -53,16 +52,16 @@ export function pagesWithClues({ path, size }: Searchable): number[] | undefined
 
 /** Undefined when the file cannot be read. */
 export function excerptAt({ path, size }: Searchable, page: number): Excerpt | undefined {
-  return withFile(path, (fd) => {
-    const encoding = encodingOf(read(fd, 0, 2));
+  return withFile(path, (file) => {
+    const encoding = encodingOf(read(file, 0, 2));
     const [start, end] = [Math.max(0, page - MARGIN), Math.min(size, page + PAGE + REACH)];
-    const text = read(fd, start, end).toString(encoding === 'latin1' ? 'utf8' : encoding);
+    const text = read(file, start, end).toString(encoding === 'latin1' ? 'utf8' : encoding);
     return { text: decode(text), isFirst: start === 0, isLast: end === size };
   });
 }
 
-function withFile<T>(path: string, use: (fd: number) => T): T | undefined {
-  return attempt(() => withRegularFile(path, use));
+function withFile<T>(path: string, use: (file: FileBytes) => T): T | undefined {
+  return attempt(() => withBytes(path, use));
 }
 
 /** Clues are ASCII, so latin1 finds them in UTF-8 and in binary files alike. */
@@ -73,9 +72,9 @@ function encodingOf(head: Buffer): Encoding {
 }
 
 /** Valid until the next call. */
-function read(fd: number, start: number, end: number): Buffer {
+function read(file: FileBytes, start: number, end: number): Buffer {
   for (let filled = 0; filled < end - start;) {
-    const amount = readSync(fd, buffer(), filled, end - start - filled, start + filled);
+    const amount = file.read(buffer(), filled, end - start - filled, start + filled);
     if (amount === 0) throw new Error('it has shrunk');
     filled += amount;
   }
