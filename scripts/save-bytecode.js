@@ -12,6 +12,7 @@ const { HOME } = process.env;
 const commands = [
   ['demo', HOME],
   ['sessions', '--dir', `${HOME}/code/shop`],
+  ['sessions', '--all', '--grep', 'the'],
 ];
 
 process.on('beforeExit', () => {

@@ -1,52 +1,60 @@
 import { isToolResult, isTranscriptPath } from '../inventory/claude/slots.js';
-import { compilePattern } from '../inventory/claude/transcript/search.js';
-import { runJobs } from '../inventory/threads/run-jobs.js';
-import { sumBy } from '../model/collections.js';
+import { compilePattern } from '../inventory/search/pattern.js';
+import type { Search } from '../inventory/search/search-session.js';
+import { searchAmong } from '../inventory/search/search.js';
 import { errorMessage, UserError } from '../model/errors.js';
 import type { FileInfo } from '../model/files.js';
+import type { Passage } from '../model/passage.js';
 import { mainCopy, type Session } from '../model/session.js';
-import type { Progress } from '../model/stored/saved-state.js';
+import type { TrashedSession } from '../planner/commands/trashed-sessions.js';
+import { treeAt } from '../system/trees.js';
+import type { Context } from './context.js';
 
-export interface Search {
-  pattern: string;
-  /** Also tool calls, tool results and subagent transcripts. */
-  tools: boolean;
+type Target = Session | TrashedSession;
+
+export interface Found<T> {
+  /** The first passage in which the first pattern matches, for each session that matches them all. */
+  hits: Map<T, Passage>;
+  /** Sessions without a hit that could not be read to their end. */
+  unreadable: T[];
 }
 
-export function parsePattern(pattern: string): RegExp {
+export function parseSearch(patterns: readonly string[], tools = false): Search {
   try {
-    return compilePattern(pattern);
+    return { patterns: patterns.map(compilePattern), tools };
   } catch (error) {
     throw new UserError(errorMessage(error));
   }
 }
 
-/** The first matching passage of each session that has one. */
-export async function searchSessions(
-  sessions: readonly Session[],
+export const isTrashed = (target: Target): target is TrashedSession => 'entry' in target;
+
+export async function searchSessions<T extends Target>(
+  targets: readonly T[],
   search: Search,
-  progress?: Progress,
-): Promise<Map<Session, string>> {
-  const filesOf = (session: Session): FileInfo[] => {
-    const { transcript, items } = mainCopy(session);
-    const side = search.tools ? items.flatMap((item) => (item.role === 'side' ? item.files : [])) : [];
-    return [
-      transcript,
-      ...side.filter(({ path, kind }) => kind === 'file' && (isTranscriptPath(path) || isToolResult(path))),
-    ];
+  { places, progress }: Context,
+): Promise<Found<T>> {
+  const searchables = targets.map((target) => {
+    const { folder: group, transcript } = isTrashed(target) ? { ...target, folder: 'trash' } : mainCopy(target);
+    return { target, group, transcript, toolFiles: search.tools ? [transcript, ...toolFilesBeside(target)] : [] };
+  });
+  const results = await searchAmong(searchables, search, places.cacheDir, progress);
+  if (results.some(([, { isTooSlow }]) => isTooSlow)) {
+    throw new UserError(
+      'the search was stopped, because its pattern takes too long to match. ' +
+        'Leave out any repetition inside another, as in (a+)+, and any .* at its start.',
+    );
+  }
+  return {
+    hits: new Map(results.flatMap(([{ target }, { passage }]) => (passage ? [[target, passage]] : []))),
+    unreadable: results.flatMap(([{ target }, { passage, problem }]) => (passage || !problem ? [] : [target])),
   };
-  const work = sessions
-    .map((session) => ({ session, files: filesOf(session) }))
-    .map((it) => ({ ...it, bytes: sumBy(it.files, ({ size }) => size) }))
-    .sort((a, b) => b.bytes - a.bytes);
-  const jobs = work.map(({ files }) => ({ ...search, paths: files.map(({ path }) => path) }));
-  const passages = await runJobs(
-    'search',
-    jobs,
-    sumBy(work, ({ bytes }) => bytes),
-    (done, total) => progress?.('Searching', done, total),
-  );
-  return new Map(
-    work.flatMap(({ session }, at) => (passages[at] === undefined ? [] : [[session, passages[at]] as const])),
-  );
+}
+
+/** Subagents' transcripts, and tool results that were saved apart. */
+function toolFilesBeside(target: Target): FileInfo[] {
+  const files = isTrashed(target)
+    ? (treeAt(target.entry.folder)?.files.filter(({ path }) => path !== target.transcript.path) ?? [])
+    : mainCopy(target).items.flatMap((item) => (item.role === 'side' ? item.files : []));
+  return files.filter(({ path, kind }) => kind === 'file' && (isTranscriptPath(path) || isToolResult(path)));
 }

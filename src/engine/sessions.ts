@@ -1,14 +1,20 @@
-import { compareText, groupBy } from '../model/collections.js';
-import type { ListedSession } from '../model/command-results.js';
+import type { Search } from '../inventory/search/search-session.js';
+import { compareText, groupBy, listOf, uniqueBy } from '../model/collections.js';
+import type { ListedSession, SessionList } from '../model/command-results.js';
 import { UserError } from '../model/errors.js';
 import type { Inventory } from '../model/inventory.js';
+import { isWithin } from '../model/paths.js';
 import { bytesOf, newestFirst, type Origin, type Session } from '../model/session.js';
+import { offlineStores } from '../model/wording/offline.js';
 import { isStartedIn, requireProfile } from '../planner/commands/find-session.js';
+import { type TrashedSession, trashedSessions } from '../planner/commands/trashed-sessions.js';
+import { parseMoment } from '../policy/moments.js';
 import { matchesText } from '../rules/matchers/globs.js';
 import { leadingCopy, profileFilter } from './choose-copy.js';
 import type { Context } from './context.js';
-import { parsePattern, searchSessions } from './search.js';
+import { isTrashed, parseSearch, searchSessions } from './search.js';
 import { survey } from './survey.js';
+import { asListed } from './trash-rows.js';
 import { verdictsOf } from './verdicts.js';
 
 export const ORDERS = {
@@ -28,45 +34,98 @@ export interface SessionsOptions {
   allProfiles?: boolean;
   branch?: string;
   origin?: Origin[];
-  grep?: string;
+  /** Of the last message: a date, or a time ago such as `7d`. */
+  since?: string;
+  until?: string;
+  /** A session must match each. */
+  grep?: string | string[];
   tools?: boolean;
   sort?: keyof typeof ORDERS;
   limit?: number;
 }
 
-/** `found` counts the sessions past the limit too. */
-export async function sessions(
-  context: Context,
-  options: SessionsOptions = {},
-): Promise<{ rows: ListedSession[]; found: number; pattern: RegExp | undefined }> {
-  const { grep, tools = false, sort = 'newest' } = options;
-  if (grep === undefined && tools) throw new UserError('--tools works only with --grep');
-  const pattern = grep === undefined ? undefined : parsePattern(grep);
-  const surveyed = await survey(context, { within: options.dir, unchecked: true });
-  const { inventory, backups } = surveyed;
-  const inScope = inventory.sessions.filter(scopeOf(options, inventory));
-  const passages =
-    grep === undefined ? undefined : await searchSessions(inScope, { pattern: grep, tools }, context.progress);
-  const found = inScope.filter((session) => passages?.has(session) ?? true);
-  const shown = found.sort((a, b) => ORDERS[sort](a, b) || newestFirst(a, b)).slice(0, options.limit);
-  const verdicts = await verdictsOf(shown, surveyed, context);
-  const byId = groupBy(inventory.sessions, ({ id }) => id);
-  const rows = shown.map((session) => {
-    const copies = byId.get(session.id);
-    const isElsewhereToo = copies?.some(({ profile }) => profile !== session.profile);
-    const leading = copies && isElsewhereToo ? leadingCopy(copies, backups) === session : undefined;
-    return { session, leading, verdict: verdicts.get(session.key), passage: passages?.get(session) };
-  });
-  return { rows, found: found.length, pattern };
+interface Scope {
+  has: (session: Session) => boolean;
+  /** By what the trash's index says, which is less than the transcript does. */
+  mayHave: (trashed: TrashedSession) => boolean;
 }
 
-function scopeOf(options: SessionsOptions, inventory: Inventory): (session: Session) => boolean {
+export async function sessions(context: Context, options: SessionsOptions = {}): Promise<SessionList> {
+  const { tools = false, sort = 'newest' } = options;
+  const patterns = listOf(options.grep);
+  if (patterns.length === 0 && tools) throw new UserError('--tools works only with --grep');
+  const search = patterns.length === 0 ? undefined : parseSearch(patterns, tools);
+  const period = periodOf(options, Date.now());
+  const surveyed = await survey(context, { within: options.dir, unchecked: true });
+  const { inventory, backups } = surveyed;
+  const scope = scopeOf(options, period, inventory);
+  const { found, unreadable } = search
+    ? await hitsIn(scope, search, inventory, context)
+    : { found: inventory.sessions.filter(scope.has).map((session): ListedSession => ({ session })), unreadable: [] };
+  found.sort(({ session: a }, { session: b }) => ORDERS[sort](a, b) || newestFirst(a, b));
+  const rows = found.slice(0, options.limit);
+
+  const living = rows.filter(({ trashed }) => !trashed);
+  const verdicts = await verdictsOf(
+    living.map(({ session }) => session),
+    surveyed,
+    context,
+  );
+  const byId = groupBy(inventory.sessions, ({ id }) => id);
+  for (const row of living) {
+    const { session } = row;
+    const copies = byId.get(session.id);
+    const isElsewhereToo = copies?.some(({ profile }) => profile !== session.profile);
+    row.leading = copies && isElsewhereToo ? leadingCopy(copies, backups) === session : undefined;
+    row.verdict = verdicts.get(session.key);
+  }
+  return { rows, found: found.length, unreadable, offline: offlineStores(inventory) };
+}
+
+/** A hit in the trash is listed once, and only if no living copy of its session is. */
+async function hitsIn(
+  scope: Scope,
+  search: Search,
+  inventory: Inventory,
+  context: Context,
+): Promise<{ found: ListedSession[]; unreadable: string[] }> {
+  const [living, trashed] = [inventory.sessions.filter(scope.has), trashedSessions(inventory).filter(scope.mayHave)];
+  const { hits, unreadable } = await searchSessions([...living, ...trashed], search, context);
+  const rowOf = (session: Session, target: Session | TrashedSession | undefined): ListedSession => {
+    const { text, match } = (target && hits.get(target)) ?? {};
+    return { session, passage: text, match, trashed: target && isTrashed(target) };
+  };
+  const found = living.filter((session) => hits.has(session));
+  const listed = new Set(found.map(({ id }) => id));
+  const newestTrashed = trashed.filter((it) => hits.has(it) && !listed.has(it.id)).reverse();
+  const onlyInTrash = uniqueBy(newestTrashed, ({ id }) => id);
+  const trashRows = (await asListed(onlyInTrash, inventory)).map((session, at) => rowOf(session, onlyInTrash[at]));
+  return {
+    found: [...found.map((session) => rowOf(session, session)), ...trashRows.filter(({ session }) => scope.has(session))],
+    unreadable: unreadable.map(({ id }) => id),
+  };
+}
+
+function periodOf({ since, until }: SessionsOptions, now: number): [from: number, to: number] {
+  const from = since === undefined ? -Infinity : parseMoment(since, now, 'start', -1);
+  const to = until === undefined ? Infinity : parseMoment(until, now, 'end', -1);
+  if (from > to) throw new UserError(`--since ${since ?? ''} is later than --until ${until ?? ''}`);
+  return [from, to];
+}
+
+function scopeOf(options: SessionsOptions, [from, to]: [number, number], inventory: Inventory): Scope {
   const { dir, allProfiles, profile, branch, origin } = options;
   const isInProfile = profileFilter(inventory, profile ?? (allProfiles ? undefined : requireProfile(inventory).name));
   const folder = dir === undefined ? undefined : inventory.probes.resolveProject(dir);
-  return (session) =>
-    isInProfile(session) &&
-    (folder === undefined || isStartedIn(session, folder)) &&
-    (branch === undefined || (session.branch !== undefined && matchesText([branch], session.branch, false))) &&
-    (!origin || origin.some((it) => it === session.origin));
+  return {
+    has: (session) =>
+      isInProfile(session) &&
+      session.lastActive >= from &&
+      session.lastActive <= to &&
+      (folder === undefined || isStartedIn(session, folder)) &&
+      (branch === undefined || (session.branch !== undefined && matchesText([branch], session.branch, false))) &&
+      (!origin || origin.some((it) => it === session.origin)),
+    mayHave: (trashed) =>
+      isInProfile(trashed) && (folder === undefined || (trashed.project !== null && isWithin(folder, trashed.project))),
+  };
 }

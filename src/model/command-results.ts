@@ -1,6 +1,7 @@
 // What the typed commands return, for report/ to put into words.
 import type { Census } from './census.js';
 import type { Profile } from './inventory.js';
+import type { Passage } from './passage.js';
 import type { ActionType, Hold, Verdict, Work } from './plan.js';
 import type { PruneRule, SweepRule } from './policy.js';
 import type { Session } from './session.js';
@@ -13,7 +14,20 @@ export interface ListedSession {
   leading?: boolean;
   verdict?: Verdict;
   passage?: string;
+  match?: Passage['match'];
+  /** A hit of a search in the trash. */
+  trashed?: boolean;
   why?: string;
+}
+
+export interface SessionList {
+  rows: ListedSession[];
+  /** Counts the sessions past the limit too. */
+  found: number;
+  /** The ids of the sessions that a search could not read. */
+  unreadable: string[];
+  /** A clause for each store that is offline. */
+  offline: string[];
 }
 
 export interface HandoffRequest {

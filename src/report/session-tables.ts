@@ -14,13 +14,12 @@ export interface SessionTableOptions {
   /** Add a line with the folder and branch. */
   folders: boolean;
   wrap?: TableOptions<ListedSession>['wrap'];
-  /** What was searched for, which a passage that is cut must still show. */
-  pattern?: RegExp;
 }
 
 const BRIEF_NAME = 12;
 const STANDINGS = { present: '', vanished: '[vanished] ', archived: '[archived] ', waiting: '[in the vault] ' };
 
+const standingOf = ({ session, trashed }: ListedSession): string => (trashed ? '[in the trash] ' : STANDINGS[session.standing]);
 const mark = ({ leading }: ListedSession): string => (leading === undefined ? '' : leading ? ' *' : ' ·');
 const ID: Column<ListedSession> = {
   head: 'SESSION ID',
@@ -48,9 +47,9 @@ const only = <T>(wanted: boolean, value: T): T[] => (wanted ? [value] : []);
 
 export function sessionTable(rows: readonly ListedSession[], options: SessionTableOptions, style: Style): string[] {
   const numbers = new Map(rows.map((row, at) => [row, String(at + 1)]));
-  const summary = ({ session, passage }: ListedSession): string =>
-    STANDINGS[session.standing] +
-    (passage ?? session.title ?? (session.unreadable === undefined ? '(no prompt)' : '(unreadable)'));
+  const summary = (row: ListedSession): string =>
+    standingOf(row) +
+    (row.passage ?? row.session.title ?? (row.session.unreadable === undefined ? '(no prompt)' : '(unreadable)'));
   const columns: Column<ListedSession>[] = [
     { head: '#', right: true, cell: (row) => numbers.get(row) ?? '' },
     ...only(options.profiles, PROFILE),
@@ -67,10 +66,10 @@ export function sessionTable(rows: readonly ListedSession[], options: SessionTab
   const note = ({ session: { project, branch } }: ListedSession): string =>
     showPath(project, style) + (branch === undefined || branch === 'HEAD' ? '' : ` (${branch})`);
   const shorten = (row: ListedSession, width: number): string => {
-    const { session, passage } = row;
-    if (passage === undefined || !options.pattern) return cut(summary(row), width);
-    const standing = STANDINGS[session.standing];
-    return cut(standing + cutAround(passage, width - standing.length, options.pattern), width);
+    const { passage, match } = row;
+    if (passage === undefined || !match) return cut(summary(row), width);
+    const standing = standingOf(row);
+    return cut(standing + cutAround(passage, width - standing.length, match), width);
   };
   const { plain, wrap, folders } = options;
   return table(columns, rows, { plain, wrap, shorten, note: folders ? note : undefined }, style);
@@ -80,6 +79,7 @@ export function sessionTableNotes(rows: readonly ListedSession[], found: number,
   return [
     ...only(found > rows.length, `${rows.length} of ${count(found, 'session')}; -n shows all.`),
     ...(rows.some(({ leading }) => leading !== undefined) ? ['* is the copy to resume; · is behind it.'] : []),
+    ...only(rows.some(({ trashed }) => trashed), '"sessionctl restore ID" brings a session back from the trash.'),
   ].map(colors.dim);
 }
 
@@ -118,6 +118,6 @@ export function traceTable({ actions, traceContents }: Pruning, plain: boolean |
   return groups.length === 0 ? [] : table(columns, groups, { plain }, style);
 }
 
-export function sessionEntry({ session, leading, verdict, passage }: ListedSession): SessionEntry {
-  return { ...sessionEntryOf(session), leading, verdict, passage };
+export function sessionEntry({ session, leading, verdict, passage, trashed }: ListedSession): SessionEntry {
+  return { ...sessionEntryOf(session), standing: trashed ? 'trashed' : session.standing, leading, verdict, passage };
 }

@@ -1,6 +1,7 @@
 // A table that fits the terminal. Cells are cleaned here, so callers pass users' text as it is.
 import stringWidth from 'fast-string-width';
 import { maxBy, memoize, sumBy } from '../model/collections.js';
+import type { Passage } from '../model/passage.js';
 import { clean, type Style } from './style.js';
 
 export interface Column<Row> {
@@ -148,10 +149,8 @@ export function cutStart(raw: string, width: number): string {
 }
 
 /** Keeps the first match in view. */
-export function cutAround(text: string, width: number, pattern: RegExp): string {
-  const match = pattern.exec(text);
-  if (!match) return cut(text, width);
-  const [before, rest] = [text.slice(0, match.index), text.slice(match.index)];
-  const room = Math.max(1, Math.floor((width - widthOf(match[0])) / 2), width - widthOf(rest));
+export function cutAround(text: string, width: number, { start, length }: Passage['match']): string {
+  const [before, rest] = [text.slice(0, start), text.slice(start)];
+  const room = Math.max(1, Math.floor((width - widthOf(rest.slice(0, length))) / 2), width - widthOf(rest));
   return cut(cutStart(before, room) + rest, width);
 }

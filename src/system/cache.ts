@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
-import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync, readSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { attempt } from '../model/errors.js';
 import type { FileInfo } from '../model/files.js';
+import { folderOf } from '../model/paths.js';
+import { withRegularFile } from './open-files.js';
 import { listableNamesIn } from './trees.js';
 
 /** Raise it when a cached answer would now come out differently. */
@@ -21,6 +23,34 @@ const CHECKSUM_LENGTH = 40;
 /** Changes whenever the file's bytes may have. The ctime gives away a rewrite that put the mtime back. */
 export function versionOf({ ino, size, mtimeMs, ctimeMs }: FileInfo): string {
   return `${ino}:${size}:${Math.floor(mtimeMs * 1000)}:${Math.floor(ctimeMs * 1000)}`;
+}
+
+export const cacheFileFor = (folder: string, group: string): string => `${folder}/${checksum(group)}`;
+
+/** Undefined for a file that is missing or damaged. */
+export function readCacheFile(file: string): Buffer | undefined {
+  const bytes = attempt(() => readFileSync(file));
+  const content = bytes?.subarray(CHECKSUM_LENGTH);
+  return content && bytes?.toString('latin1', 0, CHECKSUM_LENGTH) === checksum(content) ? content : undefined;
+}
+
+/** The first bytes of the content, unchecked. */
+export function startOfCacheFile(file: string, length: number): Buffer {
+  const bytes = Buffer.allocUnsafe(length);
+  return bytes.subarray(0, withRegularFile(file, (fd) => readSync(fd, bytes, 0, length, CHECKSUM_LENGTH)));
+}
+
+/** If it cannot be written, the old file is removed. */
+export function writeCacheFile(file: string, content: Buffer): void {
+  const temporary = `${file}.${process.pid}`;
+  try {
+    mkdirSync(folderOf(file), { recursive: true, mode: 0o700 });
+    writeFileSync(temporary, checksum(content), { mode: 0o600 });
+    appendFileSync(temporary, content);
+    renameSync(temporary, file);
+  } catch {
+    for (const stale of [temporary, file]) attempt(() => rmSync(stale));
+  }
 }
 
 /** Answers by group and key, a file for each group. A file that is damaged, or cannot be written, is just a miss. */
@@ -69,30 +99,16 @@ export class Cache<T> {
   private shard(group: string): Shard<T> {
     let shard = this.shards.get(group);
     if (!shard) {
-      const file = `${this.folder}/${checksum(group)}`;
-      shard = { file, stored: attempt(() => this.read(file)) ?? {}, used: new Map(), changed: false };
+      const file = cacheFileFor(this.folder, group);
+      const stored = JSON.parse(attempt(() => readCacheFile(file)?.toString()) ?? '{}') as Shard<T>['stored'];
+      shard = { file, stored, used: new Map(), changed: false };
       this.shards.set(group, shard);
     }
     return shard;
   }
 
-  private read(file: string): Shard<T>['stored'] | undefined {
-    const text = readFileSync(file, 'utf8');
-    const json = text.slice(CHECKSUM_LENGTH);
-    return text.startsWith(checksum(json)) ? (JSON.parse(json) as Shard<T>['stored']) : undefined;
-  }
-
   private write(shard: Shard<T>, entries: Shard<T>['stored']): void {
-    const json = Buffer.from(JSON.stringify(entries));
-    const temporary = `${shard.file}.${process.pid}`;
     Object.assign(shard, { stored: entries, changed: false });
-    try {
-      mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-      writeFileSync(temporary, checksum(json), { mode: 0o600 });
-      appendFileSync(temporary, json);
-      renameSync(temporary, shard.file);
-    } catch {
-      for (const stale of [temporary, shard.file]) attempt(() => rmSync(stale));
-    }
+    writeCacheFile(shard.file, Buffer.from(JSON.stringify(entries)));
   }
 }

@@ -3,7 +3,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { conversationIn } from '../../src/inventory/claude/transcript/conversation.js';
 import { readTranscript } from '../../src/inventory/claude/transcript/reader.js';
-import { searchFiles } from '../../src/inventory/claude/transcript/search.js';
+import { findSpeech } from '../../src/inventory/claude/transcript/speech.js';
 import { inHome } from '../support/home.js';
 import { clientRecords, NOTICE } from '../support/prompts.js';
 import { jsonl } from '../support/transcripts.js';
@@ -59,8 +59,9 @@ for (const [what, records, expected] of [
       const shown = [...conversationIn(path, false)].flatMap((it) => (it.role === 'user' ? it.text : []));
       assert.equal(shown, expected);
       assert.is(readTranscript(path).turns, expected.length);
-      const found = searchFiles({ paths: [path], pattern: 'hello', tools: false });
-      assert.is(found !== undefined, expected.join().includes('hello'));
+      const searched = [];
+      findSpeech(path, Infinity, (text) => searched.push(text));
+      assert.is(searched.join().includes('hello'), expected.join().includes('hello'));
     }),
   );
 }

@@ -5,12 +5,11 @@ import * as assert from 'uvu/assert';
 import { factsFrom } from '../../src/inventory/claude/transcript/facts.js';
 import { scanTranscript } from '../../src/inventory/claude/transcript/incremental-scan.js';
 import { readTranscript } from '../../src/inventory/claude/transcript/reader.js';
-import { searchFiles } from '../../src/inventory/claude/transcript/search.js';
 import { fileAt } from '../../src/system/trees.js';
 import { inHome } from '../support/home.js';
 import { jsonl, message } from '../support/transcripts.js';
 import { OWN_ID, transcript } from './arbitrary-transcripts.js';
-import { plainFacts, plainTexts } from './plain-reader.js';
+import { plainFacts } from './plain-reader.js';
 
 const RUNS = { seed: 2026, numRuns: Number(process.env.RUNS ?? 300), endOnFailure: true };
 const NAME = `${OWN_ID}.jsonl`;
@@ -58,35 +57,6 @@ test(
         const { turns, lastActive } = factsFrom(readTranscript(home.write(NAME, damaged)), 1);
         assert.is(turns, plainFacts(damaged, OWN_ID, 1).turns);
         assert.ok(Number.isFinite(lastActive));
-      }),
-      RUNS,
-    );
-  }),
-);
-
-test(
-  'a search finds what a search of every decoded message finds',
-  inHome((home) => {
-    const patterns = fc.constantFrom(
-      'NEEDLE',
-      'needle|decoy',
-      'say "hi"',
-      'CAFÉ',
-      'needle\\sand',
-      '^and thread$',
-      'review PR',
-      'go on',
-      'gitBranch',
-      'nested',
-      'x',
-    );
-    fc.assert(
-      fc.property(transcript, patterns, (bytes, pattern) => {
-        const found = searchFiles({ paths: [home.write(NAME, bytes)], pattern, tools: false });
-        assert.is(
-          found !== undefined,
-          plainTexts(bytes).some((text) => new RegExp(pattern, 'im').test(text.normalize())),
-        );
       }),
       RUNS,
     );

@@ -1,17 +1,19 @@
 import { type Command, Option } from 'commander';
 import { ORDERS, sessions, type SessionsOptions } from '../../engine/sessions.js';
+import { noSessionLines, unsearchedLines } from '../../report/no-sessions.js';
 import { sessionEntry, sessionTable, sessionTableNotes } from '../../report/session-tables.js';
 import type { Cli } from '../cli.js';
-import { jsonOption, originOption, type OutputFlags, parseLimit, plainOption } from '../options.js';
+import { collect, jsonOption, originOption, type OutputFlags, parseLimit, plainOption } from '../options.js';
 
 const DEFAULT_LIMIT = 20;
 
-type Flags = Omit<SessionsOptions, 'limit'> & OutputFlags & { all?: boolean; limit?: number | true; full?: boolean };
+type Flags = Omit<SessionsOptions, 'limit'> & OutputFlags & { grep?: string[]; all?: boolean; limit?: number | true; full?: boolean };
 
 export const examples = [
   'sessions',
   'sessions -A -a --full',
   'sessions -A -a --grep "rate limit"',
+  'sessions -a -g keychain -g "macos|darwin" --since 30d',
   'sessions -a --sort size -n 5',
 ];
 
@@ -27,8 +29,10 @@ export function define(command: Command, cli: Cli): void {
       parseLimit,
     )
     .option('-f, --full', 'wrap long summaries')
-    .option('-g, --grep <pattern>', 'only sessions in which this regular expression was said, in any letter case')
+    .option('-g, --grep <pattern>', 'only sessions in which this regular expression was said, in any letter case; given twice, both', collect)
     .option('--tools', 'with --grep: also search tool calls, tool results and subagents')
+    .option('--since <time>', 'only sessions last active from a date, or from a time ago such as 7d')
+    .option('--until <time>', 'only sessions last active up to a date, or up to a time ago')
     .option('--branch <glob>', 'only sessions last on this git branch')
     .addOption(originOption())
     .addOption(new Option('--sort <order>', 'the order of the rows').choices(Object.keys(ORDERS)).default('newest'))
@@ -43,15 +47,15 @@ async function run(flags: Flags, cli: Cli): Promise<void> {
   const dir = folders && flags.dir === undefined ? undefined : cli.path(flags.dir ?? '.');
   // A script that gets only some of the rows would not know it, so JSON has no limit of its own.
   const limit = flags.limit === true ? Infinity : (flags.limit ?? (json ? Infinity : DEFAULT_LIMIT));
-  const { rows, found, pattern } = await sessions(cli.context(), { ...flags, dir, limit });
+  const list = await sessions(cli.context(), { ...flags, dir, limit });
+  const { rows, found } = list;
   if (json) terminal.printJson(rows.map(sessionEntry));
-  else if (rows.length === 0) {
-    const wider = `${folders ? '' : ' -a looks in every project.'}${profiles ? '' : ' -A looks in every profile.'}`;
-    terminal.warn([`No session found.${wider}`]);
-  } else {
+  else if (rows.length === 0) terminal.warn(noSessionLines({ ...flags, folder: dir }, terminal.errorStyle));
+  else {
     const sizes = flags.sort === 'size';
     const wrap = flags.full ? (await import('../../report/wrap.js')).wrap : undefined;
-    terminal.print(sessionTable(rows, { plain, wrap, profiles, folders, sizes, pattern }, terminal.style));
+    terminal.print(sessionTable(rows, { plain, wrap, profiles, folders, sizes }, terminal.style));
     terminal.warn(sessionTableNotes(rows, found, terminal.errorStyle));
   }
+  if (flags.grep) terminal.warn(unsearchedLines(list, terminal.errorStyle));
 }

@@ -13,7 +13,8 @@ export interface SessionEntry {
   branch: string | null;
   origin: Origin | null;
   directory: DirectoryState;
-  standing: Standing;
+  /** Only `--grep` lists sessions in the trash. */
+  standing: Standing | 'trashed';
   running: boolean;
   /** The transcript. */
   path: string;
