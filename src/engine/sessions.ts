@@ -101,7 +101,10 @@ async function hitsIn(
   const onlyInTrash = uniqueBy(newestTrashed, ({ id }) => id);
   const trashRows = (await asListed(onlyInTrash, inventory)).map((session, at) => rowOf(session, onlyInTrash[at]));
   return {
-    found: [...found.map((session) => rowOf(session, session)), ...trashRows.filter(({ session }) => scope.has(session))],
+    found: [
+      ...found.map((session) => rowOf(session, session)),
+      ...trashRows.filter(({ session }) => scope.has(session)),
+    ],
     unreadable: unreadable.map(({ id }) => id),
   };
 }

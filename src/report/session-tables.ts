@@ -1,7 +1,7 @@
 import { groupBy, sumBy } from '../model/collections.js';
 import type { ListedSession, Pruning } from '../model/command-results.js';
 import { sessionEntryOf } from '../model/json-entries.js';
-import type { SessionEntry } from '../model/outputs/sessions.js';
+import type { SessionRow } from '../model/outputs/sessions.js';
 import { bytesOf, shortId } from '../model/session.js';
 import { count, formatBytes, formatDuration } from '../model/units.js';
 import { showPath, showWhen, type Style } from './style.js';
@@ -19,7 +19,8 @@ export interface SessionTableOptions {
 const BRIEF_NAME = 12;
 const STANDINGS = { present: '', vanished: '[vanished] ', archived: '[archived] ', waiting: '[in the vault] ' };
 
-const standingOf = ({ session, trashed }: ListedSession): string => (trashed ? '[in the trash] ' : STANDINGS[session.standing]);
+const standingOf = ({ session, trashed }: ListedSession): string =>
+  trashed ? '[in the trash] ' : STANDINGS[session.standing];
 const mark = ({ leading }: ListedSession): string => (leading === undefined ? '' : leading ? ' *' : ' ·');
 const ID: Column<ListedSession> = {
   head: 'SESSION ID',
@@ -79,7 +80,10 @@ export function sessionTableNotes(rows: readonly ListedSession[], found: number,
   return [
     ...only(found > rows.length, `${rows.length} of ${count(found, 'session')}; -n shows all.`),
     ...(rows.some(({ leading }) => leading !== undefined) ? ['* is the copy to resume; · is behind it.'] : []),
-    ...only(rows.some(({ trashed }) => trashed), '"sessionctl restore ID" brings a session back from the trash.'),
+    ...only(
+      rows.some(({ trashed }) => trashed),
+      '"sessionctl restore ID" brings a session back from the trash.',
+    ),
   ].map(colors.dim);
 }
 
@@ -118,6 +122,6 @@ export function traceTable({ actions, traceContents }: Pruning, plain: boolean |
   return groups.length === 0 ? [] : table(columns, groups, { plain }, style);
 }
 
-export function sessionEntry({ session, leading, verdict, passage, trashed }: ListedSession): SessionEntry {
+export function sessionEntry({ session, leading, verdict, passage, trashed }: ListedSession): SessionRow {
   return { ...sessionEntryOf(session), standing: trashed ? 'trashed' : session.standing, leading, verdict, passage };
 }

@@ -37,7 +37,10 @@ export function readCacheFile(file: string): Buffer | undefined {
 /** The first bytes of the content, unchecked. */
 export function startOfCacheFile(file: string, length: number): Buffer {
   const bytes = Buffer.allocUnsafe(length);
-  return bytes.subarray(0, withRegularFile(file, (fd) => readSync(fd, bytes, 0, length, CHECKSUM_LENGTH)));
+  return bytes.subarray(
+    0,
+    withRegularFile(file, (fd) => readSync(fd, bytes, 0, length, CHECKSUM_LENGTH)),
+  );
 }
 
 /** If it cannot be written, the old file is removed. */

@@ -20,7 +20,17 @@ const admits = (text, pattern) =>
 
 const PATTERNS = [
   ...['NEEDLE', 'needle|decoy', 'say "hi"', 'CAFÉ', 'cafe\u0301', 'needle\\sand', '^and thread$', 'review PR'],
-  ...['go on', 'gitBranch', 'nested', 'x', 'ne+dle', '(?:zzzz)?thread', 'a (needle|pin)\\n', 'nee(?!dle)', 'ends in \\}\\{'],
+  ...[
+    'go on',
+    'gitBranch',
+    'nested',
+    'x',
+    'ne+dle',
+    '(?:zzzz)?thread',
+    'a (needle|pin)\\n',
+    'nee(?!dle)',
+    'ends in \\}\\{',
+  ],
 ];
 
 test(
@@ -69,9 +79,28 @@ test('the filter never rules out a text that a pattern matches', () => {
       { maxDepth: 2 },
       letters,
       letters,
-      fc.constantFrom('|', '.', '[ab]', '\\x61', '\\141', '\\u0062', '\\b', '\\1', 'a?', 'b*', 'a{0}', 'b{2}', 'a{', '\\-'),
+      fc.constantFrom(
+        '|',
+        '.',
+        '[ab]',
+        '\\x61',
+        '\\141',
+        '\\u0062',
+        '\\b',
+        '\\1',
+        'a?',
+        'b*',
+        'a{0}',
+        'b{2}',
+        'a{',
+        '\\-',
+      ),
       fc
-        .tuple(fc.constantFrom('(', '(?:', '(?=', '(?!', '(?<!'), tie('pattern'), fc.constantFrom('', '', '?', '+', '{0,2}'))
+        .tuple(
+          fc.constantFrom('(', '(?:', '(?=', '(?!', '(?<!'),
+          tie('pattern'),
+          fc.constantFrom('', '', '?', '+', '{0,2}'),
+        )
         .map(([open, inner, times]) => `${open}${inner})${open.length > 2 && open !== '(?:' ? '' : times}`),
     ),
   }));

@@ -7,7 +7,8 @@ import { collect, jsonOption, originOption, type OutputFlags, parseLimit, plainO
 
 const DEFAULT_LIMIT = 20;
 
-type Flags = Omit<SessionsOptions, 'limit'> & OutputFlags & { grep?: string[]; all?: boolean; limit?: number | true; full?: boolean };
+type Flags = Omit<SessionsOptions, 'limit'> &
+  OutputFlags & { grep?: string[]; all?: boolean; limit?: number | true; full?: boolean };
 
 export const examples = [
   'sessions',
@@ -29,7 +30,11 @@ export function define(command: Command, cli: Cli): void {
       parseLimit,
     )
     .option('-f, --full', 'wrap long summaries')
-    .option('-g, --grep <pattern>', 'only sessions in which this regular expression was said, in any letter case; given twice, both', collect)
+    .option(
+      '-g, --grep <pattern>',
+      'only sessions in which this regular expression was said, in any letter case; given twice, both',
+      collect,
+    )
     .option('--tools', 'with --grep: also search tool calls, tool results and subagents')
     .option('--since <time>', 'only sessions last active from a date, or from a time ago such as 7d')
     .option('--until <time>', 'only sessions last active up to a date, or up to a time ago')

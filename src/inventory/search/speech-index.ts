@@ -16,7 +16,9 @@ export function indexSpeech({ path, size }: FileInfo): SpeechIndex {
   let found: Line[] = [];
   const filter = buildFilter((add) => (found = findSpeech(path, size, (text) => add(text.normalize('NFC')))));
   const lines = Buffer.alloc(found.length * LINE_BYTES);
-  found.forEach(([start, length], at) => lines.writeUInt32LE(length, lines.writeUIntLE(start, at * LINE_BYTES, START_BYTES)));
+  found.forEach(([start, length], at) =>
+    lines.writeUInt32LE(length, lines.writeUIntLE(start, at * LINE_BYTES, START_BYTES)),
+  );
   return { filter, lines };
 }
 

@@ -1,6 +1,6 @@
 import { findDamage } from '../claude/transcript/damage.js';
 import { scanTranscript } from '../claude/transcript/incremental-scan.js';
-import { searchFiles } from '../claude/transcript/search.js';
+import { searchSession } from '../search/search-session.js';
 import { pagesWithClues } from '../secrets/pages.js';
 import { tryToMakePack } from '../vault/make-pack.js';
 import { conditionOfPack } from '../vault/pack-notes.js';
@@ -11,7 +11,7 @@ const JOBS = {
   pack: tryToMakePack,
   checkPack: conditionOfPack,
   damage: findDamage,
-  search: searchFiles,
+  search: searchSession,
   secrets: pagesWithClues,
 };
 

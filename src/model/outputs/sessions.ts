@@ -13,8 +13,7 @@ export interface SessionEntry {
   branch: string | null;
   origin: Origin | null;
   directory: DirectoryState;
-  /** Only `--grep` lists sessions in the trash. */
-  standing: Standing | 'trashed';
+  standing: Standing;
   running: boolean;
   /** The transcript. */
   path: string;
@@ -26,5 +25,10 @@ export interface SessionEntry {
   passage?: string;
 }
 
+export interface SessionRow extends Omit<SessionEntry, 'standing'> {
+  /** Only `--grep` lists sessions in the trash. */
+  standing: Standing | 'trashed';
+}
+
 /** `sessionctl sessions --json` */
-export type SessionsOutput = SessionEntry[];
+export type SessionsOutput = SessionRow[];

@@ -47,7 +47,7 @@ test(
     const [, archived, pruned] = [1, 40, 100].map((age) => home.session({ age, prompts: [`needle ${age}`], files }));
     const elsewhere = home.session({ age: 101, prompts: ['needle 101'], project: 'code/other' });
     home.policy([
-      { name: 'archive', action: 'archive', match: { olderThan: '30d' } },
+      { name: 'archive', action: 'archive', match: { olderThan: '30d', newerThan: '90d' } },
       { name: 'prune', action: 'prune', match: { olderThan: '90d' } },
     ]);
     home.ok('apply');
@@ -98,7 +98,8 @@ test(
     // The same file, with the same ends, and longer.
     home.write(session.path, home.read(session.path).replaceAll('needle', 'thread'));
     home.resume(session, 'a thimble');
-    const check = () => assert.equal([found(home, '-g needle'), found(home, '-g thread -g thimble')], [[], [session.id]]);
+    const check = () =>
+      assert.equal([found(home, '-g needle'), found(home, '-g thread -g thimble')], [[], [session.id]]);
     check();
     const shard = `${INDEX}/${readdirSync(home.path(INDEX))[0]}`;
     home.write(shard, Buffer.from(indexIn(home), 'latin1').fill(0, indexIn(home).indexOf(']]') + 2));

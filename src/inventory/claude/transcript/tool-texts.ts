@@ -13,7 +13,8 @@ export function readToolTexts(path: string, patterns: readonly string[], take: (
       continue;
     }
     for (const [start, end] of spansIn(block)) {
-      if (headOf(block, start, end) === 'noise' || sieve?.test(block.toString('latin1', start, end)) === false) continue;
+      if (headOf(block, start, end) === 'noise' || sieve?.test(block.toString('latin1', start, end)) === false)
+        continue;
       const record = parseLine(block, start, end);
       if (record && isMessage(record) && toolTextsIn(record).some(take)) return;
     }
