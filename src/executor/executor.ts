@@ -72,8 +72,9 @@ function* batchesOf(actions: readonly Action[]): Generator<Action[]> {
     // Space comes free only at the end of a batch, and what follows may need it.
     const awaitsSpace = batch.at(-1)?.type === 'expire' && action.type !== 'expire';
     const pack = packStepOf(action);
-    const isFull = pack ? bytes + action.bytes > packBatchBytes(pack.path) : bytes >= BATCH.bytes;
-    if (batch.length > 0 && (awaitsSpace || batch.length >= BATCH.actions || steps >= BATCH.steps || isFull)) {
+    // Each batch of packs starts its threads anew, so those batches are larger.
+    const isFull = pack ? bytes + action.bytes > packBatchBytes(pack.path) : bytes >= BATCH.bytes || batch.length >= BATCH.actions;
+    if (batch.length > 0 && (awaitsSpace || steps >= BATCH.steps || isFull)) {
       yield batch;
       [batch, steps, bytes] = [[], 0, 0];
     }

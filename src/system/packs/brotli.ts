@@ -5,8 +5,8 @@ import type * as Minizlib from 'minizlib';
 
 /** The stream is flushed after this many bytes, which bounds what a reader gets from one call. */
 export const FRAME = 1024 * 1024;
-const QUALITY = 5;
-const WINDOW_BITS = 24;
+const QUALITY = 4;
+const WINDOW_BITS = { least: 18, most: 24 };
 const OUTPUT_CHUNK = 64 * 1024;
 const LARGEST_SIZE_HINT = 2 ** 30;
 
@@ -23,9 +23,11 @@ export interface Coder {
 
 export function compressor(size: number): Coder {
   const { constants } = zlib();
+  // A window larger than the input gains nothing, and its memory sets off the garbage collector.
+  const bits = Math.ceil(Math.log2(size + 1));
   const params = {
     [constants.BROTLI_PARAM_QUALITY]: QUALITY,
-    [constants.BROTLI_PARAM_LGWIN]: WINDOW_BITS,
+    [constants.BROTLI_PARAM_LGWIN]: Math.min(WINDOW_BITS.most, Math.max(WINDOW_BITS.least, bits)),
     [constants.BROTLI_PARAM_SIZE_HINT]: Math.min(size, LARGEST_SIZE_HINT),
   };
   const options = { params, chunkSize: OUTPUT_CHUNK, flush: constants.BROTLI_OPERATION_FLUSH };
