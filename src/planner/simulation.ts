@@ -1,5 +1,6 @@
 // Plays the rules forward until nothing is left to do, so that a second `apply` finds nothing.
 import { asArchived } from '../actions/archive.js';
+import { sharingArrivedPlans } from '../actions/copies/shared-plans.js';
 import { primaryOf } from '../model/inventory.js';
 import type { Action } from '../model/plan.js';
 import type { HandoffRule, PruneRule } from '../model/policy.js';
@@ -67,7 +68,10 @@ class Attempt {
       const planned = this.copies.length;
       const world = worldOf(this.input, [...this.sessions.values()], this.lessons.unsafe);
       const rulings = this.handOff(judge(world, this.limits.only));
-      if (this.copies.length > planned) continue;
+      if (this.copies.length > planned) {
+        this.sharePlans();
+        continue;
+      }
       const going = rulings.filter(isRemoved);
       if (this.learnFrom(going)) return undefined;
       const due = going.filter((ruling) => this.isDue(ruling));
@@ -122,6 +126,16 @@ class Attempt {
       if (!this.sessions.get(result.key)?.inProfile) this.creators.set(result.key, selection);
       this.sessions.set(result.key, result);
       changed.set(session.id, [result, ...copies.filter(({ key }) => key !== result.key)]);
+    }
+  }
+
+  private sharePlans(): void {
+    for (const { session, bringers } of sharingArrivedPlans(this.sessions.values())) {
+      this.sessions.set(session.key, session);
+      this.writers.set(
+        session.key,
+        [session, ...bringers].flatMap(({ key }) => this.writers.get(key) ?? []),
+      );
     }
   }
 

@@ -33,6 +33,19 @@ const HISTORIES = {
     [write({ plan: true }), policy([SWEEP], IN_APP), APPLY, CLEANUP, event('restore')],
     { sweep: undefined, restore: 1 },
   ],
+  'a plan that a copy brings along is also protected for a fork that had lost it': [
+    [
+      write({ plan: true, age: 2 }),
+      policy([], IN_APP),
+      APPLY,
+      TO_NOTES,
+      CLEANUP,
+      event('fork', { sharesPlan: true }),
+      policy([handoff('copy')]),
+      APPLY,
+    ],
+    { handoff: 2 },
+  ],
   'a plan moves with its session': [[write({ plan: true }), policy([handoff('move')]), APPLY], { retire: 1 }],
   'a plan that a fork shares goes with the last of the two': [
     [write({ plan: true }), event('fork', { sharesPlan: true }), policy([PRUNE]), APPLY, wait(40), APPLY],

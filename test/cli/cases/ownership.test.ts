@@ -247,10 +247,10 @@ test(
   inHome((home) => {
     const session = home.session({ age: 40 });
     const { bytes } = home.json('sessions -a')[0];
-    const image = home.write(`${tempFolder(home, session)}/images/1.png`, 'x'.repeat(5000), 40);
+    const image = home.write(`${tempFolder(home, session)}/images/1.png`, 'x'.repeat(5000), 20);
     const unknown = home.write(`${tempFolder(home, { ...session, id: uuidOf('unknown') })}/images/1.png`, 'x', 90);
     assert.is(home.json('sessions -a')[0].bytes, bytes);
-    assert.is(home.json('report').kinds.find(({ kind }) => kind === 'temp').bytes, 5000);
+    assert.is(home.json('report').kinds.find(({ kind }) => kind === 'temp').bytes, 5001);
 
     home.policy({ profiles: { backup: '~/.claude-profiles/backup' }, rules: [COPY, OLD, SWEEP] });
     home.ok('apply');
