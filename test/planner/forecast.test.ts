@@ -171,9 +171,9 @@ year(
    alone 1/1 1/105 1/105 1/105 | default null`,
 );
 year(
-  'a takeover ends the cleanup of leftovers today',
+  'a takeover sweeps leftovers in place of the cleanup',
   { leftovers: leftovers.slice(0, 1), profiles: thirty, rules: { r: retain() } },
-  `policy 0/1 0/105 0/105 0/105
+  `policy 0/1 0/5 0/5 0/5
    alone 0/1 0/5 0/5 0/5 | default 30`,
 );
 year(
