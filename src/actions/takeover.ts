@@ -160,7 +160,8 @@ function sparedBy(rule: Rule, { inventory }: PlanInput): string | undefined {
 }
 
 function waitOf(rule: Rule): number {
-  if (rule.action === 'sweep') return rule.olderThan;
+  // The built-in cleanup never touches the history.
+  if (rule.action === 'sweep') return rule.what.every((it) => it === 'history') ? 0 : rule.olderThan;
   const inProfile = rule.match.filter(({ archived }) => archived !== true);
   const waits = inProfile.map(({ olderThan = 0, missingFor = 0 }) => Math.max(olderThan, missingFor));
   return Math.max(0, ...waits, ...rule.except.map(({ newerThan = 0 }) => newerThan));

@@ -80,6 +80,7 @@ function invert(step: JournalStep, { probes, trash }: Inventory): Step[] {
     case 'period':
       return [{ ...step, from: step.to, to: step.from }];
     case 'touch':
+    case 'forget':
       return [];
   }
 }

@@ -1,6 +1,7 @@
 import { findOldWorktrees } from '../actions/stand-in.js';
 import { attempt, UserError } from '../model/errors.js';
 import type { Plan } from '../model/plan.js';
+import { keptNotices } from '../planner/kept-from-deletion.js';
 import { plan, type PlanOptions } from '../planner/plan.js';
 import { findOvertakenRules } from '../policy/shadowing.js';
 import { suggest } from '../policy/suggest.js';
@@ -64,6 +65,7 @@ function planAndRun(context: Context, { dryRun, review, ...options }: ApplyOptio
     const planned = plan(policy, inventory, now, options);
     for (const { message } of findOvertakenRules(policy.rules, (name) => backups.has(name)))
       planned.notices.push({ kind: 'policy', message });
+    planned.notices.push(...keptNotices(planned.decisions, surveyed, options.only));
     const isTakenOver = planned.cleanup.some(({ formerDays }) => formerDays !== null);
     if (isTakenOver && (dryRun || planned.actions.some(({ type }) => type === 'configure')))
       planned.worktrees = findOldWorktrees(surveyed);

@@ -12,6 +12,7 @@ import { noteArchived, noteLastCopies, readLastCopies } from '../state/last-copi
 import { acquireLock, isLocked, type Lock } from '../state/lock.js';
 import { formerHomesOf, mendState, saveSpare } from '../state/spare-copy.js';
 import * as processes from '../system/processes.js';
+import { excludeFromTimeMachine } from '../system/time-machine.js';
 import type { Context } from './context.js';
 import { todayForRecovery } from './current-folders.js';
 import { saveWitnesses } from './remember-vault.js';
@@ -105,6 +106,7 @@ async function run<W extends Work>(
   attempt(() => noteArchived(places.stateDir, inventory, execution.results));
   attempt(() => saveWitnesses(prepared.survey, execution));
   attempt(() => saveSpare(places));
+  if (places.os === 'macos') excludeFromTimeMachine([inventory.trash.root]);
   return { ...prepared, execution: { ...execution, notices: [...recovered.notices, ...execution.notices] } };
 }
 

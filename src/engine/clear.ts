@@ -1,58 +1,119 @@
 import { existsSync } from 'node:fs';
-import { groupBy, unique } from '../model/collections.js';
+import { groupBy, uniqueBy } from '../model/collections.js';
 import type { ListedSession, Removals, Spared } from '../model/command-results.js';
 import { UserError } from '../model/errors.js';
 import type { Inventory } from '../model/inventory.js';
 import type { Notice } from '../model/plan.js';
-import { newestFirst, type Session, shortId } from '../model/session.js';
-import { isStartedIn, requireNamed } from '../planner/commands/find-session.js';
+import { mainCopy, type Session, shortId } from '../model/session.js';
+import { clearedProject, findAnywhere, type ProjectScope, remainsIn, sessionsIn } from '../planner/commands/clear.js';
+import { findNamed, requireNamed, requireProfile } from '../planner/commands/find-session.js';
 import { planRemovals } from '../planner/commands/removal.js';
 import { someIds } from '../planner/notices.js';
+import { outsideTheTrash } from '../planner/remains.js';
 import { type Proposal, propose } from './change.js';
 import { profileFilter } from './choose-copy.js';
 import type { Context } from './context.js';
 import { verdictsOf } from './verdicts.js';
 
 export interface ClearOptions {
-  /** The project's folder. */
+  /** The project's folder. Without `argument`, it is only the current one, and named sessions are found anywhere. */
   path: string;
+  /** As it was typed: the folder, or else a session's id or name. */
+  argument?: string;
   under?: boolean;
   profile?: string;
-  /** Ids or names. Without them, `pick` chooses. */
+  /** Ids or names. Without them and `all`, `pick` chooses. */
   session?: string[];
+  all?: boolean;
   pick: (listed: Session[]) => Promise<Session[]>;
-  onListed?: (rows: ListedSession[]) => void;
+  /** `folder` is undefined when the rows are the sessions that were named. */
+  onListed?: (rows: ListedSession[], folder: string | undefined) => void;
   permanent?: boolean;
   ignorePolicy?: boolean;
   dryRun?: boolean;
 }
 
+/** A shorter word is more likely a mistyped folder than the start of an id. */
+const SHORTEST_BARE_ID = 8;
+
 export function proposeClear(
   context: Context,
   options: ClearOptions,
 ): Promise<Proposal<Removals & { listed: number }>> {
-  const { permanent = false, ignorePolicy = false, dryRun } = options;
+  const { path, under = false, profile, all, permanent = false, ignorePolicy = false, dryRun } = options;
   return propose(context, { command: 'clear', dryRun, unchecked: ignorePolicy }, async (surveyed) => {
-    const listed = sessionsOf(options, surveyed.inventory);
-    const verdicts = ignorePolicy ? undefined : await verdictsOf(listed, surveyed, context);
-    options.onListed?.(listed.map((session) => ({ session, verdict: verdicts?.get(session.key) })));
-    const named = options.session?.flatMap((word) => requireNamed(listed, word, ' of this project'));
-    const choices = unique(named ?? (await options.pick(listed))).map((session) => ({
-      session,
-      reason: 'picked by hand',
-    }));
-    const work = planRemovals({ choices, picked: true, permanent, ignorePolicy }, surveyed);
-    return { ...work, notices: [...sparedNotices(work.spared), ...work.notices], listed: listed.length };
+    const { inventory } = surveyed;
+    const scope = { folder: inventory.probes.resolveProject(path), under };
+    const named = namedSessions(options, scope, inventory);
+    const listed = named ?? projectSessions(options, scope, inventory);
+    const whole = listed.filter(({ remains }) => !remains);
+    const verdicts = ignorePolicy ? undefined : await verdictsOf(whole, surveyed, context);
+    const rows = listed.map((session) => ({ session, verdict: verdicts?.get(session.key) }));
+    options.onListed?.(rows, named ? undefined : path);
+
+    const picked = named ?? (all ? listed : await options.pick(listed));
+    const isAll = !named && (all === true || (picked.length > 0 && new Set(picked).size === listed.length));
+    const only = profile === undefined ? undefined : requireProfile(inventory, profile).name;
+    const project = isAll ? clearedProject(scope, picked, only, inventory) : undefined;
+    const hasFiles = (session: Session): boolean => mainCopy(outsideTheTrash(session, inventory)).items.length > 0;
+    const choices = [...new Set(picked)]
+      .filter((session) => permanent || hasFiles(session))
+      .map((session) => ({ session, reason: 'picked by hand' }));
+    const work = planRemovals({ choices, picked: true, permanent, ignorePolicy, project }, surveyed);
+    const untrashable = permanent ? [] : picked.filter((session) => !hasFiles(session)).map(onlyForGoodNotice);
+    const notices = [...sparedNotices(work.spared), ...untrashable, ...work.notices];
+    return { ...work, notices, listed: listed.length };
   });
 }
 
-function sessionsOf({ path, profile, under }: ClearOptions, inventory: Inventory): Session[] {
+/** Undefined when the command is about a whole project. */
+function namedSessions(options: ClearOptions, scope: ProjectScope, inventory: Inventory): Session[] | undefined {
+  const { argument, session: words, profile } = options;
   const isWanted = profileFilter(inventory, profile);
-  const folder = inventory.probes.resolveProject(path);
-  const found = inventory.sessions.filter((session) => isStartedIn(session, folder, under));
-  if (found.length === 0 && !existsSync(path))
-    throw new UserError(`${path} does not exist, and no session was started there`);
-  return found.filter(isWanted).sort(newestFirst);
+  if (!words) return sessionAsArgument(options, scope, inventory)?.filter(isWanted);
+  const here = sessionsIn(scope, inventory).filter(isWanted);
+  const find = (word: string): Session[] => {
+    if (argument !== undefined) {
+      const remains = remainsIn(scope, ['remnant', 'trash'], inventory).filter(isWanted);
+      return requireNamed([...here, ...remains], word, ' of this project');
+    }
+    // A name or a short start of an id that several projects have means the current project's session.
+    const id = findNamed(here, word)[0]?.id ?? word;
+    const where = profile === undefined ? '' : ` in ${profile}`;
+    return requireNamed(findAnywhere(id, inventory).filter(isWanted), id, where);
+  };
+  return uniqueBy(words.flatMap(find), ({ key }) => key);
+}
+
+/** A folder wins over a session of the same name. */
+function sessionAsArgument(options: ClearOptions, scope: ProjectScope, inventory: Inventory): Session[] | undefined {
+  const { argument, path } = options;
+  if (!argument || argument.includes('/') || existsSync(path) || sessionsIn(scope, inventory).length > 0)
+    return undefined;
+  const isTooShort = /^[0-9a-f]*$/i.test(argument) && argument.length < SHORTEST_BARE_ID;
+  const found = isTooShort ? [] : findAnywhere(argument, inventory);
+  return found.length > 0 ? found : undefined;
+}
+
+function projectSessions(options: ClearOptions, scope: ProjectScope, inventory: Inventory): Session[] {
+  const { path, argument = '/', profile, permanent } = options;
+  const found = [
+    ...sessionsIn(scope, inventory),
+    ...remainsIn(scope, permanent ? ['remnant', 'trash'] : ['remnant'], inventory),
+  ];
+  const { has } = clearedProject(scope, [], undefined, inventory);
+  const wasTypedIn = (): boolean =>
+    inventory.texts?.histories().some(({ lines }) => lines.some(({ project }) => has(project))) === true;
+  if (found.length === 0 && !existsSync(path) && !wasTypedIn()) {
+    const asName = argument.includes('/') ? '' : ` or has the id or name "${argument}"`;
+    throw new UserError(`${path} does not exist, and no session was started there${asName}`);
+  }
+  return found.filter(profileFilter(inventory, profile));
+}
+
+function onlyForGoodNotice({ id, remains }: Session): Notice {
+  const where = remains === 'trash' ? 'is in the trash already' : 'has nothing left that could go to the trash';
+  return { kind: 'remains', session: id, message: `${shortId(id)} ${where}. Pass --permanent to delete it for good.` };
 }
 
 function sparedNotices(spared: readonly Spared[]): Notice[] {

@@ -120,9 +120,11 @@ function intersect(fresh: readonly Action[], saved: readonly SavedAction[], { pr
 
 function refuseUnowned(actions: readonly SavedAction[], inventory: Inventory, stateDir: string): void {
   const { sessions, leftovers, profiles, vault, trash, probes } = inventory;
+  const histories = inventory.texts?.histories() ?? [];
   const paths = [
     ...sessions.flatMap(({ inProfile }) => inProfile?.items.map(({ path }) => path) ?? []),
     ...leftovers.map(({ item }) => item.path),
+    ...histories.flatMap(({ path, lines }) => [path, ...lines.flatMap(({ pastes }) => pastes)]),
     ...profiles.flatMap(({ marker, cleanup }) => [marker.path, cleanup.path]),
     ...[vault.root, trash.root, probes.resolveProject(stateDir)],
   ];

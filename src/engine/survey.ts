@@ -10,6 +10,7 @@ import { findBeatenRules } from '../policy/shadowing.js';
 import { policyFor } from '../policy/when.js';
 import { type PlanInput, planInputOf } from '../rules/world.js';
 import { loadSavedState } from '../state/saved-state.js';
+import { excludeFromTimeMachine } from '../system/time-machine.js';
 import type { Context } from './context.js';
 import { todayOf } from './current-folders.js';
 import { loadBaseline } from './prune-limit-baseline.js';
@@ -59,6 +60,7 @@ export async function survey(
     const { searchForSecrets } = await import('../inventory/secrets/search.js');
     inventory.probes.secretsIn = await searchForSecrets(inventory, places.cacheDir, progress);
   }
+  if (places.os === 'macos') excludeFromTimeMachine([places.cacheDir]);
   const input = planInputOf(local, inventory, now);
   if (!unchecked) checkAgainstMachine(input);
   inventory.baseline = () => loadBaseline(places.stateDir, input);

@@ -22,6 +22,7 @@ import type { Lock } from '../state/lock.js';
 import { addHolds } from '../state/restore-holds.js';
 import { syncFolder } from '../system/durable-files.js';
 import { refusalOf, refuseNewerRecords, takesRoomBeside } from './checks-before-logging.js';
+import { forgetPrompts } from './edit-history.js';
 import type { GuardContext } from './guards.js';
 import { tasksOf } from './hidden-names.js';
 import { foldersChangedBy, formatFor, intentOf, withoutUserText } from './intent.js';
@@ -73,7 +74,9 @@ function* batchesOf(actions: readonly Action[]): Generator<Action[]> {
     const awaitsSpace = batch.at(-1)?.type === 'expire' && action.type !== 'expire';
     const pack = packStepOf(action);
     // Each batch of packs starts its threads anew, so those batches are larger.
-    const isFull = pack ? bytes + action.bytes > packBatchBytes(pack.path) : bytes >= BATCH.bytes || batch.length >= BATCH.actions;
+    const isFull = pack
+      ? bytes + action.bytes > packBatchBytes(pack.path)
+      : bytes >= BATCH.bytes || batch.length >= BATCH.actions;
     if (batch.length > 0 && (awaitsSpace || steps >= BATCH.steps || isFull)) {
       yield batch;
       [batch, steps, bytes] = [[], 0, 0];
@@ -217,8 +220,20 @@ class Run {
     }
   }
 
+  /** Once for the whole run, since each edit copies the file. */
+  private editHistories(): void {
+    const done = [...this.results.values()].flatMap(({ action, outcome }) => (outcome === 'done' ? action : []));
+    for (const [path, error] of forgetPrompts(done.flatMap(({ steps }) => steps))) {
+      this.tidy = false;
+      const detail = `its lines are still in ${path}, and the next run tries again: ${errorMessage(error)}`;
+      for (const action of done.filter(({ steps }) => pathsChangedBy(steps).includes(path)))
+        this.results.set(action, { action, outcome: 'failed', detail });
+    }
+  }
+
   end(): Execution {
     const { log, options } = this;
+    this.editHistories();
     const results = this.actions.flatMap((action) => this.results.get(action) ?? []);
     if (log) {
       const changed = results.flatMap(({ action }) => pathsChangedBy(action.steps.filter(({ op }) => op !== 'copy')));

@@ -8,6 +8,7 @@ import { count } from '../model/units.js';
 import { runIds, unfinishedRuns } from '../state/audit-reader.js';
 import { AuditWriter } from '../state/audit-writer.js';
 import { syncFolder } from '../system/durable-files.js';
+import { forgetPrompts } from './edit-history.js';
 import { tasksOf } from './hidden-names.js';
 import { foldersChangedBy } from './intent.js';
 import { diskCheck, Offline } from './offline-disks.js';
@@ -51,14 +52,17 @@ function recoverRun(run: LoggedRun, stateDir: string, busy: PathSet): string[] {
   // Even with nothing to add: a killed run may have written its outcomes and not synced them.
   log.append(maskPlanNames(outcomes));
 
+  const reached: LoggedAction[] = [];
   for (const action of run.actions.filter(({ result }) => result?.outcome === 'done')) {
     try {
       checkReach(action);
+      reached.push(action);
       new Set(clearDoomed(action, tasksOf(action, run.token))).forEach((folder) => syncFolder(folder));
     } catch (error) {
       errors.push(error);
     }
   }
+  errors.push(...forgetPrompts(reached.flatMap(({ steps }) => steps)).values());
   if (errors.length === 0) log.append([{ record: 'end' }]);
 
   // A disk may stay away for good, and that is not worth a line every night.

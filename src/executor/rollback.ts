@@ -98,6 +98,7 @@ function revert(task: Task): void {
       if (writtenPeriod(step.path) === step.to) changePeriod({ ...step, from: step.to, to: step.from }, draft);
       break;
     case 'touch':
+    case 'forget':
   }
 }
 

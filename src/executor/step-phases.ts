@@ -87,6 +87,8 @@ export function commit(task: Task, stamp: string | undefined): void {
       break;
     case 'touch':
       touchTree(step.path);
+      break;
+    case 'forget':
   }
 }
 

@@ -26,6 +26,7 @@ import { Directories } from './projects/folder-state.js';
 import { ProjectNames } from './projects/project-names.js';
 import { forgetGoneSpeech } from './search/speech-cache.js';
 import { toSession } from './sessions.js';
+import { textProbesFor } from './text-probes.js';
 import { formerVaultsAmong } from './vault/former-vaults.js';
 import { consultWitnesses } from './vault/last-seen-transcripts.js';
 import { VaultLister } from './vault/listing.js';
@@ -120,6 +121,7 @@ export async function scan(options: ScanOptions): Promise<Scan> {
     seenNames: names.seen(),
     exports: openExports(policy, { places, profiles, vault, saved, directories }),
     probes: probesFor({ sessions, leftovers, scanned, directories, compare }),
+    texts: textProbesFor(known),
     saveCache: () => comparer.save(),
   };
 }

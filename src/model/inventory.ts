@@ -3,6 +3,7 @@ import type { Comparison, FileInfo, Tree } from './files.js';
 import type { Item, Session } from './session.js';
 import type { Baseline } from './stored/prune-limit-baseline.js';
 import type { TrashIndex } from './stored/trash.js';
+import type { TextProbes } from './text-probes.js';
 
 /** A folder with Claude Code's layout: a profile, or a profile's part of the vault. */
 export interface Store {
@@ -173,6 +174,8 @@ export interface Inventory {
   /** Absent where the sessions are only described, as in a policy's tests. */
   exports?: Exports;
   probes: Probes;
+  /** An inventory that is only described has none. */
+  texts?: TextProbes;
 }
 
 export function profileNamed(inventory: Pick<Inventory, 'profiles'>, name: string): Profile {

@@ -14,6 +14,7 @@ export type ActionType =
   | 'describe'
   | 'prune'
   | 'sweep'
+  | 'forget'
   | 'configure'
   | 'mark'
   | 'protect'

@@ -55,7 +55,7 @@ export type PositiveCount = number;
  */
 export type PruneLimit = string | Count;
 
-export type Swept = 'traces' | 'caches';
+export type Swept = 'traces' | 'caches' | 'history';
 export type Grouping = 'project' | 'profile' | 'all';
 export type ReportFormat = 'text' | 'json' | 'junit' | 'sarif' | 'markdown' | 'github' | 'prometheus';
 
@@ -194,7 +194,10 @@ export interface PruneRuleFile extends SessionRuleFile {
 /** Moves files that no session owns to the trash. */
 export interface SweepRuleFile extends RuleFileBase {
   action: 'sweep';
-  /** `traces` are named after a session that is gone. `caches` are logs, shell snapshots, telemetry, pastes, plans and the like. */
+  /**
+   * `traces` are named after a session that is gone. `caches` are debug logs, pastes, plans and the like. `history` is
+   * what was typed in sessions that are gone, and needs `permanent: true`.
+   */
   what: Swept | SweptList;
   /**
    * Only what has not changed for this long.

@@ -83,7 +83,12 @@ export interface Worktree {
 /** `vanished` and `archived` sessions are whole only in the vault. A `waiting` one's profile is offline. */
 export type Standing = 'present' | 'vanished' | 'archived' | 'waiting';
 
+/** What is left of an id without a transcript: a `.bak` or the like, a `trash` entry, or only side files and prompts. */
+export type Remains = 'remnant' | 'trash' | 'traces';
+
 export interface Session extends Facts {
+  /** Set when this only stands for what is left of a session. No inventory lists such a one. */
+  remains?: Remains;
   /** Unique in an inventory. The id is not: each profile may hold a copy. */
   key: string;
   id: string;

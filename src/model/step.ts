@@ -17,7 +17,8 @@ export type Step =
   | EraseStep
   | WriteStep
   | PeriodStep
-  | TouchStep;
+  | TouchStep
+  | ForgetStep;
 
 /** A verified copy of one file, with its mtime. From a pack it may be a folder. */
 export interface CopyStep {
@@ -128,6 +129,21 @@ export interface PeriodStep {
 export interface TouchStep {
   op: 'touch';
   path: string;
+}
+
+/**
+ * Takes lines out of a profile's prompt history. It cannot be taken back, so it waits until its action is logged as
+ * done. If the run ends before that edit, the next one makes it.
+ */
+export interface ForgetStep {
+  op: 'forget';
+  path: string;
+  /** The sessions whose lines go. */
+  ids: string[];
+  /** The projects whose lines without a session id go. */
+  projects: string[];
+  /** No later line goes. */
+  until?: number;
 }
 
 /** A condition that is checked on disk just before an action changes anything. */

@@ -4,6 +4,7 @@ import { projectFoldersWrittenBy } from '../actions/empty-projects.js';
 import { planExpiry } from '../actions/expire-trash.js';
 import { planMemoryMerges } from '../actions/merge-memory.js';
 import { planVault } from '../actions/safety-copy.js';
+import { planHistorySweeps } from '../actions/sweep-history.js';
 import { planSweeps } from '../actions/sweep.js';
 import { planTakeover } from '../actions/takeover.js';
 import { unique } from '../model/collections.js';
@@ -63,8 +64,9 @@ function assemble(
   const { removed, remaining, copies } = outcome;
   const staying = new StayingSessions(remaining.map(({ session }) => session));
   const takeover = planTakeover(input, outcome, only);
-  const removals = planRuleRemovals(outcome, staying, input, { only, stopped });
   const mayTidy = only === undefined;
+  const expiries = mayTidy ? planExpiry(input) : [];
+  const removals = planRuleRemovals(outcome, staying, input, { only, stopped }, expiries);
   const { protects, releases } = planVault(outcome, input, only);
   // The mistake that the limit has caught may be in a retain rule, so the safety copies stay too.
   const stoppedPlaces = new Set(remaining.flatMap((it) => (isStopped(it, stopped) ? placeOf(it.session) : [])));
@@ -84,11 +86,12 @@ function assemble(
   const claimed = new Set([...removals.taken, ...projectFoldersWrittenBy(onSessions, input.inventory)]);
   const actions = [
     ...onSessions,
+    ...planHistorySweeps(sweeps, [...expiries, ...removals.actions], claimed, input),
     ...planSweeps(sweeps, input, staying, claimed, mayTidy ? takeover.standIns : undefined),
   ];
   return {
     // Expiry comes first, since it makes room for the rest.
-    actions: [...(mayTidy ? planExpiry(input) : []), ...planMarkers(actions, input, only !== undefined), ...actions],
+    actions: [...expiries, ...planMarkers(actions, input, only !== undefined), ...actions],
     notices: [
       ...planNotices(remaining, input),
       ...exceptionNotices(removed, input),
@@ -131,7 +134,7 @@ function decisionsOf({ removed, remaining }: Outcome, { sessions }: Inventory): 
 
 /** A budget that sessions count against is in use, even while nothing is past it. */
 function findUnused({ removed, remaining }: Outcome, actions: readonly Action[], input: PlanInput): string[] {
-  const used = new Set(actions.map(({ rule, type }) => (type === 'sweep' || type === 'pack' ? rule : null)));
+  const used = new Set(actions.map(({ rule, type }) => (['sweep', 'forget', 'pack'].includes(type) ? rule : null)));
   for (const { selections } of [...removed, ...remaining]) for (const { rule } of selections) used.add(rule.name);
   return input.policy.rules
     .filter(

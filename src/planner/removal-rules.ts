@@ -1,5 +1,5 @@
 // The actions for the sessions that rules take out of their profiles.
-import { takeAbandonedPlans } from '../actions/archived-plans.js';
+import { type Leaving, takeAbandonedPlans } from '../actions/archived-plans.js';
 import type { StayingSessions } from '../actions/copies/staying-sessions.js';
 import { containmentGuards } from '../actions/copies/transfer.js';
 import { isForGood, Remover } from '../actions/prune.js';
@@ -8,17 +8,19 @@ import { groupBy, unique } from '../model/collections.js';
 import type { Action, Notice } from '../model/plan.js';
 import type { Session } from '../model/session.js';
 import { ownFiles } from '../model/session-files.js';
+import { subjectOf } from '../model/step.js';
 import { backupsBehind, mayRemove, reasonOf } from '../rules/judge.js';
 import type { Outcome, Ruling } from '../rules/ruling.js';
 import type { Selection } from '../rules/selection.js';
 import type { PlanInput } from '../rules/world.js';
+import { completeDeletions } from './gone-for-good.js';
 import { Packer } from './packing-rules.js';
 import { destinationOf, type Limits } from './simulation.js';
 
 export interface RuleRemovals {
   actions: Action[];
   notices: Notice[];
-  taken: ReadonlySet<string>;
+  taken: Set<string>;
 }
 
 export function planRuleRemovals(
@@ -26,6 +28,7 @@ export function planRuleRemovals(
   staying: StayingSessions,
   input: PlanInput,
   limits: Limits,
+  expiries: readonly Action[],
 ): RuleRemovals {
   const { inventory } = input;
   const { removed, writers } = outcome;
@@ -58,11 +61,24 @@ export function planRuleRemovals(
     return { session, action };
   });
   takeAbandonedPlans(leaving, staying);
+  const { taken } = remover;
+  for (const step of expiries.flatMap(({ steps }) => steps)) taken.add(subjectOf(step));
+  const deleted = leaving.filter(({ action }) => action.type === 'prune' && action.effect === 'freed');
+  const { notices } = completeDeletions({ deleted, staying: keptOf(outcome, leaving), chosenBy: 'rule', taken }, input);
   return {
     actions: packer.around(leaving.map(({ action }) => action)),
-    notices: [...remover.notices, ...packer.notices()],
-    taken: remover.taken,
+    notices: [...remover.notices, ...packer.notices(), ...notices],
+    taken,
   };
+}
+
+/** The copies that exist after the run, with those that it moves to the trash. */
+function keptOf({ remaining }: Outcome, leaving: readonly Leaving[]): Session[] {
+  const trashed = leaving.filter(({ action }) => action.effect === 'trashed');
+  return [
+    ...remaining.map(({ session }) => session),
+    ...trashed.map(({ session }): Session => ({ ...session, remains: 'trash' })),
+  ];
 }
 
 function isArchivedFork({ verdict, session }: Ruling): boolean {

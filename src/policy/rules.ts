@@ -126,10 +126,13 @@ function readPrune(rule: Field<PruneRuleFile>, named: Named): PruneRule {
 }
 
 function readSweep(rule: Field<SweepRuleFile>, named: Named): SweepRule {
+  const what = rule.get('what').readList(asIs) ?? [];
+  if (what.includes('history') && rule.get('permanent').value !== true)
+    rule.get('what').report('lines of the history cannot go to the trash: add "permanent: true" to this rule');
   return {
     ...named,
     action: 'sweep',
-    what: rule.get('what').readList(asIs) ?? [],
+    what,
     olderThan: rule.get('olderThan').read(parseDuration) ?? DAY,
     profile: rule.get('profile').readList(asIs),
     permanent: rule.get('permanent').value ?? false,

@@ -1,26 +1,40 @@
 import { sumBy, unique } from '../model/collections.js';
 import type { ListedSession, Removals } from '../model/command-results.js';
-import { bytesOf } from '../model/session.js';
-import { pathsIn } from '../model/step.js';
+import { bytesOf, type Remains, type Session } from '../model/session.js';
+import { pathsIn, type Step } from '../model/step.js';
 import { count, formatBytes } from '../model/units.js';
 import { sessionTable } from './session-tables.js';
 import { clean, showPath, type Style } from './style.js';
 
+const REMAINS: Record<Remains, string> = { remnant: 'remnant', trash: 'in the trash', traces: 'only traces' };
+
+function labelled(row: ListedSession): ListedSession {
+  const { remains, title = '' } = row.session;
+  return remains ? { ...row, session: { ...row.session, title: `[${REMAINS[remains]}] ${title}`.trim() } } : row;
+}
+
+/** Without a `folder`, the rows are sessions that were named. */
 export function clearListing(
   rows: readonly ListedSession[],
-  folder: string,
+  folder: string | undefined,
   { plain, profile, under = false }: { plain?: boolean; profile?: string; under?: boolean },
   style: Style,
 ): string[] {
   const listed = rows.map(({ session }) => session);
   if (listed.length === 0) {
     const whose = profile === undefined ? '' : ` of ${clean(profile)}`;
+    if (folder === undefined) return [`No session${whose} has that id or name.`];
     return [`No session${whose} was started in ${showPath(folder, style)}${under ? ' or below it' : ''}.`];
   }
   const profiles = count(unique(listed.map(({ profile }) => profile)).length, 'profile');
+  const whose = folder === undefined ? '' : ` of ${showPath(folder, style)}`;
   return [
-    `${count(listed.length, 'session')} of ${showPath(folder, style)}: ${formatBytes(sumBy(listed, bytesOf))} in ${profiles}`,
-    ...sessionTable(rows, { plain, profiles: true, sizes: true, folders: under }, style),
+    `${count(listed.length, 'session')}${whose}: ${formatBytes(sumBy(listed, bytesOf))} in ${profiles}`,
+    ...sessionTable(
+      rows.map(labelled),
+      { plain, profiles: true, sizes: true, folders: under || folder === undefined },
+      style,
+    ),
   ];
 }
 
@@ -31,15 +45,23 @@ export function clearFileLines({ actions, going }: Removals, permanent: boolean,
   return [
     '',
     bold(`${count(going.length, 'session')}, ${size}, ${fate}:`),
-    // The sessions' actions come first, in their order; then those of their copies in the trash.
-    ...actions.flatMap(({ session, bytes, steps }, at) => {
+    // The sessions' actions come first, in their order; then the one for a project's earlier prompts.
+    ...actions.flatMap(({ session, reason, bytes, steps }, at) => {
       const picked = going[at]?.session;
-      const place = picked ? `${clean(picked.profile)}, ${count(picked.turns, 'turn')}` : 'in the trash';
-      return [
-        `  ${session?.id ?? ''}  ${place}, ${formatBytes(bytes)}`,
-        ...pathsIn(steps).map((path) => dim(`    ${showPath(path, style)}`)),
-      ];
+      const what = picked ? `${session?.id ?? ''}  ${describe(picked)}` : reason;
+      return [`  ${what}, ${formatBytes(bytes)}`, ...pathLines(steps, style).map((line) => dim(`    ${line}`))];
     }),
     '',
+  ];
+}
+
+function describe({ profile, remains, turns }: Session): string {
+  return `${clean(profile)}, ${remains ? REMAINS[remains] : count(turns, 'turn')}`;
+}
+
+function pathLines(steps: readonly Step[], style: Style): string[] {
+  return [
+    ...pathsIn(steps.filter(({ op }) => op !== 'forget')).map((path) => showPath(path, style)),
+    ...steps.flatMap((step) => (step.op === 'forget' ? `its lines in ${showPath(step.path, style)}` : [])),
   ];
 }

@@ -35,6 +35,7 @@ function headline(group: Group, style: Style): string {
     archive: `archive ${sessions}, ${bytesIn(group)}, in the vault${makesPack(group[0]) ? ', packed' : ''}`,
     pack: `pack ${count(group.length, 'archived session')}, ${bytesIn(group)}`,
     memory: `merge the memory of ${count(group.length, 'project')} into ${to}`,
+    forget: `delete typed prompts and their pastes, ${bytesIn(group)}, for good`,
     sweep: `sweep ${itemsIn(group)}, ${bytesIn(group)}, ${fate}`,
   };
   return clean(phrases[type] ?? type);
@@ -52,15 +53,17 @@ export function actionLines(actions: readonly Action[], detail: Detail, style: S
   const lines = [...groups.values()].flatMap((group) => {
     const [{ rule, type }] = group;
     const name = rule ?? (type === 'sweep' ? 'in place of the built-in cleanup' : 'deleted with "claude purge"');
-    const rows =
-      type === 'sweep'
-        ? sweepRows(group, detail, style)
-        : type === 'memory'
-          ? []
-          : sessionRows(group, ages, detail, style);
+    const rows = rowsOf(group, ages, detail, style);
     return [`  ${bold(clean(name))}: ${headline(group, style)}`, ...rows.map((row) => `    ${dim(row)}`)];
   });
   return [...lines, ...upkeepLines(actions).map((line) => `  ${line}`)];
+}
+
+function rowsOf(group: Group, ages: ReadonlyMap<string, number>, detail: Detail, style: Style): string[] {
+  const [{ type }] = group;
+  if (type === 'sweep') return sweepRows(group, detail, style);
+  if (type === 'forget') return group.map(({ profile = '', reason }) => clean(`${profile}: ${reason}`));
+  return type === 'memory' ? [] : sessionRows(group, ages, detail, style);
 }
 
 function sessionRows(group: Group, ages: ReadonlyMap<string, number>, { verbose }: Detail, style: Style): string[] {

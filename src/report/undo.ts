@@ -24,6 +24,7 @@ const INVERSES: Record<ActionType, string> = {
   release: 'safety copies put back',
   mark: 'markers removed',
   expire: 'expiries',
+  forget: 'deletions of prompts',
   undo: 'undos',
 };
 

@@ -24,7 +24,7 @@ export function define(command: Command, cli: Cli): void {
     .option('-n, --limit <rows>', 'list this many rows; 0 for all', parseLimit, DEFAULT_ROWS)
     .option('-y, --yes', 'remove them; without it, only list')
     .option('--dry-run', 'only list, even with --yes')
-    .option('--permanent', 'skip the trash, and delete copies in the vault and the trash too')
+    .option('--permanent', 'skip the trash, and delete their typed prompts, pastes and other leftovers too')
     .option('--ignore-policy', 'also remove what a retain rule protects')
     .addOption(plainOption())
     .addOption(jsonOption())

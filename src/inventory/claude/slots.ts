@@ -47,3 +47,14 @@ export const isToolResult = (path: string): boolean => path.includes(TOOL_RESULT
 export const pointerTo = (path: string): string | undefined => /[0-9a-f-]{36}\/tool-results\/[^/]+$/.exec(path)?.[0];
 /** The id of the session that owns the tool result. */
 export const lenderOf = (pointer: string): string => pointer.slice(0, pointer.indexOf('/'));
+
+export const isJobSlot = (slot: string): boolean => slot.startsWith('jobs/');
+/** The name of the project folder that a leftover's slot spells out. */
+export const projectFolderIn = (slot: string): string | undefined => /^projects\/([^/]+)\//.exec(slot)?.[1];
+/** A session id anywhere in the last part of a path. */
+export const idInName = (path: string): string | undefined =>
+  /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/.exec(lastSegment(path))?.[0];
+/** The start of an id that a background job's folder or record is named after. */
+export const jobIdOf = (path: string): string | undefined =>
+  /\/jobs\/(?:settled\/)?([0-9a-f]{8})(?:\.json)?$/.exec(path)?.[1];
+export const slugOfPlan = (path: string): string | undefined => /\/plans\/([^/]+?)(?:-agent-\w+)?\.md$/.exec(path)?.[1];

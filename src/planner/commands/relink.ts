@@ -9,11 +9,13 @@ import { mainCopy, type Session, shortId } from '../../model/session.js';
 import { count } from '../../model/units.js';
 import { obstacleTo } from '../../rules/holds.js';
 import type { PlanInput } from '../../rules/world.js';
+import { escapeNotices } from '../kept-from-deletion.js';
 import { trashedSessions } from './trashed-sessions.js';
 
 export type { Route };
 
-export function planRelink(route: Route, { inventory }: PlanInput): Work {
+export function planRelink(route: Route, input: PlanInput): Work {
+  const { inventory } = input;
   const relocations = inventory.sessions.flatMap((session) => relocationOf(session, route, inventory) ?? []);
   for (const { session } of relocations) {
     const obstacle = obstacleTo(session);
@@ -33,7 +35,8 @@ export function planRelink(route: Route, { inventory }: PlanInput): Work {
     const lines = [`no session or memory of ${route.from} is left to relink`, ...trashed.map(({ message }) => message)];
     throw new UserError(lines.join('\n'));
   }
-  return { actions, notices: [...trashed, ...offlineNotices(inventory)] };
+  const moved = relocations.map(({ session }) => session);
+  return { actions, notices: [...trashed, ...escapeNotices(moved, route, input), ...offlineNotices(inventory)] };
 }
 
 /** A project that moved looks deleted, so a rule may already have pruned its sessions. */

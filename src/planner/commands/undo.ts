@@ -48,7 +48,7 @@ export function isWorthUndoing(history: History): boolean {
 export function planUndo(history: History, input: PlanInput): Work {
   const { inventory } = input;
   const { run } = history;
-  const standing = standingActions(history);
+  const standing = standingActions(history).map((logged) => withoutErasedFiles(logged, inventory));
   // Upkeep is undone only if the run did nothing else: safety copies harm nothing, and may be all that is left.
   const isUpkeepOnly = doneIn([run]).every(({ action }) => UPKEEP.has(action));
   const asked = standing.filter(({ action, profile }) => {
@@ -96,6 +96,15 @@ export function planUndo(history: History, input: PlanInput): Work {
     ...exports.notices,
   ];
   return { actions: [...actions, ...exports.actions], notices };
+}
+
+/** A deletion for good takes its session's files out of a sweep's trash entry. The others can still come back. */
+function withoutErasedFiles(logged: LoggedAction, { probes }: Inventory): LoggedAction {
+  if (logged.action !== 'sweep') return logged;
+  const left = logged.steps.filter((step) => step.op !== 'move' || probes.treeAt(step.to));
+  if (left.length === logged.steps.length || !left.some(({ op }) => op === 'move')) return logged;
+  // The entry's list of files may have been written anew.
+  return { ...logged, steps: left.map((step) => (step.op === 'write' ? { ...step, digest: undefined } : step)) };
 }
 
 /** The sessions whose safety copy this run or a later one made, by their transcript. An older one may be an archive. */
@@ -158,7 +167,7 @@ function extentIn(stamp: string): string {
 }
 
 function isIrreversible(step: JournalStep): boolean {
-  return step.op === 'erase' && (step.text ?? step.describes) === undefined;
+  return step.op === 'forget' || (step.op === 'erase' && (step.text ?? step.describes) === undefined);
 }
 
 /** A profile's marker goes only if no later run has copied there. The vault's stay. */

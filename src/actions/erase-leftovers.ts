@@ -1,0 +1,113 @@
+// What a deletion for good takes besides the session's own files. It joins the same action, so no crash can part them.
+import { idInName, jobIdOf, slugOfPlan } from '../inventory/claude/slots.js';
+import { groupBy, once, unique, uniqueBy } from '../model/collections.js';
+import { type Tree, treeBytes } from '../model/files.js';
+import { type Inventory, type Leftover, profileNamed } from '../model/inventory.js';
+import { folderOf } from '../model/paths.js';
+import type { Action } from '../model/plan.js';
+import { MANIFEST_FILE } from '../model/stored/records.js';
+import { shortId } from '../model/session.js';
+import type { TrashEntry, TrashManifest } from '../model/stored/trash.js';
+import type { StayingSessions } from './copies/staying-sessions.js';
+import { forgetSteps, type Prompt } from './forget-prompts.js';
+import { removalStep } from './prune.js';
+
+/** What ties a file to a session: an id, the short id of a job, the slug of a plan, or the path of a paste. */
+const keyOf = (path: string): string => idInName(path) ?? jobIdOf(path) ?? slugOfPlan(path) ?? path;
+
+export class LeftoverEraser {
+  private readonly entries = once(() => groupBy(this.inventory.trash.entries(), ({ session }) => session?.id));
+  private readonly leftovers = once(() =>
+    groupBy(this.inventory.leftovers, ({ id, mentions, item }) => id ?? mentions ?? keyOf(item.path)),
+  );
+  /** A sweep's trash entry has the files of many sessions. */
+  private readonly swept = once(() => {
+    const all = (this.entries().get(undefined) ?? []).flatMap((entry) => entry.paths.map((it) => ({ ...it, entry })));
+    return groupBy(all, ({ from }) => keyOf(from));
+  });
+  /** The sweeps' entries that lose a plan, and the last action that takes one. */
+  private readonly losingPlans = new Map<TrashEntry, Action>();
+
+  constructor(
+    private readonly inventory: Inventory,
+    private readonly staying: StayingSessions,
+    /** The paths that the plan removes. This adds to them. */
+    private readonly taken: Set<string>,
+  ) {}
+
+  /** The id's own trash entries, but for the `spared` folders. */
+  eraseTrashEntries(action: Action, id: string, spared: ReadonlySet<string>): void {
+    for (const { folder, bytes } of this.entries().get(id) ?? []) {
+      if (spared.has(folder) || !this.claim(folder)) continue;
+      action.steps.push({ op: 'erase', path: folder });
+      action.bytes += bytes;
+      action.vacate = [...(action.vacate ?? []), folderOf(folder)];
+    }
+  }
+
+  /** For an id of which no copy stays: what is named after it or its plans, in every profile and in sweeps' entries. */
+  eraseNamedFiles(action: Action, id: string, slugs: readonly string[]): void {
+    const { staying } = this;
+    const keys = [
+      id,
+      ...(staying.has(shortId(id)) ? [] : [shortId(id)]),
+      ...slugs.filter((slug) => staying.planning(slug).length === 0),
+    ];
+    const leftovers = keys.flatMap((key) => this.leftovers().get(key) ?? []).filter((it) => this.mayTake(it));
+    for (const { item } of uniqueBy(leftovers, ({ item }) => item.path)) this.erase(action, item);
+    for (const key of keys) this.eraseSwept(action, key);
+  }
+
+  /** The prompts' lines, and those of their pastes that are not `inUse`. */
+  erasePrompts(action: Action, prompts: readonly Prompt[], inUse: ReadonlySet<string>): void {
+    for (const path of unique(prompts.flatMap(({ pastes }) => pastes))) {
+      if (inUse.has(path)) continue;
+      const tree = this.inventory.probes.treeAt(path);
+      if (tree?.folders.length === 0) this.erase(action, tree);
+      this.eraseSwept(action, path);
+    }
+    action.steps.push(...forgetSteps(prompts));
+  }
+
+  /** A plan's name has words of the prompt, and a sweep's entry lists it. To be called last. */
+  unlistErasedPlans(): void {
+    for (const [{ folder }, action] of this.losingPlans) {
+      const path = `${folder}/${MANIFEST_FILE}`;
+      const text = this.inventory.probes.textAt(path);
+      if (text === undefined) continue;
+      const manifest = JSON.parse(text) as TrashManifest;
+      const paths = manifest.paths.filter(({ stored }) => !this.taken.has(`${folder}/${stored}`));
+      const rest = `${JSON.stringify({ ...manifest, paths })}\n`;
+      action.steps.push({ op: 'erase', path }, { op: 'write', path, text: rest, confidential: true });
+    }
+  }
+
+  /** A folder that cannot be listed may hide a copy that owns the leftover. A copy on an offline disk has its own files. */
+  private mayTake({ profile, item }: Leftover): boolean {
+    return (
+      this.inventory.profiles.every(({ blindSpots }) => blindSpots.length === 0) &&
+      (item.role === 'temp' || profileNamed(this.inventory, profile).writable) &&
+      item.problem === undefined &&
+      !item.files.some((file) => this.staying.borrows(file))
+    );
+  }
+
+  private eraseSwept(action: Action, key: string): void {
+    for (const { entry, from, stored } of this.swept().get(key) ?? []) {
+      const tree = this.taken.has(entry.folder) ? undefined : this.inventory.probes.treeAt(`${entry.folder}/${stored}`);
+      if (!tree) continue;
+      this.erase(action, tree);
+      if (slugOfPlan(from) !== undefined) this.losingPlans.set(entry, action);
+    }
+  }
+
+  private erase(action: Action, tree: Tree): void {
+    if (!this.claim(tree.path)) return;
+    action.steps.push(removalStep(tree, true));
+    action.bytes += treeBytes(tree);
+  }
+
+  private claim(path: string): boolean {
+    return !this.taken.has(path) && Boolean(this.taken.add(path));
+  }
+}

@@ -1,0 +1,142 @@
+// Takes lines out of `history.jsonl` while clients go on appending to it. Doing it twice changes nothing more.
+import { closeSync, fchmodSync, fchownSync, fstatSync, fsyncSync, linkSync, openSync, renameSync } from 'node:fs';
+import { type Stats, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { lockOf, parseHistoryLine } from '../inventory/claude/history-lines.js';
+import { groupBy, unique } from '../model/collections.js';
+import { attempt, unlessMissing } from '../model/errors.js';
+import type { ForgetStep, Step } from '../model/step.js';
+import { PRIVATE_FILE, syncFolder } from '../system/durable-files.js';
+import { openRegularFile, using } from '../system/open-files.js';
+import { isWholeLine, rawLinesOf } from '../system/raw-lines.js';
+import { realPathOrThrow } from '../system/trees.js';
+import { type HistoryLock, takeHistoryLock } from './history-lock.js';
+import { removeTree } from './safe-renames.js';
+
+/** `claude purge` replaces the file too. Each time that it gets in first, the edit starts again. */
+const MOST_TRIES = 5;
+const WRITE_SIZE = 256 * 1024;
+
+type LineTest = (line: Buffer) => boolean;
+
+const draftOf = (file: string): string => `${dirname(file)}/.sessionctl-${basename(file)}.new`;
+
+/** Carries out the `forget` steps among `steps`, with one rewrite of each file. Returns the errors by a step's path. */
+export function forgetPrompts(steps: readonly Step[]): Map<string, unknown> {
+  const forgets = steps.filter((step) => step.op === 'forget');
+  const inodeOf = (path: string): string => {
+    const stats = attempt(() => statSync(path));
+    return stats ? `${stats.dev} ${stats.ino}` : path;
+  };
+  const byPath = groupBy(forgets, ({ path }) => path);
+  const errors = new Map<string, unknown>();
+  // Profiles may share one file, by a symbolic or a hard link.
+  for (const names of groupBy(byPath.keys(), inodeOf).values()) {
+    try {
+      rewrite(names, testFor(names.flatMap((name) => byPath.get(name) ?? [])));
+    } catch (error) {
+      for (const name of names) errors.set(name, error);
+    }
+  }
+  return errors;
+}
+
+function testFor(steps: readonly ForgetStep[]): LineTest {
+  const limitsBy = (keysOf: (step: ForgetStep) => readonly string[]): Map<string, number> => {
+    const limits = new Map<string, number>();
+    for (const step of steps) {
+      for (const key of keysOf(step)) limits.set(key, Math.max(limits.get(key) ?? -Infinity, step.until ?? Infinity));
+    }
+    return limits;
+  };
+  const [byId, byProject] = [limitsBy(({ ids }) => ids), limitsBy(({ projects }) => projects)];
+  return (bytes) => {
+    const line = parseHistoryLine(bytes);
+    const until = line && (line.id === undefined ? byProject.get(line.project) : byId.get(line.id));
+    return line !== undefined && until !== undefined && line.time <= until;
+  };
+}
+
+function rewrite(names: readonly string[], goes: LineTest): void {
+  const files = unique(names.map(realPathOrThrow));
+  // A client that is given a link may lock beside either end of it.
+  const locks = unique([...names, ...files].map(lockOf)).sort();
+  for (let tries = 0; tries < MOST_TRIES; tries++) {
+    try {
+      if (tryToRewrite(files, locks, goes)) return;
+    } finally {
+      for (const file of files) removeTree(draftOf(file));
+    }
+  }
+  throw new Error('another program keeps replacing it');
+}
+
+/** `files` are hard links to one file. False when somebody else replaced it meanwhile. */
+function tryToRewrite(files: readonly string[], lockPaths: readonly string[], goes: LineTest): boolean {
+  const [file = '', ...twins] = files;
+  const source = unlessMissing(() => openRegularFile(file));
+  if (source === undefined) return true;
+  const locks: HistoryLock[] = [];
+  try {
+    for (const each of files) removeTree(draftOf(each));
+    // To append, because a client may write to the same file once it has its name.
+    return using(openSync(draftOf(file), 'ax', PRIVATE_FILE), (draft) => {
+      // Most of the work is done before the lock is taken, so that no prompt waits for it.
+      const copy = new FilteredCopy(source, draft, goes);
+      copy.catchUp(false);
+      copyOwnerAndMode(fstatSync(source), draft);
+      for (const path of lockPaths) locks.push(takeHistoryLock(path, fstatSync(draft).ctimeMs));
+      const { ino, size } = fstatSync(source);
+      if (size < copy.position || files.some((each) => statSync(each).ino !== ino)) return false;
+      copy.catchUp(true);
+      if (copy.dropped === 0) return true;
+      for (const twin of twins) linkSync(draftOf(file), draftOf(twin));
+      for (const lock of locks) lock.confirm();
+      for (const each of files) renameSync(draftOf(each), each);
+      // An older client takes no lock, and can append up to the instant of the rename.
+      copy.catchUp(true);
+      for (const folder of unique(files.map((each) => dirname(each)))) syncFolder(folder);
+      return true;
+    });
+  } finally {
+    for (const lock of locks) lock.release();
+    closeSync(source);
+  }
+}
+
+function copyOwnerAndMode({ uid, gid, mode }: Stats, draft: number): void {
+  attempt(() => fchownSync(draft, uid, gid));
+  // A FAT disk shows one mode for all files, and refuses to set any.
+  if (fstatSync(draft).mode !== mode) fchmodSync(draft, mode & 0o7777);
+}
+
+class FilteredCopy {
+  /** How much of the source has been dealt with. */
+  position = 0;
+  dropped = 0;
+
+  constructor(
+    private readonly source: number,
+    private readonly target: number,
+    private readonly goes: LineTest,
+  ) {}
+
+  /** Copies and syncs what the source has gained. A line without its end may still be growing, unless `toTheEnd`. */
+  catchUp(toTheEnd: boolean): void {
+    const start = this.position;
+    let [kept, writtenAt]: [Buffer[], number] = [[], start];
+    const flush = (): void => {
+      if (kept.length > 0) writeFileSync(this.target, Buffer.concat(kept));
+      [kept, writtenAt] = [[], this.position];
+    };
+    for (const line of rawLinesOf(this.source, start)) {
+      if (!toTheEnd && !isWholeLine(line)) break;
+      this.position += line.length;
+      if (this.goes(line)) this.dropped++;
+      else kept.push(line);
+      if (this.position - writtenAt >= WRITE_SIZE) flush();
+    }
+    flush();
+    if (this.position > start) fsyncSync(this.target);
+  }
+}

@@ -1,0 +1,40 @@
+// Where a session's words are, outside its own files. Only a deletion for good asks, so a scan reads none of it.
+import type { FileInfo } from './files.js';
+import type { Copy, Session } from './session.js';
+
+/** A line of a profile's prompt history, without its text. */
+export interface HistoryLine {
+  /** Older clients wrote none. */
+  id: string | undefined;
+  /** As the line spells it; empty when it has none. */
+  project: string;
+  /** Infinity when the line has none, so that it is never old. */
+  time: number;
+  bytes: number;
+  /** The files that hold what was pasted into the prompt. */
+  pastes: readonly string[];
+}
+
+export interface PromptHistory {
+  profile: string;
+  /** In the profile. It may be a link. */
+  path: string;
+  lines: readonly HistoryLine[];
+  /** The session ids in lines that do not parse. Such lines are never removed. */
+  idsInDamage: ReadonlySet<string>;
+  /** Why the file cannot be read or replaced. */
+  obstacle: string | undefined;
+  /** It has a hard link outside the profiles, which keeps the old lines when the file is replaced. */
+  isLinkedElsewhere: boolean;
+}
+
+export interface TextProbes {
+  /** Of each online profile that has one. */
+  histories(): readonly PromptHistory[];
+  /** Those of `others` that begin with a message of one of the `transcripts`, as a fork and its parent do. */
+  sharingMessages(transcripts: readonly FileInfo[], others: readonly FileInfo[]): Set<FileInfo>;
+  /** Every path near the top of a profile that has one of the ids in its name, whoever wrote it. */
+  pathsNamedAfter(ids: ReadonlySet<string>): string[];
+  /** Describes what is left of a session as a session. `cwd` stands in where the files record none. */
+  sessionFrom(id: string, profile: string, copy: Copy, cwd?: string): Session;
+}

@@ -1,0 +1,54 @@
+// Which sessions `sessionctl clear` lists: those of one project, or those that were named.
+import { memoize, unique } from '../../model/collections.js';
+import type { Inventory } from '../../model/inventory.js';
+import { isWithin } from '../../model/paths.js';
+import { mainCopy, newestFirst, type Remains, type Session } from '../../model/session.js';
+import type { ClearedProject } from '../gone-for-good.js';
+import { findRemains } from '../remains.js';
+import { findNamed, isStartedIn } from './find-session.js';
+
+export interface ProjectScope {
+  /** In the form of `resolveProject`. */
+  folder: string;
+  under: boolean;
+}
+
+export function sessionsIn({ folder, under }: ProjectScope, { sessions }: Inventory): Session[] {
+  return sessions.filter((session) => isStartedIn(session, folder, under)).sort(newestFirst);
+}
+
+/** What is left of the project's conversations. Where the files record no folder, their place decides. */
+export function remainsIn({ folder, under }: ProjectScope, kinds: readonly Remains[], inventory: Inventory): Session[] {
+  const isFiledThere = (session: Session): boolean =>
+    session.project === undefined && mainCopy(session).folder === inventory.probes.folderFor(folder);
+  return findRemains(inventory, kinds)
+    .flatMap((left) => left.describe())
+    .filter((session) => isStartedIn(session, folder, under) || isFiledThere(session))
+    .sort(newestFirst);
+}
+
+/** Every copy of the session with that id or name, else what is left of it. Empty when there is nothing. */
+export function findAnywhere(word: string, inventory: Inventory): Session[] {
+  const remains = findRemains(inventory, ['remnant', 'trash', 'traces']);
+  // Both kinds are searched at once, so that a start of an id which fits one of each is refused.
+  const found = findNamed([...inventory.sessions, ...remains], word);
+  if (found.length > 0) return found.flatMap((it) => ('describe' in it ? it.describe() : it));
+  const conversations = remains.flatMap((left) => (left.kind === 'traces' ? [] : left.describe()));
+  return findNamed(conversations, word);
+}
+
+export function clearedProject(
+  { folder, under }: ProjectScope,
+  going: readonly Session[],
+  profile: string | undefined,
+  { probes }: Inventory,
+): ClearedProject {
+  // A worktree inside the project's folder is the project's too.
+  const worktrees = new Set(unique(going.flatMap(({ cwd, project }) => (project === folder ? cwd : []))));
+  const has = memoize((recorded: string) => {
+    if (recorded === '') return false;
+    const path = probes.resolveProject(recorded);
+    return worktrees.has(recorded) || (under ? isWithin(path, folder) : path === folder);
+  });
+  return { folder, has, profile };
+}

@@ -1,0 +1,119 @@
+// Completes the deletions for good of a rule, of `clear` and of `prune`: their leftovers go too, and what stays is named.
+import { StayingSessions } from '../actions/copies/staying-sessions.js';
+import { LeftoverEraser } from '../actions/erase-leftovers.js';
+import { idsSomewhere, pastesInUse, type Prompt, promptsIn } from '../actions/forget-prompts.js';
+import { newAction } from '../actions/new-action.js';
+import { groupBy, sumBy, unique } from '../model/collections.js';
+import { containsAll } from '../model/files.js';
+import { type Inventory, primaryOf } from '../model/inventory.js';
+import type { Action, Work } from '../model/plan.js';
+import { mainCopy, type Session } from '../model/session.js';
+import { count } from '../model/units.js';
+import type { PlanInput } from '../rules/world.js';
+import { type TrashedSession, trashedSessions } from './commands/trashed-sessions.js';
+import { whatStays } from './what-stays.js';
+
+/** A project of which `clear` takes every session. */
+export interface ClearedProject {
+  folder: string;
+  /** Whether a folder, as a client recorded it, is the project's. */
+  has: (recorded: string) => boolean;
+  /** With `--profile`. */
+  profile: string | undefined;
+}
+
+export interface Deletions {
+  /** In the order of their actions, which gain steps here. */
+  deleted: readonly { session: Session; action: Action }[];
+  staying: readonly Session[];
+  /** What a `person` picked goes from the trash whatever it holds. A `rule` leaves the trash alone while a copy stays. */
+  chosenBy: 'person' | 'criteria' | 'rule';
+  /** The paths that the plan removes. This adds to them. */
+  taken: Set<string>;
+  project?: ClearedProject;
+}
+
+/** Returns the one further action that a cleared project needs, and the notices. */
+export function completeDeletions(deletions: Deletions, input: PlanInput): Work {
+  const { deleted, chosenBy, taken, project } = deletions;
+  if (deleted.length === 0 && !project) return { actions: [], notices: [] };
+  const { inventory } = input;
+  const staying = new StayingSessions(deletions.staying);
+  const byId = groupBy(deleted, ({ session }) => session.id);
+  const sessions = deleted.map(({ session }) => session);
+  const otherWork = chosenBy === 'person' ? [] : trashedWithOtherWork(sessions, taken, inventory);
+  const [sparedIds, sparedEntries] = [
+    new Set(otherWork.map(({ id }) => id)),
+    new Set(otherWork.map(({ entry }) => entry.folder)),
+  ];
+  const gone = new Set([...byId.keys()].filter((id) => !staying.has(id) && !sparedIds.has(id)));
+
+  const all = promptsIn(inventory);
+  const own = all.filter(({ id }) => gone.has(id ?? ''));
+  const ofProject = project ? ownerlessPrompts(all, project, inventory).filter(({ id }) => !byId.has(id ?? '')) : [];
+  const going = [...own, ...ofProject];
+  const inUse = pastesInUse(all, going);
+  const promptsById = groupBy(own, ({ id }) => id);
+
+  const eraser = new LeftoverEraser(inventory, staying, taken);
+  for (const [id, copies] of byId) {
+    const actions = copies.map(({ action }) => action);
+    const last = actions.pop() ?? copies[0].action;
+    const before = last.steps.length;
+    if (chosenBy !== 'rule' || !staying.has(id)) eraser.eraseTrashEntries(last, id, sparedEntries);
+    if (gone.has(id)) {
+      eraser.eraseNamedFiles(last, id, unique(copies.flatMap(({ session }) => session.slugs ?? [])));
+      eraser.erasePrompts(last, promptsById.get(id) ?? [], inUse);
+    }
+    if (last.steps.length > before) last.needs = unique([...last.needs, ...actions]);
+  }
+  const actions = ofProject.length === 0 ? [] : [projectAction(ofProject, inUse, deletions, eraser)];
+  eraser.unlistErasedPlans();
+  const prompts = { all, going, inUse };
+  const aftermath = { ...deletions, deleted: sessions, gone, otherWork, prompts, clearedFolder: project?.folder };
+  return { actions: actions.filter(({ steps }) => steps.length > 0), notices: whatStays(aftermath, input) };
+}
+
+/** Nobody picked such a copy, and no criterion was tested on it. */
+function trashedWithOtherWork(
+  going: readonly Session[],
+  taken: ReadonlySet<string>,
+  inventory: Inventory,
+): TrashedSession[] {
+  const byId = groupBy(going, ({ id }) => id);
+  return trashedSessions(inventory).filter(
+    ({ id, transcript, entry }) =>
+      !taken.has(entry.folder) &&
+      byId.get(id)?.every((it) => !containsAll(inventory.probes.compare(mainCopy(it).transcript, transcript))),
+  );
+}
+
+/** The project's lines that record no session, and all lines of its sessions that went earlier. */
+function ownerlessPrompts(all: readonly Prompt[], { has, profile }: ClearedProject, inventory: Inventory): Prompt[] {
+  const somewhere = idsSomewhere(inventory);
+  const isTheProjects = ({ project, history }: Prompt): boolean =>
+    has(project) && (profile === undefined || primaryOf(inventory, history.profile) === profile);
+  const ids = new Set(all.filter(isTheProjects).flatMap(({ id }) => (id === undefined || somewhere.has(id) ? [] : id)));
+  return all.filter((prompt) => (prompt.id === undefined ? isTheProjects(prompt) : ids.has(prompt.id)));
+}
+
+function projectAction(
+  prompts: readonly Prompt[],
+  inUse: ReadonlySet<string>,
+  { deleted }: Deletions,
+  eraser: LeftoverEraser,
+): Action {
+  const ids = unique(prompts.flatMap(({ id }) => id ?? []));
+  const action = newAction({
+    type: 'forget',
+    reason: `${count(prompts.length, 'earlier prompt')} of the project`,
+    bytes: sumBy(prompts, ({ bytes }) => bytes),
+    effect: 'freed',
+    steps: [],
+    guards: (['sessionless', 'idle'] as const).map((check) => ({ check, ids })),
+    needs: deleted.map((deletion) => deletion.action),
+  });
+  for (const id of ids) eraser.eraseNamedFiles(action, id, []);
+  eraser.erasePrompts(action, prompts, inUse);
+  return action;
+}

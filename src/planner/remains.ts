@@ -1,0 +1,119 @@
+// Ids that have no transcript in any profile or the vault, but of which something is left. `clear` treats them as sessions.
+import { StayingSessions } from '../actions/copies/staying-sessions.js';
+import { promptsIn } from '../actions/forget-prompts.js';
+import { findRemnants } from '../actions/sweep.js';
+import { idInName, mayBeTranscript, projectFolderIn } from '../inventory/claude/slots.js';
+import { groupBy, maxBy, once, unique, uniqueBy } from '../model/collections.js';
+import type { FileInfo } from '../model/files.js';
+import type { Inventory } from '../model/inventory.js';
+import { isWithin } from '../model/paths.js';
+import type { Item, Remains, Session } from '../model/session.js';
+import { profileOfPath } from '../model/store-of-path.js';
+import { trashedSessions } from './commands/trashed-sessions.js';
+
+/** Something that is left of an id, in a profile or the trash. Lines of a history have no item. */
+interface Piece {
+  id: string;
+  profile: string;
+  kind: Remains;
+  item?: () => Item | undefined;
+  cwd?: string;
+  time?: number;
+}
+
+export interface Left {
+  id: string;
+  profile: string;
+  kind: Remains;
+  /** Reads its files. */
+  describe(): Session[];
+}
+
+/** Each id counts as the first of these kinds that it has. `traces` are found only when asked for, as they take a read. */
+export function findRemains(inventory: Inventory, kinds: readonly Remains[]): Left[] {
+  const staying = new StayingSessions(inventory.sessions);
+  const pieces = [
+    ...inProfiles(inventory, staying),
+    ...(kinds.some((kind) => kind !== 'remnant') ? inTrash(inventory) : []),
+    ...(kinds.includes('traces') ? inHistories(inventory) : []),
+  ].filter(({ id }) => !staying.has(id));
+  const trashed = once(() => groupBy(trashedSessions(inventory), ({ id }) => id));
+  return [...groupBy(pieces, ({ id }) => id)].flatMap(([id, group]) => {
+    const lead = group.find((it) => it.kind === 'remnant') ?? group.find((it) => it.kind === 'trash') ?? group[0];
+    const { profile, kind } = lead;
+    // A transcript in the trash may be inside a pack.
+    const inTheTrash = (): FileInfo[] =>
+      trashed()
+        .get(id)
+        ?.map(({ transcript }) => transcript) ?? [];
+    return kinds.includes(kind)
+      ? { id, profile, kind, describe: () => describe(lead, group, inTheTrash(), inventory) }
+      : [];
+  });
+}
+
+function inProfiles(inventory: Inventory, staying: StayingSessions): Piece[] {
+  const remnants = new Set(findRemnants(inventory, staying));
+  return inventory.leftovers.flatMap((leftover): Piece | [] => {
+    const { id, profile, item } = leftover;
+    // A job has only the start of an id.
+    if (id === undefined || idInName(id) !== id) return [];
+    return { id, profile, kind: remnants.has(leftover) ? 'remnant' : 'traces', item: () => item };
+  });
+}
+
+function inTrash(inventory: Inventory): Piece[] {
+  const { trash, probes, profiles } = inventory;
+  return trash.entries().flatMap(({ session, paths, folder }) =>
+    paths.flatMap(({ from, stored }): Piece | [] => {
+      const id = session?.id ?? idInName(from);
+      const profile = profiles.find(({ name }) => name === session?.profile) ?? profileOfPath(from, inventory);
+      const item = (): Item | undefined => {
+        const tree = probes.treeAt(`${folder}/${stored}`);
+        if (!tree) return undefined;
+        const { path, files, folders, changedAt, problem } = tree;
+        return { slot: stored, role: 'retired', path, files, folders, changedAt, problem };
+      };
+      if (id === undefined || (!session && !item())) return [];
+      const cwd = session?.project ?? undefined;
+      return { id, profile: profile?.primary ?? 'default', kind: session ? 'trash' : 'traces', item, cwd };
+    }),
+  );
+}
+
+function inHistories(inventory: Inventory): Piece[] {
+  return promptsIn(inventory).flatMap(({ id, history, project, time }): Piece | [] =>
+    id === undefined ? [] : { id, profile: history.profile, kind: 'traces', cwd: project || undefined, time },
+  );
+}
+
+function describe(
+  { id, profile, kind }: Piece,
+  pieces: readonly Piece[],
+  trashed: readonly FileInfo[],
+  { texts }: Inventory,
+): Session[] {
+  const items = uniqueBy(
+    pieces.flatMap(({ item }) => item?.() ?? []),
+    ({ path }) => path,
+  );
+  const times = [...items.map(({ changedAt }) => changedAt), ...pieces.flatMap(({ time }) => time ?? [])];
+  const mtimeMs = Math.max(0, maxBy(times.filter(Number.isFinite), Number));
+  const none: FileInfo = { path: '', kind: 'other', size: 0, mtimeMs, ctimeMs: mtimeMs, ino: 0, dev: 0 };
+  const conversations = [...trashed, ...items.flatMap(({ files }) => files)].filter(
+    (it) => it.kind === 'file' && mayBeTranscript(it.path),
+  );
+  // The session's own transcript comes before a subagent's, and then the longest.
+  const isOwn = ({ path }: FileInfo): number => Number(idInName(path) === id);
+  const [transcript = none] = conversations.sort((a, b) => isOwn(b) - isOwn(a) || b.size - a.size);
+  const [folder = ''] = unique(items.flatMap(({ slot }) => projectFolderIn(slot) ?? []));
+  const cwd = pieces.find((it) => it.cwd !== undefined)?.cwd;
+  return texts ? [{ ...texts.sessionFrom(id, profile, { folder, transcript, items }, cwd), remains: kind }] : [];
+}
+
+/** Its items in the trash are listed for their size. Only a deletion for good takes them, with their whole entries. */
+export function outsideTheTrash(session: Session, { trash }: Inventory): Session {
+  if (!session.remains || !session.inProfile) return session;
+  const items = session.inProfile.items.filter(({ path }) => !isWithin(path, trash.root));
+  return { ...session, inProfile: { ...session.inProfile, items } };
+}
