@@ -28,6 +28,7 @@ export interface ExportFolder {
   path: string;
   /** A folder that is yet to be made is online too. */
   online: boolean;
+  offlineSince: number | undefined;
   exists: boolean;
   writable: boolean;
   /** Whether it is on another disk than the home. */

@@ -27,13 +27,16 @@ export function readObservations(stateDir: string, now: number): Observations {
 export function saveObservations(
   stateDir: string,
   before: Observations,
-  { sessions, profiles, vault, seenNames }: Inventory & { seenNames: SeenNames },
+  { sessions, profiles, vault, exports, seenNames }: Inventory & { seenNames: SeenNames },
   now: number,
 ): void {
   const since = (keys: readonly string[], known: Record<string, number>, first: number): Record<string, number> =>
     Object.fromEntries(keys.map((key) => [key, known[key] ?? first]));
   const missing = sessions.flatMap((session) => (session.directory === 'deleted' ? projectsOf(session) : []));
-  const offline = profiles.flatMap(({ availability, path }) => (availability === 'offline' ? path : []));
+  const offline = [
+    ...profiles.flatMap(({ availability, path }) => (availability === 'offline' ? path : [])),
+    ...(exports?.everyFolder().flatMap(({ online, path }) => (online ? [] : path)) ?? []),
+  ];
   const away = sessions.flatMap(({ standing, key }) => (standing === 'present' ? [] : key));
   const after: Observations = {
     scannedAt: now,

@@ -192,6 +192,10 @@ test('a title loses a credential of any kind, and nothing else', () => {
     assert.is(maskCredentials(title), title);
 });
 
+test('a word of many megabytes is masked', () => {
+  assert.is(maskCredentials(`key=${TOKEN.repeat(2 ** 19)} now`), 'key=… now');
+});
+
 test('no cut through a text shows a part of its credential', () => {
   const password = `${noise(9)}!${noise(4)}7`;
   for (const [text, secret] of [

@@ -1,16 +1,20 @@
+import { unique } from '../../model/collections.js';
+import { exportRulesOf } from '../../model/policy.js';
 import { formatDuration, WEEK } from '../../model/units.js';
 import { accessAdvice, offlineCause } from '../../model/wording/offline.js';
 import type { Check, Observation } from '../check.js';
 
 export const offline: Check = {
-  summary: 'A profile or the vault is offline; a warning after a week',
+  summary: 'A profile, the vault or an export folder is offline; a warning after a week',
   level: 'warn',
-  run({ inventory: { profiles, vault }, now }) {
+  run({ policy, inventory: { profiles, vault, exports }, now }) {
+    const folders = unique(exportRulesOf(policy).flatMap(({ to }) => exports?.folderAt(to) ?? []));
     const away = [
       ...profiles.flatMap(({ name, path, availability, offlineSince, marker }) =>
         availability === 'offline' ? { name: `The profile ${name}`, path, offlineSince, marker } : [],
       ),
       ...(vault.online ? [] : [{ ...vault, name: 'The vault', path: vault.root }]),
+      ...folders.flatMap((it) => (it.online ? [] : { ...it, name: 'The export folder' })),
     ];
     const unlisted = profiles
       .filter(({ availability }) => availability === 'unlisted')

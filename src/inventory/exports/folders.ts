@@ -41,7 +41,13 @@ export function openExports(policy: Policy, setting: Setting): Exports {
   );
   return {
     folderAt,
-    everyFolder: () => unique([...exportRulesOf(policy).map(({ to }) => to), ...saved.exportFolders()].map(folderAt)),
+    everyFolder: () =>
+      unique(
+        [
+          ...exportRulesOf(policy).map(({ to }) => to),
+          ...saved.exportFolders().filter((it) => !isSurelyMissing(it, setting)),
+        ].map(folderAt),
+      ),
     measure: (heading, transcripts) => measure(JSON.stringify([heading, pathsOf(transcripts)])),
     compare: ({ path }, transcripts) => compare(JSON.stringify([path, pathsOf(transcripts)])),
   };
@@ -50,9 +56,8 @@ export function openExports(policy: Policy, setting: Setting): Exports {
 function openFolder(to: string, setting: Setting): ExportFolder {
   const { directories, places } = setting;
   const { online: isThere, exists, marker } = presenceOf(to, false, setting);
-  // A missing folder is made only on first use, and only where nothing suggests the mount point of an absent disk.
-  const { state, emptiedAt } = directories.examine(to);
-  const online = isThere || (!marker.recorded && state === 'deleted' && emptiedAt === undefined);
+  // A missing folder is made only on first use.
+  const online = isThere || (!marker.recorded && isSurelyMissing(to, setting));
   const path = online ? realPathOf(to) : directories.resolveProject(to);
   const namesById = once(() => groupBy(online ? listableNamesIn(path) : [], (name) => ID_IN_NAME.exec(name)?.[1]));
   const fileNamed = (name: string): ExportFile => ({
@@ -62,6 +67,7 @@ function openFolder(to: string, setting: Setting): ExportFolder {
   return {
     path,
     online,
+    offlineSince: online ? undefined : setting.saved.observations.offlineSince[path],
     exists,
     writable: online && isWritable(path),
     mayBeAway: !online || deviceOf(path) !== deviceOf(places.home),
@@ -69,6 +75,12 @@ function openFolder(to: string, setting: Setting): ExportFolder {
     unsafeWithin: unsafeFolderAround(path, setting),
     filesOf: memoize((id: string) => namesById().get(id)?.map(fileNamed) ?? []),
   };
+}
+
+/** False where the folder may be on an absent disk, as when its parent is empty. */
+function isSurelyMissing(folder: string, { directories }: Setting): boolean {
+  const { state, emptiedAt } = directories.examine(folder);
+  return state === 'deleted' && emptiedAt === undefined;
 }
 
 function unsafeFolderAround(path: string, { places, profiles, vault }: Setting): string | undefined {

@@ -5,6 +5,8 @@ export interface Kind {
   name: string;
   /** Every credential of the kind has this in it, however it is escaped. It must end in one of `CLUE_ENDS`. */
   clue: RegExp;
+  /** Its clue has no rare character to end in, and is looked for in a pass of its own. */
+  hasOwnPass?: true;
   /** The rule of secretlint's preset that finds it, and the id of that rule's message. */
   secretlint?: readonly [rule: string, message: string];
   /** For what the preset lacks. */
@@ -102,7 +104,8 @@ export const KINDS: readonly Kind[] = [
   { name: 'OpenRouter API key', clue: /sk-or-/, pattern: token(/sk-or-v1-[0-9a-f]{64}/) },
   {
     name: 'password in a connection string',
-    clue: /(?:[Pp]ass[Ww]ord|PASSWORD|[Pp]wd|PWD) ?=(?:(?=[^;\s]{1,200};)|(?<=; ?\w+ ?=))/,
+    clue: /(?:password|pwd) ?=(?:(?=[^;\s]{1,200};)|(?<=; ?\w{3,8} ?=))/i,
+    hasOwnPass: true,
     pattern: CONNECTION_STRING,
     isReal: connectsWithRealPassword,
   },
@@ -161,13 +164,24 @@ export const KINDS: readonly Kind[] = [
     pattern: token(/sbp_(?:oauth_|v0_)?[0-9a-f]{40}|sb_secret_[\w-]{28,64}/),
   },
   // In the address of Telegram's API, the token follows "bot" directly.
-  { name: 'Telegram bot token', clue: /\d{8}:(?=AA)/, pattern: token(/(?:bot)?\d{8,12}:AA[\w-]{32,33}/) },
+  {
+    name: 'Telegram bot token',
+    clue: /:AA(?<=\d{8}:AA)/,
+    hasOwnPass: true,
+    pattern: token(/(?:bot)?\d{8,12}:AA[\w-]{32,33}/),
+  },
 ];
 
 /** Rare characters. Skipping from one to the next, and looking back, is five times as fast as trying each clue. */
-const CLUE_ENDS = '[-_@GJKkz=:]';
+const CLUE_ENDS = '[-_@GJKkz]';
 
 /** Only text near a clue is looked at closely. */
-export const anyClue = once(
-  () => new RegExp(`${CLUE_ENDS}(?<=${unique(KINDS.map(({ clue }) => clue.source)).join('|')})`, 'g'),
-);
+export const cluePasses = once((): RegExp[] => {
+  const shared = unique(KINDS.flatMap(({ clue, hasOwnPass }) => (hasOwnPass ? [] : clue.source)));
+  const own = KINDS.flatMap(({ clue, hasOwnPass }) => (hasOwnPass ? new RegExp(clue, `${clue.flags}g`) : []));
+  return [new RegExp(`${CLUE_ENDS}(?<=${shared.join('|')})`, 'g'), ...own];
+});
+
+export function hasClue(text: string): boolean {
+  return cluePasses().some((pass) => text.search(pass) >= 0);
+}

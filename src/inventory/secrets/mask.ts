@@ -1,15 +1,16 @@
 // Hides credentials in text that is shown or exported. It is quick and errs towards hiding, since it selects nothing.
 import type { Message } from '../../model/outputs/show.js';
-import { anyClue } from './kinds.js';
+import { hasClue } from './kinds.js';
 
 const MASK = '…';
 
 const PASSWORD_IN_URL = /(?<=:\\{0,4}\/\\{0,4}\/[^\s:@/]{0,256}:)[^\s@/]{1,520}(?=@)/g;
 const PASSWORD_SETTING = /(?<=(?:password|pwd) ?= ?)(?:[^;\n"]{1,200}(?=;)|[^;\s"]{1,200})/gi;
 const PRIVATE_KEY_BODY = /(?<=PRIVATE KEY(?: BLOCK)?-----)(?:(?!-----)[^]){64,12000}(?=-----END)/g;
-const LONG_WORD = /[\w+/-]{20,}/g;
+/** Without a bound, a word of many megabytes overflows the stack. */
+const LONG_WORD = /[\w+/-]{20,16384}/g;
 /** A key of no known kind is told by the name before it. */
-const NAMED_WORD = /(?:key|secret|token|password|bearer)\\?["']?(?: ?[:=] ?| )\\?["']?([\w+/-]{20,})/dgi;
+const NAMED_WORD = /(?:key|secret|token|password|bearer)\\?["']?(?: ?[:=] ?| )\\?["']?([\w+/-]{20,16384})/dgi;
 
 /** Names and paths have few changes between capitals, small letters and digits. */
 const CHANGE_OF_SORT = /[a-z][A-Z\d]|[A-Z][A-Z\d]|\d[A-Za-z]/g;
@@ -38,7 +39,7 @@ function secretSpansIn(text: string): Span[] {
   const named = [...text.matchAll(NAMED_WORD)].flatMap(({ 1: word = '', indices }) =>
     indices?.[1] && isJumbled(word) ? [indices[1]] : [],
   );
-  if (text.search(anyClue()) < 0) return named;
+  if (!hasClue(text)) return named;
   const spansOf = (pattern: RegExp, isSecret?: (word: string) => boolean): Span[] =>
     [...text.matchAll(pattern)]
       .filter(([word]) => isSecret?.(word) ?? true)
@@ -55,5 +56,5 @@ function isJumbled(word: string): boolean {
 }
 
 function mayBeCredential(word: string): boolean {
-  return isJumbled(word) || (UNBROKEN.test(word) && word.search(anyClue()) >= 0);
+  return isJumbled(word) || (UNBROKEN.test(word) && hasClue(word));
 }

@@ -1,15 +1,16 @@
 // Credentials in what no session owns: the prompt history, pastes, plans, temp folders, leftovers and the trash.
 import { groupBy, unique, uniqueBy } from '../../model/collections.js';
 import { isMissing } from '../../model/errors.js';
-import type { FileInfo, Tree } from '../../model/files.js';
-import type { Inventory, Leftover } from '../../model/inventory.js';
+import type { Tree } from '../../model/files.js';
+import type { Inventory } from '../../model/inventory.js';
 import { lastSegment } from '../../model/paths.js';
 import type { Progress } from '../../model/stored/saved-state.js';
+import { realPathOf } from '../../system/trees.js';
+import { LAYOUT } from '../claude/layout.js';
 import { idNamedBy } from '../claude/names.js';
-import { planSuffixOf } from '../claude/plan-name-masks.js';
-import { HISTORY_FILE, PROMPT_SLOTS } from '../claude/slots.js';
+import { HISTORY_FILE } from '../claude/slots.js';
 import { linesOf, parseLine } from '../claude/transcript/lines.js';
-import { anyClue } from './kinds.js';
+import { hasClue } from './kinds.js';
 import { decode } from './pages.js';
 import { kindsInExcerpt } from './recognise.js';
 import { filesIn, searchFiles } from './search.js';
@@ -21,7 +22,7 @@ interface Spot {
   /** The sessions that it came from, as far as that is known. */
   ids: string[];
   path: string;
-  /** For a plan, whose name has words of the prompt: what finds the file without its name. */
+  /** For a file whose name may have words of a prompt, as a plan's does: what finds it without the name. */
   inode?: number;
   /** For a line of the history. */
   line?: { number: number; timestamp: number | undefined };
@@ -32,61 +33,82 @@ export interface StraySecret extends Spot {
   kinds: readonly string[] | undefined;
 }
 
+interface Source extends Pick<Spot, 'place' | 'ids'> {
+  tree: Tree;
+}
+
 export async function searchOutsideSessions(
   inventory: Inventory,
   cacheDir: string,
   progress?: Progress,
 ): Promise<StraySecret[]> {
-  const { profiles, leftovers, trash, probes } = inventory;
-  const roots = unique(profiles.flatMap(({ availability, store }) => (availability === 'online' ? store.root : [])));
+  const used = inventory.profiles.filter((it) => it.availability === 'online' && it.clientHasRun !== false);
+  const roots = unique(used.map(({ store }) => store.root));
   const histories = await Promise.all(roots.map((root) => searchHistory(`${root}/${HISTORY_FILE}`)));
   const pasters = groupBy(
     histories.flatMap(({ pastes }) => pastes),
     ({ name }) => name,
   );
-  const trees = [
-    ...leftovers.flatMap((leftover) => {
-      const [place, { id, item }] = [placeOf(leftover), leftover];
-      const pastedBy = pasters.get(lastSegment(item.path))?.map((paste) => paste.id) ?? [];
-      return place ? { place, ids: id === undefined ? unique(pastedBy) : [id], tree: item } : [];
-    }),
-    ...trash.entries().flatMap(({ folder, paths, session }) =>
-      paths.flatMap(({ stored }) => {
-        const tree = probes.treeAt(`${folder}/${stored}`);
-        return tree ? { place: 'trash' as const, ids: session ? [session.id] : [], tree } : [];
-      }),
-    ),
-  ];
-  const found = await searchTrees(
-    uniqueBy(trees, ({ tree }) => tree.path),
-    cacheDir,
+  const sources = [...leftoversIn(inventory), ...sharedFoldersIn(roots, inventory), ...trashIn(inventory)];
+  const owned = new Set(
+    filesIn(inventory.sessions.flatMap(({ inProfile }) => inProfile?.items ?? [])).map(({ path }) => path),
+  );
+  // A file counts once, for the first source that has it.
+  const files = uniqueBy(
+    sources.flatMap(({ tree, ...spot }) => filesIn([tree]).map((file) => ({ ...spot, file }))),
+    ({ file }) => file.path,
+  ).filter(({ file }) => !owned.has(file.path));
+  const kindsOf = await searchFiles(
+    files.map(({ file }) => file),
+    `${cacheDir}/secrets-outside-sessions`,
     progress,
   );
-  return [...histories.flatMap(({ secrets }) => secrets), ...found];
+  const found = files.map(({ place, ids, file }): StraySecret => {
+    const pastedBy = place === 'paste' ? pasters.get(lastSegment(file.path)) : undefined;
+    const inode = place === 'plan' || place === 'trash' ? file.ino : undefined;
+    return {
+      place,
+      ids: pastedBy ? unique(pastedBy.map(({ id }) => id)) : ids,
+      path: file.path,
+      inode,
+      kinds: kindsOf(file),
+    };
+  });
+  return [
+    ...histories.flatMap(({ secrets }) => secrets),
+    ...found.filter(({ kinds }) => kinds?.length !== 0),
+    ...sources.flatMap(({ tree, ...spot }) =>
+      tree.problem === undefined ? [] : { ...spot, path: tree.path, kinds: undefined },
+    ),
+  ];
 }
 
-/** Other leftovers, such as the backups of the client's settings, hold no conversation. */
-function placeOf({ area, id, slug, item }: Leftover): Place | undefined {
-  if (item.role === 'temp') return 'temp';
-  if (slug !== undefined) return 'plan';
-  if (PROMPT_SLOTS.includes(area)) return 'paste';
-  return id === undefined ? undefined : 'leftover';
+function leftoversIn({ leftovers }: Inventory): Source[] {
+  return leftovers.flatMap(({ id, item }): Source | [] =>
+    id === undefined ? [] : { place: item.role === 'temp' ? 'temp' : 'leftover', ids: [id], tree: item },
+  );
 }
 
-async function searchTrees(
-  trees: readonly (Pick<Spot, 'place' | 'ids'> & { tree: Tree })[],
-  cacheDir: string,
-  progress?: Progress,
-): Promise<StraySecret[]> {
-  const files = filesIn(trees.map(({ tree }) => tree));
-  const kindsOf = await searchFiles(files, `${cacheDir}/secrets-outside-sessions`, progress);
-  const inodeOf = ({ path, ino }: FileInfo): number | undefined => (planSuffixOf(path) === undefined ? undefined : ino);
-  return trees
-    .flatMap(({ tree, ...spot }): StraySecret[] => [
-      ...filesIn([tree]).map((file) => ({ ...spot, path: file.path, inode: inodeOf(file), kinds: kindsOf(file) })),
-      ...(tree.problem === undefined ? [] : [{ ...spot, path: tree.path, kinds: undefined }]),
-    ])
-    .filter(({ kinds }) => kinds?.length !== 0);
+/** All of each folder, whatever the names in it: a search removes nothing, so it needs no proof that a file is the client's. */
+function sharedFoldersIn(roots: readonly string[], { sharedFolders, probes }: Inventory): Source[] {
+  const source = (place: Place, folder: string | undefined): Source | [] => {
+    const tree = folder === undefined ? undefined : probes.treeAt(realPathOf(folder));
+    return tree ? { place, ids: [], tree } : [];
+  };
+  const inProfiles = LAYOUT.flatMap(({ tie, folder }) => {
+    const place = tie === 'slug' ? 'plan' : tie === 'paste-hash' ? 'paste' : undefined;
+    return place ? roots.flatMap((root) => source(place, `${root}/${folder}`)) : [];
+  });
+  return inProfiles.concat(source('temp', sharedFolders?.temp));
+}
+
+function trashIn({ trash, probes }: Inventory): Source[] {
+  return trash.entries().flatMap(({ folder, paths, session }) =>
+    paths.flatMap(({ stored }): Source | [] => {
+      const tree = probes.treeAt(`${folder}/${stored}`);
+      return tree ? { place: 'trash', ids: session ? [session.id] : [], tree } : [];
+    }),
+  );
 }
 
 const PASTE_HASH = /"contentHash":"([0-9a-f]+)"/g;
@@ -103,7 +125,7 @@ async function searchHistory(
       number++;
       const raw = bytes.toString();
       const text = decode(raw);
-      const kinds = text.search(anyClue()) < 0 ? [] : await kindsInExcerpt({ text, isFirst: true, isLast: true });
+      const kinds = hasClue(text) ? await kindsInExcerpt({ text, isFirst: true, isLast: true }) : [];
       const hashes = [...raw.matchAll(PASTE_HASH)].map(([, hash = '']) => hash);
       if (kinds.length + hashes.length === 0) continue;
       const { sessionId, timestamp } = parseLine(bytes) ?? {};

@@ -3,7 +3,7 @@ import { once } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import type { FileInfo } from '../../model/files.js';
 import { type FileBytes, withBytes } from '../../system/file-bytes.js';
-import { anyClue } from './kinds.js';
+import { cluePasses } from './kinds.js';
 
 const PAGE = 4096;
 /** Small enough for its string to be collected young. */
@@ -37,7 +37,7 @@ export function pagesWithClues({ path, size }: Searchable): number[] | undefined
       encoding ??= encodingOf(bytes);
       const text = bytes.toString(encoding);
       const width = encoding === 'latin1' ? 1 : 2;
-      for (const clues of [anyClue(), NEEDLESS_ESCAPE]) {
+      for (const clues of [...cluePasses(), NEEDLESS_ESCAPE]) {
         clues.lastIndex = (chunk - start) / width;
         for (let clue = clues.exec(text); clue; clue = clues.exec(text)) {
           const page = Math.floor((start + clue.index * width) / PAGE) * PAGE;

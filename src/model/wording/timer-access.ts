@@ -2,7 +2,7 @@
 import type { Inventory } from '../inventory.js';
 import { isWithin } from '../paths.js';
 import type { Places } from '../places.js';
-import type { Policy } from '../policy.js';
+import { exportRulesOf, type Policy } from '../policy.js';
 
 const GUARDED_IN_HOME = ['Desktop', 'Documents', 'Downloads', 'Library/CloudStorage', 'Library/Mobile Documents'];
 
@@ -13,7 +13,11 @@ export function timerAccessProblem(policy: Policy, places: Places, others: reado
   const { file, vault, profiles, doctor } = policy;
   const paths = [file, vault, doctor.report?.output, profileHome, activeProfileDir, dataDir, stateDir]
     .filter((path) => path !== undefined)
-    .concat([...profiles.values()], others);
+    .concat(
+      [...profiles.values()],
+      exportRulesOf(policy).map(({ to }) => to),
+      others,
+    );
   const guarded = ['/Volumes', ...GUARDED_IN_HOME.map((name) => `${home}/${name}`)];
   const folders = guarded.filter((folder) => paths.some((path) => isWithin(path, folder)));
   return folders.length === 0

@@ -41,6 +41,11 @@ const CASES = {
   ],
   'a paste of no session': ['a paste', (home) => home.write('.claude/paste-cache/0a1b.txt', PROMPT)],
   'a plan of no session': ['a plan', (home) => home.write(PLAN, PROMPT)],
+  'a plan under a name of its own': ['a plan', (home) => home.write('.claude/plans/Walrus plan.md', PROMPT)],
+  "an unknown session's temp folder": [
+    'the temp folder',
+    (home) => home.write(`tmp/claude-${process.getuid()}/-app/${GONE}/scratchpad/it's.env`, PROMPT),
+  ],
   "a task's output": [
     'the temp folder',
     (home) => {
@@ -58,6 +63,14 @@ const CASES = {
   ],
   'a retained session': ['the profile default', (home) => applied(home, { action: 'retain' })],
   'an archived session': ['the archive', (home) => applied(home, { action: 'archive' })],
+  'a packed session': ['the archive', (home) => applied(home, { action: 'archive', compress: true })],
+  'a pack in the trash': [
+    'the trash',
+    (home) => {
+      applied(home, { action: 'archive', compress: true });
+      applied(home, { action: 'prune', match: { archived: true } }, {});
+    },
+  ],
   'a pruned session': ['the trash', (home) => applied(home, { action: 'prune', match: OLD })],
   'a swept plan': [
     'the trash',
@@ -78,7 +91,7 @@ for (const [name, [place, plant]] of Object.entries(CASES)) {
       assert.is(found.length, 1);
       assert.match(found[0].message, `in ${place}: GitHub token.`);
       for (const text of [JSON.stringify(found), home.exits(1, 'doctor --only secrets').output])
-        assert.not.match(text, new RegExp(`walrus|${TOKEN.slice(-12)}`));
+        assert.not.match(text, new RegExp(`[Ww]alrus|${TOKEN.slice(-12)}`));
 
       runAsPrinted(home, found[0].fix);
       assert.equal(findings(home), []);
