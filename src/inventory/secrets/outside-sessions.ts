@@ -1,14 +1,16 @@
 // Credentials in what no session owns: the prompt history, pastes, plans, temp folders, leftovers and the trash.
 import { groupBy, unique, uniqueBy } from '../../model/collections.js';
-import { isMissing } from '../../model/errors.js';
+import { attempt, isMissing } from '../../model/errors.js';
 import type { Tree } from '../../model/files.js';
 import type { Inventory } from '../../model/inventory.js';
 import { lastSegment } from '../../model/paths.js';
+import { PACK_SUFFIX, pathInPack } from '../../model/stored/pack.js';
 import type { Progress } from '../../model/stored/saved-state.js';
+import { openPack } from '../../system/packs/open-pack.js';
 import { realPathOf } from '../../system/trees.js';
 import { LAYOUT } from '../claude/layout.js';
 import { idNamedBy } from '../claude/names.js';
-import { HISTORY_FILE } from '../claude/slots.js';
+import { HISTORY_FILE, PROJECTS } from '../claude/slots.js';
 import { linesOf, parseLine } from '../claude/transcript/lines.js';
 import { hasClue } from './kinds.js';
 import { decode } from './pages.js';
@@ -104,11 +106,18 @@ function sharedFoldersIn(roots: readonly string[], { sharedFolders, probes }: In
 
 function trashIn({ trash, probes }: Inventory): Source[] {
   return trash.entries().flatMap(({ folder, paths, session }) =>
-    paths.flatMap(({ stored }): Source | [] => {
-      const tree = probes.treeAt(`${folder}/${stored}`);
-      return tree ? { place: 'trash', ids: session ? [session.id] : [], tree } : [];
-    }),
+    paths
+      .flatMap(({ stored }) => contentsOf(`${folder}/${stored}`))
+      .flatMap((path) => probes.treeAt(path) ?? [])
+      .map((tree): Source => ({ place: 'trash', ids: session ? [session.id] : [], tree })),
   );
+}
+
+/** The path itself, or for a pack the folders at its top. Asking a damaged pack for one reports the damage. */
+function contentsOf(path: string): string[] {
+  if (!path.endsWith(PACK_SUFFIX)) return [path];
+  const names = attempt(() => openPack(path).index.entries.map(({ name }) => name.replace(/\/.*/s, '')));
+  return unique(names ?? [PROJECTS]).map((name) => pathInPack(path, name));
 }
 
 const PASTE_HASH = /"contentHash":"([0-9a-f]+)"/g;

@@ -3,6 +3,7 @@ import { compareText, sumBy, unique } from '../../model/collections.js';
 import type { FileInfo, Tree } from '../../model/files.js';
 import type { Inventory, Probes } from '../../model/inventory.js';
 import { type Item, mainCopy, type Session, shortId } from '../../model/session.js';
+import { splitsOf } from '../../model/stored/pack.js';
 import type { Progress } from '../../model/stored/saved-state.js';
 import { Cache, versionOf } from '../../system/cache.js';
 import { runJobs } from '../threads/run-jobs.js';
@@ -58,7 +59,9 @@ export async function searchFiles(
   // By inode, so that a file and its hard link in the vault are read once.
   const keyOf = (file: FileInfo): string => `${file.dev}:${versionOf(file)}`;
   const unknown = new Map(files.filter((file) => !cache.get(group, keyOf(file))).map((file) => [keyOf(file), file]));
-  const queue = [...unknown.values()].sort((a, b) => b.size - a.size);
+  // The largest first, so that the threads end together. A pack is read forwards, so its files keep their order.
+  const rankOf = ({ path, size }: FileInfo): number => (splitsOf(path).length > 0 ? Number.MAX_SAFE_INTEGER : size);
+  const queue = [...unknown.values()].sort((a, b) => rankOf(b) - rankOf(a));
   const clues = await runJobs(
     'secrets',
     queue.map(({ path, size }) => ({ path, size })),
