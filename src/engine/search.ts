@@ -1,11 +1,13 @@
-import { isToolResult, isTranscriptPath } from '../inventory/claude/slots.js';
+import { isToolResult, isTranscriptPath, PROJECTS } from '../inventory/claude/slots.js';
 import { compilePattern } from '../inventory/search/pattern.js';
 import type { Search } from '../inventory/search/search-session.js';
 import { searchAmong } from '../inventory/search/search.js';
-import { errorMessage, UserError } from '../model/errors.js';
+import { Sieve } from '../inventory/search/sieve.js';
+import { attempt, errorMessage, UserError } from '../model/errors.js';
 import type { FileInfo } from '../model/files.js';
 import type { Passage } from '../model/passage.js';
 import { mainCopy, type Session } from '../model/session.js';
+import { pathInPack } from '../model/stored/pack.js';
 import type { TrashedSession } from '../planner/commands/trashed-sessions.js';
 import { treeAt } from '../system/trees.js';
 import type { Context } from './context.js';
@@ -29,16 +31,18 @@ export function parseSearch(patterns: readonly string[], tools = false): Search 
 
 export const isTrashed = (target: Target): target is TrashedSession => 'entry' in target;
 
+/** `sieve` is the one that has narrowed the survey, if any has. */
 export async function searchSessions<T extends Target>(
   targets: readonly T[],
   search: Search,
   { places, progress }: Context,
+  sieve = new Sieve(search, places.cacheDir),
 ): Promise<Found<T>> {
   const searchables = targets.map((target) => {
-    const { folder: group, transcript } = isTrashed(target) ? { ...target, folder: 'trash' } : mainCopy(target);
-    return { target, group, transcript, toolFiles: search.tools ? [transcript, ...toolFilesBeside(target)] : [] };
+    const { folder, transcript } = isTrashed(target) ? { ...target, folder: 'trash' } : mainCopy(target);
+    return { target, folder, transcript, toolFiles: search.tools ? [transcript, ...toolFilesBeside(target)] : [] };
   });
-  const results = await searchAmong(searchables, search, places.cacheDir, progress);
+  const results = await searchAmong(searchables, sieve, progress);
   if (results.some(([, { isTooSlow }]) => isTooSlow)) {
     throw new UserError(
       'the search was stopped, because its pattern takes too long to match. ' +
@@ -54,7 +58,12 @@ export async function searchSessions<T extends Target>(
 /** Subagents' transcripts, and tool results that were saved apart. */
 function toolFilesBeside(target: Target): FileInfo[] {
   const files = isTrashed(target)
-    ? (treeAt(target.entry.folder)?.files.filter(({ path }) => path !== target.transcript.path) ?? [])
+    ? filesInTrash(target).filter(({ path }) => path !== target.transcript.path)
     : mainCopy(target).items.flatMap((item) => (item.role === 'side' ? item.files : []));
   return files.filter(({ path, kind }) => kind === 'file' && (isTranscriptPath(path) || isToolResult(path)));
+}
+
+function filesInTrash({ entry }: TrashedSession): FileInfo[] {
+  const loose = treeAt(entry.folder)?.files ?? [];
+  return loose.flatMap((file) => attempt(() => treeAt(pathInPack(file.path, PROJECTS)))?.files ?? file);
 }

@@ -1,4 +1,4 @@
-import type { Search } from '../inventory/search/search-session.js';
+import { Sieve } from '../inventory/search/sieve.js';
 import { compareText, groupBy, listOf, uniqueBy } from '../model/collections.js';
 import type { ListedSession, SessionList } from '../model/command-results.js';
 import { UserError } from '../model/errors.js';
@@ -13,7 +13,7 @@ import { matchesText } from '../rules/matchers/globs.js';
 import { leadingCopy, profileFilter } from './choose-copy.js';
 import type { Context } from './context.js';
 import { isTrashed, parseSearch, searchSessions } from './search.js';
-import { survey } from './survey.js';
+import { survey, WITHOUT_RULES } from './survey.js';
 import { asListed } from './trash-rows.js';
 import { verdictsOf } from './verdicts.js';
 
@@ -40,6 +40,8 @@ export interface SessionsOptions {
   /** A session must match each. */
   grep?: string | string[];
   tools?: boolean;
+  /** False spares the planning, which can take longer than a search. */
+  verdicts?: boolean;
   sort?: keyof typeof ORDERS;
   limit?: number;
 }
@@ -54,23 +56,24 @@ export async function sessions(context: Context, options: SessionsOptions = {}):
   const { tools = false, sort = 'newest' } = options;
   const patterns = listOf(options.grep);
   if (patterns.length === 0 && tools) throw new UserError('--tools works only with --grep');
-  const search = patterns.length === 0 ? undefined : parseSearch(patterns, tools);
+  const sieve = patterns.length === 0 ? undefined : new Sieve(parseSearch(patterns, tools), context.places.cacheDir);
   const period = periodOf(options, Date.now());
-  const surveyed = await survey(context, { within: options.dir, unchecked: true });
+  const judges = options.verdicts !== false && context.policy.file !== undefined;
+  const surveyed = await survey(context, {
+    within: options.dir,
+    // A verdict can depend on sessions that do not match.
+    ...(judges ? { unchecked: true } : { ...WITHOUT_RULES, narrow: sieve?.likely }),
+  });
   const { inventory, backups } = surveyed;
   const scope = scopeOf(options, period, inventory);
-  const { found, unreadable } = search
-    ? await hitsIn(scope, search, inventory, context)
+  const { found, unreadable } = sieve
+    ? await hitsIn(scope, sieve, inventory, context)
     : { found: inventory.sessions.filter(scope.has).map((session): ListedSession => ({ session })), unreadable: [] };
   found.sort(({ session: a }, { session: b }) => ORDERS[sort](a, b) || newestFirst(a, b));
   const rows = found.slice(0, options.limit);
 
   const living = rows.filter(({ trashed }) => !trashed);
-  const verdicts = await verdictsOf(
-    living.map(({ session }) => session),
-    surveyed,
-    context,
-  );
+  const verdicts = await verdictsOf(judges ? living.map(({ session }) => session) : [], surveyed, context);
   const byId = groupBy(inventory.sessions, ({ id }) => id);
   for (const row of living) {
     const { session } = row;
@@ -85,12 +88,12 @@ export async function sessions(context: Context, options: SessionsOptions = {}):
 /** A hit in the trash is listed once, and only if no living copy of its session is. */
 async function hitsIn(
   scope: Scope,
-  search: Search,
+  sieve: Sieve,
   inventory: Inventory,
   context: Context,
 ): Promise<{ found: ListedSession[]; unreadable: string[] }> {
   const [living, trashed] = [inventory.sessions.filter(scope.has), trashedSessions(inventory).filter(scope.mayHave)];
-  const { hits, unreadable } = await searchSessions([...living, ...trashed], search, context);
+  const { hits, unreadable } = await searchSessions([...living, ...trashed], sieve.search, context, sieve);
   const rowOf = (session: Session, target: Session | TrashedSession | undefined): ListedSession => {
     const { text, match } = (target && hits.get(target)) ?? {};
     return { session, passage: text, match, trashed: target && isTrashed(target) };

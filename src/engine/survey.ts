@@ -1,5 +1,5 @@
 import { notePeriodOverrides } from '../inventory/claude/period-overrides.js';
-import { type Scan, scan } from '../inventory/scan.js';
+import { type Scan, scan, type ScanOptions } from '../inventory/scan.js';
 import { selectorsOf } from '../model/policy.js';
 import { relocatedTrash } from '../model/stored/relocation.js';
 import type { SavedState } from '../model/stored/saved-state.js';
@@ -28,6 +28,7 @@ export interface SurveyOptions {
   secrets?: boolean;
   /** Only the sessions of this folder's project are needed, and only to be listed. */
   within?: string;
+  narrow?: ScanOptions['narrow'];
   /** Go on with a policy that does not fit this machine, as one that names a profile that is not here. */
   unchecked?: boolean;
 }
@@ -37,7 +38,7 @@ export const WITHOUT_RULES: SurveyOptions = { secrets: false, unchecked: true };
 
 export async function survey(
   { places, policy, progress, onListed }: Context,
-  { thorough, secrets, within, unchecked }: SurveyOptions = {},
+  { thorough, secrets, within, narrow, unchecked }: SurveyOptions = {},
 ): Promise<Survey> {
   const now = Date.now();
   const local = policyFor(places, policy);
@@ -51,6 +52,7 @@ export async function survey(
     saved,
     thorough,
     within: searches ? undefined : within,
+    narrow: searches ? undefined : narrow,
     progress,
     onListed,
   });

@@ -11,7 +11,7 @@ import { Comparer } from './cached-compare.js';
 import { scanTranscripts } from './cached-facts.js';
 import { AgentOwners } from './claude/agent-owners.js';
 import { agentWorktreesOf } from './claude/agent-worktrees.js';
-import { type Listing, type ListingOptions, ProfileLister } from './claude/listing.js';
+import { type ListedCopy, type Listing, type ListingOptions, ProfileLister } from './claude/listing.js';
 import { listSharedFolders, sharedFoldersOf } from './claude/outside-profiles.js';
 import { assignPlans } from './claude/plan-files.js';
 import { pinnedJobsIn, provenLeftovers, withoutLookAlikes } from './claude/proof-of-ownership.js';
@@ -41,12 +41,14 @@ export interface ScanOptions {
   thorough?: boolean;
   /** Sessions that are not of this folder's project may be left out. Such a scan is only for listing. */
   within?: string;
+  /** Only the sessions with the id of a copy that it returns are needed. Such a scan is only for listing too. */
+  narrow?: (mainCopies: readonly ListedCopy[]) => ListedCopy[];
   progress?: Progress;
   onListed?: ListingOptions['onListed'];
 }
 
 export interface Scan extends Inventory {
-  /** False after a scan of one project. */
+  /** False after a scan of one project, or a narrowed one. */
   isWhole: boolean;
   seenNames: SeenNames;
   /** Keeps what the probes have found out for the next scan. */
@@ -57,7 +59,7 @@ const NOTHING: Listing = { copies: [], leftovers: [], blindSpots: [], linkTarget
 
 /** Reads every profile and the vault. It writes only to the cache. */
 export async function scan(options: ScanOptions): Promise<Scan> {
-  const { places, policy, saved, thorough = false, within, progress, onListed } = options;
+  const { places, policy, saved, thorough = false, within, narrow, progress, onListed } = options;
   const { cacheDir } = places;
   const directories = new Directories(places.home, new Mounts());
   const { profiles, vault } = findStores(places, policy, { saved, directories });
@@ -98,10 +100,11 @@ export async function scan(options: ScanOptions): Promise<Scan> {
   ];
   const leftovers = provenLeftovers(unowned, { profiles, pairs, pinnedJobs, seenIds: saved.seenIds });
   const known = { scanned, saved, names, runningIds, profiles };
-  const sessions = pairs.map((pair) => toSession(pair, known));
+  const neededIds = narrow && new Set(narrow(pairs.map(({ main }) => main)).map(({ id }) => id));
+  const sessions = pairs.filter(({ main }) => neededIds?.has(main.id) ?? true).map((pair) => toSession(pair, known));
   for (const session of sessions) if (pinnedJobs.has(shortId(session.id))) session.pinnedJob = true;
   consultWitnesses(sessions, profiles, saved);
-  index.update(sessions, profiles, projectFolders);
+  if (sessions.length === pairs.length) index.update(sessions, profiles, projectFolders);
 
   return {
     profiles,
@@ -117,7 +120,7 @@ export async function scan(options: ScanOptions): Promise<Scan> {
     trash: saved.trash,
     aliasFolder: saved.aliasFolder,
     clockJumpedAt: saved.observations.clockJumpedAt,
-    isWhole: !projectFolders,
+    isWhole: !projectFolders && !narrow,
     seenNames: names.seen(),
     exports: openExports(policy, { places, profiles, vault, saved, directories }),
     probes: probesFor({ sessions, leftovers, scanned, directories, compare }),

@@ -5,6 +5,7 @@ import * as assert from 'uvu/assert';
 import { buildFilter, mayMeet } from '../../src/inventory/search/letter-filter.js';
 import { compilePattern } from '../../src/inventory/search/pattern.js';
 import { searchAmong } from '../../src/inventory/search/search.js';
+import { Sieve } from '../../src/inventory/search/sieve.js';
 import { fileAt } from '../../src/system/trees.js';
 import { inHome } from '../support/home.js';
 import { OWN_ID, transcript } from './arbitrary-transcripts.js';
@@ -40,8 +41,8 @@ test(
     const seen = { hits: 0, ruledOut: 0 };
     const agrees = async (path, bytes, typed) => {
       const search = { patterns: typed.map(compilePattern), tools: false };
-      const target = { group: 'all', transcript: fileAt(path), toolFiles: [] };
-      const [[, result] = []] = await searchAmong([target], search, home.path('cache'));
+      const target = { folder: 'all', transcript: fileAt(path), toolFiles: [] };
+      const [[, result] = []] = await searchAmong([target], new Sieve(search, home.path('cache')));
       const texts = plainTexts(bytes).map((text) => text.normalize());
       const regexes = typed.map((pattern) => new RegExp(pattern.normalize(), 'im'));
       assert.is(result?.problem, undefined);

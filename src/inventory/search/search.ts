@@ -3,13 +3,11 @@ import { groupBy, sumBy } from '../../model/collections.js';
 import type { FileInfo } from '../../model/files.js';
 import type { Progress } from '../../model/stored/saved-state.js';
 import { runJobs } from '../threads/run-jobs.js';
-import { isWorthReading, type Search, type SearchJob, type SearchResult } from './search-session.js';
+import type { SearchResult } from './search-session.js';
+import type { Filed, Sieve } from './sieve.js';
 import { SpeechShard } from './speech-cache.js';
 
-export interface Searchable {
-  /** Transcripts that are usually searched together, such as those of one project, share a file of the cache. */
-  group: string;
-  transcript: FileInfo;
+export interface Searchable extends Filed {
   /** Empty unless the search is for tools too. */
   toolFiles: readonly FileInfo[];
 }
@@ -17,21 +15,16 @@ export interface Searchable {
 /** The results of the sessions that had to be read. No other has a match. */
 export async function searchAmong<T extends Searchable>(
   targets: readonly T[],
-  search: Search,
-  cacheDir: string,
+  sieve: Sieve,
   progress?: Progress,
 ): Promise<[T, SearchResult][]> {
-  const work: { target: T; job: SearchJob; bytes: number }[] = [];
-  for (const [group, members] of groupBy(targets, (target) => target.group)) {
-    const shard = SpeechShard.of(cacheDir, group);
-    for (const target of members) {
-      const { transcript, toolFiles } = target;
-      const index = shard.get(transcript);
-      if (index && !isWorthReading(search, index)) continue;
-      const job = { search, transcript, index, toolFiles: toolFiles.map(({ path }) => path) };
-      work.push({ target, job, bytes: sumBy(index ? toolFiles : [transcript, ...toolFiles], ({ size }) => size) });
-    }
-  }
+  const { search, cacheDir } = sieve;
+  const work = sieve.likely(targets).map((target) => {
+    const { transcript, toolFiles } = target;
+    const index = sieve.indexes.get(transcript);
+    const job = { search, transcript, index, toolFiles: toolFiles.map(({ path }) => path) };
+    return { target, job, bytes: sumBy(index ? toolFiles : [transcript, ...toolFiles], ({ size }) => size) };
+  });
   // Largest first, so that no thread is left alone with a large file at the end.
   work.sort((a, b) => b.bytes - a.bytes);
   const results = await runJobs(
@@ -42,7 +35,7 @@ export async function searchAmong<T extends Searchable>(
   );
   const searched = work.map(({ target }, at): [T, SearchResult] => [target, results[at] ?? {}]);
   const indexed = searched.flatMap(([target, { newIndex }]) => (newIndex ? { target, newIndex } : []));
-  for (const [group, members] of groupBy(indexed, ({ target }) => target.group))
-    SpeechShard.of(cacheDir, group).add(members.map(({ target, newIndex }) => [target.transcript, newIndex]));
+  for (const [folder, members] of groupBy(indexed, ({ target }) => target.folder))
+    SpeechShard.of(cacheDir, folder).add(members.map(({ target, newIndex }) => [target.transcript, newIndex]));
   return searched;
 }

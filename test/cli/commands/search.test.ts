@@ -3,7 +3,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { inHome, VAULT } from '../../support/home.js';
 import { DAY, jsonl, message } from '../../support/transcripts.js';
-import { columnOf, idsOf, json } from './outputs.js';
+import { cellsOf, columnOf, idsOf, json } from './outputs.js';
 
 const HERE = { cwd: 'code/app' };
 const INDEX = '.cache/sessionctl/speech';
@@ -66,6 +66,37 @@ test(
     assert.is(found(home, '--until 90d').length, 0, 'a plain listing leaves the trash out');
     home.ok(['restore', pruned.id]);
     assert.equal(columnOf(home.ok('sessions -g 100', HERE), 'SUMMARY'), ['needle 100']);
+  }),
+);
+
+test(
+  'a pack in the trash is searched with its side files',
+  inHome((home) => {
+    const { id } = home.session({ age: 50, prompts: ['needle'], files: { 'SIDE/tool-results/a.txt': 'a thimble' } });
+    home.policy([{ name: 'pack', action: 'archive', compress: true, match: { olderThan: '30d' } }]);
+    home.ok('apply');
+    home.policy([{ name: 'prune', action: 'prune', match: { archived: true } }]);
+    home.ok('apply --allow-over-limit');
+    const rows = json(home, 'sessions -a -g needle -g thimble --tools');
+    assert.equal([idsOf(rows), rows[0].standing, rows[0].title], [[id], 'trashed', 'needle']);
+  }),
+);
+
+test(
+  'the table has verdicts on request and JSON always; they and the leading copy depend on sessions that do not match',
+  inHome((home) => {
+    home.session({ age: 1 });
+    const { id } = home.session({ age: 2, prompts: ['needle'] });
+    home.session({ id, profile: 'work', age: 2, turns: 3, project: 'code/other' });
+    home.policy([{ name: 'one', action: 'prune', maxCount: 1, per: 'project' }]);
+    for (const cache of ['without a cache', 'with one']) {
+      const [head] = cellsOf(home.ok('sessions -A -a -g needle'));
+      assert.not(head.includes('VERDICT'), cache);
+      assert.is(columnOf(home.ok('sessions -A -a -g needle'), 'SESSION ID')[0], `${id} ·`, cache);
+      assert.equal(columnOf(home.ok('sessions -g needle --verdicts', HERE), 'VERDICT'), ['prune'], cache);
+      assert.is(json(home, 'sessions -a -g needle')[0].verdict, 'prune', cache);
+    }
+    assert.is(json(home, 'sessions', HERE).length, 2, 'a narrowed scan hides nothing from the next');
   }),
 );
 
