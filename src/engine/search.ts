@@ -1,16 +1,15 @@
-import { isToolResult, isTranscriptPath, PROJECTS } from '../inventory/claude/slots.js';
+import { isToolResult, isTranscriptPath } from '../inventory/claude/slots.js';
 import { compilePattern } from '../inventory/search/pattern.js';
 import type { Search } from '../inventory/search/search-session.js';
 import { searchAmong } from '../inventory/search/search.js';
 import { Sieve } from '../inventory/search/sieve.js';
-import { attempt, errorMessage, UserError } from '../model/errors.js';
+import { errorMessage, UserError } from '../model/errors.js';
 import type { FileInfo } from '../model/files.js';
 import type { Passage } from '../model/passage.js';
 import { mainCopy, type Session } from '../model/session.js';
-import { pathInPack } from '../model/stored/pack.js';
 import type { TrashedSession } from '../planner/commands/trashed-sessions.js';
-import { treeAt } from '../system/trees.js';
 import type { Context } from './context.js';
+import { filesInTrash } from './trash-rows.js';
 
 type Target = Session | TrashedSession;
 
@@ -61,9 +60,4 @@ function toolFilesBeside(target: Target): FileInfo[] {
     ? filesInTrash(target).filter(({ path }) => path !== target.transcript.path)
     : mainCopy(target).items.flatMap((item) => (item.role === 'side' ? item.files : []));
   return files.filter(({ path, kind }) => kind === 'file' && (isTranscriptPath(path) || isToolResult(path)));
-}
-
-function filesInTrash({ entry }: TrashedSession): FileInfo[] {
-  const loose = treeAt(entry.folder)?.files ?? [];
-  return loose.flatMap((file) => attempt(() => treeAt(pathInPack(file.path, PROJECTS)))?.files ?? file);
 }

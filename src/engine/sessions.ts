@@ -94,20 +94,17 @@ async function hitsIn(
 ): Promise<{ found: ListedSession[]; unreadable: string[] }> {
   const [living, trashed] = [inventory.sessions.filter(scope.has), trashedSessions(inventory).filter(scope.mayHave)];
   const { hits, unreadable } = await searchSessions([...living, ...trashed], sieve.search, context, sieve);
-  const rowOf = (session: Session, target: Session | TrashedSession | undefined): ListedSession => {
-    const { text, match } = (target && hits.get(target)) ?? {};
-    return { session, passage: text, match, trashed: target && isTrashed(target) };
+  const rowOf = (target: Session | TrashedSession): ListedSession => {
+    const { text: passage, match } = hits.get(target) ?? {};
+    return isTrashed(target)
+      ? { session: asListed(target), trashed: true, passage, match }
+      : { session: target, passage, match };
   };
-  const found = living.filter((session) => hits.has(session));
-  const listed = new Set(found.map(({ id }) => id));
-  const newestTrashed = trashed.filter((it) => hits.has(it) && !listed.has(it.id)).reverse();
-  const onlyInTrash = uniqueBy(newestTrashed, ({ id }) => id);
-  const trashRows = (await asListed(onlyInTrash, inventory)).map((session, at) => rowOf(session, onlyInTrash[at]));
+  const found = [...living, ...trashed.reverse()].filter((target) => hits.has(target));
+  const firstOfId = new Set(uniqueBy(found, ({ id }) => id));
+  const rows = found.filter((target) => !isTrashed(target) || firstOfId.has(target)).map(rowOf);
   return {
-    found: [
-      ...found.map((session) => rowOf(session, session)),
-      ...trashRows.filter(({ session }) => scope.has(session)),
-    ],
+    found: rows.filter(({ session }) => scope.has(session)),
     unreadable: unreadable.map(({ id }) => id),
   };
 }

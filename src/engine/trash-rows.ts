@@ -1,47 +1,40 @@
 // Sessions in the trash, in the form that a listing shows.
-import { factsFrom } from '../inventory/claude/transcript/facts.js';
-import { runJobs } from '../inventory/threads/run-jobs.js';
-import { sumBy } from '../model/collections.js';
-import type { Inventory } from '../model/inventory.js';
+import { PROJECTS } from '../inventory/claude/slots.js';
+import { attempt } from '../model/errors.js';
+import { type FileInfo, fileTree } from '../model/files.js';
 import type { Item, Session } from '../model/session.js';
+import { pathInPack } from '../model/stored/pack.js';
 import type { TrashedSession } from '../planner/commands/trashed-sessions.js';
+import { treeAt } from '../system/trees.js';
+import { factsInTrash } from './trashed-titles.js';
 
-/** What the session's trash entry holds. */
-export function itemsInTrash({ entry }: TrashedSession, { probes }: Inventory): Item[] {
+/** The files of its trash entry. A pack counts as the transcript and side files in it. */
+export function filesInTrash({ entry }: TrashedSession): FileInfo[] {
   return entry.paths.flatMap(({ stored }) => {
-    const tree = probes.treeAt(`${entry.folder}/${stored}`);
-    if (!tree) return [];
-    const { path, files, folders, changedAt, problem } = tree;
-    return { path, files, folders, changedAt, problem, slot: stored, role: 'side' };
+    const path = `${entry.folder}/${stored}`;
+    return (attempt(() => treeAt(pathInPack(path, PROJECTS))) ?? treeAt(path))?.files ?? [];
   });
 }
 
-/** No cache has the facts of a removed session, so the transcripts are read. Such a `Session` is not to be planned on. */
-export async function asListed(trashed: readonly TrashedSession[], inventory: Inventory): Promise<Session[]> {
-  const scanned = await runJobs(
-    'scan',
-    trashed.map(({ transcript }) => [{ file: transcript, earlier: undefined }]),
-    sumBy(trashed, ({ transcript }) => transcript.size),
-  );
-  return trashed.map((session, at) => {
-    const { id, profile, project, transcript, entry } = session;
-    const [, result] = scanned[at]?.[0] ?? [];
-    return {
-      ...factsFrom(result && 'reading' in result ? result.reading : { turns: 0 }, transcript.mtimeMs),
-      key: entry.folder,
-      id,
-      profile,
-      standing: 'present',
-      inProfile: { folder: '', transcript, items: itemsInTrash(session, inventory) },
-      inVault: undefined,
-      project: project ?? undefined,
-      directory: 'unknown',
-      missingSince: undefined,
-      running: false,
-      restoredAt: undefined,
-      purged: false,
-      unreadable: undefined,
-      behindLink: false,
-    };
-  });
+/** Only to be filtered, sorted and shown, never to be planned on. */
+export function asListed(trashed: TrashedSession): Session {
+  const { id, profile, project, transcript, entry } = trashed;
+  const items = filesInTrash(trashed).map((file): Item => ({ ...fileTree(file), slot: '', role: 'side' }));
+  return {
+    ...factsInTrash(trashed),
+    key: entry.folder,
+    id,
+    profile,
+    standing: 'present',
+    inProfile: { folder: '', transcript, items },
+    inVault: undefined,
+    project: project ?? undefined,
+    directory: 'unknown',
+    missingSince: undefined,
+    running: false,
+    restoredAt: undefined,
+    purged: false,
+    unreadable: undefined,
+    behindLink: false,
+  };
 }

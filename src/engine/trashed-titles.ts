@@ -2,6 +2,7 @@
 import { factsFrom } from '../inventory/claude/transcript/facts.js';
 import { readTranscript } from '../inventory/claude/transcript/reader.js';
 import { attempt } from '../model/errors.js';
+import type { Facts } from '../model/session.js';
 import type { TrashedSession } from '../planner/commands/trashed-sessions.js';
 
 /** No index holds the name of a removed session, so the transcripts are read; but only if a word is not an id. */
@@ -10,7 +11,11 @@ export function withNames(trashed: readonly TrashedSession[], words: readonly st
 }
 
 export function withTitle(session: TrashedSession): TrashedSession {
-  const { path, mtimeMs } = session.transcript;
-  const facts = attempt(() => factsFrom(readTranscript(path), mtimeMs));
-  return { ...session, title: facts?.title, named: facts?.named };
+  const { title, named } = factsInTrash(session);
+  return { ...session, title, named };
+}
+
+/** A transcript that cannot be read has the facts of an empty one. */
+export function factsInTrash({ transcript: { path, mtimeMs } }: TrashedSession): Facts {
+  return factsFrom(attempt(() => readTranscript(path)) ?? { turns: 0 }, mtimeMs);
 }
