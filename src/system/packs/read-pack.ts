@@ -10,13 +10,14 @@ const cursors: Cursor[] = [];
 
 class Cursor {
   private readonly coder: Coder = decompressor();
-  /** The last two frames, since readers overlap their reads. Frame `n` is in half `n % 2`. */
-  private readonly held = Buffer.allocUnsafeSlow(2 * FRAME);
   private compressedBytes = 0;
   private frames = 0;
   private end = 0;
 
-  constructor(readonly pack: OpenPack) {}
+  constructor(
+ readonly pack: OpenPack,
+  /** The last two frames, since readers overlap their reads. Frame `n` is in half `n % 2`. */
+ readonly held: Buffer = Buffer.allocUnsafeSlow(2 * FRAME)) {}
 
   /** The first position that it can still give. */
   get start(): number {
@@ -58,9 +59,10 @@ export function readPack(pack: OpenPack, target: Buffer, position: number): void
   const usable = cursors.filter((cursor) => cursor.pack === pack && cursor.start <= position);
   const nearest = usable.sort((a, b) => b.start - a.start)[0];
   if (nearest) cursors.splice(cursors.indexOf(nearest), 1);
-  else if (cursors.length >= MOST_CURSORS) cursors.shift()?.close();
+  const evicted = cursors.length >= MOST_CURSORS ? cursors.shift() : undefined;
+  evicted?.close();
   // It is out of the list while it reads, so one that fails is not used again.
-  const cursor = nearest ?? new Cursor(pack);
+  const cursor = nearest ?? new Cursor(pack, evicted?.held);
   cursor.read(target, position);
   cursors.push(cursor);
 }

@@ -4,7 +4,7 @@ import { fsyncSync, lstatSync, openSync, readlinkSync, readSync, writeFileSync }
 import { createRequire } from 'node:module';
 import type { Header as TarHeader } from 'tar/header';
 import type { Pax as TarPax } from 'tar/pax';
-import { compareText, sumBy } from '../../model/collections.js';
+import { compareText, once, sumBy } from '../../model/collections.js';
 import type { PackEntry } from '../../model/stored/pack.js';
 import { PRIVATE_FILE } from '../durable-files.js';
 import { using, withRegularFile } from '../open-files.js';
@@ -14,6 +14,8 @@ import { trailerFor } from './trailer.js';
 
 const TAR_BLOCK = 512;
 const TAR_TYPES = { file: 'File', link: 'SymbolicLink', folder: 'Directory' } as const;
+
+const frameBuffer = once(() => Buffer.allocUnsafeSlow(FRAME));
 
 /** A file or a folder, and its name in the pack. */
 export interface PackSource {
@@ -83,7 +85,7 @@ function tarHeaderOf({ name, kind, size, mode, mtimeMs, target }: Omit<PackEntry
 class FrameWriter {
   readonly frames: number[] = [];
   readonly written = createHash('sha256');
-  private readonly frame = Buffer.allocUnsafeSlow(FRAME);
+  private readonly frame = frameBuffer();
   private filled = 0;
 
   constructor(
