@@ -166,7 +166,7 @@ export interface ExportRuleFile extends SessionRuleFile {
 /** Moves sessions out of their profile into the vault. */
 export interface ArchiveRuleFile extends SessionRuleFile {
   action: 'archive';
-  /** Pack each session to about an eighth of its size, also the matching ones that are archived already. */
+  /** Pack each session to about a sixth of its size, also the matching ones that are archived already. */
   compress?: boolean;
   /** Add up the matching sessions, newest first, and archive those past this size. */
   maxSize?: Size;

@@ -77,7 +77,7 @@ export class Packer {
     );
     if (plain.length === 0) return [];
     const amount = `${count(plain.length, 'session')}, ${formatBytes(sumBy(plain, ({ bytes }) => bytes))}`;
-    const message = `Archiving ${amount}, frees nothing: the vault is on the same disk. With "compress: true", the rule would pack them to about an eighth.`;
+    const message = `Archiving ${amount}, frees nothing: the vault is on the same disk. With "compress: true", the rule would pack them to about a sixth.`;
     return [{ kind: 'not-packed', message }];
   }
 

@@ -1,5 +1,6 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { VAULT } from '../support/home.js';
 import { clientFor } from './client.js';
 import { assertResumes, converse, forgets, marks } from './conversations.js';
 
@@ -33,16 +34,19 @@ test(
   }),
 );
 
-for (const [action, way] of [
+for (const [action, way, compress] of [
+  ['archive', 'restore', true],
+  ['archive', 'undo', true],
   ['archive', 'restore'],
   ['prune', 'undo'],
 ]) {
   test(
-    `a session that a rule took by ${action} resumes after ${way}`,
+    `a session that a rule took by ${action}${compress ? ', packed,' : ''} resumes after ${way}`,
     withClient(async (client, home) => {
       const id = await converse(client);
-      home.policy([{ name: 'old', action, match: { olderThan: '10d' } }]);
+      home.policy([{ name: 'old', action, compress, match: { olderThan: '10d' } }]);
       home.ok('apply', { days: 11 });
+      assert.is(Object.keys(home.snapshot(VAULT)).join().includes(`${id}.tar.br`), compress === true);
       await forgets(client.resume(id, 'anyone?'));
       home.ok(way === 'undo' ? 'undo' : `restore ${id}`, { days: 11 });
       await assertResumes(client, id);

@@ -2,12 +2,14 @@
 import { createHash } from 'node:crypto';
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { filesInPack } from '../support/unpack.js';
 import { harmedExports, isExport } from './oracle-exports.js';
 import { tornSessions } from './oracle-sessions.js';
 
 const DAY = 86_400_000;
 const ID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/;
 const HIDDEN = /\/\.sessionctl-[^/]*/;
+const MAY_BE_PACK = /\.tar\.br$|\/\.sessionctl-[^/]*$/;
 const KEPT = /\.kept-[0-9a-f-]+/;
 const MEMORY = /^projects\/[^/]+\/memory\//;
 const REMOVALS = ['prune', 'retire', 'archive', 'sweep', 'release', 'expire'];
@@ -24,11 +26,12 @@ function parsed(text) {
 }
 
 /**
- * Every file under the home, as latin1 text by path. `elsewhere` are more folders to look at. `profiles`, `vault`,
+ * Every file under the home, as latin1 text by path, with a pack as a folder.
+ * `elsewhere` are more folders to look at. `profiles`, `vault`,
  * `trash` and `state` are the real paths of stores that are not in their usual places.
  */
 export function observe({ dir: home, ledger }, { elsewhere = [], profiles = [], ...places } = {}) {
-  const [files, modes] = [new Map(), new Map()];
+  const [files, modes, mtimes, packs] = [new Map(), new Map(), new Map(), new Set()];
   const visit = (path) => {
     const [name, stats] = [path.toString(), lstatSync(path, { throwIfNoEntry: false })];
     if (!stats || name === `${home}/.cache/sessionctl`) return;
@@ -36,6 +39,17 @@ export function observe({ dir: home, ledger }, { elsewhere = [], profiles = [], 
       for (const entry of readdirSync(path, 'buffer')) visit(Buffer.concat([path, Buffer.from('/'), entry]));
       return;
     }
+    const packed = stats.isFile() && MAY_BE_PACK.test(name) ? filesInPack(readFileSync(path)) : undefined;
+    if (packed) {
+      packs.add(sha256(readFileSync(path, 'latin1')));
+      for (const file of packed) {
+        files.set(`${name}/${file.name}`, file.text);
+        modes.set(`${name}/${file.name}`, file.mode);
+        mtimes.set(`${name}/${file.name}`, file.mtimeMs);
+      }
+      return;
+    }
+    mtimes.set(name, stats.mtimeMs);
     modes.set(name, stats.mode);
     if (stats.isSymbolicLink()) files.set(name, `link to ${readlinkSync(path)}\n`);
     else if (!stats.isFile()) files.set(name, `special file ${stats.ino}\n`);
@@ -44,7 +58,7 @@ export function observe({ dir: home, ledger }, { elsewhere = [], profiles = [], 
   for (const root of [home, ...elsewhere]) visit(Buffer.from(root));
   const data = `${home}/.local/share/sessionctl`;
   const usual = { vault: `${data}/vault`, trash: `${data}/trash`, state: `${home}/.local/state/sessionctl` };
-  return { ...usual, ...places, home, ledger, profiles, files, modes };
+  return { ...usual, ...places, home, ledger, profiles, files, modes, mtimes, packs };
 }
 
 /** The folder of the profile that a path is in, if any. */
@@ -191,6 +205,7 @@ export function violations(before, after, options = {}) {
       // One merge's index may be copied on, or trashed, by the next merge.
       const writers = causes.some((it) => it.action === 'memory') ? actions : causes;
       const isWhole =
+        (path.endsWith('.pack.json') && [...before.packs, ...after.packs].includes(parsed(is)?.sha256)) ||
         writers.some((action) => action.steps.some((step) => step.digest === sha256(is))) ||
         originals.some(([, text]) => (isEarlierState ? text.startsWith(is) : text === is));
       if (!isWhole) found.push(`half-written: ${path}`);

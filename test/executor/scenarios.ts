@@ -11,6 +11,7 @@ export const PRUNE = { name: 'prune', action: 'prune', match: old };
 export const RETAIN = { name: 'retain', action: 'retain', match: { olderThan: '1d' } };
 export const ARCHIVE = { name: 'archive', action: 'archive', match: old };
 const EXPORT = { name: 'export', action: 'export', to: `~/${EXPORTS}` };
+export const PACK = { ...ARCHIVE, compress: true };
 export const handoff = (mode) => ({ name: 'handoff', action: 'handoff', to: 'backup', mode, match: old });
 
 /** A session of 25 days, which a restore has to refresh, among files that no action may touch. */
@@ -84,6 +85,18 @@ const ACTIONS = {
     [RETAIN],
     (rig) => void rig.policy({ builtinCleanup: 'leave', rules: [ARCHIVE] }),
   ),
+  pack: applies([PACK]),
+  'pack with a safety copy': after([RETAIN], (rig) => void rig.policy({ builtinCleanup: 'leave', rules: [PACK] })),
+  'pack what is archived': after([ARCHIVE], (rig) => void rig.policy({ builtinCleanup: 'leave', rules: [PACK] })),
+  'prune a pack': after(
+    [PACK],
+    (rig) => void rig.policy({ builtinCleanup: 'leave', rules: [{ ...PRUNE, match: { archived: true } }] }),
+  ),
+  'copy a pack to a backup': after(
+    [PACK],
+    (rig) => void rig.policy({ builtinCleanup: 'leave', rules: [handoff('copy')] }),
+  ),
+  'restore from a pack': after([PACK], (_, { id }) => ({ line: `restore ${id}` })),
   protect: applies([RETAIN]),
   release: after([RETAIN], (rig) => void rig.policy({ builtinCleanup: 'leave', rules: [] })),
   configure(rig) {

@@ -1,6 +1,5 @@
 // One scenario, disturbed at one call in one way, and then judged.
 import { spawnSync } from 'node:child_process';
-import { lstatSync } from 'node:fs';
 import { ok } from 'node:assert';
 import { CLI, ROOT, SPARE } from '../support/home.js';
 import { DAY } from '../support/transcripts.js';
@@ -11,14 +10,16 @@ import { onRig } from './rig.js';
 import { appendAsClient, LATE_LINE, SCENARIOS } from './scenarios.js';
 
 /** The stores, without what differs between two good runs: the times of runs and the numbers of trash entries. */
-function stateOf(rig, { files, trash, state }) {
+function stateOf(rig, { files, mtimes, trash, state }) {
   const entries = [...files].flatMap(([path, text]) => {
     if (path.startsWith(state) || path.startsWith(rig.path(SPARE)))
       return /\/(?:aliases|cleanup|marked)\//.test(path) ? `${path} ${text}` : [];
+    // A pack has the times of folders, so its checksums differ from run to run.
+    if (path.endsWith('.pack.json')) return path.startsWith(trash) ? 'in the trash: a note' : path;
     if (path.startsWith(trash)) return path.endsWith('/entry.json') ? [] : `in the trash: ${text}`;
     if (/\/archived\/|\.sessionctl\.json$|profile\.json$|settings\.json$/.test(path))
       return `${path} ${text.replace(/"archivedAt":"[^"]+"/, '')}`;
-    return `${path} ${text}, ${Math.round((rig.now - lstatSync(path).mtimeMs) / DAY) + 0} days old`;
+    return `${path} ${text}, ${Math.round((rig.now - mtimes.get(path)) / DAY) + 0} days old`;
   });
   return entries.map((entry) => JSON.stringify(entry.replace(rig.dir, '~')));
 }

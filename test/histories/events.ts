@@ -26,6 +26,7 @@ const write = event('write', {
 const editPolicy = event('editPolicy', {
   rules: randomRules,
   promise,
+  compress: fc.boolean(),
   leave: seldom,
   synced: seldom,
   exports: oneOf(undefined, undefined, {}, { match: { olderThan: '5d' } }),

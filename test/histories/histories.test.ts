@@ -4,9 +4,8 @@ import { play, playHistories } from './history.js';
 
 test('nothing is lost in random histories, which reach every kind of action that a rule makes', async () => {
   const tally = await playHistories(200, 1);
-  const kinds = 'handoff retire memory export archive prune sweep configure protect release expire restore undo'.split(
-    ' ',
-  );
+  const kinds =
+    'handoff retire memory export archive unpack prune sweep configure protect release expire restore undo'.split(' ');
   assert.equal(
     kinds.filter((kind) => !(kind in tally)),
     [],

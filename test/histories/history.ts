@@ -106,7 +106,7 @@ class Story {
   }
 
   /** `synced` adds a backup to a folder that is full of the person's own files. */
-  editPolicy({ rules, promise, leave, maxPrune, synced, exports }) {
+  editPolicy({ rules, compress, promise, leave, maxPrune, synced, exports }) {
     if (exports) this.home.mkdir(EXPORTS);
     if (synced) this.person.fillSyncedFolder();
     const policy = JSON.stringify({
@@ -118,7 +118,7 @@ class Story {
       builtinCleanup: leave ? 'leave' : 'take-over',
       ...(maxPrune && { safety: { maxPrune } }),
       rules: [
-        ...rules,
+        ...rules.map((rule) => (compress && rule.action === 'archive' ? { ...rule, compress } : rule)),
         ...(synced ? [{ name: 'sync', action: 'handoff', to: 'synced', mode: 'copy' }] : []),
         ...(exports ? [{ name: 'export', action: 'export', to: `~/${EXPORTS}`, ...exports }] : []),
         ...(promise ? [{ name: 'promise', action: 'retain', match: promise }] : []),
@@ -161,6 +161,9 @@ class Story {
       this.#count('late copy');
       actions = await again();
     }
+    // A budget can count a pack only once it has been made.
+    const hasPacked = first.work.actions.some(({ steps }) => steps.some(({ op }) => op === 'pack'));
+    if (hasPacked && this.context.policy.rules.some(({ maxSize }) => maxSize !== undefined)) actions = await again();
     assert.is(actions.length, 0, `a second apply does: ${actions.map(described).join('\n')}`);
     const picture = this.#look();
     this.retained.note([...promised, ...this.retained.matchedIn(picture)]);

@@ -4,7 +4,7 @@ import { isRecord } from '../collections.js';
 export const PACK_SUFFIX = '.tar.br';
 
 /** For estimates. docs/performance.md has the measurement. */
-export const TYPICAL_PACK_RATIO = 8;
+export const TYPICAL_PACK_RATIO = 6;
 
 export interface PackEntry {
   /** Its path in the archive. */

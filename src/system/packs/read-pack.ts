@@ -15,9 +15,10 @@ class Cursor {
   private end = 0;
 
   constructor(
- readonly pack: OpenPack,
-  /** The last two frames, since readers overlap their reads. Frame `n` is in half `n % 2`. */
- readonly held: Buffer = Buffer.allocUnsafeSlow(2 * FRAME)) {}
+    readonly pack: OpenPack,
+    /** The last two frames, since readers overlap their reads. Frame `n` is in half `n % 2`. */
+    readonly held: Buffer = Buffer.allocUnsafeSlow(2 * FRAME),
+  ) {}
 
   /** The first position that it can still give. */
   get start(): number {
