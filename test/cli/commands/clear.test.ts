@@ -39,7 +39,7 @@ test(
     home.session({ id: 'abcdef01-0000-4000-8000-000000000002', project: 'code/other' });
     const job = home.write('.claude/jobs/abcdef01/state.json', '{}');
     home.ok(`clear code/app --session ${id} --yes`);
-    assert.equal([path, job, dirname(path), '.claude/file-history'].map(home.exists), [false, true, true, true]);
+    assert.equal([path, job, dirname(path), '.claude/file-history'].map(home.exists), [false, true, false, true]);
   }),
 );
 
