@@ -30,6 +30,13 @@ rules:
     what: [traces, caches]
     olderThan: 3d
 
+  # What was typed and pasted in a session, once that has left the trash.
+  - name: typed-prompts
+    action: sweep
+    what: history
+    olderThan: 3d
+    permanent: true
+
 doctor:
   checks:
     permissions: error

@@ -98,7 +98,7 @@ function forks({ deleted, staying, gone, taken }: Aftermath, inventory: Inventor
         : `The session ${shortId(id)} in ${places} shares messages by a fork, and remains. To delete it: sessionctl clear ${id} --permanent`;
     }),
     ...unique(
-      files.flatMap((file) => (sharing.has(file) ? `${file.path} has a copy of the conversation, and remains.` : [])),
+      files.flatMap((file) => (sharing.has(file) ? `A copy of the conversation remains in ${file.path}.` : [])),
     ),
   ];
 }
@@ -119,8 +119,8 @@ function namedFiles({ deleted, gone, taken }: Aftermath, { leftovers, texts }: I
   const known = new Set([...left, ...taken]);
   const foreign = gone.size === 0 ? [] : (texts?.pathsNamedAfter(gone) ?? []).filter((path) => !known.has(path));
   return [
-    ...unique(left).map((path) => `${path} remains.`),
-    ...foreign.map((path) => `${path} is named after a deleted session, but is not Claude Code's, and remains.`),
+    ...unique(left).map((path) => `A leftover remains: ${path}`),
+    ...foreign.map((path) => `A file of your own is named after a deleted session, and remains: ${path}`),
   ];
 }
 
@@ -142,12 +142,12 @@ function historyLines({ deleted, gone, prompts }: Aftermath, { texts, probes }: 
           (edited.has(history) || lines.length === 0) &&
           `What was typed remains in ${path}, which cannot be edited (${obstacle}).`,
         [...idsInDamage].some((id) => gone.has(id)) && `A damaged line of a deleted session remains in ${path}.`,
-        isLinkedElsewhere && edited.has(history) && `${path} has a hard link elsewhere, which keeps the old lines.`,
+        isLinkedElsewhere && edited.has(history) && `The old lines remain under another hard link to ${path}.`,
         older > 0 &&
-          `${path} keeps ${count(older, 'prompt')} of the same project with no session id. Those go with the whole project, or by a history sweep.`,
+          `Older clients left ${count(older, 'prompt')} of the same project in ${path}, with no session id. Such lines go with the whole project, or by a history sweep.`,
       ].filter((message) => message !== false);
     }),
-    ...shared.map((path) => `${path} remains, since another session pasted the same text.`),
+    ...shared.map((path) => `Another session pasted the same text, which remains in ${path}.`),
   ];
 }
 
@@ -174,7 +174,7 @@ function worktreeSessions({ staying, clearedFolder }: Aftermath): string[] {
   );
   return [...groupBy(related, ({ project = '' }) => project)].map(
     ([project, group]) =>
-      `${project} is a worktree, a subfolder or another name of this project, and keeps ${count(group.length, 'session')} (${someIds(group)}).`,
+      `A worktree, subfolder or other name of this project keeps ${count(group.length, 'session')} (${someIds(group)}): ${project}`,
   );
 }
 
@@ -183,7 +183,7 @@ function unseenStores({ profiles, vault, formerVaults }: Inventory): string[] {
     ...profiles.flatMap(({ name, availability, blindSpots }) => [
       ...(availability === 'offline' ? [`The profile ${name} is offline, and may hold a copy.`] : []),
       ...(availability === 'unlisted' ? [`The profile ${name} is not declared, and may hold a copy.`] : []),
-      ...blindSpots.map((spot) => `${spot} cannot be read, and may hold a copy.`),
+      ...blindSpots.map((spot) => `A copy may be in ${spot}, which cannot be read.`),
     ]),
     ...(vault.online ? [] : ['The vault is offline, and may hold a copy.']),
     ...formerVaults.map((folder) => `The former vault (${folder}) may hold a copy.`),

@@ -1,6 +1,6 @@
 // A stand-in for the Messages API, on loopback. Words in the last prompt script the reply:
 // @@write writes notes.txt, @@plan writes the plan file that plan mode names, @@big runs a command with a large
-// output, and @@wait holds the reply until `release`.
+// output, @@print one that prints printed.txt, @@agent starts a subagent, and @@wait holds the reply until `release`.
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
@@ -81,6 +81,11 @@ export class MockApi {
     const calls = {
       '@@write': { name: 'Write', input: { file_path: this.notes, content: 'written by the session\n' } },
       '@@plan': { name: 'Write', input: { file_path: plan, content: PLAN } },
+      '@@print': { name: 'Bash', input: { command: 'cat printed.txt', description: 'Print a file' } },
+      '@@agent': {
+        name: 'Agent',
+        input: { description: 'Look around', prompt: 'Look for a quokka', subagent_type: 'general-purpose' },
+      },
       '@@big': { name: 'Bash', input: { command: 'seq 1 12000', description: 'Print many lines' } },
     };
     return Object.entries(calls).flatMap(([word, call]) => (prompt.includes(word) ? call : []));

@@ -4,7 +4,7 @@ import { syncBuiltinESMExports } from 'node:module';
 
 const READING = 'access close exists fstat lstat open read readdir readFile readlink realpath stat statfs'.split(' ');
 const CHANGING =
-  'appendFile chmod chown fchmod fsync futimes link lutimes mkdir rename rm rmdir symlink truncate unlink utimes writeFile'.split(
+  'appendFile chmod chown fchmod fchown fsync futimes link lutimes mkdir rename rm rmdir symlink truncate unlink utimes writeFile'.split(
     ' ',
   );
 const HAS_TWO_PATHS = new Set(['link', 'rename']);

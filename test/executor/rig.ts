@@ -11,6 +11,8 @@ import { intercepting } from './inject.js';
 import { inMemory } from './memory.js';
 import { observe } from './oracle.js';
 
+const HISTORY_LOCK = '.claude/history.jsonl.lock';
+
 export class Rig extends Home {
   /** Folders that behave as file systems of their own. */
   disks = [];
@@ -50,6 +52,8 @@ export class Rig extends Home {
 
   /** What any command does before its own work. Returns what it has to say. */
   async recover(hook = () => undefined) {
+    // A killed run leaves the client's lock, and the next would wait for it to go stale.
+    if (this.exists(HISTORY_LOCK)) this.age(HISTORY_LOCK, 1);
     const context = this.context();
     const { execution } = await intercepting(hook, this.disks, () =>
       change(context, { command: 'nothing', dryRun: false }, () => ({ actions: [], notices: [] })),
