@@ -38,6 +38,7 @@ export function toSession(pair: Pair, { scanned, saved, names, runningIds, profi
     // Work that went on in a stub counts too.
     lastActive: stub ? Math.max(facts.lastActive, factsIn(stub, scanned.get(stub.path)).lastActive) : facts.lastActive,
     activeBeforeStub: stub && facts.lastActive,
+    startedAt: facts.startedAt,
     cwd: place.cwd,
     turns: facts.turns,
     replied: facts.replied,

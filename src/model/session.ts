@@ -56,6 +56,8 @@ export interface Pack {
 export interface Facts {
   /** The newest message timestamp, else the transcript's mtime. */
   lastActive: number;
+  /** The time of the first record that names a folder. */
+  startedAt?: number;
   cwd?: string;
   turns: number;
   /** Whether Claude ever answered. */

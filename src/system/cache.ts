@@ -7,7 +7,7 @@ import { withRegularFile } from './open-files.js';
 import { listableNamesIn } from './trees.js';
 
 /** Raise it when a cached answer would now come out differently. */
-const VERSION = 'sessionctl cache 4';
+const VERSION = 'sessionctl cache 5';
 
 interface Shard<T> {
   file: string;

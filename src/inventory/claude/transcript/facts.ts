@@ -25,6 +25,7 @@ export interface Reading {
   /** Of the record that gave `cwd`, for a session without prompts. */
   startedIn?: Origin;
   startedRemotely?: true;
+  startedAt?: number;
   promptedIn?: Origin | 'unknown';
   borrows?: string[];
   pullRequests?: string[];
@@ -49,6 +50,8 @@ export function takeRecord(reading: Reading, record: JsonRecord): void {
   if (reading.cwd === undefined && textIn(record, 'cwd') !== undefined) {
     reading.cwd = textIn(record, 'cwd');
     reading.startedIn = originOf(record);
+    const time = Date.parse(textIn(record, 'timestamp') ?? '');
+    if (Number.isFinite(time)) reading.startedAt = time;
     if (textIn(record, 'entrypoint')?.startsWith('remote')) reading.startedRemotely = true;
   }
   if (record.type === 'assistant') takeReply(reading, record);
@@ -138,6 +141,7 @@ export function factsFrom(reading: Reading, mtimeMs: number): Facts {
   const origin = reading.promptedIn ?? reading.startedIn;
   return {
     lastActive: reading.newest ?? Math.floor(mtimeMs),
+    startedAt: reading.startedAt,
     cwd: reading.cwd,
     // The model replies only when asked, so a transcript that has lost its prompts is not empty.
     turns: reading.turns || Number(reading.firstReply !== undefined),
