@@ -154,14 +154,13 @@ removal(
     leftovers: ['/default/tasks/<a>', '/default/tasks/<c>', '/default/debug/log'],
     permanent: true,
   },
-  `prune a in default | 3 freed | chosen
+  `prune a in default | 10 freed | chosen
    - erase /default/app/a.jsonl ✓
    - erase /default/tasks/a ✓
-   ? idle a; facts /default/app/a.jsonl
-   expire a after #1 | 7 freed | its session is deleted for good
    - erase /trash/run/a
+   ? idle a; facts /default/app/a.jsonl
    vacate /trash/run
-   ! remains | Deleting is not erasing, and forks and backups keep their own copies. Rotate any secret that a session saw.`,
+   ! remains | Deleting is not erasing, and backups keep their own copies. Rotate any secret that a session saw.`,
 );
 removal(
   'and every place is named where something of it may remain',
@@ -170,22 +169,15 @@ removal(
     profiles: { usb: { availability: 'offline', primary: 'default' } },
     vault: { online: false },
     leftovers: ['/work/tasks/<a>'],
-    files: {
-      '/default/history.jsonl': 'h',
-      '/default/paste-cache/p': 'p',
-      '/work/history.jsonl': 'h',
-      '/usb/history.jsonl': 'h',
-    },
     permanent: true,
     show: [],
   },
   `! remains | A copy of aaaaaaaa remains in the profile work.
-   ! remains | /work/tasks/a remains.
+   ! remains | While a copy remains, so do its lines in history.jsonl, its pastes and its temp folder.
+   ! remains | A leftover remains: /work/tasks/a
    ! remains | The profile usb is offline, and may hold a copy.
    ! remains | The vault is offline, and may hold a copy.
-   ! remains | What was typed or pasted may remain in /default/history.jsonl.
-   ! remains | What was typed or pasted may remain in /default/paste-cache.
-   ! remains | Deleting is not erasing, and forks and backups keep their own copies. Rotate any secret that a session saw.`,
+   ! remains | Deleting is not erasing, and backups keep their own copies. Rotate any secret that a session saw.`,
 );
 removal(
   'a session that is spared keeps its trash entries',
@@ -197,37 +189,50 @@ const trashedCopy = (text, more) => ({
   trash: [{ id: 'a', paths: ['/work/projects/app/<a>.jsonl'] }],
   files: { '/trash/run/a/0': text },
   permanent: true,
-  show: ['expire'],
+  show: ['prune'],
   ...more,
 });
 removal(
   'so does a trashed copy with other work',
   trashedCopy('ax'),
-  `! remains default a | A copy of aaaaaaaa from default has other work, and remains in the trash. To delete it: sessionctl trash empty --session a
-   ! remains | Deleting is not erasing, and forks and backups keep their own copies. Rotate any secret that a session saw.`,
+  `prune a in default | 2 freed | chosen
+   - erase /default/app/a.jsonl ✓
+   ? idle a; facts /default/app/a.jsonl
+   ! remains default a | A copy of aaaaaaaa from default has other work, and remains in the trash, with its typed prompts. To delete it: sessionctl clear a --permanent
+   ! remains | Deleting is not erasing, and backups keep their own copies. Rotate any secret that a session saw.`,
 );
 removal(
   'unless a person picked the session',
   trashedCopy('ax', { picked: true }),
-  `expire a after #1 | 7 freed | its session is deleted for good
+  `prune a in default | 9 freed | chosen
+   - erase /default/app/a.jsonl ✓
    - erase /trash/run/a
+   ? idle a; facts /default/app/a.jsonl
    vacate /trash/run
-   ! remains | Deleting is not erasing, and forks and backups keep their own copies. Rotate any secret that a session saw.`,
+   ! remains | Deleting is not erasing, and backups keep their own copies. Rotate any secret that a session saw.`,
 );
 removal(
   'or one of the copies that go holds it',
   trashedCopy('ax', { sessions: [chosen(), chosen({ profile: 'work', text: 'axy' })] }),
-  `expire a after #1 #2 | 7 freed | its session is deleted for good
+  `prune a in default | 2 freed | chosen
+   - erase /default/app/a.jsonl ✓
+   ? idle a; facts /default/app/a.jsonl
+   prune a in work after #1 | 10 freed | chosen
+   - erase /work/app/a.jsonl ✓
    - erase /trash/run/a
+   ? idle a; facts /work/app/a.jsonl
    vacate /trash/run
-   ! remains | Deleting is not erasing, and forks and backups keep their own copies. Rotate any secret that a session saw.`,
+   ! remains | Deleting is not erasing, and backups keep their own copies. Rotate any secret that a session saw.`,
 );
 removal(
   "another session's is no matter",
   trashedCopy('ax', { sessions: [chosen({ id: 'b' })] }),
-  `! remains | Deleting is not erasing, and forks and backups keep their own copies. Rotate any secret that a session saw.`,
+  `prune b in default | 2 freed | chosen
+   - erase /default/app/b.jsonl ✓
+   ? idle b; facts /default/app/b.jsonl
+   ! remains | Deleting is not erasing, and backups keep their own copies. Rotate any secret that a session saw.`,
 );
-removal('nor is any when the trash stays as it is', trashedCopy('ax', { permanent: false }), '');
+removal('nor is any when the trash stays as it is', trashedCopy('ax', { permanent: false, show: [] }), '');
 
 const sessions = [
   { id: 'a', age: 5 },
