@@ -30,6 +30,8 @@ export interface ExportFolder {
   online: boolean;
   offlineSince: number | undefined;
   exists: boolean;
+  /** A file has the folder's name. */
+  isFile: boolean;
   writable: boolean;
   /** Whether it is on another disk than the home. */
   mayBeAway: boolean;

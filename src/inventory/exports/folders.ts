@@ -69,6 +69,7 @@ function openFolder(to: string, setting: Setting): ExportFolder {
     online,
     offlineSince: online ? undefined : setting.saved.observations.offlineSince[path],
     exists,
+    isFile: !exists && marker.denial === undefined && directories.examine(to).state === 'present',
     writable: online && isWritable(path),
     mayBeAway: !online || deviceOf(path) !== deviceOf(places.home),
     marker,

@@ -18,17 +18,15 @@ const CHECKSUM_LINE_BYTES = checksumLine('0'.repeat(64)).length;
 /** In UTC, so that the same conversation gives the same bytes in every time zone. */
 const inUtc = (time: number): string => `${new Date(time).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
 
-function* conversationOf(transcripts: readonly string[]): Generator<Buffer> {
-  let gathered = '';
+/** Each message's speaker and time, as `markdownMessages` writes them. */
+const MESSAGE_HEAD = /^(\n## .*\n\n).*\n\n/;
+const LONGEST_MESSAGE_HEAD = 128;
+
+function* messagesOf(transcripts: readonly string[]): Generator<Buffer> {
   for (const path of transcripts) {
-    for (const piece of markdownMessages(maskMessages(conversationIn(path, false)), inUtc)) {
-      gathered += piece;
-      if (gathered.length < CHUNK) continue;
-      yield Buffer.from(gathered);
-      gathered = '';
-    }
+    for (const message of maskMessages(conversationIn(path, false)))
+      yield Buffer.concat([...markdownMessages([message], inUtc)].map((piece) => Buffer.from(piece)));
   }
-  yield Buffer.from(gathered);
 }
 
 /** Hands the file to `write` piece by piece, and returns its size and SHA-256. */
@@ -45,7 +43,7 @@ export function renderExport(
     write?.(piece);
   };
   add(Buffer.from(heading));
-  for (const piece of conversationOf(transcripts)) add(piece);
+  for (const message of messagesOf(transcripts)) add(message);
   add(Buffer.from(checksumLine(hash.copy().digest('hex'))));
   return { bytes, digest: hash.digest('hex') };
 }
@@ -77,16 +75,28 @@ export function compareWithExport(path: string, transcripts: readonly string[]):
   });
 }
 
-/** How the transcripts' conversation stands to the bytes from `start` to `end`. */
+/**
+ * How the transcripts' conversation stands to the messages from `start` to `end`. It may have new ones between them, and
+ * other times: a message that was still in the queue gets its place and its time once it is delivered.
+ */
 function relationTo(fd: number, start: number, end: number, transcripts: readonly string[]): Comparison['relation'] {
   let at = start;
-  for (const piece of conversationOf(transcripts)) {
-    const shared = Math.min(piece.length, end - at);
-    if (!bytesAt(fd, at, shared).equals(piece.subarray(0, shared))) return 'diverged';
-    if (shared < piece.length) return 'ahead';
-    at += shared;
+  let hasMore = false;
+  for (const message of messagesOf(transcripts)) {
+    if (at === end) return 'ahead';
+    const [ours, theirs] = [headOf(message), headOf(bytesAt(fd, at, LONGEST_MESSAGE_HEAD))];
+    const text = message.subarray(ours.length);
+    if (ours.speaker === theirs.speaker && bytesAt(fd, at + theirs.length, text.length).equals(text))
+      at += theirs.length + text.length;
+    else hasMore = true;
   }
-  return at === end ? 'same' : 'behind';
+  if (at === end) return hasMore ? 'ahead' : 'same';
+  return hasMore ? 'diverged' : 'behind';
+}
+
+function headOf(message: Buffer): { speaker: string | undefined; length: number } {
+  const [head = '', speaker] = MESSAGE_HEAD.exec(message.toString('latin1', 0, LONGEST_MESSAGE_HEAD)) ?? [];
+  return { speaker, length: head.length };
 }
 
 function bytesAt(fd: number, position: number, length: number): Buffer {

@@ -112,6 +112,22 @@ test(
 );
 
 test(
+  'a message that was exported while in the queue makes no second file once it is delivered',
+  inHome((home) => {
+    const timestamp = new Date(home.now - 2 * DAY).toISOString();
+    const session = exported(home, {
+      records: [{ type: 'queue-operation', operation: 'enqueue', timestamp, content: 'hurry' }],
+    });
+    assert.match(home.read(session.file), 'hurry');
+    appendFileSync(session.path, jsonl([message('assistant', [{ type: 'text', text: 'busy' }], session.context)]));
+    home.resume(session, 'hurry');
+    settle(home);
+    assert.equal(pathsIn(home), [session.file]);
+    assert.match(home.read(session.file), /busy[^]*hurry/);
+  }),
+);
+
+test(
   'a transcript that has lost or changed text never replaces the file that has it',
   inHome((home) => {
     const session = exported(home, { turns: 2 });
@@ -326,6 +342,7 @@ test(
       [[{ ...EXPORT, to: 'backup' }], 'not a full path'],
       [[{ ...EXPORT, to: '$HOME/notes' }], /variable|\$HOME/],
       [[{ ...EXPORT, to: '~/notes/*' }], 'no wildcard'],
+      [[{ ...EXPORT, to: home.write('notes.md', 'mine') }], 'is a file'],
       [[{ ...EXPORT, mode: 'copy' }], /"mode"/],
       [[waiting, { ...PRUNE, permanent: true }], 'would export nothing'],
       ...[

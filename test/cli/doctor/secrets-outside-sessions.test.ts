@@ -62,12 +62,12 @@ const CASES = {
     },
   ],
   'a retained session': ['the profile default', (home) => applied(home, { action: 'retain' })],
-  'an archived session': ['the archive', (home) => applied(home, { action: 'archive' })],
-  'a packed session': ['the archive', (home) => applied(home, { action: 'archive', compress: true })],
+  'an archived session': ['the archive', (home) => applied(home, { action: 'archive', match: OLD })],
+  'a packed session': ['the archive', (home) => applied(home, { action: 'archive', match: OLD, compress: true })],
   'a pack in the trash': [
     'the trash',
     (home) => {
-      applied(home, { action: 'archive', compress: true });
+      applied(home, { action: 'archive', match: OLD, compress: true });
       applied(home, { action: 'prune', match: { archived: true } }, {});
     },
   ],
