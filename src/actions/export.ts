@@ -1,14 +1,8 @@
 // Writes a session's conversation as Markdown. A file is replaced only if nobody has edited it and the new one has all of it.
 import { sumBy } from '../model/collections.js';
-import {
-  type ExportedState,
-  type ExportFile,
-  type ExportFolder,
-  exportName,
-  type Exports,
-  hasExportName,
-} from '../model/exports.js';
+import { type ExportedState, type ExportFile, exportName, hasExportName } from '../model/exports.js';
 import type { FileInfo } from '../model/files.js';
+import type { ExportFolder, Exports } from '../model/inventory.js';
 import type { Action } from '../model/plan.js';
 import { mainCopy, type Session } from '../model/session.js';
 import { hasStub } from '../model/session-files.js';

@@ -1,6 +1,5 @@
 // The markers that say "this folder is really here" and "this profile is a backup", and the vault's labels.
-import type { ExportFolder } from '../model/exports.js';
-import type { Inventory, Marker, Profile } from '../model/inventory.js';
+import type { ExportFolder, Inventory, Marker, Profile } from '../model/inventory.js';
 import { folderOf } from '../model/paths.js';
 import type { Action } from '../model/plan.js';
 import type { Guard, Step } from '../model/step.js';

@@ -1,6 +1,5 @@
-// The folders that export rules write to, and the Markdown files in them.
-import type { Comparison, FileInfo } from './files.js';
-import type { Marker } from './inventory.js';
+// The Markdown files that export rules write.
+import type { Comparison } from './files.js';
 
 /** What a file's front matter says about the session as it was when it was exported. */
 export interface ExportedState {
@@ -21,35 +20,6 @@ export interface UneditedExport {
   digest: string;
   /** How the session's conversation stands to the file's. */
   relation: Comparison['relation'];
-}
-
-export interface ExportFolder {
-  /** With symbolic links resolved. */
-  path: string;
-  /** A folder that is yet to be made is online too. */
-  online: boolean;
-  offlineSince: number | undefined;
-  exists: boolean;
-  /** A file has the folder's name. */
-  isFile: boolean;
-  writable: boolean;
-  /** Whether it is on another disk than the home. */
-  mayBeAway: boolean;
-  marker: Marker;
-  /** The folder around it whose files the client or sessionctl removes. */
-  unsafeWithin: string | undefined;
-  filesOf(id: string): readonly ExportFile[];
-}
-
-export interface Exports {
-  /** `to` is as a rule has it. Two paths to one folder give the same object. */
-  folderAt(to: string): ExportFolder;
-  /** The folders of today's rules, and those that an earlier run wrote to. */
-  everyFolder(): ExportFolder[];
-  /** Undefined when the file was edited, or one side cannot be read. */
-  compare(file: ExportFile, transcripts: readonly FileInfo[]): UneditedExport | undefined;
-  /** The file that would be written. Undefined when a transcript cannot be read. */
-  measure(heading: string, transcripts: readonly FileInfo[]): { bytes: number; digest: string } | undefined;
 }
 
 /** `number` tells apart the files of one session and day. */

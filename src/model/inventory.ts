@@ -1,4 +1,4 @@
-import type { Exports } from './exports.js';
+import type { ExportFile, UneditedExport } from './exports.js';
 import type { Comparison, FileInfo, Tree } from './files.js';
 import type { Item, Session } from './session.js';
 import type { Baseline } from './stored/prune-limit-baseline.js';
@@ -147,6 +147,36 @@ export interface Probes {
   folderFor(directory: string): string;
   /** The name of the project folder that holds a session's memory: that of its repository. */
   memoryFolderOf(session: Session): string;
+}
+
+/** A folder that an export rule writes to. */
+export interface ExportFolder {
+  /** With symbolic links resolved. */
+  path: string;
+  /** A folder that is yet to be made is online too. */
+  online: boolean;
+  offlineSince: number | undefined;
+  exists: boolean;
+  /** A file has the folder's name. */
+  isFile: boolean;
+  writable: boolean;
+  /** Whether it is on another disk than the home. */
+  mayBeAway: boolean;
+  marker: Marker;
+  /** The folder around it whose files the client or sessionctl removes. */
+  unsafeWithin: string | undefined;
+  filesOf(id: string): readonly ExportFile[];
+}
+
+export interface Exports {
+  /** `to` is as a rule has it. Two paths to one folder give the same object. */
+  folderAt(to: string): ExportFolder;
+  /** The folders of today's rules, and those that an earlier run wrote to. */
+  everyFolder(): ExportFolder[];
+  /** Undefined when the file was edited, or one side cannot be read. */
+  compare(file: ExportFile, transcripts: readonly FileInfo[]): UneditedExport | undefined;
+  /** The file that would be written. Undefined when a transcript cannot be read. */
+  measure(heading: string, transcripts: readonly FileInfo[]): { bytes: number; digest: string } | undefined;
 }
 
 export interface Inventory {

@@ -2,9 +2,8 @@
 import { currentExport, exportAction, type ExportTarget } from '../actions/export.js';
 import { markExportFolder, presenceGuards } from '../actions/mark.js';
 import { groupBy, memoize, unique, uniqueBy } from '../model/collections.js';
-import type { ExportFolder, Exports } from '../model/exports.js';
 import { containsAll } from '../model/files.js';
-import type { Inventory } from '../model/inventory.js';
+import type { ExportFolder, Exports, Inventory } from '../model/inventory.js';
 import { shellQuote } from '../model/paths.js';
 import type { Action, Notice } from '../model/plan.js';
 import { exportRulesOf } from '../model/policy.js';

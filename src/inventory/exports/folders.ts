@@ -1,9 +1,9 @@
 // Looks at an export folder only when it is asked about, and opens only the files of the sessions that are.
 import { groupBy, memoize, once, unique } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
-import type { ExportFile, ExportFolder, Exports } from '../../model/exports.js';
+import type { ExportFile } from '../../model/exports.js';
 import type { FileInfo } from '../../model/files.js';
-import type { Inventory } from '../../model/inventory.js';
+import type { ExportFolder, Exports, Inventory } from '../../model/inventory.js';
 import { isWithin } from '../../model/paths.js';
 import type { Places } from '../../model/places.js';
 import { exportRulesOf, type Policy } from '../../model/policy.js';
