@@ -5,6 +5,7 @@ import type { Action, CleanupOutlook } from '../model/plan.js';
 import { isBudget, isRemoval, isSessionRule, type Policy, type Rule } from '../model/policy.js';
 import { mainCopy, type Session } from '../model/session.js';
 import type { Step } from '../model/step.js';
+import { isPinned, PIN_RULE } from '../model/stored/pins.js';
 import { recordText } from '../model/stored/records.js';
 import { DAY, formatDuration } from '../model/units.js';
 import type { Outcome, Ruling } from '../rules/ruling.js';
@@ -113,6 +114,8 @@ function causesFor(profile: Profile, days: number, rulings: readonly Ruling[], i
         : undefined;
     return text === undefined ? [] : [{ rule: rule.name, text }];
   });
+  if (rulings.some(({ session }) => isPinned(session.id, inventory)))
+    causes.push({ rule: PIN_RULE, text: 'a session is pinned' });
   if (backups.has(profile.primary)) causes.push({ rule: null, text: 'it is a backup' });
   const hasStaleMtime = (session: Session): boolean => {
     const { transcript } = mainCopy(session);

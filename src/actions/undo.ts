@@ -48,7 +48,8 @@ export function inverseOf(
     bytes,
     effect: 'moved',
     steps: [...unmirror, ...steps],
-    guards: session ? [idleGuard(session.id)] : [],
+    // A pin is no file of its session, which may well be open.
+    guards: session && action !== 'pin' && action !== 'unpin' ? [idleGuard(session.id)] : [],
     vacate: [...logged.makes, ...unmirror.map((step) => folderOf(subjectOf(step)))],
     holds: !returns ? [] : session ? [session.id] : steps.flatMap((step) => (step.op === 'move' ? step.to : [])),
   });

@@ -1,5 +1,6 @@
 import { EXIT } from '../model/errors.js';
 import { type Changed, changeOutput, noticeLines, setbackLines, undoHint } from '../report/change.js';
+import { resumeLines } from '../report/resume.js';
 import { sections } from '../report/style.js';
 import type { Cli } from './cli.js';
 
@@ -25,8 +26,8 @@ export function finish(cli: Cli, changed: Changed, { json, lines, resume }: Endi
       sections(
         lines,
         noticeLines(changed, style),
-        resume === undefined ? [] : ['Resume it with:', `  ${resume}`],
         isPreview ? ['Dry run: nothing was changed.'] : undoHint(changed, style),
+        resumeLines(resume),
       ),
     );
   }
@@ -34,7 +35,7 @@ export function finish(cli: Cli, changed: Changed, { json, lines, resume }: Endi
 }
 
 /** A skipped action is an error here, since a person asked for it. In `apply` it is not. */
-function exitCodeOf({ work, execution }: Changed): number {
+export function exitCodeOf({ work, execution }: Changed): number {
   const outcomes = new Set(execution?.results.map(({ outcome }) => outcome));
   if (execution?.stopped || outcomes.has('failed') || outcomes.has('interrupted')) return EXIT.failed;
   const notices = new Set(work.notices.map(({ kind }) => kind));

@@ -6,6 +6,8 @@ import { NO_POLICY, type Policy } from '../model/policy.js';
 import type { Progress } from '../model/stored/saved-state.js';
 import { loadPolicy } from '../policy/load.js';
 import { findPolicyFile } from '../policy/locate.js';
+import { pinnedIdsIn } from '../state/saved-state.js';
+import { openRecords } from '../state/spare-copy.js';
 import { localHostName } from '../system/host-name.js';
 import { realPathOf } from '../system/trees.js';
 import { resolvePlaces } from './places.js';
@@ -32,6 +34,10 @@ export function policyAt(file: string | undefined, places: Places): Policy {
 export function requirePolicyFile({ file }: Policy): string {
   if (file === undefined) throw new UserError('there is no policy yet: "sessionctl init" writes one');
   return file;
+}
+
+export function hasPins(places: Places): boolean {
+  return pinnedIdsIn(openRecords(places)).size > 0;
 }
 
 /** Our folders on this machine, with links resolved: the executor refuses a path that leads through a link. */

@@ -8,6 +8,7 @@ import { isWithin } from '../model/paths.js';
 import type { SessionRef } from '../model/plan.js';
 import { isRemoval, isSessionRule } from '../model/policy.js';
 import { newestFirst, type Session } from '../model/session.js';
+import { isPinned } from '../model/stored/pins.js';
 import { expiryOf } from '../model/stored/trash.js';
 import { formatDay } from '../model/units.js';
 import { offlineStores } from '../model/wording/offline.js';
@@ -92,6 +93,7 @@ function explainSessions(sessions: readonly Session[], input: Survey): Explanati
         verdict,
         rule,
         reason,
+        pinned: isPinned(session.id, inventory),
         outranks: contenders.flatMap(({ name, action }) => (action === verdict ? [] : name)),
         copiedTo: [...copiedTo],
         exportedTo: [...exportedTo],
@@ -118,7 +120,7 @@ function departuresIn({ places }: Context, { inventory, policy }: Survey): Depar
         !session ||
         result?.outcome !== 'done' ||
         settled.has(placeOf(session)) ||
-        ['expire', 'pack', 'describe'].includes(action)
+        ['expire', 'pack', 'describe', 'pin', 'unpin'].includes(action)
       )
         continue;
       // A session whose last entry is no removal was still there after that run, so sessionctl did not remove it.

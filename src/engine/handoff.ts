@@ -6,17 +6,24 @@ import { Refusal, UserError } from '../model/errors.js';
 import { type Inventory, type Profile, profileNamed } from '../model/inventory.js';
 import type { Places } from '../model/places.js';
 import { mainCopy, newestFirst, type Session } from '../model/session.js';
-import { findNamed, isStartedIn, requireNamed, requireProfile } from '../planner/commands/find-session.js';
+import {
+  findNamed,
+  isStartedIn,
+  newestConversation,
+  requireNamed,
+  requireProfile,
+} from '../planner/commands/find-session.js';
 import { planHandoff } from '../planner/commands/handoff.js';
 import { type Change, change } from './change.js';
 import type { Context } from './context.js';
+import { impliedSource } from './handoff-source.js';
 import { WITHOUT_RULES } from './survey.js';
 
 export interface HandoffOptions extends Pick<HandoffRequest, 'mode' | 'memory'> {
   target: string;
-  /** By default, the active profile. */
+  /** By default the active profile, or else the one that has the named session. */
   source?: string;
-  /** An id or a name. By default, the newest session of `dir`. */
+  /** An id or a name. By default, the newest conversation of `dir`. */
   session?: string;
   /** A named session is looked for in this folder first and then, unless `onlyInDir`, in every other. */
   dir: string;
@@ -29,12 +36,16 @@ export async function handoff(
   context: Context,
   options: HandoffOptions,
 ): Promise<Change<Handoff> & { start: ClientStart }> {
-  const { mode, memory, force = false, dryRun } = options;
+  const { memory, force = false, dryRun } = options;
   const changed = await change(
     context,
     { ...WITHOUT_RULES, command: 'handoff', dryRun, thorough: true },
     (surveyed) => {
-      const { source, target } = routeOf(options.source, options.target, surveyed.inventory);
+      const isToBeFound = options.source === undefined && options.session !== undefined;
+      const implied = isToBeFound ? impliedSource(options.session ?? '', options.target, surveyed) : undefined;
+      const { source, target } = routeOf(options.source ?? implied, options.target, surveyed.inventory);
+      // A backup gives a session up only when it is named as the source.
+      const mode = implied !== undefined && surveyed.backups.has(implied) ? 'copy' : options.mode;
       return planHandoff({ session: pick(options, source, surveyed.inventory), target, mode, memory, force }, surveyed);
     },
   );
@@ -59,8 +70,7 @@ function pick({ session: word, dir, onlyInDir }: HandoffOptions, source: Profile
   const sessions = inventory.sessions.filter(({ profile }) => profile === source.name).sort(newestFirst);
   const here = sessions.filter((session) => isStartedIn(session, folder));
   if (word === undefined) {
-    // A vanished session counts, or an older session would silently go in its place.
-    const newest = here.find(({ standing, purged }) => standing !== 'archived' && !purged);
+    const newest = newestConversation(here);
     if (!newest) throw new UserError(`${source.name} has no session that was started in ${folder}`);
     return newest;
   }

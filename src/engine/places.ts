@@ -1,4 +1,4 @@
-import { clientPlaces } from '../inventory/claude/environment.js';
+import { callingSessionIn, clientPlaces } from '../inventory/claude/environment.js';
 import { expandHome } from '../model/paths.js';
 import type { Environment, Places } from '../model/places.js';
 
@@ -13,6 +13,7 @@ export function resolvePlaces(env: Environment, machine: Pick<Places, 'home' | '
   return {
     ...machine,
     ...clientPlaces(absolute, machine),
+    callingSession: callingSessionIn(env),
     systemRoot: absolute('SESSIONCTL_SYSTEM_ROOT') ?? '',
     configDir: ours('XDG_CONFIG_HOME', '.config'),
     dataDir: ours('XDG_DATA_HOME', '.local/share'),

@@ -94,6 +94,6 @@ function crowdedOutNotice({ id, profile }: TrashedSession): Notice {
 }
 
 function backInVaultNotice({ id }: TrashedSession): Notice {
-  const message = `${shortId(id)} goes back to the vault, where it was. Restore it once more to resume it.`;
+  const message = `${shortId(id)} goes back to the vault, where it was. Restore it once more to have it in its profile.`;
   return { kind: 'remains', session: id, message };
 }

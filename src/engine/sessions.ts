@@ -5,13 +5,14 @@ import { UserError } from '../model/errors.js';
 import type { Inventory } from '../model/inventory.js';
 import { isWithin } from '../model/paths.js';
 import { bytesOf, newestFirst, type Origin, type Session } from '../model/session.js';
+import { isPinned } from '../model/stored/pins.js';
 import { offlineStores } from '../model/wording/offline.js';
 import { isStartedIn, requireProfile } from '../planner/commands/find-session.js';
 import { type TrashedSession, trashedSessions } from '../planner/commands/trashed-sessions.js';
 import { parseMoment } from '../policy/moments.js';
 import { matchesText } from '../rules/matchers/globs.js';
 import { leadingCopy, profileFilter } from './choose-copy.js';
-import type { Context } from './context.js';
+import { type Context, hasPins } from './context.js';
 import { isTrashed, parseSearch, searchSessions } from './search.js';
 import { survey, WITHOUT_RULES } from './survey.js';
 import { asListed } from './trash-rows.js';
@@ -58,7 +59,7 @@ export async function sessions(context: Context, options: SessionsOptions = {}):
   if (patterns.length === 0 && tools) throw new UserError('--tools works only with --grep');
   const sieve = patterns.length === 0 ? undefined : new Sieve(parseSearch(patterns, tools), context.places.cacheDir);
   const period = periodOf(options, Date.now());
-  const judges = options.verdicts !== false && context.policy.file !== undefined;
+  const judges = options.verdicts !== false && (context.policy.file !== undefined || hasPins(context.places));
   const surveyed = await survey(context, {
     within: options.dir,
     // A verdict can depend on sessions that do not match.
@@ -80,6 +81,7 @@ export async function sessions(context: Context, options: SessionsOptions = {}):
     const copies = byId.get(session.id);
     const isElsewhereToo = copies?.some(({ profile }) => profile !== session.profile);
     row.leading = copies && isElsewhereToo ? leadingCopy(copies, backups) === session : undefined;
+    row.pinned = isPinned(session.id, inventory) || undefined;
     row.verdict = verdicts.get(session.key);
   }
   return { rows, found: found.length, unreadable, offline: offlineStores(inventory) };

@@ -10,7 +10,7 @@ export async function verdictsOf(
   { policy, inventory, now }: Survey,
   context: Context,
 ): Promise<Map<string, Verdict>> {
-  if (policy.file === undefined || sessions.length === 0) return new Map();
+  if ((policy.file === undefined && !inventory.pins?.ids.size) || sessions.length === 0) return new Map();
   const keys = new Set(sessions.map(({ key }) => key));
   const decisions = decideSome(keys, policy, inventory, now);
   // A session that has changed projects is ranked in each of them.

@@ -119,6 +119,7 @@ export async function scan(options: ScanOptions): Promise<Scan> {
     formerVaults: formerVaultsAmong(Object.keys(saved.observations.vaults), vault.root, directories),
     trash: saved.trash,
     aliasFolder: saved.aliasFolder,
+    pins: saved.pins,
     clockJumpedAt: saved.observations.clockJumpedAt,
     isWhole: !projectFolders && !narrow,
     seenNames: names.seen(),

@@ -17,6 +17,7 @@ export interface ListedSession {
   match?: Passage['match'];
   /** A hit of a search in the trash. */
   trashed?: boolean;
+  pinned?: boolean;
   why?: string;
 }
 
@@ -85,6 +86,16 @@ export interface Undo extends Work {
   run: LoggedRun | undefined;
   /** The type of each of the run's actions, by the name that `Action.undoes` has for it. */
   types?: ReadonlyMap<string, ActionType>;
+}
+
+/** For `pin` and `unpin`. */
+export interface Pinning extends Work {
+  id: string;
+  /** The copy that leads. Undefined when there is no transcript. */
+  session: Session | undefined;
+  wasPinned: boolean;
+  /** The period of the built-in cleanup in its profile, if that still deletes. */
+  cleanupDays: number | undefined;
 }
 
 /** How to start the client on a session. */

@@ -1,6 +1,7 @@
 import type { ExportFile, UneditedExport } from './exports.js';
 import type { Comparison, FileInfo, Tree } from './files.js';
 import type { Item, Session } from './session.js';
+import type { Pins } from './stored/pins.js';
 import type { Baseline } from './stored/prune-limit-baseline.js';
 import type { TrashIndex } from './stored/trash.js';
 import type { TextProbes } from './text-probes.js';
@@ -197,6 +198,8 @@ export interface Inventory {
   trash: TrashIndex;
   /** Where `relink` records each session's new project. */
   aliasFolder: string;
+  /** An inventory that is only described has none. */
+  pins?: Pins;
   /** When a run last found the clock more than a year past the run before it. */
   clockJumpedAt: number | undefined;
   /** What the last complete run of the same rules kept. It is read only when a run is near the prune limit. */

@@ -5,6 +5,8 @@ export interface Places {
   profileHome: string;
   /** `$CLAUDE_CONFIG_DIR`. */
   activeProfileDir: string | undefined;
+  /** `$CLAUDE_CODE_SESSION_ID`, which the client sets for the commands and hooks that it runs. */
+  callingSession?: string;
   configDir: string;
   dataDir: string;
   stateDir: string;

@@ -22,6 +22,8 @@ export type ActionType =
   | 'expire'
   | 'restore'
   | 'relink'
+  | 'pin'
+  | 'unpin'
   | 'undo';
 
 /** Keeping the vault and the trash in order, which a plain `undo` looks past. */

@@ -4,6 +4,7 @@ import { rebase } from '../model/paths.js';
 import type { Decision, Notice } from '../model/plan.js';
 import { isBudget, type Policy, type PruneRule, type Selector } from '../model/policy.js';
 import { isEmptyStub, type Session } from '../model/session.js';
+import { PIN_RULE } from '../model/stored/pins.js';
 import { count } from '../model/units.js';
 import { selectMatching } from '../rules/selection.js';
 import { answerTo, conditionsOf, matches } from '../rules/selectors.js';
@@ -84,6 +85,8 @@ function despiteSelection({ session, verdict, rule, hold, reason, copiedTo }: De
   const copies = copiedTo.map((profile) => inBackup(session, profile));
   // A session that was used within the last hour goes with the next run.
   if (verdict === 'prune' || hold === 'active') return copies;
+  if (rule === PIN_RULE)
+    return [{ session, cause: 'a pin keeps a copy', fix: '"sessionctl unpin ID" ends one.' }, ...copies];
   const keeping =
     rule === null
       ? { session, cause: `a hold keeps a copy: ${reason}`, fix: `It goes once the hold has ended, or ${BY_HAND}` }

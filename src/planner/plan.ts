@@ -1,7 +1,6 @@
 import { copyingPlansOnce } from '../actions/copies/shared-plans.js';
 import { StayingSessions } from '../actions/copies/staying-sessions.js';
 import { projectFoldersWrittenBy } from '../actions/empty-projects.js';
-import { planExpiry } from '../actions/expire-trash.js';
 import { planMemoryMerges } from '../actions/merge-memory.js';
 import { planVault } from '../actions/safety-copy.js';
 import { planHistorySweeps } from '../actions/sweep-history.js';
@@ -20,6 +19,7 @@ import { planMarkers } from './markers-first.js';
 import { exceptionNotices, planNotices } from './notices.js';
 import { withinLimits } from './prune-limit.js';
 import { planRuleRemovals } from './removal-rules.js';
+import { expireUnretained, retainedInTrash } from './retained-in-trash.js';
 import { isStopped, type Limits, simulate } from './simulation.js';
 
 export interface PlanOptions {
@@ -65,7 +65,7 @@ function assemble(
   const staying = new StayingSessions(remaining.map(({ session }) => session));
   const takeover = planTakeover(input, outcome, only);
   const mayTidy = only === undefined;
-  const expiries = mayTidy ? planExpiry(input) : [];
+  const { actions: expiries, notices: keptInTrash } = mayTidy ? expireUnretained(input) : { actions: [], notices: [] };
   const removals = planRuleRemovals(outcome, staying, input, { only, stopped }, expiries);
   const { protects, releases } = planVault(outcome, input, only);
   // The mistake that the limit has caught may be in a retain rule, so the safety copies stay too.
@@ -97,6 +97,7 @@ function assemble(
       ...exceptionNotices(removed, input),
       ...exportNotices(outcome, input),
       ...removals.notices,
+      ...keptInTrash,
     ],
     cleanup: takeover.outlooks,
   };
@@ -135,6 +136,7 @@ function decisionsOf({ removed, remaining }: Outcome, { sessions }: Inventory): 
 /** A budget that sessions count against is in use, even while nothing is past it. */
 function findUnused({ removed, remaining }: Outcome, actions: readonly Action[], input: PlanInput): string[] {
   const used = new Set(actions.map(({ rule, type }) => (['sweep', 'forget', 'pack'].includes(type) ? rule : null)));
+  for (const { rule } of retainedInTrash(input)) used.add(rule);
   for (const { selections } of [...removed, ...remaining]) for (const { rule } of selections) used.add(rule.name);
   return input.policy.rules
     .filter(

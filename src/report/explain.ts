@@ -2,8 +2,11 @@ import { groupBy, sumBy } from '../model/collections.js';
 import type { ConditionResult, Departure, ExplainOutput, Explanation, RuleResult } from '../model/outputs/explain.js';
 import { shellQuote } from '../model/paths.js';
 import type { Verdict } from '../model/plan.js';
+import type { Policy } from '../model/policy.js';
 import { shortId } from '../model/session.js';
+import { PIN_RULE } from '../model/stored/pins.js';
 import { count, formatBytes, formatDay, formatDuration } from '../model/units.js';
+import { resumeLines, resumeThroughUs } from './resume.js';
 import { aligned, clean, paragraph, sections, showPath, showText, showTime, type Style } from './style.js';
 
 const MOST_ROWS = 30;
@@ -23,9 +26,13 @@ const STANDINGS = {
 };
 
 const verdictOf = ({ verdict, rule }: { verdict: Verdict; rule: string | null }): string =>
-  rule === null ? verdict : `${verdict} by "${clean(rule)}"`;
+  rule === null ? verdict : rule === PIN_RULE ? `${verdict} by a pin` : `${verdict} by "${clean(rule)}"`;
 
-export function explanationLines({ project, sessions, gone, offline }: ExplainOutput, style: Style): string[] {
+export function explanationLines(
+  { project, sessions, gone, offline }: ExplainOutput,
+  policy: Policy,
+  style: Style,
+): string[] {
   const unseen = offline.flatMap((clause) => paragraph(`Not searched: ${showText(clause, style)}.`, '', style));
   if (project !== null) return sections(projectLines(project, sessions, gone, style), unseen);
   if (sessions.length + gone.length === 0) {
@@ -36,10 +43,12 @@ export function explanationLines({ project, sessions, gone, offline }: ExplainOu
       style,
     );
   }
+  const resumable = sessions[0]?.session ?? gone.find(({ inTrashUntil }) => inTrashUntil !== null);
   return sections(
     ...sessions.map((it) => sessionLines(it, style)),
     ...gone.map((it) => departureLines(it, sessions[0]?.session.profile, style)),
     unseen,
+    resumeLines(resumable && resumeThroughUs(resumable.id, policy)),
   );
 }
 
@@ -57,6 +66,7 @@ function sessionLines(explanation: Explanation, style: Style): string[] {
   ];
   const details = [
     `Why: ${showText(reason, style)}.`,
+    ...(explanation.pinned ? [`"sessionctl unpin ${shortId(session.id)}" ends its pin.`] : []),
     ...(outranks.length > 0 ? [`It wins over ${outranks.map((name) => `"${name}"`).join(', ')}.`] : []),
     ...(copiedTo.length > 0 ? [`It is copied to ${copiedTo.join(' and ')}.`] : []),
     ...exportedTo.map((folder) => `It is exported to ${showPath(folder, style)}.`),

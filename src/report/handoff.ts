@@ -69,9 +69,13 @@ function memoryLines({ memory, request }: Handoff): string[] {
   return memory.map(({ name, change, as = '' }) => `${name}: ${MEMORY_CHANGES[change]} ${as}`.trimEnd());
 }
 
-export function resumeCommand({ id, cwd, configDir, projectDirName }: ClientStart): string {
+export function resumeCommand(
+  { id, cwd, configDir, projectDirName }: ClientStart,
+  more: readonly string[] = [],
+): string {
   const profile = configDir === undefined ? 'env -u CLAUDE_CONFIG_DIR' : `CLAUDE_CONFIG_DIR=${shellQuote(configDir)}`;
   const folder = projectDirName === undefined ? '' : ` CLAUDE_CODE_PROJECT_DIR_NAME=${shellQuote(projectDirName)}`;
-  const command = clean(`${profile}${folder} claude --resume ${id}`);
+  const command =
+    clean(`${profile}${folder} claude --resume ${id}`) + more.map((word) => ` ${shellQuote(word)}`).join('');
   return cwd !== undefined && clean(cwd) === cwd ? `cd ${shellQuote(cwd)} && ${command}` : command;
 }

@@ -6,6 +6,7 @@ import type { Decision, Hold, OverLimit, Plan, Verdict } from '../model/plan.js'
 import type { Policy } from '../model/policy.js';
 import { storedBytesOf } from '../model/session.js';
 import { TYPICAL_PACK_RATIO } from '../model/stored/pack.js';
+import { PIN_RULE } from '../model/stored/pins.js';
 import { count, formatBytes, formatDay, formatDuration } from '../model/units.js';
 import { passingCommand } from '../model/wording/prune-limit.js';
 import {
@@ -67,7 +68,11 @@ function heading(
   { policy, starter, forecast }: PlanReportOptions,
   style: Style,
 ): string[] {
-  const name = starter ? 'the starter policy' : showPath(policy.file, style);
+  const name = starter
+    ? 'the starter policy'
+    : policy.file === undefined
+      ? 'the pins, with no policy'
+      : showPath(policy.file, style);
   const title = execution
     ? `Applied ${name}`
     : forecast
@@ -113,7 +118,7 @@ const HOLDS: Record<Hold, string> = {
 
 function stayingLines(decisions: readonly Decision[], { verbose }: Detail, style: Style): string[] {
   const label = ({ verdict, rule, hold, reason, session }: Decision): string | undefined => {
-    if (verdict === 'retain') return `retained by ${rule ?? ''}`;
+    if (verdict === 'retain') return `retained by ${rule === PIN_RULE ? 'a pin' : (rule ?? '')}`;
     if (verdict === 'keep') return session.standing === 'archived' ? 'in the archive' : 'no rule removes';
     return hold && `held: ${hold === 'restored' ? reason : HOLDS[hold]}`;
   };

@@ -1,5 +1,8 @@
+import { unique } from '../model/collections.js';
+import type { Work } from '../model/plan.js';
 import { formatBytes } from '../model/units.js';
-import { type Changed, effectiveActions } from './change.js';
+import { type Changed, effectiveActions, type SurveyedChange } from './change.js';
+import { resumeThroughUs } from './resume.js';
 import { clean, showPath, type Style } from './style.js';
 
 export function restoreLines(changed: Changed, acceptsLoss: boolean | undefined, style: Style): string[] {
@@ -11,4 +14,11 @@ export function restoreLines(changed: Changed, acceptsLoss: boolean | undefined,
     const facts = `${showPath(session?.project, style)}, ${formatBytes(bytes)}`;
     return `${execution ? 'Restored' : 'Would restore'} ${session?.id ?? ''} to ${clean(profile)} ${reason}: ${facts}`;
   });
+}
+
+/** Undefined unless exactly one session has come back. */
+export function resumeAfterRestore(changed: SurveyedChange<Work>, profile: string | undefined): string | undefined {
+  const restores = changed.execution ? effectiveActions(changed).filter(({ type }) => type === 'restore') : [];
+  const [id, ...others] = unique(restores.flatMap(({ session }) => session?.id ?? []));
+  return id === undefined || others.length > 0 ? undefined : resumeThroughUs(id, changed.survey.policy, profile);
 }

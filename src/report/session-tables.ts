@@ -19,8 +19,8 @@ export interface SessionTableOptions {
 const BRIEF_NAME = 12;
 const STANDINGS = { present: '', vanished: '[vanished] ', archived: '[archived] ', waiting: '[in the vault] ' };
 
-const standingOf = ({ session, trashed }: ListedSession): string =>
-  trashed ? '[in the trash] ' : STANDINGS[session.standing];
+const standingOf = ({ session, trashed, pinned }: ListedSession): string =>
+  (pinned ? '[pinned] ' : '') + (trashed ? '[in the trash] ' : STANDINGS[session.standing]);
 const mark = ({ leading }: ListedSession): string => (leading === undefined ? '' : leading ? ' *' : ' ·');
 const ID: Column<ListedSession> = {
   head: 'SESSION ID',
@@ -122,6 +122,13 @@ export function traceTable({ actions, traceContents }: Pruning, plain: boolean |
   return groups.length === 0 ? [] : table(columns, groups, { plain }, style);
 }
 
-export function sessionEntry({ session, leading, verdict, passage, trashed }: ListedSession): SessionRow {
-  return { ...sessionEntryOf(session), standing: trashed ? 'trashed' : session.standing, leading, verdict, passage };
+export function sessionEntry({ session, leading, verdict, passage, trashed, pinned }: ListedSession): SessionRow {
+  return {
+    ...sessionEntryOf(session),
+    standing: trashed ? 'trashed' : session.standing,
+    leading,
+    verdict,
+    pinned,
+    passage,
+  };
 }

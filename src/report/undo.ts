@@ -19,6 +19,8 @@ const INVERSES: Record<ActionType, string> = {
   memory: 'memory merges taken back',
   restore: 'restores taken back',
   relink: 'relinks taken back',
+  pin: 'pins removed',
+  unpin: 'pins put back',
   configure: 'cleanup periods set back',
   protect: 'safety copies removed',
   release: 'safety copies put back',

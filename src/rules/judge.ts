@@ -11,9 +11,11 @@ import {
 } from '../model/policy.js';
 import type { Session } from '../model/session.js';
 import { hasStub } from '../model/session-files.js';
+import { PIN_RULE } from '../model/stored/pins.js';
 import { selectPastBudget } from './budget.js';
 import { type Held, holdOn } from './holds.js';
 import { backupIn } from './matchers/backed-up-in.js';
+import { rulesWithPins } from './pins.js';
 import { selectRetained } from './retain.js';
 import type { Ruling } from './ruling.js';
 import { namesDesktop, type Selection, selectMatching } from './selection.js';
@@ -33,7 +35,7 @@ function select(rule: SessionRule, world: World): Selection[] {
  * marks every copy that a removal selects as unsafe (protected or not), and selects again.
  */
 function selectAll(start: World): { world: World; selections: Selection[] } {
-  const rules = start.policy.rules.filter(isSessionRule);
+  const rules = rulesWithPins(start).filter(isSessionRule);
   const asksForBackups = (rule: SessionRule): boolean => selectorsOf(rule).some(({ backedUpIn }) => backedUpIn);
   const fixed = new Map(rules.filter((rule) => !asksForBackups(rule)).map((rule) => [rule, select(rule, start)]));
   const backupNames = rules.flatMap(selectorsOf).flatMap(({ backedUpIn = [] }) => backedUpIn);
@@ -125,7 +127,8 @@ export function isRemoved({ verdict }: Pick<Ruling, 'verdict'>): boolean {
   return verdict === 'handoff' || verdict === 'archive' || verdict === 'prune';
 }
 
-export function reasonFor({ selector, session, rank }: Selection, world: World): string {
+export function reasonFor({ rule, selector, session, rank }: Selection, world: World): string {
+  if (rule.name === PIN_RULE) return 'it is pinned';
   const parts = describeMatch(selector, session, world);
   if (rank !== undefined) parts.push(rank);
   return parts.join(', ') || 'the rule takes every session';

@@ -1,9 +1,11 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
 import { unique } from '../model/collections.js';
 import { rebase } from '../model/paths.js';
 import type { Places } from '../model/places.js';
 import { inTodaysHome } from '../model/stored/former-homes.js';
+import { PINS_FOLDER } from '../model/stored/pins.js';
 import type { Alias, SavedState } from '../model/stored/saved-state.js';
 import { realPathOrThrow } from '../system/trees.js';
 import { formerHomesIn, HOMES_FILE } from './homes.js';
@@ -34,6 +36,7 @@ export function loadSavedState(places: Places, now: number): SavedState {
     holds: new Map([...holdsIn(records.get(HOLDS_FILE))].map(([name, time]) => [today(name), time])),
     aliases: readAliases(records, today),
     aliasFolder,
+    pins: { folder: `${stateDir}/${PINS_FOLDER}`, ids: pinnedIdsIn(records) },
     seenIds: () => readSeenIds(stateDir),
     exportFolders: () =>
       records.namesIn('marked').flatMap((name) => {
@@ -55,6 +58,15 @@ export function loadSavedState(places: Places, now: number): SavedState {
       return { path: `${stateDir}/${name}`, fields: records.get(name) };
     },
   };
+}
+
+export function pinnedIdsIn(records: Records): Set<string> {
+  return new Set(
+    records
+      .namesIn(PINS_FOLDER)
+      .map((name) => basename(name, '.json'))
+      .filter((id) => /^[0-9a-f-]{36}$/.test(id)),
+  );
 }
 
 function readAliases(records: Records, today: (path: string) => string): Map<string, Alias> {

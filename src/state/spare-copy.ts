@@ -2,12 +2,13 @@
 import { existsSync } from 'node:fs';
 import { isRecord } from '../model/collections.js';
 import type { Places } from '../model/places.js';
+import { PINS_FOLDER } from '../model/stored/pins.js';
 import { readRecordFile, writeRecordFile } from '../system/durable-files.js';
 import { namesIn } from '../system/trees.js';
 import { formerHomesIn, HOMES_FILE, noteHome } from './homes.js';
 import { HOLDS_FILE } from './restore-holds.js';
 
-const FOLDERS = ['aliases', 'cleanup', 'marked'];
+const FOLDERS = ['aliases', 'cleanup', 'marked', PINS_FOLDER];
 const FILES = [HOLDS_FILE, HOMES_FILE];
 const SPARED_NAME = new RegExp(`^(?:(?:${FOLDERS.join('|')})/[\\w-]+\\.json|${FILES.join('|')})$`);
 

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { applyByHand } from '../../engine/apply.js';
-import { type Context, requirePolicyFile } from '../../engine/context.js';
+import { type Context, hasPins, requirePolicyFile } from '../../engine/context.js';
 import { writeOutputFile } from '../../engine/output-file.js';
 import { packagedPath, presetFile, STARTER } from '../../engine/packaged.js';
 import { endOf } from '../../engine/run-end.js';
@@ -74,8 +74,9 @@ async function run(flags: Flags, cli: Cli): Promise<void> {
   if (flags.markdown && flags.against === undefined) throw new UserError('--markdown works only with --against');
   if (flags.ifDue) return (await import('../unattended.js')).applyIfDue(cli, flags);
   const own = cli.context();
-  if (!dryRun || flags.out !== undefined) requirePolicyFile(own.policy);
-  const starter = own.policy.file === undefined;
+  // Pins are carried out even where there is no policy.
+  const starter = own.policy.file === undefined && !hasPins(own.places);
+  if ((starter && !dryRun) || flags.out !== undefined) requirePolicyFile(own.policy);
   const context = starter ? cli.context(loadPolicy(packagedPath(presetFile(STARTER)), cli.places)) : own;
   if (flags.against !== undefined) return showDiff(context, cli.path(flags.against), flags, cli);
 

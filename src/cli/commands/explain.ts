@@ -12,6 +12,8 @@ export function define(command: Command, cli: Cli): void {
     .addOption(jsonOption())
     .action(async (typed: string, flags: OutputFlags) => {
       const word = /^(?:\.\.?|~)(?:\/|$)|^\//.test(typed) ? undefined : typed;
-      cli.terminal.show(flags, await explain(cli.context(), { word, path: cli.path(typed) }), explanationLines);
+      const context = cli.context();
+      const explained = await explain(context, { word, path: cli.path(typed) });
+      cli.terminal.show(flags, explained, (_, style) => explanationLines(explained, context.policy, style));
     });
 }

@@ -16,8 +16,8 @@ export const examples = [
 export function define(command: Command, cli: Cli): void {
   command
     .argument('<target>', 'the profile that gets it')
-    .argument('[session]', "an id, the start of one, or a name; else the folder's newest session")
-    .option('-s, --source <profile>', 'take it from this profile, not the active one')
+    .argument('[session]', "an id, the start of one, or a name; else the folder's newest conversation")
+    .option('-s, --source <profile>', 'take it from this profile, not the active one or the one that has it')
     .option('-d, --dir <folder>', "look among this folder's sessions, not the current one's")
     .option('-m, --with-memory', "also merge the project's memory into the target's")
     .option('--force-memory', "replace the target's memory of the project; the old one goes to the trash")

@@ -25,6 +25,9 @@ export const COMMANDS = {
 
   sessions: entry('list and search sessions', () => import('./sessions.js')),
   show: entry('print a conversation', () => import('./show.js')),
+  resume: entry('find a session anywhere, and start the client on it', () => import('./resume.js')),
+  pin: entry('keep one session, whatever the rules say', () => import('./pin.js')),
+  unpin: entry('end a pin', () => import('./unpin.js')),
   handoff: entry('move or copy a session to another profile', () => import('./handoff.js')),
   clear: entry('remove one session, or pick among those of a project', () => import('./clear.js')),
   prune: entry('remove old or orphaned sessions, or traces', () => import('./prune.js')),

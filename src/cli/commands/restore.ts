@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { restore, type RestoreOptions } from '../../engine/restore.js';
-import { restoreLines } from '../../report/restore.js';
+import { restoreLines, resumeAfterRestore } from '../../report/restore.js';
 import type { Cli } from '../cli.js';
 import { finish } from '../finish.js';
 import { dryRunOption, jsonOption, type OutputFlags } from '../options.js';
@@ -24,6 +24,7 @@ export function define(command: Command, cli: Cli): void {
     .addOption(jsonOption())
     .action(async (names: string[], flags: Omit<RestoreOptions, 'names'> & OutputFlags) => {
       const changed = await restore(cli.stoppable(), { ...flags, names });
-      finish(cli, changed, { json: flags.json, lines: restoreLines(changed, flags.acceptLoss, cli.terminal.style) });
+      const lines = restoreLines(changed, flags.acceptLoss, cli.terminal.style);
+      finish(cli, changed, { json: flags.json, lines, resume: resumeAfterRestore(changed, flags.profile) });
     });
 }

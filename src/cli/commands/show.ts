@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { show, type ShowOptions } from '../../engine/show.js';
 import { CONVERSATION_FORMATS, type ConversationFormat } from '../../report/conversation.js';
+import { resumeLines, resumeThroughUs } from '../../report/resume.js';
 import type { Cli } from '../cli.js';
 import { saveMemory } from '../limit-heap.js';
 import { jsonOption } from '../options.js';
@@ -20,7 +21,10 @@ export function define(command: Command, cli: Cli): void {
     .addOption(jsonOption().implies({ format: 'json' }))
     .action(async (word: string, flags: ShowOptions & { format: ConversationFormat }) => {
       saveMemory();
-      const { messages, ...heading } = await show(cli.context(), word, flags);
+      const context = cli.context();
+      const { messages, ...heading } = await show(context, word, flags);
       await cli.terminal.stream(CONVERSATION_FORMATS[flags.format](heading, messages, cli.terminal.style));
+      if (flags.format === 'text')
+        cli.terminal.print(['', ...resumeLines(resumeThroughUs(heading.id, context.policy, flags.profile))]);
     });
 }

@@ -3,6 +3,7 @@ import { compareText, groupBy, unique } from '../../model/collections.js';
 import { folderOf, shellQuote } from '../../model/paths.js';
 import type { Policy } from '../../model/policy.js';
 import { type Session, shortId } from '../../model/session.js';
+import { PIN_RULE } from '../../model/stored/pins.js';
 import { count } from '../../model/units.js';
 import { type Check, type Examination, idsOf, type Observation, someOf } from '../check.js';
 
@@ -56,7 +57,7 @@ function storeOf({ standing, profile }: Session): string {
 function sessionFinding(id: string, sightings: readonly Sighting[], { policy, plan }: Examination): Observation {
   const where = unique(sightings.map((it) => it.where));
   const kinds = unique(sightings.flatMap((it) => it.kinds)).sort(compareText);
-  const retaining = policy.rules.flatMap(({ name, action }) => (action === 'retain' ? name : []));
+  const retaining = [PIN_RULE, ...policy.rules.flatMap(({ name, action }) => (action === 'retain' ? name : []))];
   const isRetained = plan.decisions.some(
     ({ session, verdict, selectedBy }) =>
       session.id === id && (verdict === 'retain' || selectedBy.some((name) => retaining.includes(name))),

@@ -1,4 +1,4 @@
-import type { Places } from '../../model/places.js';
+import type { Environment, Places } from '../../model/places.js';
 
 /** Where the client's variables say that it works. `pathIn` gives the path in a variable. */
 export function clientPlaces(
@@ -11,4 +11,8 @@ export function clientPlaces(
     tempDir: pathIn('CLAUDE_CODE_TMPDIR') ?? (os === 'macos' ? undefined : pathIn('TMPDIR')) ?? '/tmp',
     userCacheDir: os === 'macos' ? `${home}/Library/Caches` : (pathIn('XDG_CACHE_HOME') ?? `${home}/.cache`),
   };
+}
+
+export function callingSessionIn(env: Environment): string | undefined {
+  return env.CLAUDE_CODE_SESSION_ID?.trim().toLowerCase() || undefined;
 }

@@ -32,11 +32,11 @@ export interface Totals {
   copiedBytes: number;
 }
 
-/** `--json` of `handoff`, `clear`, `prune`, `restore`, `relink`, `undo` and `trash empty` */
+/** `--json` of `handoff`, `clear`, `prune`, `restore`, `resume`, `pin`, `unpin`, `relink`, `undo` and `trash empty` */
 export interface ChangeOutput {
   actions: ActionEntry[];
   notices: Notice[];
   summary: Totals;
-  /** For `handoff`: the shell command that resumes the session. */
+  /** For `handoff`, `restore` and `resume`: the shell command that resumes the session. */
   resume?: string;
 }

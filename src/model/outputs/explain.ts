@@ -25,6 +25,7 @@ export interface Explanation {
   verdict: Verdict;
   rule: string | null;
   reason: string;
+  pinned: boolean;
   /** The other rules that would have removed or retained it. */
   outranks: string[];
   copiedTo: string[];

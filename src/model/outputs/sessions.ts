@@ -21,6 +21,7 @@ export interface SessionEntry {
   leading?: boolean;
   /** With a policy. */
   verdict?: Verdict;
+  pinned?: boolean;
   /** With `--grep`. */
   passage?: string;
 }

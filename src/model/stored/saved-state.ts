@@ -1,4 +1,5 @@
 import type { Worktree } from '../session.js';
+import type { Pins } from './pins.js';
 import type { TrashIndex } from './trash.js';
 
 /** A path that leads through a symbolic link, and where it ends. */
@@ -54,6 +55,7 @@ export interface SavedState {
   /** The project that each relinked session now belongs to, by id. */
   aliases: ReadonlyMap<string, Alias>;
   aliasFolder: string;
+  pins: Pins;
   /** Every id that a real run has seen as a session. */
   seenIds: () => ReadonlySet<string>;
   /** Every folder that a run has exported to. */

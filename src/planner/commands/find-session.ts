@@ -3,20 +3,24 @@ import { groupBy, unique } from '../../model/collections.js';
 import { UserError } from '../../model/errors.js';
 import type { Inventory, Profile } from '../../model/inventory.js';
 import { isWithin } from '../../model/paths.js';
-import { projectsOf, type Session } from '../../model/session.js';
+import { isEmptyStub, isScriptedRun, projectsOf, type Session } from '../../model/session.js';
 
 type Nameable = Pick<Session, 'id' | 'profile'> & Partial<Pick<Session, 'title' | 'named'>>;
 
 const MOST_LISTED = 10;
 const LONGEST_TITLE = 40;
 
-/** Every copy of the one session with that id, name or start of an id. Empty when there is none. */
-export function findNamed<S extends Nameable>(sessions: readonly S[], word: string): S[] {
+/** The test for an id, the start of one, or a name. */
+export function fitsWord(word: string): (session: Nameable) => boolean {
   const typed = word.trim().normalize('NFC').toLowerCase();
   if (typed === '') throw new UserError('the name of a session cannot be empty');
-  const found = sessions.filter(
-    ({ id, named, title }) => id.startsWith(typed) || (named && title?.normalize('NFC').toLowerCase() === typed),
-  );
+  return ({ id, named = false, title }) =>
+    id.startsWith(typed) || (named && title?.normalize('NFC').toLowerCase() === typed);
+}
+
+/** Every copy of the one session with that id, name or start of an id. Empty when there is none. */
+export function findNamed<S extends Nameable>(sessions: readonly S[], word: string): S[] {
+  const found = sessions.filter(fitsWord(word));
   const byId = [...groupBy(found, ({ id }) => id)];
   if (byId.length <= 1) return sessions.filter(({ id }) => id === found[0]?.id);
   const lines = byId.slice(0, MOST_LISTED).map(([id, copies]) => {
@@ -66,4 +70,13 @@ export function isStartedIn(session: Session, folder: string, below = false): bo
   return [...projectsOf(session), session.cwd?.normalize('NFC')].some(
     (path) => path !== undefined && (below ? isWithin(path, folder) : path === folder),
   );
+}
+
+/** Of sessions that are sorted newest first. A script's run or an empty session is taken only if there is no other. */
+export function newestConversation(sessions: readonly Session[]): Session | undefined {
+  // A vanished session counts, or an older session would silently be taken in its place.
+  const current = sessions.filter(({ standing, purged }) => standing !== 'archived' && !purged);
+  const isConversation = (session: Session): boolean =>
+    session.unreadable !== undefined || !(isScriptedRun(session) || isEmptyStub(session));
+  return current.find(isConversation) ?? current[0];
 }

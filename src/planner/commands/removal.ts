@@ -6,7 +6,9 @@ import { planSweeps, type Sweep } from '../../actions/sweep.js';
 import type { Choice, Removals, Spared } from '../../model/command-results.js';
 import type { Notice } from '../../model/plan.js';
 import type { Session } from '../../model/session.js';
+import { PIN_RULE } from '../../model/stored/pins.js';
 import { holdOn } from '../../rules/holds.js';
+import { rulesWithPins } from '../../rules/pins.js';
 import { selectRetained } from '../../rules/retain.js';
 import { isPartlyHidden, type PlanInput, worldOf } from '../../rules/world.js';
 import { type ClearedProject, completeDeletions } from '../gone-for-good.js';
@@ -37,7 +39,8 @@ export function planRemovals(request: RemovalRequest, input: PlanInput): Removal
     const held = holdOn(session, input, picked);
     if (held) return { session, cause: held.hold, reason: held.reason };
     const rule = retained.get(session);
-    return rule === undefined ? [] : { session, cause: 'retained', reason: `the rule "${rule}" retains it` };
+    if (rule === undefined) return [];
+    return { session, cause: 'retained', reason: rule === PIN_RULE ? 'it is pinned' : `the rule "${rule}" retains it` };
   });
   const kept = new Set(spared.map(({ session }) => session));
   const going = choices.filter(({ session }) => !kept.has(session));
@@ -92,7 +95,7 @@ function retainingRules(
 ): Map<Session, string> {
   // A chosen copy does not count for `backedUpIn`, since it may go too.
   const world = worldOf(input, sessions, new Set(choices.map(({ session }) => session.key)));
-  const selections = input.policy.rules.flatMap((rule) =>
+  const selections = rulesWithPins(input).flatMap((rule) =>
     rule.action === 'retain' ? selectRetained(rule, world) : [],
   );
   return new Map(selections.toReversed().map(({ session, rule }) => [session, rule.name]));

@@ -1,0 +1,28 @@
+import type { Probes } from '../model/inventory.js';
+import type { Action, SessionRef } from '../model/plan.js';
+import type { Pins } from '../model/stored/pins.js';
+import { recordText } from '../model/stored/records.js';
+import { newAction } from './new-action.js';
+
+const recordOf = ({ id }: SessionRef, { folder }: Pins): string => `${folder}/${id}.json`;
+
+export function pinAction(session: SessionRef, pins: Pins): Action {
+  return newAction({
+    type: 'pin',
+    reason: 'pinned by hand',
+    session,
+    profile: session.profile,
+    steps: [{ op: 'write', path: recordOf(session, pins), text: recordText({}) }],
+  });
+}
+
+export function unpinAction(session: SessionRef, pins: Pins, probes: Probes): Action {
+  const path = recordOf(session, pins);
+  return newAction({
+    type: 'unpin',
+    reason: 'unpinned by hand',
+    session,
+    profile: session.profile,
+    steps: [{ op: 'erase', path, text: probes.textAt(path) }],
+  });
+}

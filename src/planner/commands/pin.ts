@@ -1,0 +1,26 @@
+// `sessionctl pin`
+import { protectAction } from '../../actions/safety-copy.js';
+import { afterUnpacking } from '../../actions/unpack.js';
+import { listOf } from '../../model/collections.js';
+import type { Work } from '../../model/plan.js';
+import { PIN_RULE } from '../../model/stored/pins.js';
+import type { PlanInput } from '../../rules/world.js';
+import { planMarkers } from '../markers-first.js';
+
+/** Makes or renews the safety copy of each copy of a pinned session. */
+export function planPinnedSafetyCopies(id: string, input: PlanInput): Work {
+  const { inventory } = input;
+  const { vault } = inventory;
+  if (!vault.online) {
+    const message = `The vault (${vault.root}) is offline. The pin holds, and the first "sessionctl apply" that finds the vault makes the safety copy.`;
+    return { actions: [], notices: [{ kind: 'offline', session: id, message }] };
+  }
+  const protects = inventory.sessions
+    .filter((session) => session.id === id && session.inProfile)
+    .flatMap((session) =>
+      afterUnpacking(session, inventory, (plain) =>
+        listOf(protectAction(plain, { rule: PIN_RULE, reason: 'it is pinned' }, inventory)),
+      ),
+    );
+  return { actions: [...planMarkers(protects, input, true), ...protects], notices: [] };
+}

@@ -1,0 +1,51 @@
+// A retain rule or a pin that names a session's id also keeps it in the trash, where no other matcher looks.
+import { planExpiry } from '../actions/expire-trash.js';
+import { uniqueBy } from '../model/collections.js';
+import { containsAll } from '../model/files.js';
+import type { Notice, Work } from '../model/plan.js';
+import type { Selector } from '../model/policy.js';
+import { mainCopy, shortId } from '../model/session.js';
+import { subjectOf } from '../model/step.js';
+import { PIN_RULE } from '../model/stored/pins.js';
+import { rulesWithPins } from '../rules/pins.js';
+import type { PlanInput } from '../rules/world.js';
+import { type TrashedSession, trashedSessions } from './commands/trashed-sessions.js';
+
+export type RetainedInTrash = TrashedSession & { rule: string };
+
+export function retainedInTrash(input: PlanInput): RetainedInTrash[] {
+  const { sessions, probes } = input.inventory;
+  const rules = rulesWithPins(input).flatMap((rule) =>
+    rule.action === 'retain' && rule.match.some(({ id }) => id) ? rule : [],
+  );
+  if (rules.length === 0) return [];
+  return trashedSessions(input.inventory).flatMap((trashed) => {
+    const { id, entry, transcript } = trashed;
+    const namesIt = (selector: Selector): boolean => selector.id?.some((start) => id.startsWith(start)) === true;
+    const rule = rules.find(({ match, except }) => match.some(namesIt) && !except.some(namesIt));
+    // What a restore moved out of the way was given up on purpose.
+    if (!rule || entry.action === 'restore') return [];
+    const livesOn = sessions.some(
+      (it) =>
+        it.id === id &&
+        !input.backups.has(it.profile) &&
+        containsAll(probes.compare(mainCopy(it).transcript, transcript)),
+    );
+    return livesOn ? [] : { ...trashed, rule: rule.name };
+  });
+}
+
+export function expireUnretained(input: PlanInput): Work {
+  const retained = retainedInTrash(input);
+  const staying = new Set(retained.map(({ entry }) => entry.folder));
+  return {
+    actions: planExpiry(input).filter(({ steps }) => !steps.some((step) => staying.has(subjectOf(step)))),
+    notices: uniqueBy(retained, ({ id }) => id).map(restoreNotice),
+  };
+}
+
+function restoreNotice({ id, profile, rule }: RetainedInTrash): Notice {
+  const keeper = rule === PIN_RULE ? 'Its pin' : `The rule "${rule}"`;
+  const message = `${shortId(id)} is in the trash. ${keeper} keeps it from expiring. To get it back: sessionctl restore ${shortId(id)}`;
+  return { kind: 'remains', rule, profile, session: id, message };
+}

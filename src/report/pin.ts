@@ -1,0 +1,72 @@
+import type { Pinning } from '../model/command-results.js';
+import type { PinEntry } from '../model/outputs/pins.js';
+import { shortId } from '../model/session.js';
+import { count, formatDuration } from '../model/units.js';
+import { type Changed, effectiveActions, type SurveyedChange } from './change.js';
+import { wentThrough } from './handoff.js';
+import { broughtBackLines } from './resume.js';
+import { aligned, clean, paragraph, showPath, type Style } from './style.js';
+import { cut } from './table.js';
+
+const LONGEST_TITLE = 50;
+
+const STANDINGS: Record<PinEntry['standing'], string> = {
+  present: '',
+  archived: 'archived',
+  vanished: 'only in the vault',
+  waiting: 'profile offline',
+  trashed: 'in the trash',
+  unseen: 'no transcript found',
+};
+
+function nameOf({ id, session }: Pinning): string {
+  return clean(session?.title === undefined ? shortId(id) : `${shortId(id)} "${cut(session.title, LONGEST_TITLE)}"`);
+}
+
+export function pinLines(changed: SurveyedChange<Pinning>, style: Style): string[] {
+  const { work, execution, survey } = changed;
+  if (!wentThrough('pin', changed)) return [];
+  const name = nameOf(work);
+  if (!execution) return [work.wasPinned ? `${name} is pinned already.` : `Would pin ${name}.`];
+  const hasCopy =
+    work.session?.inVault !== undefined || effectiveActions(changed).some(({ type }) => type === 'protect');
+  const details = [
+    'No rule removes it.',
+    ...(hasCopy ? ['The vault keeps a copy.'] : []),
+    ...(work.session ? [] : ['It has no transcript yet, so the next "sessionctl apply" makes its safety copy.']),
+    ...(work.cleanupDays === undefined
+      ? []
+      : [
+          `Claude Code's own cleanup still deletes after ${count(work.cleanupDays, 'day')}` +
+            (survey.policy.builtinCleanup === 'leave' ? '.' : ', until "sessionctl apply" takes that over.'),
+        ]),
+  ];
+  return [
+    ...broughtBackLines(changed),
+    work.wasPinned ? `${name} is pinned already.` : `Pinned ${name}.`,
+    ...paragraph(details.join(' '), '', style),
+  ];
+}
+
+export function unpinLines(changed: Changed<Pinning>): string[] {
+  const { work, execution } = changed;
+  if (!work.wasPinned) return [`${nameOf(work)} is not pinned. "sessionctl pin --list" shows what is.`];
+  if (!wentThrough('unpin', changed)) return [];
+  return [execution ? `Unpinned ${nameOf(work)}. The rules decide about it again.` : `Would unpin ${nameOf(work)}.`];
+}
+
+export function pinListLines(pins: readonly PinEntry[], style: Style): string[] {
+  if (pins.length === 0) return ['Nothing is pinned.'];
+  const rows = pins.map(({ id, standing, profile, project, title, lastActive, inVault }) => [
+    shortId(id),
+    profile ?? '',
+    lastActive === null ? '' : formatDuration(style.now - Date.parse(lastActive)),
+    project === null ? '' : showPath(project, style),
+    cut(title ?? '', LONGEST_TITLE),
+    STANDINGS[standing] || (inVault ? '' : 'no safety copy yet'),
+  ]);
+  return aligned(
+    rows.map((row) => row.map(clean)),
+    [2],
+  );
+}
