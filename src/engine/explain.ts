@@ -17,6 +17,7 @@ import { type TrashedSession, trashedSessions } from '../planner/commands/trashe
 import { nextChanges } from '../planner/explain/next-change.js';
 import { explainRule } from '../planner/explain/rule-result.js';
 import { decide } from '../planner/plan.js';
+import { retainedInTrash } from '../planner/retained-in-trash.js';
 import { simulate } from '../planner/simulation.js';
 import { isRemoved } from '../rules/judge.js';
 import { runsNewestFirst } from '../state/audit-reader.js';
@@ -106,7 +107,8 @@ function explainSessions(sessions: readonly Session[], input: Survey): Explanati
 }
 
 /** The last removal of each session that is not back in that profile, newest first. */
-function departuresIn({ places }: Context, { inventory, policy }: Survey): Departure[] {
+function departuresIn({ places }: Context, surveyed: Survey): Departure[] {
+  const { inventory, policy } = surveyed;
   const placeOf = ({ id, profile }: Pick<SessionRef, 'id' | 'profile'>): string => `${profile}/${id}`;
   const settled = new Set(inventory.sessions.map(placeOf));
   const trashed = new Map(trashedSessions(inventory).map((it) => [placeOf(it), it]));
@@ -159,5 +161,6 @@ function departuresIn({ places }: Context, { inventory, policy }: Survey): Depar
       inTrashUntil: untilOf(inTrash),
     });
   }
-  return departures;
+  const keepers = new Map(retainedInTrash(surveyed).map((it) => [placeOf(it), it.rule]));
+  return departures.map((it) => ({ ...it, keptBy: keepers.get(placeOf(it)) }));
 }

@@ -108,7 +108,7 @@ function ruleLines({ name, action, selects, match, except, note }: RuleResult, s
 
 /** `holder` is a profile that still has the session. */
 function departureLines(
-  { id, profile, run, time, action, rule, reason, to, inTrashUntil }: Departure,
+  { id, profile, run, time, action, rule, reason, to, inTrashUntil, keptBy }: Departure,
   holder: string | undefined,
   style: Style,
 ): string[] {
@@ -119,9 +119,12 @@ function departureLines(
         ? 'archived it'
         : 'removed it';
   const by = rule === null ? '' : `, by the rule "${rule}"`;
+  const keeper = keptBy === PIN_RULE ? 'its pin' : `the rule "${keptBy ?? ''}"`;
+  const stay = (until: string): string =>
+    keptBy === undefined ? ` until ${formatDay(Date.parse(until))}` : `, and ${keeper} keeps it from expiring`;
   const way =
     inTrashUntil !== null
-      ? `It is in the trash until ${formatDay(Date.parse(inTrashUntil))}. To get it back: sessionctl restore ${shortId(id)}`
+      ? `It is in the trash${stay(inTrashUntil)}. To get it back: sessionctl restore ${shortId(id)}`
       : action === 'retire'
         ? `To bring it back: sessionctl handoff ${shellQuote(profile)} ${shortId(id)} -s ${shellQuote(to ?? 'PROFILE')}`
         : holder !== undefined

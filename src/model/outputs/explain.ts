@@ -52,6 +52,8 @@ export interface Departure {
   to: string | null;
   /** Null once it has left the trash, or if it never was there. */
   inTrashUntil: string | null;
+  /** The retain rule that names its id, and so keeps it in the trash past that time. */
+  keptBy?: string;
 }
 
 /** `sessionctl explain --json`. When `sessions` and `gone` are empty, sessionctl never removed such a session. */
