@@ -4,6 +4,7 @@ import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { filesInPack } from '../support/unpack.js';
 import { harmedExports, isExport } from './oracle-exports.js';
+import { historyViolations, isHistory } from './oracle-history.js';
 import { tornSessions } from './oracle-sessions.js';
 
 const DAY = 86_400_000;
@@ -173,7 +174,10 @@ export function violations(before, after, options = {}) {
       continue;
     const entry = kind(path) === 'trashed' ? trashEntryOf(path, before) : undefined;
     const hasExpired = entry !== undefined && now - Date.parse(entry.time) >= trashDays * DAY;
-    if (!hasExpired && !permanent(entry?.session ? `${path} ${entry.session.id}` : path)) found.push(`lost: ${path}`);
+    const isPasteOfDoomed =
+      kind(path) === 'cache' && [...before.ledger.find(text).ids].some((id) => permanent(`${path} ${id}`));
+    if (!hasExpired && !isPasteOfDoomed && !permanent(entry?.session ? `${path} ${entry.session.id}` : path))
+      found.push(`lost: ${path}`);
   }
 
   for (const path of new Set([...before.files.keys(), ...after.files.keys()])) {
@@ -188,6 +192,11 @@ export function violations(before, after, options = {}) {
       continue;
     }
     if (was === is && before.modes.get(path) === after.modes.get(path)) continue;
+    if (isHistory(path) && before.modes.get(path) === after.modes.get(path)) {
+      const done = [...loggedIn(after).values()].filter(({ outcome }) => outcome === 'done');
+      found.push(...historyViolations(path, before, after, done, permanent));
+      continue;
+    }
     // What a client appends shows under each hard link.
     if (written.some(([other, text]) => text === is && (other === path || (was && is.startsWith(was))))) continue;
 

@@ -2,6 +2,7 @@
 import { appendFileSync } from 'node:fs';
 import { TRASH } from '../support/home.js';
 import { DAY } from '../support/transcripts.js';
+import { type } from '../support/typed-prompts.js';
 import { EXPORTS } from './oracle-exports.js';
 
 const files = { 'SIDE/tool-results/a.txt': 'a large output', 'file-history/ID/h@v1': 'a file before its edit' };
@@ -54,14 +55,26 @@ const after = (rules, next) => async (rig) => {
   return { session, line: 'apply', ...(await next(rig, session)) };
 };
 
+/** A deletion for good of a session that has a line in the history, between lines that stay. */
+function withPrompts(rig, scenario) {
+  type(rig, scenario.session, 'a prompt', { paste: 'a paste', age: 25 });
+  type(rig, { cwd: '/elsewhere' }, 'a recent prompt', { age: 0 });
+  return { ...scenario, permanent: true };
+}
+
 /** Each gives the command line under test. `permanent`: it is asked to delete for good. */
 const ACTIONS = {
   prune: applies([PRUNE]),
   'prune with a safety copy': after([RETAIN], (rig) => void rig.policy({ builtinCleanup: 'leave', rules: [PRUNE] })),
-  'prune for good': (rig) => ({ ...applies([{ ...PRUNE, permanent: true }])(rig), permanent: true }),
+  'prune for good': (rig) => withPrompts(rig, applies([{ ...PRUNE, permanent: true }])(rig)),
+  'forget for good'(rig) {
+    const session = furnish(rig, [{ name: 'typed', action: 'sweep', what: 'history', permanent: true }], { files: {} });
+    rig.remove(session.path);
+    return withPrompts(rig, { session, line: 'apply' });
+  },
   'clear for good'(rig) {
     const session = furnish(rig, []);
-    return { session, line: `clear ${session.cwd} --all --permanent --yes`, permanent: true };
+    return withPrompts(rig, { session, line: `clear ${session.cwd} --all --permanent --yes` });
   },
   sweep(rig) {
     const session = furnish(rig, [{ name: 'sweep', action: 'sweep', what: ['traces', 'caches'] }]);
@@ -148,7 +161,14 @@ const onSeparateDisks = (build) => (rig) => {
   return build(rig);
 };
 
-const WITHOUT_INVERSE = ['export again', 'prune for good', 'clear for good', 'expire', 'trash empty'];
+const WITHOUT_INVERSE = [
+  'export again',
+  'prune for good',
+  'forget for good',
+  'clear for good',
+  'expire',
+  'trash empty',
+];
 const ON_ONE_DISK = /^(?:configure|export|relink|expire|\w+ for good|trash empty)/;
 
 /** By name. */
