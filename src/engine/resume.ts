@@ -11,6 +11,7 @@ import { requireProfile } from '../planner/commands/find-session.js';
 import { planHandoff } from '../planner/commands/handoff.js';
 import { restoreFromTrash, restoreFromVault } from '../planner/commands/restore.js';
 import { hasVanished } from '../planner/notices.js';
+import { adviceOnDeletedLines, isAbridged } from '../planner/vault-notices.js';
 import { findProgram } from '../system/programs.js';
 import { carryOut, type Change, propose } from './change.js';
 import type { Context } from './context.js';
@@ -130,6 +131,13 @@ function refuseEarly(located: Located, { here, force, clientArgs = [] }: ResumeO
     throw new Refusal(
       `the latest of ${shortId(id)} is in the profile ${profile} (${profileNamed(inventory, profile).path}), which cannot be seen now.\n` +
         'Connect its disk or declare it under "profiles", or name another copy with --profile.',
+    );
+  }
+  // Lines that were taken out to be rid of a secret must not come back unasked, and go to the model.
+  if (isAbridged(located.session, inventory.probes)) {
+    throw new Refusal(
+      `the transcript of ${shortId(id)} lacks lines that the vault has. To bring them back: "sessionctl restore ${shortId(id)}".` +
+        adviceOnDeletedLines([located.session], inventory),
     );
   }
   if (!here) refuseMissingFolder(located);

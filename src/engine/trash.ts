@@ -7,9 +7,10 @@ import type { Safety } from '../model/policy.js';
 import { expiryOf, type TrashEntry } from '../model/stored/trash.js';
 import { findNamed } from '../planner/commands/find-session.js';
 import { trashedSessions } from '../planner/commands/trashed-sessions.js';
+import { retainedInTrash, retainsById } from '../planner/retained-in-trash.js';
 import { loadSavedState } from '../state/saved-state.js';
 import { type Proposal, propose } from './change.js';
-import type { Context } from './context.js';
+import { type Context, hasPins } from './context.js';
 import { olderTextDropWork } from './older-text.js';
 import { survey, WITHOUT_RULES } from './survey.js';
 import { withNames } from './trashed-titles.js';
@@ -23,11 +24,17 @@ export interface TrashOptions {
 }
 
 export async function listTrash(context: Context, options: TrashOptions = {}): Promise<TrashListEntry[]> {
-  const entries =
-    options.session === undefined
-      ? loadSavedState(context.places, Date.now()).trash.entries()
-      : ofSession((await survey(context, WITHOUT_RULES)).inventory, options);
-  return ofRule(entries, options).map((entry) => trashListEntry(entry, context.policy.safety));
+  const { places, policy } = context;
+  const needsScan = options.session !== undefined || policy.rules.some(retainsById) || hasPins(places);
+  const surveyed = needsScan ? await survey(context, WITHOUT_RULES) : undefined;
+  const entries = surveyed
+    ? ofSession(surveyed.inventory, options)
+    : loadSavedState(places, Date.now()).trash.entries();
+  const keepers = new Map(surveyed && retainedInTrash(surveyed).map(({ entry, rule }) => [entry.folder, rule]));
+  return ofRule(entries, options).map((entry) => ({
+    ...trashListEntry(entry, policy.safety),
+    keptBy: keepers.get(entry.folder),
+  }));
 }
 
 export function proposeEmptyTrash(context: Context, options: TrashOptions = {}): Promise<Proposal> {

@@ -3,7 +3,7 @@ import { planExpiry } from '../actions/expire-trash.js';
 import { uniqueBy } from '../model/collections.js';
 import { containsAll } from '../model/files.js';
 import type { Notice, Work } from '../model/plan.js';
-import type { Selector } from '../model/policy.js';
+import type { RetainRule, Rule, Selector } from '../model/policy.js';
 import { mainCopy, shortId } from '../model/session.js';
 import { subjectOf } from '../model/step.js';
 import { PIN_RULE } from '../model/stored/pins.js';
@@ -13,11 +13,13 @@ import { type TrashedSession, trashedSessions } from './commands/trashed-session
 
 export type RetainedInTrash = TrashedSession & { rule: string };
 
+export function retainsById(rule: Rule): rule is RetainRule {
+  return rule.action === 'retain' && rule.match.some(({ id }) => id);
+}
+
 export function retainedInTrash(input: PlanInput): RetainedInTrash[] {
   const { sessions, probes } = input.inventory;
-  const rules = rulesWithPins(input).flatMap((rule) =>
-    rule.action === 'retain' && rule.match.some(({ id }) => id) ? rule : [],
-  );
+  const rules = rulesWithPins(input).filter(retainsById);
   if (rules.length === 0) return [];
   return trashedSessions(input.inventory).flatMap((trashed) => {
     const { id, entry, transcript } = trashed;

@@ -67,12 +67,14 @@ export function vaultNotices(sessions: readonly Session[], inventory: Inventory)
 }
 
 /** A session also counts as vanished when its owner has deleted lines from it, as to take out a secret. */
+export function isAbridged({ standing, inProfile, inVault }: Session, probes: Probes): boolean {
+  if (standing !== 'vanished' || !inProfile || !inVault) return false;
+  const { relation, byIds } = probes.compare(inProfile.transcript, inVault.transcript);
+  return (byIds ?? relation) === 'behind';
+}
+
 export function adviceOnDeletedLines(sessions: readonly Session[], { probes }: Inventory): string {
-  const abridged = sessions.find(({ standing, inProfile, inVault }) => {
-    if (standing !== 'vanished' || !inProfile || !inVault) return false;
-    const { relation, byIds } = probes.compare(inProfile.transcript, inVault.transcript);
-    return (byIds ?? relation) === 'behind';
-  });
+  const abridged = sessions.find((session) => isAbridged(session, probes));
   if (!abridged) return '';
   const id = shortId(abridged.id);
   return ` If you took lines out of ${id} on purpose: "sessionctl restore ${id} --accept-loss".`;

@@ -27,7 +27,7 @@ export function trashTable(rows: readonly TrashListEntry[], plain: boolean | und
       : showPath(project, style);
   const columns: Column<TrashListEntry>[] = [
     { head: 'RUN', right: true, cell: ({ run }) => run },
-    { head: 'KEPT UNTIL', cell: ({ expires }) => formatDay(Date.parse(expires)) },
+    { head: 'KEPT UNTIL', cell: ({ expires, keptBy }) => (keptBy ? 'retained' : formatDay(Date.parse(expires))) },
     { head: 'BY', expendable: 3, cell: ({ rule, action }) => rule ?? action },
     { head: 'PROFILE', expendable: 2, cell: ({ profile }) => profile ?? '' },
     {

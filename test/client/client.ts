@@ -98,7 +98,8 @@ class Client {
     return this.#answerOf(this.#execute('/bin/sh', ['-c', line], { cwd: '.', ...options }));
   }
 
-  interactive(flags, cwd, body) {
+  /** `program` may be one that starts the client in turn. */
+  interactive(flags, cwd, body, program = this.program) {
     const { home } = this;
     const trusted = { hasTrustDialogAccepted: true };
     const settled = {
@@ -109,7 +110,7 @@ class Client {
     };
     home.write('.claude.json', JSON.stringify(settled));
     const env = { ...this.env, PATH: `${this.env.PATH}:${home.env.PATH}` };
-    return inTerminal(home, [this.program, ...flags].map(quoted).join(' '), { columns: 120, cwd, env }, (terminal) =>
+    return inTerminal(home, [program, ...flags].map(quoted).join(' '), { columns: 120, cwd, env }, (terminal) =>
       body(atPrompt(terminal)),
     );
   }

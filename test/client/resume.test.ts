@@ -88,4 +88,25 @@ test(
   }),
 );
 
+test(
+  'a client that resume started is suspended and quit from the keyboard as ever',
+  withClient(async (client, home) => {
+    installCli(home);
+    const id = await converse(client);
+    const atShell = async (terminal) => {
+      terminal.press(`sessionctl resume ${id}`, 'Enter');
+      await terminal.shows(/ECHO-two/);
+      terminal.press('C-z');
+      await terminal.shows(/Stopped/);
+      terminal.press('clear; fg; echo "ended $?"', 'Enter');
+      await terminal.shows(/❯/);
+      await terminal.send('MARK-last');
+      await terminal.shows(/ECHO-last/);
+      terminal.press('C-c', 'C-c', 'C-c');
+      await terminal.shows(/ended 0/);
+    };
+    await client.interactive(['--norc', '--noprofile', '-i'], 'code/app', atShell, '/bin/bash');
+  }),
+);
+
 test.run();

@@ -4,6 +4,8 @@ export interface TrashListEntry {
   run: string;
   time: string;
   expires: string;
+  /** The retain rule that names its session's id, and so keeps it past that time. */
+  keptBy?: string;
   action: ActionType;
   rule: string | null;
   session: string | null;

@@ -3,9 +3,10 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { Home, inHome, STATE, VAULT } from '../../support/home.js';
 import { uuidOf } from '../../support/transcripts.js';
+import { json, validated } from './outputs.js';
 
 const OLD = { name: 'old', action: 'prune', match: { olderThan: '10d' }, maxPrune: '100%' };
-const pinned = (home) => home.json('pin --list').map(({ id }) => id);
+const pinned = (home) => validated('pins', home.json('pin --list')).map(({ id }) => id);
 const isInVault = (home, { id }, vault = VAULT) =>
   Object.keys(home.snapshot(vault)).some((it) => it.endsWith(`${id}.jsonl`));
 
@@ -97,7 +98,7 @@ test(
   inHome((home) => {
     const session = home.session({ name: 'Notes' });
     home.ok(`clear -s ${session.id} --yes`);
-    home.ok('pin notes');
+    json(home, 'pin notes');
     assert.ok(home.exists(session.path) && isInVault(home, session));
     home.ok('undo');
     assert.equal([home.exists(session.path), isInVault(home, session), pinned(home)], [false, false, []]);
@@ -151,6 +152,8 @@ test(
     home.ok(`clear -s ${wasPinned.id} --yes --ignore-policy`);
     home.policy([OLD, { name: 'keep', action: 'retain', match: { id: named.id } }]);
     const said = home.ok('apply', { days: 30 }).replace(/\s+/g, ' ');
+    const keepers = json(home, 'trash list').flatMap(({ keptBy }) => keptBy ?? []);
+    assert.equal(keepers.sort(), ['keep', 'sessionctl pin']);
     for (const { id, path } of [named, wasPinned]) {
       assert.match(said, `sessionctl restore ${id.slice(0, 8)}`);
       assert.match(home.ok(`explain ${id}`, { days: 30 }), 'keeps it from expiring');

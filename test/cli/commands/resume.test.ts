@@ -5,6 +5,7 @@ import * as assert from 'uvu/assert';
 import { CLI, inHome, STATE } from '../../support/home.js';
 import { standInClient } from '../../support/stand-in-client.js';
 import { inTerminal, quoted, until } from '../../support/tmux.js';
+import { json } from './outputs.js';
 
 const SESSIONCTL = `${quoted(process.execPath)} ${quoted(CLI)}`;
 const BACKUP = { name: 'copy', action: 'handoff', to: 'backup', mode: 'copy' };
@@ -120,6 +121,22 @@ test(
 );
 
 test(
+  'does not bring back lines that were taken out of a protected transcript',
+  inHome((home) => {
+    const started = standInClient(home);
+    const { id, path } = home.session({ turns: 3 });
+    home.ok(`pin ${id}`);
+    const abridged = home.read(path).replace(/^.*prompt 3[^]*/m, '');
+    home.remove(path);
+    home.write(path, abridged);
+    assert.match(home.exits(3, `resume ${id}`).stderr, '--accept-loss');
+    home.ok(`restore ${id} --accept-loss`);
+    home.ok(`resume ${id}`);
+    assert.equal([started().args, home.read(path)], [['--resume', id], abridged]);
+  }),
+);
+
+test(
   'says what to do, and changes nothing, without a client or without the folder',
   inHome((home) => {
     const session = home.session();
@@ -215,7 +232,7 @@ test(
       assert.not.match(home.ok(`show ${id} ${format}`), 'sessionctl resume');
     home.ok(home.ok(`--policy ${policy} show ${id}`).trimEnd().split('sessionctl ').at(-1));
     assert.equal(started(), inDefault(session));
-    assert.match(home.json(`resume ${id}`).resume, `claude --resume ${id}`);
+    assert.match(json(home, `resume ${id}`).resume, `claude --resume ${id}`);
   }),
 );
 
