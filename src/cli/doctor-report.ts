@@ -20,5 +20,5 @@ export function emitDiagnosis(diagnosis: Diagnosis, format: ReportFormat, file: 
     usualPolicyFile: defaultPolicyFile(cli.places),
   });
   if (file === undefined) cli.terminal.print([text.trimEnd()]);
-  else writeOutputFile(file, text);
+  else writeOutputFile(file, text, { keepsMode: true });
 }

@@ -7,15 +7,18 @@ import { realPathOf } from '../system/trees.js';
 /** Each of these may be a regular file that the shell has opened, which a rename would not reach. */
 const OPEN_STREAM = /^\/dev\/(?:stdout|stderr|fd\/\d+)$/;
 
-/** Replaces a file in one rename, so that a collector never reads half of it. A new file is private. */
-export function writeOutputFile(path: string, content: string): void {
+/**
+ * Replaces a file in one rename, so that no reader sees half of it. The file is private afterwards, unless `keepsMode`
+ * leaves an existing one as it was, for a collector that runs as another user.
+ */
+export function writeOutputFile(path: string, content: string, { keepsMode = false } = {}): void {
   try {
     const existing = statSync(path, { throwIfNoEntry: false });
     if (existing?.isDirectory()) throw new Error('it is a folder');
     if (existing && (/\.ya?ml$/i.test(path) || isTranscriptPath(path.toLowerCase())))
       throw new Error('it may be a policy or a transcript');
     if (OPEN_STREAM.test(path) || (existing && !existing.isFile())) appendFileSync(path, content);
-    else replace(realPathOf(path), content, existing ? existing.mode & 0o777 : 0o600);
+    else replace(realPathOf(path), content, existing && keepsMode ? existing.mode & 0o777 : 0o600);
   } catch (error) {
     throw new UserError(`${path} cannot be written: ${errorMessage(error)}`);
   }

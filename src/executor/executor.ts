@@ -12,7 +12,7 @@ import type { Places } from '../model/places.js';
 import type { Action, Execution, Result } from '../model/plan.js';
 import type { Policy } from '../model/policy.js';
 import { pathsChangedBy } from '../model/step.js';
-import type { IntentRecord, OutcomeRecord } from '../model/stored/audit.js';
+import { type IntentRecord, type OutcomeRecord, STOPPED_BY_SIGNAL } from '../model/stored/audit.js';
 import type { FolderRoles } from '../model/stored/folder-roles.js';
 import type { Progress } from '../model/stored/saved-state.js';
 import { AuditWriter } from '../state/audit-writer.js';
@@ -200,7 +200,7 @@ class Run {
   }
 
   private reasonToSkip({ action, intent }: Entry): string | undefined {
-    if (this.options.signal?.aborted) return 'the run was stopped';
+    if (this.options.signal?.aborted) return STOPPED_BY_SIGNAL;
     const unmet = action.needs.find((needed) => this.results.get(needed)?.outcome !== 'done');
     if (unmet) return `it waits for an action (${unmet.type}) that was not done`;
     if (intent.refused !== undefined) return intent.refused;

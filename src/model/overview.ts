@@ -1,8 +1,18 @@
 // What the HTML report shows. All of it is plain data, since it is written into the page as JSON.
 import type { Finding } from './finding.js';
-import type { ReportOutput } from './outputs/report.js';
-import type { ActionType, Verdict } from './plan.js';
+import type { Growth, ReportOutput, Usage } from './outputs/report.js';
+import type { Action, ActionType, Verdict } from './plan.js';
 import type { Standing } from './session.js';
+
+/** Actions of one kind, added up. */
+export interface Tally {
+  action: ActionType;
+  effect: Action['effect'];
+  /** The profile that a copy or a move goes to. */
+  to?: string;
+  count: number;
+  bytes: number;
+}
 
 export interface SessionRow {
   id: string;
@@ -13,26 +23,23 @@ export interface SessionRow {
   standing: Standing;
   lastActive: number;
   turns: number;
+  /** Of its files, unpacked. */
   bytes: number;
   /** Its part of the disk use, in which a hard link counts once and a real safety copy counts too. */
   diskBytes: number;
   verdict: Verdict;
   rule: string | null;
   reason: string;
-}
-
-/** The sessions of the last `days` days, which are taken to come again in every such period. */
-export interface Growth {
-  days: number;
-  sessions: number;
-  bytes: number;
-  /** Whether they are so many that the planner sees several like ones as one large session. */
-  bundled: boolean;
-}
-
-export interface Usage {
-  bytes: number;
-  sessions: number;
+  isPacked?: true;
+  /** What the next run does with it. */
+  work?: Tally[];
+  /** The safety limit stops its prune. */
+  isStopped?: true;
+  /** The profiles and folders that have its copy or export by rule, once the next run is over. */
+  copiedTo: readonly string[];
+  exportedTo: readonly string[];
+  /** From when the built-in cleanup takes it, if the next run leaves it to that and makes no safety copy. */
+  expiresAt?: number;
 }
 
 export interface Projection {
@@ -51,10 +58,15 @@ export interface RunSummary {
   time: number;
   command: string;
   /** What it carried out. */
-  done: { action: ActionType; count: number; bytes: number }[];
+  done: Tally[];
   skipped: number;
   failed: number;
-  ended: boolean;
+  /** What ended it early, or kept it from some prunes. `unfinished` is a run that was killed or is under way. */
+  stoppedBy: 'signal' | 'limit' | 'unfinished' | null;
+  /** For an undo: the run that it took back. */
+  undoes: string | null;
+  /** The runs that took some of it back, and whether they left none of its work. */
+  undone: { by: string[]; wholly: boolean } | null;
 }
 
 export interface Overview {
@@ -62,6 +74,10 @@ export interface Overview {
   summary: ReportOutput;
   hasTitles: boolean;
   sessions: SessionRow[];
+  /** How a command starts so that it uses this policy. */
+  program: string;
+  /** What the next run does, and the prunes that the safety limit keeps it from. */
+  next: { work: Tally[]; stopped: Tally[] };
   /** When the safety limit stops prunes of the next run: the command that passes it. */
   pastLimit: string | null;
   projection: Projection;

@@ -1,28 +1,28 @@
 // The columns of the table of sessions.
-import type { SessionRow } from '../model/overview.js';
 import { shortId } from '../model/session.js';
 import { formatBytes, formatDay } from '../model/units.js';
-import { VERDICTS } from '../model/wording/space.js';
 import { type Child, el } from './dom.js';
-import { formatNumber, projectName, verdictTag } from './words.js';
+import { FATES, fateTag, type Row } from './fate.js';
+import { formatNumber, projectName } from './words.js';
+import { outlookOf } from './work.js';
 
 export interface Column {
   /** The class of its cells. */
   name: string;
   head: string;
-  cell(row: SessionRow): Child[];
-  compare(a: SessionRow, b: SessionRow): number;
+  cell(row: Row, now: number): Child[];
+  compare(a: Row, b: Row): number;
   /** Whether the first press sorts it from the largest down. */
   descends?: true;
 }
 
 const collator = new Intl.Collator();
 const byText =
-  (textOf: (row: SessionRow) => string): Column['compare'] =>
+  (textOf: (row: Row) => string): Column['compare'] =>
   (a, b) =>
     collator.compare(textOf(a), textOf(b));
 const byNumber =
-  (numberOf: (row: SessionRow) => number): Column['compare'] =>
+  (numberOf: (row: Row) => number): Column['compare'] =>
   (a, b) =>
     numberOf(a) - numberOf(b);
 
@@ -38,10 +38,14 @@ export const COLUMNS: readonly Column[] = [
   {
     name: 'session',
     head: 'Session',
-    cell: ({ id, title, standing }) => [
-      title !== undefined && el('span', { class: 'title', title, dir: 'auto' }, title),
-      el('code', { title: id }, shortId(id)),
-      standing !== 'present' && el('span', { class: 'badge' }, standing),
+    cell: ({ id, title, standing, isPacked }) => [
+      el(
+        'button',
+        { type: 'button', class: 'opener', 'aria-expanded': 'false' },
+        title !== undefined && el('span', { class: 'title', dir: 'auto' }, title),
+        el('code', {}, shortId(id)),
+        standing !== 'present' && el('span', { class: 'badge' }, isPacked ? 'packed' : standing),
+      ),
     ],
     compare: byText(({ title, id }) => title ?? id),
   },
@@ -63,20 +67,23 @@ export const COLUMNS: readonly Column[] = [
   {
     name: 'size',
     head: 'Size',
-    cell: ({ bytes }) => [formatBytes(bytes)],
-    compare: byNumber(({ bytes }) => bytes),
+    cell: ({ diskBytes }) => [formatBytes(diskBytes)],
+    compare: byNumber(({ diskBytes }) => diskBytes),
     descends: true,
   },
   {
     name: 'outcome',
     head: 'Verdict',
-    cell: ({ verdict }) => [verdictTag(verdict)],
-    compare: byNumber(({ verdict }) => VERDICTS.indexOf(verdict)),
+    cell: ({ fate }) => [fateTag(fate)],
+    compare: byNumber(({ fate }) => FATES.indexOf(fate)),
   },
   {
     name: 'reason',
     head: 'Reason',
-    cell: ({ rule, reason }) => [rule !== null && el('b', {}, `${rule}: `), reason],
+    cell: (row, now) => [
+      el('p', { class: 'outlook' }, outlookOf(row, now).join(' ')),
+      el('p', { class: 'why' }, row.rule !== null && el('b', {}, `${row.rule}: `), row.reason),
+    ],
     compare: byText(({ rule, reason }) => `${rule ?? ''} ${reason}`),
   },
 ];

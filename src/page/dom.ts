@@ -38,7 +38,7 @@ export function figures(
   heads: readonly string[],
   rows: readonly (readonly Child[])[],
   note?: string,
-): HTMLElement {
+): HTMLDetailsElement {
   const head = el('tr', {}, ...heads.map((text) => el('th', { scope: 'col' }, text)));
   const body = rows.map((cells) => el('tr', {}, ...cells.map((cell) => el('td', {}, cell))));
   const table = el('table', { class: 'figures' }, el('thead', {}, head), el('tbody', {}, ...body));

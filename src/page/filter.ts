@@ -1,5 +1,5 @@
 import { memoize } from '../model/collections.js';
-import type { SessionRow } from '../model/overview.js';
+import type { Row } from './fate.js';
 import { projectName } from './words.js';
 
 /** What is absent or empty lets every session through. */
@@ -7,26 +7,34 @@ export interface Filter {
   words?: string;
   project?: string;
   profile?: string;
-  verdict?: string;
+  fate?: string;
 }
 
 const fold = (text: string): string => text.normalize('NFC').toLowerCase();
 
-const textOf = memoize(({ id, title, project, profile, standing, verdict, rule, reason }: SessionRow) =>
+const textOf = memoize(({ id, title, project, profile, standing, fate, verdict, rule, reason }: Row) =>
   fold(
-    [id, title, projectName(project), profile, standing === 'present' ? '' : standing, verdict, rule, reason].join(
-      '\n',
-    ),
+    [
+      id,
+      title,
+      projectName(project),
+      profile,
+      standing === 'present' ? '' : standing,
+      fate,
+      verdict,
+      rule,
+      reason,
+    ].join('\n'),
   ),
 );
 
-export function filtered(rows: readonly SessionRow[], { words = '', project, profile, verdict }: Filter): SessionRow[] {
+export function filtered(rows: readonly Row[], { words = '', project, profile, fate }: Filter): Row[] {
   const wanted = fold(words).split(/\s+/).filter(Boolean);
   return rows.filter(
     (row) =>
       (!project || projectName(row.project) === project) &&
       (!profile || row.profile === profile) &&
-      (!verdict || row.verdict === verdict) &&
+      (!fate || row.fate === fate) &&
       wanted.every((word) => textOf(row).includes(word)),
   );
 }

@@ -1,7 +1,7 @@
 // The rows of the timeline: one for each of the largest projects, and one that the others share.
 import { sumBy } from '../model/collections.js';
 import type { ProjectSpace } from '../model/outputs/report.js';
-import { projectName } from './words.js';
+import { projectName, shortNames, squeezed } from './words.js';
 
 const OWN_LANES = 10;
 const CROWDED_LANE = 400;
@@ -11,6 +11,8 @@ const GOLDEN_RATIO = 0.618034;
 
 interface Lane {
   label: string;
+  /** For when `label` is too long. */
+  short?: string;
   top: number;
   height: number;
 }
@@ -23,9 +25,19 @@ export interface Lanes {
   depthOf(project: string | null, nth: number): number;
 }
 
+export function fitting({ label, short = label }: Lane, length: number): string {
+  return label.length <= length ? label : squeezed(short, length);
+}
+
 export function lanesOf(projects: readonly ProjectSpace[]): Lanes {
-  const own = new Map(
-    projects.slice(0, OWN_LANES).map(({ project }, top) => [project, { label: projectName(project), top, height: 1 }]),
+  const names = shortNames(projects.map(({ project }) => project));
+  const own = new Map<string | null, Lane>(
+    projects
+      .slice(0, OWN_LANES)
+      .map(({ project }, top) => [
+        project,
+        { label: projectName(project), short: names.get(projectName(project)), top, height: 1 },
+      ]),
   );
   const others = projects.slice(OWN_LANES);
   const isCrowded = sumBy(others, ({ sessions }) => sessions) > CROWDED_LANE;

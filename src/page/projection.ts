@@ -1,6 +1,8 @@
 import { groupBy } from '../model/collections.js';
-import type { Overview, Projection, Usage } from '../model/overview.js';
+import type { Usage } from '../model/outputs/report.js';
+import type { Overview, Projection } from '../model/overview.js';
 import { count, formatBytes, formatDay, YEAR } from '../model/units.js';
+import { describeGrowth, FORECAST_LABELS } from '../model/wording/space.js';
 import { axisStyle, chart, labelStyle, type Option } from './chart.js';
 import { card, el, figures } from './dom.js';
 import { color } from './theme.js';
@@ -19,15 +21,15 @@ function describe(usage: Usage | undefined): string {
 
 export function projectionCard({ projection }: Overview): HTMLElement {
   const { times, withPolicy, builtinAlone } = projection;
-  const builtin: Line = { name: 'Built-in cleanup alone', tone: 'builtin', usages: builtinAlone };
+  const builtin: Line = { name: FORECAST_LABELS.builtinAlone, tone: 'builtin', usages: builtinAlone };
   const lines: Line[] = withPolicy
-    ? [{ name: 'With the policy', tone: 'accent', usages: withPolicy }, builtin]
+    ? [{ name: FORECAST_LABELS.withPolicy, tone: 'accent', usages: withPolicy }, builtin]
     : [builtin];
   const key = ({ name, tone }: Line): HTMLElement => el('span', { class: `key ${tone}` }, name);
   return card(
     'projection',
     'The next twelve months',
-    growthOf(projection),
+    describeGrowth(projection.growth),
     chart({
       label: 'A line chart of projected disk use. The table below it has the figures.',
       height: 316,
@@ -52,11 +54,6 @@ export function projectionCard({ projection }: Overview): HTMLElement {
   );
 }
 
-function growthOf({ growth: { days, sessions, bytes } }: Projection): string {
-  if (sessions === 0) return `Assumes no growth, since no session is from the last ${days} days.`;
-  return `Assumes that every ${days} days bring ${count(sessions, 'session')} and ${formatBytes(bytes)}, as the last ${days} did.`;
-}
-
 function assumptionsOf({ withPolicy, periods, growth }: Projection): string {
   const cleanups = [...groupBy(periods, ({ days }) => days)].map(([days, group]) => {
     const profiles = group.map(({ profile }) => profile).join(', ');
@@ -74,7 +71,7 @@ function assumptionsOf({ withPolicy, periods, growth }: Projection): string {
         ]
       : []),
     `The built-in cleanup alone deletes ${cleanups.join('; ')}. Its line has no vault and no trash.`,
-    'Old sessions are not resumed, and plugins and memory do not grow.',
+    'Old sessions do not grow, and plugins and memory do not grow.',
   ].join(' ');
 }
 

@@ -1,19 +1,22 @@
 import type { RunSummary } from '../model/overview.js';
-import { UPKEEP } from '../model/plan.js';
-import { formatBytes } from '../model/units.js';
 import { card, el } from './dom.js';
 import { formatNumber, formatTime } from './words.js';
+import { describeWork, isWorthNaming } from './work.js';
+
+const STOPS = { signal: 'stopped early', limit: 'stopped by the safety limit', unfinished: 'unfinished' };
 
 export function runsCard(runs: readonly RunSummary[]): HTMLElement {
-  const lead = runs.length === 0 ? 'No run has changed anything yet.' : '“sessionctl log” has every action of each.';
+  const lead =
+    runs.length === 0
+      ? 'No run has removed, moved or copied anything yet.'
+      : 'Runs that only looked after safety copies and the trash are left out. “sessionctl log” has every action.';
   return card('runs', 'Recent runs', lead, el('ul', { class: 'entries' }, ...runs.map(entryOf)));
 }
 
-function entryOf({ run, time, command, done, skipped, failed, ended }: RunSummary): HTMLElement {
-  const work = done.map(({ action, count, bytes }) => {
-    const size = bytes > 0 && !UPKEEP.has(action) ? ` (${formatBytes(bytes)})` : '';
-    return `${action} ${formatNumber(count)}${size}`;
-  });
+function entryOf({ run, time, command, done, skipped, failed, stoppedBy, undoes, undone }: RunSummary): HTMLElement {
+  const badge = (tone: string, text: string): HTMLElement => el('span', { class: `badge ${tone}` }, text);
+  const work = done.filter(isWorthNaming).map((it) => `${describeWork(it, 'past')}.`);
+  const undid = done.length > 0 ? `Took back changes of run ${undoes ?? ''}.` : '';
   return el(
     'li',
     {},
@@ -21,11 +24,12 @@ function entryOf({ run, time, command, done, skipped, failed, ended }: RunSummar
       'h3',
       {},
       `Run ${run}: ${command}`,
-      failed > 0 && el('span', { class: 'badge error' }, `${formatNumber(failed)} failed`),
-      skipped > 0 && el('span', { class: 'badge' }, `${formatNumber(skipped)} skipped`),
-      !ended && el('span', { class: 'badge warn' }, 'unfinished'),
+      undone !== null && badge('warn', `${undone.wholly ? 'undone' : 'partly undone'} by run ${undone.by.join(', ')}`),
+      stoppedBy !== null && badge('warn', STOPS[stoppedBy]),
+      failed > 0 && badge('error', `${formatNumber(failed)} failed`),
+      skipped > 0 && badge('', `${formatNumber(skipped)} skipped`),
       el('time', {}, formatTime(time)),
     ),
-    el('p', { class: 'remark' }, work.join(', ') || 'Nothing was done.'),
+    el('p', { class: 'remark' }, (undoes === null ? work.join(' ') : undid) || 'Nothing was done.'),
   );
 }

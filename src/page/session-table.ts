@@ -1,11 +1,12 @@
 // Only one page of rows is ever in the document, however many sessions there are.
-import { sumBy, unique } from '../model/collections.js';
-import type { SessionRow } from '../model/overview.js';
+import { once, sumBy, unique } from '../model/collections.js';
+import type { Overview } from '../model/overview.js';
 import { count, formatBytes } from '../model/units.js';
 import { type Column, COLUMNS, LAST_ACTIVE } from './columns.js';
 import { button, card, el } from './dom.js';
+import { fatesAmong, type Row } from './fate.js';
 import { type Filter, filtered } from './filter.js';
-import { verdictsAmong } from './legend.js';
+import { detailsOf } from './session-details.js';
 import { formatNumber, projectName } from './words.js';
 
 const PAGE_SIZE = 20;
@@ -16,19 +17,22 @@ export class SessionTable {
   private readonly heads = new Map(COLUMNS.map((column) => [column, this.headOf(column)]));
   private readonly body = el('tbody');
   private readonly status = el('p', { role: 'status' });
-  private readonly previous = button({ class: 'control' }, () => this.turnTo(this.page - 1), 'Previous');
-  private readonly next = button({ class: 'control' }, () => this.turnTo(this.page + 1), 'Next');
+  private readonly previous = button({ class: 'control' }, () => this.turnBy(-1), 'Previous');
+  private readonly next = button({ class: 'control' }, () => this.turnBy(1), 'Next');
   private order = { column: LAST_ACTIVE, descends: true };
-  private sorted: readonly SessionRow[];
-  private matching: readonly SessionRow[] = [];
+  private sorted: readonly Row[];
+  private matching: readonly Row[] = [];
   private page = 0;
 
   /** `rows` come newest first. */
-  constructor(private readonly rows: readonly SessionRow[]) {
+  constructor(
+    private readonly rows: readonly Row[],
+    private readonly overview: Overview,
+  ) {
     this.sorted = rows;
     this.fields = {
       words: el('input', { type: 'search', 'aria-label': 'Search', placeholder: 'Search (press /)' }),
-      verdict: choice('Verdict', verdictsAmong(rows)),
+      fate: choice('Verdict', fatesAmong(rows)),
       project: choice('Project', unique(rows.map(({ project }) => projectName(project))).sort()),
       profile: choice('Profile', unique(rows.map(({ profile }) => profile)).sort()),
     };
@@ -42,7 +46,7 @@ export class SessionTable {
     this.element = card(
       'sessions',
       'Every session',
-      'What the next run does with each, and why.',
+      'What the next run does with each, and why. Open a row for its id and commands.',
       controls,
       el('table', { class: 'sessions' }, el('thead', {}, el('tr', {}, ...this.heads.values())), this.body),
       el('div', { class: 'pager' }, this.status, this.previous, this.next),
@@ -54,10 +58,42 @@ export class SessionTable {
   readonly show = (filter: Filter): void => {
     for (const [name, field] of Object.entries(this.fields)) field.value = filter[name as keyof Filter] ?? '';
     this.refilter();
+    if (this.matching.length === 1) this.body.querySelector('button')?.click();
     this.element.tabIndex = -1;
     this.element.focus({ preventScroll: true });
     this.element.scrollIntoView();
   };
+
+  /** The focus goes to the first row, where the reader goes on: the button has just left the screen. */
+  private turnBy(pages: number): void {
+    const before = this.page;
+    this.turnTo(before + pages);
+    if (this.page === before) return;
+    this.body.querySelector('button')?.focus({ preventScroll: true });
+    this.element.scrollIntoView();
+  }
+
+  /** A press anywhere on the row opens it, and its first cell has the button that the keyboard reaches. */
+  private rowOf(row: Row): HTMLElement {
+    const { time, program } = this.overview;
+    const line = el(
+      'tr',
+      { class: 'row' },
+      ...COLUMNS.map((column) => el('td', { class: column.name }, ...column.cell(row, time))),
+    );
+    const details = once(() =>
+      el('tr', { class: 'opened' }, el('td', { colspan: String(COLUMNS.length) }, detailsOf(row, program))),
+    );
+    line.addEventListener('click', ({ detail: clicks }) => {
+      // Dragging over a path selects it, and is no press.
+      if (clicks > 0 && getSelection()?.type === 'Range' && line.contains(getSelection()?.anchorNode ?? null)) return;
+      const opens = !details().isConnected;
+      if (opens) line.after(details());
+      else details().remove();
+      line.querySelector('button')?.setAttribute('aria-expanded', String(opens));
+    });
+    return line;
+  }
 
   private headOf(column: Column): HTMLElement {
     return el(
@@ -88,18 +124,14 @@ export class SessionTable {
     this.page = Math.max(0, Math.min(page, lastPage));
     const first = this.page * PAGE_SIZE;
     const shown = matching.slice(first, first + PAGE_SIZE);
-    this.body.replaceChildren(...shown.map(rowOf));
-    const whole = `${count(matching.length, 'session')}, ${formatBytes(sumBy(matching, ({ bytes }) => bytes))}`;
+    this.body.replaceChildren(...shown.map((row) => this.rowOf(row)));
+    const whole = `${count(matching.length, 'session')}, ${formatBytes(sumBy(matching, ({ diskBytes }) => diskBytes))}`;
     const range = `${formatNumber(first + 1)}–${formatNumber(first + shown.length)} of `;
     this.status.textContent = matching.length === 0 ? 'No session matches.' : `${lastPage > 0 ? range : ''}${whole}`;
     // A button that is really disabled would drop the keyboard's focus on the last page.
     this.previous.setAttribute('aria-disabled', String(this.page === 0));
     this.next.setAttribute('aria-disabled', String(this.page === lastPage));
   }
-}
-
-function rowOf(row: SessionRow): HTMLElement {
-  return el('tr', {}, ...COLUMNS.map((column) => el('td', { class: column.name }, ...column.cell(row))));
 }
 
 function choice(label: string, values: readonly string[]): HTMLSelectElement {

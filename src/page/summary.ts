@@ -23,13 +23,13 @@ function tile(label: string, figure: string, note: string): HTMLElement {
   );
 }
 
-export function headline({ summary, projection, pastLimit }: Overview): HTMLElement {
-  const { bytes, sessions, projects, policy, verdicts } = summary;
+export function headline({ summary, pastLimit }: Overview): HTMLElement {
+  const { bytes, sessions, projects, policy, verdicts, forecast } = summary;
   const verdictTile = (label: string, wanted: Verdict, remark = ''): HTMLElement => {
     const { bytes = 0, sessions = 0 } = verdicts.find(({ verdict }) => verdict === wanted) ?? {};
     return tile(label, formatBytes(bytes), `${count(sessions, 'session')}${remark}`);
   };
-  const inAYear = formatBytes((projection.withPolicy ?? projection.builtinAlone).at(-1)?.bytes ?? 0);
+  const inAYear = formatBytes((forecast.withPolicy ?? forecast.builtinAlone).bytes);
   return el(
     'dl',
     { class: 'tiles' },
@@ -38,11 +38,7 @@ export function headline({ summary, projection, pastLimit }: Overview): HTMLElem
       ? [tile('Policy', 'None yet', '“sessionctl init” writes one')]
       : [
           verdictTile('Retained', 'retain'),
-          verdictTile(
-            'Due to be pruned',
-            'prune',
-            pastLimit === null ? '' : `; safety.maxPrune stops it until you run “${pastLimit}”`,
-          ),
+          verdictTile('Due to be pruned', 'prune', pastLimit === null ? '' : ', past the safety limit'),
         ]),
     tile('In twelve months', inAYear, policy === null ? 'with the built-in cleanup alone' : 'with this policy'),
   );

@@ -1,36 +1,40 @@
 // A mark for each session, at its last message, in its project's lane.
 import { groupBy, maxBy } from '../model/collections.js';
-import type { Overview, SessionRow } from '../model/overview.js';
-import { lastSegment } from '../model/paths.js';
-import type { Verdict } from '../model/plan.js';
+import type { Overview } from '../model/overview.js';
 import { shortId } from '../model/session.js';
 import { count, DAY, formatBytes, formatDay } from '../model/units.js';
 import { axisStyle, chart, labelStyle, type Option, type Point } from './chart.js';
 import { card } from './dom.js';
+import { type Fate, fateLegend, fateTag, type Row } from './fate.js';
 import type { Filter } from './filter.js';
-import { type Lanes, lanesOf } from './lanes.js';
-import { verdictLegend } from './legend.js';
+import { fitting, type Lanes, lanesOf } from './lanes.js';
 import { color } from './theme.js';
-import { projectName, tail, verdictTag } from './words.js';
+import { projectName } from './words.js';
 
 const CROWD = 1500;
 
 /** As in styles.css: shape tells verdicts apart for those who cannot tell their colours. */
-const SYMBOLS: Record<Verdict, string> = {
+const SYMBOLS: Record<Fate, string> = {
   held: 'rect',
   retain: 'circle',
   handoff: 'triangle',
   archive: 'rect',
   prune: 'diamond',
+  delete: 'diamond',
+  expiring: 'triangle',
   keep: 'circle',
 };
 
-export function timelineCard(overview: Overview, show: (filter: Filter) => void): HTMLElement {
-  const { summary, sessions } = overview;
+export function timelineCard(
+  overview: Overview,
+  sessions: readonly Row[],
+  show: (filter: Filter) => void,
+): HTMLElement {
+  const { summary } = overview;
   const lanes = lanesOf(summary.projects);
   // The rarest verdict is drawn last, so that no crowd hides it.
-  const series = [...groupBy(sessions, ({ verdict }) => verdict).values()].sort((a, b) => b.length - a.length);
-  const rowAt = ({ seriesIndex = 0, dataIndex }: Point): SessionRow | undefined => series[seriesIndex]?.[dataIndex];
+  const series = [...groupBy(sessions, ({ fate }) => fate).values()].sort((a, b) => b.length - a.length);
+  const rowAt = ({ seriesIndex = 0, dataIndex }: Point): Row | undefined => series[seriesIndex]?.[dataIndex];
 
   return card(
     'timeline',
@@ -43,23 +47,23 @@ export function timelineCard(overview: Overview, show: (filter: Filter) => void)
       tip(point) {
         const row = rowAt(point);
         if (!row) return [];
-        const facts = [formatDay(row.lastActive), formatBytes(row.bytes), count(row.turns, 'turn'), row.profile];
+        const facts = [formatDay(row.lastActive), formatBytes(row.diskBytes), count(row.turns, 'turn'), row.profile];
         return [
           row.title ?? shortId(row.id),
           projectName(row.project),
           facts.join(' · '),
-          verdictTag(row.verdict),
+          fateTag(row.fate),
           row.reason,
         ];
       },
       pick: (point) => show({ words: rowAt(point)?.id }),
     }),
-    verdictLegend(sessions),
+    fateLegend(sessions),
   );
 }
 
 function axesOf({ all, height }: Lanes, now: number, isNarrow: boolean): Option {
-  const labels = new Map(all.map((lane) => [lane.top + lane.height / 2, lane.label]));
+  const labels = new Map(all.map((lane) => [lane.top + lane.height / 2, fitting(lane, isNarrow ? 14 : 24)]));
   const margin = ({ min, max }: { min: number; max: number }): number => Math.max(DAY, (Math.max(max, now) - min) / 60);
   return {
     grid: { left: isNarrow ? 96 : 176, right: 8, top: 4, bottom: 60 },
@@ -82,8 +86,7 @@ function axesOf({ all, height }: Lanes, now: number, isNarrow: boolean): Option 
         color: color('text'),
         customValues: [...labels.keys()],
         formatter(middle) {
-          const label = labels.get(middle) ?? '';
-          return isNarrow ? tail(lastSegment(label), 14) : tail(label, 24);
+          return labels.get(middle) ?? '';
         },
       },
     },
@@ -101,7 +104,7 @@ function axesOf({ all, height }: Lanes, now: number, isNarrow: boolean): Option 
   };
 }
 
-function marksOf(series: readonly [SessionRow, ...SessionRow[]][], lanes: Lanes, isNarrow: boolean): Option['series'] {
+function marksOf(series: readonly [Row, ...Row[]][], lanes: Lanes, isNarrow: boolean): Option['series'] {
   const rows = series.flat();
   const largest = Math.max(
     1,
@@ -110,8 +113,9 @@ function marksOf(series: readonly [SessionRow, ...SessionRow[]][], lanes: Lanes,
   const [least, range] = rows.length > CROWD ? [3, 9] : isNarrow ? [5, 7] : [6, 11];
   return series.map((group) => ({
     type: 'scatter',
-    symbol: SYMBOLS[group[0].verdict],
-    itemStyle: { color: color(group[0].verdict), opacity: 0.8 },
+    symbol: SYMBOLS[group[0].fate],
+    symbolRotate: group[0].fate === 'expiring' ? 180 : 0,
+    itemStyle: { color: color(group[0].fate), opacity: 0.8 },
     symbolSize: ([, , bytes = 0]: number[]) => least + range * Math.sqrt(bytes / largest),
     // Thousands of marks are drawn a slice a frame, and the page stays responsive meanwhile.
     progressiveThreshold: CROWD,

@@ -1,50 +1,73 @@
 // Disk use by project, each divided by verdict.
 import { groupBy, sumBy } from '../model/collections.js';
-import type { Overview, SessionRow } from '../model/overview.js';
-import { lastSegment } from '../model/paths.js';
-import type { Verdict } from '../model/plan.js';
+import type { ReportOutput } from '../model/outputs/report.js';
 import { count, formatBytes } from '../model/units.js';
-import { formatShare, VERDICT_MEANINGS, VERDICTS } from '../model/wording/space.js';
+import { formatShare } from '../model/wording/space.js';
 import { chart, type Option } from './chart.js';
 import { button, card, figures } from './dom.js';
+import { type Fate, FATE_MEANINGS, fateLegend, FATES, type Row } from './fate.js';
 import type { Filter } from './filter.js';
-import { verdictLegend } from './legend.js';
 import { color } from './theme.js';
-import { formatNumber, projectName } from './words.js';
+import { formatNumber, projectName, shortNames } from './words.js';
 
 /** Shares of the whole below which there is no room for a project's name, and for a size. */
 const LEAST = { project: 0.012, label: 0.025 };
 
+/** A project, or the part of it that has one fate. */
 interface Tile {
+  /** The project's short name. */
   name: string;
   value: number;
-  sessions: number;
   /** Undefined for the tile that the small projects share. */
   project: string | undefined;
-  verdict?: Verdict;
+  /** About the whole project. */
+  total: string;
+  part?: { fate: Fate; size: string };
 }
 
-export function treemapCard({ summary, sessions }: Overview, show: (filter: Filter) => void): HTMLElement {
-  const { projects } = summary;
+export function treemapCard(
+  { projects, bytes: onDisk }: ReportOutput,
+  sessions: readonly Row[],
+  show: (filter: Filter) => void,
+): HTMLElement {
   const total = sumBy(projects, ({ bytes }) => bytes);
   const roomy = projects.filter(({ bytes }, rank) => rank < 8 || bytes >= LEAST.project * total);
   const largest = new Set(roomy.map(({ project }) => project));
+  const names = shortNames(projects.map(({ project }) => project));
   const groups = groupBy(sessions, ({ project }) => (largest.has(project) ? projectName(project) : undefined));
   const others = count(projects.length - largest.size, 'smaller project');
-  const tilesOf = ([project, rows]: [string | undefined, SessionRow[]]): Tile & { children: Tile[] } => {
-    const tile = (part: readonly SessionRow[]): Tile => ({
-      name: project ?? others,
-      value: sumBy(part, ({ diskBytes }) => diskBytes),
-      sessions: part.length,
+  const bytesIn = (rows: readonly Row[]): number => sumBy(rows, ({ diskBytes }) => diskBytes);
+  const sizeOf = (rows: readonly Row[]): string => `${formatBytes(bytesIn(rows))} in ${count(rows.length, 'session')}`;
+  const tilesOf = ([project, rows]: [string | undefined, Row[]]): Tile & { children: Tile[] } => {
+    const whole: Tile = {
+      name: project === undefined ? others : (names.get(project) ?? project),
+      value: bytesIn(rows),
       project,
+      total: `${sizeOf(rows)}, ${formatShare(bytesIn(rows), onDisk)} of all`,
+    };
+    const children = FATES.flatMap((fate) => {
+      const part = rows.filter((row) => row.fate === fate);
+      const itemStyle = { color: color(`${fate}-fill`) };
+      return part.length === 0 ? [] : { ...whole, value: bytesIn(part), part: { fate, size: sizeOf(part) }, itemStyle };
     });
-    const children = VERDICTS.map((verdict) => ({
-      ...tile(rows.filter((row) => row.verdict === verdict)),
-      verdict,
-      itemStyle: { color: color(`${verdict}-fill`) },
-    }));
-    return { ...tile(rows), children: children.filter((child) => child.sessions > 0) };
+    return { ...whole, children };
   };
+  const table = figures(
+    `${count(projects.length, 'project')} as a table`,
+    ['Project', 'Sessions', 'Size', 'Share'],
+    projects.map(({ project, orphaned, sessions, bytes }) => [
+      button(
+        { class: 'link' },
+        () => show({ project: projectName(project) }),
+        projectName(project),
+        orphaned && ' (folder deleted)',
+      ),
+      formatNumber(sessions),
+      formatBytes(bytes),
+      formatShare(bytes, onDisk),
+    ]),
+    `A share is of all ${formatBytes(onDisk)} on disk, of which the projects' sessions have ${formatBytes(total)}.`,
+  );
 
   return card(
     'projects',
@@ -55,32 +78,18 @@ export function treemapCard({ summary, sessions }: Overview, show: (filter: Filt
       height: 340,
       option: () => optionOf([...groups].map(tilesOf), total),
       tip({ data }) {
-        const { name, value, sessions, verdict } = data as Partial<Tile>;
-        if (value === undefined || sessions === undefined) return [`${formatBytes(total)} in all`];
-        const size = `${formatBytes(value)} in ${count(sessions, 'session')}`;
-        return [name, size, verdict && `${verdict}: ${VERDICT_MEANINGS[verdict]}`];
+        const { name, project, total: size, part } = data as Partial<Tile>;
+        if (size === undefined) return [`${formatBytes(total)} in all projects`];
+        return [project ?? name, size, part && `${part.fate} (${FATE_MEANINGS[part.fate]}): ${part.size}`];
       },
       pick({ data }) {
-        const { project, verdict } = data as Partial<Tile>;
-        if (project !== undefined) show({ project, verdict });
+        const { project, total: size } = data as Partial<Tile>;
+        if (project !== undefined) show({ project });
+        else if (size !== undefined) table.open = true;
       },
     }),
-    verdictLegend(sessions),
-    figures(
-      `${count(projects.length, 'project')} as a table`,
-      ['Project', 'Sessions', 'Size', 'Share'],
-      projects.map(({ project, orphaned, sessions, bytes }) => [
-        button(
-          { class: 'link' },
-          () => show({ project: projectName(project) }),
-          projectName(project),
-          orphaned && ' (folder deleted)',
-        ),
-        formatNumber(sessions),
-        formatBytes(bytes),
-        formatShare(bytes, total),
-      ]),
-    ),
+    fateLegend(sessions),
+    table,
   );
 }
 
@@ -112,11 +121,12 @@ function optionOf(data: Tile[], total: number): Option {
           upperLabel: {
             ...text,
             show: true,
-            height: 24,
+            height: 34,
+            lineHeight: 15,
             fontWeight: 600,
             padding: [0, 0, 0, 3],
             ellipsis: '…',
-            formatter: ({ name }) => lastSegment(name) || name,
+            formatter: ({ name, value }) => `${name}\n${formatBytes(Number(value))}`,
           },
         },
         { itemStyle: { borderRadius: 4 } },

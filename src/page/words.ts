@@ -1,15 +1,28 @@
-import type { Verdict } from '../model/plan.js';
+import { groupBy } from '../model/collections.js';
 import { formatDay } from '../model/units.js';
-import { el } from './dom.js';
 
 export function projectName(project: string | null): string {
   return project ?? '(no folder)';
 }
 
-/** The end of a path, which is what tells it from others. */
-export function tail(text: string, length: number): string {
+/** Each project's folder name, with as many of its parents as it takes to tell it from the others. */
+export function shortNames(projects: readonly (string | null)[]): Map<string, string> {
+  const names = new Map<string, string>();
+  // Ends because a path that has no more parents is given whole.
+  for (let depth = 1, left = projects.map(projectName); left.length > 0; depth++) {
+    const endings = groupBy(left, (path) => path.split('/').slice(-depth).join('/'));
+    for (const [ending, paths] of endings)
+      for (const path of paths) if (paths.length === 1 || path === ending) names.set(path, ending || path);
+    left = left.filter((path) => !names.has(path));
+  }
+  return names;
+}
+
+/** Cuts the middle out, since either end may be what tells a name from others. */
+export function squeezed(text: string, length: number): string {
   const characters = Array.from(text);
-  return characters.length <= length ? text : `…${characters.slice(1 - length).join('')}`;
+  const half = Math.floor((length - 1) / 2);
+  return characters.length <= length ? text : [...characters.slice(0, half), '…', ...characters.slice(-half)].join('');
 }
 
 export function formatTime(time: number): string {
@@ -18,8 +31,4 @@ export function formatTime(time: number): string {
 
 export function formatNumber(amount: number): string {
   return amount.toLocaleString('en-US');
-}
-
-export function verdictTag(verdict: Verdict): HTMLElement {
-  return el('span', { class: `verdict ${verdict}` }, verdict);
 }

@@ -40,10 +40,19 @@ function hashOf(text: string): string {
 }
 
 /** People share reports, so the home folder is `~` wherever a path starts with it. */
+function hidingHome(home: string): (text: string) => string {
+  if (home === '/') return (text) => text;
+  const literal = (text: string): string => text.replace(/[^\w/]/g, '\\$&');
+  const plain = new RegExp(`(?<![\\w./-])${literal(home)}(?![\\w-]|\\.\\w)`, 'g');
+  // A shell expands no `~` inside quotes, so in a command the quote has to open after it.
+  const quoted = new RegExp(`(?<= )'${literal(home.replaceAll("'", `'\\''`))}(['/])`, 'g');
+  return (text) => text.replace(quoted, (_, next) => (next === '/' ? "~/'" : '~')).replace(plain, '~');
+}
+
 function embed(overview: Overview, home: string): string {
-  const homes = new RegExp(`(?<![\\w./-])${home.replace(/[^\w/]/g, '\\$&')}(?![\\w-]|\\.\\w)`, 'g');
+  const hideHome = hidingHome(home);
   const shown: unknown = JSON.parse(JSON.stringify(overview), (_, value: unknown) =>
-    typeof value === 'string' ? clean(home === '/' ? value : value.replace(homes, '~')) : value,
+    typeof value === 'string' ? clean(hideHome(value)) : value,
   );
   return toJson(shown).replaceAll('<', '\\u003c');
 }

@@ -1,10 +1,10 @@
 import { sumBy } from '../model/collections.js';
-import type { ProjectSpace, ReportOutput } from '../model/outputs/report.js';
+import type { ProjectSpace, ReportOutput, Usage, YearForecast } from '../model/outputs/report.js';
 import type { Verdict } from '../model/plan.js';
 import { count, formatBytes } from '../model/units.js';
-import { KIND_LABELS, VERDICT_MEANINGS } from '../model/wording/space.js';
+import { describeGrowth, FORECAST_LABELS, KIND_LABELS, VERDICT_MEANINGS } from '../model/wording/space.js';
 import { type Bar, barLines } from './bars.js';
-import { clean, paragraph, sections, showPath, showText, type Style } from './style.js';
+import { aligned, clean, paragraph, sections, showPath, showText, type Style } from './style.js';
 
 const PAINTS = {
   held: 'yellow',
@@ -40,12 +40,27 @@ export function spaceLines(report: ReportOutput, limit: number, style: Style): s
         paint: colors[PAINTS[verdict]],
       })),
     ),
+    forecastLines(report.forecast, style),
     problems.map((problem) => colors.yellow(`Not counted:${showText(` ${problem}`, style)}`)),
     [
       ...(policy === null ? ['There is no policy yet: "sessionctl init" writes one.'] : []),
-      '"sessionctl report --html" adds every session and the next twelve months.',
+      '"sessionctl report --html" adds charts, every session and what the next run does.',
     ].flatMap((hint) => paragraph(hint, '', style).map(colors.dim)),
   );
+}
+
+function forecastLines({ growth, withPolicy, builtinAlone }: YearForecast, style: Style): string[] {
+  const { bold, dim } = style.colors;
+  const rowOf = (label: string, usage: Usage | null): string[][] =>
+    usage ? [[formatBytes(usage.bytes).padStart(9), label.toLowerCase(), dim(count(usage.sessions, 'session'))]] : [];
+  return [
+    bold('In twelve months'),
+    ...aligned([
+      ...rowOf(FORECAST_LABELS.withPolicy, withPolicy),
+      ...rowOf(FORECAST_LABELS.builtinAlone, builtinAlone),
+    ]),
+    ...paragraph(describeGrowth(growth), '  ', style).map(dim),
+  ];
 }
 
 function placeBars({ profiles, vault, trash }: ReportOutput, style: Style): Bar[] {

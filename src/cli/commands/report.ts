@@ -21,7 +21,7 @@ export const examples = ['report', 'report --html', 'report --html ~/sessions.ht
 export function define(command: Command, cli: Cli): void {
   command
     .addOption(
-      new Option('--html [file]', 'write a page with charts, every session and the next twelve months')
+      new Option('--html [file]', 'write a page with charts, every session and what the next run does')
         .preset('sessionctl-report.html')
         .conflicts(['json', 'limit']),
     )

@@ -81,10 +81,36 @@ export interface VerdictSpace {
   bytes: number;
 }
 
+/** The sessions that were started in the last `days` days, which are taken to come again in every such period. */
+export interface Growth {
+  days: number;
+  sessions: number;
+  bytes: number;
+  /** Whether they are so many that the planner sees several like ones as one large session. */
+  bundled: boolean;
+}
+
+export interface Usage {
+  bytes: number;
+  sessions: number;
+}
+
+/** What is expected on the disk a year from now. */
+export interface YearForecast {
+  /** An ISO 8601 time. */
+  asOf: string;
+  growth: Growth;
+  /** Null without a policy. */
+  withPolicy: Usage | null;
+  /** With Claude Code's own cleanup, and no sessionctl. */
+  builtinAlone: Usage;
+}
+
 /** `sessionctl report --json` */
 export interface ReportOutput extends Space {
   /** The policy's file. */
   policy: string | null;
   /** What the policy decides now, in the order of precedence; empty without a policy. */
   verdicts: VerdictSpace[];
+  forecast: YearForecast;
 }

@@ -5,6 +5,9 @@ import type { FolderRoles } from './folder-roles.js';
 /** `interrupted`: stopped half-way, and not all of it could be taken back. */
 export type Outcome = 'done' | 'skipped' | 'failed' | 'rolled-back' | 'interrupted';
 
+/** The detail of an action that was skipped because a signal ended the run. */
+export const STOPPED_BY_SIGNAL = 'the run was stopped';
+
 /** A step as it is carried out: a move to the trash is a move like any other, once it has a destination. */
 export type JournalStep = Exclude<Step, TrashStep>;
 

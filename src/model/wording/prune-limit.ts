@@ -3,13 +3,17 @@ import { shellQuote } from '../paths.js';
 import type { Plan } from '../plan.js';
 import type { Policy } from '../policy.js';
 
+/** How a command starts so that it uses this policy. */
+export function programFor({ file, needsFlag }: Policy): string {
+  return needsFlag && file !== undefined ? `sessionctl --policy ${shellQuote(file)}` : 'sessionctl';
+}
+
 /** The same run again, with leave to pass the limit. */
-export function passingCommand({ scope }: Pick<Plan, 'scope'>, { file, needsFlag }: Policy): string {
+export function passingCommand({ scope }: Pick<Plan, 'scope'>, policy: Policy): string {
   const flag = (name: string, value: string | undefined): string[] =>
     value === undefined ? [] : [name, shellQuote(value)];
   return [
-    'sessionctl',
-    ...flag('--policy', needsFlag ? file : undefined),
+    programFor(policy),
     'apply',
     ...(scope.savedPlan === undefined ? flag('--rule', scope.rule) : flag('--plan', scope.savedPlan)),
     '--allow-over-limit',

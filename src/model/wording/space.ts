@@ -1,6 +1,7 @@
 // The words that the report uses in the terminal and in the browser alike.
-import type { FileKind } from '../outputs/report.js';
+import type { FileKind, Growth } from '../outputs/report.js';
 import type { Verdict } from '../plan.js';
+import { count, formatBytes } from '../units.js';
 
 export const KIND_LABELS: Record<FileKind, string> = {
   transcripts: 'transcripts',
@@ -30,6 +31,13 @@ export const VERDICT_MEANINGS: Record<Verdict, string> = {
 };
 
 export const VERDICTS = Object.keys(VERDICT_MEANINGS) as Verdict[];
+
+export const FORECAST_LABELS = { withPolicy: 'With the policy', builtinAlone: 'Built-in cleanup alone' };
+
+export function describeGrowth({ days, sessions, bytes }: Growth): string {
+  if (sessions === 0) return `Assumes no growth, since no session was started in the last ${days} days.`;
+  return `Assumes that every ${days} days bring ${count(sessions, 'new session')} and ${formatBytes(bytes)}, as the last ${days} did.`;
+}
 
 export function formatShare(part: number, whole: number): string {
   const percent = part === 0 ? 0 : (100 * part) / whole;

@@ -5,8 +5,10 @@ import { planTakeover } from '../../actions/takeover.js';
 import { sumBy } from '../../model/collections.js';
 import { treeBytes } from '../../model/files.js';
 import { type Leftover, profileNamed } from '../../model/inventory.js';
-import type { Projection, Usage } from '../../model/overview.js';
+import type { Usage, YearForecast } from '../../model/outputs/report.js';
+import type { Projection } from '../../model/overview.js';
 import type { Plan } from '../../model/plan.js';
+import type { Policy } from '../../model/policy.js';
 import { bytesOf, type Session } from '../../model/session.js';
 import { pathsIn } from '../../model/step.js';
 import { DAY, YEAR } from '../../model/units.js';
@@ -15,13 +17,14 @@ import type { PlanInput } from '../../rules/world.js';
 import { simulate } from '../simulation.js';
 import { atRest } from './compare-verdicts.js';
 import { Pace } from './growth.js';
+import { sizeOnDiskLike } from './packed-size.js';
 
 /** Each date costs a run of the planner, so there are fewer of them the more sessions the year may see. */
 const CALENDARS = [
-  { upTo: 5000, months: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12] },
-  { upTo: 12_000, months: [1, 3, 6, 9, 12] },
+  { upTo: 5000, months: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11] },
+  { upTo: 12_000, months: [1, 3, 6, 9] },
 ];
-const SPARSEST = [1, 6, 12];
+const SPARSEST = [1, 6];
 
 export interface Measured {
   /** All that is on disk now. */
@@ -43,31 +46,89 @@ interface Trashed {
   bytes: number;
 }
 
-/** `today` is the plan for this input. */
-export function project(input: PlanInput, today: Plan, { bytes, restBytes }: Measured): Projection {
+interface Lines {
+  withPolicy: Usage[] | null;
+  builtinAlone: Usage[];
+}
+
+const NOTHING: Usage = { bytes: 0, sessions: 0 };
+
+/** The end of the year alone, with as few runs of the planner as the rules allow. `today` is the plan for this input. */
+export function forecastYear(input: PlanInput, today: Plan, { restBytes }: Measured): YearForecast {
   const { policy, inventory, now } = input;
-  const pace = new Pace(input);
-  const load = inventory.sessions.length + (pace.growth.sessions * YEAR) / (pace.growth.days * DAY);
-  const months = CALENDARS.find(({ upTo }) => load <= upTo)?.months ?? SPARSEST;
-  const times = [0, ...months].map((month) => now + (month * YEAR) / 12);
-  const stretches = times.slice(1).map((end, at): Stretch => {
-    const start = times[at] ?? now;
-    return { start, end, arrivals: pace.between(start, end) };
-  });
-  const fromNow = (usages: readonly Usage[]): Usage[] => [
-    { bytes, sessions: inventory.sessions.length },
-    ...usages.map((usage) => ({ ...usage, bytes: Math.round(usage.bytes + restBytes) })),
-  ];
-  const periods = periodsAlone(inventory);
-  const resting = { ...input, inventory: { ...atRest(inventory), probes: pace.probes } };
+  const pace = new Pace(inventory, now);
+  const end = now + YEAR;
+  const stops = canBeOutgrown(policy) ? monthsOf(input, pace) : trashStart(policy, now, end);
+  const { withPolicy, builtinAlone } = linesAt([...stops, end], input, today, pace, restBytes);
   return {
+    asOf: new Date(end).toISOString(),
     growth: pace.growth,
-    times,
-    withPolicy: policy.file === undefined ? null : fromNow(withPolicy(resting, today, stretches, pace)),
-    builtinAlone: fromNow(builtinAlone(input, periods, stretches, pace)),
+    withPolicy: withPolicy?.at(-1) ?? null,
+    builtinAlone: builtinAlone.at(-1) ?? NOTHING,
+  };
+}
+
+/** From today's use, month by month, to the end that `forecastYear` gives. */
+export function project(
+  input: PlanInput,
+  today: Plan,
+  measured: Measured,
+  year = forecastYear(input, today, measured),
+): Projection {
+  const { inventory, now } = input;
+  const pace = new Pace(inventory, now);
+  const months = monthsOf(input, pace);
+  const { withPolicy, builtinAlone } = linesAt(months, input, today, pace, measured.restBytes);
+  const start: Usage = { bytes: measured.bytes, sessions: inventory.sessions.length };
+  const periods = periodsAlone(inventory);
+  return {
+    growth: year.growth,
+    times: [now, ...months, now + YEAR],
+    withPolicy: withPolicy && year.withPolicy && [start, ...withPolicy, year.withPolicy],
+    builtinAlone: [start, ...builtinAlone, year.builtinAlone],
     periods: inventory.profiles
       .filter(({ name, primary, exists }) => exists && name === primary)
       .map(({ name }) => ({ profile: name, days: periods.get(name) ?? null })),
+  };
+}
+
+/** The dates between now and the end of the year. */
+function monthsOf({ inventory, now }: PlanInput, { growth }: Pace): number[] {
+  const load = inventory.sessions.length + (growth.sessions * YEAR) / (growth.days * DAY);
+  const months = CALENDARS.find(({ upTo }) => load <= upTo)?.months ?? SPARSEST;
+  return months.map((month) => now + (month * YEAR) / 12);
+}
+
+/** Whether a session can age out of a rule that moves, copies or removes it, so that one leap of a year would miss that. */
+function canBeOutgrown({ rules }: Policy): boolean {
+  return rules.some(
+    (rule) =>
+      rule.action !== 'sweep' &&
+      rule.action !== 'retain' &&
+      (rule.match.some(({ newerThan }) => newerThan !== undefined) ||
+        rule.except.some(({ olderThan }) => olderThan !== undefined)),
+  );
+}
+
+/** What the rules remove after this date is still in the trash at `end`. */
+function trashStart({ rules, safety }: Policy, now: number, end: number): number[] {
+  const usesTrash = rules.some((rule) =>
+    rule.action === 'prune' ? !rule.permanent : rule.action === 'handoff' && rule.mode === 'move',
+  );
+  return usesTrash && safety.trashFor > 0 && end - safety.trashFor > now ? [end - safety.trashFor] : [];
+}
+
+function linesAt(times: readonly number[], input: PlanInput, today: Plan, pace: Pace, restBytes: number): Lines {
+  const { policy, inventory, now } = input;
+  const stretches = times.map((end, at): Stretch => {
+    const start = times[at - 1] ?? now;
+    return { start, end, arrivals: pace.between(start, end) };
+  });
+  const withRest = (usage: Usage): Usage => ({ ...usage, bytes: Math.round(usage.bytes + restBytes) });
+  const resting = { ...input, inventory: { ...atRest(inventory), probes: pace.probes } };
+  return {
+    withPolicy: policy.file === undefined ? null : withPolicy(resting, today, stretches, pace).map(withRest),
+    builtinAlone: builtinAlone(input, periodsAlone(inventory), stretches, pace).map(withRest),
   };
 }
 
@@ -82,6 +143,7 @@ function builtinAlone(input: PlanInput, periods: Periods, stretches: readonly St
 
 function withPolicy(start: PlanInput, today: Plan, stretches: readonly Stretch[], { weightOf }: Pace): Usage[] {
   const { inventory, policy, now } = start;
+  const sizeOnDisk = sizeOnDiskLike(inventory.sessions);
   const sweeps = [...today.actions, ...today.blocked].filter(({ type }) => type === 'sweep');
   const swept = new Set(sweeps.flatMap(({ steps }) => pathsIn(steps)));
   const unswept = inventory.leftovers.filter(({ item }) => !swept.has(item.path));
@@ -102,14 +164,14 @@ function withPolicy(start: PlanInput, today: Plan, stretches: readonly Stretch[]
     const input = { ...start, now: end, inventory: { ...inventory, sessions: [...sessions, ...arrivals] } };
     const outcome = simulate(input, {});
     const { removed, remaining } = outcome;
-    for (const { session } of removed.filter(goesToTrash))
-      trash.push({ start: since, end: dueToday.has(session.key) ? since : end, bytes: bytesOf(session) });
+    for (const ruling of removed.filter(goesToTrash))
+      trash.push({ start: since, end: dueToday.has(ruling.session.key) ? since : end, bytes: sizeOnDisk(ruling) });
     const periods = periodsLeft(planTakeover(input, outcome).outlooks, inventory);
     const left = remaining.filter((it) => !isCleanedUp(it.session, periods, end, input) || protectionOf(it, input));
     sessions = left.map(({ session }) => session);
     const inTrash = sumBy(trash, (it) => it.bytes * shareAfter(it, end - policy.safety.trashFor));
     return {
-      bytes: leftovers + inTrash + sumBy(left, (it) => footprint(it, input)),
+      bytes: leftovers + inTrash + sumBy(left, (it) => sizeOnDisk(it) * copiesOnDisk(it, input)),
       sessions: sumBy(sessions, weightOf),
     };
   });
@@ -122,15 +184,15 @@ function goesToTrash({ verdict, selections }: Ruling): boolean {
 }
 
 function shareAfter({ start, end }: Trashed, time: number): number {
-  return time <= start ? 1 : time >= end ? 0 : (end - time) / (end - start);
+  return time >= end ? 0 : time <= start ? 1 : (end - time) / (end - start);
 }
 
 /** A safety copy takes room only on another file system. */
-function footprint(ruling: Ruling, input: PlanInput): number {
+function copiesOnDisk(ruling: Ruling, input: PlanInput): number {
   const { session } = ruling;
   const { store, vault } = profileNamed(input.inventory, session.profile);
   const isCopied = store.device !== vault.device && session.standing === 'present' && protectionOf(ruling, input);
-  return bytesOf(session) * (isCopied ? 2 : 1);
+  return isCopied ? 2 : 1;
 }
 
 /** Assumes that caches and traces are made as fast as they expire, so what is not due today keeps its size. */

@@ -1,17 +1,17 @@
-// The sessions that have yet to be written: the recent past, repeated.
-import { daysInForce } from '../../actions/builtin-cleanup.js';
+// The sessions that have yet to be written: the recent past, repeated. The policy plays no part in it.
+import { periodsAlone } from '../../actions/builtin-cleanup.js';
 import { transcriptName, transcriptSlot } from '../../inventory/claude/slots.js';
 import { groupBy, maxBy, sumBy } from '../../model/collections.js';
 import { type FileInfo, fileTree } from '../../model/files.js';
-import type { Probes, Profile } from '../../model/inventory.js';
-import type { Growth } from '../../model/overview.js';
+import type { Inventory, Probes } from '../../model/inventory.js';
+import type { Growth } from '../../model/outputs/report.js';
 import { bytesOf, mainCopy, type Session, sessionKey } from '../../model/session.js';
 import { DAY, YEAR } from '../../model/units.js';
-import type { PlanInput } from '../../rules/world.js';
 import { bundle } from './bundles.js';
 
 const PERIOD_DAYS = { longest: 30, shortest: 7 };
-const MOST_IN_A_YEAR = 20_000;
+/** The planner has to judge a year's sessions in about the time of a dry run. */
+const MOST_IN_A_YEAR = 2000;
 
 /** A recent session that the forecast repeats in each period. It stands for `sessions` similar ones. */
 interface Model {
@@ -27,15 +27,18 @@ export class Pace {
   /** By made-up id. */
   private readonly models = new Map<string, Model>();
 
-  constructor(private readonly input: PlanInput) {
-    const { inventory, backups, now } = input;
+  constructor(
+    private readonly inventory: Inventory,
+    now: number,
+  ) {
+    const backups = new Set(inventory.profiles.flatMap(({ marker, primary }) => (marker.backup ? primary : [])));
     const originals = inventory.sessions.filter(
       ({ profile, unreadable, standing }) =>
         !backups.has(profile) && unreadable === undefined && standing !== 'waiting',
     );
-    const days = periodDays(originals, input);
+    const days = periodDays(originals, inventory, now);
     this.period = days * DAY;
-    const recent = originals.filter(({ lastActive }) => lastActive <= now && now - lastActive < this.period);
+    const recent = originals.filter((session) => session.lastActive <= now && now - startOf(session) < this.period);
     const distinct = [...groupBy(recent, ({ id }) => id).values()].map(([first]) => first);
     this.recent = bundle(distinct, (MOST_IN_A_YEAR * this.period) / YEAR).flatMap((like) =>
       like.slice(0, 1).map((session) => ({ session, sessions: like.length, bytes: sumBy(like, bytesOf) })),
@@ -62,7 +65,7 @@ export class Pace {
 
   /** Probes that never ask the disk about a made-up session. */
   get probes(): Probes {
-    const { probes } = this.input.inventory;
+    const { probes } = this.inventory;
     return {
       ...probes,
       treeAt: () => undefined,
@@ -108,14 +111,14 @@ export class Pace {
   }
 }
 
-/** How far to look back. Days before the first session, or whose sessions may have been removed, would seem idle. */
-function periodDays(sessions: readonly Session[], { policy, inventory, now }: PlanInput): number {
-  const isInUse = ({ name }: Profile): boolean => sessions.some(({ profile }) => profile === name);
-  const cleanups = inventory.profiles.filter(isInUse).map(({ cleanup }) => daysInForce(cleanup) ?? Infinity);
-  const prunes = policy.rules
-    .flatMap((rule) => (rule.action === 'prune' ? rule.match : []))
-    .map(({ olderThan = Infinity }) => Math.floor(olderThan / DAY))
-    .filter((days) => days >= PERIOD_DAYS.shortest);
-  const history = Math.floor(maxBy(sessions, ({ lastActive }) => now - lastActive) / DAY) + 1;
-  return Math.max(PERIOD_DAYS.shortest, Math.min(PERIOD_DAYS.longest, history, ...cleanups, ...prunes));
+function startOf({ startedAt = Infinity, lastActive }: Session): number {
+  return Math.min(startedAt, lastActive);
+}
+
+/** How far to look back. Days before the first session, or that the built-in cleanup has emptied, would seem idle. */
+function periodDays(sessions: readonly Session[], inventory: Inventory, now: number): number {
+  const inUse = new Set(sessions.map(({ profile }) => profile));
+  const cleanups = [...periodsAlone(inventory)].flatMap(([profile, days]) => (inUse.has(profile) ? days : []));
+  const history = Math.floor(maxBy(sessions, (session) => now - startOf(session)) / DAY) + 1;
+  return Math.max(PERIOD_DAYS.shortest, Math.min(PERIOD_DAYS.longest, history, ...cleanups));
 }
