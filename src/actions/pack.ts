@@ -13,6 +13,7 @@ import { pathInPack } from '../model/stored/pack.js';
 import { isLeftBehind } from './copies/follow-moved-session.js';
 import type { StayingSessions } from './copies/staying-sessions.js';
 import { actionOn, type Labels } from './new-action.js';
+import { asUnpacked, noteTextOf } from './unpack.js';
 
 export function isPackable({ role, slot, files, folders }: Item): boolean {
   const isOwn = role === 'transcript' || role === 'side' || role === 'keyed' || role === 'retired';
@@ -28,8 +29,8 @@ export function packPlacesOf(session: Session, inventory: Inventory): { pack: st
 
 function packingSteps(session: Session, trees: PackedTree[], inventory: Inventory): Step[] {
   const { pack, note } = packPlacesOf(session, inventory);
-  // A note that is there already tells of a pack that was lost.
-  const stale: Step[] = inventory.probes.treeAt(note) ? [{ op: 'trash', path: note }] : [];
+  // A note without a pack tells of one that was lost.
+  const stale: Step[] = !session.inVault?.pack && inventory.probes.treeAt(note) ? [{ op: 'trash', path: note }] : [];
   return [...stale, { op: 'pack', path: pack, trees }, { op: 'describe', path: note, pack }];
 }
 
@@ -78,7 +79,8 @@ export function packFromProfileSteps(session: Session, staying: StayingSessions,
 }
 
 /** Packs what the vault has of a session, once the action `archiving`, if there is one, has put it all there. */
-export function packAction(session: Session, labels: Labels, inventory: Inventory, archiving?: Action): Action {
+export function packAction(listed: Session, labels: Labels, inventory: Inventory, archiving?: Action): Action {
+  const session = asUnpacked(listed, inventory);
   const { vault } = profileNamed(inventory, session.profile);
   const { folder } = mainCopy(session);
   const arriving = archiving && session.standing === 'present' ? mainCopy(session).items : [];
@@ -87,11 +89,11 @@ export function packAction(session: Session, labels: Labels, inventory: Inventor
     const tree = treeOf(item, folder);
     return archiving ? { ...tree, path: vault.locate(item.slot, folder), stamp: undefined } : tree;
   });
-  const settled = { ...session, inVault: { ...mainCopy(session), items } };
+  const settled = { ...session, inVault: { ...mainCopy(session), items, pack: listed.inVault?.pack } };
   const { pack } = packPlacesOf(settled, inventory);
   const plainNotes = [
-    ...(session.inVault?.items ?? []).flatMap(({ role, path }) =>
-      role === 'note' ? { path, text: inventory.probes.textAt(path) ?? '' } : [],
+    ...(session.inVault?.items ?? []).flatMap((item) =>
+      item.role === 'note' ? { path: item.path, text: noteTextOf(item, inventory.probes) ?? '' } : [],
     ),
     ...(archiving?.steps.filter((step) => step.op === 'write') ?? []),
   ];

@@ -16,7 +16,7 @@ import { type Arrival, arrivalsAt, copySteps, type Destination, discard, isWante
 import { followSteps, formerFolders, isLeftBehind } from './copies/follow-moved-session.js';
 import { isConversation, olderTextsOf } from './copies/older-text.js';
 import { actionOn, type Labels } from './new-action.js';
-import { afterUnpacking, UNPACKED_NOTE } from './unpack.js';
+import { afterUnpacking, noteTextOf } from './unpack.js';
 
 const MOVED: Labels = { rule: null, reason: 'the session was moved to another project folder' };
 
@@ -163,10 +163,10 @@ export function unarchiveSteps({ id, key, profile, inVault }: Session, { probes,
   const isItsArchive = (other: Session): boolean =>
     other.id === id && other.profile === profile && other.key !== key && other.standing === 'archived';
   if (notes.length === 0 || sessions.some(isItsArchive)) return [];
-  return notes.map(({ path, files }) => ({
+  return notes.map((note) => ({
     op: 'erase',
-    path,
-    text: files[0]?.plannedFrom ? UNPACKED_NOTE : probes.textAt(path),
+    path: note.path,
+    text: noteTextOf(note, probes),
   }));
 }
 

@@ -2,7 +2,7 @@
 import { archiveNoteSlot } from '../inventory/vault/slots.js';
 import { sumBy } from '../model/collections.js';
 import { type FileInfo, fileTree, treeBytes } from '../model/files.js';
-import { type Inventory, profileNamed, type Store } from '../model/inventory.js';
+import { type Inventory, type Probes, profileNamed, type Store } from '../model/inventory.js';
 import type { Action } from '../model/plan.js';
 import { type Copy, isInPack, type Item, type Pack, type Session } from '../model/session.js';
 import { placedIn, plannedStamp } from '../model/session-files.js';
@@ -13,7 +13,12 @@ import { presenceGuards } from './mark.js';
 import { actionOn } from './new-action.js';
 
 /** The note that marks the plain archive. */
-export const UNPACKED_NOTE = recordText({ unpacked: true });
+const UNPACKED_NOTE = recordText({ unpacked: true });
+
+/** Of an archive's plain note, which unpacking may have yet to write. */
+export function noteTextOf({ path, files }: Item, probes: Probes): string | undefined {
+  return files[0]?.plannedFrom ? UNPACKED_NOTE : probes.textAt(path);
+}
 
 /** The actions of `build` for the session as a plain archive. If there are any, a packed one is unpacked first. */
 export function afterUnpacking(session: Session, inventory: Inventory, build: (plain: Session) => Action[]): Action[] {

@@ -5,6 +5,7 @@ import type { Labels } from '../actions/new-action.js';
 import { packAction, packPlacesOf, packsFromProfile, renewNoteAction } from '../actions/pack.js';
 import { afterUnpacking, asUnpacked } from '../actions/unpack.js';
 import { sumBy } from '../model/collections.js';
+import { profileNamed } from '../model/inventory.js';
 import type { Action, Notice } from '../model/plan.js';
 import type { Session } from '../model/session.js';
 import { count, formatBytes } from '../model/units.js';
@@ -62,7 +63,7 @@ export class Packer {
       }
       const { session: before = session, action } = this.archived.get(session.key) ?? {};
       if (this.packedAtOnce.has(session.key) || !(before.inVault?.pack ?? this.isPlaceFree(before))) return [];
-      return packAction(asUnpacked(before, inventory), { rule, reason }, inventory, action);
+      return packAction(before, { rule, reason }, inventory, action);
     });
   }
 
@@ -72,9 +73,10 @@ export class Packer {
   }
 
   notices(): Notice[] {
-    const plain = [...this.archived].flatMap(([key, { action }]) =>
-      this.rules.has(key) || action.frees !== undefined || this.compresses(action.rule) ? [] : action,
-    );
+    const plain = [...this.archived].flatMap(([key, { session, action }]) => {
+      const { store, vault } = profileNamed(this.input.inventory, session.profile);
+      return this.rules.has(key) || store.device !== vault.device || this.compresses(action.rule) ? [] : action;
+    });
     if (plain.length === 0) return [];
     const amount = `${count(plain.length, 'session')}, ${formatBytes(sumBy(plain, ({ bytes }) => bytes))}`;
     const message = `Archiving ${amount}, frees nothing: the vault is on the same disk. With "compress: true", the rule would pack them to about a sixth.`;

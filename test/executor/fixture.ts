@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 
 export const NEUTRAL_HOME = '/home/user';
-export const FIXTURE = 'test/fixtures/format-1';
+export const fixtureOf = (format) => `test/fixtures/format-${format}`;
 /** When the fixture's first run took place. */
 export const MADE_AT = Date.parse('2026-01-10T03:30:00Z');
 

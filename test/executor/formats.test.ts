@@ -2,20 +2,24 @@
 import { appendFileSync, readdirSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { Home, ROOT, STATE, TRASH } from '../support/home.js';
+import { Home, ROOT, STATE, TRASH, VAULT } from '../support/home.js';
 import { DAY, uuidOf } from '../support/transcripts.js';
-import { FIXTURE, MADE_AT, NEUTRAL_HOME, relocated } from './fixture.js';
+import { fixtureOf, MADE_AT, NEUTRAL_HOME, relocated } from './fixture.js';
 import { assertInvariant } from './oracle.js';
 import { onRig } from './rig.js';
-import { atClock, furnish, PRUNE } from './scenarios.js';
+import { atClock, furnish, PACK, PRUNE } from './scenarios.js';
 
 const [pruned, archived, vanished, copied, restored, halfPruned] = [0, 1, 2, 3, 4, 5].map(uuidOf);
 
 /** The fixture's home, on the day after it was made. */
-const inFixture = (body) =>
+const inFixture = (body, format = 1) =>
   onRig((rig) => {
     rig.now = MADE_AT;
-    const files = relocated(new Home(`${ROOT}/${FIXTURE}`.replace('//', '/')).snapshot('.'), NEUTRAL_HOME, rig.dir);
+    const files = relocated(
+      new Home(`${ROOT}/${fixtureOf(format)}`.replace('//', '/')).snapshot('.'),
+      NEUTRAL_HOME,
+      rig.dir,
+    );
     for (const [path, text] of Object.entries(files)) rig.write(path, Buffer.from(text, 'latin1'), 12);
     for (const text of Object.values(files).filter((it) => it.startsWith('{"parentUuid"')))
       rig.ledger.enter(text, 'transcript');
@@ -125,6 +129,52 @@ test(
     for (const line of ['apply', 'undo']) assert.is((await rig.call(line, note)).code, 0);
     assert.equal([...opened].sort(), ['003650.jsonl', '003651.jsonl', '003652.jsonl']);
     assert.is(readdirSync(rig.path(STATE, 'audit')).length, 3652);
+  }),
+);
+
+const [packed, packedAndPruned, halfPacked] = [1, 4, 6].map(uuidOf);
+
+test(
+  'format 2: a pack, a pack in the trash and one that a killed run made all come back',
+  inFixture(async (rig) => {
+    assert.match((await rig.must(`restore ${packed} ${packedAndPruned}`)).output, 'Run 4 was cut short');
+    await rig.must(`restore ${packedAndPruned}`);
+    const texts = Object.values(rig.snapshot('.claude/projects/-srv-archive'));
+    assert.equal(
+      texts.flatMap((text) => /"sessionId":"([^"]+)"/.exec(text)?.[1] ?? []).sort(),
+      [packed, packedAndPruned, halfPacked].sort(),
+    );
+    assert.is(texts.filter((text) => text === 'a large output\n').length, 3);
+  }, 2),
+);
+
+test(
+  'format 2: the run that packed is undone',
+  inFixture(async (rig) => {
+    await rig.must('undo 3');
+    await rig.call('undo 1');
+    assert.equal(
+      [packed, packedAndPruned].filter((id) => !idsIn(rig, '.claude').includes(id)),
+      [],
+    );
+  }, 2),
+);
+
+test(
+  'a format 1 archive is packed, and only records about packs get format 2',
+  inFixture(async (rig) => {
+    const formatsOf = (pattern) =>
+      Object.entries(rig.snapshot(VAULT, TRASH, STATE)).flatMap(([path, text]) =>
+        pattern.test(path) ? JSON.parse(text.split('\n')[0]).format : [],
+      );
+    const records = /default\/profile\.json$|entry\.json$|audit\//;
+    await rig.must('apply');
+    assert.not(formatsOf(records).includes(2));
+    rig.policy({ builtinCleanup: 'leave', rules: [{ ...PACK, match: { id: archived } }] });
+    await rig.must('apply');
+    await rig.must(`clear --session ${archived} --yes`);
+    assert.equal(formatsOf(/default\/profile\.json$/), [2]);
+    assert.equal([formatsOf(/entry\.json$/).at(-1), formatsOf(/audit\//).slice(-2)], [2, [2, 2]]);
   }),
 );
 

@@ -28,7 +28,7 @@ import { Retained } from './retained.js';
 const SCRATCH = fs.existsSync('/dev/shm') ? '/dev/shm' : tmpdir();
 const MINUTE = 60_000;
 /** The events in which only sessionctl changes the disk. */
-const COMMANDS = ['apply', 'undo', 'restore', 'restoreTrashed', 'handOff'];
+const COMMANDS = ['apply', 'undo', 'restore', 'restoreArchived', 'restoreTrashed', 'handOff'];
 
 /** Throws with the shortest failing history that it finds. Returns how often each thing happened. */
 export async function playHistories(count, seed) {
@@ -106,7 +106,7 @@ class Story {
   }
 
   /** `synced` adds a backup to a folder that is full of the person's own files. */
-  editPolicy({ rules, compress, promise, leave, maxPrune, synced, exports }) {
+  editPolicy({ rules, compress, packsOld, promise, leave, maxPrune, synced, exports }) {
     if (exports) this.home.mkdir(EXPORTS);
     if (synced) this.person.fillSyncedFolder();
     const policy = JSON.stringify({
@@ -119,6 +119,7 @@ class Story {
       ...(maxPrune && { safety: { maxPrune } }),
       rules: [
         ...rules.map((rule) => (compress && rule.action === 'archive' ? { ...rule, compress } : rule)),
+        ...(packsOld ? [{ name: 'pack', action: 'archive', compress: true, match: { olderThan: '15d' } }] : []),
         ...(synced ? [{ name: 'sync', action: 'handoff', to: 'synced', mode: 'copy' }] : []),
         ...(exports ? [{ name: 'export', action: 'export', to: `~/${EXPORTS}`, ...exports }] : []),
         ...(promise ? [{ name: 'promise', action: 'retain', match: promise }] : []),
@@ -178,6 +179,16 @@ class Story {
 
   async restore({ force }) {
     await this.#command('restore', (survey) => restoreWork({ names: [], vanished: true, force }, survey));
+  }
+
+  async restoreArchived({ pick }) {
+    const { files, vault, ledger } = this.#look();
+    const kept = [...files].filter(
+      ([path, text]) => path.startsWith(vault) && ledger.find(text)?.role === 'transcript',
+    );
+    if (kept.length === 0) return;
+    const names = [...ledger.find(this.client.pick(pick, kept)[1]).ids];
+    await this.#command('restore', (survey) => restoreWork({ names, force: false }, survey), UserError);
   }
 
   async restoreTrashed({ pick }) {

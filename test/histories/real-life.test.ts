@@ -202,6 +202,15 @@ for (const [name, [events, expected]] of Object.entries(HISTORIES)) {
     await play(events, tally);
     assert.equal(Object.fromEntries(Object.keys(expected).map((type) => [type, tally[type]])), expected);
   });
+  if (expected.archive === undefined) continue;
+  test(`${name}, with packs`, async () => {
+    const tally = {};
+    await play(
+      events.map((it) => (it.kind === 'editPolicy' ? { ...it, compress: true } : it)),
+      tally,
+    );
+    assert.is(tally.archive, expected.archive);
+  });
 }
 
 test.run();

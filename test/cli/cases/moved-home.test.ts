@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, renameSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { FIXTURE, MADE_AT, NEUTRAL_HOME, relocated } from '../../executor/fixture.js';
+import { fixtureOf, MADE_AT, NEUTRAL_HOME, relocated } from '../../executor/fixture.js';
 import { Home, inHome, ROOT, STATE, TRASH, VAULT } from '../../support/home.js';
 import { DAY, uuidOf } from '../../support/transcripts.js';
 
@@ -116,7 +116,7 @@ for (const [how, move] of Object.entries(MOVES)) {
   const inFixture = (body) =>
     inOldHome((old, disk) => {
       old.now = MADE_AT;
-      const files = relocated(new Home(`${ROOT}${FIXTURE}`).snapshot('.'), NEUTRAL_HOME, old.dir);
+      const files = relocated(new Home(`${ROOT}${fixtureOf(1)}`).snapshot('.'), NEUTRAL_HOME, old.dir);
       for (const [path, text] of Object.entries(files)) old.write(path, Buffer.from(text, 'latin1'), 12);
       afterMove(move, old, disk, body);
     });
