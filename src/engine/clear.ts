@@ -5,7 +5,7 @@ import { UserError } from '../model/errors.js';
 import type { Inventory } from '../model/inventory.js';
 import type { Notice } from '../model/plan.js';
 import { mainCopy, type Session, shortId } from '../model/session.js';
-import { clearedProject, findAnywhere, type ProjectScope, remainsIn, sessionsIn } from '../planner/commands/clear.js';
+import { clearedProject, type ProjectScope, remainsIn, sessionFinder, sessionsIn } from '../planner/commands/clear.js';
 import { findNamed, requireNamed, requireProfile } from '../planner/commands/find-session.js';
 import { planRemovals } from '../planner/commands/removal.js';
 import { someIds } from '../planner/notices.js';
@@ -72,6 +72,7 @@ function namedSessions(options: ClearOptions, scope: ProjectScope, inventory: In
   const isWanted = profileFilter(inventory, profile);
   if (!words) return sessionAsArgument(options, scope, inventory)?.filter(isWanted);
   const here = sessionsIn(scope, inventory).filter(isWanted);
+  const findAnywhere = sessionFinder(inventory);
   const find = (word: string): Session[] => {
     if (argument !== undefined) {
       const remains = remainsIn(scope, ['remnant', 'trash'], inventory).filter(isWanted);
@@ -80,18 +81,18 @@ function namedSessions(options: ClearOptions, scope: ProjectScope, inventory: In
     // A name or a short start of an id that several projects have means the current project's session.
     const id = findNamed(here, word)[0]?.id ?? word;
     const where = profile === undefined ? '' : ` in ${profile}`;
-    return requireNamed(findAnywhere(id, inventory).filter(isWanted), id, where);
+    return requireNamed(findAnywhere(id).filter(isWanted), id, where);
   };
   return uniqueBy(words.flatMap(find), ({ key }) => key);
 }
 
-/** A folder wins over a session of the same name. */
+/** A folder wins over a session of the same name, and `--all` or `--under` says that a folder is meant. */
 function sessionAsArgument(options: ClearOptions, scope: ProjectScope, inventory: Inventory): Session[] | undefined {
-  const { argument, path } = options;
-  if (!argument || argument.includes('/') || existsSync(path) || sessionsIn(scope, inventory).length > 0)
-    return undefined;
+  const { argument, path, all, under } = options;
+  if (!argument || all || under || argument.includes('/')) return undefined;
+  if (existsSync(path) || sessionsIn(scope, inventory).length > 0) return undefined;
   const isTooShort = /^[0-9a-f]*$/i.test(argument) && argument.length < SHORTEST_BARE_ID;
-  const found = isTooShort ? [] : findAnywhere(argument, inventory);
+  const found = isTooShort ? [] : sessionFinder(inventory)(argument);
   return found.length > 0 ? found : undefined;
 }
 
@@ -105,7 +106,7 @@ function projectSessions(options: ClearOptions, scope: ProjectScope, inventory: 
   const wasTypedIn = (): boolean =>
     inventory.texts?.histories().some(({ lines }) => lines.some(({ project }) => has(project))) === true;
   if (found.length === 0 && !existsSync(path) && !wasTypedIn()) {
-    const asName = argument.includes('/') ? '' : ` or has the id or name "${argument}"`;
+    const asName = argument.includes('/') || options.all || scope.under ? '' : ` or has the id or name "${argument}"`;
     throw new UserError(`${path} does not exist, and no session was started there${asName}`);
   }
   return found.filter(profileFilter(inventory, profile));

@@ -5,7 +5,7 @@ import { findRemnants } from '../actions/sweep.js';
 import { idInName, mayBeTranscript, projectFolderIn } from '../inventory/claude/slots.js';
 import { groupBy, maxBy, once, unique, uniqueBy } from '../model/collections.js';
 import type { FileInfo } from '../model/files.js';
-import type { Inventory } from '../model/inventory.js';
+import { type Inventory, primaryOf } from '../model/inventory.js';
 import { isWithin } from '../model/paths.js';
 import type { Item, Remains, Session } from '../model/session.js';
 import { profileOfPath } from '../model/store-of-path.js';
@@ -83,7 +83,9 @@ function inTrash(inventory: Inventory): Piece[] {
 
 function inHistories(inventory: Inventory): Piece[] {
   return promptsIn(inventory).flatMap(({ id, history, project, time }): Piece | [] =>
-    id === undefined ? [] : { id, profile: history.profile, kind: 'traces', cwd: project || undefined, time },
+    id === undefined
+      ? []
+      : { id, profile: primaryOf(inventory, history.profile), kind: 'traces', cwd: project || undefined, time },
   );
 }
 

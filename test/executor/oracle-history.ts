@@ -1,7 +1,4 @@
 // A prompt history may only lose whole lines: logged ones, of sessions that were to go for good and have no transcript.
-import { basename } from 'node:path';
-
-export const isHistory = (path) => basename(path) === 'history.jsonl';
 
 const linesOf = (text = '') => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 
@@ -13,9 +10,8 @@ function recordIn(line) {
   }
 }
 
-/** `done` are the actions that the log has as done. `permanent` is the oracle's, and gets the path and a line's id. */
-export function historyViolations(path, before, after, done, permanent) {
-  const steps = done.flatMap((action) => action.steps).filter((step) => step.op === 'forget' && step.path === path);
+/** `steps` are the logged edits of that file. `permanent` is the oracle's, and gets the path and a line's id. */
+export function historyViolations(path, before, after, steps, permanent) {
   // A stub that a client starts under the same id afterwards is not the session that the lines were of.
   const hasTranscript = (id) =>
     [...before.files].some(

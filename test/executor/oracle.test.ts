@@ -4,6 +4,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { inHome, STATE, TRASH } from '../support/home.js';
 import { jsonl, uuidOf } from '../support/transcripts.js';
+import { HISTORY, type } from '../support/typed-prompts.js';
 import { observe, violations } from './oracle.js';
 
 const kindsOf = (found) => [...new Set(found.map((sentence) => sentence.split(':')[0]))].sort();
@@ -77,6 +78,25 @@ test(
     home.write(plan, 'a plan');
     assert.equal(erase(session.path), ['left behind by its session']);
     assert.equal(copy('restore', inWork, inWork.replace('code-app', 'code-lib')), ['filed twice']);
+  }),
+);
+
+test(
+  'the oracle lets the history lose only the logged lines of a session that was to go for good',
+  inHome((home) => {
+    const [gone, kept] = [home.session(), home.session()];
+    const [, { line }] = [gone, kept].map((session) => type(home, session, 'typed'));
+    const before = observe(home);
+    home.ok(`clear ${gone.id} --permanent --yes`);
+    const objections = (permanent = (path) => path.includes(gone.id)) =>
+      violations(before, observe(home), { permanent }).map((it) => it.replace(`${home.dir}/`, ''));
+    assert.equal(objections(), []);
+    assert.equal(
+      objections((path) => path === gone.path),
+      [`lost: line 1 of ${HISTORY}`],
+    );
+    home.write(HISTORY, line.trim());
+    assert.equal(objections(), [`not in the log: line 2 of ${HISTORY}`, `half-written: ${HISTORY}`]);
   }),
 );
 

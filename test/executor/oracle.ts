@@ -4,7 +4,7 @@ import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { filesInPack } from '../support/unpack.js';
 import { harmedExports, isExport } from './oracle-exports.js';
-import { historyViolations, isHistory } from './oracle-history.js';
+import { historyViolations } from './oracle-history.js';
 import { tornSessions } from './oracle-sessions.js';
 
 const DAY = 86_400_000;
@@ -158,6 +158,10 @@ export function violations(before, after, options = {}) {
   const notes = [...after.files].flatMap(([path, text]) =>
     kind(path) === 'record' && basename(dirname(path)) === 'archived' ? text : [],
   );
+  // The history is edited after an action is logged as done, perhaps by a later run.
+  const forgets = [...loggedIn(after).values()].flatMap(({ outcome, steps }) =>
+    outcome === 'done' ? steps.filter(({ op }) => op === 'forget') : [],
+  );
   const originals = [...before.files, ...written];
 
   for (const [path, text] of originals) {
@@ -192,9 +196,9 @@ export function violations(before, after, options = {}) {
       continue;
     }
     if (was === is && before.modes.get(path) === after.modes.get(path)) continue;
-    if (isHistory(path) && before.modes.get(path) === after.modes.get(path)) {
-      const done = [...loggedIn(after).values()].filter(({ outcome }) => outcome === 'done');
-      found.push(...historyViolations(path, before, after, done, permanent));
+    const edits = forgets.filter((step) => step.path === path);
+    if (edits.length > 0 && before.modes.get(path) === after.modes.get(path)) {
+      found.push(...historyViolations(path, before, after, edits, permanent));
       continue;
     }
     // What a client appends shows under each hard link.

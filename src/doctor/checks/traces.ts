@@ -41,7 +41,8 @@ export const traces: Check = {
       ...byProfile(
         findRemnants(inventory, staying),
         'what is left of conversations whose transcripts are gone',
-        () => 'No rule removes it. To resume a retired transcript, take ".bak" off its name.',
+        () =>
+          'No rule removes it; "sessionctl clear ID" does. To resume a retired transcript, take ".bak" off its name.',
       ),
     ];
   },

@@ -1,5 +1,5 @@
 // Which sessions `sessionctl clear` lists: those of one project, or those that were named.
-import { memoize, unique } from '../../model/collections.js';
+import { memoize, once } from '../../model/collections.js';
 import type { Inventory } from '../../model/inventory.js';
 import { isWithin } from '../../model/paths.js';
 import { mainCopy, newestFirst, type Remains, type Session } from '../../model/session.js';
@@ -27,14 +27,17 @@ export function remainsIn({ folder, under }: ProjectScope, kinds: readonly Remai
     .sort(newestFirst);
 }
 
-/** Every copy of the session with that id or name, else what is left of it. Empty when there is nothing. */
-export function findAnywhere(word: string, inventory: Inventory): Session[] {
-  const remains = findRemains(inventory, ['remnant', 'trash', 'traces']);
-  // Both kinds are searched at once, so that a start of an id which fits one of each is refused.
-  const found = findNamed([...inventory.sessions, ...remains], word);
-  if (found.length > 0) return found.flatMap((it) => ('describe' in it ? it.describe() : it));
-  const conversations = remains.flatMap((left) => (left.kind === 'traces' ? [] : left.describe()));
-  return findNamed(conversations, word);
+/** The function gives every copy of the session with an id or name, else what is left of it, else nothing. */
+export function sessionFinder(inventory: Inventory): (word: string) => Session[] {
+  const remains = once(() => findRemains(inventory, ['remnant', 'trash', 'traces']));
+  const conversations = once(() => remains().flatMap((left) => (left.kind === 'traces' ? [] : left.describe())));
+  return (word) => {
+    // Both kinds are searched at once, so that a start of an id which fits one of each is refused.
+    const found = findNamed([...inventory.sessions, ...remains()], word);
+    return found.length > 0
+      ? found.flatMap((it) => ('describe' in it ? it.describe() : it))
+      : findNamed(conversations(), word);
+  };
 }
 
 export function clearedProject(
@@ -44,7 +47,7 @@ export function clearedProject(
   { probes }: Inventory,
 ): ClearedProject {
   // A worktree inside the project's folder is the project's too.
-  const worktrees = new Set(unique(going.flatMap(({ cwd, project }) => (project === folder ? cwd : []))));
+  const worktrees = new Set(going.flatMap(({ cwd, project }) => (project === folder ? cwd : [])));
   const has = memoize((recorded: string) => {
     if (recorded === '') return false;
     const path = probes.resolveProject(recorded);

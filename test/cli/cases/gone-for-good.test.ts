@@ -193,6 +193,7 @@ test(
     assert.match(home.exits(2, 'clear abcdef01 --permanent --yes').stderr, 'any of 2 sessions');
     assert.match(home.exits(2, `clear ${named.id.slice(0, 3)} --yes`).stderr, 'does not exist');
     assert.match(home.ok('clear shop --dry-run'), named.id);
+    assert.match(home.exits(2, 'clear shop --all --yes').stderr, 'does not exist');
     home.mkdir('shop');
     assert.match(home.ok('clear shop --yes'), 'No session was started');
     assert.equal([one.path, named.path].map(home.exists), [true, true]);
@@ -227,6 +228,62 @@ test(
       assert.match(output, words);
     assert.is(holdersOf(home, KEY).filter((path) => !path.startsWith('.cache/')).length, 6);
     assert.is(home.read(HISTORY).split('\n').length, 4);
+  }),
+);
+
+test(
+  'a packed session goes for good from the archive and from the trash, and its export is named',
+  inHome((home) => {
+    const session = leaky(home);
+    const exporting = { name: 'notes', action: 'export', to: home.mkdir('notes') };
+    for (const isTrashed of [false, true]) {
+      home.policy([exporting, { name: 'shelve', action: 'archive', compress: true, match: { olderThan: '10d' } }]);
+      home.ok('apply');
+      const packs = () => Object.keys(home.snapshot('.')).filter((path) => path.endsWith('.tar.br'));
+      assert.is(packs().length, 1);
+      home.ok(`sessions -A -a --grep ${KEY}`);
+      if (isTrashed) home.ok(`clear ${session.id} --yes`);
+      const output = unwrapped(home.ok(`clear ${session.id} --permanent --yes`));
+      const [exported, ...others] = holdersOf(home, KEY);
+      assert.equal([others, packs()], [[], []]);
+      assert.match(exported, /^notes\//);
+      assert.match(output, exported);
+      home.remove(exported);
+      leaky(home, { id: session.id });
+    }
+  }),
+);
+
+test(
+  'the older text in the vault goes too, whether or not the session is still retained',
+  inHome((home) => {
+    for (const isRetained of [true, false]) {
+      const { id, path } = home.session({ prompts: [KEY], age: 30 });
+      home.policy([{ name: 'all', action: 'retain' }]);
+      home.ok('apply');
+      renameSync(home.write('edited', home.read(path).replaceAll(KEY, 'hidden'), 30), path);
+      home.ok('apply');
+      home.policy(isRetained ? [{ name: 'all', action: 'retain' }] : []);
+      home.ok('apply');
+      assert.ok(holdersOf(home, KEY).some((it) => it.includes('/versions/')));
+      home.ok(`clear ${id} --permanent --ignore-policy --yes`);
+      assert.equal(holdersOf(home, KEY), []);
+    }
+  }),
+);
+
+test(
+  'a pin keeps a session from a permanent rule and from clear, and apply says so',
+  inHome((home) => {
+    const { id, path } = home.session({ age: 30 });
+    home.policy([FOR_GOOD]);
+    home.ok(`pin ${id}`);
+    assert.match(
+      unwrapped(home.ok('apply')),
+      /is to delete 1 session for good, but a pin keeps a copy .*sessionctl unpin/,
+    );
+    home.exits(3, `clear ${id} --permanent --yes`);
+    assert.ok(home.exists(path));
   }),
 );
 
