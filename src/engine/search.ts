@@ -38,8 +38,16 @@ export async function searchSessions<T extends Target>(
   sieve = new Sieve(search, places.cacheDir),
 ): Promise<Found<T>> {
   const searchables = targets.map((target) => {
-    const { folder, transcript } = isTrashed(target) ? { ...target, folder: 'trash' } : mainCopy(target);
-    return { target, folder, transcript, toolFiles: search.tools ? [transcript, ...toolFilesBeside(target)] : [] };
+    const { folder, transcript, pack } = isTrashed(target)
+      ? { ...target, folder: 'trash', pack: undefined }
+      : mainCopy(target);
+    return {
+      target,
+      folder,
+      transcript,
+      isPacked: pack !== undefined,
+      toolFiles: search.tools ? [transcript, ...toolFilesBeside(target)] : [],
+    };
   });
   const results = await searchAmong(searchables, sieve, progress);
   if (results.some(([, { isTooSlow }]) => isTooSlow)) {

@@ -4,7 +4,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { forgetTranscripts } from '../inventory/cached-facts.js';
 import { maskPlanNames, planSuffixOf } from '../inventory/claude/plan-name-masks.js';
 import { isTranscriptPath } from '../inventory/claude/slots.js';
-import { forgetGoneSpeech } from '../inventory/search/speech-cache.js';
+import { forgetSpeech } from '../inventory/search/speech-cache.js';
 import { unique } from '../model/collections.js';
 import { attempt, errorMessage } from '../model/errors.js';
 import type { Inventory } from '../model/inventory.js';
@@ -238,7 +238,9 @@ class Run {
     if (log) {
       const changed = results.flatMap(({ action }) => pathsChangedBy(action.steps.filter(({ op }) => op !== 'copy')));
       forgetTranscripts(changed.filter(isTranscriptPath), options.places.cacheDir);
-      forgetGoneSpeech(options.places.cacheDir);
+      const changedTrees = new PathSet();
+      changedTrees.add(changed);
+      forgetSpeech(options.places.cacheDir, changedTrees.overlaps);
       // If this write fails, the next run checks this one's actions and finds nothing to do.
       if (this.tidy) attempt(() => log.append([{ record: 'end' }]));
       keepReserve(options.places.stateDir);

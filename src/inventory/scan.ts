@@ -24,7 +24,7 @@ import { findStores } from './profiles.js';
 import { FolderIndex } from './projects/folder-index.js';
 import { Directories } from './projects/folder-state.js';
 import { ProjectNames } from './projects/project-names.js';
-import { forgetGoneSpeech } from './search/speech-cache.js';
+import { forgetUnscannedSpeech } from './search/speech-cache.js';
 import { toSession } from './sessions.js';
 import { textProbesFor } from './text-probes.js';
 import { formerVaultsAmong } from './vault/former-vaults.js';
@@ -84,7 +84,7 @@ export async function scan(options: ScanOptions): Promise<Scan> {
   const listed = listProfiles(profiles, { hasVault: vault.online, cacheDir, projectFolders, compare, onListed });
   for (const { main } of listed.pairs) if (main.pack) scanned.set(main.transcript.path, notedScanOf(main));
   await scanTranscripts(listed.pairs.flatMap(transcriptsOf), scanned, { cacheDir, isWhole: !projectFolders, progress });
-  if (!projectFolders) forgetGoneSpeech(cacheDir, scanned);
+  if (!projectFolders) forgetUnscannedSpeech(cacheDir, scanned, saved.trash.root);
   const readingOf = ({ transcript }: Copy): Reading | undefined => {
     const result = scanned.get(transcript.path);
     return result && 'reading' in result ? result.reading : undefined;

@@ -8,6 +8,7 @@ import type { Filed, Sieve } from './sieve.js';
 import { SpeechShard } from './speech-cache.js';
 
 export interface Searchable extends Filed {
+  isPacked: boolean;
   /** Empty unless the search is for tools too. */
   toolFiles: readonly FileInfo[];
 }
@@ -20,10 +21,12 @@ export async function searchAmong<T extends Searchable>(
 ): Promise<[T, SearchResult][]> {
   const { search, cacheDir } = sieve;
   const work = sieve.likely(targets).map((target) => {
-    const { transcript, toolFiles } = target;
+    const { transcript, isPacked, toolFiles } = target;
     const index = sieve.indexes.get(transcript);
     const job = { search, transcript, index, toolFiles: toolFiles.map(({ path }) => path) };
-    return { target, job, bytes: sumBy(index ? toolFiles : [transcript, ...toolFiles], ({ size }) => size) };
+    // A pack has to be unpacked up to the lines that are wanted.
+    const readWhole = index && !isPacked ? toolFiles : [transcript, ...toolFiles];
+    return { target, job, bytes: sumBy(readWhole, ({ size }) => size) };
   });
   // Largest first, so that no thread is left alone with a large file at the end.
   work.sort((a, b) => b.bytes - a.bytes);

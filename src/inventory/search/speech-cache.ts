@@ -2,8 +2,10 @@
 import { rmSync } from 'node:fs';
 import { attempt } from '../../model/errors.js';
 import type { FileInfo } from '../../model/files.js';
+import { isWithin } from '../../model/paths.js';
 import { cacheFileFor, readCacheFile, startOfCacheFile, versionOf, writeCacheFile } from '../../system/cache.js';
 import { fileAt, listableNamesIn } from '../../system/trees.js';
+import type { ScanResult } from '../claude/transcript/incremental-scan.js';
 import type { SpeechIndex } from './speech-index.js';
 
 type Row = [path: string, version: string, filterBytes: number, lineBytes: number];
@@ -63,16 +65,30 @@ function tableIn(bytes: Buffer): Row[] {
   return JSON.parse(bytes.toString('utf8', TABLE_START, TABLE_START + bytes.readUInt32LE())) as Row[];
 }
 
-/** Drops the index of each transcript that is no longer on the disk. `present` are known to be there. */
-export function forgetGoneSpeech(cacheDir: string, present?: ReadonlyMap<string, unknown>): void {
-  const isGone = (path: string): boolean => !present?.has(path) && !attempt(() => fileAt(path));
+/** Drops the index of each transcript that `isOutdated`. Every scan comes here, so it reads only the tables. */
+export function forgetSpeech(cacheDir: string, isOutdated: (path: string, version: string) => boolean): void {
   for (const name of listableNamesIn(folderIn(cacheDir))) {
     const file = `${folderIn(cacheDir)}/${name}`;
-    // Every scan comes here, so only the table is read.
-    const gone = attempt(() => {
+    const rows = attempt(() => {
       const length = startOfCacheFile(file, TABLE_START).readUInt32LE();
-      return tableIn(startOfCacheFile(file, TABLE_START + length)).flatMap(([path]) => (isGone(path) ? path : []));
+      return tableIn(startOfCacheFile(file, TABLE_START + length)).filter(([path, version]) =>
+        isOutdated(path, version),
+      );
     });
-    if (gone?.length !== 0) new SpeechShard(file).forget(gone ?? []);
+    // A file whose table cannot be read is damaged, so its shard is empty and is removed.
+    if (rows?.length !== 0) new SpeechShard(file).forget(rows?.map(([path]) => path) ?? []);
   }
+}
+
+/** After a scan of every store. Only the trash is looked at again: any other path may be on a mount that is dead. */
+export function forgetUnscannedSpeech(
+  cacheDir: string,
+  scanned: ReadonlyMap<string, ScanResult>,
+  trashRoot: string,
+): void {
+  forgetSpeech(cacheDir, (path, version) => {
+    if (isWithin(path, trashRoot)) return !attempt(() => fileAt(path));
+    const result = scanned.get(path);
+    return !result || 'problem' in result || result.version !== version;
+  });
 }

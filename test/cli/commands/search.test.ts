@@ -162,6 +162,13 @@ test(
     assert.equal(known(), [true, false, true]);
     home.ok('trash empty --yes');
     assert.equal(known(), [true, false, false]);
+    home.write(kept.path, home.read(kept.path).replaceAll('prompt', 'masked'), 1);
+    home.ok('apply --dry-run');
+    assert.equal(known(), [false, false, false], 'nor does it keep the letters of text that was edited out');
+    found(home, '-g masked');
+    assert.equal(known(), [true, false, false]);
+    home.ok(['clear', '-s', kept.id, '--permanent', '--yes'], HERE);
+    assert.equal(known(), [false, false, false]);
   }),
 );
 
