@@ -8,6 +8,7 @@ type Phrase = readonly [future: string, past: string, object: string];
 /** With `it`, the phrase is about one session that is known already. */
 function phraseOf({ action, effect, to = 'another profile', count: amount }: Tally, it?: string): Phrase {
   const sessions = it ?? count(amount, 'session');
+  const safetyCopies = count(amount, 'safety copy', 'safety copies');
   const removal = (what: string): Phrase =>
     effect === 'freed' ? ['Deletes', 'Deleted', `${what} for good`] : ['Moves', 'Moved', `${what} to the trash`];
   const phrases: Record<ActionType, Phrase> = {
@@ -24,8 +25,8 @@ function phraseOf({ action, effect, to = 'another profile', count: amount }: Tal
     describe: ['Repairs', 'Repaired', `the archive's notes on ${sessions}`],
     configure: ['Turns', 'Turned', `off Claude Code's own cleanup in ${count(amount, 'profile')}`],
     mark: ['Marks', 'Marked', `${count(amount, 'folder')}, to recognise them later`],
-    protect: ['Makes', 'Made', `a safety copy of ${sessions}`],
-    release: ['Drops', 'Dropped', `the safety copy of ${sessions}`],
+    protect: ['Makes', 'Made', it ? 'a safety copy' : safetyCopies],
+    release: ['Drops', 'Dropped', it ? 'its safety copy' : safetyCopies],
     expire: ['Deletes', 'Deleted', `${count(amount, 'entry', 'entries')} from the trash`],
     restore: ['Restores', 'Restored', sessions],
     relink: ['Files', 'Filed', `${sessions} under a project's new folder`],

@@ -1,38 +1,14 @@
-import { execFileSync } from 'node:child_process';
 import { readFileSync, statSync } from 'node:fs';
-import { pathToFileURL } from 'node:url';
-import { chromium } from 'playwright-core';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { reportPage } from '../../src/report/page.js';
 import { MARKUP_PROJECT, MARKUP_TITLE, overviewOf } from '../report/support.js';
 import { inHome, ROOT } from '../support/home.js';
 import { DAY, uuidOf } from '../support/transcripts.js';
+import { column, status, useBrowser, visit } from './browser.js';
 
-let browser;
-test.before(async () => {
-  const executablePath = execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
-  browser = await chromium.launch({ executablePath, args: ['--no-sandbox'] });
-});
-test.after(() => browser?.close());
+useBrowser(test);
 
-/** Opens the home's report.html, and fails on any message, dialog or request that it causes. */
-async function visit(home, body, options = {}) {
-  const url = pathToFileURL(home.path('report.html')).href;
-  const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, ...options });
-  const incidents = [];
-  page.on('console', (message) => incidents.push(message.text()));
-  page.on('pageerror', (error) => incidents.push(error.message));
-  page.on('dialog', (dialog) => (incidents.push(dialog.message()), dialog.dismiss()));
-  page.on('request', (request) => request.url() === url || incidents.push(request.url()));
-  await page.goto(url);
-  await body(page);
-  await page.close();
-  assert.equal(incidents, []);
-}
-
-const column = (page, name) => page.locator(`#sessions td.${name}`).allTextContents();
-const status = (page) => page.getByRole('status').textContent();
 const sized = (length) => ({ 'SIDE/tool-results/a.txt': 'x'.repeat(length) });
 
 function fill(home) {
@@ -67,7 +43,7 @@ test(
       assert.is(await page.locator('[aria-sort=ascending]').textContent(), 'Size');
 
       await page.getByRole('searchbox').fill('APP older');
-      assert.equal(await column(page, 'reason'), ['old: older than 90d (100d), its title matches']);
+      assert.equal(await column(page, 'reason .why'), ['old: older than 90d (100d), its title matches']);
       await page.getByRole('searchbox').fill('<b>nothing');
       assert.is(await status(page), 'No session matches.');
       await page.getByRole('searchbox').fill('');
@@ -138,7 +114,10 @@ test(
       home,
       async (page) => {
         assert.match(await page.locator('#doctor').textContent(), 'traces of sessions that are gone');
-        assert.match(await page.locator('#runs').textContent(), /Run 1: apply.*prune 1 \(101 KB\)/);
+        assert.match(
+          await page.locator('#runs').textContent(),
+          /Run 1: apply.*Moved 1 session to the trash \(101 KB\)/,
+        );
         for (const summary of await page.locator('summary').all()) await summary.click();
         assert.is(await page.evaluate('document.documentElement.scrollWidth'), 320);
 
@@ -174,7 +153,7 @@ test(
     await visit(home, async (page) => {
       const { keyboard } = page;
       const tabTo = async (label) => {
-        for (let presses = 0; presses < 20; presses++) {
+        for (let presses = 0; presses < 40; presses++) {
           await keyboard.press('Tab');
           if ((await page.evaluate('document.activeElement.textContent')) === label) return keyboard.press('Enter');
         }

@@ -83,7 +83,7 @@ year(
 year(
   'otherwise the trash holds two weeks more',
   { sessions: steady, rules: { r: after(90) } },
-  `policy 5/1 8/805 9/997 9/1043
+  `policy 5/1 8/805 9/997 9/1005
    alone 5/1 8/805 11/1105 41/4105 | default null`,
 );
 year(
@@ -227,7 +227,7 @@ year(
 );
 
 const growth = table((input) => {
-  const { days, sessions, bytes, bundled } = new Pace(input).growth;
+  const { days, sessions, bytes, bundled } = new Pace(input.inventory, NOW).growth;
   return [words(`${sessions} sessions and ${bytes} bytes in ${days} days`, bundled && 'in bundles')];
 });
 
@@ -247,7 +247,7 @@ growth(
   `2 sessions and 200 bytes in 20 days`,
 );
 growth(
-  'nor do those that a prune has, unless it is too short to be for real work',
+  'the rules play no part in it',
   {
     sessions: steady,
     rules: {
@@ -255,9 +255,8 @@ growth(
       b: archive({ olderThan: '9d' }),
     },
   },
-  `2 sessions and 200 bytes in 15 days`,
+  `3 sessions and 300 bytes in 30 days`,
 );
-growth('a week is long enough', { sessions: steady, rules: { r: after(7) } }, `1 sessions and 100 bytes in 7 days`);
 growth(
   'copies, backups and what cannot be seen are no growth',
   {
@@ -292,13 +291,13 @@ calendar(
   'a small store has a value for each month',
   weekly(94),
   `0 1 2 3 4 5 6 7 8 9 10 11 12
-   4982/498200`,
+   4982/498200 in bundles`,
 );
 calendar(
   'a larger one has fewer',
   weekly(95),
   `0 1 3 6 9 12
-   5035/503500`,
+   5035/503500 in bundles`,
 );
 calendar(
   'a flood has the fewest, and still adds up',

@@ -110,6 +110,44 @@ test(
 );
 
 test(
+  'an old session that was resumed is no growth',
+  inHome((home) => {
+    steadyWork(home);
+    home.resume(home.session({ age: 200, files: { 'SIDE/tool-results/a.txt': 'x'.repeat(50 * MB) } }), 'again', 2);
+    home.policy([{ name: 'all', action: 'retain' }]);
+    const { growth, withPolicy } = home.json('report').forecast;
+    assert.equal([growth.sessions, megabytes([withPolicy])], [3, [91]]);
+  }),
+);
+
+test(
+  'the built-in cleanup alone is the same under any policy',
+  inHome((home) => {
+    steadyWork(home);
+    home.session({ age: 4, profile: 'work', files: megabyte });
+    const { builtinAlone } = home.json('report').forecast;
+    home.policy([
+      { name: 'soon', action: 'prune', match: { olderThan: '8d' } },
+      { name: 'copy', action: 'handoff', to: 'work', mode: 'copy' },
+    ]);
+    assert.equal(home.json('report').forecast.builtinAlone, builtinAlone);
+  }),
+);
+
+test(
+  "packs to come shrink by the typical ratio, and then by the store's own",
+  inHome((home) => {
+    steadyWork(home);
+    home.policy([{ name: 'pack', action: 'archive', compress: true, match: { olderThan: '20d' } }]);
+    const inAYear = () => megabytes([home.json('report').forecast.withPolicy])[0];
+    // Two sessions are still in the profile, and 39 are packed.
+    assert.is(inAYear(), Math.round(2 + 39 / 8));
+    home.ok('apply');
+    assert.is(inAYear(), 2);
+  }),
+);
+
+test(
   'days that a short cleanup period has emptied do not pass for idle ones',
   inHome((home) => {
     for (const age of [1, 4, 8, 200]) home.session({ age });
