@@ -52,7 +52,10 @@ export class SpeechShard {
   }
 
   private save(): void {
-    if (this.entries.size === 0) return void attempt(() => rmSync(this.file));
+    if (this.entries.size === 0) {
+      attempt(() => rmSync(this.file));
+      return;
+    }
     const entries = [...this.entries];
     const rows = entries.map(([path, { version, filter, lines }]): Row => [path, version, filter.length, lines.length]);
     const [length, table] = [Buffer.alloc(TABLE_START), Buffer.from(JSON.stringify(rows))];
