@@ -48,14 +48,9 @@ function projectPattern(text: string, absolute: (text: string) => string): strin
 }
 
 const MAX_GLOB_LENGTH = 1024;
-// Matching time grows with the power of the number of wildcards.
-const MAX_WILDCARDS = 6;
 
 function parseGlob(text: string): string {
   if (text.length > MAX_GLOB_LENGTH) throw new UserError(`a pattern may have ${MAX_GLOB_LENGTH} characters at most`);
-  if ((text.match(/\*+/g) ?? []).length > MAX_WILDCARDS) {
-    throw new UserError(`a pattern may have ${MAX_WILDCARDS} wildcards at most: use a list of patterns`);
-  }
   return text.normalize('NFC');
 }
 

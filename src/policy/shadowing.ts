@@ -1,4 +1,5 @@
-import picomatch from 'picomatch';
+import { memoize } from '../model/collections.js';
+import { globTest } from '../model/glob.js';
 import { isWithin } from '../model/paths.js';
 import {
   type Conditions,
@@ -116,7 +117,10 @@ function spans({ min = 0, max = Infinity }: Range, inner: Range): boolean {
   return min <= (inner.min ?? 0) && max >= (inner.max ?? Infinity);
 }
 
+/** Compiled once, since each rule is compared with every other. */
+const projectGlobsOf = memoize((pattern: string) => [globTest(pattern), globTest(`${pattern}/**`)]);
+
 function includes(key: keyof Conditions, pattern: string, value: string): boolean {
-  if (key === 'project') return isWithin(value, pattern) || picomatch.isMatch(value, [pattern, `${pattern}/**`]);
+  if (key === 'project') return isWithin(value, pattern) || projectGlobsOf(pattern).some((fits) => fits(value));
   return key === 'id' ? value.startsWith(pattern) : value === pattern;
 }

@@ -1,4 +1,4 @@
-import picomatch from 'picomatch';
+import { globTest } from '../model/glob.js';
 import type { OperatingSystem } from '../model/places.js';
 import type { Policy, Rule } from '../model/policy.js';
 import type { SystemName } from '../model/policy-file.js';
@@ -26,8 +26,7 @@ function appliesOn({ host, localHost, os }: Machine, { when, action }: Rule): bo
   if (localHost !== undefined) names.push(localHost, `${localHost}.local`);
   // The same name under another domain may be another machine. That is close enough only for a rule that protects.
   const perhaps = action === 'retain' ? when.host.map(withoutDomain).filter((name) => /^[\w-]+$/.test(name)) : [];
-  const matches = picomatch([...when.host, ...perhaps], { nocase: true, nonegate: true });
-  return names.some((name) => matches(name));
+  return [...when.host, ...perhaps].some((pattern) => names.some(globTest(pattern, { nocase: true, nonegate: true })));
 }
 
 function withoutDomain(host: string): string {

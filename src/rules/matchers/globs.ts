@@ -1,9 +1,9 @@
-import picomatch from 'picomatch';
 import { memoize } from '../../model/collections.js';
+import { type GlobTest, globTest } from '../../model/glob.js';
 
 /** Round brackets and bars are plain text to the people who write policies, but not to picomatch. */
-export function compileGlob(pattern: string, nocase: boolean): (text: string) => boolean {
-  return picomatch(pattern.replace(/[()|]/g, '\\$&'), {
+export function compileGlob(pattern: string, nocase: boolean): GlobTest {
+  return globTest(pattern.replace(/[()|]/g, '\\$&'), {
     dot: true,
     nocase,
     nonegate: true,
