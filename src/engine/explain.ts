@@ -16,7 +16,7 @@ import { findNamed, isStartedIn, notFound } from '../planner/commands/find-sessi
 import { type TrashedSession, trashedSessions } from '../planner/commands/trashed-sessions.js';
 import { nextChanges } from '../planner/explain/next-change.js';
 import { explainRule } from '../planner/explain/rule-result.js';
-import { decide } from '../planner/plan.js';
+import { decisionsOf } from '../planner/plan.js';
 import { retainedInTrash } from '../planner/retained-in-trash.js';
 import { simulate } from '../planner/simulation.js';
 import { isRemoved } from '../rules/judge.js';
@@ -70,9 +70,8 @@ export async function explain(context: Context, { word, path }: Question): Promi
 function explainSessions(sessions: readonly Session[], input: Survey): Explanation[] {
   if (sessions.length === 0) return [];
   const { policy, inventory, now } = input;
-  const wanted = new Set(sessions);
-  const decisions = decide(policy, inventory, now).filter(({ session }) => wanted.has(session));
   const outcome = simulate(input, {});
+  const decisions = decisionsOf(outcome, { sessions });
   const { removed, remaining } = outcome;
   const { outlooks } = planTakeover(input, outcome);
   const rulings = groupBy([...removed, ...remaining], ({ session }) => session.key);

@@ -26,8 +26,8 @@ export function standsAmongAll({ session, verdict, selectedBy }: Decision, { rul
 }
 
 /** A budget that would hold even if every session were copied into every profile. */
-function isOutOfReach(rule: Rule, { sessions, profiles }: Inventory): boolean {
-  if (!takesBudget(rule)) return false;
+export function isOutOfReach(rule: Rule, { sessions, profiles }: Inventory): boolean {
+  if (!takesBudget(rule) || !isBudget(rule)) return false;
   const { maxCount = Infinity, maxSize, per } = rule;
   const copies = per === 'all' ? profiles.length : 1;
   return (
@@ -36,18 +36,22 @@ function isOutOfReach(rule: Rule, { sessions, profiles }: Inventory): boolean {
   );
 }
 
+/** Those that are ranked with the given sessions in some project, each with all its copies. */
+export function sharingProjectsWith(given: readonly Session[], all: readonly Session[]): Session[] {
+  const projects = new Set(given.flatMap((session) => groupsOf(session, 'project')));
+  const ids = new Set(all.filter(({ project }) => projects.has(project)).map(({ id }) => id));
+  return all.filter(({ id }) => ids.has(id));
+}
+
 /** As `decide` on the whole inventory, for the sessions with those keys. */
 export function decideSome(keys: ReadonlySet<string>, policy: Policy, inventory: Inventory, now: number): Decision[] {
   const isWanted = ({ key }: Session): boolean => keys.has(key);
   const ids = new Set(inventory.sessions.filter(isWanted).map(({ id }) => id));
-  const projects = new Set(
-    inventory.sessions.filter(({ id }) => ids.has(id)).flatMap((session) => groupsOf(session, 'project')),
-  );
-  const related = new Set(inventory.sessions.filter(({ project }) => projects.has(project)).map(({ id }) => id));
+  const copies = inventory.sessions.filter(({ id }) => ids.has(id));
   const among = (sessions: readonly Session[]): Decision[] =>
     decide(policy, { ...inventory, sessions }, now).filter(({ session }) => isWanted(session));
 
-  const local = among(inventory.sessions.filter(({ id }) => related.has(id)));
+  const local = among(sharingProjectsWith(copies, inventory.sessions));
   const stands =
     local.every((decision) => standsAmongAll(decision, policy)) ||
     policy.rules.filter(ranksAcrossProjects).every((rule) => isOutOfReach(rule, inventory));

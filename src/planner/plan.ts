@@ -112,7 +112,7 @@ function prunesMissingFrom(allowed: readonly Action[], whole: readonly Action[])
   return whole.filter(({ type, session }) => type === 'prune' && !pruned.has(placeOf(session)));
 }
 
-function decisionsOf({ removed, remaining }: Outcome, { sessions }: Inventory): Decision[] {
+export function decisionsOf({ removed, remaining }: Outcome, { sessions }: Pick<Inventory, 'sessions'>): Decision[] {
   // An archived session is in both lists. Its ruling in `removed` is set last, and wins.
   const rulings = new Map<string, Ruling>();
   for (const ruling of [...remaining, ...removed]) rulings.set(ruling.session.key, ruling);

@@ -9,6 +9,7 @@ import type { World } from './world.js';
 export function selectPastBudget<R extends ArchiveRule | PruneRule>(rule: R, world: World): Selection<R>[] {
   const matching = selectMatching(rule, world);
   if (!isBudget(rule)) return matching;
+  if (world.ranks) return matching.filter(({ session }) => world.ranks?.(rule, session));
   // Unreadable sessions (whose age is unknown) and purged ones use no budget, so they push no other session out.
   const ranked = matching
     .filter(({ session }) => session.unreadable === undefined && !session.purged)

@@ -24,6 +24,7 @@ export function selectRetained(rule: RetainRule, world: World): Selection<Retain
   }
   const { last, per } = rule;
   if (last === undefined) return candidates;
+  if (world.ranks) return candidates.filter(({ session }) => world.ranks?.(rule, session));
   const ranked = candidates.filter(competes).sort((a, b) => newestFirst(a.session, b.session));
   return newest(last, per, ranked);
 }

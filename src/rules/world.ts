@@ -1,7 +1,10 @@
 import { compareText, groupBy, once } from '../model/collections.js';
 import { type Inventory, primaryOf } from '../model/inventory.js';
-import { handoffTargets, type Policy } from '../model/policy.js';
+import { handoffTargets, type Policy, type Rule } from '../model/policy.js';
 import type { Session } from '../model/session.js';
+
+/** Whether a rule with `last` or a budget selects the session. */
+export type Ranks = (rule: Rule, session: Session) => boolean;
 
 /** What a plan is made from. */
 export interface PlanInput {
@@ -11,6 +14,8 @@ export interface PlanInput {
   now: number;
   /** The profiles that general rules do not see. */
   backups: ReadonlySet<string>;
+  /** For a plan of a few sessions that have been ranked among all. */
+  ranks?: Ranks;
 }
 
 /** The sessions at one point of a plan. */

@@ -1,81 +1,150 @@
 // The day on which time alone changes a verdict. It asks the planner itself, at each day on which anything turns.
-import { unique } from '../../model/collections.js';
+import { groupBy, unique } from '../../model/collections.js';
+import { primaryOf } from '../../model/inventory.js';
 import type { Decision } from '../../model/plan.js';
-import { isBudget, type PruneRule, type RetainRule, type Rule, selectorsOf } from '../../model/policy.js';
+import {
+  type ArchiveRule,
+  handoffTargets,
+  isBudget,
+  type PruneRule,
+  type RetainRule,
+  type Rule,
+  selectorsOf,
+} from '../../model/policy.js';
 import { changedAt, type Session } from '../../model/session.js';
 import { endOfDay } from '../../model/units.js';
+import { selectPastBudget } from '../../rules/budget.js';
+import { selectRetained } from '../../rules/retain.js';
 import { conditionsOf } from '../../rules/selectors.js';
-import type { PlanInput } from '../../rules/world.js';
+import { type PlanInput, type Ranks, worldOf } from '../../rules/world.js';
 import { atRest } from '../forecast/compare-verdicts.js';
-import { decide } from '../plan.js';
+import { isOutOfReach, sharingProjectsWith } from '../partial-verdicts.js';
+import { decisionsOf } from '../plan.js';
+import { simulate } from '../simulation.js';
 
 export interface Turn {
   time: number;
   decision: Decision;
 }
 
+type RankingRule = RetainRule | ArchiveRule | PruneRule;
+
 /** By the session's key. A session whose verdict never changes has no entry. */
-export function nextChanges(current: readonly Decision[], input: PlanInput): Map<string, Turn> {
-  const { policy, inventory, now } = input;
-  const ranking = policy.rules.filter(ranksSessions);
+export function nextChanges(current: readonly Decision[], today: PlanInput): Map<string, Turn> {
+  const inventory = atRest(today.inventory);
+  const rules = today.policy.rules.filter((rule) => !isOutOfReach(rule, inventory));
+  const input = { ...today, inventory, policy: { ...today.policy, rules } };
+  const ranking = rules.filter(ranksSessions);
   const ids = new Set(current.map(({ session }) => session.id));
   const own = inventory.sessions.filter(({ id }) => ids.has(id));
-  const rivals = rivalsOf(own, ranking, inventory.sessions);
-  const isEntangled = ranking.some(dependsOnOtherRules);
-  const instants = [
-    now,
-    ...(isEntangled ? rivals : own).flatMap((session) => [
-      ...turningPoints(session, policy.rules),
-      ...endsOfHolds(session, input),
-    ]),
-    ...rivals.flatMap((session) => turningPoints(session, ranking)),
-  ];
-  const days = unique(instants.flatMap((instant) => (instant >= now ? endOfDay(instant + 1) : []))).sort(
-    (a, b) => a - b,
-  );
+  const rivals = ranking.some(({ per }) => per !== 'project')
+    ? inventory.sessions
+    : sharingProjectsWith(own, inventory.sessions);
 
-  const resting = atRest({ ...inventory, sessions: rivals });
   const open = new Map(current.map(({ session, verdict }) => [session.key, verdict]));
+  const forecasts = ranking.some((rule) => dependsOnOtherRules(rule, input))
+    ? forecastTogether(rivals, input)
+    : forecastApart(own, rivals, input, ({ key }) => open.has(key));
   const turns = new Map<string, Turn>();
-  for (const time of days) {
-    if (open.size === 0) break;
-    for (const decision of decide(policy, resting, time)) {
+  for (const forecast of forecasts) {
+    for (const decision of decisionsOf(simulate(forecast, {}), forecast.inventory)) {
       const { key } = decision.session;
-      if (open.has(key) && open.get(key) !== decision.verdict && open.delete(key)) turns.set(key, { time, decision });
+      if (open.has(key) && open.get(key) !== decision.verdict && open.delete(key))
+        turns.set(key, { time: forecast.now, decision });
     }
+    if (open.size === 0) break;
   }
   return turns;
 }
 
-function ranksSessions(rule: Rule): rule is RetainRule | PruneRule {
+/** What to plan, day by day: all the sessions, on each day on which anything turns for one of them. */
+function forecastTogether(sessions: readonly Session[], input: PlanInput): PlanInput[] {
+  const days = inOrder(byTurningDay(sessions, input.policy.rules, input, endsOfHolds).keys());
+  return days.map((now) => ({ ...input, now, inventory: { ...input.inventory, sessions } }));
+}
+
+/** The same with the ranks worked out ahead, so that a day needs only the sessions for which something has turned. */
+function* forecastApart(
+  own: readonly Session[],
+  rivals: readonly Session[],
+  input: PlanInput,
+  isOpen: (session: Session) => boolean,
+): Generator<PlanInput> {
+  const ranking = input.policy.rules.filter(ranksSessions);
+  const copies = groupBy(own, ({ id }) => id);
+  const ownDays = byTurningDay(own, input.policy.rules, input, endsOfHolds);
+  const rankingDays = byTurningDay(rivals, ranking, input);
+  let ranks: Ranks = () => false;
+  for (const now of inOrder([...ownDays.keys(), ...rankingDays.keys()])) {
+    const before = ranks;
+    if (rankingDays.has(now)) ranks = ranksAmong(rivals, ranking, { ...input, now });
+    const hasMoved = (session: Session): boolean => ranking.some((it) => before(it, session) !== ranks(it, session));
+    const turned = [...(ownDays.get(now) ?? []), ...(before === ranks ? [] : own.filter(hasMoved))];
+    const sessions = unique(turned.map(({ id }) => copies.get(id) ?? []))
+      .filter((ofId) => ofId.some(isOpen))
+      .flat();
+    if (sessions.length > 0) yield { ...input, now, ranks, inventory: { ...input.inventory, sessions } };
+  }
+}
+
+function ranksAmong(rivals: readonly Session[], ranking: readonly RankingRule[], input: PlanInput): Ranks {
+  const world = worldOf(input, rivals);
+  const selected = new Map<Rule, Map<string, Session[]>>();
+  for (const rule of ranking) {
+    const selections = rule.action === 'retain' ? selectRetained(rule, world) : selectPastBudget(rule, world);
+    const sessions = selections.map(({ session }) => session);
+    selected.set(
+      rule,
+      groupBy(sessions, ({ id }) => id),
+    );
+  }
+  // A copy that is only planned ranks as its original does.
+  return (rule, { id, key, inProfile }) =>
+    (selected.get(rule)?.get(id) ?? []).some((it) => it.key === key || inProfile?.transcript.plannedFrom);
+}
+
+function ranksSessions(rule: Rule): rule is RankingRule {
   return isBudget(rule) || (rule.action === 'retain' && rule.last !== undefined);
 }
 
-/** The sessions themselves, and all that can compete with them for a place. */
-function rivalsOf(
-  own: readonly Session[],
-  ranking: readonly (RetainRule | PruneRule)[],
-  all: readonly Session[],
-): readonly Session[] {
-  if (ranking.length === 0) return own;
-  if (ranking.some(({ per }) => per !== 'project')) return all;
-  const projects = new Set(own.map(({ project }) => project));
-  return all.filter(({ project }) => projects.has(project));
-}
-
-/** Whether what other rules copy, move or archive can change who competes. */
-function dependsOnOtherRules(rule: RetainRule | PruneRule): boolean {
+/** Whether what other rules copy, move, archive or remove can change who competes. */
+function dependsOnOtherRules(rule: RankingRule, { policy, inventory }: PlanInput): boolean {
+  const targets = new Set(handoffTargets(policy).map((name) => primaryOf(inventory, name)));
+  const archives = policy.rules.some(({ action }) => action === 'archive');
   const asksWhere = selectorsOf(rule).some(
-    ({ profile, backedUpIn, archived }) => (profile ?? backedUpIn ?? archived) !== undefined,
+    ({ profile = [], backedUpIn, archived }) =>
+      backedUpIn !== undefined ||
+      (archives && archived !== undefined) ||
+      profile.some((name) => targets.has(primaryOf(inventory, name))),
   );
-  return asksWhere || (rule.action === 'retain' && rule.per === 'profile');
+  return asksWhere || (rule.action === 'retain' && rule.per === 'profile' && targets.size > 0);
 }
 
-function turningPoints(session: Session, rules: readonly Rule[]): number[] {
+/** By the end of each day on which one of the rules' conditions turns for them. Today has every session. */
+function byTurningDay(
+  sessions: readonly Session[],
+  rules: readonly Rule[],
+  input: PlanInput,
+  moreInstantsOf?: typeof endsOfHolds,
+): Map<number, readonly Session[]> {
   const conditions = rules.flatMap(selectorsOf).flatMap(conditionsOf);
-  return conditions.flatMap(({ matcher, wanted }) => matcher.turnsAt?.(wanted, session) ?? []);
+  const days = new Map<number, Session[]>([[endOfDay(input.now + 1), [...sessions]]]);
+  for (const session of sessions) {
+    const instants = conditions.flatMap(({ matcher, wanted }) => matcher.turnsAt?.(wanted, session) ?? []);
+    for (const instant of unique([...instants, ...(moreInstantsOf?.(session, input) ?? [])])) {
+      if (instant < input.now) continue;
+      const day = endOfDay(instant + 1);
+      if (!days.has(day)) days.set(day, []);
+      days.get(day)?.push(session);
+    }
+  }
+  return days;
 }
 
 function endsOfHolds(session: Session, { policy: { safety } }: PlanInput): number[] {
   return [changedAt(session) + safety.minIdle, (session.restoredAt ?? -Infinity) + safety.trashFor];
+}
+
+function inOrder(days: Iterable<number>): number[] {
+  return unique(days).sort((a, b) => a - b);
 }

@@ -25,6 +25,8 @@ const selector = fc.oneof(
   fc.record({ missingFor: hours(20) }),
   fc.record({ olderThan: hours(20), project: fc.constant('/a') }),
   fc.record({ olderThan: hours(20), profile: fc.constant('backup') }),
+  fc.record({ olderThan: hours(20), profile: fc.constant('default') }),
+  fc.record({ olderThan: hours(20), archived: fc.boolean() }),
   fc.record({ olderThan: hours(20), backedUpIn: fc.constant('backup') }),
 );
 const per = fc.constantFrom('project', 'profile', 'all');
@@ -34,7 +36,7 @@ const rule = fc
     fc.oneof(
       fc.constantFrom({ action: 'retain' }, { action: 'prune' }, { action: 'archive' }),
       fc.record({ action: fc.constant('retain'), last: few, per }),
-      fc.record({ action: fc.constant('prune'), maxCount: few, per }),
+      fc.record({ action: fc.constantFrom('prune', 'archive'), maxCount: few, per }),
       fc.record({ action: fc.constant('handoff'), to: fc.constant('backup'), mode: fc.constantFrom('copy', 'move') }),
     ),
     selector,
@@ -71,8 +73,11 @@ test('the date that explain gives is the first on which --as-of gives another ve
         const { policy, inventory } = input;
         const days = Array.from({ length: HORIZON }, (_, at) => formatDay(NOW + at * DAY));
         const forecasts = days.map((day) => decide(policy, atRest(inventory), parseMoment(day, NOW, 'end', 1)));
-        decide(policy, inventory, NOW).forEach((decision, at) => {
+        const current = decide(policy, inventory, NOW);
+        const together = nextChanges(current, input);
+        current.forEach((decision, at) => {
           const turn = nextChanges([decision], input).get(decision.session.key);
+          assert.is(together.get(decision.session.key)?.time, turn?.time);
           const first = forecasts.findIndex((forecast) => forecast[at].verdict !== decision.verdict);
           assert.equal(
             [turn && formatDay(turn.time), turn?.decision.verdict],
@@ -86,5 +91,29 @@ test('the date that explain gives is the first on which --as-of gives another ve
   );
   assert.ok(turned > 200, `only ${turned} verdicts turned`);
 });
+
+/** How many sessions the planner judges to find the next changes of one project's 300 in a store of 3,000. */
+function judgedFor(rules) {
+  const sessions = Array.from({ length: 3000 }, (_, at) => ({ age: `${1 + (at % 299)}d`, project: `/p${at % 10}` }));
+  const input = planInputFor(rules, sessions);
+  const current = decide(input.policy, input.inventory, NOW).filter(({ session }) => session.project === '/p0');
+  let judged = 0;
+  // Each verdict starts by asking whether something holds the session.
+  for (const session of input.inventory.sessions)
+    Object.defineProperty(session, 'behindLink', { get: () => (judged++, false) });
+  assert.ok(nextChanges(current, input).size > 100);
+  return judged;
+}
+
+for (const ranking of [
+  { action: 'retain', last: 20, per: 'project' },
+  { action: 'prune', maxCount: 2900, per: 'profile' },
+  { action: 'prune', maxCount: 2500, per: 'all', match: { olderThan: '10d' } },
+]) {
+  test(`a session is planned only on the days on which it turns, beside ${JSON.stringify(ranking)}`, () => {
+    const judged = judgedFor([ranking, { action: 'prune', match: { olderThan: '200d' } }]);
+    assert.ok(judged >= 300 && judged < 5 * 300, `${judged} verdicts`);
+  });
+}
 
 test.run();
