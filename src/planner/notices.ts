@@ -4,7 +4,7 @@ import { groupBy, sumBy } from '../model/collections.js';
 import type { Inventory, Marker, Profile } from '../model/inventory.js';
 import type { Notice } from '../model/plan.js';
 import { isBudget } from '../model/policy.js';
-import { bytesOf, type Session, shortId } from '../model/session.js';
+import { type Session, shortId, storedBytesOf } from '../model/session.js';
 import { lostFiles } from '../model/session-files.js';
 import { count, formatBytes } from '../model/units.js';
 import { accessAdvice, offlineCause } from '../model/wording/offline.js';
@@ -123,6 +123,6 @@ function budgetNotices(remaining: readonly Ruling[]): Notice[] {
   return [...groupBy(excess, ({ rule }) => rule.name)].map(([rule, group]) => ({
     kind: 'over-budget',
     rule,
-    message: `The budget of "${rule}" is exceeded by ${count(group.length, 'protected session')}, ${formatBytes(sumBy(group, ({ session }) => bytesOf(session)))}.`,
+    message: `The budget of "${rule}" is exceeded by ${count(group.length, 'protected session')}, ${formatBytes(sumBy(group, ({ session }) => storedBytesOf(session)))}.`,
   }));
 }

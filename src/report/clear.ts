@@ -1,6 +1,6 @@
 import { sumBy, unique } from '../model/collections.js';
 import type { ListedSession, Removals } from '../model/command-results.js';
-import { bytesOf, type Remains, type Session } from '../model/session.js';
+import { type Remains, type Session, storedBytesOf } from '../model/session.js';
 import { pathsIn, type Step } from '../model/step.js';
 import { count, formatBytes } from '../model/units.js';
 import { sessionTable } from './session-tables.js';
@@ -29,7 +29,7 @@ export function clearListing(
   const profiles = count(unique(listed.map(({ profile }) => profile)).length, 'profile');
   const whose = folder === undefined ? '' : ` of ${showPath(folder, style)}`;
   return [
-    `${count(listed.length, 'session')}${whose}: ${formatBytes(sumBy(listed, bytesOf))} in ${profiles}`,
+    `${count(listed.length, 'session')}${whose}: ${formatBytes(sumBy(listed, storedBytesOf))} in ${profiles}`,
     ...sessionTable(
       rows.map(labelled),
       { plain, profiles: true, sizes: true, folders: under || folder === undefined },

@@ -1,7 +1,7 @@
 import { MovedProjects } from '../../inventory/projects/moved-projects.js';
 import { groupBy, sumBy } from '../../model/collections.js';
 import { shellQuote } from '../../model/paths.js';
-import { bytesOf } from '../../model/session.js';
+import { storedBytesOf } from '../../model/session.js';
 import { count, formatBytes } from '../../model/units.js';
 import { type Check, idsOf } from '../check.js';
 
@@ -17,7 +17,7 @@ export const orphans: Check = {
     const projects = [...groupBy(orphaned, ({ project }) => project ?? '')].map(([project, sessions]) => ({
       project,
       sessions,
-      bytes: sumBy(sessions, bytesOf),
+      bytes: sumBy(sessions, storedBytesOf),
     }));
     return projects
       .sort((a, b) => b.bytes - a.bytes)

@@ -58,7 +58,7 @@ export function planUndo(history: History, input: PlanInput): Work {
   const lost = asked.filter(({ steps }) => steps.some(isIrreversible));
   const byObstacle = groupBy(
     asked.filter(({ steps }) => !steps.some(isIrreversible)),
-    (logged) => obstacleTo(logged, inventory),
+    (logged) => packedSince(logged, run, inventory) ?? obstacleTo(logged, inventory),
   );
   const stillCopiedTo = new Set([...byObstacle].flatMap(([why, group]) => (why ? group.map(({ to }) => to) : [])));
   const stillNeeded = new Set(
@@ -114,6 +114,14 @@ function mirroredSince({ run, later }: History, { sessions }: Inventory): Map<st
   );
   const mirrored = sessions.filter(({ inVault }) => inVault && made.has(inVault.transcript.path));
   return new Map(mirrored.map((session) => [session.inProfile?.transcript.path, session]));
+}
+
+/** The files that a plain archive moved are in a pack now, unless undoing this same run takes them out of it first. */
+function packedSince({ action, session, profile }: LoggedAction, run: LoggedRun, { sessions }: Inventory): string | undefined {
+  if (action !== 'archive') return undefined;
+  const packs = run.actions.some((it) => it.session?.id === session?.id && it.steps.some(({ op }) => op === 'pack'));
+  const isPacked = !packs && sessions.some((it) => it.id === session?.id && it.profile === profile && it.inVault?.pack);
+  return isPacked ? 'a later run has packed the session, so use "sessionctl restore"' : undefined;
 }
 
 /** Why the action cannot be undone, as far as that is known before the executor tries. */

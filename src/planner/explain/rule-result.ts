@@ -3,6 +3,7 @@ import type { ConditionResult, RuleResult } from '../../model/outputs/explain.js
 import { isBudget, type Selector, type SessionRule } from '../../model/policy.js';
 import { isEmptyStub } from '../../model/session.js';
 import { whyNotExported } from '../../rules/export.js';
+import { packingRuleOf } from '../../rules/packing.js';
 import { passesOverScript } from '../../rules/retain.js';
 import type { Ruling } from '../../rules/ruling.js';
 import { groupPhrase, sees, type Selection } from '../../rules/selection.js';
@@ -58,6 +59,7 @@ function whyPassedOver(rule: SessionRule, { session, world }: Ruling): string | 
     return `not among the newest ${rule.last ?? 0} ${groupPhrase(rule.per)}`;
   }
   if (rule.action === 'handoff' && rule.to === session.profile) return 'it is there already';
+  if (packingRuleOf(session, world, rule.name) === rule) return 'it is archived already, and this rule packs it';
   if (!matching.some((selector) => sees(rule, selector, session, world))) {
     return session.standing === 'archived' && !world.backups.has(session.profile)
       ? 'it is archived, and only a removal with "archived: true" sees it'
