@@ -1,5 +1,6 @@
 // Builds dist/: the library and the worker as modules, and the CLI as one script with its bytecode.
 import { execFile } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
@@ -60,12 +61,28 @@ const common = {
 
 function buildModules() {
   const entryPoints = {
-    sessionctl: 'src/cli/launch.ts',
     index: 'src/index.ts',
     worker: 'src/inventory/threads/worker.ts',
     recognise: 'src/inventory/secrets/recognise.ts',
   };
   return build({ ...common, entryPoints, outdir, format: 'esm', external: Object.keys(dependencies) });
+}
+
+/** A module that uses `require`, since importing one of Node's own modules loads every part that `require` leaves for later. */
+function buildLauncher(buildId) {
+  const banner = [
+    '#!/usr/bin/env node',
+    "import { createRequire } from 'node:module';",
+    'const moduleUrl = import.meta.url, require = createRequire(moduleUrl);',
+  ];
+  return build({
+    ...common,
+    entryPoints: { sessionctl: 'src/cli/launch.ts' },
+    outdir,
+    format: 'cjs',
+    banner: { js: banner.join('\n') },
+    define: { 'import.meta.url': 'moduleUrl', BUILD_ID: JSON.stringify(buildId) },
+  });
 }
 
 /** A function expression, as src/cli/launch.ts expects. */
@@ -89,6 +106,7 @@ async function buildCli() {
     promisify(execFile)(process.execPath, [`${root}scripts/save-bytecode.js`], {
       env: { HOME: path, CLAUDE_CODE_TMPDIR: path, SESSIONCTL_SYSTEM_ROOT: path },
     });
+  await buildLauncher(createHash('sha1').update(source).digest('hex'));
   await withDir(saveBytecode, { unsafeCleanup: true });
   return { metafile };
 }

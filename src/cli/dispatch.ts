@@ -5,7 +5,8 @@ import { EXIT, UserError } from '../model/errors.js';
 import { failureText } from '../report/failure.js';
 import { showText } from '../report/style.js';
 import { Cli } from './cli.js';
-import { commandNameIn, createProgram } from './program.js';
+import { commandNameIn } from './command-name.js';
+import { createProgram } from './program.js';
 import { showError } from './show-error.js';
 
 /** Runs the command that the arguments ask for, and returns its exit code. */

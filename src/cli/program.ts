@@ -4,11 +4,6 @@ import { cleanLines } from '../report/style.js';
 import type { Cli } from './cli.js';
 import { COMMANDS } from './commands/index.js';
 
-/** The command that the arguments ask for, so that only its code is loaded. */
-export function commandNameIn(args: readonly string[]): string | undefined {
-  return args.find((arg, at) => !arg.startsWith('-') && arg !== 'help' && args[at - 1] !== '--policy');
-}
-
 /** With `wanted` as `completion`, every command is defined in full. */
 export async function createProgram(cli: Cli, wanted: string | undefined): Promise<Command> {
   const program = new Command('sessionctl')

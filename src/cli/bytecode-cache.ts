@@ -1,0 +1,66 @@
+// Bytecode of the CLI for a Node that rejects the shipped one. It is code that will run, so only the user's own counts.
+import { statSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import type { Script } from 'node:vm';
+import { attempt, EXIT } from '../model/errors.js';
+import { folderOf } from '../model/paths.js';
+import { DAY } from '../model/units.js';
+import { cacheFileFor, dropCacheFilesOlderThan, readCacheFile, writeCacheFile } from '../system/cache-files.js';
+import { commandNameIn } from './command-name.js';
+
+/** Files of other builds and versions of Node go after this. One that is still in use is then made again. */
+const KEPT_FOR = 30 * DAY;
+
+export class BytecodeCache {
+  private readonly file: string;
+  /** Bytecode has only the functions that ran, so the file starts with a line of the commands that it has seen. */
+  private commands: string[] = [];
+
+  constructor(
+    private readonly folder: string,
+    private readonly home: string,
+    buildId: string,
+  ) {
+    const { version, arch, execPath, execArgv, env } = process;
+    this.file = cacheFileFor(folder, JSON.stringify([buildId, version, arch, execPath, execArgv, env.NODE_OPTIONS]));
+  }
+
+  /** V8 does not verify bytecode, and crashes on damage. `readCacheFile` compares a checksum. */
+  read(): Buffer | undefined {
+    const content = isPrivate(this.folder) && isPrivate(this.file) ? readCacheFile(this.file) : undefined;
+    if (!content) return undefined;
+    const end = content.indexOf('\n');
+    this.commands = content.toString('utf8', 0, end).split(' ');
+    return content.subarray(end + 1);
+  }
+
+  updateAtExit(script: Script): void {
+    const args = process.argv.slice(2);
+    // An idle tick runs next to nothing of `apply`.
+    const command = args.includes('--if-due') ? 'tick' : (commandNameIn(args) ?? 'help');
+    const seen = script.cachedDataRejected ? [] : this.commands;
+    const isServed = !script.cachedDataRejected && (seen.length === 0 || seen.includes(command));
+    if (isServed || !/^[a-z]+$/.test(command) || !isOwn(this.home) || !isOwn(this.folder)) return;
+
+    // A large store changes one of V8's flags, and the next start would reject what is saved after that.
+    const { cachedDataVersionTag } = createRequire(import.meta.url)('node:v8') as typeof import('node:v8');
+    const tag = cachedDataVersionTag();
+    process.once('exit', (code) => {
+      if (code === EXIT.usage || cachedDataVersionTag() !== tag) return;
+      dropCacheFilesOlderThan(this.folder, Date.now() - KEPT_FOR);
+      const line = Buffer.from(`${[...seen, command].join(' ')}\n`);
+      writeCacheFile(this.file, Buffer.concat([line, script.createCachedData()]));
+    });
+  }
+}
+
+function isPrivate(path: string): boolean {
+  const stats = attempt(() => statSync(path));
+  return stats !== undefined && stats.uid === process.geteuid?.() && (stats.mode & 0o077) === 0;
+}
+
+/** A folder that is yet to be made belongs to the owner of the one that it would be made in. */
+function isOwn(folder: string): boolean {
+  const stats = attempt(() => statSync(folder));
+  return stats ? stats.uid === process.geteuid?.() : folder !== '/' && isOwn(folderOf(folder));
+}
