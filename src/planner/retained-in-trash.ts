@@ -38,6 +38,8 @@ export function retainedInTrash(input: PlanInput): RetainedInTrash[] {
 }
 
 export function expireUnretained(input: PlanInput): Work {
+  // `clear` promises that without a policy only `trash empty` clears the trash. A run for the pins keeps to that.
+  if (input.policy.file === undefined) return { actions: [], notices: [] };
   const retained = retainedInTrash(input);
   const staying = new Set(retained.map(({ entry }) => entry.folder));
   return {

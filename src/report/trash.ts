@@ -15,7 +15,7 @@ export function nothingInTrash({ rule, session }: { rule?: string; session?: str
   return [(rule ?? session) === undefined ? 'The trash is empty.' : 'Nothing in the trash matches.'];
 }
 
-/** Only `apply` expires the trash, and it does not run without a policy. */
+/** Only `apply` expires the trash, and only under a policy. */
 export function expiryNote({ file }: Policy): string[] {
   return file === undefined ? ['Without a policy, only "sessionctl trash empty" clears it.'] : [];
 }

@@ -345,10 +345,15 @@ test(
 );
 
 test(
-  'a session that only another profile has is refused with the name of that profile',
+  'a session that only another profile has is taken from it, unless -s names a third or two have it',
   withWork((home) => {
     const { id } = home.session({ profile: 'client' });
-    assert.match(home.exits(2, `handoff work ${id}`).stderr, 'not in default but in client: -s names the source');
+    assert.match(
+      home.exits(2, `handoff work ${id} -s default`).stderr,
+      'not in default but in client: -s names the source',
+    );
+    assert.match(home.ok(`handoff work ${id} --copy`), 'from client to work');
+    assert.match(home.exits(2, `handoff default ${id}`).stderr, /is in (client and work|work and client): -s names/);
     assert.match(home.exits(2, 'handoff work nothing').stderr, 'no session has the id or name "nothing"');
   }),
 );

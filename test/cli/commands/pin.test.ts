@@ -51,7 +51,9 @@ test(
       ],
     );
     home.exits(3, `clear -s ${kept.id} --yes`);
-    home.ok('apply');
+    home.ok(`clear -s ${other.id} --yes`);
+    home.ok('apply', { days: 30 });
+    home.ok(`restore ${other.id}`, { days: 30 });
     assert.ok(JSON.parse(home.read('.claude/settings.json')).cleanupPeriodDays > 3650);
     assert.ok(isInVault(home, kept) && home.exists(other.path));
   }),
