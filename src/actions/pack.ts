@@ -4,12 +4,11 @@ import { nameInPack, packNoteSlot, packSlot } from '../inventory/vault/slots.js'
 import { sumBy, uniqueBy } from '../model/collections.js';
 import { containsAll, type FileInfo, treeBytes } from '../model/files.js';
 import { type Inventory, profileNamed } from '../model/inventory.js';
-import { folderOf } from '../model/paths.js';
+import { folderOf, pathInPack } from '../model/paths.js';
 import type { Action } from '../model/plan.js';
 import { type Item, mainCopy, type Session } from '../model/session.js';
 import { bySlot, placedIn, plannedStamp } from '../model/session-files.js';
 import type { DropStep, PackedTree, Step } from '../model/step.js';
-import { pathInPack } from '../model/stored/pack.js';
 import { isLeftBehind } from './copies/follow-moved-session.js';
 import type { StayingSessions } from './copies/staying-sessions.js';
 import { actionOn, type Labels } from './new-action.js';

@@ -2,8 +2,8 @@
 import { PROJECTS } from '../inventory/claude/slots.js';
 import { attempt } from '../model/errors.js';
 import { type FileInfo, fileTree } from '../model/files.js';
+import { pathInPack } from '../model/paths.js';
 import type { Item, Session } from '../model/session.js';
-import { pathInPack } from '../model/stored/pack.js';
 import type { TrashedSession } from '../planner/commands/trashed-sessions.js';
 import { treeAt } from '../system/trees.js';
 import { factsInTrash } from './trashed-titles.js';

@@ -2,9 +2,8 @@ import { chmodSync, fchmodSync, fsyncSync, futimesSync, linkSync, lstatSync, lut
 import { openSync, readlinkSync, type Stats, symlinkSync, writeFileSync } from 'node:fs';
 import { startAlike } from '../inventory/compare.js';
 import { attempt, errorCode } from '../model/errors.js';
-import { isWithin } from '../model/paths.js';
+import { isWithin, pathInPack } from '../model/paths.js';
 import type { CopyStep } from '../model/step.js';
-import { pathInPack } from '../model/stored/pack.js';
 import { PRIVATE_FILE, PRIVATE_FOLDER, syncFolder, writeDurably } from '../system/durable-files.js';
 import { withBytes } from '../system/file-bytes.js';
 import { using } from '../system/open-files.js';

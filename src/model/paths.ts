@@ -33,3 +33,18 @@ export function folderOf(path: string): string {
 export function shellQuote(word: string): string {
   return /^[\w@+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
+
+export const PACK_SUFFIX = '.tar.br';
+
+/** A file in a pack has a path as if the pack were a folder. */
+export const pathInPack = (pack: string, name: string): string => `${pack}/${name}`;
+
+/** Each way to read the path as a pack and a name in it. Only the disk tells a pack from a folder with such a name. */
+export function splitsOf(path: string): { pack: string; name: string }[] {
+  const splits = [];
+  for (let at = path.indexOf(`${PACK_SUFFIX}/`); at >= 0; at = path.indexOf(`${PACK_SUFFIX}/`, at + 1)) {
+    const end = at + PACK_SUFFIX.length;
+    splits.push({ pack: path.slice(0, end), name: path.slice(end + 1) });
+  }
+  return splits;
+}

@@ -1,5 +1,5 @@
+import { splitsOf } from './paths.js';
 import type { Role } from './session.js';
-import { splitsOf } from './stored/pack.js';
 import { MANIFEST_FILE } from './stored/records.js';
 
 /**

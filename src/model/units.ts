@@ -36,3 +36,6 @@ export function endOfDay(time: number): number {
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
   return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ',')} ${amount === 1 ? noun : plural}`;
 }
+
+/** How many times smaller a session is packed, for estimates. docs/performance.md has the measurement. */
+export const TYPICAL_PACK_RATIO = 6;

@@ -5,9 +5,8 @@ import type { ApplyOutput } from '../model/outputs/apply.js';
 import type { Decision, Hold, OverLimit, Plan, Verdict } from '../model/plan.js';
 import type { Policy } from '../model/policy.js';
 import { storedBytesOf } from '../model/session.js';
-import { TYPICAL_PACK_RATIO } from '../model/stored/pack.js';
 import { PIN_RULE } from '../model/stored/pins.js';
-import { count, formatBytes, formatDay, formatDuration } from '../model/units.js';
+import { count, formatBytes, formatDay, formatDuration, TYPICAL_PACK_RATIO } from '../model/units.js';
 import { passingCommand } from '../model/wording/prune-limit.js';
 import {
   type Changed,

@@ -1,7 +1,7 @@
 // The slow part of packing a session, as a job that any thread can do. It writes only the draft that it is given.
 import { attempt } from '../../model/errors.js';
+import { pathInPack } from '../../model/paths.js';
 import type { PackedTree } from '../../model/step.js';
-import { pathInPack } from '../../model/stored/pack.js';
 import { openPack } from '../../system/packs/open-pack.js';
 import { writePack } from '../../system/packs/write-pack.js';
 import { fileAt } from '../../system/trees.js';

@@ -2,9 +2,9 @@
 import { isRecord } from '../../model/collections.js';
 import { attempt, Refusal } from '../../model/errors.js';
 import type { Role } from '../../model/session.js';
-import { isContainedName, isEntryList, type PackContents } from '../../model/stored/pack.js';
 import { PACK_FORMAT, recordText } from '../../model/stored/records.js';
 import { readRecordFile } from '../../system/durable-files.js';
+import { isContainedName, isEntryList, type PackContents } from '../../system/packs/entries.js';
 import { openPack } from '../../system/packs/open-pack.js';
 import type { Reading } from '../claude/transcript/facts.js';
 

@@ -2,8 +2,8 @@
 import { attempt } from '../../model/errors.js';
 import { type FileInfo, fileTree } from '../../model/files.js';
 import type { Store } from '../../model/inventory.js';
+import { pathInPack } from '../../model/paths.js';
 import type { Item } from '../../model/session.js';
-import { pathInPack } from '../../model/stored/pack.js';
 import { versionOf } from '../../system/cache.js';
 import { treeIn } from '../../system/packs/packed-files.js';
 import { fileAt } from '../../system/trees.js';

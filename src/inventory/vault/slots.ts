@@ -1,8 +1,7 @@
 // The slots that only the vault has. It touches no disk, so that actions and the planner may import it.
 import type { FileInfo } from '../../model/files.js';
-import { lastSegment } from '../../model/paths.js';
+import { lastSegment, PACK_SUFFIX } from '../../model/paths.js';
 import type { Role } from '../../model/session.js';
-import { PACK_SUFFIX } from '../../model/stored/pack.js';
 import { IN_PROJECT, PROJECTS, TOOL_RESULTS } from '../claude/slots.js';
 
 /** Says which profile a part of the vault belongs to. */

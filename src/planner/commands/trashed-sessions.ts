@@ -3,10 +3,9 @@ import { PROJECTS, transcriptName } from '../../inventory/claude/slots.js';
 import { packName } from '../../inventory/vault/slots.js';
 import type { FileInfo } from '../../model/files.js';
 import type { Inventory, Probes } from '../../model/inventory.js';
-import { lastSegment } from '../../model/paths.js';
+import { lastSegment, pathInPack } from '../../model/paths.js';
 import type { SessionRef } from '../../model/plan.js';
 import { profileOfPath } from '../../model/store-of-path.js';
-import { pathInPack } from '../../model/stored/pack.js';
 import type { TrashEntry } from '../../model/stored/trash.js';
 
 export interface TrashedSession extends SessionRef {

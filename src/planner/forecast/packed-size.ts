@@ -1,7 +1,7 @@
 // What a session takes on the disk once the rules have packed it.
 import { sumBy } from '../../model/collections.js';
 import { bytesOf, mainCopy, type Session, storedBytesOf } from '../../model/session.js';
-import { TYPICAL_PACK_RATIO } from '../../model/stored/pack.js';
+import { TYPICAL_PACK_RATIO } from '../../model/units.js';
 import { packingRuleOf } from '../../rules/packing.js';
 import type { Ruling } from '../../rules/ruling.js';
 

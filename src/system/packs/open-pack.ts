@@ -1,8 +1,8 @@
 // A pack that is being read. It holds no descriptor, which would keep a deleted pack's space in use.
 import { fstatSync, type Stats } from 'node:fs';
 import { once } from '../../model/collections.js';
-import type { PackEntry } from '../../model/stored/pack.js';
 import { withRegularFile } from '../open-files.js';
+import type { PackEntry } from './entries.js';
 import { checkSeal, type PackIndex, readIndex } from './trailer.js';
 
 const MOST_REMEMBERED = 8;

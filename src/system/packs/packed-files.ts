@@ -3,8 +3,8 @@ import { lstatSync } from 'node:fs';
 import { maxBy } from '../../model/collections.js';
 import { unlessMissing } from '../../model/errors.js';
 import type { FileInfo, Tree } from '../../model/files.js';
-import { isWithin } from '../../model/paths.js';
-import { type PackContents, type PackEntry, pathInPack, splitsOf } from '../../model/stored/pack.js';
+import { isWithin, pathInPack, splitsOf } from '../../model/paths.js';
+import type { PackContents, PackEntry } from './entries.js';
 import { type OpenPack, openPack } from './open-pack.js';
 
 type PackFile = Pick<FileInfo, 'path' | 'ino' | 'ctimeMs'>;

@@ -2,9 +2,9 @@
 import { createHash, type Hash } from 'node:crypto';
 import { readSync } from 'node:fs';
 import { attempt, EXIT, UserError } from '../../model/errors.js';
-import { isEntryList, type PackContents } from '../../model/stored/pack.js';
 import { PACK_FORMAT, parseRecordText } from '../../model/stored/records.js';
 import { END_OF_STREAM, metadataHeader, zlib } from './brotli.js';
+import { isEntryList, type PackContents } from './entries.js';
 
 const LENGTH_BYTES = 4;
 const SEAL_BYTES = 32;

@@ -5,11 +5,11 @@ import { createRequire } from 'node:module';
 import type { Header as TarHeader } from 'tar/header';
 import type { Pax as TarPax } from 'tar/pax';
 import { compareText, once, sumBy } from '../../model/collections.js';
-import type { PackEntry } from '../../model/stored/pack.js';
 import { PRIVATE_FILE } from '../durable-files.js';
 import { using, withRegularFile } from '../open-files.js';
 import { treeAt } from '../trees.js';
 import { type Coder, compressor, FRAME } from './brotli.js';
+import type { PackEntry } from './entries.js';
 import { trailerFor } from './trailer.js';
 
 const TAR_BLOCK = 512;

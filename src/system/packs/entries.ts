@@ -1,10 +1,5 @@
 // A pack is a tar archive, compressed with Brotli, that ends in an index of itself. docs/safety.md has the format.
-import { isRecord } from '../collections.js';
-
-export const PACK_SUFFIX = '.tar.br';
-
-/** For estimates. docs/performance.md has the measurement. */
-export const TYPICAL_PACK_RATIO = 6;
+import { isRecord } from '../../model/collections.js';
 
 export interface PackEntry {
   /** Its path in the archive. */
@@ -27,19 +22,6 @@ export interface PackContents {
   entries: PackEntry[];
   /** What the pack's maker says about it. */
   about: unknown;
-}
-
-/** A file in a pack has a path as if the pack were a folder. */
-export const pathInPack = (pack: string, name: string): string => `${pack}/${name}`;
-
-/** Each way to read the path as a pack and a name in it. Only the disk tells a pack from a folder with such a name. */
-export function splitsOf(path: string): { pack: string; name: string }[] {
-  const splits = [];
-  for (let at = path.indexOf(`${PACK_SUFFIX}/`); at >= 0; at = path.indexOf(`${PACK_SUFFIX}/`, at + 1)) {
-    const end = at + PACK_SUFFIX.length;
-    splits.push({ pack: path.slice(0, end), name: path.slice(end + 1) });
-  }
-  return splits;
 }
 
 /** Whether the name stays inside the folder that it is unpacked into. */
