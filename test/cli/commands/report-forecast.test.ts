@@ -1,5 +1,6 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { TYPICAL_PACK_RATIO } from '../../../src/model/units.js';
 import { overviewOf } from '../../report/support.js';
 import { inHome } from '../../support/home.js';
 import { uuidOf } from '../../support/transcripts.js';
@@ -141,7 +142,7 @@ test(
     home.policy([{ name: 'pack', action: 'archive', compress: true, match: { olderThan: '20d' } }]);
     const inAYear = () => megabytes([home.json('report').forecast.withPolicy])[0];
     // Two sessions are still in the profile, and 39 are packed.
-    assert.is(inAYear(), Math.round(2 + 39 / 8));
+    assert.is(inAYear(), Math.round(2 + 39 / TYPICAL_PACK_RATIO));
     home.ok('apply');
     assert.is(inAYear(), 2);
   }),
