@@ -104,6 +104,9 @@ test(
       await terminal.shows(/ECHO-last/);
       terminal.press('C-c', 'C-c', 'C-c');
       await terminal.shows(/ended 0/);
+      // A shell that is hung up on writes its history while the home is being removed.
+      terminal.press('exit', 'Enter');
+      await terminal.exitCode();
     };
     await client.interactive(['--norc', '--noprofile', '-i'], 'code/app', atShell, '/bin/bash');
   }),
