@@ -2,7 +2,9 @@ import { runJobs } from '../../inventory/threads/run-jobs.js';
 import { packPlacesOf } from '../../actions/pack.js';
 import type { PackCondition } from '../../inventory/vault/pack-notes.js';
 import { sumBy } from '../../model/collections.js';
-import { shortId, storedBytesOf } from '../../model/session.js';
+import type { Inventory } from '../../model/inventory.js';
+import { shellQuote } from '../../model/paths.js';
+import { type Session, shortId, storedBytesOf } from '../../model/session.js';
 import type { Check, Observation } from '../check.js';
 
 export const damagedPacks: Check = {
@@ -18,22 +20,31 @@ export const damagedPacks: Check = {
       (done, total) => progress?.('Checking packs', done, total),
     );
     return packed.flatMap((session, at) => {
-      const observation = observationOf(conditions[at], shortId(session.id), packPlacesOf(session, inventory));
+      const observation = observationOf(conditions[at], session, inventory);
       return observation ? { ...observation, sessions: [session.id] } : [];
     });
   },
 };
 
+function remedyForDamage({ id, profile }: Session, { sessions }: Inventory): string {
+  const other = sessions.find((it) => it.id === id && it.profile !== profile && it.unreadable === undefined);
+  return other
+    ? `The profile ${other.profile} has a copy. To go on from that, move this one to the trash: sessionctl clear --session ${id} --profile ${shellQuote(profile)} --ignore-policy`
+    : 'Bring the file back from a backup. Without one, "brotli -dc FILE | tar x" in an empty folder gives what comes before the damage.';
+}
+
 function observationOf(
   condition: PackCondition | undefined,
-  id: string,
-  { pack, note }: { pack: string; note: string },
+  session: Session,
+  inventory: Inventory,
 ): Observation | undefined {
+  const id = shortId(session.id);
+  const { pack, note } = packPlacesOf(session, inventory);
   switch (condition) {
     case 'damaged':
       return {
         message: `The pack of ${id} is damaged or cannot be read, so that session cannot be restored.`,
-        fix: 'Bring the file back from a backup. Without one, "brotli -dc FILE | tar x" in an empty folder gives what comes before the damage.',
+        fix: remedyForDamage(session, inventory),
         file: pack,
       };
     case 'note-lost':

@@ -1,4 +1,5 @@
 // A pack's note repeats what the pack says about itself, with its size and SHA-256, so that a scan opens no pack.
+import { createHash } from 'node:crypto';
 import { isRecord } from '../../model/collections.js';
 import { attempt, Refusal } from '../../model/errors.js';
 import type { Role } from '../../model/session.js';
@@ -28,20 +29,32 @@ export interface PackNote extends SessionContents {
 export function noteTextFor(path: string): string {
   const pack = openPack(path);
   const { seal, about, entries } = pack.index;
-  return recordText({ format: PACK_FORMAT, size: pack.stats.size, sha256: pack.verify(), seal, about, entries });
+  const note = { format: PACK_FORMAT, size: pack.stats.size, sha256: pack.verify(), seal, about, entries };
+  return recordText({ ...note, checksum: checksumOf(note) });
+}
+
+/** Rules judge by the note and a restore takes its names, so one wrong digit must not pass. */
+function checksumOf(note: Record<string, unknown>): string {
+  const text = JSON.stringify({ ...note, checksum: undefined });
+  return createHash('sha256').update(text).digest('hex');
 }
 
 /** Undefined when the note is missing or damaged. */
 export function readPackNote(path: string): PackNote | undefined {
   const note = unlessUnreadable(() => readRecordFile(path));
-  return isSessionContents(note) && typeof note.size === 'number' && typeof note.sha256 === 'string'
+  if (!isSessionContents(note) || note.checksum !== checksumOf(note)) return undefined;
+  return typeof note.size === 'number' && typeof note.sha256 === 'string'
     ? { ...note, size: note.size, sha256: note.sha256 }
     : undefined;
 }
 
-/** From the pack's own index. Undefined when that is damaged. */
+/** From the pack's own index. Only the seal vouches for that, so it reads the whole pack. Undefined when it is damaged. */
 export function contentsOfPack(path: string): SessionContents | undefined {
-  const index = unlessUnreadable(() => openPack(path).index);
+  const index = unlessUnreadable(() => {
+    const pack = openPack(path);
+    pack.verify();
+    return pack.index;
+  });
   return isSessionContents(index) ? index : undefined;
 }
 

@@ -67,15 +67,67 @@ test(
   }),
 );
 
+const ALTERATIONS = {
+  'its dates': (text) => text.replace(/":\d{13}/g, '":1000000000000'),
+  "the transcript's name": (text) => text.replace(/("slot":"[^"]*)\.jsonl/, '$1.jsonm'),
+};
+
+for (const [part, alter] of Object.entries(ALTERATIONS)) {
+  test(
+    `a note that is still JSON, with damage to ${part}, misleads neither a rule nor a restore`,
+    inHome((home) => {
+      const session = packed(home);
+      const text = home.read(session.note);
+      home.write(session.note, alter(text));
+      assert.match(findingsOf(home, 'damaged-packs')[0].message, 'is lost or damaged');
+      policy(home, { name: 'p', action: 'prune', match: { archived: true, olderThan: '2y' } });
+      assert.equal(home.verdicts([session]), ['keep']);
+      home.ok('apply');
+      assert.is(home.read(session.note), text);
+      home.write(session.note, alter(text));
+      home.ok(`restore ${session.id}`);
+      assert.equal(withAttributes(home.path('.claude')), session.before);
+    }),
+  );
+}
+
 test(
-  'a note that has been changed is noticed',
+  "another pack's note is noticed",
   inHome((home) => {
-    const { note } = packed(home, { turns: 2 });
-    assert.equal(findingsOf(home, 'damaged-packs'), []);
-    home.write(note, home.read(note).replace('"turns":2', '"turns":3'));
+    const other = home.session({ age: 10 });
+    const { note } = packed(home);
+    home.write(note, home.read(placesOf(home, other).note));
     assert.match(findingsOf(home, 'damaged-packs')[0].message, 'does not describe its pack');
   }),
 );
+
+test(
+  'a damaged pack without a note is held, and fails no run',
+  inHome((home) => {
+    const session = packed(home);
+    DAMAGE['a flipped bit and no note'](session);
+    policy(home, { name: 'p', action: 'prune', match: { archived: true, olderThan: '1d' } });
+    assert.equal(home.verdicts([session]), ['held']);
+    assert.equal(home.json('apply').actions, []);
+  }),
+);
+
+for (const name of ['a flipped bit', 'a lost end']) {
+  test(
+    `doctor's command leads from a pack with ${name} to the backup's copy`,
+    inHome((home) => {
+      const session = packed(home);
+      home.mkdir('.claude-profiles/backup');
+      policy(home, { name: 'b', action: 'handoff', to: 'backup', mode: 'copy', match: { archived: true } });
+      home.ok('apply');
+      DAMAGE[name](session);
+      const [, command] = /sessionctl (clear .*)/.exec(findingsOf(home, 'damaged-packs')[0].fix);
+      home.ok(`${command} --yes`);
+      home.ok(`resume ${session.id} --print`);
+      assert.is(home.read(session.path), home.read(session.in('backup')));
+    }),
+  );
+}
 
 test(
   'a lost pack is noticed, and the session can be packed again from a backup of it',
