@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { type Context, placesOf, policyAt } from '../engine/context.js';
-import { EXIT, UserError } from '../model/errors.js';
+import { type Context, placesOf, policyAt, programAt } from '../engine/context.js';
+import { attempt, EXIT, UserError } from '../model/errors.js';
 import { expandHome } from '../model/paths.js';
 import type { Environment, Places } from '../model/places.js';
 import type { Policy } from '../model/policy.js';
@@ -18,7 +18,12 @@ export class Cli {
 
   constructor(readonly env: Environment) {
     this.places = placesOf(env);
-    this.terminal = new Terminal(env, realPathOf(this.places.home));
+    this.terminal = new Terminal(env, realPathOf(this.places.home), () =>
+      programAt(
+        attempt(() => this.policyFile),
+        this.places,
+      ),
+    );
   }
 
   /** The policy file that was asked for by flag or variable. */

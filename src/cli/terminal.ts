@@ -21,6 +21,7 @@ export class Terminal {
   constructor(
     private readonly env: Environment,
     private readonly home: string,
+    private readonly program: () => string,
   ) {
     // A reader that closes the pipe early, as `head` does, must not end a run half-way.
     process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -144,6 +145,12 @@ export class Terminal {
     const { NO_COLOR = '', FORCE_COLOR = '0', TERM, COLUMNS } = this.env;
     const hasColor = NO_COLOR === '' && (FORCE_COLOR !== '0' || (isatty(stream.fd) && TERM !== 'dumb'));
     const width = (stream.isTTY && stream.columns) || Number(COLUMNS) || PIPE_WIDTH;
-    return { colors: picocolors.createColors(hasColor), width, home: this.home, now: Date.now() };
+    return {
+      colors: picocolors.createColors(hasColor),
+      width,
+      home: this.home,
+      now: Date.now(),
+      program: clean(this.program()),
+    };
   }
 }

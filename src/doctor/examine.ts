@@ -2,6 +2,7 @@ import { listOf } from '../model/collections.js';
 import { type Finding, LEVELS } from '../model/finding.js';
 import type { Policy } from '../model/policy.js';
 import type { CheckId } from '../model/policy-file.js';
+import { programFor, withProgram } from '../model/wording/commands.js';
 import type { Examination } from './check.js';
 import { CHECKS } from './checks/index.js';
 
@@ -18,11 +19,18 @@ export function checksToRun({ doctor }: Policy, only: readonly CheckId[] | undef
 /** The gravest first. */
 export async function examine(examination: Examination, ids: readonly CheckId[]): Promise<Finding[]> {
   const findings: Finding[] = [];
+  const program = programFor(examination.policy);
   for (const id of ids) {
     const options = examination.policy.doctor.checks[id] ?? {};
     const chosen = options.level === 'off' ? undefined : options.level;
-    for (const { level, ...rest } of listOf(await CHECKS[id].run(examination, options))) {
-      findings.push({ check: id, level: chosen ?? level ?? CHECKS[id].level, ...rest });
+    for (const { level, message, fix, ...rest } of listOf(await CHECKS[id].run(examination, options))) {
+      findings.push({
+        check: id,
+        level: chosen ?? level ?? CHECKS[id].level,
+        message: withProgram(message, program),
+        fix: withProgram(fix, program),
+        ...rest,
+      });
     }
   }
   return findings.sort((a, b) => LEVELS.indexOf(b.level) - LEVELS.indexOf(a.level));

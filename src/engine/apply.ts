@@ -31,7 +31,7 @@ export async function apply(context: Context, { unattended = false, ...options }
   const { stateDir } = context.places;
   // A one-off policy does not stand in for the scheduled one.
   const whole = options.only === undefined && options.review === undefined && context.policy.schedule !== undefined;
-  const manner = { unattended, whole };
+  const manner = { unattended, whole, program: context.policy.program };
   try {
     const changed = await planAndRun(context, options);
     recordEnd(stateDir, endOf(changed), manner, changed);

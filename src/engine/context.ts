@@ -1,9 +1,11 @@
 import { homedir, hostname } from 'node:os';
 import { resolve } from 'node:path';
 import { attempt, UserError } from '../model/errors.js';
+import { shellQuote } from '../model/paths.js';
 import type { Environment, Places } from '../model/places.js';
 import { NO_POLICY, type Policy } from '../model/policy.js';
 import type { Progress } from '../model/stored/saved-state.js';
+import { PLAIN_PROGRAM } from '../model/wording/commands.js';
 import { loadPolicy } from '../policy/load.js';
 import { findPolicyFile } from '../policy/locate.js';
 import { pinnedIdsIn } from '../state/saved-state.js';
@@ -27,8 +29,15 @@ export interface Context {
 /** The named file, else the user's own, else the defaults without any rule. */
 export function policyAt(file: string | undefined, places: Places): Policy {
   const found = file ?? findPolicyFile(places);
-  if (found === undefined) return NO_POLICY;
-  return { ...loadPolicy(found, places), needsFlag: found !== attempt(() => findPolicyFile(places)) };
+  return { ...(found === undefined ? NO_POLICY : loadPolicy(found, places)), program: programAt(found, places) };
+}
+
+/** How a printed command has to start to use that policy file. */
+export function programAt(file: string | undefined, places: Places): string {
+  const program = shellQuote(places.launcher ?? PLAIN_PROGRAM);
+  if (file === undefined) return program;
+  const isFoundAnyway = !places.hasPolicyVariable && file === attempt(() => findPolicyFile(places));
+  return isFoundAnyway ? program : `${program} --policy ${shellQuote(file)}`;
 }
 
 export function requirePolicyFile({ file }: Policy): string {

@@ -21,13 +21,15 @@ export async function demo(named?: string): Promise<Change<Plan> & { home: strin
   mkdirSync(configDir, { recursive: true, mode: 0o700 });
   buildDemoHome(home, Date.now());
   writeFileSync(defaultPolicyFile(places), packagedText('policies.example.yaml'));
-  const launcher = `${home}/try`;
+  const launcher = launcherIn(home);
   writeFileSync(launcher, launcherFor(home), { mode: 0o700 });
   return { ...(await apply({ places, policy: policyAt(undefined, places) }, { dryRun: true })), home, launcher };
 }
 
+const launcherIn = (home: string): string => `${home}/try`;
+
 function environmentOf(home: string): Record<string, string> {
-  return { HOME: home, CLAUDE_CODE_TMPDIR: `${home}/tmp` };
+  return { HOME: home, CLAUDE_CODE_TMPDIR: `${home}/tmp`, SESSIONCTL_LAUNCHER: launcherIn(home) };
 }
 
 function launcherFor(home: string): string {

@@ -17,7 +17,7 @@ import { type Answers, proposedPolicy } from '../policy/proposal.js';
 import { isAbsent } from '../policy/source.js';
 import { apply } from './apply.js';
 import type { Change } from './change.js';
-import type { Context } from './context.js';
+import { type Context, programAt } from './context.js';
 import { packagedText, presetFile, STARTER } from './packaged.js';
 import { type Survey, survey } from './survey.js';
 
@@ -39,7 +39,10 @@ export async function init(context: Omit<Context, 'policy'>, options: InitOption
   const policy = parsePolicy(text, file, places);
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   writeFileSync(file, text, { flag: 'wx', mode: 0o600 });
-  const preview = await apply({ ...context, policy }, { dryRun: true });
+  const preview = await apply(
+    { ...context, policy: { ...policy, program: programAt(file, places) } },
+    { dryRun: true },
+  );
   return { ...preview, census, undeclared: undeclaredProfiles(policy, places) };
 }
 

@@ -15,6 +15,8 @@ export function resolvePlaces(env: Environment, machine: Pick<Places, 'home' | '
     ...clientPlaces(absolute, machine),
     callingSession: callingSessionIn(env),
     systemRoot: absolute('SESSIONCTL_SYSTEM_ROOT') ?? '',
+    launcher: absolute('SESSIONCTL_LAUNCHER'),
+    hasPolicyVariable: Boolean(env.SESSIONCTL_POLICY),
     configDir: ours('XDG_CONFIG_HOME', '.config'),
     dataDir: ours('XDG_DATA_HOME', '.local/share'),
     stateDir: ours('XDG_STATE_HOME', '.local/state'),

@@ -1,6 +1,7 @@
 // Gathers all that the HTML report shows, from one scan.
 import type { Overview } from '../model/overview.js';
-import { passingCommand, programFor } from '../model/wording/prune-limit.js';
+import { programFor } from '../model/wording/commands.js';
+import { passingCommand } from '../model/wording/prune-limit.js';
 import { project } from '../planner/forecast/disk-use.js';
 import { plan } from '../planner/plan.js';
 import type { Context } from './context.js';

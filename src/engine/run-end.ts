@@ -44,10 +44,16 @@ interface Manner {
   unattended: boolean;
   /** Whether it took on the whole policy, and not one rule or a saved plan. */
   whole: boolean;
+  program: string | undefined;
 }
 
 /** `changed` is undefined when the run ended in an error. */
-export function recordEnd(stateDir: string, end: RunEnd, { unattended, whole }: Manner, changed?: Change<Plan>): void {
+export function recordEnd(
+  stateDir: string,
+  end: RunEnd,
+  { unattended, whole, program }: Manner,
+  changed?: Change<Plan>,
+): void {
   const time = Date.now();
   // Reading throws for the record of a newer sessionctl, which is then left as it is.
   attempt(() => {
@@ -56,7 +62,7 @@ export function recordEnd(stateDir: string, end: RunEnd, { unattended, whole }: 
       whole && !changed?.execution?.stopped
         ? { attemptedAt: time, waitingFor: changed ? awaitedFolders(changed) : [] }
         : { attemptedAt: before?.attemptedAt ?? null, waitingFor: before?.waitingFor ?? [] };
-    saveLastRun(stateDir, { time, ...end, unattended, ...schedule });
+    saveLastRun(stateDir, { time, ...end, unattended, program, ...schedule });
   });
   forgetChore(stateDir, 'policy');
 }

@@ -8,6 +8,7 @@ import type { OverLimit } from '../model/plan.js';
 import type { Schedule } from '../model/policy.js';
 import type { SchedulerName } from '../model/stored/last-run.js';
 import { count } from '../model/units.js';
+import { withProgram } from '../model/wording/commands.js';
 import { passingAdvice } from '../model/wording/prune-limit.js';
 import { pathsInUse } from '../model/wording/timer-access.js';
 import { type Job, jobFor, TICK_MINUTES } from '../schedule/job.js';
@@ -18,7 +19,7 @@ import { faultsOf, findTimers, installTimer, pickScheduler, SCHEDULERS, uninstal
 import { dismissFailures, standingFailures } from '../state/chores.js';
 import { readLastRun } from '../state/last-run.js';
 import { apply } from './apply.js';
-import { type Context, policyAt } from './context.js';
+import { type Context, policyAt, programAt } from './context.js';
 import { nextRuns } from './due-times.js';
 import { packagedPath, PROGRAM } from './packaged.js';
 import { endOfError } from './run-end.js';
@@ -50,7 +51,7 @@ export async function scheduleStatus(places: Places, env: Environment, named?: s
   const timers = findTimers(await hostOf({ places, env }));
   const [timer] = timers;
   const installed = timer?.paths?.policy;
-  const problems = timers.flatMap(faultsOf);
+  const problems = timers.flatMap(faultsOf).map((fault) => withProgram(fault, programAt(named ?? installed, places)));
   if (named !== undefined && installed !== undefined && named !== installed)
     problems.push(`The timer runs another policy: ${installed}`);
 

@@ -17,6 +17,10 @@ export interface Places {
   userCacheDir: string;
   /** `$SESSIONCTL_SYSTEM_ROOT`, which is put before the paths of the managed settings. Usually empty. */
   systemRoot: string;
+  /** `$SESSIONCTL_LAUNCHER`: a script that printed commands name in place of `sessionctl`. */
+  launcher?: string;
+  /** `$SESSIONCTL_POLICY` is set, so a command without `--policy` does not use the usual policy. */
+  hasPolicyVariable?: boolean;
   host: string;
   /** On macOS: the machine's name from its sharing settings, which no network changes. */
   localHost?: string;

@@ -166,8 +166,8 @@ export interface PolicyTest {
 export interface Policy {
   /** The main file; undefined for the defaults that stand in when there is no policy. */
   file: string | undefined;
-  /** It is not the user's usual policy, so a command finds it only with `--policy`. */
-  needsFlag?: boolean;
+  /** How a command has to start to use this policy, such as `sessionctl --policy FILE`. */
+  program?: string;
   /** The SHA-256 of the main file and all that it includes. */
   hash: string | null;
   schedule: Schedule | undefined;

@@ -34,7 +34,7 @@ function pair(...cards: HTMLElement[]): HTMLElement {
 }
 
 const overview = JSON.parse(document.getElementById('overview')?.textContent ?? '') as Overview;
-const { time, summary, hasTitles, runs } = overview;
+const { time, summary, hasTitles } = overview;
 const about = [formatTime(time), summary.policy ?? 'no policy'].join(' · ');
 const privacy = hasTitles
   ? 'This page holds the titles of sessions, which may quote their first prompts.'
@@ -47,6 +47,6 @@ document.body.append(
     el('div', {}, el('h1', {}, 'Claude Code sessions'), el('p', { class: 'lead' }, about)),
     themeSwitch(),
   ),
-  el('main', {}, headline(overview), ...sessionCards(overview), findingsCard(overview), runsCard(runs)),
+  el('main', {}, headline(overview), ...sessionCards(overview), findingsCard(overview), runsCard(overview)),
   el('footer', {}, `Made by sessionctl, with charts by Apache ECharts. ${privacy}`),
 );

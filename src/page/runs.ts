@@ -1,15 +1,15 @@
-import type { RunSummary } from '../model/overview.js';
+import type { Overview, RunSummary } from '../model/overview.js';
 import { card, el } from './dom.js';
 import { formatNumber, formatTime } from './words.js';
 import { describeWork, isWorthNaming } from './work.js';
 
 const STOPS = { signal: 'stopped early', limit: 'stopped by the safety limit', unfinished: 'unfinished' };
 
-export function runsCard(runs: readonly RunSummary[]): HTMLElement {
+export function runsCard({ runs, program }: Overview): HTMLElement {
   const lead =
     runs.length === 0
       ? 'No run has removed, moved or copied anything yet.'
-      : 'Runs that only looked after safety copies and the trash are left out. “sessionctl log” has every action.';
+      : `Runs that only looked after safety copies and the trash are left out. “${program} log -v” has every action.`;
   return card('runs', 'Recent runs', lead, el('ul', { class: 'entries' }, ...runs.map(entryOf)));
 }
 

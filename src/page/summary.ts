@@ -23,7 +23,7 @@ function tile(label: string, figure: string, note: string): HTMLElement {
   );
 }
 
-export function headline({ summary, pastLimit }: Overview): HTMLElement {
+export function headline({ summary, pastLimit, program }: Overview): HTMLElement {
   const { bytes, sessions, projects, policy, verdicts, forecast } = summary;
   const verdictTile = (label: string, wanted: Verdict, remark = ''): HTMLElement => {
     const { bytes = 0, sessions = 0 } = verdicts.find(({ verdict }) => verdict === wanted) ?? {};
@@ -35,7 +35,7 @@ export function headline({ summary, pastLimit }: Overview): HTMLElement {
     { class: 'tiles' },
     tile('On disk', formatBytes(bytes), `${count(sessions, 'session')} in ${count(projects.length, 'project')}`),
     ...(policy === null
-      ? [tile('Policy', 'None yet', '“sessionctl init” writes one')]
+      ? [tile('Policy', 'None yet', `“${program} init” writes one`)]
       : [
           verdictTile('Retained', 'retain'),
           verdictTile('Due to be pruned', 'prune', pastLimit === null ? '' : ', past the safety limit'),

@@ -1,6 +1,7 @@
 // What only the owner can settle about the vault. `apply` and `doctor` repeat it, in the same words, until they do.
 import { olderTextsOf, wasContinued } from '../actions/copies/older-text.js';
 import type { Inventory, Probes } from '../model/inventory.js';
+import { shellQuote } from '../model/paths.js';
 import type { Notice } from '../model/plan.js';
 import { mainCopy, type Session, shortId } from '../model/session.js';
 import { formatBytes } from '../model/units.js';
@@ -19,7 +20,7 @@ export function overwrittenAlerts(sessions: readonly Session[], inventory: Inven
     const sizes = `${formatBytes(witness.size)} then, ${formatBytes(mainCopy(session).transcript.size)} now`;
     const fuller = inventory.sessions.find((other) => isFullerCopy(other, session, inventory.probes));
     const mend = fuller
-      ? `To bring back the copy in ${fuller.profile}: "sessionctl handoff ${session.profile} ${id} -s ${fuller.profile} --copy".`
+      ? `To bring back the copy in ${fuller.profile}: "sessionctl handoff ${shellQuote(session.profile)} ${id} -s ${shellQuote(fuller.profile)} --copy".`
       : 'Only a backup can bring it back.';
     return {
       session,

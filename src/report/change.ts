@@ -7,12 +7,14 @@ import type { Action, Execution, Notice, Work } from '../model/plan.js';
 import type { Policy } from '../model/policy.js';
 import { shortId } from '../model/session.js';
 import { count } from '../model/units.js';
+import { programFor, withProgram } from '../model/wording/commands.js';
 import { clean, paragraph, showText, type Style } from './style.js';
 
 /** `execution` is undefined for a dry run. */
 export interface Changed<W extends Work = Work> {
   work: W;
   execution: Execution | undefined;
+  survey?: { policy: Policy };
 }
 
 export interface SurveyedChange<W extends Work> extends Changed<W> {
@@ -57,8 +59,12 @@ function freedByArchiving({ work, execution }: Changed): number {
   return Math.max(0, freed);
 }
 
-export function noticesOf({ work, execution }: Changed): Notice[] {
-  return [...(execution?.notices ?? []), ...work.notices];
+export function noticesOf({ work, execution, survey }: Changed): Notice[] {
+  const program = programFor(survey?.policy ?? {});
+  return [...(execution?.notices ?? []), ...work.notices].map((notice) => ({
+    ...notice,
+    message: withProgram(notice.message, program),
+  }));
 }
 
 export function changeOutput(changed: Changed): ChangeOutput {
@@ -89,7 +95,9 @@ export function setbackLines({ work, execution }: Changed, style: Style): string
     return `${(outcome === 'skipped' ? yellow : red)(outcome)} ${`${action.type} ${subject}`.trim()}: ${showText(` ${detail}`, style).trim()}`;
   });
   if (setbacks.length > lines.length)
-    lines.push(`… and ${setbacks.length - lines.length} more: see "sessionctl log --run ${execution?.run ?? ''}"`);
+    lines.push(
+      `… and ${setbacks.length - lines.length} more: see "${style.program} log --run ${execution?.run ?? ''}"`,
+    );
   if (execution?.stopped)
     lines.push(
       yellow(
@@ -103,5 +111,5 @@ export function undoHint({ execution }: Changed, style: Style): string[] {
   const isUndoable = execution?.results.some(
     ({ action, outcome }) => outcome === 'done' && action.effect !== 'freed' && action.type !== 'undo',
   );
-  return isUndoable ? [style.colors.dim(`To take this back: sessionctl undo ${execution?.run ?? ''}`)] : [];
+  return isUndoable ? [style.colors.dim(`To take this back: ${style.program} undo ${execution?.run ?? ''}`)] : [];
 }

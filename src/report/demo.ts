@@ -15,7 +15,7 @@ const NEXT_STEPS = [
 export function demoLines(made: SurveyedChange<Plan> & { home: string; launcher: string }, style: Style): string[] {
   const launcher = clean(shellQuote(made.launcher));
   return [
-    ...planReport(made, { policy: made.survey.policy }, { ...style, home: made.home }),
+    ...planReport(made, { policy: made.survey.policy }, { ...style, home: made.home, program: launcher }),
     '',
     `That was a made-up home in ${clean(made.home)}. Your own sessions were not read.`,
     'Its "try" script runs sessionctl there. Delete the folder when you are done.',

@@ -66,7 +66,7 @@ function sessionLines(explanation: Explanation, style: Style): string[] {
   ];
   const details = [
     `Why: ${showText(reason, style)}.`,
-    ...(explanation.pinned ? [`"sessionctl unpin ${shortId(session.id)}" ends its pin.`] : []),
+    ...(explanation.pinned ? [`"${style.program} unpin ${shortId(session.id)}" ends its pin.`] : []),
     ...(outranks.length > 0 ? [`It wins over ${outranks.map((name) => `"${name}"`).join(', ')}.`] : []),
     ...(copiedTo.length > 0 ? [`It is copied to ${copiedTo.join(' and ')}.`] : []),
     ...exportedTo.map((folder) => `It is exported to ${showPath(folder, style)}.`),
@@ -79,7 +79,7 @@ function sessionLines(explanation: Explanation, style: Style): string[] {
     ...(cleanupSetBy === null ? [] : [`That period is set in ${showPath(cleanupSetBy, style)}.`]),
     ...(session.standing === 'vanished' ? ['sessionctl did not remove it.'] : []),
     ...(session.standing === 'vanished' || session.standing === 'archived'
-      ? [`To get it back: sessionctl restore ${shortId(session.id)}`]
+      ? [`To get it back: ${style.program} restore ${shortId(session.id)}`]
       : []),
   ];
   return sections(
@@ -124,11 +124,11 @@ function departureLines(
     keptBy === undefined ? ` until ${formatDay(Date.parse(until))}` : `, and ${keeper} keeps it from expiring`;
   const way =
     inTrashUntil !== null
-      ? `It is in the trash${stay(inTrashUntil)}. To get it back: sessionctl restore ${shortId(id)}`
+      ? `It is in the trash${stay(inTrashUntil)}. To get it back: ${style.program} restore ${shortId(id)}`
       : action === 'retire'
-        ? `To bring it back: sessionctl handoff ${shellQuote(profile)} ${shortId(id)} -s ${shellQuote(to ?? 'PROFILE')}`
+        ? `To bring it back: ${style.program} handoff ${shellQuote(profile)} ${shortId(id)} -s ${shellQuote(to ?? 'PROFILE')}`
         : holder !== undefined
-          ? `To get it back: sessionctl handoff ${shellQuote(profile)} ${shortId(id)} -s ${shellQuote(holder)} --copy`
+          ? `To get it back: ${style.program} handoff ${shellQuote(profile)} ${shortId(id)} -s ${shellQuote(holder)} --copy`
           : action === 'archive'
             ? 'Something else has deleted it from the vault, so only a backup can bring it back.'
             : 'It is not in the trash any more, so sessionctl cannot bring it back.';
@@ -192,7 +192,7 @@ function projectLines(
     limited(rules, []),
     limited(rows, [3]),
     removed.length > 0 ? [bold('Removed by sessionctl'), ...limited(removed, [])] : [],
-    rows.length + removed.length > 0 ? [dim('"sessionctl explain ID" tells the whole story of one.')] : [],
+    rows.length + removed.length > 0 ? [dim(`"${style.program} explain ID" tells the whole story of one.`)] : [],
   );
 }
 

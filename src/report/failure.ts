@@ -1,4 +1,5 @@
 import type { Failure } from '../model/stored/last-run.js';
+import { PLAIN_PROGRAM, withProgram } from '../model/wording/commands.js';
 import { showTime } from './style.js';
 
 const WORDS: Record<Failure['what'], { lead: string; advice: string }> = {
@@ -7,9 +8,10 @@ const WORDS: Record<Failure['what'], { lead: string; advice: string }> = {
   report: { lead: 'The regular doctor report failed', advice: 'See "doctor" in the policy.' },
 };
 
-export function failureText({ what, time, problem }: Failure): string {
+/** Its commands are for the policy of the run that failed, whichever the reader has named. */
+export function failureText({ what, time, problem, program = PLAIN_PROGRAM }: Failure): string {
   const { lead, advice } = WORDS[what];
   // After a stop at the safety limit, a plain "apply" would only stop again.
   const next = problem.includes('--allow-over-limit') ? 'First see what "--dry-run" lists.' : advice;
-  return `${lead} on ${showTime(time)}: ${problem.replace(/\.$/, '')}. ${next}`;
+  return withProgram(`${lead} on ${showTime(time)}: ${problem.replace(/\.$/, '')}. ${next}`, program);
 }

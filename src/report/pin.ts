@@ -33,12 +33,12 @@ export function pinLines(changed: SurveyedChange<Pinning>, style: Style): string
   const details = [
     'No rule removes it.',
     ...(hasCopy ? ['The vault keeps a copy.'] : []),
-    ...(work.session ? [] : ['It has no transcript yet, so the next "sessionctl apply" makes its safety copy.']),
+    ...(work.session ? [] : [`It has no transcript yet, so the next "${style.program} apply" makes its safety copy.`]),
     ...(work.cleanupDays === undefined
       ? []
       : [
           `Claude Code's own cleanup still deletes after ${count(work.cleanupDays, 'day')}` +
-            (survey.policy.builtinCleanup === 'leave' ? '.' : ', until "sessionctl apply" takes that over.'),
+            (survey.policy.builtinCleanup === 'leave' ? '.' : `, until "${style.program} apply" takes that over.`),
         ]),
   ];
   return [
@@ -48,9 +48,9 @@ export function pinLines(changed: SurveyedChange<Pinning>, style: Style): string
   ];
 }
 
-export function unpinLines(changed: Changed<Pinning>): string[] {
+export function unpinLines(changed: Changed<Pinning>, style: Style): string[] {
   const { work, execution } = changed;
-  if (!work.wasPinned) return [`${nameOf(work)} is not pinned. "sessionctl pin --list" shows what is.`];
+  if (!work.wasPinned) return [`${nameOf(work)} is not pinned. "${style.program} pin --list" shows what is.`];
   if (!wentThrough('unpin', changed)) return [];
   return [execution ? `Unpinned ${nameOf(work)}. The rules decide about it again.` : `Would unpin ${nameOf(work)}.`];
 }

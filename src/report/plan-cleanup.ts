@@ -16,7 +16,7 @@ function describe({ days, setBy, status, cause, atRisk }: CleanupOutlook, style:
   }
   switch (status) {
     case 'off':
-      return 'does not run, since settings.json is invalid. See "sessionctl doctor".';
+      return `does not run, since settings.json is invalid. See "${style.program} doctor".`;
     case 'taken-over':
       return 'is taken over by sessionctl.';
     case 'takes-over':

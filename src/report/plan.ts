@@ -81,7 +81,7 @@ function heading(
   const where = profiles.length > 0 ? `, in ${clean(profiles.join(', '))}` : '';
   return [
     style.colors.bold(title),
-    ...(starter ? ['You have no policy yet. "sessionctl init" writes this one.'] : []),
+    ...(starter ? [`You have no policy yet. "${style.program} init" writes this one.`] : []),
     `${count(plan.decisions.length, 'session')}, ${sizeOf(plan.decisions)}${where}`,
   ];
 }
@@ -91,7 +91,7 @@ const sizeOf = (decisions: readonly Decision[]): string =>
 
 function limitLines(plan: Plan, { policy, starter }: PlanReportOptions, style: Style): string[] {
   if (plan.overLimit.length === 0) return [];
-  const advice = `Only the prunes above are stopped. If that many are meant to go, run this once${starter ? ', after "sessionctl init"' : ''}:`;
+  const advice = `Only the prunes above are stopped. If that many are meant to go, run this once${starter ? `, after "${style.program} init"` : ''}:`;
   return [
     ...[...plan.overLimit.map(describeExcess), advice].flatMap((text) => paragraph(clean(text), '  ', style)),
     `    ${clean(passingCommand(plan, policy))}`,

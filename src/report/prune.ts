@@ -35,7 +35,7 @@ export function pruneLines(changed: SurveyedChange<Pruning>, flags: Flags, style
     wrapped(totalLines(changed)),
     [...lead, ...ruleLines(equivalent, flags)],
     wrapped(equivalent.clashes.map((clash) => `The policy would then be invalid: ${clean(clash)}.`)),
-    lastLines(changed, flags),
+    lastLines(changed, flags, style),
   );
 }
 
@@ -72,14 +72,14 @@ function totalLines({ work: { actions, going, spared }, survey }: SurveyedChange
   ];
 }
 
-function lastLines(changed: SurveyedChange<Pruning>, { dryRun }: Flags): string[] {
+function lastLines(changed: SurveyedChange<Pruning>, { dryRun }: Flags, style: Style): string[] {
   const { work, execution, survey } = changed;
   if (work.actions.length === 0) return [];
   if (execution) return removalSummary(changed, survey.policy);
   const permanent = work.actions.some(({ effect }) => effect === 'freed');
   const hasOrphans = work.going.some(({ session }) => session.directory === 'deleted');
   return [
-    ...(hasOrphans ? ['If a project only moved: sessionctl relink OLD NEW'] : []),
+    ...(hasOrphans ? [`If a project only moved: ${style.program} relink OLD NEW`] : []),
     `Pass --yes${dryRun ? ' without --dry-run' : ''} to ${permanent ? 'delete them for good' : 'move them to the trash'}.`,
   ];
 }

@@ -1,18 +1,19 @@
 import { shellQuote } from '../model/paths.js';
 import type { Policy } from '../model/policy.js';
 import { shortId } from '../model/session.js';
+import { programFor } from '../model/wording/commands.js';
 import { type Changed, effectiveActions } from './change.js';
 import { clean } from './style.js';
 
 /** The command that resumes a session wherever it is. The policy knows the profiles and the vault, so it comes along. */
-export function resumeThroughUs(id: string, { file = '', needsFlag }: Policy, profile?: string): string {
+export function resumeThroughUs(id: string, policy: Policy, profile?: string): string {
   const words = [
-    ...(needsFlag ? ['--policy', shellQuote(file)] : []),
+    programFor(policy),
     'resume',
     id,
     ...(profile === undefined ? [] : ['--profile', shellQuote(profile)]),
   ];
-  return clean(`sessionctl ${words.join(' ')}`);
+  return clean(words.join(' '));
 }
 
 export function resumeLines(command: string | undefined): string[] {

@@ -52,7 +52,10 @@ export function installLines(installed: ScheduleInstallOutput, style: Style): st
     ],
     aligned([['Policy', showPath(policy, style)], ...scheduleRows(installed)]),
     apply?.due
-      ? [`The first run starts within ${tickMinutes} minutes.`, '"sessionctl apply --dry-run" shows what it will do.']
+      ? [
+          `The first run starts within ${tickMinutes} minutes.`,
+          `"${style.program} apply --dry-run" shows what it will do.`,
+        ]
       : [],
     warningLines(warnings, style),
   );
@@ -68,7 +71,7 @@ export function statusLines(status: ScheduleStatusOutput, style: Style): string[
         'Timer',
         timer
           ? `${NOUNS[timer.scheduler]}${timer.active ? '' : ', not active'}`
-          : 'none: "sessionctl schedule install" adds one',
+          : `none: "${style.program} schedule install" adds one`,
       ],
       ['Policy', policy === null ? 'none' : showPath(policy, style)],
       ...scheduleRows(status),

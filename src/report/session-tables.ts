@@ -76,15 +76,15 @@ export function sessionTable(rows: readonly ListedSession[], options: SessionTab
   return table(columns, rows, { plain, wrap, shorten, note: folders ? note : undefined }, style);
 }
 
-export function sessionTableNotes(rows: readonly ListedSession[], found: number, { colors }: Style): string[] {
+export function sessionTableNotes(rows: readonly ListedSession[], found: number, style: Style): string[] {
   return [
     ...only(found > rows.length, `${rows.length} of ${count(found, 'session')}; -n shows all.`),
     ...(rows.some(({ leading }) => leading !== undefined) ? ['* is the copy to resume; · is behind it.'] : []),
     ...only(
       rows.some(({ trashed }) => trashed),
-      '"sessionctl restore ID" brings a session back from the trash.',
+      `"${style.program} restore ID" brings a session back from the trash.`,
     ),
-  ].map(colors.dim);
+  ].map(style.colors.dim);
 }
 
 export function pruneTable(

@@ -43,8 +43,8 @@ export function spaceLines(report: ReportOutput, limit: number, style: Style): s
     forecastLines(report.forecast, style),
     problems.map((problem) => colors.yellow(`Not counted:${showText(` ${problem}`, style)}`)),
     [
-      ...(policy === null ? ['There is no policy yet: "sessionctl init" writes one.'] : []),
-      '"sessionctl report --html" adds charts, every session and what the next run does.',
+      ...(policy === null ? [`There is no policy yet: "${style.program} init" writes one.`] : []),
+      `"${style.program} report --html" adds charts, every session and what the next run does.`,
     ].flatMap((hint) => paragraph(hint, '', style).map(colors.dim)),
   );
 }

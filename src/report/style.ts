@@ -1,6 +1,7 @@
 import type { Colors } from 'picocolors/types.js';
 import { abbreviateHome } from '../model/paths.js';
 import { DAY, formatDay, HOUR, MINUTE } from '../model/units.js';
+import { splitAtCommands } from '../model/wording/commands.js';
 import { clean, cleanLines, toJson } from '../model/wording/safe-text.js';
 
 export { clean, cleanLines, toJson };
@@ -12,15 +13,23 @@ export interface Style {
   width: number;
   home: string;
   now: number;
+  /** How a printed command starts, so that it uses the same policy as this one. */
+  program: string;
 }
 
 export function showPath(path: string | null | undefined, { home }: Style): string {
   return path === undefined || path === null ? '(no folder)' : clean(abbreviateHome(path, home));
 }
 
-/** A sentence that may have paths in it. */
-export function showText(text: string, { home }: Style): string {
-  return clean(home === '/' ? text : text.replaceAll(` ${home}/`, ' ~/').replaceAll(`(${home}/`, '(~/'));
+/** A sentence that may have paths in it. Those in a command stay whole: the reader's shell may have another home. */
+export function showText(text: string, { home, program }: Style): string {
+  if (home === '/' || !text.includes(home)) return clean(text);
+  const shorten = (prose: string): string => prose.replaceAll(` ${home}/`, ' ~/').replaceAll(`(${home}/`, '(~/');
+  return clean(
+    splitAtCommands(text, program)
+      .map((piece, at) => (at % 2 === 0 ? shorten(piece) : piece))
+      .join(''),
+  );
 }
 
 export function showWhen(time: number, { now }: Style): string {
@@ -35,12 +44,19 @@ export function showTime(time: number): string {
   return `${formatDay(time)} ${new Date(time).toTimeString().slice(0, 5)}`;
 }
 
-const BREAK = / (?<!"sessionctl [^"]{0,200})/;
+function wordsOf(text: string, program: string): string[] {
+  const words: string[] = [];
+  splitAtCommands(text, program).forEach((piece, at) => {
+    const [first = '', ...others] = at % 2 === 0 ? piece.split(' ') : [piece];
+    words.push((words.pop() ?? '') + first, ...others);
+  });
+  return words;
+}
 
-/** Breaks a plain sentence at spaces. A quoted command, or a long word such as a path, stays whole so that it can be copied. */
-export function paragraph(text: string, indent: string, { width }: Style): string[] {
+/** Breaks a plain sentence at spaces. A command, or a long word such as a path, stays whole so that it can be copied. */
+export function paragraph(text: string, indent: string, { width, program }: Style): string[] {
   const lines: string[] = [];
-  for (const word of text.split(BREAK)) {
+  for (const word of wordsOf(text, program)) {
     const last = lines.at(-1);
     if (last !== undefined && last.length + word.length < width) lines[lines.length - 1] = `${last} ${word}`;
     else lines.push(indent + word);

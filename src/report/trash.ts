@@ -3,7 +3,8 @@ import type { TrashListEntry } from '../model/outputs/trash.js';
 import type { Policy } from '../model/policy.js';
 import { shortId } from '../model/session.js';
 import { count, formatBytes, formatDay } from '../model/units.js';
-import { showPath, type Style } from './style.js';
+import { programFor } from '../model/wording/commands.js';
+import { clean, showPath, type Style } from './style.js';
 import { type Column, cutStart, table } from './table.js';
 
 export function amountOf(entries: readonly { bytes: number }[], isOlderText = false): string {
@@ -16,8 +17,10 @@ export function nothingInTrash({ rule, session }: { rule?: string; session?: str
 }
 
 /** Only `apply` expires the trash, and only under a policy. */
-export function expiryNote({ file }: Policy): string[] {
-  return file === undefined ? ['Without a policy, only "sessionctl trash empty" clears it.'] : [];
+export function expiryNote(policy: Policy): string[] {
+  return policy.file === undefined
+    ? [clean(`Without a policy, only "${programFor(policy)} trash empty" clears it.`)]
+    : [];
 }
 
 export function trashTable(rows: readonly TrashListEntry[], plain: boolean | undefined, style: Style): string[] {

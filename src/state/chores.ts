@@ -11,12 +11,13 @@ type ChoreName = (typeof CHORES)[number];
 export const choreFile = (stateDir: string, name: ChoreName): string => `${stateDir}/scheduled-${name}.json`;
 
 export function readChore(stateDir: string, name: ChoreName): Chore | undefined {
-  const { time, policy, problem } = attempt(() => readRecordFile(choreFile(stateDir, name))) ?? {};
+  const { time, policy, problem, program } = attempt(() => readRecordFile(choreFile(stateDir, name))) ?? {};
   if (!isTime(time)) return undefined;
   return {
     time,
     policy: typeof policy === 'string' ? policy : null,
     problem: typeof problem === 'string' ? problem : undefined,
+    program: typeof program === 'string' ? program : undefined,
   };
 }
 
@@ -33,11 +34,13 @@ export function standingFailures(stateDir: string): Failure[] {
   const run = attempt(() => readLastRun(stateDir));
   const ofRun: Failure[] =
     run?.unattended && run.exitCode !== EXIT.done && run.attemptedAt === run.time
-      ? [{ what: 'run', time: run.time, problem: run.problem ?? `exit code ${run.exitCode}` }]
+      ? [{ what: 'run', time: run.time, problem: run.problem ?? `exit code ${run.exitCode}`, program: run.program }]
       : [];
   const ofChores = CHORES.flatMap((what): Failure[] => {
     const chore = readChore(stateDir, what);
-    return chore?.problem === undefined ? [] : [{ what, time: chore.time, problem: chore.problem }];
+    return chore?.problem === undefined
+      ? []
+      : [{ what, time: chore.time, problem: chore.problem, program: chore.program }];
   });
   return [...ofRun, ...ofChores];
 }

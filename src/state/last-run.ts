@@ -19,7 +19,7 @@ export function readLastRun(stateDir: string): LastRun | undefined {
     unrecorded === undefined
       ? readRecordFile(recordIn(stateDir))
       : { time: unrecorded, exitCode: EXIT.failed, unattended: true, problem: `${stateDir} could not be written` };
-  const { time, exitCode, problem, unattended, attemptedAt, waitingFor } = record ?? {};
+  const { time, exitCode, problem, unattended, attemptedAt, waitingFor, program } = record ?? {};
   if (!isTime(time) || typeof exitCode !== 'number') return undefined;
   return {
     time,
@@ -28,6 +28,7 @@ export function readLastRun(stateDir: string): LastRun | undefined {
     unattended: unattended === true,
     attemptedAt: attemptedAt === null || isTime(attemptedAt) ? attemptedAt : time,
     waitingFor: Array.isArray(waitingFor) ? waitingFor.filter((path) => typeof path === 'string') : [],
+    program: typeof program === 'string' ? program : undefined,
   };
 }
 

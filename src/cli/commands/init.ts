@@ -13,10 +13,10 @@ import { interview } from '../init-questions.js';
 export const examples = ['init', 'init --preset tidy', 'init --preset cautious --policy dotfiles/policies.yaml'];
 
 const NEXT_STEPS = [
-  ['  sessionctl test', "# check the policy's own examples"],
-  ['  sessionctl apply', '# carry out the plan above'],
-  ['  sessionctl schedule install', '# and again every night'],
-];
+  ['test', "# check the policy's own examples"],
+  ['apply', '# carry out the plan above'],
+  ['schedule install', '# and again every night'],
+] as const;
 
 export function define(command: Command, cli: Cli): void {
   command
@@ -38,5 +38,7 @@ async function run(preset: string | undefined, cli: Cli): Promise<void> {
   const question = 'Install a timer that applies this now, and then every night?';
   const isScheduled = terminal.isInteractive && (await terminal.confirm(question));
   if (isScheduled) terminal.print(installLines(await installSchedule(cli.context(), cli.env), terminal.style));
-  terminal.print(['', 'Next:', ...aligned(NEXT_STEPS.slice(0, isScheduled ? -1 : undefined))]);
+  const { program } = terminal.style;
+  const steps = NEXT_STEPS.slice(0, isScheduled ? -1 : undefined);
+  terminal.print(['', 'Next:', ...aligned(steps.map(([words, purpose]) => [`  ${program} ${words}`, purpose]))]);
 }

@@ -15,6 +15,6 @@ export function define(command: Command, cli: Cli): void {
     .addOption(jsonOption())
     .action(async (session: string | undefined, { json, dryRun }: ChangeFlags) => {
       const changed = await unpin(cli.stoppable(), { session, dir: cli.path('.'), dryRun });
-      finish(cli, changed, { json, lines: unpinLines(changed) });
+      finish(cli, changed, { json, lines: unpinLines(changed, cli.terminal.style) });
     });
 }

@@ -1,5 +1,6 @@
 import { EXIT } from '../../model/errors.js';
 import { formatDay } from '../../model/units.js';
+import { programFor } from '../../model/wording/commands.js';
 import type { Check } from '../check.js';
 
 export const lastRun: Check = {
@@ -7,9 +8,10 @@ export const lastRun: Check = {
   level: 'error',
   run({ timekeeping: { lastRun: last } }) {
     if (!last || last.exitCode === EXIT.done) return [];
+    const program = programFor(last);
     return {
       message: `The run of ${formatDay(last.time)} ended with exit code ${last.exitCode}${last.problem === undefined ? '.' : `: ${last.problem}`}`,
-      fix: 'See "sessionctl apply --dry-run" and "sessionctl log", mend the cause, and run "sessionctl apply".',
+      fix: `See "${program} apply --dry-run" and "${program} log", mend the cause, and run "${program} apply".`,
     };
   },
 };

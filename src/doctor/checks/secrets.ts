@@ -1,7 +1,6 @@
 import type { Place, StraySecret } from '../../inventory/secrets/outside-sessions.js';
 import { compareText, groupBy, unique } from '../../model/collections.js';
 import { folderOf, shellQuote } from '../../model/paths.js';
-import type { Policy } from '../../model/policy.js';
 import { type Session, shortId } from '../../model/session.js';
 import { PIN_RULE } from '../../model/stored/pins.js';
 import { count } from '../../model/units.js';
@@ -67,13 +66,9 @@ function sessionFinding(id: string, sightings: readonly Sighting[], { policy, pl
     : `clear -s ${id} --permanent${isRetained ? ' --ignore-policy' : ''}`;
   return {
     message: `${shortId(id)} has a credential in ${new Intl.ListFormat('en-GB').format(where)}: ${kinds.join(', ')}. ${ROTATE}`,
-    fix: `Run: ${programFor(policy)} ${removal}`,
+    fix: `Run: sessionctl ${removal}`,
     sessions: [id],
   };
-}
-
-function programFor({ file = '', needsFlag }: Policy): string {
-  return needsFlag ? `sessionctl --policy ${shellQuote(file)}` : 'sessionctl';
 }
 
 /** For what no session accounts for. A plan is found by its inode, since its name has words of the prompt. */

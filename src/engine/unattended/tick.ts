@@ -10,7 +10,7 @@ import { saveIdleNote, stampsOf } from '../../state/idle-note.js';
 import { lastRunFiles } from '../../state/last-run.js';
 import { apply } from '../apply.js';
 import type { Change } from '../change.js';
-import { type Context, policyAt } from '../context.js';
+import { type Context, policyAt, programAt } from '../context.js';
 import { dueTime } from '../due-times.js';
 import { endOf, endOfError, isBusy } from '../run-end.js';
 import { appendToRunLog, logged, type Trigger } from '../run-log.js';
@@ -30,6 +30,8 @@ export interface Tick {
   /** Notifies the user of a failure. */
   raise: (failure: Failure) => void;
 }
+
+const programOf = ({ policyFile, places }: Tick): string => programAt(policyFile, places);
 
 /** Returns the exit code. */
 export async function runTick(tick: Tick): Promise<number> {
@@ -64,7 +66,7 @@ async function cannotStart(error: unknown, tick: Tick): Promise<number> {
   const time = Date.now();
   const last = readChore(stateDir, 'policy');
   if (last?.problem === end.problem && Math.abs(time - last.time) < DAY) return end.exitCode;
-  saveChore(stateDir, 'policy', { time, policy: null, problem: end.problem });
+  saveChore(stateDir, 'policy', { time, policy: null, problem: end.problem, program: programOf(tick) });
   await appendToRunLog(stateDir, { message: 'policy', trigger: tick.trigger, ...end });
   tick.showError(error);
   return conclude('policy', end, tick);
@@ -92,13 +94,18 @@ async function runReport(context: Context, tick: Tick): Promise<number> {
     tick.showError(error);
     end = endOfError(error);
   }
-  saveChore(stateDir, 'report', { time: Date.now(), policy: context.policy.hash, problem: end.problem });
+  saveChore(stateDir, 'report', {
+    time: Date.now(),
+    policy: context.policy.hash,
+    problem: end.problem,
+    program: programOf(tick),
+  });
   await appendToRunLog(stateDir, { message: 'report', trigger: tick.trigger, ...end });
   return conclude('report', end, tick);
 }
 
-function conclude(what: Failure['what'], { exitCode, problem }: RunEnd, { raise }: Tick): number {
-  if (problem !== undefined) raise({ what, time: Date.now(), problem });
+function conclude(what: Failure['what'], { exitCode, problem }: RunEnd, tick: Tick): number {
+  if (problem !== undefined) tick.raise({ what, time: Date.now(), problem, program: programOf(tick) });
   return exitCode;
 }
 

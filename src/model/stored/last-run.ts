@@ -13,6 +13,8 @@ export interface LastRun extends RunEnd {
   attemptedAt: number | null;
   /** The offline folders that copies are waiting for. */
   waitingFor: string[];
+  /** How a command starts so that it uses the policy of that run. */
+  program?: string;
 }
 
 /** The last try at something that a scheduled run does besides `apply`. */
@@ -21,6 +23,7 @@ export interface Chore {
   /** The hash of the policy at that time, if it could be read. */
   policy: string | null;
   problem: string | undefined;
+  program?: string;
 }
 
 /** A failure of an unattended run that no later success has cleared. */
@@ -28,6 +31,7 @@ export interface Failure {
   time: number;
   what: 'run' | 'policy' | 'report';
   problem: string;
+  program?: string;
 }
 
 /** What is known about unattended runs. */

@@ -2,11 +2,7 @@
 import { shellQuote } from '../paths.js';
 import type { Plan } from '../plan.js';
 import type { Policy } from '../policy.js';
-
-/** How a command starts so that it uses this policy. */
-export function programFor({ file, needsFlag }: Policy): string {
-  return needsFlag && file !== undefined ? `sessionctl --policy ${shellQuote(file)}` : 'sessionctl';
-}
+import { programFor } from './commands.js';
 
 /** The same run again, with leave to pass the limit. */
 export function passingCommand({ scope }: Pick<Plan, 'scope'>, policy: Policy): string {

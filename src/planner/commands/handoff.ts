@@ -10,6 +10,7 @@ import type { Labels } from '../../actions/new-action.js';
 import type { Handoff, HandoffRequest } from '../../model/command-results.js';
 import { Refusal } from '../../model/errors.js';
 import { containsAll } from '../../model/files.js';
+import { shellQuote } from '../../model/paths.js';
 import type { Notice } from '../../model/plan.js';
 import { mainCopy } from '../../model/session.js';
 import { hasStub, ownFiles, problemIn } from '../../model/session-files.js';
@@ -68,7 +69,7 @@ function fateOfTranscript(
   if (containsAll(comparison) && arrival && arrival.fate !== 'diverged') return TRANSCRIPT_FATES[arrival.fate];
   if (existing && existing.standing !== 'present') {
     throw new Refusal(
-      `the vault holds work of this session in ${target.name}. First run: sessionctl restore ${session.id} --profile ${target.name}`,
+      `the vault holds work of this session in ${target.name}. First run: sessionctl restore ${session.id} --profile ${shellQuote(target.name)}`,
     );
   }
   if (force) return 'replaced';
