@@ -1,6 +1,6 @@
 // Keeping each protected session's safety copy whole, and letting it go when the protection lapses.
 import { IN_PROJECT, isTranscriptPath } from '../inventory/claude/slots.js';
-import { isVersionSlot, olderTextSlot, versionSlot } from '../inventory/vault/slots.js';
+import { isVersionSlot, olderTextSlot, packSlot, versionSlot } from '../inventory/vault/slots.js';
 import { listOf, sumBy, unique } from '../model/collections.js';
 import { containsAll, type FileInfo, isSameInode } from '../model/files.js';
 import { type Inventory, type Probes, profileNamed, type Store } from '../model/inventory.js';
@@ -180,6 +180,8 @@ export function releaseAction(session: Session, inventory: Inventory): Action | 
   const originals = bySlot([...inProfile.items, ...probes.borrowedItems(session)]);
   const safe = placedIn(inVault.items.filter(({ role }) => role !== 'note'));
   const isRedundant = safe.every(({ slot, file }) => {
+    // A pack beside plain files may have work that they lack.
+    if (slot === packSlot(session.id)) return false;
     const original = originals.get(slot);
     // A version of the transcript may be the only copy of what went on in a stub.
     if (isVersionSlot(slot) && isTranscriptPath(slot)) return containsAll(probes.compare(inProfile.transcript, file));

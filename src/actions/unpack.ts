@@ -1,6 +1,6 @@
 // No file of a pack changes alone. An action that needs that comes after one that makes the archive plain again.
 import { archiveNoteSlot } from '../inventory/vault/slots.js';
-import { sumBy } from '../model/collections.js';
+import { sumBy, uniqueBy } from '../model/collections.js';
 import { type FileInfo, fileTree, treeBytes } from '../model/files.js';
 import { type Inventory, type Probes, profileNamed, type Store } from '../model/inventory.js';
 import type { Action } from '../model/plan.js';
@@ -37,7 +37,10 @@ export function asUnpacked(session: Session, inventory: Inventory): Session {
   const packFile = inVault?.pack?.file.files[0];
   if (!inVault || !packFile) return session;
   const { vault } = profileNamed(inventory, session.profile);
-  const items = inVault.items.map((item) => (isInPack(item, inVault) ? unpackedItem(item, vault, inVault) : item));
+  // The pack's items come first, and take the place of plain ones in the same slot.
+  const items = uniqueBy(inVault.items, ({ slot }) => slot).map((item) =>
+    isInPack(item, inVault) ? unpackedItem(item, vault, inVault) : item,
+  );
   if (!items.some(({ role }) => role === 'note')) {
     const slot = archiveNoteSlot(session.id);
     const note = { ...packFile, path: vault.locate(slot, inVault.folder), size: 0, plannedFrom: packFile };

@@ -1,6 +1,7 @@
 import { runJobs } from '../../inventory/threads/run-jobs.js';
 import { packPlacesOf } from '../../actions/pack.js';
 import type { PackCondition } from '../../inventory/vault/pack-notes.js';
+import { packSlot } from '../../inventory/vault/slots.js';
 import { sumBy } from '../../model/collections.js';
 import type { Inventory } from '../../model/inventory.js';
 import { shellQuote } from '../../model/paths.js';
@@ -19,18 +20,30 @@ export const damagedPacks: Check = {
       sumBy(packed, storedBytesOf),
       (done, total) => progress?.('Checking packs', done, total),
     );
-    return packed.flatMap((session, at) => {
+    const faults = packed.flatMap((session, at) => {
       const observation = observationOf(conditions[at], session, inventory);
       return observation ? { ...observation, sessions: [session.id] } : [];
     });
+    return [...faults, ...inventory.sessions.flatMap(packsBesidePlainFiles)];
   },
 };
+
+function packsBesidePlainFiles({ id, inVault }: Session): Observation[] {
+  const packs = inVault?.items.filter(({ slot }) => slot === packSlot(id)) ?? [];
+  return packs.map(({ path }) => ({
+    level: 'warn',
+    message: `The vault has ${shortId(id)} both plain and packed. The plain transcript counts, since the pack lacks part of it or is damaged.`,
+    fix: 'See what the pack has, with "brotli -dc FILE | tar x" in an empty folder. Then delete it and its note.',
+    file: path,
+    sessions: [id],
+  }));
+}
 
 function remedyForDamage({ id, profile }: Session, { sessions }: Inventory): string {
   const other = sessions.find((it) => it.id === id && it.profile !== profile && it.unreadable === undefined);
   return other
     ? `The profile ${other.profile} has a copy. To go on from that, move this one to the trash: sessionctl clear --session ${id} --profile ${shellQuote(profile)} --ignore-policy`
-    : 'Bring the file back from a backup. Without one, "brotli -dc FILE | tar x" in an empty folder gives what comes before the damage.';
+    : 'Bring the file back from a backup. Without one, move it out of the vault; "brotli -dc FILE | tar x" in an empty folder gives what comes before the damage.';
 }
 
 function observationOf(

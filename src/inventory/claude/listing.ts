@@ -95,11 +95,13 @@ export class ProfileLister {
     const path = `${store.projects}/${folder.name}`;
     const behindLink = folder.isSymbolicLink();
     if (folder.name.startsWith('.') || !(folder.isDirectory() || (behindLink && this.leadsOut(path)))) return;
-    const copies = new Map<string, ListedCopy>();
+    const entries = this.entriesOf(path, true);
+    const copies = new Map(this.packedCopiesAmong?.(entries, folder.name).map((copy) => [copy.id, copy]));
+    for (const copy of copies.values()) listing.copies.push(copy);
     const others: Dirent[] = [];
-    for (const entry of this.entriesOf(path, true)) {
+    for (const entry of entries) {
       const id = idNamedBy(entry.name);
-      if (id === undefined || entry.name !== transcriptName(id)) {
+      if (id === undefined || entry.name !== transcriptName(id) || copies.has(id)) {
         others.push(entry);
         continue;
       }
@@ -115,10 +117,6 @@ export class ProfileLister {
       options.onListed?.(listing.copies.length);
     }
     if (copies.size === 0 && !behindLink && this.takeIfEmpty(folder)) return;
-    for (const copy of this.packedCopiesAmong?.(others, folder.name, copies) ?? []) {
-      copies.set(copy.id, copy);
-      listing.copies.push(copy);
-    }
     for (const entry of others) {
       const slot = `projects/${folder.name}/${entry.name}`;
       const rows = ROWS_BY_FOLDER.get(IN_PROJECT + entry.name);
@@ -127,7 +125,8 @@ export class ProfileLister {
       if (id === undefined || role === undefined) continue;
       const copy = copies.get(id);
       if (copy?.pack?.file.path === `${path}/${entry.name}`) continue;
-      const item = itemAt(path, entry, copy ? IN_PROJECT + entry.name : slot, role);
+      const isAlsoPacked = copy?.pack && copy.items.some((item) => item.slot === IN_PROJECT + entry.name);
+      const item = itemAt(path, entry, copy ? IN_PROJECT + entry.name : slot, isAlsoPacked ? 'version' : role);
       if (copy) addItem(item, copy);
       else if (!behindLink)
         listing.leftovers.push({ profile: options.profile, area: 'projects', id, cache: false, governed: true, item });
@@ -144,12 +143,8 @@ export class ProfileLister {
     return true;
   }
 
-  /** Only the vault has packs. `plain` has the sessions of the project folder whose transcript is a file. */
-  protected packedCopiesAmong?(
-    entries: readonly Dirent[],
-    folder: string,
-    plain: ReadonlyMap<string, ListedCopy>,
-  ): ListedCopy[];
+  /** Only the vault has packs. */
+  protected packedCopiesAmong?(entries: readonly Dirent[], folder: string): ListedCopy[];
 
   protected inProject(entry: Dirent, folder: string): { id: string | undefined; role: Role } | undefined {
     const { name } = entry;

@@ -1,11 +1,13 @@
 import type { Dirent } from 'node:fs';
 import { attempt } from '../../model/errors.js';
+import { containsAll, type FileInfo } from '../../model/files.js';
 import type { Role } from '../../model/session.js';
 import { fileAt } from '../../system/trees.js';
 import { isUnlistedFolder, recognise } from '../claude/layout.js';
 import { isFolderLike, itemAt, type ListedCopy, ProfileLister, ROWS_BY_FOLDER, travels } from '../claude/listing.js';
 import { idNamedBy, isForeignName } from '../claude/names.js';
-import { isPlanSlot, PROJECTS } from '../claude/slots.js';
+import { isPlanSlot, PROJECTS, transcriptName } from '../claude/slots.js';
+import { compareFiles } from '../compare.js';
 import { packedCopy } from './packed-copy.js';
 import { packName, packNoteSlot, ROLE_BY_FOLDER } from './slots.js';
 
@@ -13,18 +15,23 @@ import { packName, packNoteSlot, ROLE_BY_FOLDER } from './slots.js';
 export class VaultLister extends ProfileLister {
   private readonly packedIds = new Set<string>();
 
-  protected override packedCopiesAmong(
-    entries: readonly Dirent[],
-    folder: string,
-    plain: ReadonlyMap<string, ListedCopy>,
-  ): ListedCopy[] {
+  /**
+   * A vault that came back from a backup can have a session both packed and plain. The pack counts if it contains the
+   * plain transcript, and whichever does not count stays as a version.
+   */
+  protected override packedCopiesAmong(entries: readonly Dirent[], folder: string): ListedCopy[] {
+    const names = new Set(entries.map(({ name }) => name));
+    const fileNamed = (name: string): FileInfo | undefined =>
+      attempt(() => fileAt(`${this.store.projects}/${folder}/${name}`));
     return entries.flatMap(({ name }) => {
       const id = idNamedBy(name);
-      if (id === undefined || name !== packName(id) || plain.has(id)) return [];
-      const file = attempt(() => fileAt(`${this.store.projects}/${folder}/${name}`));
+      if (id === undefined || name !== packName(id)) return [];
+      const file = fileNamed(name);
       if (file?.kind !== 'file') return [];
+      const copy = packedCopy(id, folder, file, this.store);
+      if (names.has(transcriptName(id)) && !contains(copy.transcript, fileNamed(transcriptName(id)))) return [];
       this.packedIds.add(id);
-      return packedCopy(id, folder, file, this.store);
+      return copy;
     });
   }
 
@@ -55,4 +62,8 @@ export class VaultLister extends ProfileLister {
       }
     }
   }
+}
+
+function contains(packed: FileInfo, plain: FileInfo | undefined): boolean {
+  return plain !== undefined && attempt(() => containsAll(compareFiles(packed, plain))) === true;
 }

@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { inHome } from '../../support/home.js';
-import { findingsOf, flipBit, packed, placesOf, policy, withAttributes } from './support.js';
+import { FILES, findingsOf, flipBit, PACK, packed, placesOf, policy, withAttributes } from './support.js';
 
 const DAMAGE = {
   'a flipped bit': ({ pack }) => flipBit(pack, 200),
@@ -140,6 +140,57 @@ test(
     home.ok('apply');
     assert.ok(home.exists(placesOf(home, session).pack));
     assert.equal(findingsOf(home, 'damaged-packs'), []);
+  }),
+);
+
+/** As after a restore from a backup that never deletes: the safety copy of an earlier day lies beside the pack. */
+function packedAndPlain(home) {
+  const session = home.session({ age: 12, files: FILES });
+  const earlier = home.read(session.path);
+  home.resume(session, 'later work', 10);
+  const before = withAttributes(home.path('.claude'));
+  policy(home, PACK);
+  home.ok('apply');
+  const { pack } = placesOf(home, session);
+  const plain = { ...session, path: home.write(pack.replace('.tar.br', '.jsonl'), earlier, 12) };
+  home.write(pack.replace('.tar.br', '/tool-results/a.txt'), FILES['SIDE/tool-results/a.txt'], 12);
+  return { ...session, pack, plain, before };
+}
+
+test(
+  'an earlier transcript beside a pack does not hide it',
+  inHome((home) => {
+    const { id, pack, before } = packedAndPlain(home);
+    assert.is(home.json('sessions --all --grep later')[0].standing, 'archived');
+    assert.equal(home.json('apply').actions, []);
+    home.ok(`restore ${id}`);
+    assert.equal(withAttributes(home.path('.claude')), before);
+    assert.not(home.exists(pack));
+  }),
+);
+
+test(
+  'an earlier transcript beside a pack is deleted with it',
+  inHome((home) => {
+    const { id } = packedAndPlain(home);
+    home.ok(`clear --session ${id} --permanent --yes`);
+    assert.not.match(Object.keys(home.snapshot('.local')).join(), id);
+  }),
+);
+
+test(
+  'a pack beside a transcript with other work is reported, and never let go as a safety copy',
+  inHome((home) => {
+    const { id, pack, plain } = packedAndPlain(home);
+    home.resume(plain, 'other work', 11);
+    home.ok(`restore ${id}`);
+    policy(home);
+    home.ok('apply', { days: 15 });
+    assert.ok(home.exists(pack));
+    assert.equal(
+      findingsOf(home, 'damaged-packs').map(({ level, file }) => [level, file]),
+      [['warn', pack]],
+    );
   }),
 );
 
