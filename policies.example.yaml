@@ -35,16 +35,23 @@ rules:
     mode: copy
     match: { olderThan: 1d, turns: { min: 10 } }
 
+  - name: keep-small
+    action: archive
+    compress: true
+    match: { olderThan: 30d }
+
+  # Only a rule that says "archived: true" removes anything from the archive.
   - name: old-orphans
     action: prune
-    match: { orphaned: true, olderThan: 30d }
+    match: { archived: true, orphaned: true, olderThan: 30d }
 
   - name: old-and-backed-up
     action: prune
-    match: { olderThan: 90d, backedUpIn: backup }
+    match: { archived: true, olderThan: 90d, backedUpIn: backup }
 
   - name: disk-budget
     action: prune
+    match: { archived: true }
     maxSize: 5GB
     per: profile
 

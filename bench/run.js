@@ -11,9 +11,10 @@ import { COMMAND_ROWS } from './rows/commands.js';
 import { LIMIT_ROWS } from './rows/limits.js';
 import { PLANNING_ROWS } from './rows/planning.js';
 import { SEARCH_ROWS } from './rows/search.js';
+import { YEAR_ROWS } from './rows/year.js';
 import { printFailure, printHeader, printResult } from './table.js';
 
-const ROWS = [...SEARCH_ROWS, ...PLANNING_ROWS, ...LIMIT_ROWS, ...COMMAND_ROWS];
+const ROWS = [...SEARCH_ROWS, ...PLANNING_ROWS, ...LIMIT_ROWS, ...COMMAND_ROWS, ...YEAR_ROWS];
 const OWN_BUILD = fileURLToPath(new URL('../dist/sessionctl.js', import.meta.url));
 
 function existing(path) {
@@ -34,7 +35,7 @@ function count(text) {
 program
   .name('npm run bench --')
   .description('Time sessionctl beside its peers, and print a Markdown table. Needs ripgrep, zstd and gzip.')
-  .argument('[rows...]', 'rows by name; "commands" is all of commands/*; else all but "giant"')
+  .argument('[rows...]', 'rows by name; "commands" is all of commands/*; else all but "giant" and "year"')
   .option('--store <profile>', 'measure a copy of this profile, not the generated stores', profile)
   .addOption(
     new Option('--sessions <n>', 'measure one generated store of this size').argParser(count).conflicts('store'),

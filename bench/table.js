@@ -5,7 +5,7 @@ const print = (cells) => console.log(`| ${cells.join(' | ')} |`);
 
 export const milliseconds = (ms) => `${Math.round(ms).toLocaleString('en')} ms`;
 export const times = (ratio) => `${ratio.toFixed(ratio < 3 ? 2 : 1)}×`;
-const judged = (text, isMet) => (isMet ? text : `${text}, **missed**`);
+export const judged = (text, isMet) => (isMet ? text : `${text}, **missed**`);
 
 /** The ratio and target cells for work that may take `most` times as long as its peer. */
 export function within(ours, peer, label, most) {

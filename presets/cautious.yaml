@@ -1,4 +1,4 @@
-# cautious: removes only old sessions of projects that have been gone for a month.
+# cautious: packs what Claude Code would have deleted, and loses no conversation of a project that still exists.
 # Preview with "sessionctl apply --dry-run". What a rule removes stays in the trash for 14 days.
 version: 1
 
@@ -10,22 +10,28 @@ rules:
     action: retain
     match: { named: true }
 
-  # Every project keeps its newest sessions, however old they get.
+  # Every project's newest sessions stay in Claude Code's own picker, however old they get.
   - name: recent-per-project
     action: retain
     last: 20
     per: project
     except: { orphaned: true }
 
+  # "sessionctl sessions --grep" still finds these, and "sessionctl resume" continues one.
+  - name: keep-small
+    action: archive
+    compress: true
+    match: { olderThan: 30d }
+
   # The month of grace is for a project that was only moved: see "sessionctl relink".
   - name: old-orphans
     action: prune
-    match: { orphaned: true, missingFor: 30d, olderThan: 90d }
+    match: { archived: true, orphaned: true, missingFor: 30d, olderThan: 90d }
 
-  # Checkpoints and task lists of sessions that no longer exist.
-  - name: traces
+  # Files of sessions that no longer exist, debug logs, pastes and the like.
+  - name: leftovers
     action: sweep
-    what: traces
+    what: [traces, caches]
     olderThan: 30d
 
 tests:
@@ -35,7 +41,7 @@ tests:
 
   - name: a project that has only just gone keeps its sessions
     session: { age: 1y, missingFor: 3d }
-    expect: keep
+    expect: { verdict: archive, rule: keep-small }
 
   - name: an old session of a project long gone is pruned
     session: { age: 1y, missingFor: 60d }

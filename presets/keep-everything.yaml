@@ -9,6 +9,12 @@ rules:
   - name: everything
     action: retain
 
+  # Debug logs, shell snapshots and the like, which Claude Code no longer cleans up either.
+  - name: caches
+    action: sweep
+    what: caches
+    olderThan: 30d
+
 tests:
   - name: even an old session of a deleted project stays
     session: { age: 10y, missingFor: 5y }

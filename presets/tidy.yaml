@@ -1,4 +1,4 @@
-# tidy: keeps what you are likely to come back to, and lets the rest go after half a year.
+# tidy: keeps what you are likely to come back to, packs the rest after a month, and lets it go after half a year.
 # Preview with "sessionctl apply --dry-run". What a rule removes stays in the trash for 14 days.
 version: 1
 
@@ -16,19 +16,27 @@ rules:
     per: project
     except: { orphaned: true }
 
+  # "sessionctl sessions --grep" still finds these, and "sessionctl resume" continues one.
+  - name: keep-small
+    action: archive
+    compress: true
+    match: { olderThan: 30d }
+
   # The week of grace is for a project that was only moved: see "sessionctl relink".
   - name: orphans
     action: prune
-    match: { orphaned: true, missingFor: 7d, olderThan: 30d }
+    match: { archived: true, orphaned: true, missingFor: 7d, olderThan: 30d }
 
   # Runs of "claude -p" and of the SDK. A longer one may be a conversation in an editor.
   - name: headless
     action: prune
-    match: { origin: headless, turns: { max: 2 }, olderThan: 14d }
+    match:
+      - { origin: headless, turns: { max: 2 }, olderThan: 14d }
+      - { origin: headless, turns: { max: 2 }, olderThan: 14d, archived: true }
 
   - name: old
     action: prune
-    match: { olderThan: 180d }
+    match: { archived: true, olderThan: 180d }
 
   # Files of sessions that no longer exist, debug logs, pastes and the like.
   - name: leftovers
@@ -48,6 +56,10 @@ tests:
   - name: an editor's conversation is no script
     session: { origin: headless, turns: 30, age: 15d }
     expect: retain
+
+  - name: a session is packed after a month
+    session: { age: 40d, missingFor: 3d }
+    expect: { verdict: archive, rule: keep-small }
 
   - name: a deleted project's session goes after a month
     session: { age: 40d, missingFor: 10d }

@@ -1,7 +1,7 @@
 // The questions of `init`, each with the numbers that bear on it.
 import type { Census } from '../model/census.js';
 import { UserError } from '../model/errors.js';
-import { type Answers, daysIn, HEADLESS_DAYS, ORPHAN_DAYS, RECENT } from '../policy/proposal.js';
+import { type Answers, daysIn, HEADLESS_DAYS, ORPHAN_DAYS, PACK_DAYS, RECENT } from '../policy/proposal.js';
 import { parseDuration } from '../policy/quantities.js';
 import { censusSentences } from '../report/init.js';
 import type { Terminal } from './terminal.js';
@@ -21,6 +21,11 @@ export async function interview(census: Census, terminal: Terminal): Promise<Ans
   return {
     keepRecent: await yesOrNo(facts.all, `Always keep the newest ${RECENT} of each project?`, true),
     keepNamed: await yesOrNo(facts.named, 'Always keep named sessions?', true),
+    packOld: await yesOrNo(
+      facts.expiring,
+      `Pack the others at ${PACK_DAYS} days, to keep them small and searchable?`,
+      true,
+    ),
     pruneOrphans: await yesOrNo(
       facts.orphaned,
       `Prune those at ${ORPHAN_DAYS} days, once the project has been gone a month?`,
@@ -31,6 +36,5 @@ export async function interview(census: Census, terminal: Terminal): Promise<Ans
     maxDays: await ask(facts.ages, 'Prune the rest at what age, such as 180d? [never]', (answer) =>
       /^(?:never|no?|)$/i.test(answer) ? undefined : daysIn(parseDuration(answer)),
     ),
-    sweepTraces: await yesOrNo(facts.traces, 'Sweep those after 30 days?', true),
   };
 }

@@ -5,11 +5,11 @@ import { DAY } from '../model/units.js';
 export interface Answers {
   keepNamed: boolean;
   keepRecent: boolean;
+  packOld: boolean;
   pruneOrphans: boolean;
   pruneHeadless: boolean;
   /** For every other session. */
   maxDays: number | undefined;
-  sweepTraces: boolean;
 }
 
 interface Part {
@@ -18,15 +18,24 @@ interface Part {
   test?: [name: string, session: string, expect: string];
 }
 
+export const PACK_DAYS = 30;
 export const ORPHAN_DAYS = 90;
 export const HEADLESS_DAYS = 14;
 export const RECENT = 20;
 
 export const daysIn = (duration: number): number => Math.ceil(duration / DAY);
 
-function partsFor({ keepNamed, keepRecent, pruneOrphans, pruneHeadless, maxDays, sweepTraces }: Answers): Part[] {
+function partsFor({ keepNamed, keepRecent, packOld, pruneOrphans, pruneHeadless, maxDays }: Answers): Part[] {
   // A rule that the general one would always beat is an error, and says nothing anyway.
   const comesFirst = (days: number): boolean => days < (maxDays ?? Infinity);
+  const packs = packOld && comesFirst(PACK_DAYS);
+  // Archiving wins over pruning, so what is old enough for both is pruned only as an archived session.
+  const pruneAt = (days: number, ...conditions: string[]): string[] => {
+    const selector = (...more: string[]): string => `{ ${[...more, ...conditions, `olderThan: ${days}d`].join(', ')} }`;
+    const archived = selector('archived: true');
+    if (packs && days < PACK_DAYS) return ['action: prune', 'match:', `  - ${selector()}`, `  - ${archived}`];
+    return ['action: prune', `match: ${packs ? archived : selector()}`];
+  };
   const parts: (Part | false)[] = [
     keepNamed && {
       comment: 'A session that you gave a name with /rename is never removed.',
@@ -34,7 +43,7 @@ function partsFor({ keepNamed, keepRecent, pruneOrphans, pruneHeadless, maxDays,
       test: ['a named session outlives its project', 'named: true, age: 5y, missingFor: 1y', 'retain'],
     },
     keepRecent && {
-      comment: 'Every project keeps its newest sessions, however old they get.',
+      comment: "Every project's newest sessions stay in Claude Code's own picker, however old they get.",
       rule: [
         'name: recent-per-project',
         'action: retain',
@@ -44,14 +53,15 @@ function partsFor({ keepNamed, keepRecent, pruneOrphans, pruneHeadless, maxDays,
       ],
       test: ["a quiet project's only session stays", 'age: 5y', 'retain'],
     },
+    packs && {
+      comment: '"sessionctl sessions --grep" still finds these, and "sessionctl resume" continues one.',
+      rule: ['name: keep-small', 'action: archive', 'compress: true', `match: { olderThan: ${PACK_DAYS}d }`],
+      test: ['an old session is packed', `age: ${PACK_DAYS + 1}d, orphaned: true`, 'archive'],
+    },
     pruneOrphans &&
       comesFirst(ORPHAN_DAYS) && {
         comment: 'The month of grace is for a project that was only moved: see "sessionctl relink".',
-        rule: [
-          'name: old-orphans',
-          'action: prune',
-          `match: { orphaned: true, missingFor: 30d, olderThan: ${ORPHAN_DAYS}d }`,
-        ],
+        rule: ['name: old-orphans', ...pruneAt(ORPHAN_DAYS, 'orphaned: true', 'missingFor: 30d')],
         test: ['an old session of a project long gone is pruned', 'age: 1y, missingFor: 60d', 'prune'],
       },
     pruneHeadless &&
@@ -59,19 +69,18 @@ function partsFor({ keepNamed, keepRecent, pruneOrphans, pruneHeadless, maxDays,
         comment: 'Runs of "claude -p" and of the SDK. A longer one may be a conversation in an editor.',
         rule: [
           'name: headless',
-          'action: prune',
-          `match: { origin: headless, turns: { max: ${MOST_SCRIPTED_TURNS} }, olderThan: ${HEADLESS_DAYS}d }`,
+          ...pruneAt(HEADLESS_DAYS, 'origin: headless', `turns: { max: ${MOST_SCRIPTED_TURNS} }`),
         ],
-        test: ['a scripted run is pruned', 'origin: headless, age: 30d', 'prune'],
+        test: ['a scripted run is pruned', 'origin: headless, age: 60d', 'prune'],
       },
     maxDays !== undefined && {
       comment: 'Whatever no retain rule protects.',
-      rule: ['name: old', 'action: prune', `match: { olderThan: ${maxDays}d }`],
+      rule: ['name: old', ...pruneAt(maxDays)],
       test: ['an old session is pruned', `age: ${maxDays + 1}d, orphaned: true`, 'prune'],
     },
-    sweepTraces && {
-      comment: 'Checkpoints and task lists of sessions that no longer exist.',
-      rule: ['name: traces', 'action: sweep', 'what: traces', 'olderThan: 30d'],
+    {
+      comment: 'Files of sessions that no longer exist, debug logs, pastes and the like.',
+      rule: ['name: leftovers', 'action: sweep', 'what: [traces, caches]', 'olderThan: 30d'],
     },
   ];
   return parts.filter((part) => part !== false);

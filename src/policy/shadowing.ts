@@ -22,9 +22,23 @@ export function findBeatenRules(rules: readonly Rule[], mayBeBackup: ProfileTest
   return [...findOutrun(['prune'], rules, mayBeBackup), ...findVoidExports(rules, mayBeBackup)];
 }
 
-/** The same for rules that save sessions. That is no error, since they still save those that are old enough already. */
+/** What is only worth a warning: an overtaken rule that saves still saves what is old enough, and an idle prune loses nothing. */
 export function findOvertakenRules(rules: readonly Rule[], mayBeBackup: ProfileTest): PolicyProblem[] {
-  return findOutrun(['archive', 'handoff', 'export'], rules, mayBeBackup);
+  return [...findOutrun(['archive', 'handoff', 'export'], rules, mayBeBackup), ...findIdlePrunes(rules, mayBeBackup)];
+}
+
+/** Archiving wins over pruning, and a prune rule sees the archive only if it asks. */
+function findIdlePrunes(rules: readonly Rule[], mayBeBackup: ProfileTest): PolicyProblem[] {
+  const unbudgeted = rules.filter(isSessionRule).filter((rule) => !isBudget(rule));
+  const archives = unbudgeted.filter(({ action }) => action === 'archive');
+  return unbudgeted.flatMap((rule) => {
+    const first = rule.action === 'prune' && archives.find((archive) => beats(archive, rule, mayBeBackup, true));
+    if (!first) return [];
+    const message =
+      `"${rule.name}" prunes nothing, since "${first.name}" archives all of the same sessions first. ` +
+      'To prune them from the archive, add "archived: true" to its "match"';
+    return [{ ...rule.at, message }];
+  });
 }
 
 /** Nothing that a permanent rule selects is exported, so "export, then delete for good" at one age would lose it all. */
@@ -69,7 +83,7 @@ function isRetainedMeanwhile(inner: Selector, rules: readonly Rule[]): boolean {
   return retaining.some(({ newerThan = Infinity, ...outer }) => newerThan >= waitOf(inner) && covers(outer, inner));
 }
 
-function beats(broad: PruneRule, narrow: SessionRule, mayBeBackup: ProfileTest, winsTies = false): boolean {
+function beats(broad: SessionRule, narrow: SessionRule, mayBeBackup: ProfileTest, winsTies = false): boolean {
   if (broad.when && JSON.stringify(broad.when) !== JSON.stringify(narrow.when)) return false;
   return narrow.match.every(
     (inner) =>

@@ -11,10 +11,10 @@ const said = ({ count: amount, bytes }: Amount, one: string, several: string, no
     ? `No ${noun} ${one}.`
     : `${count(amount, noun)} (${formatBytes(bytes)}) ${amount === 1 ? one : several}.`;
 
-/** A sentence for each choice that `init` offers. */
+/** What `init` says of the store, and beside its questions. */
 export function censusSentences(
   census: Census,
-): Record<'all' | 'named' | 'orphaned' | 'headless' | 'ages' | 'traces', string> {
+): Record<'all' | 'named' | 'expiring' | 'orphaned' | 'headless' | 'ages' | 'traces', string> {
   const { all, projects, named, orphaned, headless, traces } = census;
   const older = (age: number): string => `${census.olderThan(age).count} (${formatBytes(census.olderThan(age).bytes)})`;
   return {
@@ -23,9 +23,10 @@ export function censusSentences(
         ? 'No session was found in any profile.'
         : said(all, 'is in 1 project', `are in ${count(projects, 'project')}`),
     named: said(named, 'has a name', 'have a name'),
+    expiring: `${said(census.olderThan(30 * DAY), 'is over 30 days old', 'are over 30 days old')} By default Claude Code deletes at that age.`,
     orphaned: said(orphaned, 'belongs to a project that is gone', 'belong to projects that are gone'),
     headless: said(headless, 'was run by a script', 'were run by scripts'),
-    ages: `Over 30 days old: ${older(30 * DAY)}; over 90: ${older(90 * DAY)}; over a year: ${older(YEAR)}.`,
+    ages: `Over 90 days old: ${older(90 * DAY)}; over a year: ${older(YEAR)}.`,
     traces: said(traces, 'is left by a session that is gone', 'are left by sessions that are gone', 'item'),
   };
 }

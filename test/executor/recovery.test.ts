@@ -7,10 +7,11 @@ import { POLICY, TRASH, VAULT } from '../support/home.js';
 import { dieWhen, isOutcome, when } from './hooks.js';
 import { systemError } from './inject.js';
 import { assertInvariant } from './oracle.js';
+import { EXPORTS } from './oracle-exports.js';
 import { onRig } from './rig.js';
 import { appendAsClient, atClock, furnish, handoff, LATE_LINE, PRUNE, SCENARIOS } from './scenarios.js';
 
-const STORES = ['.claude', '.claude-profiles', 'dotfiles', VAULT, TRASH];
+const STORES = ['.claude', '.claude-profiles', 'dotfiles', VAULT, TRASH, EXPORTS];
 const hiddenIn = (rig, ...folders) =>
   Object.keys(rig.snapshot(...folders)).filter((it) => it.includes('/.sessionctl-'));
 

@@ -1,6 +1,7 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { parse } from 'yaml';
 import { inHome, ROOT } from '../support/home.js';
 
 const RULES = `
@@ -56,6 +57,19 @@ for (const file of [...readdirSync(`${ROOT}/presets`).map((name) => `presets/${n
     `${file} passes its own tests`,
     inHome((home) => {
       assert.ok(home.json(['test', `${ROOT}/${file}`]).passed > 0);
+    }),
+  );
+}
+
+for (const name of readdirSync(`${ROOT}/presets`)) {
+  test(
+    `presets/${name} has a rule for every old session, since Claude Code no longer expires any`,
+    inHome((home) => {
+      const kinds = [{}, { origin: 'headless' }, { turns: 0 }, { orphaned: true }, { missingFor: '1y' }];
+      const sessions = kinds.flatMap((kind) => Array.from({ length: 25 }, () => ({ ...kind, age: '31d' })));
+      const tests = [{ name: 'would pile up', sessions, expect: 'keep' }];
+      home.policy({ ...parse(readFileSync(`${ROOT}/presets/${name}`, 'utf8')), tests });
+      assert.is(home.exits(1, 'test').stdout.match(/expected keep/g).length, sessions.length);
     }),
   );
 }

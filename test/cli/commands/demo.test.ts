@@ -16,10 +16,12 @@ test(
 
     const { actions } = home.json('apply');
     assert.equal(
-      actions,
+      // A pack's size is known only once it is made.
+      actions.map(({ packBytes: _, ...action }) => action),
       planned.map((action) => ({ ...action, outcome: 'done' })),
     );
     assert.equal([...new Set(actions.map(({ type }) => type))].sort(), [
+      'archive',
       'configure',
       'handoff',
       'mark',

@@ -69,20 +69,21 @@ test(
   onMachine(async (machine) => {
     machine.fake('crontab');
     const [old, named] = [machine.session({ age: 200 }), machine.session({ age: 200, name: 'Mine' })];
+    const packed = machine.session({ age: 40 });
     const { code, screen } = await answering(machine, [
       'n\r',
+      '\r',
       '\r',
       'perhaps\r',
       'y\r',
       '6m\r',
       '6 months\r',
-      '\r',
       'y\r',
     ]);
     assert.is(code, 0, screen);
     assert.match(screen, /1 session \([\d.]+ K?B\) has a name/);
     assert.match(screen, 'is ambiguous');
-    assert.equal(machine.verdicts([old, named]), ['prune', 'retain']);
+    assert.equal(machine.verdicts([old, named, packed]), ['prune', 'retain', 'archive']);
     assert.match(machine.read('bin/table'), '--if-due');
   }),
 );
@@ -97,13 +98,13 @@ test(
 
 test('any answers give a valid policy that passes its own tests', () => {
   const yes = fc.boolean();
-  const maxDays = fc.constantFrom(undefined, 1, 14, 15, 30, 90, 91, 4000);
+  const maxDays = fc.constantFrom(undefined, 1, 14, 15, 30, 31, 32, 90, 91, 4000);
   const answers = fc.record({
     keepNamed: yes,
     keepRecent: yes,
     pruneOrphans: yes,
     pruneHeadless: yes,
-    sweepTraces: yes,
+    packOld: yes,
     maxDays,
   });
   fc.assert(

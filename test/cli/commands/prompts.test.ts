@@ -139,7 +139,7 @@ test(
         keepRecent: false,
         pruneOrphans: false,
         pruneHeadless: true,
-        sweepTraces: false,
+        packOld: false,
       }),
     );
     assert.equal(home.verdicts(sessions), ['keep', 'prune']);

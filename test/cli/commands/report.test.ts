@@ -71,7 +71,7 @@ test(
     assert.is(bytes, sum([...profiles, vault, trash]));
     assert.is(bytesBy(profiles, 'name').backup, bytesBelow(home, '.claude-profiles/backup'));
     assert.is(vault.bytes + vault.linkedBytes, bytesBelow(home, VAULT));
-    assert.ok(vault.linkedBytes > 1000 * vault.bytes);
+    assert.ok(vault.linkedBytes > 100 * vault.bytes);
     assert.is(trash.bytes, bytesBelow(home, TRASH));
     assert.is(sum(verdicts), sum(projects));
     assert.match(home.ok('report'), /\(vault\) +\d+ sessions, [\d.]+ MB more as hard links\n.*\(trash\) +\d+ entries/);

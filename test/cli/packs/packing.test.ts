@@ -26,6 +26,17 @@ function oddSession(home) {
   return session;
 }
 
+test(
+  'a plan says that a plain archive frees nothing',
+  inHome((home) => {
+    home.session({ age: 10 });
+    policy(home, ARCHIVE);
+    assert.match(home.ok('apply --dry-run'), /Archiving 1 session, .* frees nothing/);
+    policy(home, PACK);
+    assert.not.match(home.ok('apply --dry-run'), 'frees nothing');
+  }),
+);
+
 for (const way of ['restore', 'undo']) {
   test(
     `${way} gives back the same bytes, modes and mtimes`,

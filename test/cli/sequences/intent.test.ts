@@ -33,6 +33,18 @@ for (const saving of [{ action: 'archive' }, { action: 'handoff', to: 'work', mo
 }
 
 test(
+  'so is a prune rule that does not look in the archive, where its sessions will be',
+  inHome((home) => {
+    const session = home.session({ age: 100 });
+    const pack = { name: 'pack', action: 'archive', compress: true, match: { olderThan: '14d' } };
+    home.policy([pack, OLD]);
+    assert.match(warnings(home)[0], '"old" prunes nothing, since "pack" archives all of the same sessions first');
+    home.policy([pack, { ...OLD, match: { ...OLD.match, archived: true } }]);
+    assert.equal([warnings(home), home.verdicts([session])], [[], ['prune']]);
+  }),
+);
+
+test(
   "what a rule excepts is kept from Claude Code's cleanup too",
   inHome((home) => {
     home.session({ name: 'wanted' });

@@ -33,7 +33,7 @@ for (const [when, nights] of Object.entries({ 'nights between': [3], 'no night b
   test(
     `150 scripts age together, with ${when}, and some ran in a folder that is gone`,
     inHome((home) => {
-      const own = settled(home, preset('tidy'));
+      const own = settled(home, preset('tidy'), { age: 10 });
       const script = { age: -1, entrypoint: 'sdk-cli' };
       const scripts = [...many(home, 50, script), ...many(home, 100, { ...script, project: 'tmp/x', orphan: true })];
       for (const days of [...nights, 16]) home.ok('apply', { days });

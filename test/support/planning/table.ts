@@ -43,10 +43,11 @@ export function verdictLines({ decisions }) {
   );
 }
 
+/** Without the advice to pack, which every plain archive would repeat. */
 export function noticeLines({ notices }) {
-  return notices.map(({ kind, rule, profile, session, message }) =>
-    words(`! ${kind}`, rule, profile, session, `| ${message}`),
-  );
+  return notices
+    .filter(({ kind }) => kind !== 'not-packed')
+    .map(({ kind, rule, profile, session, message }) => words(`! ${kind}`, rule, profile, session, `| ${message}`));
 }
 
 /** One line an action. */
