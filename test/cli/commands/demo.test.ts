@@ -17,8 +17,8 @@ test(
     const { actions } = home.json('apply');
     assert.equal(
       // A pack's size is known only once it is made.
-      actions.map(({ packBytes: _, ...action }) => action),
-      planned.map((action) => ({ ...action, outcome: 'done' })),
+      actions.map((action) => ({ ...action, packBytes: undefined })),
+      planned.map((action) => ({ ...action, packBytes: undefined, outcome: 'done' })),
     );
     assert.equal([...new Set(actions.map(({ type }) => type))].sort(), [
       'archive',
