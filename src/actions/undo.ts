@@ -12,7 +12,7 @@ import { expiresSoon, touchSteps } from './builtin-cleanup.js';
 import { idleGuard, newAction } from './new-action.js';
 import { unmirrorSteps } from './safety-copy.js';
 
-export const SESSION_REMOVALS: ReadonlySet<LoggedAction['action']> = new Set(['prune', 'archive', 'retire']);
+const SESSION_REMOVALS: ReadonlySet<LoggedAction['action']> = new Set(['prune', 'archive', 'retire']);
 
 export function pathsOf({ steps }: Pick<LoggedAction, 'steps'>): string[] {
   return steps.flatMap((step) => [subjectOf(step), destinationOf(step) ?? subjectOf(step)]);

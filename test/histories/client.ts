@@ -155,6 +155,14 @@ export class Client {
     if (transcript) this.home.writeAsClient(path, jsonl(this.#turnOf(transcript)), 'transcript', transcript.id);
   }
 
+  /** As a person does with `cp`, or a program that syncs folders: only the transcript, and only where the id is new. */
+  copyByHand({ pick, to }) {
+    const { id, path } = this.pick(pick) ?? {};
+    if (!path || this.transcripts().some((it) => it.id === id && it.profile === to)) return;
+    const copy = this.home.path(rootOf(to), 'projects', basename(dirname(path)), basename(path));
+    fs.cpSync(path, copy, { preserveTimestamps: true });
+  }
+
   /** `days` stands for a project's settings, which override the profile's. */
   cleanup({ profile, days }) {
     const root = this.home.path(rootOf(profile));

@@ -130,6 +130,42 @@ const HISTORIES = {
     [write(), policy([ARCHIVE], { leave: true }), APPLY, event('startAfresh'), TO_NOTES, event('undo')],
     { archive: 1, undo: undefined },
   ],
+  'a restore is not undone once the session has left its worktree': [
+    [
+      write({ where: 'worktree', sideFiles: true }),
+      policy([ARCHIVE]),
+      APPLY,
+      event('restoreArchived'),
+      event('leaveWorktree'),
+      event('undo'),
+      APPLY,
+    ],
+    { archive: 1, restore: 1, undo: undefined },
+  ],
+  'a handoff is not undone once the copy has changed its folder': [
+    [
+      write({ sideFiles: true }),
+      policy([], { leave: true }),
+      event('handOff', { to: 'work', mode: 'copy' }),
+      event('changeFolder', { pick: 1, project: 'notes' }),
+      event('undo'),
+    ],
+    { handoff: 1, undo: undefined },
+  ],
+  'an archive follows a copy of its session that came back and changed its folder': [
+    [
+      write({ sideFiles: true }),
+      policy([], { leave: true }),
+      event('handOff', { to: 'work', mode: 'copy' }),
+      policy([{ ...ARCHIVE, match: { profile: 'default' } }]),
+      APPLY,
+      TO_NOTES,
+      event('copyByHand', { to: 'default' }),
+      policy([]),
+      APPLY,
+    ],
+    { archive: 1, protect: 1 },
+  ],
   'a fork is protected with a plan that only its backup still has': [
     [
       write({ plan: true }),

@@ -16,7 +16,9 @@ export function followSteps(session: Session, vault: Store, other: readonly Step
   const taken = new Set(other.filter(takesAway).map(subjectOf));
   return placedIn(session.inVault?.items ?? []).flatMap(({ slot, file }): Step[] => {
     const to = vault.locate(slot, mainCopy(session).folder);
-    return taken.has(file.path) || probes.treeAt(to) ? [] : [{ op: 'move', from: file.path, to }];
+    // A file outside the project folders is in its place already, even if unpacking has yet to put it there.
+    const stays = to === file.path || taken.has(file.path) || probes.treeAt(to) !== undefined;
+    return stays ? [] : [{ op: 'move', from: file.path, to }];
   });
 }
 

@@ -1,6 +1,6 @@
 // `sessionctl undo`: which of a run's actions can be taken back.
 import { cleanupTimeOf, daysInForce, daysInForceWith, NEVER_DAYS } from '../../actions/builtin-cleanup.js';
-import { inverseOf, pathsOf, refreshSteps, SESSION_REMOVALS } from '../../actions/undo.js';
+import { inverseOf, pathsOf, refreshSteps } from '../../actions/undo.js';
 import { transcriptName } from '../../inventory/claude/slots.js';
 import { groupBy, sumBy } from '../../model/collections.js';
 import { stampOf, treeBytes } from '../../model/files.js';
@@ -8,7 +8,7 @@ import type { Inventory } from '../../model/inventory.js';
 import { isWithin } from '../../model/paths.js';
 import { type Action, type Notice, UPKEEP, type Work } from '../../model/plan.js';
 import type { Session } from '../../model/session.js';
-import { destinationOf, subjectOf, takesAway } from '../../model/step.js';
+import { destinationOf, pathsChangedBy, subjectOf, takesAway } from '../../model/step.js';
 import { profileOfPath, whyAway } from '../../model/store-of-path.js';
 import type { JournalStep, LoggedAction, LoggedRun } from '../../model/stored/audit.js';
 import { whyUnplaced } from '../../model/stored/relocation.js';
@@ -117,7 +117,11 @@ function mirroredSince({ run, later }: History, { sessions }: Inventory): Map<st
 }
 
 /** The files that a plain archive moved are in a pack now, unless undoing this same run takes them out of it first. */
-function packedSince({ action, session, profile }: LoggedAction, run: LoggedRun, { sessions }: Inventory): string | undefined {
+function packedSince(
+  { action, session, profile }: LoggedAction,
+  run: LoggedRun,
+  { sessions }: Inventory,
+): string | undefined {
   if (action !== 'archive') return undefined;
   const packs = run.actions.some((it) => it.session?.id === session?.id && it.steps.some(({ op }) => op === 'pack'));
   const isPacked = !packs && sessions.some((it) => it.id === session?.id && it.profile === profile && it.inVault?.pack);
@@ -130,7 +134,7 @@ function obstacleTo(logged: LoggedAction, inventory: Inventory): string | undefi
   const moves = logged.steps.filter((step) => step.op === 'move');
   const away = whyUnplaced(logged) ?? whyAway(pathsOf(logged), inventory);
   if (away !== undefined) return away;
-  if (isFiledElsewhere(logged, inventory)) return 'the session is back, in another project folder';
+  if (isFiledElsewhere(logged, inventory)) return 'the session is now in another project folder';
   if (moves.some(({ to }) => isWithin(to, trash.root) && !probes.treeAt(to))) {
     const isBack = trashedSessions(inventory).some(({ id }) => id === logged.session?.id);
     return isBack
@@ -149,17 +153,18 @@ function obstacleTo(logged: LoggedAction, inventory: Inventory): string | undefi
     : undefined;
 }
 
-/** Whether the session is back in another project folder. No step would clash, and the client resumes neither of two. */
-function isFiledElsewhere({ action, session, profile, steps }: LoggedAction, inventory: Inventory): boolean {
-  if (!session || !SESSION_REMOVALS.has(action)) return false;
-  const taken = steps
-    .filter(takesAway)
-    .map(subjectOf)
-    .find((path) => path.endsWith(`/${transcriptName(session.id)}`) && profileOfPath(path, inventory));
-  if (taken === undefined) return false;
+/**
+ * Whether the client now has the session in another project folder than the one that the action took it from or brought
+ * it to. No step would clash, but the undo would file it twice, or take its side files from under it.
+ */
+function isFiledElsewhere({ session, steps }: LoggedAction, inventory: Inventory): boolean {
+  if (!session) return false;
+  const handled = pathsChangedBy(steps).filter((path) => path.endsWith(`/${transcriptName(session.id)}`));
+  const profiles = handled.flatMap((path) => profileOfPath(path, inventory) ?? []);
   return inventory.sessions
-    .filter((it) => it.id === session.id && it.profile === profile && (it.relocations?.length ?? 0) > 0)
-    .some(({ inProfile }) => inProfile !== undefined && inProfile.transcript.path !== taken);
+    .filter(({ id, relocations = [] }) => id === session.id && relocations.length > 0)
+    .flatMap(({ inProfile }) => inProfile?.transcript.path ?? [])
+    .some((path) => !handled.includes(path) && profiles.some((it) => it === profileOfPath(path, inventory)));
 }
 
 /** The executor cannot tell that a session restored by hard link was continued: its twin in the vault grew with it. */
