@@ -1,9 +1,9 @@
 // What a deletion for good takes besides the session's own files. It joins the same action, so no crash can part them.
-import { idInName, jobIdOf, slugOfPlan } from '../inventory/claude/slots.js';
+import { idInName, jobIdOf, lenderOf, pointerTo, slugOfPlan } from '../inventory/claude/slots.js';
 import { groupBy, once, unique, uniqueBy } from '../model/collections.js';
 import { type Tree, treeBytes } from '../model/files.js';
 import { type Inventory, type Leftover, profileNamed } from '../model/inventory.js';
-import { folderOf } from '../model/paths.js';
+import { folderOf, isWithin } from '../model/paths.js';
 import type { Action } from '../model/plan.js';
 import { MANIFEST_FILE } from '../model/stored/records.js';
 import { shortId } from '../model/session.js';
@@ -12,18 +12,21 @@ import type { StayingSessions } from './copies/staying-sessions.js';
 import { forgetSteps, type Prompt } from './forget-prompts.js';
 import { removalStep } from './prune.js';
 
-/** What ties a file to a session: an id, the short id of a job, the slug of a plan, or the path of a paste. */
-const keyOf = (path: string): string => idInName(path) ?? jobIdOf(path) ?? slugOfPlan(path) ?? path;
+/** What ties a leftover to a session. An id in the middle of a name does not, since people write such names. */
+const keyOf = ({ id, mentions, slug, item }: Leftover): string | undefined =>
+  id ?? mentions ?? slug ?? jobIdOf(item.path);
+/** The same for what has been swept, of which the trash knows only the path. A paste's key is its path. */
+const keyOfSwept = (path: string): string => idInName(path) ?? jobIdOf(path) ?? slugOfPlan(path) ?? path;
 
 export class LeftoverEraser {
   private readonly entries = once(() => groupBy(this.inventory.trash.entries(), ({ session }) => session?.id));
   private readonly leftovers = once(() =>
-    groupBy(this.inventory.leftovers, ({ id, mentions, item }) => id ?? mentions ?? keyOf(item.path)),
+    groupBy([...this.inventory.leftovers, ...(this.inventory.vaultLeftovers ?? [])], keyOf),
   );
   /** A sweep's trash entry has the files of many sessions. */
   private readonly swept = once(() => {
     const all = (this.entries().get(undefined) ?? []).flatMap((entry) => entry.paths.map((it) => ({ ...it, entry })));
-    return groupBy(all, ({ from }) => keyOf(from));
+    return groupBy(all, ({ from }) => keyOfSwept(from));
   });
   /** The sweeps' entries that lose a plan, and the last action that takes one. */
   private readonly losingPlans = new Map<TrashEntry, Action>();
@@ -45,7 +48,7 @@ export class LeftoverEraser {
     }
   }
 
-  /** For an id of which no copy stays: what is named after it or its plans, in every profile and in sweeps' entries. */
+  /** For an id of which no copy stays: what is named after it or its plans, in every store and in sweeps' entries. */
   eraseNamedFiles(action: Action, id: string, slugs: readonly string[]): void {
     const { staying } = this;
     const keys = [
@@ -56,6 +59,16 @@ export class LeftoverEraser {
     const leftovers = keys.flatMap((key) => this.leftovers().get(key) ?? []).filter((it) => this.mayTake(it));
     for (const { item } of uniqueBy(leftovers, ({ item }) => item.path)) this.erase(action, item);
     for (const key of keys) this.eraseSwept(action, key);
+  }
+
+  /** The tool results that were left behind for a fork. `pointers` are the fork's, into sessions that are nowhere. */
+  eraseBorrowed(action: Action, pointers: readonly string[]): void {
+    const isBorrowed = ({ files }: Tree): boolean => files.some(({ path }) => pointers.includes(pointerTo(path) ?? ''));
+    for (const lender of unique(pointers.map(lenderOf))) {
+      for (const leftover of this.leftovers().get(lender) ?? [])
+        if (isBorrowed(leftover.item) && this.mayTake(leftover)) this.erase(action, leftover.item);
+      this.eraseSwept(action, lender, isBorrowed);
+    }
   }
 
   /** The prompts' lines, and those of their pastes that are not `inUse`. */
@@ -84,18 +97,19 @@ export class LeftoverEraser {
 
   /** A folder that cannot be listed may hide a copy that owns the leftover. A copy on an offline disk has its own files. */
   private mayTake({ profile, item }: Leftover): boolean {
+    const isInProfile = item.role !== 'temp' && !isWithin(item.path, this.inventory.vault.root);
     return (
       this.inventory.profiles.every(({ blindSpots }) => blindSpots.length === 0) &&
-      (item.role === 'temp' || profileNamed(this.inventory, profile).writable) &&
+      (!isInProfile || profileNamed(this.inventory, profile).writable) &&
       item.problem === undefined &&
       !item.files.some((file) => this.staying.borrows(file))
     );
   }
 
-  private eraseSwept(action: Action, key: string): void {
+  private eraseSwept(action: Action, key: string, isMeant: (tree: Tree) => boolean = () => true): void {
     for (const { entry, from, stored } of this.swept().get(key) ?? []) {
       const tree = this.taken.has(entry.folder) ? undefined : this.inventory.probes.treeAt(`${entry.folder}/${stored}`);
-      if (!tree) continue;
+      if (!tree || !isMeant(tree)) continue;
       this.erase(action, tree);
       if (slugOfPlan(from) !== undefined) this.losingPlans.set(entry, action);
     }

@@ -2,6 +2,7 @@
 import { groupBy, sumBy, unique, uniqueBy } from '../model/collections.js';
 import { fileTree, type Tree, treeBytes } from '../model/files.js';
 import type { Inventory, Leftover } from '../model/inventory.js';
+import { folderOf } from '../model/paths.js';
 import type { Action, Notice } from '../model/plan.js';
 import { type Item, mainCopy, type Session, shortId, storedItems } from '../model/session.js';
 import { plannedStamp } from '../model/session-files.js';
@@ -9,7 +10,6 @@ import type { Guard, Step } from '../model/step.js';
 import { count } from '../model/units.js';
 import { isPartlyHidden, type PlanInput } from '../rules/world.js';
 import { listsItem, StayingSessions } from './copies/staying-sessions.js';
-import { leftoversOf } from './copies/transfer.js';
 import { isClockInDoubt } from './expire-trash.js';
 import { actionOn, idleGuard } from './new-action.js';
 
@@ -28,6 +28,12 @@ export function removalStep(tree: Tree, permanent: boolean): Step {
   return { op: permanent ? 'erase' : 'trash', path: tree.path, stamp: plannedStamp(tree) };
 }
 
+/** Outside the profiles, the client makes folders for each project that it has ever run in. */
+export function projectFoldersAround({ role, path }: Item): string[] {
+  if (role === 'log') return [folderOf(path), folderOf(folderOf(path))];
+  return role === 'temp' ? [folderOf(path)] : [];
+}
+
 /** The session is still what the plan took it for, and nobody has opened it. */
 export function unchangedGuards(session: Session, { probes }: Inventory): Guard[] {
   const { transcript, pack } = mainCopy(session);
@@ -44,6 +50,8 @@ export class Remover {
   private readonly done = new Map<Session, Action>();
   private readonly goingById: Map<string, Session[]>;
   private readonly going: StayingSessions;
+  /** By the id that they are named after. */
+  private readonly leftovers: Map<string | undefined, Leftover[]>;
   /** By slug: the plans in a profile where no session records that slug. */
   private readonly strayPlans: Map<string | undefined, Leftover[]>;
 
@@ -54,6 +62,7 @@ export class Remover {
   ) {
     this.goingById = groupBy(going, ({ id }) => id);
     this.going = new StayingSessions(going);
+    this.leftovers = groupBy(inventory.leftovers, ({ id, mentions }) => id ?? mentions);
     this.strayPlans = groupBy(inventory.leftovers, ({ slug }) => slug);
   }
 
@@ -84,7 +93,7 @@ export class Remover {
       steps: treesOf(items).map((tree) => removalStep(tree, permanent)),
       guards: unchangedGuards(session, this.inventory),
       needs: sharers.flatMap((other) => this.done.get(other) ?? []),
-      vacate: items.flatMap((item) => (this.isLending(item) ? item.folders : [])),
+      vacate: items.flatMap((item) => (this.isLending(item) ? item.folders : projectFoldersAround(item))),
     });
     this.done.set(session, action);
     return action;
@@ -92,7 +101,7 @@ export class Remover {
 
   private leftoversOfLastCopy({ id }: Session, later: readonly Session[]): Item[] {
     if (this.staying.has(id) || later.some((other) => other.id === id)) return [];
-    return this.unclaimed(leftoversOf(this.inventory, id), this.goingById.get(id) ?? []);
+    return this.unclaimed(this.leftovers.get(id) ?? [], this.goingById.get(id) ?? []);
   }
 
   private plansOfLastPlanner({ slugs = [] }: Session, later: readonly Session[]): Item[] {

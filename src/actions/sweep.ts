@@ -12,7 +12,7 @@ import { formatDuration } from '../model/units.js';
 import { isPartlyHidden, type PlanInput } from '../rules/world.js';
 import type { StayingSessions } from './copies/staying-sessions.js';
 import { newAction } from './new-action.js';
-import { isForGood, removalStep } from './prune.js';
+import { isForGood, projectFoldersAround, removalStep } from './prune.js';
 import { covers, idlePeriodOf, type StandIn } from './stand-in.js';
 
 const PATHS_PER_ACTION = 1000;
@@ -140,10 +140,4 @@ function sweepAction(claim: Claim, leftovers: readonly Leftover[], staying: Stay
     guards: guards.filter((guard) => 'ids' in guard && guard.ids.length > 0),
     vacate: unique(leftovers.flatMap(({ item }) => projectFoldersAround(item))),
   });
-}
-
-/** Outside the profiles, the client makes folders for each project that it has ever run in. */
-function projectFoldersAround({ role, path }: Item): string[] {
-  if (role === 'log') return [folderOf(path), folderOf(folderOf(path))];
-  return role === 'temp' ? [folderOf(path)] : [];
 }

@@ -110,6 +110,7 @@ export async function scan(options: ScanOptions): Promise<Scan> {
     profiles,
     sessions,
     leftovers,
+    vaultLeftovers: listed.vaultLeftovers,
     runningIds,
     runningSince: Math.min(...running.map(({ startedAt }) => startedAt)),
     sharedFolders,
@@ -125,7 +126,7 @@ export async function scan(options: ScanOptions): Promise<Scan> {
     seenNames: names.seen(),
     exports: openExports(policy, { places, profiles, vault, saved, directories }),
     probes: probesFor({ sessions, leftovers, scanned, directories, compare }),
-    texts: textProbesFor(known),
+    texts: textProbesFor(known, { policy, places, leftovers }),
     saveCache: () => comparer.save(),
   };
 }
@@ -160,7 +161,7 @@ interface ProfileListingOptions extends Pick<ListingOptions, 'onListed'> {
 function listProfiles(
   profiles: readonly Profile[],
   { hasVault, cacheDir, projectFolders, compare, onListed }: ProfileListingOptions,
-): { pairs: Pair[]; leftovers: Leftover[] } {
+): { pairs: Pair[]; leftovers: Leftover[]; vaultLeftovers: Leftover[] } {
   const agents = new AgentOwners(cacheDir);
   const common = { ownerOf: agents.ownerOf, projectFolders, onListed };
   const listed = profiles.map((profile) => {
@@ -175,8 +176,12 @@ function listProfiles(
     const safe = hasVault ? new VaultLister(profile.vault, { ...common, profile: name }).list() : NOTHING;
     profile.linkTargets = own.linkTargets;
     profile.blindSpots = [...own.blindSpots, ...safe.blindSpots];
-    return { pairs: pairCopies(profile, own.copies, safe.copies, compare), leftovers: own.leftovers };
+    return { pairs: pairCopies(profile, own.copies, safe.copies, compare), own, safe };
   });
   agents.save();
-  return { pairs: listed.flatMap((it) => it.pairs), leftovers: listed.flatMap((it) => it.leftovers) };
+  return {
+    pairs: listed.flatMap((it) => it.pairs),
+    leftovers: listed.flatMap(({ own }) => own.leftovers),
+    vaultLeftovers: listed.flatMap(({ safe }) => safe.leftovers),
+  };
 }

@@ -1,26 +1,41 @@
+import { realpathSync } from 'node:fs';
 import { once, unique } from '../model/collections.js';
 import { attempt } from '../model/errors.js';
-import { type Profile, profileNamed } from '../model/inventory.js';
+import { type Leftover, type Profile, profileNamed } from '../model/inventory.js';
+import type { Places } from '../model/places.js';
+import type { Policy } from '../model/policy.js';
 import type { Copy, Session } from '../model/session.js';
 import type { TextProbes } from '../model/text-probes.js';
-import { listableEntriesIn } from '../system/trees.js';
+import { listableEntriesIn, statusOf } from '../system/trees.js';
 import { forkProbe } from './claude/forks.js';
 import { historiesOf } from './claude/history-lines.js';
+import { mentionProbe } from './claude/mentions.js';
 import { idInName, mayBeTranscript } from './claude/slots.js';
 import type { ScanResult } from './claude/transcript/incremental-scan.js';
 import { readTranscript } from './claude/transcript/reader.js';
+import { findUndeclared } from './claude/undeclared-profiles.js';
 import { type Known, toSession } from './sessions.js';
 
 /** Reaches `projects/FOLDER/NAME`, and spares the depths of plugins and of a declared folder's other content. */
 const DEEPEST_NAME = 3;
 
-export function textProbesFor(known: Known): TextProbes {
+interface Surroundings {
+  policy: Policy;
+  places: Places;
+  leftovers: readonly Leftover[];
+}
+
+export function textProbesFor(known: Known, { policy, places, leftovers }: Surroundings): TextProbes {
   const { profiles } = known;
   const namedPaths = once(() => unique(rootsOf(profiles).flatMap((root) => pathsWithIds(root, DEEPEST_NAME))));
   return {
     histories: once(() => historiesOf(profiles)),
     sharingMessages: forkProbe(),
     pathsNamedAfter: (ids) => namedPaths().filter((path) => ids.has(idInName(path) ?? '')),
+    filesMentioning: mentionProbe(profiles, leftovers),
+    undeclaredProfiles: once(() => findUndeclared(policy, places)),
+    targetOf: (link) => attempt(() => realpathSync(link)),
+    linkCountOf: (path) => attempt(() => statusOf(path))?.nlink ?? 0,
     sessionFrom: (id, profile, copy, cwd) => sessionFrom({ ...copy, id }, profile, cwd, known),
   };
 }

@@ -184,6 +184,8 @@ export interface Inventory {
   profiles: readonly Profile[];
   sessions: readonly Session[];
   leftovers: readonly Leftover[];
+  /** What the vault has of a session whose transcript or pack it has lost. Only a deletion for good takes it. */
+  vaultLeftovers?: readonly Leftover[];
   /** Ids that a running client has open, with or without a transcript. */
   runningIds: ReadonlySet<string>;
   /** When the oldest running client started. */

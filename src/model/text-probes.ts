@@ -31,10 +31,18 @@ export interface PromptHistory {
 export interface TextProbes {
   /** Of each online profile that has one. */
   histories(): readonly PromptHistory[];
-  /** Those of `others` that begin with a message of one of the `transcripts`, as a fork and its parent do. */
+  /** Those of `others` that share a first message with one of the `transcripts`, as a fork and its parent do. */
   sharingMessages(transcripts: readonly FileInfo[], others: readonly FileInfo[]): Set<FileInfo>;
   /** Every path near the top of a profile that has one of the ids in its name, whoever wrote it. */
   pathsNamedAfter(ids: ReadonlySet<string>): string[];
+  /** The logs, lists and copies that no session owns and that have one of the ids inside. `folders` are the projects'. */
+  filesMentioning(ids: ReadonlySet<string>, folders: ReadonlySet<string>): string[];
+  /** The folders that look like profiles and that the policy does not declare, with the ids of their transcripts. */
+  undeclaredProfiles(): readonly { path: string; ids: readonly string[] }[];
+  /** Where a symbolic link leads. Undefined when nothing is there. */
+  targetOf(link: string): string | undefined;
+  /** How many hard links a file has. */
+  linkCountOf(path: string): number;
   /** Describes what is left of a session as a session. `cwd` stands in where the files record none. */
   sessionFrom(id: string, profile: string, copy: Copy, cwd?: string): Session;
 }

@@ -1,26 +1,17 @@
 // Completes the deletions for good of a rule, of `clear` and of `prune`: their leftovers go too, and what stays is named.
 import { StayingSessions } from '../actions/copies/staying-sessions.js';
 import { LeftoverEraser } from '../actions/erase-leftovers.js';
-import { idsSomewhere, pastesInUse, type Prompt, promptsIn } from '../actions/forget-prompts.js';
-import { newAction } from '../actions/new-action.js';
-import { groupBy, sumBy, unique } from '../model/collections.js';
+import { idsSomewhere, pastesInUse, promptsIn } from '../actions/forget-prompts.js';
+import { lenderOf } from '../inventory/claude/slots.js';
+import { groupBy, once, unique } from '../model/collections.js';
 import { containsAll } from '../model/files.js';
-import { type Inventory, primaryOf } from '../model/inventory.js';
+import type { Inventory } from '../model/inventory.js';
 import type { Action, Work } from '../model/plan.js';
 import { mainCopy, type Session } from '../model/session.js';
-import { count } from '../model/units.js';
 import type { PlanInput } from '../rules/world.js';
+import { type ClearedProject, earlierTracesOf, eraseEarlierTraces } from './cleared-project.js';
 import { type TrashedSession, trashedSessions } from './commands/trashed-sessions.js';
-import { whatStays } from './what-stays.js';
-
-/** A project of which `clear` takes every session. */
-export interface ClearedProject {
-  folder: string;
-  /** Whether a folder, as a client recorded it, is the project's. */
-  has: (recorded: string) => boolean;
-  /** With `--profile`. */
-  profile: string | undefined;
-}
+import { whatStays } from './what-stays/index.js';
 
 export interface Deletions {
   /** In the order of their actions, which gain steps here. */
@@ -50,12 +41,14 @@ export function completeDeletions(deletions: Deletions, input: PlanInput): Work 
 
   const all = promptsIn(inventory);
   const own = all.filter(({ id }) => gone.has(id ?? ''));
-  const ofProject = project ? ownerlessPrompts(all, project, inventory).filter(({ id }) => !byId.has(id ?? '')) : [];
-  const going = [...own, ...ofProject];
+  const earlier =
+    project && earlierTracesOf(project, { prompts: all, deleted: sessions, staying: deletions.staying }, inventory);
+  const going = [...own, ...(earlier?.prompts ?? [])];
   const inUse = pastesInUse(all, going);
   const promptsById = groupBy(own, ({ id }) => id);
 
   const eraser = new LeftoverEraser(inventory, staying, taken);
+  const somewhere = once(() => idsSomewhere(inventory));
   for (const [id, copies] of byId) {
     const actions = copies.map(({ action }) => action);
     const last = actions.pop() ?? copies[0].action;
@@ -63,14 +56,20 @@ export function completeDeletions(deletions: Deletions, input: PlanInput): Work 
     if (chosenBy !== 'rule' || !staying.has(id)) eraser.eraseTrashEntries(last, id, sparedEntries);
     if (gone.has(id)) {
       eraser.eraseNamedFiles(last, id, unique(copies.flatMap(({ session }) => session.slugs ?? [])));
+      const pointers = copies.flatMap(({ session }) => session.borrows);
+      eraser.eraseBorrowed(
+        last,
+        pointers.filter((pointer) => !somewhere().has(lenderOf(pointer))),
+      );
       eraser.erasePrompts(last, promptsById.get(id) ?? [], inUse);
     }
     if (last.steps.length > before) last.needs = unique([...last.needs, ...actions]);
   }
-  const actions = ofProject.length === 0 ? [] : [projectAction(ofProject, inUse, deletions, eraser)];
+  const needs = deleted.map(({ action }) => action);
+  const actions = earlier ? [eraseEarlierTraces(earlier, needs, inUse, eraser)] : [];
   eraser.unlistErasedPlans();
   const prompts = { all, going, inUse };
-  const aftermath = { ...deletions, deleted: sessions, gone, otherWork, prompts, clearedFolder: project?.folder };
+  const aftermath = { ...deletions, deleted: sessions, gone, otherWork, prompts, cleared: earlier };
   return { actions: actions.filter(({ steps }) => steps.length > 0), notices: whatStays(aftermath, input) };
 }
 
@@ -86,34 +85,4 @@ function trashedWithOtherWork(
       !taken.has(entry.folder) &&
       byId.get(id)?.every((it) => !containsAll(inventory.probes.compare(mainCopy(it).transcript, transcript))),
   );
-}
-
-/** The project's lines that record no session, and all lines of its sessions that went earlier. */
-function ownerlessPrompts(all: readonly Prompt[], { has, profile }: ClearedProject, inventory: Inventory): Prompt[] {
-  const somewhere = idsSomewhere(inventory);
-  const isTheProjects = ({ project, history }: Prompt): boolean =>
-    has(project) && (profile === undefined || primaryOf(inventory, history.profile) === profile);
-  const ids = new Set(all.filter(isTheProjects).flatMap(({ id }) => (id === undefined || somewhere.has(id) ? [] : id)));
-  return all.filter((prompt) => (prompt.id === undefined ? isTheProjects(prompt) : ids.has(prompt.id)));
-}
-
-function projectAction(
-  prompts: readonly Prompt[],
-  inUse: ReadonlySet<string>,
-  { deleted }: Deletions,
-  eraser: LeftoverEraser,
-): Action {
-  const ids = unique(prompts.flatMap(({ id }) => id ?? []));
-  const action = newAction({
-    type: 'forget',
-    reason: `${count(prompts.length, 'earlier prompt')} of the project`,
-    bytes: sumBy(prompts, ({ bytes }) => bytes),
-    effect: 'freed',
-    steps: [],
-    guards: (['sessionless', 'idle'] as const).map((check) => ({ check, ids })),
-    needs: deleted.map((deletion) => deletion.action),
-  });
-  for (const id of ids) eraser.eraseNamedFiles(action, id, []);
-  eraser.erasePrompts(action, prompts, inUse);
-  return action;
 }

@@ -1,9 +1,12 @@
 // What a `permanent` rule is meant to delete and does not. `apply`, `relink` and `doctor` all say so.
+import { planExpiry } from '../actions/expire-trash.js';
+import { idsSomewhere } from '../actions/forget-prompts.js';
 import { groupBy, once, uniqueBy } from '../model/collections.js';
 import { rebase } from '../model/paths.js';
 import type { Decision, Notice } from '../model/plan.js';
 import { isBudget, type Policy, type PruneRule, type Selector } from '../model/policy.js';
 import { isEmptyStub, type Session } from '../model/session.js';
+import { subjectOf } from '../model/step.js';
 import { PIN_RULE } from '../model/stored/pins.js';
 import { count } from '../model/units.js';
 import { selectMatching } from '../rules/selection.js';
@@ -37,7 +40,7 @@ function deletingRules({ rules }: Policy): PruneRule[] {
 
 export function findKeptFromDeletion(decisions: readonly Decision[], input: PlanInput): KeptFromDeletion[] {
   const { inventory } = input;
-  const remnants = once(() => findRemains(inventory, ['remnant']).flatMap((left) => left.describe()));
+  const remains = once(() => lastingRemains(input));
   // What a rule would select if it saw backups and the archive. The originals may be long gone.
   const unsheltered = once(() =>
     worldOf(
@@ -56,9 +59,12 @@ export function findKeptFromDeletion(decisions: readonly Decision[], input: Plan
         const { session } = decision;
         return meant.has(session.key) ? outOfSight(session, input) : byUnknownFact(session, rule, unsheltered());
       }),
-      ...selectedIn({ ...unsheltered(), sessions: remnants() }).map((session) => ({
+      ...selectedIn({ ...unsheltered(), sessions: remains() }).map((session) => ({
         session,
-        cause: 'no rule removes what is left of a conversation without a transcript',
+        cause:
+          session.remains === 'trash'
+            ? 'the trash keeps a copy until it expires'
+            : 'no rule removes what is left of a conversation without a transcript',
         fix: BY_HAND,
       })),
     ];
@@ -68,6 +74,15 @@ export function findKeptFromDeletion(decisions: readonly Decision[], input: Plan
       return { rule, sessions, message, fix: group[0].fix };
     });
   });
+}
+
+/** The conversations that no rule sees: remnants, and those in the trash whose time is not up. */
+function lastingRemains(input: PlanInput): Session[] {
+  const expiring = new Set(planExpiry(input).flatMap(({ steps }) => steps.map(subjectOf)));
+  const somewhere = idsSomewhere(input.inventory, expiring);
+  return findRemains(input.inventory, ['remnant', 'trash']).flatMap((left) =>
+    somewhere.has(left.id) ? left.describe() : [],
+  );
 }
 
 export function keptNotices(decisions: readonly Decision[], input: PlanInput, only: string | undefined): Notice[] {

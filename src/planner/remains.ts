@@ -3,7 +3,7 @@ import { StayingSessions } from '../actions/copies/staying-sessions.js';
 import { promptsIn } from '../actions/forget-prompts.js';
 import { findRemnants } from '../actions/sweep.js';
 import { idInName, mayBeTranscript, projectFolderIn } from '../inventory/claude/slots.js';
-import { groupBy, maxBy, once, unique, uniqueBy } from '../model/collections.js';
+import { groupBy, maxBy, once, uniqueBy } from '../model/collections.js';
 import type { FileInfo } from '../model/files.js';
 import { type Inventory, primaryOf } from '../model/inventory.js';
 import { isWithin } from '../model/paths.js';
@@ -11,7 +11,7 @@ import type { Item, Remains, Session } from '../model/session.js';
 import { profileOfPath } from '../model/store-of-path.js';
 import { trashedSessions } from './commands/trashed-sessions.js';
 
-/** Something that is left of an id, in a profile or the trash. Lines of a history have no item. */
+/** Something that is left of an id, in a profile or the trash. What only a deletion for good takes has no item. */
 interface Piece {
   id: string;
   profile: string;
@@ -35,7 +35,7 @@ export function findRemains(inventory: Inventory, kinds: readonly Remains[]): Le
   const pieces = [
     ...inProfiles(inventory, staying),
     ...(kinds.some((kind) => kind !== 'remnant') ? inTrash(inventory) : []),
-    ...(kinds.includes('traces') ? inHistories(inventory) : []),
+    ...(kinds.includes('traces') ? [...inHistories(inventory), ...inVault(inventory)] : []),
   ].filter(({ id }) => !staying.has(id));
   const trashed = once(() => groupBy(trashedSessions(inventory), ({ id }) => id));
   return [...groupBy(pieces, ({ id }) => id)].flatMap(([id, group]) => {
@@ -89,11 +89,17 @@ function inHistories(inventory: Inventory): Piece[] {
   );
 }
 
+function inVault(inventory: Inventory): Piece[] {
+  return (inventory.vaultLeftovers ?? []).flatMap(({ id, profile, item }): Piece | [] =>
+    id === undefined || idInName(id) !== id ? [] : { id, profile, kind: 'traces', time: item.changedAt },
+  );
+}
+
 function describe(
   { id, profile, kind }: Piece,
   pieces: readonly Piece[],
   trashed: readonly FileInfo[],
-  { texts }: Inventory,
+  { texts, probes }: Inventory,
 ): Session[] {
   const items = uniqueBy(
     pieces.flatMap(({ item }) => item?.() ?? []),
@@ -108,8 +114,10 @@ function describe(
   // The session's own transcript comes before a subagent's, and then the longest.
   const isOwn = ({ path }: FileInfo): number => Number(idInName(path) === id);
   const [transcript = none] = conversations.sort((a, b) => isOwn(b) - isOwn(a) || b.size - a.size);
-  const [folder = ''] = unique(items.flatMap(({ slot }) => projectFolderIn(slot) ?? []));
   const cwd = pieces.find((it) => it.cwd !== undefined)?.cwd;
+  const [folder = cwd === undefined ? '' : probes.folderFor(cwd)] = items.flatMap(
+    ({ slot }) => projectFolderIn(slot) ?? [],
+  );
   return texts ? [{ ...texts.sessionFrom(id, profile, { folder, transcript, items }, cwd), remains: kind }] : [];
 }
 

@@ -10,7 +10,7 @@ export const NOTHING_REMOVED = 'Nothing was removed.';
 export function sessionsAndTraces(actions: readonly Action[]): string {
   const sessions = actions.filter(({ type }) => type === 'prune').length;
   const traces = sumBy(actions, ({ type, steps }) => (type === 'sweep' ? steps.length : 0));
-  if (sessions + traces === 0 && actions.some(({ type }) => type === 'forget')) return 'earlier prompts';
+  if (sessions + traces === 0 && actions.some(({ type }) => type === 'forget')) return 'what earlier sessions left';
   if (traces === 0) return count(sessions, 'session');
   return sessions === 0 ? count(traces, 'trace') : `${count(sessions, 'session')} and ${count(traces, 'trace')}`;
 }

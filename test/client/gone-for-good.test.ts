@@ -129,6 +129,17 @@ test(
 );
 
 test(
+  'a fork that starts at a compaction names its parent',
+  withClient(async (client, home) => {
+    const { id } = await client.ask('MARK-one');
+    await client.run(['-p', '/compact', '--resume', id]);
+    await client.resume(id, `${WORD} MARK-two`);
+    const fork = await client.ask('MARK-fork', { flags: ['--resume', id, '--fork-session'] });
+    assert.match(unwrapped(home.ok(`clear ${fork.id} --permanent --yes`)), `sessionctl clear ${id} --permanent`);
+  }),
+);
+
+test(
   'a client that keeps typing while the history is edited 100 times loses no line',
   withClient(async (client, home) => {
     const ids = Array.from({ length: 100 }, (_, at) => uuidOf(`doomed ${at}`));

@@ -57,4 +57,6 @@ export const idInName = (path: string): string | undefined =>
 /** The start of an id that a background job's folder or record is named after. */
 export const jobIdOf = (path: string): string | undefined =>
   /\/jobs\/(?:settled\/)?([0-9a-f]{8})(?:\.json)?$/.exec(path)?.[1];
-export const slugOfPlan = (path: string): string | undefined => /\/plans\/([^/]+?)(?:-agent-\w+)?\.md$/.exec(path)?.[1];
+/** In a profile, or in the vault, where the name starts with the owner's id. */
+export const slugOfPlan = (path: string): string | undefined =>
+  /\/plans\/(?:[0-9a-f-]{36}\.)?([^/]+?)(?:-agent-\w+)?\.md$/.exec(path)?.[1];

@@ -15,7 +15,8 @@ export interface UndeclaredProfile {
 
 const LIKELY_NAME = /^\.?claude(?:$|[^a-z]+)/i;
 
-export function undeclaredProfiles(policy: Policy, places: Places): UndeclaredProfile[] {
+/** Each with a name that is free, and the ids of its transcripts. */
+export function findUndeclared(policy: Policy, places: Places): { name: string; path: string; ids: string[] }[] {
   const { home, configDir } = places;
   const known = discoverProfiles(places, policy.profiles);
   const stores = new Set(known.map(({ path }) => realPathOf(`${path}/projects`)));
@@ -24,17 +25,23 @@ export function undeclaredProfiles(policy: Policy, places: Places): UndeclaredPr
   );
   return folders.flatMap((path) => {
     const projects = realPathOf(`${path}/projects`);
-    const sessions = stores.has(projects) ? 0 : transcriptIdsIn(projects, listableNamesIn).filter(idNamedBy).length;
-    if (sessions === 0) return [];
+    const ids = stores.has(projects) ? [] : transcriptIdsIn(projects, listableNamesIn).filter(idNamedBy);
+    if (ids.length === 0) return [];
     const wanted = lastSegment(path)
       .replace(LIKELY_NAME, '')
       .replace(/[^\w-]+/g, '-');
     const name = freeName(/^[a-z]/i.test(wanted) ? wanted : 'claude', known);
     stores.add(projects);
     known.push({ name, path, source: 'declared' });
-    const shown = abbreviateHome(path, home);
+    return { name, path, ids };
+  });
+}
+
+export function undeclaredProfiles(policy: Policy, places: Places): UndeclaredProfile[] {
+  return findUndeclared(policy, places).map(({ name, path, ids }) => {
+    const shown = abbreviateHome(path, places.home);
     return {
-      message: `${shown} has ${count(sessions, 'session')} and is not declared, so no rule protects or removes any.`,
+      message: `${shown} has ${count(ids.length, 'session')} and is not declared, so no rule protects or removes any.`,
       fix: `Add this line under "profiles:" in the policy: ${name}: ${/^[\w~./-]+$/.test(shown) ? shown : JSON.stringify(shown)}`,
     };
   });

@@ -3,7 +3,7 @@ import { memoize, once } from '../../model/collections.js';
 import type { Inventory } from '../../model/inventory.js';
 import { isWithin } from '../../model/paths.js';
 import { mainCopy, newestFirst, type Remains, type Session } from '../../model/session.js';
-import type { ClearedProject } from '../gone-for-good.js';
+import type { ClearedProject } from '../cleared-project.js';
 import { findRemains } from '../remains.js';
 import { findNamed, isStartedIn } from './find-session.js';
 

@@ -11,7 +11,8 @@ import { holdOn } from '../../rules/holds.js';
 import { rulesWithPins } from '../../rules/pins.js';
 import { selectRetained } from '../../rules/retain.js';
 import { isPartlyHidden, type PlanInput, worldOf } from '../../rules/world.js';
-import { type ClearedProject, completeDeletions } from '../gone-for-good.js';
+import type { ClearedProject } from '../cleared-project.js';
+import { completeDeletions } from '../gone-for-good.js';
 import { outsideTheTrash } from '../remains.js';
 
 export interface RemovalRequest {

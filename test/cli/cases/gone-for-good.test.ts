@@ -4,34 +4,12 @@ import { dirname } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { inHome, ROOT, TRASH } from '../../support/home.js';
-import { exchanges, jsonl, message, uuidOf } from '../../support/transcripts.js';
-import { HISTORY, holdersOf, type, unwrapped, writeTempFile } from '../../support/typed-prompts.js';
+import { KEY, leaky } from '../../support/leaky-session.js';
+import { exchanges, jsonl, uuidOf } from '../../support/transcripts.js';
+import { HISTORY, holdersOf, type, unwrapped } from '../../support/typed-prompts.js';
 
-const KEY = 'quokka';
 const FOR_GOOD = { name: 'gone', action: 'prune', permanent: true, match: { project: '~/code/app', olderThan: '10d' } };
 const sweepHistory = (more) => ({ name: 'typed', action: 'sweep', what: 'history', permanent: true, ...more });
-
-/** A session with the key in every place that the client puts one. */
-function leaky(home, options = {}) {
-  const { age = 30 } = options;
-  const session = home.session({
-    prompts: [`use ${KEY}`],
-    age,
-    ...options,
-    files: {
-      'SIDE/subagents/agent-a1.jsonl': `{"said":"${KEY}"}\n`,
-      'file-history/ID/a@v1': `edited ${KEY}`,
-      [`plans/use-${KEY}-fox.md`]: `plan ${KEY}`,
-    },
-  });
-  const slug = message('assistant', 'planned', { ...session.context, key: 'plan', slug: `use-${KEY}-fox` });
-  home.write(session.path, home.read(session.path) + jsonl([slug]), age);
-  home.write(`.claude/jobs/${session.id.slice(0, 8)}/state.json`, KEY, age);
-  home.write(`.claude/usage-data/facets/${session.id}.json`, KEY, age);
-  type(home, session, `use ${KEY}`, { paste: `pasted ${KEY}`, age });
-  writeTempFile(home, session, `image ${KEY}`, age);
-  return session;
-}
 
 /** Another project's session, and a check that nothing of it has changed. */
 function bystander(home) {

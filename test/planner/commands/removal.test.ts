@@ -198,7 +198,7 @@ removal(
   `prune a in default | 2 freed | chosen
    - erase /default/app/a.jsonl ✓
    ? idle a; facts /default/app/a.jsonl
-   ! remains default a | A copy of aaaaaaaa from default has other work, and remains in the trash, with its typed prompts. To delete it: sessionctl clear a --permanent
+   ! remains default a | A copy of aaaaaaaa from default has other work, and remains in the trash, with its typed prompts. "sessionctl clear a --permanent" deletes it.
    ! remains | Deleting is not erasing, and backups keep their own copies. Rotate any secret that a session saw.`,
 );
 removal(

@@ -1,0 +1,95 @@
+// When `clear` takes a whole project for good, what its earlier sessions left goes too.
+import type { LeftoverEraser } from '../actions/erase-leftovers.js';
+import { idsSomewhere, type Prompt } from '../actions/forget-prompts.js';
+import { newAction } from '../actions/new-action.js';
+import { idInName } from '../inventory/claude/slots.js';
+import { sumBy, unique } from '../model/collections.js';
+import { type Inventory, primaryOf } from '../model/inventory.js';
+import { folderOf, lastSegment } from '../model/paths.js';
+import type { Action } from '../model/plan.js';
+import { mainCopy, type Session } from '../model/session.js';
+import { count } from '../model/units.js';
+
+/** A project of which `clear` takes every session. */
+export interface ClearedProject {
+  folder: string;
+  /** Whether a folder, as a client recorded it, is the project's. */
+  has: (recorded: string) => boolean;
+  /** With `--profile`. */
+  profile: string | undefined;
+}
+
+export interface EarlierTraces {
+  project: ClearedProject;
+  /** The names under which the client files it, but for those that a staying session has too. */
+  filedUnder: ReadonlySet<string>;
+  /** Its sessions that went earlier. */
+  ids: string[];
+  /** Their lines, and the project's lines that record no session. */
+  prompts: readonly Prompt[];
+}
+
+interface Clearing {
+  /** Of every project. */
+  prompts: readonly Prompt[];
+  deleted: readonly Session[];
+  staying: readonly Session[];
+}
+
+export function earlierTracesOf(project: ClearedProject, clearing: Clearing, inventory: Inventory): EarlierTraces {
+  const { prompts, deleted, staying } = clearing;
+  const isWanted = (name: string): boolean => [undefined, primaryOf(inventory, name)].includes(project.profile);
+  const typedThere = new Set(prompts.filter((it) => project.has(it.project) && isWanted(it.history.profile)));
+  const directories = unique([project.folder, ...[...typedThere].map((prompt) => prompt.project)]);
+  const filedUnder = new Set([
+    ...directories.map((directory) => inventory.probes.folderFor(directory)),
+    ...deleted.flatMap((session) => (project.has(session.cwd ?? '') ? mainCopy(session).folder || [] : [])),
+  ]);
+  // Two projects can have one such name.
+  for (const session of staying) filedUnder.delete(mainCopy(session).folder);
+
+  const filesById = [
+    ...[...inventory.leftovers, ...(inventory.vaultLeftovers ?? [])].flatMap(({ id, profile, item }) =>
+      id !== undefined && isWanted(profile) ? item.path : [],
+    ),
+    // A sweep's entry records no profile.
+    ...(project.profile === undefined ? inventory.trash.entries() : []).flatMap(({ paths }) =>
+      paths.map(({ from }) => from),
+    ),
+  ];
+  // A script's run leaves no line, so the place of its files must tell.
+  const typedAnywhere = new Set(prompts.map(({ id }) => id));
+  const scripted = filesById
+    .filter((path) => filedUnder.has(lastSegment(folderOf(path))))
+    .map(idInName)
+    .filter((id) => !typedAnywhere.has(id));
+
+  const notEarlier = new Set([...idsSomewhere(inventory), ...deleted.map(({ id }) => id)]);
+  const candidates = [...[...typedThere].map(({ id }) => id), ...scripted];
+  const ids = new Set(candidates.flatMap((id) => (id === undefined || notEarlier.has(id) ? [] : id)));
+  const goes = (prompt: Prompt): boolean => (prompt.id === undefined ? typedThere.has(prompt) : ids.has(prompt.id));
+  return { project, filedUnder, ids: [...ids], prompts: prompts.filter(goes) };
+}
+
+/** `needs` are the actions that delete the project's sessions. */
+export function eraseEarlierTraces(
+  { ids, prompts }: EarlierTraces,
+  needs: Action[],
+  pastesInUse: ReadonlySet<string>,
+  eraser: LeftoverEraser,
+): Action {
+  const what =
+    prompts.length > 0 ? count(prompts.length, 'earlier prompt') : `traces of ${count(ids.length, 'earlier session')}`;
+  const action = newAction({
+    type: 'forget',
+    reason: `${what} of the project`,
+    bytes: sumBy(prompts, ({ bytes }) => bytes),
+    effect: 'freed',
+    steps: [],
+    guards: (['sessionless', 'idle'] as const).map((check) => ({ check, ids })),
+    needs,
+  });
+  for (const id of ids) eraser.eraseNamedFiles(action, id, []);
+  eraser.erasePrompts(action, prompts, pastesInUse);
+  return action;
+}

@@ -1,0 +1,23 @@
+import type { Prompt } from '../../actions/forget-prompts.js';
+import { folderOf } from '../../model/paths.js';
+import type { Session } from '../../model/session.js';
+import type { EarlierTraces } from '../cleared-project.js';
+import type { TrashedSession } from '../commands/trashed-sessions.js';
+
+/** What a plan's deletions for good take and leave. */
+export interface Aftermath {
+  deleted: readonly Session[];
+  staying: readonly Session[];
+  /** The ids of which no copy stays. */
+  gone: ReadonlySet<string>;
+  otherWork: readonly TrashedSession[];
+  prompts: { all: readonly Prompt[]; going: readonly Prompt[]; inUse: ReadonlySet<string> };
+  taken: ReadonlySet<string>;
+  /** Set when a whole project is cleared. */
+  cleared: EarlierTraces | undefined;
+}
+
+/** Whether the plan removes the path, or a folder around it. */
+export function isTaken(path: string, aftermath: Aftermath): boolean {
+  return aftermath.taken.has(path) || (path !== '/' && isTaken(folderOf(path), aftermath));
+}
