@@ -47,6 +47,23 @@ for (const [place, rule] of [
 }
 
 test(
+  'a session that was resumed from a pack is packed again with its new turns, and follows a relink',
+  withClient(async (client, home) => {
+    installCli(home);
+    const id = await converse(client);
+    home.policy([{ name: 'old', action: 'archive', compress: true, match: { olderThan: '10d' } }]);
+    home.ok('apply', { days: 11 });
+    await client.askThrough(`sessionctl resume ${id} --`, 'MARK-three');
+    home.ok('apply', { days: 30 });
+    assert.match(Object.keys(home.snapshot(VAULT)).join(), `${id}.tar.br`);
+    home.remove('code/app');
+    home.ok(['relink', home.path('code/app'), home.mkdir('code/new')]);
+    const answer = await client.askThrough('sessionctl resume --grep MARK-three --', 'MARK-last');
+    assert.equal(answer, { id, history: marks('one', 'two', 'three', 'last') });
+  }),
+);
+
+test(
   "a pinned session outlives the client's cleanup and a prune rule",
   withClient(async (client, home) => {
     installCli(home);
