@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync } from 'node:fs';
+import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { EXIT, UserError } from '../model/errors.js';
 
 /** Never waits for a FIFO to be written to. */
@@ -19,4 +19,10 @@ export function using<T>(fd: number, work: (fd: number) => T): T {
   } finally {
     closeSync(fd);
   }
+}
+
+/** Fewer than `length` at the file's end. */
+export function bytesAt(fd: number, position: number, length: number): Buffer {
+  const bytes = Buffer.allocUnsafe(length);
+  return bytes.subarray(0, readSync(fd, bytes, 0, length, position));
 }

@@ -1,10 +1,10 @@
 // An exported file: a heading with front matter, the conversation, and a last line with the checksum of both.
 import { createHash } from 'node:crypto';
-import { fstatSync, readSync } from 'node:fs';
+import { fstatSync } from 'node:fs';
 import type { ExportedState, UneditedExport } from '../../model/exports.js';
 import type { Comparison } from '../../model/files.js';
 import { markdownMessages, MESSAGE_START } from '../../model/wording/conversation.js';
-import { withRegularFile } from '../../system/open-files.js';
+import { bytesAt, withRegularFile } from '../../system/open-files.js';
 import { conversationIn } from '../claude/transcript/conversation.js';
 import { maskMessages } from '../secrets/mask.js';
 
@@ -97,9 +97,4 @@ function relationTo(fd: number, start: number, end: number, transcripts: readonl
 function headOf(message: Buffer): { speaker: string | undefined; length: number } {
   const [head = '', speaker] = MESSAGE_HEAD.exec(message.toString('latin1', 0, LONGEST_MESSAGE_HEAD)) ?? [];
   return { speaker, length: head.length };
-}
-
-function bytesAt(fd: number, position: number, length: number): Buffer {
-  const buffer = Buffer.allocUnsafe(length);
-  return buffer.subarray(0, readSync(fd, buffer, 0, length, position));
 }

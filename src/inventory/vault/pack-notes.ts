@@ -1,10 +1,11 @@
 // A pack's note repeats what the pack says about itself, with its size and SHA-256, so that a scan opens no pack.
 import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { isRecord } from '../../model/collections.js';
 import { attempt, Refusal } from '../../model/errors.js';
 import type { Role } from '../../model/session.js';
-import { PACK_FORMAT, recordText } from '../../model/stored/records.js';
-import { readRecordFile } from '../../system/durable-files.js';
+import { PACK_FORMAT, parseRecord, recordText, refuseNewerFormat } from '../../model/stored/records.js';
+import { withRegularFile } from '../../system/open-files.js';
 import { isContainedName, isEntryList, type PackContents } from '../../system/packs/entries.js';
 import { openPack } from '../../system/packs/open-pack.js';
 import type { Reading } from '../claude/transcript/facts.js';
@@ -41,21 +42,25 @@ function checksumOf(note: Record<string, unknown>): string {
 
 /** Undefined when the note is missing or damaged. */
 export function readPackNote(path: string): PackNote | undefined {
-  const note = unlessUnreadable(() => readRecordFile(path));
-  if (!isSessionContents(note) || note.checksum !== checksumOf(note)) return undefined;
-  return typeof note.size === 'number' && typeof note.sha256 === 'string'
+  const note = attempt(() => parseRecord(withRegularFile(path, (fd) => readFileSync(fd, 'utf8'))));
+  if (!note || note.checksum !== checksumOf(note)) return undefined;
+  refuseNewerFormat(note, path);
+  return isSessionContents(note) && typeof note.size === 'number' && typeof note.sha256 === 'string'
     ? { ...note, size: note.size, sha256: note.sha256 }
     : undefined;
 }
 
 /** From the pack's own index. Only the seal vouches for that, so it reads the whole pack. Undefined when it is damaged. */
 export function contentsOfPack(path: string): SessionContents | undefined {
-  const index = unlessUnreadable(() => {
+  try {
     const pack = openPack(path);
     pack.verify();
-    return pack.index;
-  });
-  return isSessionContents(index) ? index : undefined;
+    return isSessionContents(pack.index) ? pack.index : undefined;
+  } catch (error) {
+    // A newer format is no damage, and still stops the run.
+    if (error instanceof Refusal) throw error;
+    return undefined;
+  }
 }
 
 export type PackCondition = 'whole' | 'damaged' | 'note-lost' | 'note-differs';
@@ -67,16 +72,6 @@ export function conditionOfPack({ pack, note }: { pack: string; note: string }):
   const noted = readPackNote(note);
   if (!noted) return 'note-lost';
   return `${JSON.stringify(noted)}\n` === text ? 'whole' : 'note-differs';
-}
-
-/** A newer format is no damage, and still stops the run. */
-function unlessUnreadable<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof Refusal) throw error;
-    return undefined;
-  }
 }
 
 function isSessionContents(value: unknown): value is SessionContents & Record<string, unknown> {

@@ -20,10 +20,15 @@ export function refuseNewerFormat(record: Record<string, unknown>, path: string)
   }
 }
 
+/** Of any format. Undefined when the text is damaged. */
+export function parseRecord(text: string): Record<string, unknown> | undefined {
+  const record = attempt((): unknown => JSON.parse(text));
+  return isRecord(record) ? record : undefined;
+}
+
 /** Undefined when the text is damaged. */
 export function parseRecordText(text: string, path: string): Record<string, unknown> | undefined {
-  const record = attempt((): unknown => JSON.parse(text));
-  if (!isRecord(record)) return undefined;
-  refuseNewerFormat(record, path);
+  const record = parseRecord(text);
+  if (record) refuseNewerFormat(record, path);
   return record;
 }

@@ -3,7 +3,7 @@ import { PROJECTS, transcriptName } from '../../inventory/claude/slots.js';
 import { packName } from '../../inventory/vault/slots.js';
 import type { FileInfo } from '../../model/files.js';
 import type { Inventory, Probes } from '../../model/inventory.js';
-import { lastSegment, pathInPack } from '../../model/paths.js';
+import { lastSegment, PACK_SUFFIX, pathInPack } from '../../model/paths.js';
 import type { SessionRef } from '../../model/plan.js';
 import { profileOfPath } from '../../model/store-of-path.js';
 import type { TrashEntry } from '../../model/stored/trash.js';
@@ -43,5 +43,7 @@ function transcriptAt(path: string, id: string, probes: Probes): FileInfo | unde
   const packed = probes
     .treeAt(pathInPack(path, PROJECTS))
     ?.files.find((file) => lastSegment(file.path) === transcriptName(id));
-  return packed ?? probes.treeAt(path)?.files[0];
+  const file = packed ?? probes.treeAt(path)?.files[0];
+  // With a path that leads into it, reading fails instead of taking compressed bytes for an empty conversation.
+  return file?.path.endsWith(PACK_SUFFIX) ? { ...file, path: pathInPack(path, transcriptName(id)) } : file;
 }

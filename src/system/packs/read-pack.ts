@@ -1,7 +1,8 @@
 // Reads a pack's tar stream at any position. A stream only runs forwards, so a few are kept where they stopped.
+import { bytesAt } from '../open-files.js';
 import { type Coder, decompressor, FRAME } from './brotli.js';
 import type { OpenPack } from './open-pack.js';
-import { bytesAt, DamagedPack } from './trailer.js';
+import { DamagedPack } from './trailer.js';
 
 /** Each has a window of up to 16 MiB. */
 const MOST_CURSORS = 3;

@@ -2,7 +2,8 @@
 import { createHash, type Hash } from 'node:crypto';
 import { readSync } from 'node:fs';
 import { attempt, EXIT, UserError } from '../../model/errors.js';
-import { PACK_FORMAT, parseRecordText } from '../../model/stored/records.js';
+import { PACK_FORMAT, parseRecord, refuseNewerFormat } from '../../model/stored/records.js';
+import { bytesAt } from '../open-files.js';
 import { END_OF_STREAM, metadataHeader, zlib } from './brotli.js';
 import { isEntryList, type PackContents } from './entries.js';
 
@@ -46,9 +47,13 @@ export function readIndex(fd: number, size: number, path: string): PackIndex {
       .brotliDecompressSync(body, { maxOutputLength: 16 * LARGEST_INDEX })
       .toString(),
   );
-  const { entries, frames, about } = parseRecordText(text ?? '', path) ?? {};
-  if (!isEntryList(entries) || !Array.isArray(frames)) throw new DamagedPack(path);
+  const index = parseRecord(text ?? '') ?? {};
   const seal = end.toString('hex', LENGTH_BYTES, LENGTH_BYTES + SEAL_BYTES);
+  // Damage can look like a newer format, which stops every command.
+  if (index.format !== PACK_FORMAT) checkSeal(fd, size, seal, path);
+  refuseNewerFormat(index, path);
+  const { entries, frames, about } = index;
+  if (!isEntryList(entries) || !Array.isArray(frames)) throw new DamagedPack(path);
   return { seal, entries, about, frames: frames as number[] };
 }
 
@@ -65,9 +70,4 @@ export function checkSeal(fd: number, size: number, seal: string, path: string):
   }
   if (hash.copy().digest('hex') !== seal) throw new DamagedPack(path);
   return hash.update(bytesAt(fd, sealedBytes, UNSEALED_BYTES)).digest('hex');
-}
-
-export function bytesAt(fd: number, position: number, length: number): Buffer {
-  const bytes = Buffer.allocUnsafe(length);
-  return bytes.subarray(0, readSync(fd, bytes, 0, length, position));
 }

@@ -1,4 +1,6 @@
+import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
+import { brotliCompressSync } from 'node:zlib';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { inHome } from '../../support/home.js';
@@ -31,6 +33,8 @@ for (const [name, damage] of Object.entries(DAMAGE)) {
       assert.match(home.exits(1, `show ${session.id}`).stderr, 'damaged');
       home.ok(`clear --session ${session.id} --yes`);
       assert.not(home.exists(session.pack));
+      assert.match(home.exits(1, `show ${session.id}`).stderr, 'damaged');
+      assert.match(home.run('sessions --all --grep prompt').stderr, '1 session could not be read');
     }),
   );
 }
@@ -68,6 +72,7 @@ test(
 );
 
 const ALTERATIONS = {
+  'its format': (text) => text.replace('"format":2', '"format":3'),
   'its dates': (text) => text.replace(/":\d{13}/g, '":1000000000000'),
   "the transcript's name": (text) => text.replace(/("slot":"[^"]*)\.jsonl/, '$1.jsonm'),
 };
@@ -90,6 +95,30 @@ for (const [part, alter] of Object.entries(ALTERATIONS)) {
     }),
   );
 }
+
+/** Gives the pack an index of the format 3, as docs/safety.md lays it out. */
+function raiseFormat({ pack, note }, { reseal }) {
+  const bytes = fs.readFileSync(pack);
+  const index = brotliCompressSync('{"format":3}');
+  const length = Buffer.alloc(4);
+  length.writeUInt32LE(index.length);
+  const sealed = Buffer.concat([bytes.subarray(0, -37), index, length]);
+  const seal = reseal ? createHash('sha256').update(sealed).digest() : bytes.subarray(-33, -1);
+  fs.writeFileSync(pack, Buffer.concat([sealed, seal, bytes.subarray(-1)]));
+  fs.rmSync(note);
+}
+
+test(
+  'a pack of a newer format stops the run, unless it does not fit its seal',
+  inHome((home) => {
+    const other = home.session({ age: 10 });
+    const session = packed(home);
+    raiseFormat(session, { reseal: false });
+    assert.equal(home.verdicts([session, other]), ['held', 'keep']);
+    raiseFormat(placesOf(home, other), { reseal: true });
+    assert.match(home.exits(3, 'apply').stderr, 'newer sessionctl');
+  }),
+);
 
 test(
   "another pack's note is noticed",
