@@ -41,7 +41,7 @@ export function proposeClear(
   options: ClearOptions,
 ): Promise<Proposal<Removals & { listed: number }>> {
   const { path, under = false, profile, all, permanent = false, ignorePolicy = false, dryRun } = options;
-  return propose(context, { command: 'clear', dryRun, unchecked: ignorePolicy }, async (surveyed) => {
+  return propose(context, { command: 'clear', dryRun, unchecked: ignorePolicy, few: true }, async (surveyed) => {
     const { inventory } = surveyed;
     const scope = { folder: inventory.probes.resolveProject(path), under };
     const named = namedSessions(options, scope, inventory);

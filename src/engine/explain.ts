@@ -16,7 +16,7 @@ import { findNamed, isStartedIn, notFound } from '../planner/commands/find-sessi
 import { type TrashedSession, trashedSessions } from '../planner/commands/trashed-sessions.js';
 import { nextChanges } from '../planner/explain/next-change.js';
 import { explainRule } from '../planner/explain/rule-result.js';
-import { decisionsOf } from '../planner/plan.js';
+import { decisionsOf } from '../planner/decisions.js';
 import { retainedInTrash } from '../planner/retained-in-trash.js';
 import { simulate } from '../planner/simulation.js';
 import { isRemoved } from '../rules/judge.js';

@@ -63,7 +63,7 @@ export async function sessions(context: Context, options: SessionsOptions = {}):
   const surveyed = await survey(context, {
     within: options.dir,
     // A verdict can depend on sessions that do not match.
-    ...(judges ? { unchecked: true } : { ...WITHOUT_RULES, narrow: sieve?.likely }),
+    ...(judges ? { unchecked: true, few: true } : { ...WITHOUT_RULES, narrow: sieve?.likely }),
   });
   const { inventory, backups } = surveyed;
   const scope = scopeOf(options, period, inventory);

@@ -1,5 +1,6 @@
 import { notePeriodOverrides } from '../inventory/claude/period-overrides.js';
 import { type Scan, scan, type ScanOptions } from '../inventory/scan.js';
+import { takeSnapshot } from '../inventory/snapshot.js';
 import { selectorsOf } from '../model/policy.js';
 import { relocatedTrash } from '../model/stored/relocation.js';
 import type { SavedState } from '../model/stored/saved-state.js';
@@ -29,16 +30,18 @@ export interface SurveyOptions {
   /** Only the sessions of this folder's project are needed, and only to be listed. */
   within?: string;
   narrow?: ScanOptions['narrow'];
+  /** Few sessions will be looked at, so their side files are walked on demand, and no snapshot is taken. */
+  few?: boolean;
   /** Go on with a policy that does not fit this machine, as one that names a profile that is not here. */
   unchecked?: boolean;
 }
 
 /** For a command that consults no rule, and so must work whatever the rules say. */
-export const WITHOUT_RULES: SurveyOptions = { secrets: false, unchecked: true };
+export const WITHOUT_RULES: SurveyOptions = { secrets: false, unchecked: true, few: true };
 
 export async function survey(
   { places, policy, progress, onListed }: Context,
-  { thorough, secrets, within, narrow, unchecked }: SurveyOptions = {},
+  { thorough, secrets, within, narrow, few, unchecked }: SurveyOptions = {},
 ): Promise<Survey> {
   const now = Date.now();
   const local = policyFor(places, policy);
@@ -56,6 +59,7 @@ export async function survey(
     progress,
     onListed,
   });
+  if (!few) takeSnapshot(inventory);
   inventory.trash = relocatedTrash(saved.trash, todayOf(inventory, places));
   if (inventory.isWhole) notePeriodOverrides(inventory, places);
   if (searches) {

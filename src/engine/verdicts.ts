@@ -16,6 +16,6 @@ export async function verdictsOf(
   // A session that has changed projects is ranked in each of them.
   const isLocal = (decision: Decision): boolean => !decision.session.formerProjects && standsAmongAll(decision, policy);
   if (!inventory.isWhole && !decisions.every(isLocal))
-    return verdictsOf(sessions, await survey(context, { unchecked: true }), context);
+    return verdictsOf(sessions, await survey(context, { unchecked: true, few: true }), context);
   return new Map(decisions.map(({ session, verdict }) => [session.key, verdict]));
 }

@@ -6,15 +6,14 @@ import { planVault } from '../actions/safety-copy.js';
 import { planHistorySweeps } from '../actions/sweep-history.js';
 import { planSweeps } from '../actions/sweep.js';
 import { planTakeover } from '../actions/takeover.js';
-import { unique } from '../model/collections.js';
 import type { Inventory } from '../model/inventory.js';
 import type { Action, Decision, Plan, SessionRef } from '../model/plan.js';
 import { isBudget, isSessionRule, type Policy } from '../model/policy.js';
-import { reasonOf } from '../rules/judge.js';
-import type { Outcome, Ruling } from '../rules/ruling.js';
+import type { Outcome } from '../rules/ruling.js';
 import { selectMatching } from '../rules/selection.js';
 import { type PlanInput, planInputOf, worldOf } from '../rules/world.js';
-import { exportedTo, exportNotices, planExports } from './export-rules.js';
+import { decisionsOf } from './decisions.js';
+import { exportNotices, planExports } from './export-rules.js';
 import { planMarkers } from './markers-first.js';
 import { exceptionNotices, planNotices } from './notices.js';
 import { withinLimits } from './prune-limit.js';
@@ -110,27 +109,6 @@ function placeOf(session: Pick<SessionRef, 'profile' | 'id'> | undefined): strin
 function prunesMissingFrom(allowed: readonly Action[], whole: readonly Action[]): Action[] {
   const pruned = new Set(allowed.flatMap(({ type, session }) => (type === 'prune' ? placeOf(session) : [])));
   return whole.filter(({ type, session }) => type === 'prune' && !pruned.has(placeOf(session)));
-}
-
-export function decisionsOf({ removed, remaining }: Outcome, { sessions }: Pick<Inventory, 'sessions'>): Decision[] {
-  // An archived session is in both lists. Its ruling in `removed` is set last, and wins.
-  const rulings = new Map<string, Ruling>();
-  for (const ruling of [...remaining, ...removed]) rulings.set(ruling.session.key, ruling);
-  return sessions.map((session) => {
-    const ruling = rulings.get(session.key);
-    if (!ruling) throw new Error(`the session ${session.key} got no verdict`);
-    const { verdict, winner, held, selections, wholeCopies } = ruling;
-    return {
-      session,
-      verdict,
-      rule: winner?.rule.name ?? null,
-      reason: reasonOf(ruling),
-      hold: held?.hold,
-      selectedBy: selections.map(({ rule }) => rule.name),
-      copiedTo: unique(wholeCopies.map(({ profile }) => profile)),
-      exportedTo: exportedTo(ruling),
-    };
-  });
 }
 
 /** A budget that sessions count against is in use, even while nothing is past it. */

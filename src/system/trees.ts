@@ -31,73 +31,45 @@ export function fileAt(path: string): FileInfo | undefined {
 
 const NONE: readonly never[] = [];
 
-/** A tree that is read from the disk when it is first asked about, since most commands need few of them. */
-export class LazyTree implements Tree {
-  #files: FileInfo[] | undefined;
-  /** Undefined for none, which is usual: an empty array for each tree would add up. */
-  #subfolders: string[] | undefined;
-  #problem: string | undefined;
-  #isFolder: boolean;
+interface Walk {
+  files: FileInfo[];
+  folders: string[];
+  problem: string | undefined;
+}
 
-  /** `known` is what a listing has found out about it already. */
-  constructor(
-    readonly path: string,
-    known?: FileInfo | 'folder',
-  ) {
-    this.#isFolder = known === 'folder';
-    if (typeof known === 'object') this.#files = [known];
-  }
-
-  get files(): readonly FileInfo[] {
-    return this.#read();
-  }
-
-  get folders(): readonly string[] {
-    this.#read();
-    return this.#isFolder ? [this.path, ...(this.#subfolders ?? NONE)] : NONE;
-  }
-
-  get problem(): string | undefined {
-    this.#read();
-    return this.#problem;
-  }
-
-  get changedAt(): number {
-    if (this.files.length > 0) return maxBy(this.files, (file) => file.mtimeMs);
-    return attempt(() => lstatSync(this.path).mtimeMs) ?? Infinity;
-  }
-
-  #read(): FileInfo[] {
-    if (this.#files) return this.#files;
-    const isListedAsFolder = this.#isFolder;
-    this.#isFolder = false;
-    // `slice`, because V8 reserves 16 spare slots on a push, and there is a tree for each file of a session.
-    return (this.#files = this.#walk(this.path, isListedAsFolder, []).slice());
-  }
-
-  #walk(path: string, isKnownFolder: boolean, files: FileInfo[]): FileInfo[] {
-    try {
-      const stats = isKnownFolder ? undefined : lstatSync(path);
-      if (stats && !stats.isDirectory()) files.push(describe(path, stats));
-      else {
-        const entries = readdirSync(path, { withFileTypes: true });
-        if (this.#isFolder) (this.#subfolders ??= []).push(path);
-        this.#isFolder = true;
-        for (const entry of entries) this.#walk(`${path}/${entry.name}`, entry.isDirectory(), files);
-      }
-    } catch (error) {
-      if (!isMissing(error)) this.#problem = `${path} cannot be listed (${errorCode(error) ?? errorMessage(error)})`;
-      else if (path.includes('\uFFFD')) this.#problem = `a name in ${dirname(path)} is not UTF-8`;
+function walkInto(walk: Walk, path: string, isKnownFolder: boolean): void {
+  try {
+    const stats = isKnownFolder ? undefined : lstatSync(path);
+    if (stats && !stats.isDirectory()) walk.files.push(describe(path, stats));
+    else {
+      const entries = readdirSync(path, { withFileTypes: true });
+      walk.folders.push(path);
+      for (const entry of entries) walkInto(walk, `${path}/${entry.name}`, entry.isDirectory());
     }
-    return files;
+  } catch (error) {
+    if (!isMissing(error)) walk.problem = `${path} cannot be listed (${errorCode(error) ?? errorMessage(error)})`;
+    else if (path.includes('\uFFFD')) walk.problem = `a name in ${dirname(path)} is not UTF-8`;
   }
+}
+
+/** V8 reserves 16 spare slots on a push, and there is a tree for each file of a session. */
+const compact = <T>(values: readonly T[]): readonly T[] => (values.length === 0 ? NONE : values.slice());
+
+/** Never follows a link. It has no files and no folders when nothing is at the path. */
+export function walkTree(path: string, isKnownFolder = false): Tree {
+  const walk: Walk = { files: [], folders: [], problem: undefined };
+  walkInto(walk, path, isKnownFolder);
+  const { files, folders, problem } = walk;
+  const changedAt =
+    files.length > 0 ? maxBy(files, (file) => file.mtimeMs) : (attempt(() => lstatSync(path).mtimeMs) ?? Infinity);
+  return { path, files: compact(files), folders: compact(folders), changedAt, problem };
 }
 
 /** Never follows a link. Undefined when nothing is at the path. */
 export function treeAt(path: string): Tree | undefined {
   // Most paths that are asked about are free, and a failed walk, which throws, costs ten times as much as this check.
   if (attempt(() => statusOf(path) ?? null) === null && !path.includes('\uFFFD')) return treeInPack(path);
-  const tree = new LazyTree(path);
+  const tree = walkTree(path);
   return tree.files.length + tree.folders.length > 0 || tree.problem !== undefined ? tree : undefined;
 }
 

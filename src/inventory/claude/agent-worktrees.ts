@@ -1,9 +1,9 @@
 // The git worktrees that the client makes for subagents. They are in the user's repositories, so they are only counted.
-import { uniqueBy } from '../../model/collections.js';
+import { once, uniqueBy } from '../../model/collections.js';
 import type { AgentWorktree } from '../../model/inventory.js';
 import type { Session } from '../../model/session.js';
 import { checkoutAbove, isLockedWorktree, repositoryAbove, repositoryOfWorktree } from '../../system/git.js';
-import { LazyTree, listableEntriesIn, realPathOf } from '../../system/trees.js';
+import { listableEntriesIn, realPathOf, walkTree } from '../../system/trees.js';
 
 /** In the repositories of these sessions. A worktree's files are read only when its tree is asked about. */
 export function agentWorktreesOf(sessions: readonly Session[]): AgentWorktree[] {
@@ -16,12 +16,17 @@ export function agentWorktreesOf(sessions: readonly Session[]): AgentWorktree[] 
     ),
   );
   return uniqueBy(checkouts, ({ repository }) => repository).flatMap(({ repository, profile }) =>
-    worktreesIn(`${repository}/.claude/worktrees`).map((path) => ({
-      profile,
-      repository,
-      tree: new LazyTree(path, 'folder'),
-      locked: isLockedWorktree(path),
-    })),
+    worktreesIn(`${repository}/.claude/worktrees`).map((path) => {
+      const walk = once(() => walkTree(path, true));
+      return {
+        profile,
+        repository,
+        get tree() {
+          return walk();
+        },
+        locked: isLockedWorktree(path),
+      };
+    }),
   );
 }
 

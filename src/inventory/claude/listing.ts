@@ -2,12 +2,12 @@
 import { type Dirent, readdirSync, statSync } from 'node:fs';
 import { groupBy, once } from '../../model/collections.js';
 import { attempt, isMissing } from '../../model/errors.js';
-import type { FileInfo } from '../../model/files.js';
+import { type FileInfo, fileTree } from '../../model/files.js';
 import type { Leftover, Store } from '../../model/inventory.js';
 import { isWithin } from '../../model/paths.js';
 import { type Copy, type Item, type Role, shortId } from '../../model/session.js';
 import { fileAt, realPathOf } from '../../system/trees.js';
-import { LazyItem } from '../lazy-item.js';
+import { itemOf, UnwalkedItem } from '../snapshot.js';
 import { EACH_PROJECT, IN_PROFILES, isUnlistedFolder, type LayoutRow, recognise } from './layout.js';
 import { ID_LENGTH, idNamedBy, isAgentTranscript, isForeignName, isTranscript, REGISTRY } from './names.js';
 import { IN_PROJECT, transcriptName } from './slots.js';
@@ -110,7 +110,7 @@ export class ProfileLister {
         listing.blindSpots.push(`${path}/${entry.name}`);
         continue;
       }
-      const items = [new LazyItem(transcript.path, IN_PROJECT + entry.name, 'transcript', transcript)];
+      const items = [itemOf(fileTree(transcript), IN_PROJECT + entry.name, 'transcript')];
       const copy = { id, folder: folder.name, transcript, items, behindLink };
       copies.set(id, copy);
       listing.copies.push(copy);
@@ -239,7 +239,7 @@ export function isFolderLike(entry: Dirent, rows: readonly LayoutRow[]): boolean
 }
 
 export function itemAt(folder: string, entry: Dirent, slot: string, role: Role): Item {
-  return new LazyItem(`${folder}/${entry.name}`, slot, role, entry.isDirectory() ? 'folder' : undefined);
+  return new UnwalkedItem(`${folder}/${entry.name}`, slot, role, entry.isDirectory());
 }
 
 function unlistable(path: string): Item {

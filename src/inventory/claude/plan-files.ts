@@ -3,7 +3,7 @@ import { groupBy } from '../../model/collections.js';
 import type { Leftover } from '../../model/inventory.js';
 import { lastSegment } from '../../model/paths.js';
 import type { Copy } from '../../model/session.js';
-import { LazyItem } from '../lazy-item.js';
+import { UnwalkedItem } from '../snapshot.js';
 import type { Pair } from '../vault/pairing.js';
 import { addItem } from './listing.js';
 import { planSlot } from './slots.js';
@@ -26,7 +26,7 @@ export function assignPlans(
     const owners = slug === undefined ? undefined : bySlug.get(`${profile}/${slug}`);
     for (const { copy } of owners ?? []) {
       const slot = planSlot(copy.id, lastSegment(path));
-      if (copy.items.every((item) => item.slot !== slot)) addItem(new LazyItem(path, slot, 'keyed', undefined), copy);
+      if (copy.items.every((item) => item.slot !== slot)) addItem(new UnwalkedItem(path, slot, 'keyed'), copy);
     }
     return owners === undefined;
   });

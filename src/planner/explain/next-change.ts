@@ -19,7 +19,7 @@ import { conditionsOf } from '../../rules/selectors.js';
 import { type PlanInput, type Ranks, worldOf } from '../../rules/world.js';
 import { atRest } from '../forecast/compare-verdicts.js';
 import { isOutOfReach, sharingProjectsWith } from '../partial-verdicts.js';
-import { decisionsOf } from '../plan.js';
+import { decisionsOf } from '../decisions.js';
 import { simulate } from '../simulation.js';
 
 export interface Turn {
