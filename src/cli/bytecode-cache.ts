@@ -42,7 +42,7 @@ export class BytecodeCache {
     const isServed = !script.cachedDataRejected && (seen.length === 0 || seen.includes(command));
     if (isServed || !/^[a-z]+$/.test(command) || !isOwn(this.home) || !isOwn(this.folder)) return;
 
-    // A large store changes one of V8's flags, and the next start would reject what is saved after that.
+    // A large store changes flags of V8. Unless they are put back, the next start would reject what is saved.
     const { cachedDataVersionTag } = createRequire(import.meta.url)('node:v8') as typeof import('node:v8');
     const tag = cachedDataVersionTag();
     process.once('exit', (code) => {

@@ -47,6 +47,15 @@ test(
 );
 
 test(
+  'what is saved on a store large enough to change the flags of V8 is taken at the next start',
+  inHome((home) => {
+    const file = withSaved(home);
+    for (let made = 0; made < 1000; made++) home.session();
+    assert.equal([savesOn(home, 'sessions -a', file), savesOn(home, 'sessions -a', file)], [true, false]);
+  }),
+);
+
+test(
   'a file that is damaged, or that others can write, is not run',
   inHome((home) => {
     const file = withSaved(home);
