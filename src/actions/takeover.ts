@@ -62,6 +62,8 @@ export function planTakeover(input: PlanInput, { remaining, copies }: Outcome, o
     if (former !== undefined && profile.primary === profile.name) takeover.standIns.push(standInFor(profile, input));
     const override = overrideOf(profile.cleanup, status === 'takes-over' ? NEVER_DAYS : days);
     const inForce = override?.days ?? days;
+    // The plan adds these counts up, so profiles that share their sessions count them once.
+    const own = profile.primary === profile.name ? rulings : [];
     takeover.outlooks.push({
       profile: profile.name,
       days: inForce ?? null,
@@ -74,8 +76,8 @@ export function planTakeover(input: PlanInput, { remaining, copies }: Outcome, o
         former === undefined || override
           ? null
           : Math.max(former, Math.ceil(maxBy(policy.rules.filter(isRemoval), waitOf) / DAY)),
-      unselected: input.backups.has(profile.primary) ? 0 : countUnselected(rulings, policy),
-      desktopKept: rulings.filter(
+      unselected: input.backups.has(profile.primary) ? 0 : countUnselected(own, policy),
+      desktopKept: own.filter(
         ({ session }) => hasDesktopPeriod(session, inventory) && cleanupTimeOf(session, former, inventory) < Infinity,
       ).length,
     });

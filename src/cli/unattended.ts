@@ -1,22 +1,14 @@
 // What `apply --if-due` and the daemon print, write and raise.
-import type { Change } from '../engine/change.js';
 import type { Context } from '../engine/context.js';
-import { endOf } from '../engine/run-end.js';
 import type { Trigger } from '../engine/run-log.js';
+import { isEventful } from '../engine/unattended/eventful.js';
 import { runTick, type Tick } from '../engine/unattended/tick.js';
-import { EXIT } from '../model/errors.js';
-import type { Plan } from '../model/plan.js';
 import { failureText } from '../report/failure.js';
 import { applyOutput, planReport } from '../report/plan.js';
 import { notify } from '../schedule/notify.js';
 import { type Cli, stopSignal } from './cli.js';
 import type { OutputFlags } from './options.js';
 import { showError } from './show-error.js';
-
-const isEventful = (changed: Change<Plan>): boolean =>
-  changed.work.actions.length > 0 ||
-  changed.work.notices.some(({ kind }) => kind === 'overwritten') ||
-  endOf(changed).exitCode !== EXIT.done;
 
 export function tickOf(cli: Cli, trigger: Trigger, { json, verbose }: OutputFlags): Tick {
   const { places, policyFile, terminal } = cli;

@@ -1,6 +1,6 @@
 import { UserError } from '../model/errors.js';
 import type { Places } from '../model/places.js';
-import type { LoggedAction, LoggedRun } from '../model/stored/audit.js';
+import { isRoutineRun, type LoggedAction, type LoggedRun } from '../model/stored/audit.js';
 import { findNamed, requireNamed } from '../planner/commands/find-session.js';
 import { trashedSessions } from '../planner/commands/trashed-sessions.js';
 import { parseMoment } from '../policy/moments.js';
@@ -9,7 +9,9 @@ import type { Context } from './context.js';
 import { survey, WITHOUT_RULES } from './survey.js';
 import { withNames } from './trashed-titles.js';
 
-export type LogOptions = Partial<Record<'run' | 'session' | 'rule' | 'since' | 'until', string> & { limit: number }>;
+export type LogOptions = Partial<
+  Record<'run' | 'session' | 'rule' | 'since' | 'until', string> & { limit: number; withoutRoutine: boolean }
+>;
 
 type Filter = (action: LoggedAction) => boolean;
 
@@ -19,22 +21,30 @@ export async function log(
   options: LogOptions,
   contextOf: () => Context,
 ): Promise<{ runs: Iterable<LoggedRun>; isEmpty: boolean }> {
-  const { run, limit = Infinity } = options;
+  const { run, limit = Infinity, withoutRoutine = false } = options;
   const isWanted = await filterOf(options, contextOf);
   const ids = runIds(stateDir).filter((id) => Number(id) === Number(run ?? id));
   if (run !== undefined && ids.length === 0) throw new UserError(`there is no run ${run}`);
-  if (limit === Infinity) return { runs: matchingRuns(stateDir, ids, isWanted), isEmpty: ids.length === 0 };
+  const runsOf = (some: readonly string[]): Generator<LoggedRun> =>
+    matchingRuns(stateDir, some, isWanted, withoutRoutine);
+  if (limit === Infinity) return { runs: runsOf(ids), isEmpty: ids.length === 0 };
   const newest: LoggedRun[] = [];
-  for (const logged of matchingRuns(stateDir, ids.toReversed(), isWanted)) if (newest.push(logged) === limit) break;
+  for (const logged of runsOf(ids.toReversed())) if (newest.push(logged) === limit) break;
   return { runs: newest.reverse(), isEmpty: ids.length === 0 };
 }
 
 /** One run in memory at a time. */
-function* matchingRuns(stateDir: string, ids: readonly string[], isWanted: Filter): Generator<LoggedRun> {
+function* matchingRuns(
+  stateDir: string,
+  ids: readonly string[],
+  isWanted: Filter,
+  withoutRoutine: boolean,
+): Generator<LoggedRun> {
   for (const id of ids) {
     const logged = readRun(stateDir, id);
-    const actions = logged?.actions.filter(isWanted) ?? [];
-    if (logged && actions.length > 0) yield { ...logged, actions };
+    if (!logged || (withoutRoutine && isRoutineRun(logged))) continue;
+    const actions = logged.actions.filter(isWanted);
+    if (actions.length > 0) yield { ...logged, actions };
   }
 }
 

@@ -15,10 +15,9 @@ function keyOf({ file = '', rules }: Policy): BaselineKey {
   return { policyFile: file, judgedBy };
 }
 
-/** There is no baseline while the layout is in doubt: a session may then fit a rule only because it is misread. */
 export function loadBaseline(stateDir: string, { policy, inventory }: PlanInput): Baseline | undefined {
   const baseline = readBaseline(stateDir, keyOf(policy));
-  return baseline && !isLayoutInDoubt(inventory) ? baseline : undefined;
+  return baseline && { ...baseline, isLayoutInDoubt: isLayoutInDoubt(inventory) };
 }
 
 /** A failure is passed over: without the record, the limit only counts more. */

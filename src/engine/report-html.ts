@@ -1,7 +1,7 @@
 // Gathers all that the HTML report shows, from one scan.
 import type { Overview } from '../model/overview.js';
 import { programFor } from '../model/wording/commands.js';
-import { passingCommand } from '../model/wording/prune-limit.js';
+import { doubtsBehind, passingCommand } from '../model/wording/prune-limit.js';
 import { project } from '../planner/forecast/disk-use.js';
 import { plan } from '../planner/plan.js';
 import type { Context } from './context.js';
@@ -41,6 +41,7 @@ export async function overview(context: Context, { titles }: { titles: boolean }
     program: programFor(policy),
     next: { work: tallyPlanned(today.actions), stopped: tallyPlanned(today.blocked) },
     pastLimit: today.overLimit.length > 0 ? passingCommand(today, policy) : null,
+    limitDoubts: doubtsBehind(today.overLimit, policy),
     projection,
     checks: checks.length,
     findings,

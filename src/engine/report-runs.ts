@@ -3,8 +3,7 @@ import { readFileSync } from 'node:fs';
 import { isRecord } from '../model/collections.js';
 import { attempt } from '../model/errors.js';
 import type { RunSummary } from '../model/overview.js';
-import { UPKEEP } from '../model/plan.js';
-import { type LoggedAction, type LoggedRun, STOPPED_BY_SIGNAL } from '../model/stored/audit.js';
+import { isRoutineRun, type LoggedAction, type LoggedRun, STOPPED_BY_SIGNAL } from '../model/stored/audit.js';
 import { tally } from '../model/tallies.js';
 import { isWorthUndoing } from '../planner/commands/undo.js';
 import { runsNewestFirst } from '../state/audit-reader.js';
@@ -23,8 +22,7 @@ export function recentRuns(stateDir: string): RunSummary[] {
   for (const run of runsNewestFirst(stateDir)) {
     const summary = summarise(run, undos, limited);
     if (summary.undoes !== null) undos.push(run);
-    const isRoutine = run.actions.every((it) => UPKEEP.has(it.action) && isDone(it));
-    if (isRoutine && summary.stoppedBy === null) continue;
+    if (isRoutineRun(run) && summary.stoppedBy === null) continue;
     if (runs.push(summary) === RECENT_RUNS) break;
   }
   return runs;

@@ -4,7 +4,7 @@ import type { Plan } from '../model/plan.js';
 import { exportRulesOf, profilesNamedBy } from '../model/policy.js';
 import type { RunEnd } from '../model/stored/last-run.js';
 import { count } from '../model/units.js';
-import { passingCommand } from '../model/wording/prune-limit.js';
+import { doubtsBehind, passingCommand } from '../model/wording/prune-limit.js';
 import { PolicyError } from '../policy/problems.js';
 import { forgetChore } from '../state/chores.js';
 import { readLastRun, saveLastRun } from '../state/last-run.js';
@@ -21,7 +21,10 @@ export function endOf({ work, execution, survey }: Change<Plan>): RunEnd {
   }
   const [over] = work.overLimit;
   const problem = over
-    ? `the safety limit (${over.limit}) stopped ${count(work.blocked.length, 'prune')}: "${passingCommand(work, survey.policy)}" passes it`
+    ? [
+        `the safety limit (${over.limit}) stopped ${count(work.blocked.length, 'prune')}: "${passingCommand(work, survey.policy)}" passes it`,
+        ...doubtsBehind(work.overLimit, survey.policy),
+      ].join('. ')
     : work.notices.find(({ kind }) => kind === 'same-store' || kind === 'conflict')?.message;
   return { exitCode: problem === undefined ? EXIT.done : EXIT.refused, problem };
 }

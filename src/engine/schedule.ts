@@ -7,9 +7,8 @@ import type { Environment, Places } from '../model/places.js';
 import type { OverLimit } from '../model/plan.js';
 import type { Schedule } from '../model/policy.js';
 import type { SchedulerName } from '../model/stored/last-run.js';
-import { count } from '../model/units.js';
 import { withProgram } from '../model/wording/commands.js';
-import { passingAdvice } from '../model/wording/prune-limit.js';
+import { countedAmong, passingAdvice } from '../model/wording/prune-limit.js';
 import { pathsInUse } from '../model/wording/timer-access.js';
 import { type Job, jobFor, TICK_MINUTES } from '../schedule/job.js';
 import { accessNotes } from '../schedule/macos-access.js';
@@ -135,8 +134,8 @@ export async function installSchedule(
   };
 }
 
-function limitWarning({ prunes, sessions, limit }: OverLimit, advice: string): string {
-  return `The first run would stop at the safety limit (${limit}), with ${count(prunes, 'prune')} among ${count(sessions, 'session')}. ${advice}`;
+function limitWarning(over: OverLimit, advice: string): string {
+  return `The first run would stop at the safety limit (${over.limit}), with ${countedAmong(over)}. ${advice}`;
 }
 
 export async function uninstallSchedule(places: Places, env: Environment): Promise<ScheduleUninstallOutput> {

@@ -80,6 +80,8 @@ export interface Overview {
   next: { work: Tally[]; stopped: Tally[] };
   /** When the safety limit stops prunes of the next run: the command that passes it. */
   pastLimit: string | null;
+  /** Why the limit counted every prune, if it would not have otherwise. */
+  limitDoubts: string[];
   projection: Projection;
   checks: number;
   findings: Finding[];

@@ -147,6 +147,10 @@ export interface OverLimit {
   prunes: number;
   sessions: number;
   limit: string;
+  /** The two counts leave out the archive. */
+  withoutArchive?: true;
+  /** What keeps the default limit from passing over sessions that merely aged into a rule. */
+  doubt?: 'clock' | 'layout';
 }
 
 /** What Claude Code's own cleanup means for one profile. */

@@ -8,7 +8,7 @@ import type { Filter } from './filter.js';
 import { describeWork, isWorthNaming } from './work.js';
 
 export function nextRunCard(
-  { summary, next, pastLimit, program }: Overview,
+  { summary, next, pastLimit, limitDoubts, program }: Overview,
   rows: readonly Row[],
   show: (filter: Filter) => void,
 ): HTMLElement {
@@ -34,6 +34,7 @@ export function nextRunCard(
         { class: 'caution' },
         el('p', {}, 'The safety limit stops this:'),
         el('ul', { class: 'work' }, ...next.stopped.map(entryOf)),
+        ...limitDoubts.map((doubt) => el('p', {}, doubt)),
         el('p', {}, 'If that many are meant to go, run this once:'),
         commandLine(pastLimit),
       ),

@@ -4,7 +4,7 @@ import type { ReportOutput } from '../model/outputs/report.js';
 import type { Overview } from '../model/overview.js';
 import type { Verdict } from '../model/plan.js';
 import { count, formatBytes } from '../model/units.js';
-import { KIND_LABELS } from '../model/wording/space.js';
+import { describeVault, KIND_LABELS } from '../model/wording/space.js';
 import { card, el } from './dom.js';
 
 interface Bar {
@@ -44,8 +44,8 @@ export function headline({ summary, pastLimit, program }: Overview): HTMLElement
   );
 }
 
-export function placesCard({ profiles, vault, trash, problems }: ReportOutput): HTMLElement {
-  const linked = vault.linkedBytes > 0 ? `, ${formatBytes(vault.linkedBytes)} more as hard links` : '';
+export function placesCard(report: ReportOutput): HTMLElement {
+  const { profiles, vault, trash, problems } = report;
   return card(
     'places',
     'Space by profile',
@@ -58,7 +58,7 @@ export function placesCard({ profiles, vault, trash, problems }: ReportOutput): 
       })),
       {
         label: '(vault)',
-        note: vault.online ? `${count(vault.sessions, 'session')}${linked}` : 'offline',
+        note: describeVault(report),
         bytes: vault.bytes,
       },
       { label: '(trash)', note: count(trash.entries, 'entry', 'entries'), bytes: trash.bytes },

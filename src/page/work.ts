@@ -30,6 +30,8 @@ function phraseOf({ action, effect, to = 'another profile', count: amount }: Tal
     expire: ['Deletes', 'Deleted', `${count(amount, 'entry', 'entries')} from the trash`],
     restore: ['Restores', 'Restored', sessions],
     relink: ['Files', 'Filed', `${sessions} under a project's new folder`],
+    pin: ['Pins', 'Pinned', sessions],
+    unpin: ['Unpins', 'Unpinned', sessions],
     undo: ['Takes', 'Took', `back ${count(amount, 'change')}`],
   };
   return phrases[action];

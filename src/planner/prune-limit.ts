@@ -23,13 +23,19 @@ interface Excess {
   counted: readonly Ruling[];
 }
 
+interface Surprises {
+  /** A reason to take every prune for one. */
+  doubt: () => OverLimit['doubt'];
+  has: (ruling: Ruling) => boolean;
+}
+
 /** Plays the rules again without those that go over a limit, until what is left is within all limits. */
 export function withinLimits(unlimited: Outcome, input: PlanInput, only: string | undefined): LimitedOutcome {
-  const isSurprise = surpriseTest(input);
+  const surprises = surprisesFor(input);
   const overLimit: OverLimit[] = [];
   const stopped = new Set<string | null>();
   for (let outcome = unlimited; ; outcome = simulate(input, { only, stopped })) {
-    const excesses = findExcesses(outcome.removed, input, isSurprise);
+    const excesses = findExcesses(outcome.removed, input, surprises);
     if (excesses.length === 0) return { outcome, overLimit, stopped };
     for (const { over, counted } of excesses) {
       overLimit.push(over);
@@ -38,7 +44,7 @@ export function withinLimits(unlimited: Outcome, input: PlanInput, only: string 
   }
 }
 
-function findExcesses(removed: readonly Ruling[], input: PlanInput, isSurprise: (it: Ruling) => boolean): Excess[] {
+function findExcesses(removed: readonly Ruling[], input: PlanInput, surprises: Surprises): Excess[] {
   const { safety } = input.policy;
   const prunes = removed.filter(({ verdict }) => verdict === 'prune');
   const byLimit = groupBy(prunes, (ruling) => {
@@ -51,7 +57,10 @@ function findExcesses(removed: readonly Ruling[], input: PlanInput, isSurprise: 
     const excesses = excessesAmong(all);
     const isHardCap = rule !== undefined || safety.statesMaxPrune;
     // Telling surprises apart takes a second simulation, which most runs can do without.
-    return isHardCap || excesses.length === 0 ? excesses : excessesAmong(all.filter(isSurprise));
+    if (isHardCap || excesses.length === 0) return excesses;
+    const doubt = surprises.doubt();
+    if (doubt === undefined) return excessesAmong(all.filter(surprises.has));
+    return excesses.map(({ over, counted }) => ({ over: { ...over, doubt }, counted }));
   });
 }
 
@@ -72,7 +81,7 @@ function excessesOver(
     // A large archive must not hide that most of what is still in use would go.
     const amounts = [
       { prunes: going.length, sessions: all.length },
-      { prunes: going.filter(isInUse).length, sessions: all.filter(isInUse).length },
+      { prunes: going.filter(isInUse).length, sessions: all.filter(isInUse).length, withoutArchive: true as const },
     ].find(({ prunes, sessions }) => prunes >= FEWEST_STOPPED_BY_SHARE && prunes / sessions > limit.share);
     const share = `${Number((limit.share * 100).toFixed(2))}%`;
     return amounts ? [{ over: { rule, profile, ...amounts, limit: share }, counted: group }] : [];
@@ -84,18 +93,21 @@ function isInUse({ standing }: Session): boolean {
 }
 
 /** Every prune is a surprise, except that of a session which merely aged into a rule. */
-function surpriseTest(input: PlanInput): (ruling: Ruling) => boolean {
+function surprisesFor(input: PlanInput): Surprises {
   const { inventory } = input;
-  const baseline = once(() => {
-    const found = isClockInDoubt(input) ? undefined : inventory.baseline?.();
+  const baseline = once(() => inventory.baseline?.());
+  const doubt = once((): OverLimit['doubt'] => {
     // A wrong clock is still wrong once the trash time has passed.
-    return found && found.time >= (inventory.clockJumpedAt ?? -Infinity) ? found : undefined;
+    if (isClockInDoubt(input) || (baseline()?.time ?? Infinity) < (inventory.clockJumpedAt ?? -Infinity))
+      return 'clock';
+    return baseline()?.isLayoutInDoubt ? 'layout' : undefined;
   });
   const prunedAnyway = once(() => prunedWithFoldersPresent(input));
-  return ({ session, winner }) =>
+  const has = ({ session, winner }: Ruling): boolean =>
     !winner ||
     !isExpected(session, baseline()) ||
     (session.directory === 'deleted' && !prunedAnyway().has(session.key));
+  return { doubt, has };
 }
 
 /** What would be pruned if no project folder were missing. A missing one can match a prune rule or lift a retain rule. */

@@ -1,9 +1,8 @@
 import { groupBy, sumBy } from '../model/collections.js';
 import type { LogOutput } from '../model/outputs/log.js';
-import { UPKEEP } from '../model/plan.js';
 import { shortId } from '../model/session.js';
 import { pathsIn } from '../model/step.js';
-import type { LoggedAction, LoggedRun } from '../model/stored/audit.js';
+import { isDoneUpkeep, type LoggedAction, type LoggedRun } from '../model/stored/audit.js';
 import { count, formatBytes } from '../model/units.js';
 import { aligned, clean, showPath, showText, showTime, type Style } from './style.js';
 
@@ -28,11 +27,11 @@ export function logOutput({ run, command, policy }: LoggedRun, logged: LoggedAct
   };
 }
 
-/** Without `verbose`, upkeep that went well is only counted, and paths are left out. */
+/** Without `verbose`, upkeep that went well beside other work is only counted, and paths are left out. */
 export function runLines(run: LoggedRun, verbose: boolean, style: Style): string[] {
   const { bold, dim } = style.colors;
-  const isRoutine = ({ action, result }: LoggedAction): boolean =>
-    !verbose && UPKEEP.has(action) && result?.outcome === 'done';
+  const isBrief = !verbose && !run.actions.every(isDoneUpkeep);
+  const isRoutine = (action: LoggedAction): boolean => isBrief && isDoneUpkeep(action);
   const shown = run.actions.filter((action) => !isRoutine(action));
   const rows = aligned(
     shown.map(({ action, session, profile = '', rule, bytes, reason, result }) => [

@@ -1,13 +1,20 @@
 // What Claude Code's own cleanup would do, and what the plan does about it.
-import { maxBy, sumBy } from '../model/collections.js';
+import { groupBy, maxBy, sumBy } from '../model/collections.js';
 import { folderOf } from '../model/paths.js';
 import type { Action, CleanupOutlook, OldWorktree } from '../model/plan.js';
 import { count, formatBytes } from '../model/units.js';
 import { removalCommandOf } from '../model/wording/worktrees.js';
 import { clean, paragraph, showPath, type Style } from './style.js';
 
-function describe({ days, setBy, status, cause, atRisk }: CleanupOutlook, style: Style): string {
-  const threat = `deletes after ${count(days ?? 0, 'day')}${atRisk > 0 ? `, and would take ${count(atRisk, 'session')} now` : ''}.`;
+const listed = (items: readonly string[]): string => new Intl.ListFormat('en-GB').format(items);
+
+/** Of profiles that differ only in their sessions. */
+function describe(alike: readonly [CleanupOutlook, ...CleanupOutlook[]], style: Style): string {
+  const [{ days, setBy, status, cause }] = alike;
+  const taken = alike.flatMap(({ profile, atRisk }) =>
+    atRisk === 0 ? [] : `${count(atRisk, 'session')}${alike.length > 1 ? ` from ${profile}` : ''}`,
+  );
+  const threat = `deletes after ${count(days ?? 0, 'day')}${taken.length > 0 ? `, and would take ${listed(taken)} now` : ''}.`;
   if (setBy) {
     const ahead =
       cause === null ? '' : ` It gets ahead of the policy, since ${cause}. Only the vault keeps retained sessions.`;
@@ -18,7 +25,7 @@ function describe({ days, setBy, status, cause, atRisk }: CleanupOutlook, style:
     case 'off':
       return `does not run, since settings.json is invalid. See "${style.program} doctor".`;
     case 'taken-over':
-      return 'is taken over by sessionctl.';
+      return 'sessionctl has taken over.';
     case 'takes-over':
       return `${threat} sessionctl takes over, since ${cause ?? ''}.`;
     case 'cannot':
@@ -30,16 +37,16 @@ function describe({ days, setBy, status, cause, atRisk }: CleanupOutlook, style:
   }
 }
 
-/** What a takeover writes, and what becomes of the things that the cleanup no longer removes. */
-function consequences(outlook: CleanupOutlook, actions: readonly Action[], style: Style): string[] {
-  const { profile, formerDays, desktopKept } = outlook;
-  const steps = actions.find((it) => it.type === 'configure' && it.profile === profile)?.steps ?? [];
-  const [setting, record] = [steps.find((it) => it.op === 'period'), steps.find((it) => it.op === 'write')];
+/** What the takeovers of a run write, and what becomes of the things that the cleanup no longer removes. */
+function consequences(outlooks: readonly CleanupOutlook[], actions: readonly Action[], style: Style): string[] {
+  const steps = actions.flatMap(({ type, steps }) => (type === 'configure' ? steps : []));
+  const [settings, record] = [steps.filter((it) => it.op === 'period'), steps.find((it) => it.op === 'write')];
+  const files = settings.map(({ path }) => showPath(path, style));
+  const desktopKept = sumBy(outlooks, (it) => it.desktopKept);
   const sentences = [];
-  if (setting && record)
+  if (settings[0] && record)
     sentences.push(
-      `It writes "cleanupPeriodDays": ${setting.to ?? ''} into ${showPath(setting.path, style)}, and notes the former period in ${showPath(folderOf(record.path), style)}.`,
-      `Each "apply" then moves to the trash what else the cleanup removed after ${count(formerDays ?? 0, 'day')}, such as logs and temp files.`,
+      `It writes "cleanupPeriodDays": ${settings[0].to ?? ''} into ${listed(files)}, notes the former period in ${showPath(folderOf(record.path), style)}, and trashes old logs and temp files itself.`,
     );
   if (desktopKept > 0)
     sentences.push(
@@ -69,13 +76,13 @@ export function worktreeLines(worktrees: readonly OldWorktree[], verbose: boolea
 export function cleanupLines(outlooks: readonly CleanupOutlook[], actions: readonly Action[], style: Style): string[] {
   const shown = outlooks.filter(({ status, days }) => status !== 'left' || (days ?? 0) < 36500);
   if (shown.length === 0) return [];
-  const lines = shown.flatMap((outlook) =>
-    paragraph(
-      clean([`${outlook.profile}:`, describe(outlook, style), ...consequences(outlook, actions, style)].join(' ')),
-      '    ',
-      style,
-    ).map((line, at) => (at === 0 ? line.slice(2) : line)),
-  );
+  const alike = groupBy(shown, ({ days, setBy, status, cause }) => JSON.stringify([days, setBy, status, cause]));
+  const lines = [
+    ...[...alike.values()].map(
+      (group) => `${group.map(({ profile }) => profile).join(', ')}: ${describe(group, style)}`,
+    ),
+    ...consequences(shown, actions, style),
+  ].flatMap((text) => paragraph(clean(text), '    ', style).map((line, at) => (at === 0 ? line.slice(2) : line)));
   const stranded = shown.filter(({ expireAfterDays, unselected }) => expireAfterDays !== null && unselected > 0);
   const sessions = sumBy(stranded, ({ unselected }) => unselected);
   const lead = `No rule selects ${count(sessions, 'session')}, which will no longer expire. This rule would expire them:`;

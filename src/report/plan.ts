@@ -7,7 +7,7 @@ import type { Policy } from '../model/policy.js';
 import { storedBytesOf } from '../model/session.js';
 import { PIN_RULE } from '../model/stored/pins.js';
 import { count, formatBytes, formatDay, formatDuration, TYPICAL_PACK_RATIO } from '../model/units.js';
-import { passingCommand } from '../model/wording/prune-limit.js';
+import { countedAmong, doubtsBehind, passingCommand } from '../model/wording/prune-limit.js';
 import {
   type Changed,
   changeOutput,
@@ -91,17 +91,20 @@ const sizeOf = (decisions: readonly Decision[]): string =>
 
 function limitLines(plan: Plan, { policy, starter }: PlanReportOptions, style: Style): string[] {
   if (plan.overLimit.length === 0) return [];
-  const advice = `Only the prunes above are stopped. If that many are meant to go, run this once${starter ? `, after "${style.program} init"` : ''}:`;
+  const stopped = `That stops the ${count(plan.blocked.length, 'prune')} above, since a rule is stopped whole. All else goes on.`;
+  const advice = `${stopped} If that many are meant to go, run this once${starter ? `, after "${style.program} init"` : ''}:`;
   return [
-    ...[...plan.overLimit.map(describeExcess), advice].flatMap((text) => paragraph(clean(text), '  ', style)),
+    ...[...plan.overLimit.map(describeExcess), ...doubtsBehind(plan.overLimit, policy), advice].flatMap((text) =>
+      paragraph(clean(text), '  ', style),
+    ),
     `    ${clean(passingCommand(plan, policy))}`,
   ].map((line) => style.colors.yellow(line));
 }
 
-function describeExcess({ rule, profile, prunes, sessions, limit }: OverLimit): string {
+function describeExcess(over: OverLimit): string {
+  const { rule, limit } = over;
   const owner = rule === null ? 'safety.maxPrune' : `the maxPrune of "${rule}"`;
-  const where = profile === null ? '' : ` in ${profile}`;
-  return `${count(prunes, 'prune')} among ${count(sessions, 'session')}${where} is past ${owner} (${limit}).`;
+  return `${countedAmong(over)} is past ${owner} (${limit}).`;
 }
 
 const HOLDS: Record<Hold, string> = {
@@ -142,13 +145,17 @@ function stayingLines(decisions: readonly Decision[], { verbose }: Detail, style
 }
 
 function totalLines(changed: Changed<Plan>, { safety }: Policy): string[] {
-  const { trashedBytes, freedBytes, copiedBytes, dryRun, actions } = totalsOf(changed);
-  const trash = `${formatBytes(trashedBytes)} to the trash${trashedBytes > 0 ? ` (kept for ${formatDuration(safety.trashFor)})` : ''}`;
-  const totals = `${trash}, ${formatBytes(freedBytes)} freed, ${formatBytes(copiedBytes)} copied.`;
+  const { trashedBytes, freedBytes, copiedBytes, dryRun } = totalsOf(changed);
+  const total = (bytes: number, fate: string): string[] => (bytes > 0 ? [`${formatBytes(bytes)} ${fate}`] : []);
+  const totals = [
+    ...total(trashedBytes, `to the trash (kept for ${formatDuration(safety.trashFor)})`),
+    ...total(freedBytes, 'freed'),
+    ...total(copiedBytes, 'copied'),
+  ];
   const toPack = dryRun ? sumBy(changed.work.actions, ({ frees = 0, packsHere }) => (packsHere ? frees : 0)) : 0;
-  const estimate = `Packing frees about ${formatBytes(Math.round(toPack * (1 - 1 / TYPICAL_PACK_RATIO)))} more.`;
+  const estimate = `Packing frees about ${formatBytes(Math.round(toPack * (1 - 1 / TYPICAL_PACK_RATIO)))}${freedBytes > 0 ? ' more' : ''}.`;
   return [
-    ...(actions > 0 ? [totals] : []),
+    ...(totals.length > 0 ? [`${totals.join(', ')}.`] : []),
     ...(toPack > 0 ? [estimate] : []),
     ...(dryRun ? ['Nothing was changed.'] : []),
   ];

@@ -2,7 +2,13 @@ import { sumBy } from '../model/collections.js';
 import type { ProjectSpace, ReportOutput, Usage, YearForecast } from '../model/outputs/report.js';
 import type { Verdict } from '../model/plan.js';
 import { count, formatBytes } from '../model/units.js';
-import { describeGrowth, FORECAST_LABELS, KIND_LABELS, VERDICT_MEANINGS } from '../model/wording/space.js';
+import {
+  describeGrowth,
+  describeVault,
+  FORECAST_LABELS,
+  KIND_LABELS,
+  VERDICT_MEANINGS,
+} from '../model/wording/space.js';
 import { type Bar, barLines } from './bars.js';
 import { aligned, clean, paragraph, sections, showPath, showText, type Style } from './style.js';
 
@@ -63,18 +69,16 @@ function forecastLines({ growth, withPolicy, builtinAlone }: YearForecast, style
   ];
 }
 
-function placeBars({ profiles, vault, trash }: ReportOutput, style: Style): Bar[] {
+function placeBars(report: ReportOutput, style: Style): Bar[] {
+  const { profiles, vault, trash } = report;
   const bars: Bar[] = profiles.map(({ name, online, sessions, bytes }) => ({
     bytes,
     label: clean(name),
     note: online ? count(sessions, 'session') : 'offline',
   }));
   const paint = style.colors.gray;
-  const linked = vault.linkedBytes > 0 ? `, ${formatBytes(vault.linkedBytes)} more as hard links` : '';
-  if (!vault.online || vault.sessions > 0 || vault.bytes > 0) {
-    const note = vault.online ? `${count(vault.sessions, 'session')}${linked}` : 'offline';
-    bars.push({ bytes: vault.bytes, label: '(vault)', note, paint });
-  }
+  if (!vault.online || vault.sessions > 0 || vault.bytes > 0)
+    bars.push({ bytes: vault.bytes, label: '(vault)', note: describeVault(report), paint });
   if (trash.entries > 0 || trash.bytes > 0)
     bars.push({ bytes: trash.bytes, label: '(trash)', note: count(trash.entries, 'entry', 'entries'), paint });
   return bars;

@@ -28,7 +28,7 @@ export function define(command: Command, cli: Cli): void {
       `only the newest runs (${DEFAULT_RUNS}, or all with a filter or --json); 0 for all`,
       parseLimit,
     )
-    .option('-v, --verbose', 'list upkeep and paths too')
+    .option('-v, --verbose', 'list paths, upkeep and the runs that did nothing else')
     .addOption(jsonOption())
     .action((flags: Flags) => run(flags, cli));
 }
@@ -38,7 +38,8 @@ async function run(flags: Flags, cli: Cli): Promise<void> {
   const { session, rule, since, until, json, verbose = session !== undefined } = flags;
   const isFiltered = (session ?? rule ?? since ?? until) !== undefined;
   const limit = flags.limit ?? (isFiltered || json ? Infinity : DEFAULT_RUNS);
-  const { runs, isEmpty } = await log(cli.places, { ...flags, limit }, () => cli.context());
+  const withoutRoutine = !verbose && !json && (flags.run ?? rule) === undefined;
+  const { runs, isEmpty } = await log(cli.places, { ...flags, limit, withoutRoutine }, () => cli.context());
 
   let shown = 0;
   function* pieces(): Generator<string> {
@@ -48,6 +49,7 @@ async function run(flags: Flags, cli: Cli): Promise<void> {
     }
   }
   await terminal.stream(pieces());
-  if (shown === 0 && !json)
-    terminal.warn([isEmpty ? 'No run has changed anything yet.' : 'Nothing in the log matches.']);
+  if (shown > 0 || json) return;
+  if (isEmpty) terminal.warn(['No run has changed anything yet.']);
+  else terminal.warn([`Nothing in the log matches.${withoutRoutine ? ' -v adds the runs that did only upkeep.' : ''}`]);
 }

@@ -1,9 +1,9 @@
-import { NEVER_DAYS } from '../../actions/builtin-cleanup.js';
+import { cleanupTimeOf, NEVER_DAYS } from '../../actions/builtin-cleanup.js';
 import { DEFAULT_CLEANUP_DAYS } from '../../inventory/claude/names.js';
 import { profileNamed } from '../../model/inventory.js';
-import type { CleanupOutlook } from '../../model/plan.js';
-import { count } from '../../model/units.js';
-import type { Check } from '../check.js';
+import type { CleanupOutlook, Verdict } from '../../model/plan.js';
+import { count, formatDay } from '../../model/units.js';
+import type { Check, Examination } from '../check.js';
 import { overrideFix } from './settings.js';
 
 const BY_HAND = `set "cleanupPeriodDays": ${NEVER_DAYS}`;
@@ -14,11 +14,21 @@ const FIXES: Partial<Record<CleanupOutlook['status'], string>> = {
   'opted-out': `Remove "builtinCleanup: leave" from the policy, or ${BY_HAND}.`,
 };
 
+const STAYING = new Set<Verdict>(['held', 'retain', 'keep']);
+
+function firstLoss(primary: string, days: number, { plan, inventory }: Examination): string {
+  const first = plan.decisions
+    .filter(({ session, verdict }) => session.profile === primary && STAYING.has(verdict))
+    .reduce((time, { session }) => Math.min(time, cleanupTimeOf(session, days, inventory)), Infinity);
+  return first === Infinity ? '' : `, and will take the first on ${formatDay(first)}`;
+}
+
 export const builtinCleanup: Check = {
   summary: "Claude Code's own cleanup deletes sessions, or gets ahead of the policy",
   level: 'warn',
-  run: ({ plan, inventory, policy }) =>
-    plan.cleanup.flatMap(({ profile, days, setBy, status, cause, atRisk }) => {
+  run(examination) {
+    const { plan, inventory, policy } = examination;
+    return plan.cleanup.flatMap(({ profile, days, setBy, status, cause, atRisk }) => {
       const { cleanup, exists, primary } = profileNamed(inventory, profile);
       if (days === null || days >= NEVER_DAYS || !exists) return [];
       const hasPolicy = policy.file !== undefined;
@@ -26,7 +36,10 @@ export const builtinCleanup: Check = {
       const mayNotKnow =
         !hasPolicy && days <= DEFAULT_CLEANUP_DAYS && inventory.sessions.some((it) => it.profile === primary);
       if (cause === null && atRisk === 0 && !mayNotKnow) return [];
-      const next = atRisk > 0 ? `, and will take ${count(atRisk, 'session')} at its next start` : '';
+      const next =
+        atRisk > 0
+          ? `, and will take ${count(atRisk, 'session')} at its next start`
+          : firstLoss(primary, days, examination);
       const message = `Claude Code deletes the sessions in ${profile} after ${count(days, 'day')}${next}${cause === null ? '' : `, although ${cause}`}.`;
       if (setBy) return { message, fix: `${setBy.file} sets that period. ${overrideFix(setBy)}`, file: setBy.file };
       return {
@@ -39,5 +52,6 @@ export const builtinCleanup: Check = {
             : `To keep them, run "sessionctl init" and "sessionctl apply", or ${BY_HAND}.`),
         file: cleanup.path,
       };
-    }),
+    });
+  },
 };

@@ -12,9 +12,9 @@ export const pending: Check = {
     if (file === undefined) return [];
     const actions = plan.actions.filter(({ type }) => !UPKEEP.has(type));
     const kinds = [...groupBy(actions, ({ type }) => type)].map(([type, group]) => `${type} ${group.length}`);
-    const stops = plan.overLimit.map(({ prunes, sessions, limit }): Observation => ({
+    const stops = plan.overLimit.map(({ prunes, sessions, limit, withoutArchive }): Observation => ({
       level: 'error',
-      message: `The next run stops at the safety limit (${limit}): it would prune ${prunes} of ${count(sessions, 'session')}.`,
+      message: `The next run stops at the safety limit (${limit}): it would prune ${prunes} of ${count(sessions, 'session')}${withoutArchive ? ' outside the archive' : ''}.`,
       fix: `Read "sessionctl apply --dry-run". ${passingAdvice(plan, policy)}`,
       file,
     }));

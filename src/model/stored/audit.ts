@@ -1,4 +1,4 @@
-import type { Action, ActionType, SessionRef } from '../plan.js';
+import { type Action, type ActionType, type SessionRef, UPKEEP } from '../plan.js';
 import type { Step, TrashStep } from '../step.js';
 import type { FolderRoles } from './folder-roles.js';
 
@@ -78,4 +78,13 @@ export interface LoggedAction extends IntentRecord {
 export interface LoggedRun extends RunRecord {
   actions: LoggedAction[];
   ended: boolean;
+}
+
+export function isDoneUpkeep({ action, result }: LoggedAction): boolean {
+  return UPKEEP.has(action) && result?.outcome === 'done';
+}
+
+/** An `apply` that had only upkeep to do, and did it. What a person typed, such as `trash empty`, is never routine. */
+export function isRoutineRun({ command, actions }: LoggedRun): boolean {
+  return command === 'apply' && actions.every(isDoneUpkeep);
 }

@@ -6,6 +6,8 @@ export interface Baseline {
   time: number;
   /** Session ids, by profile. */
   kept: ReadonlyMap<string, ReadonlySet<string>>;
+  /** Not stored. A session may now fit a rule only because it is misread, so the baseline proves nothing. */
+  isLayoutInDoubt?: boolean;
 }
 
 /** Whether that run kept the session, or work on it came later. */

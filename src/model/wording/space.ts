@@ -1,5 +1,6 @@
 // The words that the report uses in the terminal and in the browser alike.
-import type { FileKind, Growth } from '../outputs/report.js';
+import { sumBy } from '../collections.js';
+import type { FileKind, Growth, ReportOutput } from '../outputs/report.js';
 import type { Verdict } from '../plan.js';
 import { count, formatBytes } from '../units.js';
 
@@ -37,6 +38,15 @@ export const FORECAST_LABELS = { withPolicy: 'With the policy', builtinAlone: 'B
 export function describeGrowth({ days, sessions, bytes }: Growth): string {
   if (sessions === 0) return `Assumes no growth, since no session was started in the last ${days} days.`;
   return `Assumes that every ${days} days bring ${count(sessions, 'new session')} and ${formatBytes(bytes)}, as the last ${days} did.`;
+}
+
+/** Safety copies are counted apart, so that the profiles' sessions and the vault's add up to all. */
+export function describeVault({ sessions, profiles, vault }: ReportOutput): string {
+  if (!vault.online) return 'offline';
+  const own = sessions - sumBy(profiles, (profile) => profile.sessions);
+  const copies = vault.sessions - own;
+  const linked = vault.linkedBytes > 0 ? `, ${formatBytes(vault.linkedBytes)} more as hard links` : '';
+  return `${count(own, 'session')}${copies > 0 ? ` and ${count(copies, 'safety copy', 'safety copies')}` : ''}${linked}`;
 }
 
 export function formatShare(part: number, whole: number): string {

@@ -74,7 +74,10 @@ test(
     assert.ok(vault.linkedBytes > 100 * vault.bytes);
     assert.is(trash.bytes, bytesBelow(home, TRASH));
     assert.is(sum(verdicts), sum(projects));
-    assert.match(home.ok('report'), /\(vault\) +\d+ sessions, [\d.]+ MB more as hard links\n.*\(trash\) +\d+ entries/);
+    assert.match(
+      home.ok('report'),
+      /\(vault\) +\d+ sessions? and \d+ safety copies, [\d.]+ MB more as hard links\n.*\(trash\) +\d+ entries/,
+    );
   }),
 );
 

@@ -1,0 +1,171 @@
+// What the owner of a scheduled policy reads: the nights' output, the log, and the counts in both.
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { inHome } from '../../support/home.js';
+import { DAY } from '../../support/transcripts.js';
+
+const RECENT = { name: 'recent', action: 'retain', last: 1, per: 'all' };
+const PACK = { name: 'pack', action: 'archive', compress: true, match: { olderThan: '30d' } };
+const PRUNE = { name: 'old', action: 'prune', match: { olderThan: '30d' } };
+
+const inOneLine = (text) => text.replace(/\s+/g, ' ');
+const runsIn = (text) => [...text.matchAll(/^Run (\d+)/gm)].map(([, run]) => Number(run));
+const night = (home, days, flags = []) => home.exits(0, ['apply', '--if-due', ...flags], { days }).output;
+
+/** The first night takes over. On the second, a newer session takes the place of the one that was retained. */
+function twoNights(home, flags) {
+  home.policy({ schedule: '@daily', rules: [RECENT, PACK] });
+  const first = home.session({ age: 5 });
+  assert.match(night(home, 0), 'raise cleanupPeriodDays');
+  const second = home.session({ age: -0.5 });
+  return { first, second, output: night(home, 1, flags) };
+}
+
+test(
+  'a night with only safety copies to make and let go prints nothing, and only "log -v" lists it',
+  inHome((home) => {
+    assert.is(twoNights(home).output, '');
+    const logged = home.log('--run 2').map(({ action }) => action);
+    assert.ok(logged.includes('protect') && logged.includes('release'), logged.join());
+    const listed = (flags) => runsIn(home.ok(`log ${flags}`));
+    assert.equal(['-n 1', '--since 2020-01-01', '-v', '--run 2', '--rule recent'].map(listed), [
+      [1],
+      [1],
+      [1, 2],
+      [2],
+      [1, 2],
+    ]);
+    assert.equal([...new Set(home.log().map(({ run }) => run))], ['1', '2']);
+  }),
+);
+
+test(
+  'such a night still answers --verbose',
+  inHome((home) => assert.match(twoNights(home, ['--verbose']).output, 'let go of 1 safety copy')),
+);
+
+test(
+  'and --json',
+  inHome((home) => assert.is(JSON.parse(twoNights(home, ['--json']).output).summary.run, '2')),
+);
+
+test(
+  'a sweep to the trash is silent but logged, its expiry is upkeep, and an archive is told',
+  inHome((home) => {
+    const snapshot = home.write('.claude/shell-snapshots/snapshot-bash-1700000000000-abcdef.sh', 'x', 28);
+    twoNights(home);
+    assert.is(night(home, 3), '');
+    assert.not(home.exists(snapshot));
+    assert.is(night(home, 18), '');
+    assert.equal(home.json('trash list', { days: 18 }), []);
+    assert.equal(runsIn(home.ok('log')), [1, 3]);
+    assert.match(night(home, 26), 'pack: archive 1 session');
+  }),
+);
+
+test(
+  'a night without other work still tells of a retained session that has vanished',
+  inHome((home) => {
+    home.remove(twoNights(home).second.path);
+    assert.match(night(home, 2), 'sessionctl restore --vanished');
+  }),
+);
+
+test(
+  'the log lists "trash empty" with its size, since a person typed it',
+  inHome((home) => {
+    home.session({ age: 40 });
+    home.ok('prune -o 30 --yes');
+    home.ok('trash empty --yes');
+    assert.match(home.ok('log -n 1'), /^Run 2 .* trash empty +1 action, ([1-9][\d.]* K?B)\n +expire .* \1 +done/);
+  }),
+);
+
+test(
+  "the report's sessions by profile add up, with safety copies apart",
+  inHome((home) => {
+    twoNights(home);
+    night(home, 26);
+    const text = home.ok('report', { days: 26 });
+    for (const part of ['on disk: 2 sessions', 'default 1 session', '(vault) 1 session and 1 safety copy'])
+      assert.match(inOneLine(text), part);
+  }),
+);
+
+test(
+  'the takeover of several profiles is told once, with every file that it writes',
+  inHome((home) => {
+    for (const profile of ['default', 'default', 'work']) home.session({ profile, age: 40 });
+    home.policy([{ name: 'all', action: 'retain' }]);
+    const [, told] = /Claude Code's own cleanup (.*) Nothing was changed/.exec(inOneLine(home.ok('apply --dry-run')));
+    assert.is(
+      told,
+      'default, work: deletes after 30 days, and would take 2 sessions from default and 1 session from work now. ' +
+        'sessionctl takes over, since the rule "all" retains sessions. ' +
+        'It writes "cleanupPeriodDays": 36500 into ~/.claude/settings.json and ~/.claude-profiles/work/settings.json, ' +
+        'notes the former period in ~/.local/state/sessionctl/cleanup, and trashes old logs and temp files itself.',
+    );
+  }),
+);
+
+test(
+  'sessions that two profiles share are counted once among those that no longer expire',
+  inHome((home) => {
+    for (const age of [1, 2, 3]) home.session({ age });
+    home.symlink('.claude/projects', '.claude-profiles/work/projects');
+    home.policy([RECENT]);
+    assert.match(home.ok('apply --dry-run'), /2 +\S+ \S+ +no rule removes[^]*No rule selects 2 sessions/);
+  }),
+);
+
+test(
+  'doctor gives the date on which the client takes the first session, which is the one that explain gives',
+  inHome((home) => {
+    home.session({ age: 3 });
+    const { id } = home.session({ age: 12 });
+    const date = new Date(home.now + 18 * DAY).toISOString().slice(0, 10);
+    const finding = (days) => home.json('doctor --only builtin-cleanup', { days }).findings[0].message;
+    assert.match(finding(0), `after 30 days, and will take the first on ${date}.`);
+    assert.is(home.json(['explain', id]).sessions[0].cleanedUpOn, date);
+    assert.match(finding(19), 'and will take 1 session at its next start.');
+  }),
+);
+
+const DOUBTS = [
+  ['layout', 20, 'Claude Code may have changed its format', (home) => home.write('.claude/projects/sessions.db', 'x')],
+  ['clock', 730, 'the clock has leapt by over a year', () => {}],
+];
+for (const [doubt, days, why, raise] of DOUBTS) {
+  test(
+    `a limit that counts every prune for a doubt about the ${doubt} says so, wherever it is reported`,
+    inHome((home) => {
+      for (let made = 0; made < 12; made++) home.session({ age: 20 });
+      home.policy({ schedule: '@daily', rules: [PRUNE] });
+      night(home, 0);
+      raise(home);
+      const said = `Every prune counts, since ${why}`;
+      assert.match(inOneLine(home.exits(3, 'apply --if-due', { days }).stdout), said);
+      const { stdout, stderr } = home.run('doctor --only pending', { days });
+      for (const text of [stdout, stderr]) assert.match(inOneLine(text), said);
+      assert.is(home.json('apply --dry-run', { days, code: 3 }).summary.overLimit[0].doubt, doubt);
+
+      home.policy({ safety: { maxPrune: '50%' }, rules: [PRUNE] });
+      assert.not.match(home.exits(3, 'apply --dry-run', { days }).stdout, 'Every prune counts');
+    }),
+  );
+}
+
+test(
+  'the limit says so when its counts leave out the archive, and how many prunes it stops in all',
+  inHome((home) => {
+    for (let made = 0; made < 25; made++) home.session({ age: made < 13 ? 100 : made < 15 ? 50 : 5 });
+    home.policy([{ ...PACK, compress: false }]);
+    home.ok('apply');
+    home.policy([{ ...PRUNE, match: [{ olderThan: '3d' }, { archived: true, newerThan: '60d' }] }]);
+    const text = inOneLine(home.exits(3, 'apply').stdout);
+    const parts = ['prune 12 sessions', '10 prunes among 10 sessions in default outside the archive', 'the 12 prunes'];
+    for (const part of parts) assert.match(text, part);
+  }),
+);
+
+test.run();
