@@ -56,7 +56,7 @@ export function actionLines(actions: readonly Action[], detail: Detail, style: S
     const rows = rowsOf(group, ages, detail, style);
     return [`  ${bold(clean(name))}: ${headline(group, style)}`, ...rows.map((row) => `    ${dim(row)}`)];
   });
-  return [...lines, ...upkeepLines(actions).map((line) => `  ${line}`)];
+  return [...lines, ...upkeepLines(actions, detail).map((line) => `  ${line}`)];
 }
 
 function rowsOf(group: Group, ages: ReadonlyMap<string, number>, detail: Detail, style: Style): string[] {
@@ -91,7 +91,16 @@ function sweepRows(group: Group, { verbose }: Detail, style: Style): string[] {
   );
 }
 
-function upkeepLines(actions: readonly Action[]): string[] {
+/** Copies that the run itself makes are counted apart, since the plan's count of sessions does not have them. */
+function protectedBy(group: Group, { decisions }: Detail): string {
+  const known = new Set(decisions.map(({ session }) => `${session.profile}/${session.id}`));
+  const sessions = group.filter(({ session }) => known.has(`${session?.profile ?? ''}/${session?.id ?? ''}`)).length;
+  const copies = count(group.length - sessions, 'new copy', 'new copies');
+  if (sessions === group.length) return count(sessions, 'session');
+  return sessions === 0 ? copies : `${count(sessions, 'session')} and ${copies}`;
+}
+
+function upkeepLines(actions: readonly Action[], detail: Detail): string[] {
   const byType = groupBy(actions, ({ type }) => type);
   const line = (type: ActionType, describe: (group: Group) => string): string[] => {
     const group = byType.get(type);
@@ -108,7 +117,7 @@ function upkeepLines(actions: readonly Action[]): string[] {
     ),
     ...line('unpack', (group) => `vault: unpack ${count(group.length, 'session')} that the profile has again`),
     ...line('describe', (group) => `vault: write the lost note of ${count(group.length, 'pack')} again`),
-    ...line('protect', (group) => `vault: keep a safety copy of ${count(group.length, 'session')}, ${room(group)}`),
+    ...line('protect', (group) => `vault: keep a safety copy of ${protectedBy(group, detail)}, ${room(group)}`),
     ...line(
       'release',
       (group) => `vault: let go of ${count(group.length, 'safety copy', 'safety copies')} that no rule asks for`,

@@ -93,6 +93,16 @@ test(
 );
 
 test(
+  'a plan counts no more sessions with a safety copy than it has',
+  inHome((home) => {
+    home.session();
+    const copy = { name: 'copy', action: 'handoff', to: 'backup', mode: 'copy' };
+    home.policy({ profiles: { backup: '~/.claude-profiles/backup' }, rules: [RECENT, copy] });
+    assert.match(home.ok('apply --dry-run'), /\n1 session, [^]*keep a safety copy of 1 session and 1 new copy,/);
+  }),
+);
+
+test(
   'the takeover of several profiles is told once, with every file that it writes',
   inHome((home) => {
     for (const profile of ['default', 'default', 'work']) home.session({ profile, age: 40 });
