@@ -3,7 +3,7 @@ import { sumBy } from '../model/collections.js';
 import { fileTree } from '../model/files.js';
 import { type Inventory, profileNamed } from '../model/inventory.js';
 import type { Action } from '../model/plan.js';
-import { bytesOf, type Item, mainCopy, type Session } from '../model/session.js';
+import { bytesOf, type Item, itemOf, mainCopy, type Session } from '../model/session.js';
 import { bySlot, filesOnlyInVault, type Placed, placedIn, plannedStamp } from '../model/session-files.js';
 import type { Step } from '../model/step.js';
 import { recordText } from '../model/stored/records.js';
@@ -20,11 +20,7 @@ import { unchangedGuards } from './prune.js';
 export function asArchived(session: Session, { probes }: Inventory): Session {
   if (session.standing !== 'present') return { ...session, standing: 'archived' };
   const copy = mainCopy(session);
-  const kept = filesOnlyInVault(session, probes).map(({ slot, item, file }) => ({
-    ...fileTree(file),
-    slot,
-    role: item.role,
-  }));
+  const kept = filesOnlyInVault(session, probes).map(({ slot, item, file }) => itemOf(fileTree(file), slot, item.role));
   return {
     ...session,
     standing: 'archived',

@@ -4,7 +4,7 @@ import { sumBy, uniqueBy } from '../model/collections.js';
 import { type FileInfo, fileTree, treeBytes } from '../model/files.js';
 import { type Inventory, type Probes, profileNamed, type Store } from '../model/inventory.js';
 import type { Action } from '../model/plan.js';
-import { type Copy, isInPack, type Item, type Pack, type Session } from '../model/session.js';
+import { type Copy, isInPack, type Item, itemOf, type Pack, type Session } from '../model/session.js';
 import { placedIn, plannedStamp } from '../model/session-files.js';
 import type { Step } from '../model/step.js';
 import { recordText } from '../model/stored/records.js';
@@ -44,7 +44,7 @@ export function asUnpacked(session: Session, inventory: Inventory): Session {
   if (!items.some(({ role }) => role === 'note')) {
     const slot = archiveNoteSlot(session.id);
     const note = { ...packFile, path: vault.locate(slot, inVault.folder), size: 0, plannedFrom: packFile };
-    items.push({ ...fileTree(note), slot, role: 'note' });
+    items.push(itemOf(fileTree(note), slot, 'note'));
   }
   const transcript = items[0]?.files[0] ?? inVault.transcript;
   return { ...session, inVault: { ...inVault, pack: undefined, transcript, items } };

@@ -5,7 +5,7 @@ import { unique } from '../model/collections.js';
 import { type FileInfo, fileTree } from '../model/files.js';
 import type { Inventory, Marker, Profile } from '../model/inventory.js';
 import { type Policy, profilesNamedBy, type TestSession } from '../model/policy.js';
-import { type Copy, type Session, sessionKey } from '../model/session.js';
+import { type Copy, itemOf, type Session, sessionKey } from '../model/session.js';
 
 const FOLDER = 'project';
 const NO_MARKER: Marker = {
@@ -100,7 +100,7 @@ function sessionOf(described: TestSession, at: number, now: number): Session {
   const copy: Copy = {
     folder: FOLDER,
     transcript,
-    items: [{ ...fileTree(transcript), slot: transcriptSlot(id), role: 'transcript' }],
+    items: [itemOf(fileTree(transcript), transcriptSlot(id), 'transcript')],
   };
   return {
     key: sessionKey(profile, FOLDER, id),

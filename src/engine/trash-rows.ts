@@ -3,7 +3,7 @@ import { PROJECTS } from '../inventory/claude/slots.js';
 import { attempt } from '../model/errors.js';
 import { type FileInfo, fileTree } from '../model/files.js';
 import { pathInPack } from '../model/paths.js';
-import type { Item, Session } from '../model/session.js';
+import { itemOf, type Session } from '../model/session.js';
 import type { TrashedSession } from '../planner/commands/trashed-sessions.js';
 import { treeAt } from '../system/trees.js';
 import { factsInTrash } from './trashed-titles.js';
@@ -19,7 +19,7 @@ export function filesInTrash({ entry }: TrashedSession): FileInfo[] {
 /** Only to be filtered, sorted and shown, never to be planned on. */
 export function asListed(trashed: TrashedSession): Session {
   const { id, profile, project, transcript, entry } = trashed;
-  const items = filesInTrash(trashed).map((file): Item => ({ ...fileTree(file), slot: '', role: 'side' }));
+  const items = filesInTrash(trashed).map((file) => itemOf(fileTree(file), '', 'side'));
   return {
     ...factsInTrash(trashed),
     key: entry.folder,

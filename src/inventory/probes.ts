@@ -2,7 +2,7 @@ import { groupBy, memoize, once } from '../model/collections.js';
 import { attempt } from '../model/errors.js';
 import { fileTree } from '../model/files.js';
 import type { Leftover, Probes } from '../model/inventory.js';
-import { type Item, mainCopy, type Session } from '../model/session.js';
+import { type Item, itemOf, mainCopy, type Session } from '../model/session.js';
 import { repositoryAbove } from '../system/git.js';
 import { readSmallFile, realPathOf, treeAt } from '../system/trees.js';
 import { encodeProject, ID_LENGTH, isVolatile } from './claude/names.js';
@@ -53,7 +53,7 @@ function borrowedItemsAmong(sessions: readonly Session[], leftovers: readonly Le
         .sort((a, b) => Number(b.profile === session.profile) - Number(a.profile === session.profile))
         .concat((orInVault && inVault().get(parent)) || []);
       const file = lenders.flatMap(({ item }) => item.files).find(({ path }) => path.endsWith(pointer));
-      return file ? [{ ...fileTree(file), slot: borrowedSlot(session.id, pointer), role: 'borrowed' }] : [];
+      return file ? [itemOf(fileTree(file), borrowedSlot(session.id, pointer), 'borrowed')] : [];
     });
 }
 

@@ -1,12 +1,8 @@
 // A listing finds only the names of items. One pass then walks them all, so that the planner gets plain data.
-import type { FileInfo, Tree } from '../model/files.js';
+import type { FileInfo } from '../model/files.js';
 import type { Inventory } from '../model/inventory.js';
-import type { Item, Role } from '../model/session.js';
+import { type Item, itemOf, type Role } from '../model/session.js';
 import { walkTree } from '../system/trees.js';
-
-export function itemOf({ path, files, folders, changedAt, problem }: Tree, slot: string, role: Role): Item {
-  return { path, files, folders, changedAt, problem, slot, role };
-}
 
 /** A command that handles a few sessions takes no snapshot. It walks each item that it asks about, once. */
 export class UnwalkedItem implements Item {

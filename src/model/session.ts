@@ -26,6 +26,11 @@ export interface Item extends Tree {
   readonly role: Role;
 }
 
+/** Not a spread with more fields: V8 would give each such object a hidden class of its own, which slows every reader. */
+export function itemOf({ path, files, folders, changedAt, problem }: Tree, slot: string, role: Role): Item {
+  return { path, files, folders, changedAt, problem, slot, role };
+}
+
 /** The files of one session in one store. */
 export interface Copy {
   /** The name of the project folder. */

@@ -7,7 +7,7 @@ import { groupBy, maxBy, once, uniqueBy } from '../model/collections.js';
 import type { FileInfo } from '../model/files.js';
 import { type Inventory, primaryOf } from '../model/inventory.js';
 import { isWithin } from '../model/paths.js';
-import type { Item, Remains, Session } from '../model/session.js';
+import { type Item, itemOf, type Remains, type Session } from '../model/session.js';
 import { profileOfPath } from '../model/store-of-path.js';
 import { trashedSessions } from './commands/trashed-sessions.js';
 
@@ -70,9 +70,7 @@ function inTrash(inventory: Inventory): Piece[] {
       const profile = profiles.find(({ name }) => name === session?.profile) ?? profileOfPath(from, inventory);
       const item = (): Item | undefined => {
         const tree = probes.treeAt(`${folder}/${stored}`);
-        if (!tree) return undefined;
-        const { path, files, folders, changedAt, problem } = tree;
-        return { slot: stored, role: 'retired', path, files, folders, changedAt, problem };
+        return tree && itemOf(tree, stored, 'retired');
       };
       if (id === undefined || (!session && !item())) return [];
       const cwd = session?.project ?? undefined;

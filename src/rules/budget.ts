@@ -23,14 +23,13 @@ function weightOf(session: Session, world: World): number {
 }
 
 /** Protected sessions are ranked like any other, so that no newer session is pruned in place of one. */
-function pastBudget<S extends Selection>(
+function pastBudget<R extends ArchiveRule | PruneRule>(
   { maxSize = Infinity, maxCount = Infinity, per }: Budget,
-  ranked: readonly S[],
+  ranked: readonly Selection<R>[],
   world: World,
-): S[] {
+): Selection<R>[] {
   const usedIn = memoize<string | undefined, { count: number; bytes: number }>(() => ({ count: 0, bytes: 0 }));
-  return ranked.flatMap((selection) => {
-    const { session } = selection;
+  return ranked.flatMap(({ rule, session, selector }) => {
     if (groupOf(session, per) === undefined) return [];
     const size = maxSize < Infinity ? weightOf(session, world) : 0;
     const fits = groupsOf(session, per)
@@ -40,6 +39,6 @@ function pastBudget<S extends Selection>(
     const limit = used.count < maxCount ? formatBytes(maxSize) : maxCount;
     used.count++;
     used.bytes += size;
-    return fits ? [] : { ...selection, rank: `past the newest ${limit} ${groupPhrase(per)}` };
+    return fits ? [] : { rule, session, selector, rank: `past the newest ${limit} ${groupPhrase(per)}` };
   });
 }

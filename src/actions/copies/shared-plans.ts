@@ -2,7 +2,7 @@
 import { isPlanPath, planName, planSlot } from '../../inventory/claude/slots.js';
 import { groupBy, unique } from '../../model/collections.js';
 import type { Action } from '../../model/plan.js';
-import type { Session } from '../../model/session.js';
+import { itemOf, type Session } from '../../model/session.js';
 import { destinationOf, subjectOf, takesAway } from '../../model/step.js';
 
 /** Drops the repeated copy from each later action, which then needs the first. Returns the actions that still have steps. */
@@ -41,7 +41,7 @@ export function sharingArrivedPlans(sessions: Iterable<Session>): { session: Ses
     return group.flatMap(({ session }) => {
       const [{ inProfile }, slot] = [session, planSlot(session.id, name)];
       if (!arrived[0] || !inProfile || inProfile.items.some((item) => item.slot === slot)) return [];
-      const items = [...inProfile.items, { ...arrived[0].item, slot }];
+      const items = [...inProfile.items, itemOf(arrived[0].item, slot, arrived[0].item.role)];
       return { session: { ...session, inProfile: { ...inProfile, items } }, bringers };
     });
   });

@@ -4,7 +4,7 @@ import { groupBy, maxBy, unique } from '../../model/collections.js';
 import type { FileInfo } from '../../model/files.js';
 import type { Inventory, Profile } from '../../model/inventory.js';
 import { folderOf } from '../../model/paths.js';
-import { type Item, mainCopy, type Session, sessionKey } from '../../model/session.js';
+import { type Item, itemOf, mainCopy, type Session, sessionKey } from '../../model/session.js';
 import { bySlot, type Placed, placedIn } from '../../model/session-files.js';
 import type { Guard } from '../../model/step.js';
 import { type Arrival, arrivalsAt, isWanted } from './arrivals.js';
@@ -75,12 +75,16 @@ export function projectedCopy(transfer: Transfer, inventory: Inventory, touchedA
     ...adoptedPlans(transfer, inventory),
   ];
   const arrived = arrivals.filter(isWanted).map(({ slot, item, file, to }): Placed => {
+    const { kind, size, mtimeMs, ctimeMs, plannedFrom = file } = file;
     const planned: FileInfo = {
-      ...file,
       path: to,
-      dev: target.store.device,
+      kind,
+      size,
+      mtimeMs,
+      ctimeMs,
       ino: -1,
-      plannedFrom: file.plannedFrom ?? file,
+      dev: target.store.device,
+      plannedFrom,
     };
     return { slot, item, file: planned };
   });
@@ -92,7 +96,7 @@ export function projectedCopy(transfer: Transfer, inventory: Inventory, touchedA
     const files = group.map(({ file }) => file);
     const folders = unique(files.flatMap((file) => (file.path === path ? [] : [path, folderOf(file.path)])));
     const changedAt = touchedAt ?? maxBy(files, (file) => file.mtimeMs);
-    return { slot, role: group[0].item.role, path, files, folders, changedAt, problem: undefined };
+    return itemOf({ path, files, folders, changedAt, problem: undefined }, slot, group[0].item.role);
   });
   const empty = before.filter((item) => !filled.some(({ slot }) => slot === item.slot));
   const items = [...filled, ...empty].sort((a, b) => Number(b.role === 'transcript') - Number(a.role === 'transcript'));
@@ -116,10 +120,7 @@ export function projectedCopy(transfer: Transfer, inventory: Inventory, touchedA
 function adoptedItems({ source, target, folder }: Transfer, inventory: Inventory): Item[] {
   return leftoversOf(inventory, source.id)
     .filter(({ profile, item }) => profile === target.name && item.role !== 'temp')
-    .map(({ item }) => {
-      const { role, path, files, folders, changedAt, problem } = item;
-      return { slot: ownedSlot(item.slot, folder), role, path, files, folders, changedAt, problem };
-    });
+    .map(({ item }) => itemOf(item, ownedSlot(item.slot, folder), item.role));
 }
 
 /** The target may have a plan that the source has lost. */
@@ -127,9 +128,7 @@ function adoptedPlans({ source, target, folder }: Transfer, { probes }: Inventor
   return (source.slugs ?? []).flatMap((slug): Item | [] => {
     const slot = planSlot(source.id, planName(slug));
     const tree = probes.treeAt(target.store.locate(slot, folder));
-    if (!tree) return [];
-    const { path, files, folders, changedAt, problem } = tree;
-    return { slot, role: 'keyed', path, files, folders, changedAt, problem };
+    return tree ? itemOf(tree, slot, 'keyed') : [];
   });
 }
 

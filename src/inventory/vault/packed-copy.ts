@@ -3,7 +3,7 @@ import { attempt } from '../../model/errors.js';
 import { type FileInfo, fileTree } from '../../model/files.js';
 import type { Store } from '../../model/inventory.js';
 import { pathInPack } from '../../model/paths.js';
-import type { Item } from '../../model/session.js';
+import { type Item, itemOf } from '../../model/session.js';
 import { versionOf } from '../../system/cache.js';
 import { treeIn } from '../../system/packs/packed-files.js';
 import { fileAt } from '../../system/trees.js';
@@ -22,19 +22,19 @@ export function packedCopy(id: string, folder: string, file: FileInfo, vault: St
   const contents = own ?? note;
   const items = (contents?.about.items ?? []).flatMap(({ name, slot, role }): Item | [] => {
     const tree = contents && treeIn(file, contents, name);
-    return tree ? { ...tree, slot, role } : [];
+    return tree ? itemOf(tree, slot, role) : [];
   });
   const transcript = items[0]?.files[0] ?? { ...file, path: pathInPack(file.path, transcriptName(id)) };
   return {
     id,
     folder,
     transcript,
-    items: items.length > 0 ? items : [{ ...fileTree(transcript), slot: transcriptSlot(id), role: 'transcript' }],
+    items: items.length > 0 ? items : [itemOf(fileTree(transcript), transcriptSlot(id), 'transcript')],
     behindLink: false,
     reading: contents?.about.reading,
     pack: {
-      file: { ...fileTree(file), slot: packSlot(id), role: 'pack' },
-      note: noteFile && { ...fileTree(noteFile), slot: packNoteSlot(id), role: 'pack' },
+      file: itemOf(fileTree(file), packSlot(id), 'pack'),
+      note: noteFile && itemOf(fileTree(noteFile), packNoteSlot(id), 'pack'),
       fitsNote,
       isDamaged: !fitsNote && !own,
     },

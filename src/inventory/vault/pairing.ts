@@ -4,7 +4,7 @@ import { attempt } from '../../model/errors.js';
 import { containsAll, isRewrite } from '../../model/files.js';
 import type { Probes, Profile } from '../../model/inventory.js';
 import { folderOf, lastSegment } from '../../model/paths.js';
-import type { Item, Standing } from '../../model/session.js';
+import { type Item, itemOf, type Standing } from '../../model/session.js';
 import type { ListedCopy } from '../claude/listing.js';
 import { isInProjects } from '../claude/slots.js';
 import { containsGoodLinesOf } from '../compare.js';
@@ -66,9 +66,7 @@ function inSlotsOf(moved: ListedCopy, safe: ListedCopy): ListedCopy {
   const originals = new Map(moved.items.filter(({ slot }) => isInProjects(slot)).map((item) => [placeOf(item), item]));
   const items = safe.items.map((item): Item => {
     const unmoved = isInProjects(item.slot) ? originals.get(placeOf(item)) : undefined;
-    if (!unmoved) return item;
-    const { path, role, files, folders, changedAt, problem } = item;
-    return { slot: unmoved.slot, path, role, files, folders, changedAt, problem };
+    return unmoved ? itemOf(item, unmoved.slot, item.role) : item;
   });
   return { ...safe, items };
 }

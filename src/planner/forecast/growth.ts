@@ -5,7 +5,7 @@ import { groupBy, maxBy, sumBy } from '../../model/collections.js';
 import { type FileInfo, fileTree } from '../../model/files.js';
 import type { Inventory, Probes } from '../../model/inventory.js';
 import type { Growth } from '../../model/outputs/report.js';
-import { bytesOf, mainCopy, type Session, sessionKey } from '../../model/session.js';
+import { bytesOf, itemOf, mainCopy, type Session, sessionKey } from '../../model/session.js';
 import { DAY, YEAR } from '../../model/units.js';
 import { bundle } from './bundles.js';
 
@@ -97,7 +97,7 @@ export class Pace {
       inProfile: {
         folder,
         transcript,
-        items: [{ ...fileTree(transcript), slot: transcriptSlot(id), role: 'transcript' }],
+        items: [itemOf(fileTree(transcript), transcriptSlot(id), 'transcript')],
       },
       inVault: undefined,
       lastActive,
