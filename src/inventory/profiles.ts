@@ -6,7 +6,7 @@ import type { Places } from '../model/places.js';
 import type { Policy } from '../model/policy.js';
 import { isWritable } from '../system/file-modes.js';
 import { realPathOf, statusOf } from '../system/trees.js';
-import { SIGNS_OF_THE_CLIENT } from './claude/layout.js';
+import { hasClientRun } from './claude/layout.js';
 import { type Candidate, discoverProfiles, isInUsualPlace, isSameFolder } from './claude/profile-folders.js';
 import { readCleanupSetting } from './claude/settings.js';
 import { defaultProfileIn, PROJECTS, SETTINGS_FILE } from './claude/slots.js';
@@ -69,7 +69,7 @@ function describeProfile(
     exists,
     writable: online && isWritable(store.root) && isWritable(store.projects),
     active: online && isSameFolder(path, places.activeProfileDir ?? defaultProfileIn(places.home)),
-    clientHasRun: source !== 'declared' || usual || (online && SIGNS_OF_THE_CLIENT.some(hasSign)),
+    clientHasRun: source !== 'declared' || usual || (online && hasClientRun(hasSign)),
     primary: name,
     store,
     marker,

@@ -18,7 +18,9 @@ export function sessionsAndTraces(actions: readonly Action[]): string {
 /** The last lines of `clear` and `prune`. */
 export function removalSummary(changed: Changed, policy: Policy): string[] {
   const actions = effectiveActions(changed);
-  if (actions.length === 0) return [NOTHING_REMOVED];
+  // An action also fails when its files are gone and its lines are not. Its own line then says so.
+  const hasFailed = changed.execution?.results.some(({ outcome }) => outcome === 'failed');
+  if (actions.length === 0) return hasFailed ? [] : [NOTHING_REMOVED];
   const { trashedBytes, freedBytes } = totalsOf(changed);
   const [freed, trashed] = [
     actions.filter(({ effect }) => effect === 'freed'),

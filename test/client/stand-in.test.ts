@@ -99,4 +99,19 @@ test(
   }),
 );
 
+test(
+  'a declared folder is swept only once the client has run in it',
+  withClient(async (client, home) => {
+    const log = home.write('elsewhere/logs/hook.log', 'a line', 40);
+    home.write('elsewhere/.claude.json', '{}');
+    home.policy({ profiles: { work: '~/elsewhere' }, rules: [{ name: 'all', action: 'retain' }] });
+    home.ok('apply');
+    assert.ok(home.exists(log));
+    client.env.CLAUDE_CONFIG_DIR = home.path('elsewhere');
+    await client.ask('MARK-one');
+    home.ok('apply');
+    assert.not.ok(home.exists(log));
+  }),
+);
+
 test.run();

@@ -1,6 +1,6 @@
 // The one table of what Claude Code writes where. A newly found folder gets a row; what has none is somebody else's.
-import { UUID } from './names.js';
-import { ACCOUNT_FILE, CREDENTIALS_FILE, HISTORY_FILE } from './slots.js';
+import { REGISTRY, UUID } from './names.js';
+import { ACCOUNT_FILE } from './slots.js';
 
 export interface LayoutRow {
   /** The client's temp root or its folder of logs, which all profiles share. Left out, it is a profile. */
@@ -124,5 +124,10 @@ export function isUnlistedFolder(name: string): boolean {
 /** Whether a leftover of that area is counted among the logs. */
 export const isLogArea = (area: string): boolean => ['debug', 'logs', 'child-logs'].includes(area);
 
-/** The client makes at least one of these wherever it runs. */
-export const SIGNS_OF_THE_CLIENT = [ACCOUNT_FILE, CREDENTIALS_FILE, '.last-cleanup', HISTORY_FILE];
+/**
+ * Whether the client has run in a folder, by the names at its top. One file of a profile proves nothing, since people
+ * copy those to their backups. A running client also makes a folder: its registry, or in older versions one of the others.
+ */
+export function hasClientRun(has: (name: string) => boolean): boolean {
+  return has('.last-cleanup') || (has(ACCOUNT_FILE) && [REGISTRY, 'shell-snapshots', 'statsig'].some(has));
+}

@@ -14,6 +14,7 @@ import { isPartlyHidden, type PlanInput, worldOf } from '../../rules/world.js';
 import type { ClearedProject } from '../cleared-project.js';
 import { completeDeletions } from '../gone-for-good.js';
 import { outsideTheTrash } from '../remains.js';
+import { promptsOfSweptTraces } from '../what-stays/prompts.js';
 
 export interface RemovalRequest {
   choices: readonly Choice[];
@@ -64,18 +65,16 @@ export function planRemovals(request: RemovalRequest, input: PlanInput): Removal
   const rest = permanent
     ? completeDeletions({ deleted, staying: others, chosenBy: picked ? 'person' : 'criteria', taken, project }, input)
     : { actions: [], notices: [] };
+  const sweeps = planSweeps(sweep ? [sweep] : [], input, staying, taken);
   return {
     going,
     spared,
-    actions: [
-      ...deleted.map(({ action }) => action),
-      ...rest.actions,
-      ...planSweeps(sweep ? [sweep] : [], input, staying, taken),
-    ],
+    actions: [...deleted.map(({ action }) => action), ...rest.actions, ...sweeps],
     notices: [
       ...(request.permanent && !permanent ? clockNotices(input) : []),
       ...remover.notices,
       ...(sweep && isPartlyHidden(inventory) ? [UNSWEPT] : []),
+      ...(permanent ? promptsOfSweptTraces(sweeps, inventory) : []),
       ...rest.notices,
     ],
   };

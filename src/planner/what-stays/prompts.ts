@@ -1,16 +1,19 @@
 // What a deletion for good leaves in the prompt histories and among the pastes.
-import { idsSomewhere } from '../../actions/forget-prompts.js';
+import { idsSomewhere, promptsIn } from '../../actions/forget-prompts.js';
+import { idInName } from '../../inventory/claude/slots.js';
 import { groupBy, unique } from '../../model/collections.js';
 import type { Inventory } from '../../model/inventory.js';
 import { isWithin } from '../../model/paths.js';
-import { projectsOf } from '../../model/session.js';
+import type { Action, Notice } from '../../model/plan.js';
+import { projectsOf, shortId } from '../../model/session.js';
+import { subjectOf } from '../../model/step.js';
 import { count } from '../../model/units.js';
 import type { Aftermath } from './aftermath.js';
 
 const MOST_NAMED = 5;
 
 export function promptsThatStay(aftermath: Aftermath, inventory: Inventory): string[] {
-  return [...historyLines(aftermath, inventory), ...relatedFolders(aftermath, inventory)];
+  return [...historyLines(aftermath, inventory), ...ofClearedProject(aftermath, inventory)];
 }
 
 function historyLines({ deleted, gone, prompts }: Aftermath, { texts, probes }: Inventory): string[] {
@@ -40,16 +43,34 @@ function historyLines({ deleted, gone, prompts }: Aftermath, { texts, probes }: 
   ];
 }
 
-/** After a whole project: the prompts of earlier sessions in its subfolders, and under the names that it has had. */
-function relatedFolders({ deleted, cleared, prompts }: Aftermath, inventory: Inventory): string[] {
+/** After a whole project: the prompts that stay from its folder, its subfolders and the names that it has had. */
+function ofClearedProject({ deleted, cleared, prompts }: Aftermath, inventory: Inventory): string[] {
   if (!cleared) return [];
   const { folder, has } = cleared.project;
   const names = unique([folder, ...deleted.flatMap(({ otherPaths = [] }) => otherPaths)]);
   const [leaving, somewhere] = [new Set(prompts.going), idsSomewhere(inventory)];
-  const earlier = prompts.all.filter((prompt) => !leaving.has(prompt) && !somewhere.has(prompt.id ?? ''));
-  const related = earlier.filter(({ project }) => names.some((name) => isWithin(project, name)) && !has(project));
-  const folders = unique(related.map(({ project }) => project));
-  const some = [...folders.slice(0, MOST_NAMED), ...(folders.length > MOST_NAMED ? ['…'] : [])].join(', ');
-  const message = `The history keeps ${count(related.length, 'earlier prompt')} from worktrees, subfolders or other names of this project: ${some}`;
-  return related.length === 0 ? [] : [message];
+  const kept = prompts.all.filter((prompt) => !leaving.has(prompt));
+  const own = kept.filter(({ id, project }) => id !== undefined && has(project));
+  const related = kept.filter(
+    ({ id = '', project }) => !somewhere.has(id) && names.some((name) => isWithin(project, name)) && !has(project),
+  );
+  return [
+    own.length > 0 &&
+      `The history keeps ${count(own.length, 'prompt')} of this project, from sessions that stay: ${someOf(own.map(({ id = '' }) => shortId(id)))}`,
+    related.length > 0 &&
+      `The history keeps ${count(related.length, 'earlier prompt')} from worktrees, subfolders or other names of this project: ${someOf(related.map(({ project }) => project))}`,
+  ].filter((message) => message !== false);
+}
+
+function someOf(words: readonly string[]): string {
+  const all = unique(words);
+  return [...all.slice(0, MOST_NAMED), ...(all.length > MOST_NAMED ? ['…'] : [])].join(', ');
+}
+
+/** `prune --traces --permanent` takes files, and no lines. */
+export function promptsOfSweptTraces(sweeps: readonly Action[], inventory: Inventory): Notice[] {
+  const swept = new Set(sweeps.flatMap(({ steps }) => steps.flatMap((step) => idInName(subjectOf(step)) ?? [])));
+  const ids = swept.size === 0 ? [] : promptsIn(inventory).flatMap(({ id = '' }) => (swept.has(id) ? id : []));
+  const message = `The history keeps ${count(ids.length, 'prompt')} of those sessions (${someOf(ids.map(shortId))}). "sessionctl clear ID --permanent" deletes those of one.`;
+  return ids.length === 0 ? [] : [{ kind: 'remains', message }];
 }

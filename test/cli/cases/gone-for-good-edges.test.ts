@@ -15,6 +15,16 @@ const shown = (home, path) => home.path(path).replace(home.dir, '~');
 /** The notices, without the one that ends every deletion. */
 const noticesIn = (output) => output.split(' ! ').slice(1, -1);
 
+const REFUSE_LOCKS = `
+  const fs = require('node:fs');
+  const { mkdirSync } = fs;
+  fs.mkdirSync = (path, ...rest) => {
+    if (String(path).endsWith('history.jsonl.lock')) throw new Error('an I/O error');
+    return mkdirSync(path, ...rest);
+  };
+  require('node:module').syncBuiltinESMExports();
+`;
+
 /** A session that has another session's `records` under its own id. */
 function forkOf(home, records) {
   const fork = home.session({ age: 1 });
@@ -221,6 +231,45 @@ test(
     assert.match(output, /keeps 2 earlier prompts [^:]*: ~\/code\/app, ~\/code\/new\/lib !/);
     home.ok('clear code/app --all --permanent --yes');
     home.ok('clear code/new --under --all --permanent --yes');
+    assert.equal(holdersOf(home, KEY), []);
+  }),
+);
+
+test(
+  'a whole project names the lines of a session that is open and has no transcript',
+  inHome((home) => {
+    const open = { id: uuidOf('open'), cwd: home.session().cwd };
+    const { line } = type(home, open, `/help ${KEY}`);
+    home.open(open);
+    const output = unwrapped(home.ok('clear code/app --all --permanent --yes'));
+    assert.match(output, `keeps 1 prompt of this project, from sessions that stay: ${open.id.slice(0, 8)}`);
+    assert.is(home.read(HISTORY), line);
+  }),
+);
+
+test(
+  'deleting traces for good names the lines of their sessions',
+  inHome((home) => {
+    const session = tracesOfScript(home, 'code/app');
+    type(home, session, KEY);
+    const output = unwrapped(home.ok('prune --traces --permanent --yes'));
+    assert.match(output, `keeps 1 prompt of those sessions (${session.id.slice(0, 8)})`);
+    clear(home, session);
+    assert.equal(holdersOf(home, KEY), []);
+  }),
+);
+
+test(
+  'a failed edit of the history is not reported as "nothing was removed", and the next run makes up for it',
+  inHome((home) => {
+    const session = leaky(home);
+    const obstacle = home.write('failing.cjs', REFUSE_LOCKS);
+    const { output } = home.exits(1, `clear ${session.id} --permanent --yes`, { node: ['--require', obstacle] });
+    assert.match(output, 'its lines are still in');
+    assert.not.match(output, 'Nothing was removed');
+    assert.equal(holdersOf(home, KEY), [HISTORY]);
+    home.policy([]);
+    home.ok('apply');
     assert.equal(holdersOf(home, KEY), []);
   }),
 );
