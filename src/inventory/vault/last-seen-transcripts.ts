@@ -30,9 +30,9 @@ export function consultWitnesses(sessions: readonly Session[], profiles: readonl
   for (const session of sessions) {
     const { id, inVault } = session;
     const record = records.get(session.profile);
-    if (!inVault || inVault.pack || !record) continue;
+    if (!inVault || !record) continue;
     inVault.isLinkable = !record.linksFail;
-    const witness = record.witnesses[id];
+    const witness = inVault.pack ? undefined : record.witnesses[id];
     // Another file in that place was put there by a command, or by a run that kept the older text.
     if (!witness || (witness.ino !== inVault.transcript.ino && !witness.isBroken)) continue;
     if (stillStartsAs(witness, inVault.transcript) || stillStartsAs(witness, mainCopy(session).transcript)) continue;
