@@ -92,7 +92,7 @@ export async function scan(options: ScanOptions): Promise<Scan> {
   const pairs = withoutLookAlikes(listed.pairs, readingOf);
   const running = runningClientsIn(online.map(({ root }) => root));
   const runningIds = new Set(running.map(({ sessionId }) => sessionId));
-  const sharedFolders = sharedFoldersOf(places, profiles);
+  const sharedFolders = sharedFoldersOf(places, profiles, policy);
   const pinnedJobs = pinnedJobsIn(online.map(({ root }) => root));
   const unowned = [
     ...assignPlans(listed.leftovers, pairs, readingOf),

@@ -3,6 +3,7 @@ import { groupBy, once } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import type { Leftover, Profile, SharedFolders } from '../../model/inventory.js';
 import type { Places } from '../../model/places.js';
+import { handoffTargets, type Policy } from '../../model/policy.js';
 import { listableEntriesIn, realPathOf, statusOf } from '../../system/trees.js';
 import type { Pair } from '../vault/pairing.js';
 import { LAYOUT, type LayoutRow, recognise } from './layout.js';
@@ -17,12 +18,20 @@ function isOwnFolder(path: string): boolean {
   return stats?.isDirectory() === true && stats.uid === process.getuid?.();
 }
 
-export function sharedFoldersOf({ tempDir, userCacheDir }: Places, profiles: readonly Profile[]): SharedFolders {
+export function sharedFoldersOf(
+  { tempDir, userCacheDir }: Places,
+  profiles: readonly Profile[],
+  policy: Policy,
+): SharedFolders {
   const used = profiles.filter((it) => it.availability === 'online' && it.exists && it.clientHasRun !== false);
+  // A run may create a backup, or mark a profile as one. Neither may change whose period the folders go by.
+  const targets = handoffTargets(policy);
+  const working = used.filter(({ name, marker }) => !marker.backup && !targets.includes(name));
+  const isDefault = ({ name }: Profile): boolean => name === 'default';
   const own = (path: string): string | undefined => (isOwnFolder(path) ? path : undefined);
   const [temp, log] = [tempRootIn(tempDir), `${realPathOf(userCacheDir)}/claude-cli-nodejs`];
   return {
-    profile: (used.find(({ name }) => name === 'default') ?? used.find(({ marker }) => !marker.backup))?.primary,
+    profile: (working.find(isDefault) ?? working[0] ?? used.find(isDefault))?.primary,
     paths: [temp, log],
     temp: own(temp),
     log: own(log),
