@@ -5,6 +5,7 @@ import { basename, dirname, relative } from 'node:path';
 import { PROFILES, PROJECTS } from '../planner/properties/random-rules.js';
 import { rootOf } from '../support/home.js';
 import { DAY, exchanges, folderOf, jsonl, message, uuidOf } from '../support/transcripts.js';
+import { type } from '../support/typed-prompts.js';
 
 const WORKTREE = /\/\.claude\/worktrees\/[^/]+$/;
 /** Where the sessions ran that came over from another machine. */
@@ -62,6 +63,11 @@ export class Client {
     );
   }
 
+  /** Of every session so far, wherever it is now. */
+  ids() {
+    return [...this.#contexts.keys()];
+  }
+
   pick(number, among = this.transcripts()) {
     return among[number % among.length];
   }
@@ -87,6 +93,7 @@ export class Client {
     const path = this.#pathFor({ id, profile }, cwd);
     this.home.writeAsClient(path, jsonl(records), 'transcript', id, age);
     home.mkdir(`${dirname(path)}/memory`);
+    type(home, { id, cwd }, prompts[0], { profile, age, paste: sideFiles ? `paste ${serial}.` : undefined });
     if (sideFiles) this.#writeSideFiles({ id, path, profile }, age);
     if (plan) {
       this.#plans.set(context.slug, `# Plan ${serial}\n`);
@@ -105,6 +112,8 @@ export class Client {
     const transcript = this.pick(pick);
     if (!transcript) return;
     this.#append(transcript.path, this.#turnOf(transcript));
+    const { id, profile, text } = transcript;
+    type(this.home, { id, cwd: foldersIn(text).at(-1) }, 'go on', { profile, age: 0 });
     if (sideFiles) this.#writeSideFiles(transcript, 0);
   }
 

@@ -5,7 +5,9 @@ import { play, playHistories } from './history.js';
 test('nothing is lost in random histories, which reach every kind of action that a rule makes', async () => {
   const tally = await playHistories(200, 1);
   const kinds =
-    'handoff retire memory export archive unpack prune sweep configure protect release expire restore undo'.split(' ');
+    'handoff retire memory export archive unpack prune sweep configure protect release expire restore undo forget pin unpin'.split(
+      ' ',
+    );
   assert.equal(
     kinds.filter((kind) => !(kind in tally)),
     [],

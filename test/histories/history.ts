@@ -6,9 +6,12 @@ import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import * as assert from 'uvu/assert';
 import { apply } from '../../src/engine/apply.js';
-import { change } from '../../src/engine/change.js';
+import { carryOut, change } from '../../src/engine/change.js';
+import { proposeClear } from '../../src/engine/clear.js';
+import { pin, unpin } from '../../src/engine/pin.js';
 import { resolvePlaces } from '../../src/engine/places.js';
 import { restoreWork } from '../../src/engine/restore.js';
+import { proposeEmptyTrash } from '../../src/engine/trash.js';
 import { undoWork } from '../../src/engine/undo.js';
 import { Refusal, UserError } from '../../src/model/errors.js';
 import { NO_POLICY } from '../../src/model/policy.js';
@@ -21,6 +24,7 @@ import { Home, rootOf } from '../support/home.js';
 import { DAY } from '../support/transcripts.js';
 import { Client, projectsIn } from './client.js';
 import { history } from './events.js';
+import { assertNothingLeftOf, isOfSession } from './gone-for-good.js';
 import { Person, SYNCED_FOLDER } from './person.js';
 import { Retained } from './retained.js';
 
@@ -28,7 +32,8 @@ import { Retained } from './retained.js';
 const SCRATCH = fs.existsSync('/dev/shm') ? '/dev/shm' : tmpdir();
 const MINUTE = 60_000;
 /** The events in which only sessionctl changes the disk. */
-const COMMANDS = ['apply', 'undo', 'restore', 'restoreArchived', 'restoreTrashed', 'handOff'];
+const COMMANDS = 'apply undo restore restoreArchived restoreTrashed handOff clear emptyTrash pin unpin'.split(' ');
+const HISTORY_SWEEP = { name: 'typed', action: 'sweep', what: 'history', olderThan: '30d', permanent: true };
 
 /** Throws with the shortest failing history that it finds. Returns how often each thing happened. */
 export async function playHistories(count, seed) {
@@ -106,7 +111,7 @@ class Story {
   }
 
   /** `synced` adds a backup to a folder that is full of the person's own files. */
-  editPolicy({ rules, compress, packsOld, promise, leave, maxPrune, synced, exports }) {
+  editPolicy({ rules, compress, packsOld, sweepsHistory, promise, leave, maxPrune, synced, exports }) {
     if (exports) this.home.mkdir(EXPORTS);
     if (synced) this.person.fillSyncedFolder();
     const policy = JSON.stringify({
@@ -120,6 +125,7 @@ class Story {
       rules: [
         ...rules.map((rule) => (compress && rule.action === 'archive' ? { ...rule, compress } : rule)),
         ...(packsOld ? [{ name: 'pack', action: 'archive', compress: true, match: { olderThan: '15d' } }] : []),
+        ...(sweepsHistory ? [HISTORY_SWEEP] : []),
         ...(synced ? [{ name: 'sync', action: 'handoff', to: 'synced', mode: 'copy' }] : []),
         ...(exports ? [{ name: 'export', action: 'export', to: `~/${EXPORTS}`, ...exports }] : []),
         ...(promise ? [{ name: 'promise', action: 'retain', match: promise }] : []),
@@ -175,6 +181,8 @@ class Story {
     const changed = await this.#command('undo', (survey) => undoWork(this.context, undefined, survey));
     // Undoing a restore takes the session away again, which is what was asked.
     if (changed?.work.run?.command === 'restore') this.retained.forget(() => true);
+    if (changed?.work.run?.command === 'pin')
+      for (const { session } of changed.work.run.actions) this.retained.unpin(session?.id);
   }
 
   async restore({ force }) {
@@ -219,12 +227,42 @@ class Story {
     if (changed && (mode === 'move' || force)) this.retained.forget(({ id }) => id === source.id);
   }
 
+  async clear({ pick, permanent }) {
+    const { context } = this;
+    const id = this.client.pick(pick, this.client.ids());
+    const options = { path: this.home.dir, session: [id], permanent };
+    const clearing = async () => carryOut(context, await proposeClear(context, options));
+    const changed = await this.#run(clearing, UserError, permanent ? isOfSession(id, this.#look()) : undefined);
+    if (permanent && changed?.work.spared.length === 0) assertNothingLeftOf(id, this.#look());
+  }
+
+  async emptyTrash() {
+    const { context } = this;
+    const { trash } = this.#look();
+    const emptying = async () => carryOut(context, await proposeEmptyTrash(context));
+    await this.#run(emptying, Refusal, (path) => path.startsWith(trash));
+  }
+
+  /** A pin holds at once, with no `apply`. */
+  async pin({ pick }) {
+    const id = this.client.pick(pick, this.client.ids());
+    if (!(await this.#run(() => pin(this.context, { session: id, dir: this.home.dir }), UserError))) return;
+    this.retained.pins.add(id);
+    this.retained.note(this.retained.matchedIn(this.#look()).filter(({ transcript }) => transcript.id === id));
+  }
+
+  async unpin({ pick }) {
+    const id = this.client.pick(pick, [...this.retained.pins]);
+    if (id && (await this.#run(() => unpin(this.context, { session: id, dir: this.home.dir }))))
+      this.retained.unpin(id);
+  }
+
   #command(command, build, refusal) {
     return this.#run(() => change(this.context, { command, dryRun: false, thorough: true }, build), refusal);
   }
 
-  /** Undefined when the engine refuses, which must change nothing either. */
-  async #run(operation, refusal = Refusal) {
+  /** Undefined when the engine refuses, which must change nothing either. `isDoomed` is what it is told to delete. */
+  async #run(operation, refusal = Refusal, isDoomed = undefined) {
     const before = this.#look();
     const changed = await operation().catch((error) => {
       if (!(error instanceof refusal || error instanceof PolicyError)) throw error;
@@ -237,9 +275,10 @@ class Story {
     }
     const asked = (type) => this.context.policy.rules.some(({ action, permanent }) => permanent && action === type);
     // A merged memory index has no line of its own, so undoing the merge may erase it.
-    const mayErase = ({ type, reason }) => asked(type) || (type === 'undo' && reason.startsWith('memory'));
+    const mayErase = ({ type, reason }) =>
+      asked(type === 'forget' ? 'sweep' : type) || (type === 'undo' && reason.startsWith('memory'));
     const erased = results.flatMap(({ action }) => (mayErase(action) ? action.steps.map(({ path }) => path) : []));
-    const permanent = (path) => erased.some((tree) => path.startsWith(tree));
+    const permanent = isDoomed ?? ((path) => erased.some((tree) => path.startsWith(tree)));
     for (const [former, contents] of this.person.formerHomes)
       assert.ok(isDeepStrictEqual(this.person.contentsOf(former), contents), `a former home was written to: ${former}`);
     assertInvariant(before, this.#look(), { now: this.home.now, permanent, wholeSessions: true });

@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import { dirname } from 'node:path';
 import { observe } from '../executor/oracle.js';
 import { EXPORTS } from '../executor/oracle-exports.js';
-import { rootOf, STATE } from '../support/home.js';
+import { rootOf, STATE, VAULT } from '../support/home.js';
 import { uuidOf } from '../support/transcripts.js';
 import { tempRootIn } from './client.js';
 
@@ -66,6 +66,13 @@ export class Person {
     const { home } = this;
     const names = home.exists(EXPORTS) ? fs.readdirSync(home.path(EXPORTS)).filter((it) => it.endsWith('.md')) : [];
     if (names.length > 0) fs.appendFileSync(home.path(EXPORTS, names[pick % names.length]), 'a note of my own\n');
+  }
+
+  losePackNote({ pick }) {
+    const { home } = this;
+    const paths = home.exists(VAULT) ? fs.readdirSync(home.path(VAULT), { recursive: true }) : [];
+    const notes = paths.filter((path) => path.endsWith('.pack.json')).sort();
+    if (notes.length > 0) home.remove(`${VAULT}/${notes[pick % notes.length]}`);
   }
 
   loseState() {

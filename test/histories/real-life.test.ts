@@ -22,8 +22,8 @@ const TO_NOTES = event('changeFolder', { project: 'notes' });
 const HISTORIES = {
   "a person's look-alike files are not swept with the client's": [
     [write({ sideFiles: true }), event('saveFiles', { files: LOOK_ALIKES }), policy([SWEEP]), APPLY],
-    // The backup, the shell snapshot, the log and the idle temp folder.
-    { sweep: 4 },
+    // The backup, the shell snapshot, the log, the paste and the idle temp folder.
+    { sweep: 5 },
   ],
   'nothing is swept in a declared folder where the client never ran': [
     [write(), policy([SWEEP], { synced: true }), APPLY, wait(40), APPLY],
@@ -215,6 +215,14 @@ const HISTORIES = {
       APPLY,
     ],
     { archive: 1 },
+  ],
+  "the client's logs do not go by the period of a backup that a run has just made": [
+    [write({ profile: 'work', sideFiles: true }), policy([{ ...handoff('copy'), to: 'default' }]), APPLY],
+    { handoff: 1 },
+  ],
+  'a pinned archive becomes a hard link in one run when its session is copied back': [
+    [write(), policy([handoff('copy'), ARCHIVE]), APPLY, event('pin'), event('copyByHand', { to: 'default' }), APPLY],
+    { archive: 1, pin: 1 },
   ],
   'broken hard links are made again': [
     [

@@ -1,4 +1,4 @@
-// The model of a retain rule: the files that it matched at some `apply`, and has matched ever since.
+// The model of a retain rule and of pins: the files that they matched at some `apply`, and have matched ever since.
 import { statSync } from 'node:fs';
 import { basename, dirname, relative } from 'node:path';
 import * as assert from 'uvu/assert';
@@ -15,6 +15,7 @@ export class Retained {
   /** `{ transcript, path, text }`, by session and path from the home. */
   #files = new Map();
   #promise;
+  pins = new Set();
 
   constructor(home, client) {
     Object.assign(this, { home, client });
@@ -22,7 +23,12 @@ export class Retained {
 
   promise(promise) {
     this.#promise = promise;
-    this.forget(({ text }) => !matches(promise, text));
+    this.forget((transcript) => !this.#isKept(transcript));
+  }
+
+  unpin(id) {
+    this.pins.delete(id);
+    this.forget((transcript) => !this.#isKept(transcript));
   }
 
   forget(isLetGo) {
@@ -37,6 +43,8 @@ export class Retained {
         const entry = path.startsWith(root) && ledger.find(text);
         // The client replaces a task's file, and only its newest text is kept.
         if (!entry || !entry.ids.has(transcript.id) || path.startsWith(`${root}tasks/`)) return false;
+        // A paste belongs to a line of the history. The transcript has its text too.
+        if (entry.role === 'cache') return false;
         return entry.role !== 'transcript' || path === transcript.path;
       };
       return [...files].filter(isItsOwn).map(([path, text]) => ({ transcript, path, text }));
@@ -73,6 +81,10 @@ export class Retained {
   }
 
   #transcripts() {
-    return this.#promise ? this.client.transcripts().filter(({ text }) => matches(this.#promise, text)) : [];
+    return this.client.transcripts().filter((transcript) => this.#isKept(transcript));
+  }
+
+  #isKept({ id, text }) {
+    return this.pins.has(id) || (this.#promise !== undefined && matches(this.#promise, text));
   }
 }

@@ -1,0 +1,21 @@
+// What a deletion for good may take, and what it must not leave.
+import { basename } from 'node:path';
+import * as assert from 'uvu/assert';
+
+/** For the oracle's `permanent`, which puts a session's id after the path of a trashed file, a paste or a history. */
+export const isOfSession = (id, { files, ledger }) => {
+  return (words) => words.includes(id) || ledger.find(files.get(words.split(' ')[0]))?.ids.has(id) === true;
+};
+
+/** A file that another session shares or points to stays for that one. */
+export function assertNothingLeftOf(id, { files, ledger }) {
+  const texts = [...files.values()];
+  const left = [...files].filter(([path, text]) => {
+    if (basename(path) === 'history.jsonl') return text.includes(id);
+    const ids = ledger.find(text)?.ids;
+    const pointer = `${id}/tool-results/`;
+    const isBorrowed = text.startsWith('result ') && texts.some((it) => ledger.find(it) && it.includes(pointer));
+    return ids?.size === 1 && ids.has(id) && !isBorrowed;
+  });
+  assert.is(left.length, 0, `a deletion for good left ${left.map(([path]) => path).join(', ')}`);
+}
