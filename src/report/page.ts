@@ -1,6 +1,8 @@
 // The HTML report as one file. Users' text enters it only as JSON, which the script turns into text nodes.
 import { createHash } from 'node:crypto';
 import type { Overview } from '../model/overview.js';
+import { shellQuote } from '../model/paths.js';
+import type { Places } from '../model/places.js';
 import { clean, toJson } from './style.js';
 
 /** What scripts/build-page.js makes of src/page. */
@@ -9,7 +11,9 @@ export interface PageAssets {
   styles: string;
 }
 
-export function reportPage(overview: Overview, { script, styles }: PageAssets, home: string): string {
+type Paths = Pick<Places, 'home' | 'launcher'>;
+
+export function reportPage(overview: Overview, { script, styles }: PageAssets, paths: Paths): string {
   const policy = [
     "default-src 'none'",
     `script-src ${hashOf(script)}`,
@@ -28,7 +32,7 @@ export function reportPage(overview: Overview, { script, styles }: PageAssets, h
 </head>
 <body>
 <noscript>This report needs JavaScript. It loads nothing from the network.</noscript>
-<script type="application/json" id="overview">${embed(overview, home)}</script>
+<script type="application/json" id="overview">${embed(overview, paths)}</script>
 <script>${script}</script>
 </body>
 </html>
@@ -49,8 +53,11 @@ function hidingHome(home: string): (text: string) => string {
   return (text) => text.replace(quoted, (_, next) => (next === '/' ? "~/'" : '~')).replace(plain, '~');
 }
 
-function embed(overview: Overview, home: string): string {
-  const hideHome = hidingHome(home);
+function embed(overview: Overview, { home, launcher }: Paths): string {
+  const hide = hidingHome(home);
+  // The demo's launcher lies in the made-up home, which is not the `~` of the reader's shell.
+  const kept = launcher === undefined ? undefined : shellQuote(launcher);
+  const hideHome = (text: string): string => (kept === undefined ? hide(text) : text.split(kept).map(hide).join(kept));
   const shown: unknown = JSON.parse(JSON.stringify(overview), (_, value: unknown) =>
     typeof value === 'string' ? clean(hideHome(value)) : value,
   );

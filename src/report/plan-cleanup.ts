@@ -14,7 +14,7 @@ function describe(alike: readonly [CleanupOutlook, ...CleanupOutlook[]], style: 
   const taken = alike.flatMap(({ profile, atRisk }) =>
     atRisk === 0 ? [] : `${count(atRisk, 'session')}${alike.length > 1 ? ` from ${profile}` : ''}`,
   );
-  const threat = `deletes after ${count(days ?? 0, 'day')}${taken.length > 0 ? `, and would take ${listed(taken)} now` : ''}.`;
+  const threat = `deletes after ${count(days ?? 0, 'day')}${taken.length > 0 ? `, and would take ${listed(taken)} now, of those that stay` : ''}.`;
   if (setBy) {
     const ahead =
       cause === null ? '' : ` It gets ahead of the policy, since ${cause}. Only the vault keeps retained sessions.`;

@@ -138,6 +138,38 @@ test(
 );
 
 test(
+  'runs that a person typed are all listed, in plain words',
+  inHome(async (home) => {
+    const { id } = home.session();
+    home.session({ age: 40 });
+    for (const command of [`pin ${id}`, `unpin ${id}`, 'prune -o 30 --yes', 'trash empty --yes']) home.ok(command);
+    overviewOf(home);
+    await visit(home, async (page) => {
+      assert.match(
+        (await texts(page, '#runs .remark')).join('|'),
+        /^Deleted 1 entry from the trash.*\|Moved 1 session to the trash.*\|Unpinned 1 session.*\|.*Pinned 1 session/,
+      );
+    });
+  }),
+);
+
+test(
+  "the demo's page has commands that a shell with another home can run",
+  inHome(async (home) => {
+    home.ok('demo there');
+    execFileSync(home.path('there/try'), ['report', '--html', home.path('report.html')], {
+      env: home.env,
+      stdio: 'pipe',
+    });
+    await visit(home, async (page) => {
+      await page.locator('td.project').first().click();
+      const explain = await page.locator('.details code', { hasText: ' explain ' }).textContent();
+      assert.match(execFileSync('/bin/sh', ['-c', explain], { env: home.env, encoding: 'utf8' }), 'Verdict: ');
+    });
+  }),
+);
+
+test(
   'a page that replaces a file is private',
   inHome((home) => {
     chmodSync(home.write('report.html', 'old'), 0o644);

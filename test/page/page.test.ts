@@ -149,7 +149,7 @@ test(
       turns: at,
     }));
     const [script, styles] = ['js', 'css'].map((type) => readFileSync(`${ROOT}/dist/page/report.${type}`, 'utf8'));
-    home.write('report.html', reportPage({ ...small, sessions }, { script, styles }, home.dir));
+    home.write('report.html', reportPage({ ...small, sessions }, { script, styles }, { home: home.dir }));
     await visit(home, async (page) => {
       const { keyboard } = page;
       const tabTo = async (label) => {

@@ -52,7 +52,10 @@ async function writePage(typed: string, titles: boolean, cli: Cli): Promise<void
   ]);
   const assets = { script: packagedText('dist/page/report.js'), styles: packagedText('dist/page/report.css') };
   const style = cli.terminal.errorStyle;
-  const page = reportPage(await overview(cli.context(), { titles }), assets, style.home);
+  const page = reportPage(await overview(cli.context(), { titles }), assets, {
+    home: style.home,
+    launcher: cli.places.launcher,
+  });
   if (typed === '-') {
     cli.terminal.print([page.trimEnd()]);
     return;

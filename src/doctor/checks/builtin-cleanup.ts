@@ -1,7 +1,7 @@
 import { cleanupTimeOf, NEVER_DAYS } from '../../actions/builtin-cleanup.js';
 import { DEFAULT_CLEANUP_DAYS } from '../../inventory/claude/names.js';
 import { profileNamed } from '../../model/inventory.js';
-import type { CleanupOutlook, Verdict } from '../../model/plan.js';
+import type { CleanupOutlook } from '../../model/plan.js';
 import { count, formatDay } from '../../model/units.js';
 import type { Check, Examination } from '../check.js';
 import { overrideFix } from './settings.js';
@@ -14,12 +14,14 @@ const FIXES: Partial<Record<CleanupOutlook['status'], string>> = {
   'opted-out': `Remove "builtinCleanup: leave" from the policy, or ${BY_HAND}.`,
 };
 
-const STAYING = new Set<Verdict>(['held', 'retain', 'keep']);
-
-function firstLoss(primary: string, days: number, { plan, inventory }: Examination): string {
-  const first = plan.decisions
-    .filter(({ session, verdict }) => session.profile === primary && STAYING.has(verdict))
-    .reduce((time, { session }) => Math.min(time, cleanupTimeOf(session, days, inventory)), Infinity);
+/** What the cleanup takes if no run comes first. A session that is due to be pruned is no loss. */
+function nextLoss(primary: string, days: number, { plan, inventory, now }: Examination): string {
+  const times = plan.decisions.flatMap(({ session, verdict }) =>
+    session.profile === primary && verdict !== 'prune' ? cleanupTimeOf(session, days, inventory) : [],
+  );
+  const due = times.filter((time) => time < now).length;
+  if (due > 0) return `, and will take ${count(due, 'session')} at its next start`;
+  const first = times.reduce((a, b) => Math.min(a, b), Infinity);
   return first === Infinity ? '' : `, and will take the first on ${formatDay(first)}`;
 }
 
@@ -36,10 +38,7 @@ export const builtinCleanup: Check = {
       const mayNotKnow =
         !hasPolicy && days <= DEFAULT_CLEANUP_DAYS && inventory.sessions.some((it) => it.profile === primary);
       if (cause === null && atRisk === 0 && !mayNotKnow) return [];
-      const next =
-        atRisk > 0
-          ? `, and will take ${count(atRisk, 'session')} at its next start`
-          : firstLoss(primary, days, examination);
+      const next = nextLoss(primary, days, examination);
       const message = `Claude Code deletes the sessions in ${profile} after ${count(days, 'day')}${next}${cause === null ? '' : `, although ${cause}`}.`;
       if (setBy) return { message, fix: `${setBy.file} sets that period. ${overrideFix(setBy)}`, file: setBy.file };
       return {

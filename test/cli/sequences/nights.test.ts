@@ -110,7 +110,7 @@ test(
     const [, told] = /Claude Code's own cleanup (.*) Nothing was changed/.exec(inOneLine(home.ok('apply --dry-run')));
     assert.is(
       told,
-      'default, work: deletes after 30 days, and would take 2 sessions from default and 1 session from work now. ' +
+      'default, work: deletes after 30 days, and would take 2 sessions from default and 1 session from work now, of those that stay. ' +
         'sessionctl takes over, since the rule "all" retains sessions. ' +
         'It writes "cleanupPeriodDays": 36500 into ~/.claude/settings.json and ~/.claude-profiles/work/settings.json, ' +
         'notes the former period in ~/.local/state/sessionctl/cleanup, and trashes old logs and temp files itself.',
@@ -138,6 +138,18 @@ test(
     assert.match(finding(0), `after 30 days, and will take the first on ${date}.`);
     assert.is(home.json(['explain', id]).sessions[0].cleanedUpOn, date);
     assert.match(finding(19), 'and will take 1 session at its next start.');
+  }),
+);
+
+test(
+  'until the first run, doctor counts the sessions that are due to be archived among those that the client takes',
+  inHome((home) => {
+    for (const age of [40, 50]) home.session({ age });
+    home.policy([RECENT, PACK]);
+    assert.match(
+      home.json('doctor --only builtin-cleanup').findings[0].message,
+      'will take 2 sessions at its next start',
+    );
   }),
 );
 
