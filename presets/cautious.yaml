@@ -13,7 +13,7 @@ rules:
   # Every project's newest sessions stay in Claude Code's own picker, however old they get.
   - name: recent-per-project
     action: retain
-    last: 20
+    last: 3
     per: project
     except: { orphaned: true }
 

@@ -21,7 +21,7 @@ interface Part {
 export const PACK_DAYS = 30;
 export const ORPHAN_DAYS = 90;
 export const HEADLESS_DAYS = 14;
-export const RECENT = 20;
+export const RECENT = 3;
 
 export const daysIn = (duration: number): number => Math.ceil(duration / DAY);
 
