@@ -9,6 +9,7 @@ import { saveObservations } from '../state/observations.js';
 import { addSeenIds } from '../state/seen-sessions.js';
 import { type Change, change } from './change.js';
 import type { Context } from './context.js';
+import { lostNotices } from './lost-notices.js';
 import { saveBaseline } from './prune-limit-baseline.js';
 import { endOf, endOfError, isBusy, recordEnd } from './run-end.js';
 import { logged } from './run-log.js';
@@ -62,17 +63,18 @@ export function applyByHand(
 function planAndRun(context: Context, { dryRun, review, ...options }: ApplyOptions): Promise<Change<Plan>> {
   return change(context, { command: 'apply', dryRun }, (surveyed) => {
     const { policy, inventory, now, saved, backups } = surveyed;
+    const { stateDir } = context.places;
     const planned = plan(policy, inventory, now, options);
     for (const { message } of findOvertakenRules(policy.rules, (name) => backups.has(name)))
       planned.notices.push({ kind: 'policy', message });
     planned.notices.push(...keptNotices(planned.decisions, surveyed, options.only));
+    planned.notices.push(...lostNotices(surveyed, stateDir));
     const isTakenOver = planned.cleanup.some(({ formerDays }) => formerDays !== null);
     if (isTakenOver && (dryRun || planned.actions.some(({ type }) => type === 'configure')))
       planned.worktrees = findOldWorktrees(surveyed);
     const reviewed = review?.(planned, surveyed) ?? planned;
     // On a full disk the run must go on, since it may be the one that frees space.
     if (!dryRun) {
-      const { stateDir } = context.places;
       attempt(() => saveObservations(stateDir, saved.observations, inventory, now));
       attempt(() => addSeenIds(stateDir, inventory.sessions));
     }

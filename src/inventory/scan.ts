@@ -11,7 +11,7 @@ import { Comparer } from './cached-compare.js';
 import { scanTranscripts } from './cached-facts.js';
 import { AgentOwners } from './claude/agent-owners.js';
 import { agentWorktreesOf } from './claude/agent-worktrees.js';
-import { type ListedCopy, type Listing, type ListingOptions, ProfileLister } from './claude/listing.js';
+import { type Listing, type ListingOptions, ProfileLister } from './claude/listing.js';
 import { listSharedFolders, sharedFoldersOf } from './claude/outside-profiles.js';
 import { assignPlans } from './claude/plan-files.js';
 import { pinnedJobsIn, provenLeftovers, withoutLookAlikes } from './claude/proof-of-ownership.js';
@@ -42,9 +42,9 @@ export interface ScanOptions {
   /** Sessions that are not of this folder's project may be left out. Such a scan is only for listing. */
   within?: string;
   /** Only the sessions with the id of a copy that it returns are needed. Such a scan is only for listing too. */
-  narrow?: (mainCopies: readonly ListedCopy[]) => ListedCopy[];
+  narrow?: <T extends Copy>(mainCopies: readonly T[]) => T[];
   progress?: Progress;
-  onListed?: ListingOptions['onListed'];
+  onListed?: (sessions: number) => void;
 }
 
 export interface Scan extends Inventory {

@@ -90,6 +90,7 @@ export type NoticeKind =
   | 'diverged'
   | 'same-store'
   | 'vanished'
+  | 'lost'
   | 'overwritten'
   | 'older-text'
   | 'over-budget'

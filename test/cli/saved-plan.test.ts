@@ -6,7 +6,7 @@ import { uuidOf } from '../support/transcripts.js';
 const RULES = [
   { name: 'copy', action: 'handoff', to: 'backup', mode: 'copy', match: { turns: { min: 2 } } },
   { name: 'old', action: 'prune', match: { olderThan: '30d' } },
-  { name: 'attic', action: 'archive', match: { named: true } },
+  { name: 'attic', action: 'archive', compress: true, match: { named: true } },
   { name: 'traces', action: 'sweep', what: 'traces' },
 ];
 

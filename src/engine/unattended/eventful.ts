@@ -5,7 +5,14 @@ import type { Change } from '../change.js';
 import { endOf } from '../run-end.js';
 
 /** Something was lost or went wrong. Other notices describe a state that can last for months, such as a disk that is away. */
-const ALARMS: ReadonlySet<NoticeKind> = new Set(['overwritten', 'vanished', 'interrupted', 'disk-full', 'clock']);
+const ALARMS: ReadonlySet<NoticeKind> = new Set([
+  'overwritten',
+  'vanished',
+  'lost',
+  'interrupted',
+  'disk-full',
+  'clock',
+]);
 
 /** Some log or cache comes of age nearly every night. */
 const isChore = ({ type, effect }: Action): boolean => UPKEEP.has(type) || (type === 'sweep' && effect === 'trashed');
