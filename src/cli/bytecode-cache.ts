@@ -49,7 +49,7 @@ export class BytecodeCache {
       if (code === EXIT.usage || cachedDataVersionTag() !== tag) return;
       dropCacheFilesOlderThan(this.folder, Date.now() - KEPT_FOR);
       const line = Buffer.from(`${[...seen, command].join(' ')}\n`);
-      writeCacheFile(this.file, Buffer.concat([line, script.createCachedData()]));
+      writeCacheFile(this.file, [line, script.createCachedData()]);
     });
   }
 }

@@ -7,7 +7,7 @@ import {
   restOf,
   restOutsideProfiles,
 } from '../inventory/claude/file-kinds.js';
-import { compareText, groupBy, listOf, sumBy } from '../model/collections.js';
+import { compareText, groupBy, listOf, memoize, sumBy } from '../model/collections.js';
 import type { FileInfo, Tree } from '../model/files.js';
 import type { Inventory, Leftover, Profile } from '../model/inventory.js';
 import type { FileKind, KindSpace, ProfileSpace, Space, VaultSpace } from '../model/outputs/report.js';
@@ -27,10 +27,10 @@ class Ledger {
   readonly problems = new Set<string>();
   readonly bySession = new Map<Session, number>();
   restBytes = 0;
-  private readonly seen = new Set<string>();
+  private readonly seenOn = memoize<number, Set<number>>(() => new Set());
 
   has({ dev, ino }: FileInfo): boolean {
-    return this.seen.has(`${dev}:${ino}`);
+    return this.seenOn(dev).has(ino);
   }
 
   /** The bytes of the tree's files that were not counted before. */
@@ -39,7 +39,7 @@ class Ledger {
     let bytes = 0;
     for (const file of tree.files) {
       if (this.has(file)) continue;
-      this.seen.add(`${file.dev}:${file.ino}`);
+      this.seenOn(file.dev).add(file.ino);
       const kind = kindOf(file);
       const sum = this.kinds.get(kind) ?? { kind, files: 0, bytes: 0 };
       this.kinds.set(kind, { kind, files: sum.files + 1, bytes: sum.bytes + file.size });

@@ -39,10 +39,10 @@ export class UnwalkedItem implements Item {
 const walked = (item: Item): Item => (item instanceof UnwalkedItem ? item.walk() : item);
 
 /** Replaces every item of the sessions and the leftovers by what the disk has now. */
-export function takeSnapshot({ sessions, leftovers }: Inventory): void {
+export function takeSnapshot({ sessions, leftovers, vaultLeftovers = [] }: Inventory): void {
   for (const { inProfile, inVault } of sessions) {
     if (inProfile) inProfile.items = inProfile.items.map(walked);
     if (inVault) inVault.items = inVault.items.map(walked);
   }
-  for (const leftover of leftovers) leftover.item = walked(leftover.item);
+  for (const leftover of [...leftovers, ...vaultLeftovers]) leftover.item = walked(leftover.item);
 }

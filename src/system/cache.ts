@@ -1,12 +1,18 @@
 import { rmSync } from 'node:fs';
+import { chunked } from '../model/collections.js';
 import { attempt } from '../model/errors.js';
 import type { FileInfo } from '../model/files.js';
 import { cacheFileFor, readCacheFile, writeCacheFile } from './cache-files.js';
 import { listableNamesIn } from './trees.js';
 
+/** As one text, the facts of 100,000 sessions in one folder would take 250 MB more to write. */
+const ENTRIES_PER_LINE = 200;
+
+type Entry<T> = [key: string, value: T];
+
 interface Shard<T> {
   file: string;
-  stored: Partial<Record<string, T>>;
+  stored: ReadonlyMap<string, T>;
   /** The entries that this process asked for or set. */
   used: Map<string, T>;
   changed: boolean;
@@ -25,7 +31,7 @@ export class Cache<T> {
 
   get(group: string, key: string): T | undefined {
     const shard = this.shard(group);
-    const value = shard.used.get(key) ?? shard.stored[key];
+    const value = shard.used.get(key) ?? shard.stored.get(key);
     if (value !== undefined) shard.used.set(key, value);
     return value;
   }
@@ -39,9 +45,7 @@ export class Cache<T> {
   /** Writes what was used, and forgets the rest of its group: a file that is gone leaves no title behind. */
   save(): void {
     for (const shard of this.shards.values()) {
-      if (shard.changed || shard.used.size !== Object.keys(shard.stored).length) {
-        this.write(shard, Object.fromEntries(shard.used));
-      }
+      if (shard.changed || shard.used.size !== shard.stored.size) this.write(shard, [...shard.used]);
     }
   }
 
@@ -55,24 +59,29 @@ export class Cache<T> {
 
   forget(group: string, keys: ReadonlySet<string>): void {
     const shard = this.shard(group);
-    const entries = Object.entries(shard.stored);
-    const kept = entries.filter(([key]) => !keys.has(key));
-    if (kept.length < entries.length) this.write(shard, Object.fromEntries(kept));
+    const kept = [...shard.stored].filter(([key]) => !keys.has(key));
+    if (kept.length < shard.stored.size) this.write(shard, kept);
   }
 
   private shard(group: string): Shard<T> {
     let shard = this.shards.get(group);
     if (!shard) {
       const file = cacheFileFor(this.folder, group);
-      const stored = JSON.parse(attempt(() => readCacheFile(file)?.toString()) ?? '{}') as Shard<T>['stored'];
-      shard = { file, stored, used: new Map(), changed: false };
+      shard = { file, stored: new Map(entriesIn<T>(file)), used: new Map(), changed: false };
       this.shards.set(group, shard);
     }
     return shard;
   }
 
-  private write(shard: Shard<T>, entries: Shard<T>['stored']): void {
-    Object.assign(shard, { stored: entries, changed: false });
-    writeCacheFile(shard.file, Buffer.from(JSON.stringify(entries)));
+  private write(shard: Shard<T>, entries: readonly Entry<T>[]): void {
+    Object.assign(shard, { stored: new Map(entries), changed: false });
+    const lines = chunked(entries, ENTRIES_PER_LINE).map((some) => Buffer.from(`${JSON.stringify(some)}\n`));
+    writeCacheFile(shard.file, lines);
   }
+}
+
+function* entriesIn<T>(file: string): Generator<Entry<T>> {
+  const bytes = readCacheFile(file) ?? Buffer.alloc(0);
+  for (let start = 0, end; (end = bytes.indexOf('\n', start)) >= 0; start = end + 1)
+    yield* JSON.parse(bytes.toString('utf8', start, end)) as Entry<T>[];
 }

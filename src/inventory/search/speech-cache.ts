@@ -61,7 +61,7 @@ export class SpeechShard {
     const rows = entries.map(([path, { version, filter, lines }]): Row => [path, version, filter.length, lines.length]);
     const [length, table] = [Buffer.alloc(TABLE_START), Buffer.from(JSON.stringify(rows))];
     length.writeUInt32LE(table.length);
-    writeCacheFile(this.file, Buffer.concat([length, table, ...entries.flatMap(([, it]) => [it.filter, it.lines])]));
+    writeCacheFile(this.file, [length, table, Buffer.concat(entries.flatMap(([, it]) => [it.filter, it.lines]))]);
   }
 }
 
