@@ -111,7 +111,8 @@ function optionOf(data: Tile[], total: number): Option {
       label: {
         ...text,
         padding: 1,
-        ellipsis: '…',
+        overflow: 'break',
+        lineHeight: 14,
         formatter: ({ value }) => (Number(value) < LEAST.label * total ? '' : formatBytes(Number(value))),
       },
       levels: [

@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { stringify } from 'yaml';
+import { onMachine, PRUNE_OLD } from '../schedule/machine.js';
 import { inHome } from '../support/home.js';
 import { installCli } from '../support/tmux.js';
 
@@ -115,6 +116,20 @@ test(
     home.write(FILE, stringify({ schedule: '@daily', rules: [OLD] }));
     assert.match(follow(home.run('log').stderr, 'apply --dry-run'), `Dry run of ~/${FILE}`);
     assert.ok(home.exists(path));
+  }),
+);
+
+test(
+  "the command that mends a timer keeps it on the timer's policy",
+  onMachine((machine) => {
+    machine.fake('crontab');
+    const file = machine.write('own.yaml', stringify({ schedule: '@daily', rules: [PRUNE_OLD] }));
+    machine.ok(['--policy', file, 'schedule', 'install']);
+    machine.write('bin/table', machine.read('bin/table').replace(process.execPath, '/gone/node'));
+    assert.match(
+      machine.exits(1, 'schedule status').stdout,
+      `Run "sessionctl --policy ${file} schedule install" again`,
+    );
   }),
 );
 

@@ -120,6 +120,9 @@ test(
         );
         for (const summary of await page.locator('summary').all()) await summary.click();
         assert.is(await page.evaluate('document.documentElement.scrollWidth'), 320);
+        const sizes = await page.locator('.bars li > :last-child').all();
+        const heights = await Promise.all(sizes.map(async (size) => (await size.boundingBox()).height));
+        assert.is(new Set(heights).size, 1, 'no size wraps');
 
         const looks = () =>
           page.evaluate(
