@@ -7,6 +7,7 @@ import { HISTORY, type } from '../support/typed-prompts.js';
 import { dieWhen, when } from './hooks.js';
 import { systemError } from './inject.js';
 import { onRig } from './rig.js';
+import { PACK } from './scenarios.js';
 
 const LOCK = `${HISTORY}.lock`;
 const LATE = '{"display":"typed just now"}\n';
@@ -133,6 +134,19 @@ test(
         [HISTORY],
       );
     }
+  }),
+);
+
+test(
+  'a rule takes no line of a session whose pack cannot be looked at',
+  onRig(async (rig) => {
+    const { line } = type(rig, rig.session({ age: 40 }), 'wombat', { age: 40 });
+    rig.policy([PACK, { name: 'typed', action: 'sweep', what: 'history', olderThan: '30d', permanent: true }]);
+    await rig.must('apply');
+    await rig.call('apply', ({ name, path }) => {
+      if (name === 'lstat' && path.endsWith('.tar.br')) throw systemError('EIO', name);
+    });
+    assert.is(rig.read(HISTORY), line);
   }),
 );
 

@@ -90,6 +90,13 @@ export class ProfileLister {
     }
   }
 
+  /** A transcript or a pack that is listed and cannot be looked at hides its session. */
+  protected sessionFileAt(path: string): FileInfo | undefined {
+    const file = attempt(() => fileAt(path));
+    if (!file) this.listing.blindSpots.push(path);
+    return file;
+  }
+
   private listProject(folder: Dirent): void {
     const { store, options, listing } = this;
     const path = `${store.projects}/${folder.name}`;
@@ -105,11 +112,8 @@ export class ProfileLister {
         others.push(entry);
         continue;
       }
-      const transcript = attempt(() => fileAt(`${path}/${entry.name}`));
-      if (!transcript) {
-        listing.blindSpots.push(`${path}/${entry.name}`);
-        continue;
-      }
+      const transcript = this.sessionFileAt(`${path}/${entry.name}`);
+      if (!transcript) continue;
       const items = [itemOf(fileTree(transcript), IN_PROJECT + entry.name, 'transcript')];
       const copy = { id, folder: folder.name, transcript, items, behindLink };
       copies.set(id, copy);

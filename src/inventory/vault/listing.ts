@@ -2,7 +2,6 @@ import type { Dirent } from 'node:fs';
 import { attempt } from '../../model/errors.js';
 import { containsAll, type FileInfo } from '../../model/files.js';
 import type { Role } from '../../model/session.js';
-import { fileAt } from '../../system/trees.js';
 import { isUnlistedFolder, recognise } from '../claude/layout.js';
 import { isFolderLike, itemAt, type ListedCopy, ProfileLister, ROWS_BY_FOLDER, travels } from '../claude/listing.js';
 import { idNamedBy, isForeignName } from '../claude/names.js';
@@ -22,7 +21,7 @@ export class VaultLister extends ProfileLister {
   protected override packedCopiesAmong(entries: readonly Dirent[], folder: string): ListedCopy[] {
     const names = new Set(entries.map(({ name }) => name));
     const fileNamed = (name: string): FileInfo | undefined =>
-      attempt(() => fileAt(`${this.store.projects}/${folder}/${name}`));
+      this.sessionFileAt(`${this.store.projects}/${folder}/${name}`);
     return entries.flatMap(({ name }) => {
       const id = idNamedBy(name);
       if (id === undefined || name !== packName(id)) return [];
