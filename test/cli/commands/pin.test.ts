@@ -1,4 +1,4 @@
-import { renameSync } from 'node:fs';
+import { renameSync, writeFileSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { Home, inHome, STATE, VAULT } from '../../support/home.js';
@@ -163,6 +163,17 @@ test(
       assert.ok(home.exists(path));
     }
     home.exits(2, `restore ${other.id}`, { days: 30 });
+  }),
+);
+
+test(
+  'a pin says so when a file cannot be read for the safety copy',
+  inHome((home) => {
+    const session = home.session({ files: { 'SIDE/tool-results/a.txt': 'a result' } });
+    // No path string reaches a name that is not UTF-8, even for root.
+    writeFileSync(Buffer.from(`${session.side}/tool-results/\xff.txt`, 'latin1'), 'another result');
+    assert.match(home.ok(`pin ${session.id}`), 'The vault may lack a part of it');
+    assert.ok(isInVault(home, session));
   }),
 );
 
