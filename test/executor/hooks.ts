@@ -42,6 +42,14 @@ export function when(isIt, act) {
 }
 
 export const isLogged = ({ changes, path }) => changes && path.includes('/audit');
+const isEnd = ({ name, data }) => name === 'writeFile' && String(data).includes('"record":"end"');
+
+/** Whether a call comes before a run is planned. A command may make several, each from a scan of its own. */
+export function isPlanning(calls, at) {
+  const written = calls.slice(0, at + 1).findLast((call) => isLogged(call) && call.name !== 'fsync');
+  return !written || (isEnd(written) && calls.slice(at).some(isOutcome));
+}
+
 export const isOutcome = ({ name, data }) => name === 'writeFile' && String(data).includes('"record":"outcome"');
 
 export const takesRoom = ({ name, changes }) =>

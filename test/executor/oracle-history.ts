@@ -11,11 +11,13 @@ function recordIn(line) {
 }
 
 /** `steps` are the logged edits of that file. `permanent` is the oracle's, and gets the path and a line's id. */
-export function historyViolations(path, before, after, steps, permanent) {
+export function historyViolations(path, before, after, steps, permanent, unseen) {
+  // A copy that cannot be seen saves no line, just as one on an offline disk does not.
+  const isSeen = (other) => unseen === undefined || !other.startsWith(`${unseen}/`);
   // A stub that a client starts under the same id afterwards is not the session that the lines were of.
   const hasTranscript = (id) =>
     [...before.files].some(
-      ([other, text]) => other.endsWith(`/${id}.jsonl`) && after.files.get(other)?.startsWith(text),
+      ([other, text]) => other.endsWith(`/${id}.jsonl`) && isSeen(other) && after.files.get(other)?.startsWith(text),
     );
   const left = linesOf(after.files.get(path));
   const found = linesOf(before.files.get(path)).flatMap((line, at) => {

@@ -144,6 +144,7 @@ function withoutPeriod(text = '{}') {
  * - `now`, `trashDays`: trash that is older may go.
  * - `permanent(path)`: whether removing that file for good was asked for. In the trash, it also gets the session's id.
  * - `cutShort`: the run was killed or its disk failed, so bytes may still wait under hidden names.
+ * - `unseen`: a path that the run could not read when it made its plan.
  * - `written`: `[path, text]` for each file that a client wrote during the run, with all that it then held.
  * - `wholeSessions`: also checks that each session's files keep together. No two files may then have been written alike.
  */
@@ -198,7 +199,7 @@ export function violations(before, after, options = {}) {
     if (was === is && before.modes.get(path) === after.modes.get(path)) continue;
     const edits = forgets.filter((step) => step.path === path);
     if (edits.length > 0 && before.modes.get(path) === after.modes.get(path)) {
-      found.push(...historyViolations(path, before, after, edits, permanent));
+      found.push(...historyViolations(path, before, after, edits, permanent, options.unseen));
       continue;
     }
     // What a client appends shows under each hard link.

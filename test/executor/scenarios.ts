@@ -1,16 +1,18 @@
 // Every kind of action, each on a home just large enough for it, and then its inverse.
 import { appendFileSync } from 'node:fs';
-import { TRASH } from '../support/home.js';
-import { DAY } from '../support/transcripts.js';
-import { type } from '../support/typed-prompts.js';
+import { TRASH, VAULT } from '../support/home.js';
+import { DAY, folderOf } from '../support/transcripts.js';
+import { type, writeTempFile } from '../support/typed-prompts.js';
 import { EXPORTS } from './oracle-exports.js';
 
 const files = { 'SIDE/tool-results/a.txt': 'a large output', 'file-history/ID/h@v1': 'a file before its edit' };
+const LOGS = '.cache/claude-cli-nodejs/-srv-app';
 const old = { olderThan: '10d' };
 
 export const PRUNE = { name: 'prune', action: 'prune', match: old };
 export const RETAIN = { name: 'retain', action: 'retain', match: { olderThan: '1d' } };
 export const ARCHIVE = { name: 'archive', action: 'archive', match: old };
+const FORGET = { name: 'typed', action: 'sweep', what: 'history', permanent: true, olderThan: '3d' };
 const EXPORT = { name: 'export', action: 'export', to: `~/${EXPORTS}` };
 export const PACK = { ...ARCHIVE, compress: true };
 export const handoff = (mode) => ({ name: 'handoff', action: 'handoff', to: 'backup', mode, match: old });
@@ -68,13 +70,36 @@ const ACTIONS = {
   'prune with a safety copy': after([RETAIN], (rig) => void rig.policy({ builtinCleanup: 'leave', rules: [PRUNE] })),
   'prune for good': (rig) => withPrompts(rig, applies([{ ...PRUNE, permanent: true }])(rig)),
   'forget for good'(rig) {
-    const session = furnish(rig, [{ name: 'typed', action: 'sweep', what: 'history', permanent: true }], { files: {} });
+    const session = furnish(rig, [FORGET], { files: {} });
+    rig.remove(session.path);
+    return withPrompts(rig, { session, line: 'apply' });
+  },
+  async 'forget beside a pack and the trash, for good'(rig) {
+    const session = furnish(rig, [PRUNE, { ...PACK, match: { olderThan: '5d' }, except: old }], { age: 2, files: {} });
+    for (const age of [7, 25]) type(rig, rig.session({ age }), 'a prompt that stays', { paste: `paste ${age}`, age });
+    await rig.must('apply');
+    rig.policy({ builtinCleanup: 'leave', rules: [FORGET] });
     rig.remove(session.path);
     return withPrompts(rig, { session, line: 'apply' });
   },
   'clear for good'(rig) {
     const session = furnish(rig, []);
     return withPrompts(rig, { session, line: `clear ${session.cwd} --all --permanent --yes` });
+  },
+  'clear a pack for good': after([PACK], (rig, session) =>
+    withPrompts(rig, { session, line: `clear ${session.id} --permanent --yes` }),
+  ),
+  'clear the trash for good': after([PRUNE], (rig, session) =>
+    withPrompts(rig, { session, line: `clear ${session.id} --permanent --yes` }),
+  ),
+  'stand in for the cleanup'(rig) {
+    const session = furnish(rig, [], { age: 40, files: {} });
+    rig.policy([{ ...PRUNE, match: { olderThan: '90d' } }]);
+    writeTempFile(rig, session, 'an image', 40);
+    rig.age(`tmp/claude-${process.getuid()}/${folderOf(session.cwd)}/${session.id}`, 40);
+    for (const path of ['.claude/usage-data/report.html', `${LOGS}/errors/2026-01-02T03-04-05-678Z.jsonl`])
+      rig.writeAsClient(path, `text of ${path}`, 'cache', undefined, 40);
+    return { session, line: 'apply' };
   },
   sweep(rig) {
     const session = furnish(rig, [{ name: 'sweep', action: 'sweep', what: ['traces', 'caches'] }]);
@@ -110,6 +135,19 @@ const ACTIONS = {
     (rig) => void rig.policy({ builtinCleanup: 'leave', rules: [handoff('copy')] }),
   ),
   'restore from a pack': after([PACK], (_, { id }) => ({ line: `restore ${id}` })),
+  'relink a pack': after([PACK], (rig, { cwd }) => ({ line: `relink ${cwd} ${rig.mkdir('code/new')}` })),
+  'export a pack': after([PACK], (rig) => void rig.policy({ builtinCleanup: 'leave', rules: [EXPORT] })),
+  'describe a pack again': after([PACK], (rig, { id }) => rig.remove(`${VAULT}/default/archived/${id}.pack.json`)),
+  pin(rig) {
+    const session = furnish(rig, []);
+    return { session, line: `pin ${session.id}` };
+  },
+  'pin what is in the trash': after([PRUNE], (_, { id }) => ({ line: `pin ${id}` })),
+  async unpin(rig) {
+    const session = furnish(rig, [], { files: {} });
+    await rig.must(`pin ${session.id}`);
+    return { session, line: `unpin ${session.id}` };
+  },
   protect: applies([RETAIN]),
   release: after([RETAIN], (rig) => void rig.policy({ builtinCleanup: 'leave', rules: [] })),
   configure(rig) {
@@ -161,20 +199,13 @@ const onSeparateDisks = (build) => (rig) => {
   return build(rig);
 };
 
-const WITHOUT_INVERSE = [
-  'export again',
-  'prune for good',
-  'forget for good',
-  'clear for good',
-  'expire',
-  'trash empty',
-];
-const ON_ONE_DISK = /^(?:configure|export|relink|expire|\w+ for good|trash empty)/;
+const WITHOUT_INVERSE = /^(?:export again|.+ for good|expire|trash empty)$/;
+const ON_ONE_DISK = /^(?:configure|export|relink|describe|unpin|expire|.+ for good|trash empty)/;
 
 /** By name. */
 export const SCENARIOS = Object.fromEntries(
   Object.entries(ACTIONS).flatMap(([name, build]) => {
-    const both = [[name, build], ...(WITHOUT_INVERSE.includes(name) ? [] : [[`undo ${name}`, inverseOf(build)]])];
+    const both = [[name, build], ...(WITHOUT_INVERSE.test(name) ? [] : [[`undo ${name}`, inverseOf(build)]])];
     const apart = ON_ONE_DISK.test(name) ? [] : both;
     return [...both, ...apart.map(([title, each]) => [`${title}, across disks`, onSeparateDisks(each)])];
   }),

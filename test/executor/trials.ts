@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { ok } from 'node:assert';
 import { CLI, ROOT, SPARE } from '../support/home.js';
 import { DAY } from '../support/transcripts.js';
-import { dieAt, dieWhen, failAt, fillAt, from, isLogged, takesRoom } from './hooks.js';
+import { dieAt, dieWhen, failAt, fillAt, from, isLogged, isPlanning, takesRoom } from './hooks.js';
 import { isKillPoint } from './inject.js';
 import { assertInvariant } from './oracle.js';
 import { onRig } from './rig.js';
@@ -13,7 +13,7 @@ import { appendAsClient, LATE_LINE, SCENARIOS } from './scenarios.js';
 function stateOf(rig, { files, mtimes, trash, state }) {
   const entries = [...files].flatMap(([path, text]) => {
     if (path.startsWith(state) || path.startsWith(rig.path(SPARE)))
-      return /\/(?:aliases|cleanup|marked)\//.test(path) ? `${path} ${text}` : [];
+      return /\/(?:aliases|cleanup|marked|pins)\//.test(path) ? `${path} ${text}` : [];
     // A pack has the times of folders, so its checksums differ from run to run.
     if (path.endsWith('.pack.json')) return path.startsWith(trash) ? 'in the trash: a note' : path;
     if (path.startsWith(trash)) return path.endsWith('/entry.json') ? [] : `in the trash: ${text}`;
@@ -58,12 +58,13 @@ class Stage {
   }
 
   /**
-   * The next run has to get where an undisturbed one would have. One that planned without having seen everything may
+   * The next run has to get where an undisturbed one would have. One that planned without having read the path `unseen` may
    * have left a side file where it was, so for that only the profiles' transcripts are compared.
    */
-  async converge(hasSeenAll = true) {
+  async converge(unseen) {
     const { rig } = this;
-    const { files } = this.judge({ cutShort: true });
+    const hasSeenAll = unseen === undefined;
+    const { files } = this.judge({ cutShort: true, unseen });
     // Most faults leave what another has left before.
     const shape = JSON.stringify([
       hasSeenAll,
@@ -76,7 +77,7 @@ class Stage {
     await (countOf(rig.records(), 'done') === this.done ? rig.recover() : rig.call(this.line));
 
     const compared = (state) => (hasSeenAll ? state : state.flatMap((it) => /^"~\/\.claude.*?\.jsonl /.exec(it) ?? []));
-    const [state, goal] = [stateOf(rig, this.judge()), this.goal].map(compared);
+    const [state, goal] = [stateOf(rig, this.judge({ unseen })), this.goal].map(compared);
     const lines = [...surplus(state, goal).map((it) => `+ ${it}`), ...surplus(goal, state).map((it) => `- ${it}`)];
     ok(lines.length === 0, ['it ends elsewhere than an undisturbed run:', ...lines].join('\n'));
     const runs = new Set(rig.records().flatMap(({ token }) => token ?? []));
@@ -121,7 +122,8 @@ const mayMeetTranscript = ({ name, path, to = '' }) =>
 const errorTrials = (code, canHappen) => (stage) =>
   where(stage, canHappen).map((at) => async () => {
     await stage.rig.call(stage.line, failAt(at, code));
-    await stage.converge(stage.calls[at].changes || sinceThePlan(stage)(at));
+    const { changes, path } = stage.calls[at];
+    await stage.converge(changes || !isPlanning(stage.calls, at) ? undefined : path);
   });
 
 /** For each way to disturb a scenario, its trials. EIO is tried at every call, the others where they arise. */
