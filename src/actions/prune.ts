@@ -86,7 +86,6 @@ export class Remover {
     this.reportBorrowed(session, inProfile);
 
     const action = actionOn(session, {
-      ...labels,
       // A safety copy is not counted: it has the same bytes as its original.
       bytes: sumBy(treesOf(session.standing === 'present' ? [...inProfile, ...leftovers] : items), treeBytes),
       effect: permanent ? 'freed' : 'trashed',
@@ -94,6 +93,8 @@ export class Remover {
       guards: unchangedGuards(session, this.inventory),
       needs: sharers.flatMap((other) => this.done.get(other) ?? []),
       vacate: items.flatMap((item) => (this.isLending(item) ? item.folders : projectFoldersAround(item))),
+      // Last, since V8 gives an object that starts with a spread a hidden class of its own.
+      ...labels,
     });
     this.done.set(session, action);
     return action;

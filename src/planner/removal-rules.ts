@@ -46,9 +46,9 @@ export function planRuleRemovals(
       verdict === 'archive'
         ? packer.archive(session, labels, staying)
         : remover.remove({
-            ...labels,
             session,
             permanent,
+            ...labels,
             ...(verdict === 'handoff' ? { type: 'retire', to: destinationOf(ruling)?.profile } : { type: 'prune' }),
           });
     const wholeCopies = unique([...ruling.wholeCopies, ...backupsBehind(ruling)]);
@@ -64,7 +64,8 @@ export function planRuleRemovals(
   const { taken } = remover;
   for (const step of expiries.flatMap(({ steps }) => steps)) taken.add(subjectOf(step));
   const deleted = leaving.filter(({ action }) => action.type === 'prune' && action.effect === 'freed');
-  const { notices } = completeDeletions({ deleted, staying: keptOf(outcome, leaving), chosenBy: 'rule', taken }, input);
+  const kept = deleted.length > 0 ? keptOf(outcome, leaving) : [];
+  const { notices } = completeDeletions({ deleted, staying: kept, chosenBy: 'rule', taken }, input);
   return {
     actions: packer.around(leaving.map(({ action }) => action)),
     notices: [...remover.notices, ...packer.notices(), ...notices],
