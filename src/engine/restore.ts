@@ -20,6 +20,7 @@ import { withNames } from './trashed-titles.js';
 export interface RestoreOptions {
   names: readonly string[];
   vanished?: boolean;
+  archived?: boolean;
   olderText?: boolean;
   acceptLoss?: boolean;
   profile?: string;
@@ -28,15 +29,17 @@ export interface RestoreOptions {
 }
 
 export async function restore(context: Context, options: RestoreOptions): Promise<Change> {
-  const { names, vanished, force = false, dryRun } = options;
-  if (names.length === 0 && !vanished) throw new UserError('name a session, or pass --vanished');
+  const { names, vanished, archived, force = false, dryRun } = options;
+  if (names.length === 0 && !vanished && !archived)
+    throw new UserError('name a session, or pass --archived or --vanished');
   return change(context, { ...WITHOUT_RULES, command: 'restore', dryRun, thorough: true }, (surveyed) => {
     if (options.olderText) return olderTextRestoreWork(options, force, surveyed);
     return options.acceptLoss ? lossAcceptanceWork(options, surveyed) : restoreWork(options, surveyed);
   });
 }
 
-export function restoreWork({ names, vanished = false, profile, force = false }: RestoreOptions, survey: Survey): Work {
+export function restoreWork(options: RestoreOptions, survey: Survey): Work {
+  const { names, vanished = false, archived = false, profile, force = false } = options;
   const { inventory } = survey;
   const isInScope = profileFilter(inventory, profile);
   const sessions = inventory.sessions.filter(isInScope);
@@ -48,12 +51,14 @@ export function restoreWork({ names, vanished = false, profile, force = false }:
     ),
   );
 
-  if (vanished && !inventory.vault.online) throw new Refusal(`nothing is restored: ${offline.join(', and ')}`);
+  if ((vanished || archived) && !inventory.vault.online)
+    throw new Refusal(`nothing is restored: ${offline.join(', and ')}`);
 
   const fromVault = sessions.filter((session) =>
     ids.has(session.id)
       ? session.standing !== 'present' || hasVanished(session, inventory)
-      : vanished && !session.purged && hasVanished(session, inventory),
+      : (archived && session.standing === 'archived') ||
+        (vanished && !session.purged && hasVanished(session, inventory)),
   );
   const chosen = [...ids].map((id): TrashChoice => {
     const entries = trashed.filter((it) => it.id === id);

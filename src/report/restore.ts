@@ -5,12 +5,18 @@ import { type Changed, effectiveActions, type SurveyedChange } from './change.js
 import { resumeThroughUs } from './resume.js';
 import { clean, showPath, type Style } from './style.js';
 
-export function restoreLines(changed: Changed, acceptsLoss: boolean | undefined, style: Style): string[] {
+type Asked = Partial<Record<'archived' | 'vanished' | 'acceptLoss', boolean>>;
+
+export function restoreLines(changed: Changed, { archived, vanished, acceptLoss }: Asked, style: Style): string[] {
   const { work, execution } = changed;
-  if (work.actions.length + work.notices.length === 0) return ['Nothing has vanished.'];
+  if (work.actions.length + work.notices.length === 0)
+    return [
+      ...(archived ? ['The archive is empty.'] : []),
+      ...(vanished || !archived ? ['Nothing has vanished.'] : []),
+    ];
   return effectiveActions(changed).flatMap(({ type, session, profile = '', reason, bytes }) => {
     if (type === 'release' || type === 'unpack') return [];
-    if (acceptsLoss) return `${execution ? 'Accepted' : 'Would accept'} the loss in ${session?.id ?? ''}.`;
+    if (acceptLoss) return `${execution ? 'Accepted' : 'Would accept'} the loss in ${session?.id ?? ''}.`;
     const facts = `${showPath(session?.project, style)}, ${formatBytes(bytes)}`;
     return `${execution ? 'Restored' : 'Would restore'} ${session?.id ?? ''} to ${clean(profile)} ${reason}: ${facts}`;
   });

@@ -5,16 +5,28 @@ import type { Cli } from '../cli.js';
 import { finish } from '../finish.js';
 import { dryRunOption, jsonOption, type OutputFlags } from '../options.js';
 
-export const examples = ['restore 3f2a9c1b', 'restore --vanished', 'restore "Release plan" --force'];
+export const examples = [
+  'restore 3f2a9c1b',
+  'restore --vanished',
+  'restore --archived --dry-run',
+  'restore "Release plan" --force',
+];
 
 export function define(command: Command, cli: Cli): void {
   command
     .argument('[sessions...]', 'ids, starts of ids, or names')
     .option('--vanished', 'all that has gone from its profile and is in the vault')
-    .addOption(new Option('--older-text', 'the text from before an edit, which the vault kept').conflicts('vanished'))
+    .option('--archived', 'all that is in the archive')
+    .addOption(
+      new Option('--older-text', 'the text from before an edit, which the vault kept').conflicts([
+        'vanished',
+        'archived',
+      ]),
+    )
     .addOption(
       new Option('--accept-loss', 'go on with what is left of a transcript that was cut short').conflicts([
         'vanished',
+        'archived',
         'olderText',
       ]),
     )
@@ -24,7 +36,7 @@ export function define(command: Command, cli: Cli): void {
     .addOption(jsonOption())
     .action(async (names: string[], flags: Omit<RestoreOptions, 'names'> & OutputFlags) => {
       const changed = await restore(cli.stoppable(), { ...flags, names });
-      const lines = restoreLines(changed, flags.acceptLoss, cli.terminal.style);
+      const lines = restoreLines(changed, flags, cli.terminal.style);
       finish(cli, changed, { json: flags.json, lines, resume: resumeAfterRestore(changed, flags.profile) });
     });
 }

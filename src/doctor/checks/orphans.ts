@@ -11,7 +11,9 @@ export const orphans: Check = {
   run({ inventory, backups, places }) {
     const orphaned = inventory.sessions.filter(
       ({ directory, projectHere, profile, standing }) =>
-        (directory === 'deleted' || projectHere !== undefined) && standing === 'present' && !backups.has(profile),
+        (directory === 'deleted' || projectHere !== undefined) &&
+        (standing === 'present' || standing === 'archived') &&
+        !backups.has(profile),
     );
     const homes = new MovedProjects(inventory.sessions, places.home);
     const projects = [...groupBy(orphaned, ({ project }) => project ?? '')].map(([project, sessions]) => ({

@@ -1,8 +1,10 @@
 // All that works on an archived session works on a packed one.
+import { renameSync } from 'node:fs';
 import { basename } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { inHome, STATE, VAULT } from '../../support/home.js';
+import { DAY, message } from '../../support/transcripts.js';
 import { ARCHIVE, FILES, findingsOf, PACK, packed, placesOf, policy, withAttributes } from './support.js';
 
 const TOKEN = ['ghp', 'x7Kq2mVb9Lr4Tz8Nc3Wd6Hf1Js5Yp0Ae2Gu7'].join('_');
@@ -79,6 +81,66 @@ test(
     home.ok(`restore ${id}`);
     assert.ok(home.exists(path.replace('code-app', 'code-new')));
     assert.ok(home.exists(path.replace('code-app', 'code-new').replace('.jsonl', '/tool-results/a.txt')));
+  }),
+);
+
+test(
+  'doctor finds where a project went whose sessions are all packed',
+  inHome((home) => {
+    const reads = ['a.ts', 'b.ts'].map((name) => ({
+      type: 'tool_use',
+      input: { file_path: home.write(`code/app/${name}`, '') },
+    }));
+    const { id, cwd } = packed(home, { records: [message('assistant', reads, { time: home.now - 10 * DAY })] });
+    renameSync(cwd, home.path('code/store'));
+    const [{ sessions, fix }] = findingsOf(home, 'orphans');
+    assert.equal([sessions, fix], [[id], `Run: sessionctl relink ${cwd} ${home.path('code/store')}`]);
+    home.ok(fix.replace('Run: sessionctl ', ''));
+    assert.equal(findingsOf(home, 'orphans'), []);
+  }),
+);
+
+test(
+  'restore --archived brings back the whole archive, so that the vault can be deleted',
+  inHome((home) => {
+    for (const project of ['code/app', 'code/app', 'code/plain']) home.session({ age: 10, files: FILES, project });
+    home.session({ age: 1 });
+    const before = withAttributes(home.path('.claude'));
+    policy(
+      home,
+      { ...PACK, name: 'packed', match: { ...PACK.match, project: '~/code/app' } },
+      { ...ARCHIVE, match: { project: '~/code/plain' } },
+    );
+    home.ok('apply');
+    assert.is(home.ok('restore --archived --dry-run').match(/^Would restore /gm).length, 3);
+    assert.is(home.ok('restore --archived --vanished').match(/^Restored /gm).length, 3);
+    assert.is(home.ok('restore --archived').trim(), 'The archive is empty.');
+    home.remove(VAULT);
+    assert.equal(withAttributes(home.path('.claude')), before);
+    assert.match(home.exits(2, 'restore').stderr, '--archived');
+  }),
+);
+
+test(
+  'restore --archived does not take a vault that is away for an empty one',
+  inHome((home) => {
+    home.session({ age: 10 });
+    const vault = home.mkdir('disk/vault');
+    home.policy({ vault, builtinCleanup: 'leave', rules: [PACK] });
+    home.ok('apply');
+    renameSync(vault, home.path('unplugged'));
+    assert.match(home.exits(3, 'restore --archived').stderr, 'nothing is restored');
+  }),
+);
+
+test(
+  'what was restored from packs is archived plain, once the rule no longer compresses',
+  inHome((home) => {
+    const { pack } = packed(home);
+    policy(home, ARCHIVE);
+    home.ok('restore --archived');
+    home.ok('apply', { days: 15 });
+    assert.equal([home.exists(pack), home.exists(pack.replace('.tar.br', '.jsonl'))], [false, true]);
   }),
 );
 
