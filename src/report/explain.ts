@@ -8,8 +8,10 @@ import { PIN_RULE } from '../model/stored/pins.js';
 import { count, formatBytes, formatDay, formatDuration } from '../model/units.js';
 import { resumeLines, resumeThroughUs } from './resume.js';
 import { aligned, clean, paragraph, sections, showPath, showText, showTime, type Style } from './style.js';
+import { cut } from './table.js';
 
 const MOST_ROWS = 30;
+const TITLE_WIDTH = 80;
 
 const DIRECTORIES = {
   present: '',
@@ -57,7 +59,7 @@ function sessionLines(explanation: Explanation, style: Style): string[] {
   const { bold } = style.colors;
   const lastActive = Date.parse(session.lastActive);
   const facts = [
-    ['title', `${session.title ?? '(none)'}${session.named ? ' (named)' : ''}`],
+    ['title', `${cut(session.title ?? '(none)', TITLE_WIDTH)}${session.named ? ' (named)' : ''}`],
     ['profile', session.profile + STANDINGS[session.standing]],
     ['project', showPath(session.project, style) + DIRECTORIES[session.directory]],
     ['last message', `${showTime(lastActive)}, ${formatDuration(style.now - lastActive)} ago`],
@@ -198,5 +200,6 @@ function projectLines(
 
 function failedCondition(match: readonly ConditionResult[][]): string | undefined {
   const failures = match.map((conditions) => conditions.find(({ answer }) => answer !== 'yes'));
-  return failures.includes(undefined) ? undefined : `not ${failures[0]?.wanted ?? ''}`.replace(/^not not /, '');
+  const first = failures.includes(undefined) ? undefined : failures[0];
+  return first && `${first.wanted}? ${first.answer}`;
 }

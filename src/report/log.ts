@@ -6,6 +6,8 @@ import { isDoneUpkeep, type LoggedAction, type LoggedRun } from '../model/stored
 import { count, formatBytes } from '../model/units.js';
 import { aligned, clean, showPath, showText, showTime, type Style } from './style.js';
 
+const MOST_ALIKE = 10;
+
 export function logOutput({ run, command, policy }: LoggedRun, logged: LoggedAction): LogOutput {
   const { time, action, rule, reason, session, profile = null, bytes, steps, result } = logged;
   const outcome = result?.outcome ?? 'unfinished';
@@ -27,12 +29,28 @@ export function logOutput({ run, command, policy }: LoggedRun, logged: LoggedAct
   };
 }
 
-/** Without `verbose`, upkeep that went well beside other work is only counted, and paths are left out. */
-export function runLines(run: LoggedRun, verbose: boolean, style: Style): string[] {
+/** The actions that went well, past the first few of each kind and rule. */
+function repetitionsIn(actions: readonly LoggedAction[]): Set<LoggedAction> {
+  const done = actions.filter(({ result }) => result?.outcome === 'done');
+  const alike = groupBy(done, ({ action, rule }) => `${action} ${rule ?? ''}`);
+  return new Set([...alike.values()].flatMap((group) => group.slice(MOST_ALIKE)));
+}
+
+/**
+ * Without `verbose`, upkeep that went well beside other work is only counted, and paths are left out.
+ * With `abridged`, so are repetitions.
+ */
+export function runLines(
+  run: LoggedRun,
+  { verbose, abridged }: Record<'verbose' | 'abridged', boolean>,
+  style: Style,
+): string[] {
   const { bold, dim } = style.colors;
   const isBrief = !verbose && !run.actions.every(isDoneUpkeep);
   const isRoutine = (action: LoggedAction): boolean => isBrief && isDoneUpkeep(action);
-  const shown = run.actions.filter((action) => !isRoutine(action));
+  const work = run.actions.filter((action) => !isRoutine(action));
+  const repetitions = repetitionsIn(abridged ? work : []);
+  const shown = work.filter((action) => !repetitions.has(action));
   const rows = aligned(
     shown.map(({ action, session, profile = '', rule, bytes, reason, result }) => [
       action,
@@ -48,11 +66,14 @@ export function runLines(run: LoggedRun, verbose: boolean, style: Style): string
     ([action, group]) => `${action} ${group.length}`,
   );
   return [
-    `${bold(`Run ${run.run}`)}  ${showTime(Date.parse(run.time))}  ${clean(run.command)}  ${dim(`${count(run.actions.length, 'action')}, ${formatBytes(sumBy(shown, ({ bytes }) => bytes))}`)}`,
+    `${bold(`Run ${run.run}`)}  ${showTime(Date.parse(run.time))}  ${clean(run.command)}  ${dim(`${count(run.actions.length, 'action')}, ${formatBytes(sumBy(work, ({ bytes }) => bytes))}`)}`,
     ...shown.flatMap(({ steps }, at) => [
       `  ${rows[at] ?? ''}`,
       ...(verbose ? pathsIn(steps).map((path) => dim(`    ${showPath(path, style)}`)) : []),
     ]),
+    ...(repetitions.size > 0
+      ? [`  … and ${repetitions.size} more; "${style.program} log --run ${run.run}" lists all.`]
+      : []),
     ...(routine.length > 0 ? [dim(`  upkeep: ${routine.join(', ')}`)] : []),
   ];
 }

@@ -38,18 +38,18 @@ async function run(flags: Flags, cli: Cli): Promise<void> {
   const { session, rule, since, until, json, verbose = session !== undefined } = flags;
   const isFiltered = (session ?? rule ?? since ?? until) !== undefined;
   const limit = flags.limit ?? (isFiltered || json ? Infinity : DEFAULT_RUNS);
-  const withoutRoutine = !verbose && !json && (flags.run ?? rule) === undefined;
-  const { runs, isEmpty } = await log(cli.places, { ...flags, limit, withoutRoutine }, () => cli.context());
+  const abridged = !verbose && !json && (flags.run ?? rule) === undefined;
+  const { runs, isEmpty } = await log(cli.places, { ...flags, limit, withoutRoutine: abridged }, () => cli.context());
 
   let shown = 0;
   function* pieces(): Generator<string> {
     for (const logged of runs) {
       if (json) yield `${logged.actions.map((action) => toJson(logOutput(logged, action))).join('\n')}\n`;
-      else yield `${shown++ > 0 ? '\n' : ''}${runLines(logged, verbose, terminal.style).join('\n')}\n`;
+      else yield `${shown++ > 0 ? '\n' : ''}${runLines(logged, { verbose, abridged }, terminal.style).join('\n')}\n`;
     }
   }
   await terminal.stream(pieces());
   if (shown > 0 || json) return;
   if (isEmpty) terminal.warn(['No run has changed anything yet.']);
-  else terminal.warn([`Nothing in the log matches.${withoutRoutine ? ' -v adds the runs that did only upkeep.' : ''}`]);
+  else terminal.warn([`Nothing in the log matches.${abridged ? ' -v adds the runs that did only upkeep.' : ''}`]);
 }

@@ -36,6 +36,17 @@ test(
 );
 
 test(
+  'a long title is cut in the text, and whole in JSON',
+  inHome((home) => {
+    const prompt = 'Implement the following plan. '.repeat(10).trim();
+    const { id } = home.session({ prompts: [prompt] });
+    home.policy([OLD]);
+    assert.match(home.ok(['explain', id]), /^ {2}title +Implement.{60,70}…$/m);
+    assert.is(home.json(['explain', id]).sessions[0].session.title, prompt);
+  }),
+);
+
+test(
   'the winner is shown with what it outranks',
   inHome((home) => {
     home.session({ age: 100, name: 'Release \x1b[2Jplan' });
@@ -108,7 +119,7 @@ test(
       [sessions.map(({ session, next }) => [session.id, next.date]), gone.map(({ id }) => id)],
       [[[kept.id, dayIn(home, 70)]], [pruned.id]],
     );
-    assert.match(home.ok('explain code/gone'), /\(deleted\): 1 session[^]*1: not older than 90d/);
+    assert.match(home.ok('explain code/gone'), /\(deleted\): 1 session[^]*1: older than 90d\? no/);
   }),
 );
 

@@ -47,6 +47,24 @@ test(
 );
 
 test(
+  'a long run is abridged for each rule apart, and listed whole when it is asked for',
+  inHome((home) => {
+    for (let made = 0; made < 13; made++) home.session({ age: 10 });
+    const { id } = home.session({ age: 25, project: 'code/other' });
+    home.policy([
+      { name: 'away', action: 'archive', match: { project: '~/code/app' } },
+      { name: 'old', action: 'prune', match: { project: '~/code/other' } },
+    ]);
+    home.ok('apply');
+    const archives = (line) => home.ok(line).match(/^ {2}archive /gm).length;
+    assert.equal(['log', 'log --run 1', 'log --rule away', 'log -v'].map(archives), [10, 13, 13, 13]);
+    assert.match(home.ok('log'), id.slice(0, 8));
+    assert.match(home.ok('log'), '… and 3 more; "sessionctl log --run 1" lists all.');
+    assert.is(home.ok('log').split('\n')[0], home.ok('log --run 1').split('\n')[0]);
+  }),
+);
+
+test(
   'the trash lists what it holds and until when, by rule or by session',
   inHome((home) => {
     assert.match(home.ok('trash'), 'The trash is empty');
