@@ -54,13 +54,13 @@ export class Bench {
     return home;
   }
 
-  /** A copy after the example policy has been applied, with its backup, vault and cache. It is kept beside the store. */
-  settledHome(store) {
-    const dir = `${store.folder}/settled-${fingerprint(this.options.cli)}`;
+  /** A copy after the policy has been applied, with its backup, vault and cache. It is kept beside the store. */
+  settledHome(store, policy = this.examplePolicy) {
+    const dir = `${store.folder}/settled-${fingerprint(this.options.cli + policy)}`;
     return this.once(dir, () => {
       const isKept = existsSync(`${dir}/complete`);
       if (!isKept) remove(dir);
-      const home = isKept ? this.emptyHome(dir) : this.copiedHome(store, dir);
+      const home = (isKept ? this.emptyHome(dir) : this.copiedHome(store, dir)).setPolicy(policy);
       // The build at that path may have changed since the last run.
       home.forgetCache();
       run(home.sessionctl(APPLY));

@@ -13,15 +13,28 @@ const ORDINARY_PEAK = 120;
 /** Without the flag, `doctor` exits 1 for what it finds. */
 export const DOCTOR = ['doctor', '--fail-on', 'never'];
 
-function dryRun(bench) {
+/** Every session stays a plain file, and most get a safety copy: the most that a scan can have to walk. */
+const KEEP_PLAIN = `
+profiles: { backup: ~/.claude-profiles/backup }
+rules:
+  - { name: named, action: retain, match: { named: true, newerThan: 1y } }
+  - { name: recent, action: retain, last: 20, per: project }
+  - { name: back-up, action: handoff, to: backup, mode: copy, match: { olderThan: 1d, turns: { min: 10 } } }
+  - { name: budget, action: prune, maxSize: 5GB, per: profile }
+  - { name: leftovers, action: sweep, what: [traces, caches], olderThan: 30d }
+`;
+
+const dryRun = (label, policy) => (bench) => {
   const store = bench.store(ORDINARY);
-  const home = bench.settledHome(store);
-  const profiles = [home.profile, `${home.dir}/.claude-profiles/backup`].filter((it) => existsSync(`${it}/projects`));
-  const [ours, peer] = bench.time([home.sessionctl(DRY_RUN), listSessions(bench.options.keep, home, profiles)]);
-  const [left, backedUp = 0] = profiles.map((it) => transcriptsIn(it).length.toLocaleString('en'));
-  const work = `dry run with a cache; ${store.label}, of which the policy left ${left} and backed up ${backedUp}`;
+  const home = bench.settledHome(store, policy);
+  // The SDK cannot see the archive, so it lists the sessions as they were before the policy was applied.
+  const backups = [`${home.dir}/.claude-profiles/backup`].filter((it) => existsSync(`${it}/projects`));
+  const sdk = listSessions(bench.options.keep, home, [store.profile, ...backups]);
+  const [ours, peer] = bench.time([home.sessionctl(DRY_RUN), sdk]);
+  const [left, backedUp = 0] = [home.profile, ...backups].map((it) => transcriptsIn(it).length.toLocaleString('en'));
+  const work = `dry run with a cache; ${store.label}, of which ${label} left ${left} in the profile and backed up ${backedUp}`;
   return { work, ...ours, ...faster(ours, peer, '`listSessions()`', 3), mostPeak: ORDINARY_PEAK };
-}
+};
 
 function coldDryRun(bench) {
   const store = bench.store(ORDINARY);
@@ -68,7 +81,8 @@ function manyRules(bench) {
 }
 
 export const PLANNING_ROWS = [
-  { name: 'dry-run', measure: dryRun },
+  { name: 'dry-run', measure: dryRun('the example policy') },
+  { name: 'dry-run-plain', measure: dryRun('a policy that packs nothing', KEEP_PLAIN) },
   { name: 'dry-run-cold', measure: coldDryRun },
   { name: 'explain', measure: againstDryRun('`explain` of a folder', (store) => ['explain', store.busiestProject()]) },
   { name: 'doctor', measure: againstDryRun('`doctor`', () => DOCTOR) },
