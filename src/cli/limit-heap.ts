@@ -19,11 +19,15 @@ export function saveMemory(): void {
   setFlag('--heap-growing-percent=8', '--heap-growing-percent=0');
 }
 
-export function saveMemoryFor(sessions: number): void {
-  if (sessions === VERY_MANY_SESSIONS) saveMemory();
-  if (sessions !== MANY_SESSIONS) return;
+/** For a command that is about to plan for thousands of sessions, real or projected. */
+export function tuneForPlanning(): void {
   // What a scan allocates lives to the end, so a larger young generation would cost 30 MB and save no time.
   setFlag('--semi-space-growth-factor=1', '--semi-space-growth-factor=2');
   // Inlining doubles the optimising compiler's work, which a run is too short to earn back.
   setFlag('--no-turbo-inlining', '--turbo-inlining');
+}
+
+export function saveMemoryFor(sessions: number): void {
+  if (sessions === MANY_SESSIONS) tuneForPlanning();
+  if (sessions === VERY_MANY_SESSIONS) saveMemory();
 }

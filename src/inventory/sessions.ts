@@ -35,6 +35,8 @@ export function toSession(pair: Pair, { scanned, saved, names, runningIds, profi
     standing,
     inProfile,
     inVault,
+    // The planner sets it in a spread, and V8 gives a spread that gains a field a hidden class of its own.
+    archivedBy: undefined,
     // Work that went on in a stub counts too.
     lastActive: stub ? Math.max(facts.lastActive, factsIn(stub, scanned.get(stub.path)).lastActive) : facts.lastActive,
     activeBeforeStub: stub && facts.lastActive,

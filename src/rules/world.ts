@@ -47,7 +47,9 @@ export function worldOf(
   unsafe: ReadonlySet<string> = new Set(),
 ): World {
   const byId = once(() => groupBy(sessions, (session) => session.id));
-  return { ...input, sessions, copiesOf: (id) => byId().get(id) ?? [], unsafe };
+  // Not a spread: V8 would give each world a hidden class of its own, and compile the rules afresh for each round.
+  const { policy, inventory, now, backups, ranks } = input;
+  return { policy, inventory, now, backups, ranks, sessions, copiesOf: (id) => byId().get(id) ?? [], unsafe };
 }
 
 /** Whether some place that may hold sessions cannot be seen. */

@@ -7,6 +7,7 @@ import { UserError } from '../../model/errors.js';
 import { spaceLines } from '../../report/space.js';
 import { showPath } from '../../report/style.js';
 import type { Cli } from '../cli.js';
+import { tuneForPlanning } from '../limit-heap.js';
 import { jsonOption, parseLimit } from '../options.js';
 
 interface Flags {
@@ -34,6 +35,7 @@ export function define(command: Command, cli: Cli): void {
     )
     .addOption(jsonOption())
     .action(async ({ html, titles = false, limit, json }: Flags) => {
+      tuneForPlanning();
       if (html !== undefined) return writePage(html, titles, cli);
       if (titles) throw new UserError('--titles needs --html');
       cli.terminal.show({ json }, await spaceReport(cli.context()), (report, style) =>
