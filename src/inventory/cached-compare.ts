@@ -1,6 +1,8 @@
+import { once } from '../model/collections.js';
 import { attempt } from '../model/errors.js';
 import { type Comparison, type FileInfo, isSameInode } from '../model/files.js';
 import { Cache, versionOf } from '../system/cache.js';
+import type { ScanResult } from './claude/transcript/incremental-scan.js';
 import { compareFiles, DIVERGED, SAME } from './compare.js';
 
 const GROUP = 'comparisons-by-content';
@@ -30,7 +32,9 @@ export class Comparer {
     return comparison ?? DIVERGED;
   };
 
-  save(): void {
-    this.cache.save();
+  /** Commands compare different pairs, so what another found out stays while both transcripts are unchanged. */
+  save(scanned: ReadonlyMap<string, ScanResult>): void {
+    const versions = once(() => new Set([...scanned.values()].flatMap((it) => ('version' in it ? it.version : []))));
+    this.cache.save((key) => key.split(' ').every((version) => versions().has(version)));
   }
 }

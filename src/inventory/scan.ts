@@ -127,7 +127,7 @@ export async function scan(options: ScanOptions): Promise<Scan> {
     exports: openExports(policy, { places, profiles, vault, saved, directories }),
     probes: probesFor({ sessions, leftovers, scanned, directories, compare }),
     texts: textProbesFor(known, { policy, places, leftovers }),
-    saveCache: () => comparer.save(),
+    saveCache: () => comparer.save(scanned),
   };
 }
 

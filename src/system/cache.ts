@@ -42,9 +42,11 @@ export class Cache<T> {
     shard.changed = true;
   }
 
-  /** Writes what was used, and forgets the rest of its group: a file that is gone leaves no title behind. */
-  save(): void {
+  /** Writes what was used, and forgets the rest of its group unless it `isCurrent`: a file that is gone leaves no title behind. */
+  save(isCurrent?: (key: string) => boolean): void {
     for (const shard of this.shards.values()) {
+      if (isCurrent)
+        for (const [key, value] of shard.stored) if (!shard.used.has(key) && isCurrent(key)) shard.used.set(key, value);
       if (shard.changed || shard.used.size !== shard.stored.size) this.write(shard, [...shard.used]);
     }
   }

@@ -32,6 +32,31 @@ test(
 );
 
 test(
+  'a comparison outlives a command that compares other files, but not a change to one of its own',
+  inHome((home) => {
+    const [, work] = [1, 2].map((turns) =>
+      home.session({ id: uuidOf('both'), turns, profile: turns > 1 ? 'work' : 'default' }),
+    );
+    for (const turns of [1, 2])
+      home.session({ id: uuidOf('backed up'), turns, profile: turns > 1 ? 'backup' : 'default' });
+    const remembered = () => cachedIn(home).match(/"relation"/g)?.length;
+    home.policy([
+      { name: 'old', action: 'prune', match: { olderThan: '1d', backedUpIn: 'backup', id: uuidOf('backed up') } },
+    ]);
+    home.ok('apply --dry-run');
+    const byTheRun = remembered();
+    home.ok('doctor --fail-on never');
+    const byBoth = remembered();
+    assert.ok(byBoth > byTheRun, `${byBoth} after doctor, ${byTheRun} before`);
+    home.ok('apply --dry-run');
+    assert.is(remembered(), byBoth);
+    home.resume(work, 'more');
+    home.ok('apply --dry-run');
+    assert.is(remembered(), byBoth - 2);
+  }),
+);
+
+test(
   'a cache that is corrupt, cut short or unwritable changes no result',
   inHome((home) => {
     home.session({ turns: 3, name: 'A name' });
