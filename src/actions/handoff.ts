@@ -7,7 +7,7 @@ import { type Item, mainCopy, storedItems } from '../model/session.js';
 import { plannedStamp } from '../model/session-files.js';
 import type { Step } from '../model/step.js';
 import type { PlanInput } from '../rules/world.js';
-import { expiresSoon, touchSteps } from './builtin-cleanup.js';
+import { expiresSoon, touchSteps } from './builtin-cleanup-dates.js';
 import { type Arrival, copySteps, isWanted } from './copies/arrivals.js';
 import { StayingSessions } from './copies/staying-sessions.js';
 import { itemPathsOf, type Transfer } from './copies/transfer.js';

@@ -10,10 +10,10 @@ import { bySlot } from '../model/session-files.js';
 import type { Step } from '../model/step.js';
 import { recordText } from '../model/stored/records.js';
 import type { PlanInput } from '../rules/world.js';
-import { daysInForce, expiresSoon, touchSteps } from './builtin-cleanup.js';
+import { daysInForce, expiresSoon, touchSteps } from './builtin-cleanup-dates.js';
 import { trashFile } from './copies/arrivals.js';
 import { latestOlderTexts, type OlderText, olderTextsOf } from './copies/older-text.js';
-import { presenceGuards } from './mark.js';
+import { presenceGuards } from './folder-markers.js';
 import { actionOn, idleGuard } from './new-action.js';
 import { removalStep } from './prune.js';
 

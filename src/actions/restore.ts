@@ -10,10 +10,10 @@ import { profileOfPath } from '../model/store-of-path.js';
 import { MANIFEST_FILE } from '../model/stored/records.js';
 import type { TrashEntry } from '../model/stored/trash.js';
 import type { PlanInput } from '../rules/world.js';
-import { daysInForce, expiresSoon, touchSteps } from './builtin-cleanup.js';
+import { daysInForce, expiresSoon, touchSteps } from './builtin-cleanup-dates.js';
 import { type Arrival, copySteps, isWanted, trashFile } from './copies/arrivals.js';
 import { moveInto, moveSafetyCopy } from './copies/move-items.js';
-import { presenceGuards } from './mark.js';
+import { presenceGuards } from './folder-markers.js';
 import { actionOn, idleGuard, newAction } from './new-action.js';
 import { unarchiveSteps } from './safety-copy.js';
 

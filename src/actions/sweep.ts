@@ -13,7 +13,7 @@ import { isPartlyHidden, type PlanInput } from '../rules/world.js';
 import type { StayingSessions } from './copies/staying-sessions.js';
 import { newAction } from './new-action.js';
 import { isForGood, projectFoldersAround, removalStep } from './prune.js';
-import { covers, idlePeriodOf, type StandIn } from './stand-in.js';
+import { covers, idlePeriodOf, type StandIn } from './takeover-sweep.js';
 
 const PATHS_PER_ACTION = 1000;
 

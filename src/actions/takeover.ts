@@ -18,9 +18,9 @@ import {
   hasDesktopPeriod,
   NEVER_DAYS,
   overrideOf,
-} from './builtin-cleanup.js';
+} from './builtin-cleanup-dates.js';
 import { newAction } from './new-action.js';
-import { type StandIn, standInFor } from './stand-in.js';
+import { type StandIn, standInFor } from './takeover-sweep.js';
 
 interface Cause {
   rule: string | null;

@@ -8,7 +8,7 @@ import { destinationOf, type Step, subjectOf } from '../model/step.js';
 import { profileOfPath } from '../model/store-of-path.js';
 import type { JournalStep, LoggedAction, LoggedRun } from '../model/stored/audit.js';
 import type { PlanInput } from '../rules/world.js';
-import { expiresSoon, touchSteps } from './builtin-cleanup.js';
+import { expiresSoon, touchSteps } from './builtin-cleanup-dates.js';
 import { idleGuard, newAction } from './new-action.js';
 import { unmirrorSteps } from './safety-copy.js';
 

@@ -9,7 +9,7 @@ import { placedIn, plannedStamp } from '../model/session-files.js';
 import type { Step } from '../model/step.js';
 import { recordText } from '../model/stored/records.js';
 import { arrivalsAt, copySteps } from './copies/arrivals.js';
-import { presenceGuards } from './mark.js';
+import { presenceGuards } from './folder-markers.js';
 import { actionOn } from './new-action.js';
 
 /** The note that marks the plain archive. */

@@ -1,4 +1,4 @@
-import { findOldWorktrees } from '../actions/stand-in.js';
+import { findOldWorktrees } from '../actions/takeover-sweep.js';
 import { attempt, UserError } from '../model/errors.js';
 import type { Plan } from '../model/plan.js';
 import { keptNotices } from '../planner/kept-from-deletion.js';

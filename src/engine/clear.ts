@@ -9,7 +9,7 @@ import { clearedProject, type ProjectScope, remainsIn, sessionFinder, sessionsIn
 import { findNamed, requireNamed, requireProfile } from '../planner/commands/find-session.js';
 import { planRemovals } from '../planner/commands/removal.js';
 import { someIds } from '../planner/notices.js';
-import { outsideTheTrash } from '../planner/remains.js';
+import { outsideTheTrash } from '../planner/ids-without-transcript.js';
 import { type Proposal, propose } from './change.js';
 import { profileFilter } from './choose-copy.js';
 import type { Context } from './context.js';

@@ -9,7 +9,7 @@ import { realPathOf } from '../system/trees.js';
 import { apply } from './apply.js';
 import type { Change } from './change.js';
 import { placesOf, policyAt } from './context.js';
-import { packagedPath, packagedText, PROGRAM } from './packaged.js';
+import { packagedPath, packagedText, PROGRAM } from './shipped-files.js';
 
 /** Builds a made-up home in an empty folder, or a temporary one, and previews the example policy on it. */
 export async function demo(named?: string): Promise<Change<Plan> & { home: string; launcher: string }> {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { cleanupTimeOf, daysLeftBy, decidingOutlook } from '../actions/builtin-cleanup.js';
+import { cleanupTimeOf, daysLeftBy, decidingOutlook } from '../actions/builtin-cleanup-dates.js';
 import { planTakeover } from '../actions/takeover.js';
 import { groupBy } from '../model/collections.js';
 import { sessionEntryOf } from '../model/json-entries.js';

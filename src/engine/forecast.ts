@@ -6,7 +6,7 @@ import { atRest, compareDecisions } from '../planner/forecast/compare-verdicts.j
 import { decide, plan, type PlanOptions } from '../planner/plan.js';
 import { loadPolicy, parsePolicy } from '../policy/load.js';
 import { parseMoment } from '../policy/moments.js';
-import { policyFor } from '../policy/when.js';
+import { policyFor } from '../policy/machine-filter.js';
 import type { Change } from './change.js';
 import type { Context } from './context.js';
 import { checkAgainstMachine, survey } from './survey.js';

@@ -18,7 +18,7 @@ import { isAbsent } from '../policy/source.js';
 import { apply } from './apply.js';
 import type { Change } from './change.js';
 import { type Context, programAt } from './context.js';
-import { packagedText, presetFile, STARTER } from './packaged.js';
+import { packagedText, presetFile, STARTER } from './shipped-files.js';
 import { type Survey, survey } from './survey.js';
 
 export interface InitOptions {

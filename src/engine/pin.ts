@@ -1,4 +1,4 @@
-import { daysInForce, NEVER_DAYS } from '../actions/builtin-cleanup.js';
+import { daysInForce, NEVER_DAYS } from '../actions/builtin-cleanup-dates.js';
 import { pinAction, unpinAction } from '../actions/pin.js';
 import { isSessionId } from '../inventory/claude/client-process.js';
 import type { Pinning } from '../model/command-results.js';

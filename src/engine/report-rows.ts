@@ -1,5 +1,5 @@
 // The HTML report's row for each session, with what the next run and the built-in cleanup do to it.
-import { cleanupTimeOf, periodsLeft } from '../actions/builtin-cleanup.js';
+import { cleanupTimeOf, periodsLeft } from '../actions/builtin-cleanup-dates.js';
 import { groupBy } from '../model/collections.js';
 import type { SessionRow, Tally } from '../model/overview.js';
 import type { Action, Decision, Plan, SessionRef } from '../model/plan.js';

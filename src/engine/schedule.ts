@@ -20,7 +20,7 @@ import { readLastRun } from '../state/last-run.js';
 import { apply } from './apply.js';
 import { type Context, policyAt, programAt } from './context.js';
 import { nextRuns } from './due-times.js';
-import { packagedPath, PROGRAM } from './packaged.js';
+import { packagedPath, PROGRAM } from './shipped-files.js';
 import { endOfError } from './run-end.js';
 import { runLogIn } from './run-log.js';
 import { agendaOf, requireSchedule } from './unattended/agenda.js';

@@ -8,7 +8,7 @@ import { findUnsafeExportFolders } from '../policy/export-folders.js';
 import { PolicyError } from '../policy/problems.js';
 import { findMisnamedProfiles } from '../policy/profile-names.js';
 import { findBeatenRules } from '../policy/shadowing.js';
-import { policyFor } from '../policy/when.js';
+import { policyFor } from '../policy/machine-filter.js';
 import { type PlanInput, planInputOf } from '../rules/world.js';
 import { loadSavedState } from '../state/saved-state.js';
 import { excludeFromTimeMachine } from '../system/time-machine.js';

@@ -3,7 +3,7 @@ import type { TestOutput, TestResult } from '../model/outputs/test.js';
 import type { Decision } from '../model/plan.js';
 import type { Expected, Policy, PolicyTest } from '../model/policy.js';
 import { decide } from '../planner/plan.js';
-import { policyFor } from '../policy/when.js';
+import { policyFor } from '../policy/machine-filter.js';
 import { requirePolicyFile } from './context.js';
 import { describedInventory } from './test-inventory.js';
 

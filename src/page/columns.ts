@@ -4,7 +4,7 @@ import { formatBytes, formatDay } from '../model/units.js';
 import { type Child, el } from './dom.js';
 import { FATES, fateTag, type Row } from './fate.js';
 import { formatNumber, projectName } from './words.js';
-import { outlookOf } from './work.js';
+import { outlookOf } from './action-phrases.js';
 
 export interface Column {
   /** The class of its cells. */

@@ -5,7 +5,7 @@ import { commandLine } from './command-line.js';
 import { button, card, el } from './dom.js';
 import type { Row } from './fate.js';
 import type { Filter } from './filter.js';
-import { describeWork, isWorthNaming } from './work.js';
+import { describeWork, isWorthNaming } from './action-phrases.js';
 
 export function nextRunCard(
   { summary, next, pastLimit, limitDoubts, program }: Overview,

@@ -1,7 +1,7 @@
 import type { Overview, RunSummary } from '../model/overview.js';
 import { card, el } from './dom.js';
 import { formatNumber, formatTime } from './words.js';
-import { describeWork, isWorthNaming } from './work.js';
+import { describeWork, isWorthNaming } from './action-phrases.js';
 
 const STOPS = { signal: 'stopped early', limit: 'stopped by the safety limit', unfinished: 'unfinished' };
 

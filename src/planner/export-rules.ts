@@ -1,6 +1,6 @@
 // The actions of export rules, and what the removal of an exported session waits for.
 import { currentExport, exportAction, type ExportTarget } from '../actions/export.js';
-import { markExportFolder, presenceGuards } from '../actions/mark.js';
+import { markExportFolder, presenceGuards } from '../actions/folder-markers.js';
 import { groupBy, memoize, unique, uniqueBy } from '../model/collections.js';
 import { containsAll } from '../model/files.js';
 import type { ExportFolder, Exports, Inventory } from '../model/inventory.js';

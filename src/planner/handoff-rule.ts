@@ -1,5 +1,5 @@
 // Whether a handoff rule needs to copy a session, and may.
-import { cleanupDaysOfBackup } from '../actions/builtin-cleanup.js';
+import { cleanupDaysOfBackup } from '../actions/builtin-cleanup-dates.js';
 import { isWanted } from '../actions/copies/arrivals.js';
 import { earlierCopy, isThroughLink, lacksName, projectedCopy, transferOf } from '../actions/copies/transfer.js';
 import { copyAction } from '../actions/handoff.js';

@@ -13,7 +13,7 @@ import { selectMatching } from '../rules/selection.js';
 import { answerTo, conditionsOf, matches } from '../rules/selectors.js';
 import { type PlanInput, type World, worldOf } from '../rules/world.js';
 import { someIds } from './notices.js';
-import { findRemains } from './remains.js';
+import { findRemains } from './ids-without-transcript.js';
 
 export interface KeptFromDeletion {
   rule: PruneRule;

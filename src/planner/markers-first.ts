@@ -1,5 +1,5 @@
 // Puts in front of a plan's actions the markers that they depend on.
-import { labelVaultPart, markProfile, markVault, presenceGuards } from '../actions/mark.js';
+import { labelVaultPart, markProfile, markVault, presenceGuards } from '../actions/folder-markers.js';
 import type { Action } from '../model/plan.js';
 import type { PlanInput } from '../rules/world.js';
 

@@ -23,7 +23,7 @@ import { DAY } from '../model/units.js';
 import { asIs, type Field } from './field.js';
 import { parseDuration, parsePruneLimit, parseSize } from './quantities.js';
 import { parseNameGlob, readSelector } from './selectors.js';
-import { parseSystem } from './when.js';
+import { parseSystem } from './machine-filter.js';
 
 type Named = Pick<Rule, 'name' | 'at' | 'when'>;
 

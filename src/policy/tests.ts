@@ -5,7 +5,7 @@ import { count, DAY } from '../model/units.js';
 import { asIs, type Field } from './field.js';
 import { parseDuration, parseSize } from './quantities.js';
 import { parseIdPrefix } from './selectors.js';
-import { parseSystem } from './when.js';
+import { parseSystem } from './machine-filter.js';
 
 export function readTest(test: Field<TestFile>): PolicyTest {
   const [one, several, expect] = [test.get('session'), test.get('sessions'), test.get('expect')];

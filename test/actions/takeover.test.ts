@@ -1,7 +1,7 @@
 // Taking over from Claude Code's own cleanup.
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { cleanupTimeOf, periodsLeft } from '../../src/actions/builtin-cleanup.js';
+import { cleanupTimeOf, periodsLeft } from '../../src/actions/builtin-cleanup-dates.js';
 import { archive, BACKUP, copyTo, moveTo, OLD, old, prune, retain, sweep } from '../support/planning/rules.js';
 import { DAY, NOW, planInputFor } from '../support/planning/scene.js';
 import { headLines, planFor, steps, table } from '../support/planning/table.js';

@@ -4,7 +4,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { KINDS } from '../../src/inventory/secrets/kinds.js';
 import { maskCredentials } from '../../src/inventory/secrets/mask.js';
-import { pagesWithClues } from '../../src/inventory/secrets/pages.js';
+import { pagesWithClues } from '../../src/inventory/secrets/file-pages.js';
 import { kindsIn } from '../../src/inventory/secrets/recognise.js';
 import { connection, FAKES, join, jwt, noise, pem, TOKEN, url } from '../doctor/fakes.js';
 import { inHome } from '../support/home.js';

@@ -3,7 +3,7 @@ import picomatch from 'picomatch';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { globTest, withoutBacktracking } from '../../src/model/glob.js';
-import { policyFor } from '../../src/policy/when.js';
+import { policyFor } from '../../src/policy/machine-filter.js';
 import { decide } from '../../src/planner/plan.js';
 import { prune } from '../support/planning/rules.js';
 import { NOW, planInputFor, policyOf } from '../support/planning/scene.js';

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { applyByHand } from '../../engine/apply.js';
 import { type Context, hasPins, requirePolicyFile } from '../../engine/context.js';
 import { writeOutputFile } from '../../engine/output-file.js';
-import { packagedPath, presetFile, STARTER } from '../../engine/packaged.js';
+import { packagedPath, presetFile, STARTER } from '../../engine/shipped-files.js';
 import { endOf } from '../../engine/run-end.js';
 import { EXIT, UserError } from '../../model/errors.js';
 import { loadPolicy } from '../../policy/load.js';

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { init } from '../../engine/init.js';
-import { PRESETS } from '../../engine/packaged.js';
+import { PRESETS } from '../../engine/shipped-files.js';
 import { installSchedule } from '../../engine/schedule.js';
 import type { Census } from '../../model/census.js';
 import { NO_POLICY } from '../../model/policy.js';

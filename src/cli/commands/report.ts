@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { writeOutputFile } from '../../engine/output-file.js';
-import { packagedText } from '../../engine/packaged.js';
+import { packagedText } from '../../engine/shipped-files.js';
 import { spaceReport } from '../../engine/report.js';
 import { UserError } from '../../model/errors.js';
 import { spaceLines } from '../../report/space.js';

@@ -1,4 +1,4 @@
-import { cleanupTimeOf, NEVER_DAYS } from '../../actions/builtin-cleanup.js';
+import { cleanupTimeOf, NEVER_DAYS } from '../../actions/builtin-cleanup-dates.js';
 import { DEFAULT_CLEANUP_DAYS } from '../../inventory/claude/names.js';
 import { profileNamed } from '../../model/inventory.js';
 import type { CleanupOutlook } from '../../model/plan.js';

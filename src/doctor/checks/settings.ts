@@ -1,4 +1,4 @@
-import { NEVER_DAYS } from '../../actions/builtin-cleanup.js';
+import { NEVER_DAYS } from '../../actions/builtin-cleanup-dates.js';
 import { managedFiles } from '../../inventory/claude/managed-settings.js';
 import { projectSettingsOf } from '../../inventory/claude/period-overrides.js';
 import { readPeriod } from '../../inventory/claude/settings.js';

@@ -1,4 +1,4 @@
-import { findOldWorktrees } from '../../actions/stand-in.js';
+import { findOldWorktrees } from '../../actions/takeover-sweep.js';
 import { formatBytes } from '../../model/units.js';
 import { removalCommandOf } from '../../model/wording/worktrees.js';
 import type { Check } from '../check.js';

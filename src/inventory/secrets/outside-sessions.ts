@@ -12,7 +12,7 @@ import { idNamedBy } from '../claude/names.js';
 import { HISTORY_FILE, PROJECTS } from '../claude/slots.js';
 import { linesOf, parseLine } from '../claude/transcript/lines.js';
 import { hasClue } from './kinds.js';
-import { decode } from './pages.js';
+import { decode } from './file-pages.js';
 import { kindsInExcerpt } from './recognise.js';
 import { filesIn, searchFiles } from './search.js';
 

@@ -1,5 +1,5 @@
 import { type Kind, KINDS } from './kinds.js';
-import { type Excerpt, excerptAt, type Searchable } from './pages.js';
+import { type Excerpt, excerptAt, type Searchable } from './file-pages.js';
 import { isRandom } from './plausibility.js';
 import type { Match } from './secretlint.js';
 

@@ -1,7 +1,7 @@
 import { findDamage } from '../claude/transcript/damage.js';
 import { scanTranscript } from '../claude/transcript/incremental-scan.js';
 import { searchSession } from '../search/search-session.js';
-import { pagesWithClues } from '../secrets/pages.js';
+import { pagesWithClues } from '../secrets/file-pages.js';
 import { tryToMakePack } from '../vault/make-pack.js';
 import { conditionOfPack } from '../vault/pack-notes.js';
 

@@ -4,7 +4,7 @@ import type { Inventory } from '../../model/inventory.js';
 import { isWithin } from '../../model/paths.js';
 import { mainCopy, newestFirst, type Remains, type Session } from '../../model/session.js';
 import type { ClearedProject } from '../cleared-project.js';
-import { findRemains } from '../remains.js';
+import { findRemains } from '../ids-without-transcript.js';
 import { findNamed, isStartedIn } from './find-session.js';
 
 export interface ProjectScope {

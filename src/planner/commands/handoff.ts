@@ -1,10 +1,10 @@
 // `sessionctl handoff`
-import { daysInForce } from '../../actions/builtin-cleanup.js';
+import { daysInForce } from '../../actions/builtin-cleanup-dates.js';
 import { isWanted } from '../../actions/copies/arrivals.js';
 import { MemoryMerger } from '../../actions/copies/project-memory.js';
 import { isThroughLink, type Transfer, transferOf } from '../../actions/copies/transfer.js';
 import { copyAction, retireAction } from '../../actions/handoff.js';
-import { presenceGuards } from '../../actions/mark.js';
+import { presenceGuards } from '../../actions/folder-markers.js';
 import { memoryRouteOf, mergeMemory } from '../../actions/merge-memory.js';
 import type { Labels } from '../../actions/new-action.js';
 import type { Handoff, HandoffRequest } from '../../model/command-results.js';

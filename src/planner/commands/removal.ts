@@ -13,7 +13,7 @@ import { selectRetained } from '../../rules/retain.js';
 import { isPartlyHidden, type PlanInput, worldOf } from '../../rules/world.js';
 import type { ClearedProject } from '../cleared-project.js';
 import { completeDeletions } from '../gone-for-good.js';
-import { outsideTheTrash } from '../remains.js';
+import { outsideTheTrash } from '../ids-without-transcript.js';
 import { promptsOfSweptTraces } from '../what-stays/prompts.js';
 
 export interface RemovalRequest {

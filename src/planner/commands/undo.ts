@@ -1,5 +1,5 @@
 // `sessionctl undo`: which of a run's actions can be taken back.
-import { cleanupTimeOf, daysInForce, daysInForceWith, NEVER_DAYS } from '../../actions/builtin-cleanup.js';
+import { cleanupTimeOf, daysInForce, daysInForceWith, NEVER_DAYS } from '../../actions/builtin-cleanup-dates.js';
 import { inverseOf, pathsOf, refreshSteps } from '../../actions/undo.js';
 import { transcriptName } from '../../inventory/claude/slots.js';
 import { groupBy, sumBy } from '../../model/collections.js';

@@ -7,7 +7,7 @@ import { treeBytes } from '../model/files.js';
 import { mainCopy, type Session } from '../model/session.js';
 import { DAY } from '../model/units.js';
 import { isPartlyHidden, type PlanInput } from '../rules/world.js';
-import { NEVER_DAYS, usualDays } from './builtin-cleanup.js';
+import { NEVER_DAYS, usualDays } from './builtin-cleanup-dates.js';
 import type { StayingSessions } from './copies/staying-sessions.js';
 
 /** The sweep of a profile that is taken over. */
