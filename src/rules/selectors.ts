@@ -46,6 +46,6 @@ export function describeMatch(selector: Selector, session: Session, world: World
     }
     return matcher.quotable
       ? `${matcher.describe(wanted)} (${matcher.actual(session, world)})`
-      : matcher.describe(wanted);
+      : matcher.describe(wanted, session);
   });
 }

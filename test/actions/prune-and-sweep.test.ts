@@ -348,7 +348,7 @@ limits(
     rules: { old, shelved: prune({ archived: true, ...OLD }) },
     sessions: [...many(10, 2), ...shelved(20, 5), { standing: 'archived' }],
   },
-  `{"rule":null,"profile":"default","prunes":10,"sessions":12,"limit":"50%"}
+  `{"rule":null,"profile":"default","prunes":10,"sessions":12,"withoutArchive":true,"limit":"50%"}
    does:
    stops: prune`,
 );

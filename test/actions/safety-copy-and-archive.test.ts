@@ -338,7 +338,7 @@ steps(
       rules: { shelve: archive(), drop: prune({ archived: true }) },
     },
   ),
-  `prune a in default by drop | 2 trashed | archived
+  `prune a in default by drop | 2 trashed | due to be archived
    - trash /default/app/a.jsonl ✓
    - trash /vault/default/app/a.jsonl ✓
    - trash /vault/default/file-history/a ✓
@@ -347,7 +347,7 @@ steps(
 steps(
   'so does a vanished session',
   archiving({ standing: 'vanished' }, { rules: { shelve: archive(), drop: prune({ archived: true }) } }),
-  `prune a in default by drop | 2 trashed | archived
+  `prune a in default by drop | 2 trashed | due to be archived
    - trash /vault/default/app/a.jsonl ✓
    ? idle a; facts /vault/default/app/a.jsonl`,
 );
@@ -360,10 +360,10 @@ steps(
       rules: { shelve: archive(), on: moveTo('work', { archived: true }) },
     },
   ),
-  `handoff a in default to work by on | 3 copied | archived
+  `handoff a in default to work by on | 3 copied | due to be archived
    - copy /vault/default/file-history/a/v1 → /work/file-history/a/v1
    - copy /default/app/a.jsonl → /work/app/a.jsonl
-   retire a in default to work by on after #1 | 2 trashed | archived
+   retire a in default to work by on after #1 | 2 trashed | due to be archived
    - trash /default/app/a.jsonl ✓
    - trash /vault/default/app/a.jsonl ✓
    - trash /vault/default/file-history/a ✓

@@ -1,5 +1,11 @@
 // Twelve months of disk use: with the policy, by running the planner on one date after another, and without it.
-import { cleanupTime, cleanupTimeOf, type Periods, periodsAlone, periodsLeft } from '../../actions/builtin-cleanup-dates.js';
+import {
+  cleanupTime,
+  cleanupTimeOf,
+  type Periods,
+  periodsAlone,
+  periodsLeft,
+} from '../../actions/builtin-cleanup-dates.js';
 import { protectionOf } from '../../actions/safety-copy.js';
 import { planTakeover } from '../../actions/takeover.js';
 import { sumBy } from '../../model/collections.js';

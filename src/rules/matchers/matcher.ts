@@ -6,8 +6,8 @@ export type Answer = boolean | undefined;
 
 export interface Matcher<Wanted> {
   test(wanted: Wanted, session: Session, world: World): Answer;
-  /** The condition in words. */
-  describe(wanted: Wanted): string;
+  /** The condition in words; with a session, as it holds for that one. */
+  describe(wanted: Wanted, session?: Session): string;
   /** The session's own value in words. */
   actual(session: Session, world: World): string;
   /** The instant after which time alone changes the answer. */

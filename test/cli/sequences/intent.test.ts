@@ -41,6 +41,7 @@ test(
     assert.match(warnings(home)[0], '"old" prunes nothing, since "pack" archives all of the same sessions first');
     home.policy([pack, { ...OLD, match: { ...OLD.match, archived: true } }]);
     assert.equal([warnings(home), home.verdicts([session])], [[], ['prune']]);
+    assert.match(home.json('apply --dry-run').sessions[0].reason, /^due to be archived, older than 14d/);
   }),
 );
 
