@@ -18,11 +18,16 @@ rules:
   # The first run with this rule reads every byte of every session.
   - name: saw-a-secret
     action: prune
-    match: { containsSecret: true, olderThan: 3d }
+    match:
+      - { containsSecret: true, olderThan: 3d }
+      - { containsSecret: true, olderThan: 3d, archived: true }
 
+  # The archive has what an earlier policy packed.
   - name: old
     action: prune
-    match: { olderThan: 14d }
+    match:
+      - { olderThan: 14d }
+      - { olderThan: 14d, archived: true }
 
   # Files of sessions that no longer exist, debug logs, pastes and the like.
   - name: leftovers
@@ -54,3 +59,9 @@ tests:
   - name: everything else goes after two weeks
     session: { age: 15d }
     expect: { verdict: prune, rule: old }
+
+  - name: and so does what an earlier policy archived
+    sessions:
+      - { age: 15d, archived: true }
+      - { age: 4d, archived: true, containsSecret: true }
+    expect: prune

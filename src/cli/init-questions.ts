@@ -19,11 +19,11 @@ export async function interview(census: Census, terminal: Terminal): Promise<Ans
     });
 
   return {
-    keepRecent: await yesOrNo(facts.all, `Always keep the newest ${RECENT} of each project?`, true),
+    keepRecent: await yesOrNo(facts.all, `Always keep the newest ${RECENT} conversations of each project?`, true),
     keepNamed: await yesOrNo(facts.named, 'Always keep named sessions?', true),
     packOld: await yesOrNo(
       facts.expiring,
-      `Pack the others at ${PACK_DAYS} days, to keep them small and searchable?`,
+      `Pack all other sessions at ${PACK_DAYS} days, to keep them small and searchable?`,
       true,
     ),
     pruneOrphans: await yesOrNo(

@@ -85,10 +85,12 @@ export function cleanupLines(outlooks: readonly CleanupOutlook[], actions: reado
   ].flatMap((text) => paragraph(clean(text), '    ', style).map((line, at) => (at === 0 ? line.slice(2) : line)));
   const stranded = shown.filter(({ expireAfterDays, unselected }) => expireAfterDays !== null && unselected > 0);
   const sessions = sumBy(stranded, ({ unselected }) => unselected);
-  const lead = `No rule selects ${count(sessions, 'session')}, which will no longer expire. This rule would expire them:`;
+  const lead = `No rule selects ${count(sessions, 'session')}, which will no longer expire. The first of these rules would pack them, and the second expire them:`;
+  const match = `match: { olderThan: ${maxBy(stranded, ({ expireAfterDays }) => expireAfterDays ?? 0)}d }`;
   const advice = [
     ...paragraph(lead, '  ', style),
-    `    - { name: expire-the-rest, action: prune, match: { olderThan: ${maxBy(stranded, ({ expireAfterDays }) => expireAfterDays ?? 0)}d } }`,
+    `    - { name: pack-the-rest, action: archive, compress: true, ${match} }`,
+    `    - { name: expire-the-rest, action: prune, ${match} }`,
   ];
   return [style.colors.bold("Claude Code's own cleanup"), ...lines, ...(stranded.length > 0 ? advice : [])];
 }

@@ -11,7 +11,7 @@ test('the built code loads every dependency', () => {
     .filter((name) => /\.(?:js|bundle)$/.test(name))
     .map((name) => read(`dist/${name}`))
     .join('\n');
-  const isLoaded = (name) => new RegExp(`(?:from |(?:require|import|importModule)\\()"${name}"`).test(code);
+  const isLoaded = (name) => new RegExp(`(?:from |\\w\\()"${name}["/]`).test(code);
   const names = Object.keys(JSON.parse(read('package.json')).dependencies);
   assert.equal(names.filter(isLoaded), names);
 });

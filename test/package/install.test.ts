@@ -43,7 +43,7 @@ function assertWorks(home) {
   home.remove('clone');
   const inTheHome = { env: home.env, cwd: home.dir };
   assert.match(run(home.path('prefix/bin/sessionctl'), ['demo', 'demo'], inTheHome), 'Dry run of');
-  assert.match(run(home.path('demo/try'), ['apply'], inTheHome), 'sessionctl undo 1');
+  assert.match(run(home.path('demo/try'), ['apply'], inTheHome), 'try undo 1');
   // Each of these loads code that the others do not.
   for (const words of ['doctor --only secrets', 'report --html page.html', 'schedule print --scheduler launchd'])
     run(home.path('demo/try'), words.split(' '), inTheHome);

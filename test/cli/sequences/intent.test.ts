@@ -46,6 +46,26 @@ test(
 );
 
 test(
+  'each rule that a plan offers for the sessions that no longer expire takes them',
+  inHome((home) => {
+    const [named, other] = [home.session({ age: 40, name: 'wanted' }), home.session({ age: 40 })];
+    const retain = 'rules:\n    - { name: named, action: retain, match: { named: true } }\n';
+    home.policy(retain);
+    const verdicts = home
+      .ok('apply --dry-run')
+      .match(/^ +- \{.*/gm)
+      .map((rule) => {
+        home.policy(retain + rule);
+        return home.verdicts([named, other]);
+      });
+    assert.equal(verdicts, [
+      ['retain', 'archive'],
+      ['retain', 'prune'],
+    ]);
+  }),
+);
+
+test(
   "what a rule excepts is kept from Claude Code's cleanup too",
   inHome((home) => {
     home.session({ name: 'wanted' });
