@@ -1,5 +1,6 @@
 import { copyingPlansOnce } from '../actions/copies/shared-plans.js';
 import { StayingSessions } from '../actions/copies/staying-sessions.js';
+import { readFromUnpacked } from '../actions/copies/unpacked-sources.js';
 import { projectFoldersWrittenBy } from '../actions/empty-projects.js';
 import { planMemoryMerges } from '../actions/merge-memory.js';
 import { planVault } from '../actions/safety-copy.js';
@@ -78,6 +79,7 @@ function assemble(
     ...removals.actions,
     ...(mayTidy ? releases.filter(({ session }) => !stoppedPlaces.has(placeOf(session))) : []),
   ]);
+  readFromUnpacked(onSessions);
   const sweeps = input.policy.rules
     .filter((rule) => rule.action === 'sweep')
     .filter(({ name }) => name === (only ?? name));
