@@ -58,7 +58,7 @@ export function planUndo(history: History, input: PlanInput): Work {
   const lost = asked.filter(({ steps }) => steps.some(isIrreversible));
   const byObstacle = groupBy(
     asked.filter(({ steps }) => !steps.some(isIrreversible)),
-    (logged) => packedSince(logged, run, inventory) ?? obstacleTo(logged, inventory),
+    (logged) => packedSince(logged, run, inventory) ?? obstacleTo(logged, run, inventory),
   );
   const stillCopiedTo = new Set([...byObstacle].flatMap(([why, group]) => (why ? group.map(({ to }) => to) : [])));
   const stillNeeded = new Set(
@@ -129,12 +129,12 @@ function packedSince(
 }
 
 /** Why the action cannot be undone, as far as that is known before the executor tries. */
-function obstacleTo(logged: LoggedAction, inventory: Inventory): string | undefined {
+function obstacleTo(logged: LoggedAction, run: LoggedRun, inventory: Inventory): string | undefined {
   const { probes, trash } = inventory;
   const moves = logged.steps.filter((step) => step.op === 'move');
   const away = whyUnplaced(logged) ?? whyAway(pathsOf(logged), inventory);
   if (away !== undefined) return away;
-  if (isFiledElsewhere(logged, inventory)) return 'the session is now in another project folder';
+  if (isFiledElsewhere(logged, run, inventory)) return 'the session is now in another project folder';
   if (moves.some(({ to }) => isWithin(to, trash.root) && !probes.treeAt(to))) {
     const isBack = trashedSessions(inventory).some(({ id }) => id === logged.session?.id);
     return isBack
@@ -157,12 +157,15 @@ function obstacleTo(logged: LoggedAction, inventory: Inventory): string | undefi
  * Whether the client now has the session in another project folder than the one that the action took it from or brought
  * it to. No step would clash, but the undo would file it twice, or take its side files from under it.
  */
-function isFiledElsewhere({ session, steps }: LoggedAction, inventory: Inventory): boolean {
+function isFiledElsewhere({ session, steps }: LoggedAction, { time }: LoggedRun, inventory: Inventory): boolean {
   if (!session) return false;
   const handled = pathsChangedBy(steps).filter((path) => path.endsWith(`/${transcriptName(session.id)}`));
   const profiles = handled.flatMap((path) => profileOfPath(path, inventory) ?? []);
+  // Any other namesake was there before the run, beside it.
+  const isMovedOrNew = ({ relocations = [], startedAt = 0 }: Session): boolean =>
+    relocations.length > 0 || startedAt > Date.parse(time);
   return inventory.sessions
-    .filter(({ id, relocations = [] }) => id === session.id && relocations.length > 0)
+    .filter((it) => it.id === session.id && isMovedOrNew(it))
     .flatMap(({ inProfile }) => inProfile?.transcript.path ?? [])
     .some((path) => !handled.includes(path) && profiles.some((it) => it === profileOfPath(path, inventory)));
 }
