@@ -67,9 +67,10 @@ export function retireAction({ source, target, arrivals }: Transfer, labels: Lab
   const lacksOwnCopy = ({ fate, file, existing }: Arrival): boolean =>
     fate === 'diverged' || (existing !== undefined && isSameInode(file, existing));
   const uncopied = new Set(arrivals.slice(1).flatMap((arrival) => (lacksOwnCopy(arrival) ? arrival.item.slot : [])));
-  const stays = (item: Item): boolean =>
-    uncopied.has(item.slot) || staying.share(item, source) || item.files.some((file) => staying.borrows(file));
-  const going = items.filter((item) => (item.role === 'side' || item.role === 'keyed') && !stays(item));
+  const stays = (item: Item): boolean => uncopied.has(item.slot) || staying.share(item, source);
+  const going = items
+    .filter((item) => (item.role === 'side' || item.role === 'keyed') && !stays(item))
+    .flatMap((item) => staying.unborrowedPartsOf(item));
   const verified = arrivals.filter(({ item }) => !uncopied.has(item.slot));
   return actionOn(source, {
     type: 'retire',

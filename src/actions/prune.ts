@@ -1,6 +1,6 @@
 // Turns "these sessions go" into actions, for rules and for commands alike.
 import { groupBy, sumBy, unique, uniqueBy } from '../model/collections.js';
-import { fileTree, type Tree, treeBytes } from '../model/files.js';
+import { type Tree, treeBytes } from '../model/files.js';
 import type { Inventory, Leftover } from '../model/inventory.js';
 import { folderOf } from '../model/paths.js';
 import type { Action, Notice } from '../model/plan.js';
@@ -128,7 +128,7 @@ export class Remover {
   }
 
   private unborrowedPartsOf(item: Item): Tree[] {
-    return this.isLending(item) ? item.files.filter((file) => !this.staying.borrows(file)).map(fileTree) : [item];
+    return this.isLending(item) ? this.staying.unborrowedPartsOf(item) : [item];
   }
 
   private reportBorrowed({ id, profile }: Session, items: readonly Item[]): void {

@@ -224,6 +224,31 @@ const HISTORIES = {
     [write(), policy([handoff('copy'), ARCHIVE]), APPLY, event('pin'), event('copyByHand', { to: 'default' }), APPLY],
     { archive: 1, pin: 1 },
   ],
+  'a session is archived again behind its backup when only its transcript came back': [
+    [
+      write({ sideFiles: true }),
+      policy([handoff('copy'), ARCHIVE]),
+      APPLY,
+      event('copyByHand', { to: 'default' }),
+      wait(1),
+      APPLY,
+    ],
+    { archive: 2 },
+  ],
+  'an undo does not put a session beside a stub in the folder that it had left': [
+    [write(), TO_NOTES, wait(1), policy([ARCHIVE], { leave: true }), APPLY, event('startAfresh'), event('undo')],
+    { archive: 1, undo: undefined },
+  ],
+  'a move leaves behind only the tool results that a fork points to': [
+    [
+      write({ sideFiles: true }),
+      policy([]),
+      event('fork'),
+      event('resume', { sideFiles: true }),
+      event('handOff', { to: 'work', mode: 'move' }),
+    ],
+    { retire: 1 },
+  ],
   'broken hard links are made again': [
     [
       write(),

@@ -1,7 +1,7 @@
 // What the sessions that stay still need of those that go.
 import { isPlanSlot, pointerTo } from '../../inventory/claude/slots.js';
 import { groupBy, once } from '../../model/collections.js';
-import type { FileInfo } from '../../model/files.js';
+import { type FileInfo, fileTree, type Tree } from '../../model/files.js';
 import { type Item, type Session, shortId } from '../../model/session.js';
 
 export class StayingSessions {
@@ -39,6 +39,12 @@ export class StayingSessions {
   borrows(file: FileInfo): boolean {
     const pointer = pointerTo(file.path);
     return pointer !== undefined && this.pointers().has(pointer);
+  }
+
+  /** The whole item, or its files one by one if a fork points to some of them. */
+  unborrowedPartsOf(item: Item): Tree[] {
+    const free = item.files.filter((file) => !this.borrows(file));
+    return free.length === item.files.length ? [item] : free.map(fileTree);
   }
 
   /** Whether a staying session owns the item too: by the same id, the same plan, or (for a job) the same short id. */

@@ -260,8 +260,9 @@ handoff(
     show: ['retire'],
   },
   `copied, with 4 side files copied and 0 kept
-   retire a in default to work after #1 | 1 trashed | handed off by hand
+   retire a in default to work after #1 | 2 trashed | handed off by hand
    - move /default/app/a.jsonl → /default/app/a.jsonl.bak ✓
+   - trash /default/app/a/x ✓
    - trash /default/file-history/a ✓
    ? idle a; /work/app/a.jsonl holds /default/app/a.jsonl; /work/app/a/tool-results/r holds /default/app/a/tool-results/r; /work/app/a/x holds /default/app/a/x; /work/jobs/aaaaaaaa/j holds /default/jobs/aaaaaaaa/j; /work/file-history/a/v1 holds /default/file-history/a/v1`,
 );
