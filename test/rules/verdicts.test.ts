@@ -273,6 +273,42 @@ verdicts(
    default/7 retain by r | on the branch main, among the newest 1 in its project`,
 );
 
+verdicts(
+  'the sessions of a folder that cannot be seen from here are ranked among themselves',
+  {
+    rules: { r: retain({ branch: 'main' }, { last: 1, per: 'all', except: { orphaned: true } }) },
+    sessions: aged(
+      { project: '/workspace', directory: 'foreign', branch: undefined },
+      { project: '/workspace', directory: 'foreign' },
+      { project: '/workspace', directory: 'foreign' },
+      { project: '/workspace', directory: 'foreign', formerProjects: ['/before'] },
+      { project: '/workspace', directory: 'foreign', otherPaths: ['/elsewhere'] },
+      { project: '/mnt/disk', directory: 'unreachable' },
+      {},
+      { project: '/mnt/other', directory: 'unreachable' },
+    ),
+  },
+  `default/1 retain by r | on the branch main (unknown, which protects), among the newest 1 in all
+   default/2 retain by r | on the branch main, among the newest 1 in all
+   default/3 keep | no rule selects it
+   default/4 retain by r | on the branch main, among the newest 1 in all
+   default/5 retain by r | on the branch main, among the newest 1 in all
+   default/6 retain by r | on the branch main, among the newest 1 in all
+   default/7 retain by r | on the branch main, among the newest 1 in all
+   default/8 keep | no rule selects it`,
+);
+
+verdicts(
+  'but not if one of them would also match without its folder',
+  {
+    rules: { r: retain(undefined, { last: 1, per: 'project', except: { orphaned: true, named: false } }) },
+    sessions: aged({ directory: 'foreign' }, { directory: 'foreign', named: true }, { directory: 'foreign' }),
+  },
+  `default/1 retain by r | among the newest 1 in its project
+   default/2 retain by r | among the newest 1 in its project
+   default/3 keep | no rule selects it`,
+);
+
 outcome(
   'an unreadable session may be the newest, so it stays selected',
   {
