@@ -2,7 +2,7 @@
 import { groupBy, sumBy } from '../model/collections.js';
 import type { DiffOutput, DiffSide } from '../model/outputs/diff.js';
 import type { Decision, VerdictChange } from '../model/plan.js';
-import { bytesOf, shortId } from '../model/session.js';
+import { bytesOf, shortId, storedBytesOf } from '../model/session.js';
 import { count, formatBytes } from '../model/units.js';
 import { markdownTable } from '../model/wording/markdown.js';
 import { aligned, clean, sections, showPath, showWhen, type Style } from './style.js';
@@ -28,7 +28,7 @@ function render(
   section: (title: string, rows: string[][]) => string[],
 ): string[] {
   const parts = [...groupBy(changes, ({ kind }) => kind)].map(([kind, group]) => {
-    const size = formatBytes(sumBy(group, ({ after }) => bytesOf(after.session)));
+    const size = formatBytes(sumBy(group, ({ after }) => storedBytesOf(after.session)));
     const rows = group.map(({ before, after, after: { session } }) => [
       shortId(session.id),
       session.profile,

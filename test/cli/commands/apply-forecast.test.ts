@@ -49,4 +49,17 @@ test(
   }),
 );
 
+test(
+  '--against counts a pack by the disk, as the plan does',
+  inHome((home) => {
+    home.session({ age: 100, prompts: ['word '.repeat(200_000)] });
+    const pack = { name: 'pack', action: 'archive', compress: true };
+    home.write('old.yaml', stringify({ rules: [pack] }));
+    home.ok('apply --policy old.yaml');
+    home.policy([pack, { ...OLD, match: { archived: true } }]);
+    const [, size] = /prune 1 session, ([\d.]+ K?B)/.exec(home.ok('apply --dry-run'));
+    assert.match(home.ok('apply --dry-run --against old.yaml'), `1 session, ${size}`);
+  }),
+);
+
 test.run();
