@@ -174,6 +174,9 @@ export function violations(before, after, options = {}) {
     if (holders.some(([other, held]) => held.startsWith(text) && isItsOwn(other))) continue;
     // An archive's note goes to the trash with its session, and is a record again once it is back.
     if (kind(path) === 'trashed' && notes.includes(text)) continue;
+    // A pack's note goes when its pack is unpacked, which one command may do after it has taken both out of the trash.
+    const isItsUnpacking = ({ action, session }) => action === 'unpack' && path.endsWith(`${session.id}.pack.json`);
+    if (kind(path) === 'trashed' && actions.some(isItsUnpacking)) continue;
     // An undo takes back an index that a merge put together from others.
     if (kind(path) === 'memory' && actions.some((it) => it.undoes && it.steps.some((s) => s.digest === sha256(text))))
       continue;

@@ -249,6 +249,10 @@ const HISTORIES = {
     ],
     { retire: 1 },
   ],
+  'a pin takes an archive and its stub out of the trash': [
+    [write(), policy([ARCHIVE]), APPLY, event('startAfresh'), event('clear'), event('pin')],
+    { archive: 1, restore: 1, pin: 1 },
+  ],
   'broken hard links are made again': [
     [
       write(),
