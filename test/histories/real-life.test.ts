@@ -253,6 +253,15 @@ const HISTORIES = {
     [write(), policy([ARCHIVE]), APPLY, event('startAfresh'), event('clear'), event('pin')],
     { archive: 1, restore: 1, pin: 1 },
   ],
+  'a tool result that a deletion for good left for a fork goes with that fork': [
+    [
+      write({ sideFiles: true }),
+      event('fork'),
+      event('clear', { permanent: true }),
+      event('clear', { pick: 1, permanent: true }),
+    ],
+    { prune: 2 },
+  ],
   'broken hard links are made again': [
     [
       write(),
