@@ -7,6 +7,12 @@ export const LINK = Symbol('a symbolic link');
 export const LOCKED = Symbol('a file or folder that cannot be read');
 
 const parentOf = (path) => path.slice(0, path.lastIndexOf('/'));
+const relate = (ahead, behind) => (ahead ? (behind ? 'same' : 'ahead') : behind ? 'behind' : 'diverged');
+
+export function relateMessages(a, b) {
+  const holds = (text, other) => [...other.replace(/\d/g, '')].every((letter) => text.includes(letter));
+  return relate(holds(a, b), holds(b, a));
+}
 
 export class Disk {
   #entries = new Map();
@@ -31,7 +37,9 @@ export class Disk {
 
   treeAt = (path) => {
     if (!path.startsWith('/')) return undefined;
-    const inside = [...this.#entries].filter(([it]) => it === path || it.startsWith(`${path}/`));
+    // What lies below a file is the content of a pack, which is no part of that file's tree.
+    const isFile = this.textAt(path) !== undefined;
+    const inside = [...this.#entries].filter(([it]) => it === path || (!isFile && it.startsWith(`${path}/`)));
     if (inside.length === 0) return undefined;
     const folders = new Set();
     for (const [it, { content }] of inside)
@@ -47,15 +55,17 @@ export class Disk {
     };
   };
 
-  /** In a transcript each letter stands for a message, and each digit for a record that is none. */
+  /**
+   * In a transcript each letter stands for a message, and each digit for a record that is none. A capital is the same
+   * message with other text.
+   */
   compare = (...files) => {
     const [a, b] = files.map((file) => this.textAt((file.plannedFrom ?? file).path));
-    const relate = (ahead, behind) => (ahead ? (behind ? 'same' : 'ahead') : behind ? 'behind' : 'diverged');
     if (a === undefined || b === undefined) return { relation: 'diverged', byBytes: true };
     const byBytes = relate(a.startsWith(b), b.startsWith(a));
     if (byBytes !== 'diverged' || !files[0].path.includes('.jsonl')) return { relation: byBytes, byBytes: true };
-    const holds = (text, other) => [...other.replace(/\d/g, '')].every((letter) => text.includes(letter));
-    const relation = relate(holds(a, b), holds(b, a));
-    return { relation, byBytes: relation === 'diverged' };
+    const relation = relateMessages(a, b);
+    if (relation !== 'diverged') return { relation, byBytes: false };
+    return { relation, byBytes: true, byIds: relateMessages(a.toLowerCase(), b.toLowerCase()) };
   };
 }

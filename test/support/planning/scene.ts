@@ -1,9 +1,11 @@
 // Makes a policy and an inventory out of a short description, without touching a disk.
 import { isVolatile } from '../../../src/inventory/claude/names.js';
 import { absentStore } from '../../../src/inventory/claude/store.js';
+import { nameInPack, packNoteSlot, packSlot } from '../../../src/inventory/vault/slots.js';
 import { parsePolicy } from '../../../src/policy/load.js';
 import { planInputOf } from '../../../src/rules/world.js';
 import { Disk } from './disk.js';
+import { exportsOn } from './export-folders.js';
 
 export const DAY = 86_400_000;
 /** Near noon, so that it is the same day in nearly every time zone. */
@@ -31,6 +33,7 @@ export function planInputFor({ rules, policy, ...store }) {
 /**
  * A profile is at `/<name>`, and by default needs no upkeep. `files` are contents by path, with `<a>` for an id.
  * `leftovers` are `{ path, age, text }`. `secrets` are kinds by short id. `hardLinks` pairs paths of one file.
+ * `exportFolders` are described in export-folders.ts.
  */
 export function inventoryOf({ sessions = [], profiles = {}, files = {}, leftovers = [], vault = {}, ...rest }) {
   const { trash = [], secrets = {}, links = {}, running = [], restored = {}, hardLinks = {}, clockJumpedAt } = rest;
@@ -51,6 +54,7 @@ export function inventoryOf({ sessions = [], profiles = {}, files = {}, leftover
     trash: { root: '/trash', entries: () => trash.map(trashEntryOf) },
     aliasFolder: '/state/aliases',
     clockJumpedAt,
+    exports: rest.exportFolders && exportsOn(disk, rest.exportFolders, markerOf),
     probes: {
       compare: disk.compare,
       treeAt: disk.treeAt,
@@ -71,10 +75,10 @@ export function inventoryOf({ sessions = [], profiles = {}, files = {}, leftover
   };
 }
 
-function markerOf(name, { present = false, backup = false, removable = false, recorded = false } = {}) {
+function markerOf(name, { present = false, backup = false, removable = false, recorded = false, denial } = {}) {
   const path = `/${name}/.sessionctl.json`;
   const file = present || backup ? { path } : undefined;
-  return { path, file, backup, removable, recorded, recordPath: `/state/marked/${name}.json` };
+  return { path, file, backup, removable, recorded, denial, recordPath: `/state/marked/${name}.json` };
 }
 
 /** `linked` are the folders in it that are symbolic links. */
@@ -109,40 +113,51 @@ function profileOf(name, { backup, marker, cleanup, device = 1, labelled = true,
 /**
  * `text` is the transcript. `files` are by slot, with `ID` for the id and `SIDE` for the side folder. Unless the session
  * is `present` they are in the vault, and `stub` may be the text of a transcript in the profile. A present one may have
- * a safety copy: `safe: true` for hard links, or `safe: { text, files, isDamaged }`.
+ * a safety copy: `safe: true` for hard links, or `safe: { text, files, folder, packed }` with any facts of a `Copy`.
+ * `packed` puts what the vault has into a pack. It is `true`, or `{ note: false, fitsNote, isDamaged, beside }`, where
+ * `beside` are the files that lie loose.
  */
 function sessionOf(description, profiles, disk) {
   const { id: short = 'a', profile = 'default', age = 40, mtime = age, standing = 'present', ...rest } = description;
-  const { text = 'ab', files = {}, safe, stub, borrows = [], folder: named, ...facts } = rest;
+  const { text = 'ab', files = {}, safe, stub, borrows = [], folder: named, packed, overwritten, ...facts } = rest;
   const project = 'project' in facts ? facts.project : '/app';
   const [id, folder] = [idOf(short), named ?? folderFor(project ?? 'unknown')];
   const { store, vault } = profiles.find(({ name }) => name === profile);
 
-  const copyIn = (place, transcript, others, original) => {
-    const slots = Object.entries({ 'SIDE.jsonl': transcript, ...others }).map(([name, content]) => {
-      const slot = withIds(name.replace('SIDE', 'projects/*/ID').replace('ID', id));
-      const sameAs = original?.locate(slot, folder);
-      disk.write(place.locate(slot, folder), content, ago(mtime), { dev: place.device, sameAs });
+  const itemsIn = (place, contents, { at = folder, original } = {}) => {
+    const slots = Object.entries(contents).map(([name, content]) => {
+      const slot = withIds(name.replace('SIDE', 'projects/*/ID').replaceAll('ID', id));
+      const sameAs = original?.locate(slot, at);
+      disk.write(place.locate(slot, at), content, ago(mtime), { dev: place.device, sameAs });
       return slot.split('/', slot.startsWith('projects/') ? 3 : 2).join('/');
     });
-    const items = [...new Set(slots)].map((slot) => ({
-      ...disk.treeAt(place.locate(slot, folder)),
-      slot,
-      role: roleOf(slot),
-    }));
-    return { folder, transcript: items[0].files[0], items };
+    return [...new Set(slots)].map((slot) => ({ ...disk.treeAt(place.locate(slot, at)), slot, role: roleOf(slot) }));
   };
+  const copyIn = (place, transcript, others, where = {}) => {
+    const items = itemsIn(place, { 'SIDE.jsonl': transcript, ...others }, where);
+    return { folder: where.at ?? folder, transcript: items[0].files[0], items };
+  };
+  const packOf = (transcript, others, { note = true, fitsNote = note, isDamaged = false, beside = {} }, at) => {
+    const own = itemsIn(vault, { [packSlot(id)]: 'P', ...(note && { [packNoteSlot(id)]: 'N' }) }, { at });
+    const [file, noted] = own.map((item) => ({ ...item, role: 'pack' }));
+    const inside = { device: vault.device, locate: (slot, name) => `${file.path}/${nameInPack(slot, name)}` };
+    const copy = copyIn(inside, transcript, others, { at });
+    const items = [...copy.items, ...itemsIn(vault, beside, { at })];
+    return { ...copy, items, pack: { file, note: noted, fitsNote, isDamaged } };
+  };
+  const safetyCopy = ({ text: older = text, files: others, folder: at, packed: inPack, ...more }) => ({
+    ...(inPack ? packOf(older, others, inPack, at) : copyIn(vault, older, others, { at })),
+    ...more,
+  });
   const copies = () => {
     if (standing !== 'present') {
-      const note = standing === 'archived' ? { 'archived/ID.json': 'note' } : {};
-      return { inVault: copyIn(vault, text, { ...files, ...note }), inProfile: stub && copyIn(store, stub, {}) };
+      const note = standing === 'archived' && !packed ? { 'archived/ID.json': 'note' } : {};
+      const inVault = safetyCopy({ files: { ...files, ...note }, packed, overwritten });
+      return { inVault, inProfile: stub && copyIn(store, stub, {}) };
     }
     const inProfile = copyIn(store, text, files);
-    if (safe === true) return { inProfile, inVault: copyIn(vault, text, files, store) };
-    return {
-      inProfile,
-      inVault: safe && { ...copyIn(vault, safe.text ?? text, safe.files), isDamaged: safe.isDamaged },
-    };
+    if (safe !== true) return { inProfile, inVault: safe && safetyCopy(safe) };
+    return { inProfile, inVault: { ...copyIn(vault, text, files, { original: store }), overwritten } };
   };
   return {
     key: `${profile}/${folder}/${id}`,
@@ -170,6 +185,7 @@ function sessionOf(description, profiles, disk) {
 }
 
 function roleOf(slot) {
+  if (slot.endsWith('.tar.br')) return 'version';
   if (slot.startsWith('projects/'))
     return /\.jsonl$/.test(slot) ? 'transcript' : /\.jsonl/.test(slot) ? 'retired' : 'side';
   return { archived: 'note', borrowed: 'borrowed', versions: 'version' }[slot.split('/')[0]] ?? 'keyed';

@@ -55,7 +55,7 @@ export function headLines({ actions }) {
   return actions.map((action) => headOf(action, actions));
 }
 
-/** Each action with its steps (`-`) and guards (`?`). A step that checks the stamp of its tree ends in `✓`. */
+/** Each action with its steps (`-`), a pack's trees (`+`) and guards (`?`). A step that checks the stamp of its tree ends in `✓`. */
 export function actionLines({ actions }, { probes }, types) {
   const shown = actions.filter(({ type }) => types?.includes(type) ?? true);
   return shown.flatMap((action) => [
@@ -81,10 +81,13 @@ function headOf({ type, rule, session, profile, to, area, needs, undoes }, actio
   );
 }
 
-function stepLine({ op, path, from, to, twin, stamp, link, was, prefix, text, ...flags }, probes) {
-  const subject = path ?? from;
-  const checks =
-    stamp === undefined ? undefined : stamp === stampOf(probes.treeAt(subject)) ? '✓' : 'with a wrong stamp';
+function stampCheck(path, stamp, probes) {
+  return stamp === undefined ? undefined : stamp === stampOf(probes.treeAt(path)) ? '✓' : 'with a wrong stamp';
+}
+
+function stepLine({ op, path, from, to, twin, stamp, link, was, prefix, text, trees = [], ...flags }, probes) {
+  const treeLine = (tree) =>
+    words('\n+', tree.role, tree.path, 'as', tree.name, stampCheck(tree.path, tree.stamp, probes));
   return words(
     link ? `${op} by link` : op,
     path,
@@ -94,7 +97,8 @@ function stepLine({ op, path, from, to, twin, stamp, link, was, prefix, text, ..
     prefix && `(the first ${prefix.size})`,
     text?.trimEnd().replaceAll('\n', '⏎').replace('"format":1,', ''),
     ...Object.entries(flags).map(([flag, value]) => (value === true ? flag : value ? `${flag} ${value}` : undefined)),
-    checks,
+    stampCheck(path ?? from, stamp, probes),
+    ...trees.map(treeLine),
   );
 }
 
