@@ -38,7 +38,11 @@ export async function pin(context: Context, options: PinOptions): Promise<Change
   const pinned = await change(context, manner, (surveyed): Pinning => {
     const { pins } = surveyed.saved;
     const { ref, located, facts } = subjectOf(options, context, surveyed);
-    const { actions, notices } = restoreFirst(located, surveyed) ?? planPinnedSafetyCopies(ref.id, surveyed);
+    const restore = restoreFirst(located, surveyed) ?? { actions: [], notices: [] };
+    // Where a restore is refused, what is in its way needs a safety copy all the same.
+    const { actions, notices: more } =
+      restore.actions.length > 0 ? { ...restore, notices: [] } : planPinnedSafetyCopies(ref.id, surveyed);
+    const notices = [...restore.notices, ...more];
     return { ...facts, actions: [...(facts.wasPinned ? [] : [pinAction(ref, pins)]), ...actions], notices };
   });
   const isRestored = pinned.execution?.results.some(
