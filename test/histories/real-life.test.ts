@@ -262,6 +262,14 @@ const HISTORIES = {
     ],
     { prune: 2 },
   ],
+  'a pin protects a stub that keeps its session in the trash': [
+    [write(), policy([PRUNE]), APPLY, event('startAfresh'), event('pin'), wait(2), CLEANUP],
+    { pin: 1, protect: 1 },
+  ],
+  'a copy that is archived as it arrives leaves no empty folder': [
+    [write(), policy([handoff('copy'), { ...ARCHIVE, match: { profile: 'work', olderThan: '30d' } }]), wait(40), APPLY],
+    { archive: 1, sweep: undefined },
+  ],
   'broken hard links are made again': [
     [
       write(),
