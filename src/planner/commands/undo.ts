@@ -123,7 +123,7 @@ function packedSince(
   { sessions }: Inventory,
 ): string | undefined {
   if (action !== 'archive') return undefined;
-  const packs = run.actions.some((it) => it.session?.id === session?.id && it.steps.some(({ op }) => op === 'pack'));
+  const packs = doneIn([run]).some((it) => it.session?.id === session?.id && it.steps.some(({ op }) => op === 'pack'));
   const isPacked = !packs && sessions.some((it) => it.id === session?.id && it.profile === profile && it.inVault?.pack);
   return isPacked ? 'a later run has packed the session, so use "sessionctl restore"' : undefined;
 }

@@ -2,7 +2,7 @@
 import { test } from 'uvu';
 import { bearsOnEarlierRuns, isWorthUndoing, planUndo } from '../../../src/planner/commands/undo.js';
 import { LOCKED } from '../../support/planning/disk.js';
-import { idOf, withIds } from '../../support/planning/scene.js';
+import { ago, idOf, withIds } from '../../support/planning/scene.js';
 import { table, workLines } from '../../support/planning/table.js';
 
 function runOf(actions, at) {
@@ -17,7 +17,7 @@ function runOf(actions, at) {
     result: outcome === 'none' ? undefined : { outcome },
     ...rest,
   }));
-  return { run: String(at + 1), actions: logged };
+  return { run: String(at + 1), time: new Date(ago(2 - at)).toISOString(), actions: logged };
 }
 
 /** `log` has the actions of run 1, and `later` those of the run after it. */
@@ -464,6 +464,210 @@ undo(
   'a period that stays as it is needs no warning',
   { log: [pruned], profiles: cleanup(30), sessions: [{ id: 'b' }], files, show: [] },
   '',
+);
+
+undo(
+  'a pin is undone while its session is open',
+  {
+    log: [
+      action('pin', [write('/state/pins/a.json')]),
+      action('unpin', [{ op: 'erase', path: '/state/pins/b.json', text: '{}' }]),
+    ],
+  },
+  `undo a in default 1.2 | 2 moved | unpin in run 1
+   - write /state/pins/b.json {}
+   undo a in default 1.1 | 2 moved | pin in run 1
+   - erase /state/pins/a.json digest D`,
+);
+undo(
+  'prompts that were forgotten cannot come back',
+  { log: [upkeep('forget', [{ op: 'forget', path: '/default/history.jsonl' }])] },
+  '! irreversible | 1 action of run 1 cannot be undone: the files were deleted for good.',
+);
+
+const swept = upkeep('sweep', [
+  write('/trash/1/entry.json'),
+  move('/default/debug/x', '/trash/1/0'),
+  move('/default/debug/y', '/trash/1/1'),
+]);
+undo(
+  'what a deletion for good has left of a sweep comes back',
+  { log: [swept], files },
+  `undo in default 1.1 | 2 moved | sweep in run 1
+   - move /trash/1/0 → /default/debug/x
+   - erase /trash/1/entry.json
+   holds /default/debug/x`,
+);
+undo(
+  'a sweep of which nothing is left is reported',
+  { log: [swept] },
+  '! conflict | 1 action of run 1 cannot be undone: the files have left the trash, by a restore or for good.',
+);
+
+// Sessions that the client has filed elsewhere since.
+
+const PRUNE_UNDONE = `undo a in default 1.1 | 2 moved | prune in run 1
+   - move /trash/1/0 → /default/app/a.jsonl
+   ? idle a
+   holds a`;
+const ELSEWHERE = '! conflict | 1 action of run 1 cannot be undone: the session is now in another project folder.';
+const relocated = { project: '/shop', relocations: ['/shop'] };
+
+undo('a session that was moved is not filed twice', { log: [pruned], files, sessions: [relocated] }, ELSEWHERE);
+undo(
+  'nor one that was started anew elsewhere',
+  { log: [pruned], files, sessions: [{ project: '/shop', startedAt: ago(1) }] },
+  ELSEWHERE,
+);
+undo(
+  'nor does a copy that was moved in its new profile lose its side files',
+  { log: [handedOff], sessions: [{}, { ...relocated, profile: 'work' }] },
+  ELSEWHERE,
+);
+undo(
+  'an earlier namesake, another profile, another session and the archive are not in the way',
+  {
+    log: [pruned],
+    files,
+    sessions: [
+      { project: '/old', startedAt: ago(3) },
+      { ...relocated, profile: 'work' },
+      { ...relocated, id: 'b' },
+      { ...relocated, standing: 'archived' },
+    ],
+  },
+  PRUNE_UNDONE,
+);
+undo(
+  'nor is a move from before the run',
+  { log: [handedOff], sessions: [{ profile: 'work', relocations: ['/app'] }] },
+  `undo a in default to work 1.1 | 2 moved | handoff in run 1
+   - drop /work/app/a.jsonl for /default/app/a.jsonl
+   ? idle a`,
+);
+
+// Packs.
+
+const [PACK, NOTE] = ['projects/app/<a>.tar.br', 'archived/<a>.pack.json'].map((it) => withIds(`/vault/default/${it}`));
+const trees = [{ path: SAFE, name: 'T', role: 'transcript' }];
+const archived = action('archive', [move(HERE, SAFE)]);
+const packed = action('pack', [
+  { op: 'pack', path: PACK, trees: [{ ...trees[0], stamp: 'before' }] },
+  { op: 'describe', path: NOTE, pack: PACK },
+  { op: 'drop', path: SAFE, twin: `${PACK}/T` },
+]);
+const unpacked = action('unpack', [
+  copy(`${PACK}/T`, SAFE),
+  { op: 'erase', path: NOTE, describes: PACK },
+  { op: 'unpack', path: PACK, trees },
+]);
+const inPack = { standing: 'archived', packed: true };
+const ARCHIVE_UNDONE = `undo a in default 1.1 | 2 moved | archive in run 1
+   - move /vault/default/app/a.jsonl → /default/app/a.jsonl
+   ? idle a
+   holds a`;
+
+undo(
+  'a pack goes once its files are out again, and then they leave the archive',
+  { log: [archived, packed], sessions: [inPack] },
+  `undo a in default 1.2 | 2 moved | pack in run 1
+   - copy /vault/default/app/a.tar.br/T → /vault/default/app/a.jsonl
+   - erase /vault/default/archived/a.pack.json describes /vault/default/app/a.tar.br
+   - unpack /vault/default/app/a.tar.br
+   + transcript /vault/default/app/a.jsonl as T
+   ? idle a
+   holds a
+   ${ARCHIVE_UNDONE}`,
+);
+undo(
+  'what a later run has packed is left to a restore',
+  { log: [archived, { ...packed, id: 'b' }], sessions: [inPack, { id: 'b' }] },
+  '! conflict | 1 action of run 1 cannot be undone: a later run has packed the session, so use "sessionctl restore".',
+);
+undo(
+  'also if this run had failed to pack it',
+  { log: [archived, { ...packed, outcome: 'failed' }], sessions: [inPack] },
+  '! conflict | 1 action of run 1 cannot be undone: a later run has packed the session, so use "sessionctl restore".',
+);
+undo(
+  'the packs of other sessions and profiles are not in the way',
+  { log: [archived], sessions: [{ standing: 'archived' }, { ...inPack, id: 'b' }, { ...inPack, profile: 'work' }] },
+  ARCHIVE_UNDONE,
+);
+undo(
+  'a session is packed again once what it was unpacked for is undone',
+  {
+    log: [unpacked, action('restore', [copy(SAFE, HERE)]), upkeep('memory', [copy('/default/m', '/work/m')])],
+    profiles: work,
+  },
+  `undo in default 1.3 | 2 moved | memory in run 1
+   - drop /work/m for /default/m
+   undo a in default 1.2 | 2 moved | restore in run 1
+   - drop /default/app/a.jsonl for /vault/default/app/a.jsonl
+   ? idle a
+   undo a in default 1.1 after #2 | 2 moved | unpack in run 1
+   - pack /vault/default/app/a.tar.br
+   + transcript /vault/default/app/a.jsonl as T
+   - describe /vault/default/archived/a.pack.json pack /vault/default/app/a.tar.br
+   - drop /vault/default/app/a.jsonl for /vault/default/app/a.tar.br/T
+   ? idle a`,
+);
+undo(
+  'and stays plain if that cannot be undone',
+  { log: [unpacked, action('restore', [copy(SAFE, HERE)])], sessions: [{ text: 'abc' }] },
+  '! conflict | 1 action of run 1 cannot be undone: the session has changed since it was restored.',
+);
+
+// Exports. A file's digest is `#` and the messages that it has.
+
+const exported = (name = 'a.md') => action('export', [{ op: 'write', path: `/notes/${name}`, digest: '#ab' }]);
+const notes = (file) => ({ exportFolders: { '/notes': { files: [{ name: 'a.md', ...file }] } } });
+const LEFT = 'alone, which changed since or had the only text of a session';
+
+for (const [what, text] of Object.entries({ 'has the same text': 'ab', 'has grown': 'abc' }))
+  undo(
+    `an export is removed if a copy of its session ${what}`,
+    { log: [exported()], sessions: [{ profile: 'work', text: 'a' }, { text }], ...notes() },
+    `undo a in default 1.1 | 2 none | export in run 1
+     - erase /notes/a.md digest #ab`,
+  );
+undo(
+  'or once its session is back',
+  { log: [exported(), pruned], files, ...notes() },
+  `${PRUNE_UNDONE.replace('1.1', '1.2')}
+   undo a in default 1.1 after #1 | 2 none | export in run 1
+   - erase /notes/a.md digest #ab`,
+);
+for (const [when, scene] of Object.entries({
+  'it was edited': { sessions: [{}], ...notes({ edited: true }) },
+  'it was written again': { sessions: [{ text: 'abc' }], ...notes({ text: 'abc' }) },
+  'its session has lost text': { sessions: [{ text: 'a' }], ...notes() },
+  'its session is gone': { sessions: [{ id: 'b' }], ...notes() },
+}))
+  undo(
+    `it stays if ${when}`,
+    { log: [exported()], ...scene },
+    `undo a in default 1.1 | 0 none | export in run 1
+     ! remains | Undo leaves 1 exported file ${LEFT}: /notes/a.md`,
+  );
+undo(
+  'an undo that takes a copy away brings no session back',
+  { log: [exported(), handedOff], profiles: work, show: [], ...notes() },
+  `! remains | Undo leaves 1 exported file ${LEFT}: /notes/a.md`,
+);
+for (const [names, listed] of [
+  ['123', '/notes/1, /notes/2, /notes/3'],
+  ['1234', '/notes/1, /notes/2, /notes/3, …'],
+])
+  undo(
+    `of ${names.length} files that stay, three are named`,
+    { log: [...names].map(exported), show: [], ...notes() },
+    `! remains | Undo leaves ${names.length} exported files ${LEFT}: ${listed}`,
+  );
+undo(
+  'an export that replaced an earlier one is not taken back',
+  { log: [action('export', [{ op: 'erase', path: '/notes/a.md' }, ...exported().steps])], sessions: [{}], ...notes() },
+  'only if it is named',
 );
 
 test.run();
