@@ -4,6 +4,7 @@ export const prune = (match, more) => ({ action: 'prune', match, ...more });
 export const archive = (match, more) => ({ action: 'archive', match, ...more });
 export const copyTo = (to, match, more) => ({ action: 'handoff', mode: 'copy', to, match, ...more });
 export const moveTo = (to, match, more) => ({ action: 'handoff', mode: 'move', to, match, ...more });
+export const exportTo = (to, match, more) => ({ action: 'export', to, match, ...more });
 export const sweep = (what, more) => ({ action: 'sweep', what, ...more });
 
 export const OLD = { olderThan: '30d' };
