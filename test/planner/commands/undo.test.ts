@@ -581,7 +581,7 @@ undo(
 );
 undo(
   'what a later run has packed is left to a restore',
-  { log: [archived, { ...packed, id: 'b' }], sessions: [inPack, { id: 'b' }] },
+  { log: [archived, { ...packed, id: 'b' }], sessions: [inPack], show: [] },
   '! conflict | 1 action of run 1 cannot be undone: a later run has packed the session, so use "sessionctl restore".',
 );
 undo(
