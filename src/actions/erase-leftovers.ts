@@ -1,6 +1,6 @@
 // What a deletion for good takes besides the session's own files. It joins the same action, so no crash can part them.
 import { idInName, jobIdOf, lenderOf, pointerTo, slugOfPlan } from '../inventory/claude/slots.js';
-import { groupBy, once, unique, uniqueBy } from '../model/collections.js';
+import { groupBy, once, unique } from '../model/collections.js';
 import { type Tree, treeBytes } from '../model/files.js';
 import { type Inventory, type Leftover, profileNamed } from '../model/inventory.js';
 import { folderOf, isWithin } from '../model/paths.js';
@@ -56,8 +56,7 @@ export class LeftoverEraser {
       ...(staying.has(shortId(id)) ? [] : [shortId(id)]),
       ...slugs.filter((slug) => staying.planning(slug).length === 0),
     ];
-    const leftovers = keys.flatMap((key) => this.leftovers().get(key) ?? []).filter((it) => this.mayTake(it));
-    for (const { item } of uniqueBy(leftovers, ({ item }) => item.path)) this.erase(action, item);
+    for (const key of keys) this.eraseLeftovers(action, key);
     for (const key of keys) this.eraseSwept(action, key);
   }
 
@@ -65,8 +64,7 @@ export class LeftoverEraser {
   eraseBorrowed(action: Action, pointers: readonly string[]): void {
     const isBorrowed = ({ files }: Tree): boolean => files.some(({ path }) => pointers.includes(pointerTo(path) ?? ''));
     for (const lender of unique(pointers.map(lenderOf))) {
-      for (const leftover of this.leftovers().get(lender) ?? [])
-        if (isBorrowed(leftover.item) && this.mayTake(leftover)) this.erase(action, leftover.item);
+      this.eraseLeftovers(action, lender, isBorrowed);
       this.eraseSwept(action, lender, isBorrowed);
     }
   }
@@ -102,8 +100,15 @@ export class LeftoverEraser {
       this.inventory.profiles.every(({ blindSpots }) => blindSpots.length === 0) &&
       (!isInProfile || profileNamed(this.inventory, profile).writable) &&
       item.problem === undefined &&
-      !item.files.some((file) => this.staying.borrows(file))
+      !this.taken.has(item.path)
     );
+  }
+
+  /** But for the files that a staying fork points to. */
+  private eraseLeftovers(action: Action, key: string, isMeant: (tree: Tree) => boolean = () => true): void {
+    const leftovers = (this.leftovers().get(key) ?? []).filter((it) => this.mayTake(it));
+    for (const tree of leftovers.flatMap(({ item }) => this.staying.unborrowedPartsOf(item)))
+      if (isMeant(tree)) this.erase(action, tree);
   }
 
   private eraseSwept(action: Action, key: string, isMeant: (tree: Tree) => boolean = () => true): void {

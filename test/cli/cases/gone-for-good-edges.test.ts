@@ -48,6 +48,21 @@ test(
 );
 
 test(
+  'one that no other fork points to goes with its own fork',
+  inHome((home) => {
+    const parent = home.session({ files: { 'SIDE/tool-results/a.txt': KEY, 'SIDE/tool-results/b.txt': 'other' } });
+    const [fork] = ['a', 'b'].map((key) => {
+      const content = `Full output saved to: ${parent.side}/tool-results/${key}.txt`;
+      return forkOf(home, [message('user', [{ type: 'tool_result', content }], { ...parent.context, key })]);
+    });
+    clear(home, parent);
+    clear(home, fork);
+    assert.equal(holdersOf(home, KEY), []);
+    assert.is(home.read(`${parent.side}/tool-results/b.txt`), 'other');
+  }),
+);
+
+test(
   'a fork takes no tool result of a parent that is in the trash',
   inHome((home) => {
     const parent = home.session({ files: { 'SIDE/tool-results/a.txt': KEY } });
