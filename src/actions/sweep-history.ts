@@ -28,11 +28,11 @@ export function planHistorySweeps(
     return rules.find(({ olderThan, profile }) => now - time > olderThan && (profile?.some(isIts) ?? true));
   };
   const all = promptsIn(inventory);
-  const forgotten = new Set(earlier.flatMap(({ steps }) => steps.flatMap((it) => (it.op === 'forget' ? it.ids : []))));
   const claims = all.flatMap((prompt) => {
-    const rule = forgotten.has(prompt.id ?? '') ? undefined : ruleFor(prompt);
+    const rule = ruleFor(prompt);
     return rule ? { rule, prompt } : [];
   });
+  const forgotten = new Set(earlier.flatMap(({ steps }) => steps.flatMap((it) => (it.op === 'forget' ? it.ids : []))));
   const going = [...claims.map(({ prompt }) => prompt), ...all.filter(({ id }) => forgotten.has(id ?? ''))];
   const inUse = pastesInUse(all, going);
   const expiries = groupBy(

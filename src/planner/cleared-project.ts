@@ -64,9 +64,9 @@ export function earlierTracesOf(project: ClearedProject, clearing: Clearing, inv
     .map(idInName)
     .filter((id) => !typedAnywhere.has(id));
 
-  const notEarlier = new Set([...idsSomewhere(inventory), ...deleted.map(({ id }) => id)]);
+  const somewhere = idsSomewhere(inventory);
   const candidates = [...[...typedThere].map(({ id }) => id), ...scripted];
-  const ids = new Set(candidates.flatMap((id) => (id === undefined || notEarlier.has(id) ? [] : id)));
+  const ids = new Set(candidates.flatMap((id) => (id === undefined || somewhere.has(id) ? [] : id)));
   const goes = (prompt: Prompt): boolean => (prompt.id === undefined ? typedThere.has(prompt) : ids.has(prompt.id));
   return { project, filedUnder, ids: [...ids], prompts: prompts.filter(goes) };
 }

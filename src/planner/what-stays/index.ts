@@ -1,9 +1,9 @@
 // The end of every deletion for good: each place that still has some of the text. Logs keep it, so it quotes none.
-import { exportRemains } from '../../actions/export-remains.js';
 import type { Notice } from '../../model/plan.js';
 import { shortId } from '../../model/session.js';
 import type { PlanInput } from '../../rules/world.js';
 import type { Aftermath } from './aftermath.js';
+import { exportsThatStay } from './exports.js';
 import { filesThatStay } from './files.js';
 import { promptsThatStay } from './prompts.js';
 import { sessionsThatStay, unseenStores } from './sessions.js';
@@ -17,9 +17,7 @@ export function whatStays(aftermath: Aftermath, { inventory }: PlanInput): Notic
     ...sessionsThatStay(aftermath, inventory),
     ...filesThatStay(aftermath, inventory),
     ...promptsThatStay(aftermath, inventory),
-    ...exportRemains(inventory, [...deleted.map(({ id }) => id), ...(cleared?.ids ?? [])]).map(
-      ({ message }) => message,
-    ),
+    ...exportsThatStay(inventory, [...deleted.map(({ id }) => id), ...(cleared?.ids ?? [])]),
     ...unseenStores(inventory),
     ...(isIdle ? [] : [LAST_WORD]),
   ];
