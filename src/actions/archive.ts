@@ -35,7 +35,7 @@ export function archiveAction(
   labels: Labels,
   staying: StayingSessions,
   { inventory, now }: PlanInput,
-  packs = false,
+  packs: boolean,
 ): Action {
   const { probes } = inventory;
   const { store, vault } = profileNamed(inventory, session.profile);

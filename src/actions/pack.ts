@@ -41,7 +41,7 @@ function treeOf(item: Item, folder: string): PackedTree {
 /** Whether the profile's files are all that the pack needs: the vault has no byte of them that they lack. */
 export function packsFromProfile(session: Session, { probes }: Inventory): boolean {
   if (session.standing !== 'present' || session.inVault?.pack || isLeftBehind(session)) return false;
-  const originals = bySlot(mainCopy(session).items.filter(isPackable));
+  const originals = bySlot(mainCopy(session).items);
   const safe = session.inVault?.items ?? [];
   if (safe.some(({ role }) => role === 'note')) return false;
   return placedIn(safe.filter(isPackable)).every(({ slot, file }) => {
@@ -81,9 +81,8 @@ export function packFromProfileSteps(session: Session, staying: StayingSessions,
 export function packAction(listed: Session, labels: Labels, inventory: Inventory, archiving?: Action): Action {
   const session = asUnpacked(listed, inventory);
   const { vault } = profileNamed(inventory, session.profile);
-  const { folder } = mainCopy(session);
-  const arriving = archiving && session.standing === 'present' ? mainCopy(session).items : [];
-  const items = uniqueBy([...arriving, ...(session.inVault?.items ?? [])].filter(isPackable), ({ slot }) => slot);
+  const { folder, items: own } = mainCopy(session);
+  const items = uniqueBy([...own, ...(session.inVault?.items ?? [])].filter(isPackable), ({ slot }) => slot);
   const trees = items.map((item): PackedTree => {
     const tree = treeOf(item, folder);
     return archiving ? { ...tree, path: vault.locate(item.slot, folder), stamp: undefined } : tree;

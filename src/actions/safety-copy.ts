@@ -127,8 +127,7 @@ function missingFromVault(session: Session, { folder, items }: Copy, vault: Stor
     const { slot, item, file, existing, fate } = arrival;
     // A damaged transcript goes to the trash, or a restore would bring it back in place of the whole one.
     if (inVault?.isDamaged && item.role === 'transcript') return { ...arrival, fate: 'newer' };
-    if (existing && fate === 'contained' && isStale(existing, file, item.role, session, probes))
-      return { ...arrival, fate: 'newer' };
+    if (existing && isStale(existing, file, item.role, session, probes)) return { ...arrival, fate: 'newer' };
     if (!existing || fate !== 'diverged' || standing !== 'present' || !isConversation(arrival, probes)) return arrival;
     settingAside.push({ op: 'move', from: existing.path, to: vault.locate(olderTextSlot(id, slot, existing), folder) });
     return { ...arrival, existing: undefined, fate: 'new' };

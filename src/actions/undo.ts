@@ -4,7 +4,7 @@ import type { Inventory } from '../model/inventory.js';
 import { folderOf, isWithin } from '../model/paths.js';
 import type { Action } from '../model/plan.js';
 import type { Session } from '../model/session.js';
-import { destinationOf, type Step, subjectOf } from '../model/step.js';
+import { destinationOf, type Step, subjectOf, takesAway } from '../model/step.js';
 import { profileOfPath } from '../model/store-of-path.js';
 import type { JournalStep, LoggedAction, LoggedRun } from '../model/stored/audit.js';
 import type { PlanInput } from '../rules/world.js';
@@ -34,7 +34,7 @@ export function inverseOf(
   const touched = new Set(pathsOf({ steps: inverted }));
   // A safety copy made since would outlive its original, and pass for a vanished session.
   const unmirror = steps.flatMap((step) => {
-    const leaving = step.op === 'copy' || step.op === 'write' ? undefined : mirrored.get(subjectOf(step));
+    const leaving = takesAway(step) ? mirrored.get(subjectOf(step)) : undefined;
     return leaving?.inVault && !touched.has(leaving.inVault.transcript.path) ? unmirrorSteps(leaving, inventory) : [];
   });
   const returns = SESSION_REMOVALS.has(action) || action === 'pack' || action === 'sweep';

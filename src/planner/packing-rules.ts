@@ -58,7 +58,7 @@ export class Packer {
     return this.outcome.remaining.flatMap(({ session }) => {
       const rule = this.rules.get(session.key);
       if (rule === undefined) {
-        const isDue = this.only === undefined && session.standing === 'archived' && !session.inProfile;
+        const isDue = this.only === undefined && !session.inProfile;
         return (isDue ? renewNoteAction(session, inventory) : undefined) ?? [];
       }
       const { session: before = session, action } = this.archived.get(session.key) ?? {};

@@ -63,7 +63,7 @@ export function planRuleRemovals(
   takeAbandonedPlans(leaving, staying);
   const { taken } = remover;
   for (const step of expiries.flatMap(({ steps }) => steps)) taken.add(subjectOf(step));
-  const deleted = leaving.filter(({ action }) => action.type === 'prune' && action.effect === 'freed');
+  const deleted = leaving.filter(({ action }) => action.effect === 'freed');
   const kept = deleted.length > 0 ? keptOf(outcome, leaving) : [];
   const { notices } = completeDeletions({ deleted, staying: kept, chosenBy: 'rule', taken }, input);
   return {

@@ -5,7 +5,7 @@ import { fitsRule } from './selection.js';
 import type { World } from './world.js';
 
 /** A pack takes all that is named after its id, so a session stays plain while it shares that with other files. */
-export function canBePacked(session: Session, world: World): boolean {
+function canBePacked(session: Session, world: World): boolean {
   const { id, key, profile, standing, inProfile, inVault, unreadable } = session;
   if (standing !== 'archived' || inProfile || !inVault || inVault.overwritten || unreadable !== undefined) return false;
   return !inVault.pack && !world.copiesOf(id).some((other) => other.profile === profile && other.key !== key);
