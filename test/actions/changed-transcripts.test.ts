@@ -178,6 +178,7 @@ applied(
    ? idle a; facts ${HERE}`,
 );
 applied('with older text, the safety copy outlasts its protection', alone(setAside), '');
+applied('also with that of a tool result', alone({ safe: { files: { 'versions/ID.older-9/ID/x': 'old' } } }), '');
 applied('as does one that was overwritten', alone(cutShort), '');
 
 const changed = (back) =>
@@ -285,6 +286,21 @@ restored(
    - touch ${HERE}
    ? exists /default/.sessionctl.json; idle a
    holds a`,
+);
+const texts = { 'versions/ID.older-9/ID.jsonl': 'aB', 'versions/ID.older-8/ID.jsonl': 'ab' };
+restored(
+  'which change was the last is told by time, not by name',
+  alone({ text: 'AB', safe: { files: texts } }, { fileAges: { '/vault/default/versions/<a>.older-8/<a>.jsonl': 50 } }),
+  `restore a in default | 2 linked | with its older text
+   - trash ${HERE} ✓
+   - trash ${SAFE} ✓
+   - copy by link ${OLDER}/a.jsonl → ${HERE}
+   ? idle a
+   vacate ${OLDER}
+   holds a
+   release a in default after #1 | 2 none | the older text is the safety copy again
+   - move ${OLDER}/a.jsonl → ${SAFE}
+   vacate ${OLDER}`,
 );
 restored('without older text there is nothing to restore', alone({ safe: true }), '');
 restored(

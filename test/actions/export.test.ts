@@ -1,6 +1,9 @@
 // Export rules. A file's digest is `#` and the messages that it has.
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { whyNotExported } from '../../src/rules/export.js';
+import { judge } from '../../src/rules/judge.js';
+import { worldOf } from '../../src/rules/world.js';
 import { LOCKED } from '../support/planning/disk.js';
 import { archive, BACKUP, copyTo, exportTo, OLD, prune, retain } from '../support/planning/rules.js';
 import { ago, idOf, planInputFor } from '../support/planning/scene.js';
@@ -200,6 +203,15 @@ files(
   `write ${FIRST} #ab from ${HERE}`,
 );
 
+const skipped = table((input) => judge(worldOf(input)).map((ruling) => whyNotExported(ruling)));
+skipped(
+  'each skip has its reason',
+  { ...withForGood(), sessions: [{}, { id: 'b', turns: 2, standing: 'vanished', purged: true }] },
+  `the permanent rule "forGood" selects it
+   its owner deleted it with "claude purge"`,
+);
+skipped('as has that of an empty session', exporting(EMPTY), 'it is empty');
+
 const withheld = table((input, scene) =>
   planFor(input, scene).notices.flatMap(({ kind, rule, message }) =>
     kind === 'not-copied' ? `${rule}: ${message}` : [],
@@ -213,6 +225,19 @@ withheld(
   }),
   `other: The rule "other" does not export 1 session (aaaaaaaa) that the permanent rule "forGood" deletes.
    notes: The rule "notes" does not export 2 sessions (bbbbbbbb, cccccccc) that the permanent rule "forGood" deletes.`,
+);
+withheld(
+  'each permanent rule is named with its own sessions',
+  exporting(
+    {},
+    {},
+    {
+      rules: { notes, one: prune({ id: 'a' }, { permanent: true }), two: prune({ id: 'b' }, { permanent: true }) },
+      sessions: [{}, { id: 'b' }],
+    },
+  ),
+  `notes: The rule "notes" does not export 1 session (aaaaaaaa) that the permanent rule "one" deletes.
+   notes: The rule "notes" does not export 1 session (bbbbbbbb) that the permanent rule "two" deletes.`,
 );
 withheld(
   'what is archived instead is not deleted',

@@ -337,6 +337,28 @@ steps(
    - erase /vault/default/archived/a.json {"unpacked":true}
    vacate /vault/default/app /vault/default/file-history`,
 );
+steps(
+  'a plain note beside the pack is erased once, with its own text',
+  {
+    sessions: [{ safe: { packed: { beside: { 'archived/ID.json': 'note' } } } }],
+    rules: { keep: retain() },
+    show: ['protect'],
+  },
+  `protect a in default by keep after #1 | 0 linked | a retain rule matches it
+   - erase /vault/default/archived/a.json note`,
+);
+steps(
+  'what is unpacked in a former project folder follows its session',
+  {
+    sessions: [{ ...back, text: 'ab', safe: { ...back.safe, folder: 'former' } }],
+    rules: { keep: retain() },
+    show: ['protect'],
+  },
+  `protect a in default by keep after #1 | 0 linked | a retain rule matches it
+   - move /vault/default/former/a.jsonl → /vault/default/app/a.jsonl
+   - erase /vault/default/archived/a.json {"unpacked":true}
+   vacate /vault/default/former`,
+);
 outcome(
   'a safety copy is not let go while a pack lies beside it',
   { sessions: [{ safe: { files: { 'SIDE.tar.br': 'P' } } }] },
@@ -367,7 +389,7 @@ room(
 );
 room(
   'a rule that compresses gets no advice to compress',
-  packing({ standing: 'vanished', stub: 'x' }),
+  packing({ standing: 'vanished', stub: 'x' }, { rules: { small: packs(), plain: archive({ id: 'b' }) } }),
   'archive frees nothing',
 );
 room('on another disk, a plain archive frees all', packing(plan, { ...plainly, ...elsewhere }), 'archive frees 6');

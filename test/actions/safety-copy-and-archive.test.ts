@@ -253,6 +253,15 @@ steps(
    vacate /default/file-history/a`,
 );
 steps(
+  'a folder that the vault lacks is moved whole, and a note that is there is not written again',
+  archiving({ files: history(), safe: {} }, { files: { '/vault/default/archived/<a>.json': 'note' } }),
+  `archive a in default by shelve | 3 moved | id a
+   - drop /default/app/a.jsonl for /vault/default/app/a.jsonl (2)
+   - move /default/file-history/a → /vault/default/file-history/a ✓
+   ? idle a; facts /default/app/a.jsonl
+   vacate /default/file-history/a`,
+);
+steps(
   'a file that differs from its safety copy takes its place, and that is kept beside it',
   archiving({ files: history('new'), safe: { files: history('old') } }),
   `archive a in default by shelve | 5 moved | id a

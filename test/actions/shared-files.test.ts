@@ -3,13 +3,15 @@ import { test } from 'uvu';
 import { archive, BACKUP, copyTo, moveTo, OLD, prune, retain } from '../support/planning/rules.js';
 import { actionLines, headLines, noticeLines, planFor, table } from '../support/planning/table.js';
 
-/** Each action, with only the steps that touch a plan. */
-const plans = table((input, scene) =>
-  actionLines(planFor(input, scene), input.inventory).flatMap((line) => {
-    if (line.startsWith('- ')) return line.includes('/plans/') ? line : [];
-    return line.includes(' | ') ? line.split(' | ')[0] : [];
-  }),
-);
+/** Each action, with only the steps whose paths have that part. */
+const touching = (part) =>
+  table((input, scene) =>
+    actionLines(planFor(input, scene), input.inventory).flatMap((line) => {
+      if (line.startsWith('- ')) return line.includes(part) ? line : [];
+      return line.includes(' | ') ? line.split(' | ')[0] : [];
+    }),
+  );
+const [plans, results, trash] = ['/plans/', '/tool-results/', '/trash/'].map(touching);
 const actions = table((input, scene) => headLines(planFor(input, scene)));
 
 const planner = (id, more) => ({ id, files: { 'plans/ID.p.md': 'plan' }, slugs: ['p'], ...more });
@@ -45,6 +47,17 @@ plans(
    - copy by link ${PLAN} → /vault/default/plans/a.p.md
    archive b in default by shelve after #1 #2
    - move ${PLAN} → /vault/default/plans/b.p.md ✓`,
+);
+const both = { files: { 'plans/ID.p.md': 'plan', 'plans/ID.q.md': 'other' }, slugs: ['p', 'q'] };
+plans(
+  'of two plans, only the one that nobody needs is taken',
+  { rules: { shelve }, sessions: [planner('a', both), planner('b', both), planner('c', { age: 1 })] },
+  `archive a in default by shelve
+   - copy by link ${PLAN} → /vault/default/plans/a.p.md
+   - copy by link /default/plans/q.md → /vault/default/plans/a.q.md
+   archive b in default by shelve after #1
+   - copy by link ${PLAN} → /vault/default/plans/b.p.md
+   - move /default/plans/q.md → /vault/default/plans/b.q.md ✓`,
 );
 plans(
   'it goes to the trash if the last has its copy already',
@@ -141,7 +154,24 @@ actions(
   `archive b in default by shelve
    archive a in default by shelve`,
 );
+for (const [type, rule] of Object.entries({ protect: retain({ id: 'b' }), archive: shelve }))
+  results(
+    `to ${type} a fork takes what it points to from its parent's archive`,
+    { rules: { rule }, sessions: [{ ...parent, standing: 'archived' }, fork('b')] },
+    `${type} b in default by rule
+     - copy by link /vault/default/app/a/tool-results/r → /vault/default/borrowed/b.a.r`,
+  );
 
+trash(
+  'while a copy stays, a permanent rule leaves the trash alone',
+  {
+    rules: { gone: prune({ profile: 'default' }, { permanent: true }) },
+    sessions: [{}, { profile: 'work' }],
+    trash: [{ id: 'a', paths: ['/default/projects/app/<a>.jsonl'] }],
+    files: { '/trash/run/a/0': 'ab' },
+  },
+  'prune a in default by gone',
+);
 const copiesNamed = table((input, scene) =>
   noticeLines(planFor(input, scene)).filter((line) => line.includes('A copy')),
 );

@@ -289,7 +289,11 @@ undo(
 );
 undo(
   'that of a file which is only read stays',
-  { log: [action('handoff', [{ op: 'drop', path: THERE, twin: HERE }])], sessions: [{ safe: true }] },
+  {
+    log: [action('handoff', [{ op: 'drop', path: THERE, twin: HERE }])],
+    later: [protectedByRule],
+    sessions: [{ safe: true }],
+  },
   `undo a in default 1.1 | 2 moved | handoff in run 1
    - copy /default/app/a.jsonl → /work/app/a.jsonl
    ? idle a`,
@@ -593,6 +597,12 @@ undo(
   'the packs of other sessions and profiles are not in the way',
   { log: [archived], sessions: [{ standing: 'archived' }, { ...inPack, id: 'b' }, { ...inPack, profile: 'work' }] },
   ARCHIVE_UNDONE,
+);
+undo(
+  'nor is a pack in the way of what moved none of its files',
+  { log: [action('pin', [write('/state/pins/a.json')])], sessions: [inPack] },
+  `undo a in default 1.1 | 2 moved | pin in run 1
+   - erase /state/pins/a.json digest D`,
 );
 undo(
   'a session is packed again once what it was unpacked for is undone',

@@ -30,6 +30,10 @@ export class Disk {
     this.#entries.get(path).file.ino = this.#entries.get(other).file.ino;
   }
 
+  touch(path, mtimeMs) {
+    this.#entries.get(path).file.mtimeMs = mtimeMs;
+  }
+
   textAt = (path) => {
     const content = this.#entries.get(path)?.content;
     return typeof content === 'string' ? content : undefined;

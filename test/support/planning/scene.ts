@@ -33,7 +33,7 @@ export function planInputFor({ rules, policy, ...store }) {
 /**
  * A profile is at `/<name>`, and by default needs no upkeep. `files` are contents by path, with `<a>` for an id.
  * `leftovers` are `{ path, age, text }`. `secrets` are kinds by short id. `hardLinks` pairs paths of one file.
- * `exportFolders` are described in export-folders.ts.
+ * `fileAges` are days by path. `exportFolders` are described in export-folders.ts.
  */
 export function inventoryOf({ sessions = [], profiles = {}, files = {}, leftovers = [], vault = {}, ...rest }) {
   const { trash = [], secrets = {}, links = {}, running = [], restored = {}, hardLinks = {}, clockJumpedAt } = rest;
@@ -43,6 +43,7 @@ export function inventoryOf({ sessions = [], profiles = {}, files = {}, leftover
   const found = sessions.map((it) => sessionOf(it, described, disk));
   for (const [path, text] of Object.entries(files)) disk.write(withIds(path), text, ago(40));
   for (const paths of Object.entries(hardLinks)) disk.link(...paths.map(withIds));
+  for (const [path, days] of Object.entries(rest.fileAges ?? {})) disk.touch(withIds(path), ago(days));
   return {
     profiles: described,
     sessions: found,
@@ -65,9 +66,10 @@ export function inventoryOf({ sessions = [], profiles = {}, files = {}, leftover
       factsDigest: ({ path }) => (path.includes('undigested') ? undefined : `facts of ${path}`),
       secretsIn: ({ id }) => secrets[id[0]],
       memoryFolderOf: ({ inProfile, inVault }) => (inProfile ?? inVault).folder,
-      borrowedItems: ({ id, profile, borrows, inProfile, inVault }) =>
+      borrowedItems: ({ id, profile, borrows, inProfile, inVault }, orInVault) =>
         borrows.flatMap((pointer) => {
-          const tree = disk.treeAt(`/${profile}/projects/${(inProfile ?? inVault).folder}/${pointer}`);
+          const path = `/${profile}/projects/${(inProfile ?? inVault).folder}/${pointer}`;
+          const tree = disk.treeAt(path) ?? (orInVault ? disk.treeAt(`/vault${path}`) : undefined);
           const slot = `borrowed/${id}.${pointer.replace('/tool-results/', '.')}`;
           return tree ? { ...tree, slot, role: 'borrowed' } : [];
         }),
