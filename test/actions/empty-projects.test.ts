@@ -3,7 +3,7 @@ import { test } from 'uvu';
 import { vacateEmptiedProjects } from '../../src/actions/empty-projects.js';
 import { leftoverTable } from '../support/planning/deleting.js';
 import { FOLDER, LOCKED } from '../support/planning/disk.js';
-import { copyTo, OLD, old, prune } from '../support/planning/rules.js';
+import { archive, copyTo, OLD, old, prune } from '../support/planning/rules.js';
 import { planFor } from '../support/planning/table.js';
 
 const vacated = leftoverTable((input, scene) => {
@@ -39,6 +39,11 @@ vacated(
   'each profile has its own, and the vault has none',
   { rules, sessions: [{ age: 5 }, { id: 'b', profile: 'work', safe: true }] },
   'b vacates /work/app',
+);
+vacated(
+  'a folder that the run makes for a copy, which it then archives, goes again',
+  { rules: { save: copyTo('work', OLD), shelf: archive({ profile: 'work' }) }, profiles: { work: {} }, sessions: [{}] },
+  'a vacates /work/app',
 );
 
 for (const [what, scene] of Object.entries({
