@@ -25,7 +25,7 @@ function disorderIn(calls, rig, { hasIntents = false } = {}) {
   let [written, durable] = ['', hasIntents ? '"intent"' : ''];
   const object = (isWrong, what) => isWrong && objections.push(what);
   for (const { name, path, to, data, changes, hasRemoved } of calls) {
-    if (!changes || path.includes('/.cache/')) continue;
+    if (!changes || path.includes('/.cache/sessionctl')) continue;
     if (path.includes('/audit/')) {
       const isVerdict = name === 'writeFile' && /"record":"(?:outcome|end)"/.test(data);
       object(isVerdict && unsyncedFolders.size > 0, `${data} before ${[...unsyncedFolders]} is synced`);
