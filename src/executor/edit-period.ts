@@ -19,6 +19,9 @@ export function writtenPeriod(path: string): string | null | undefined {
 
 /** The one step that replaces a file, in one rename, since a client must never find its settings missing. */
 export function changePeriod({ path, from, to, ownFile }: PeriodStep, draft: string): void {
+  const stats = statusOf(path);
+  // A step names the file behind a link. Replacing the link would cut the settings off from their owner's dotfiles.
+  if (stats?.isSymbolicLink()) throw new Conflict(`${path} has become a link`);
   const before = textOf(path);
   if (attempt(() => periodIn(before ?? EMPTY_SETTINGS))?.written !== from) {
     throw new Conflict(`cleanupPeriodDays in ${path} has changed`);
@@ -30,7 +33,6 @@ export function changePeriod({ path, from, to, ownFile }: PeriodStep, draft: str
   }
   removeTree(draft);
   writeDurably(draft, Buffer.from(after, 'latin1'));
-  const stats = statusOf(path);
   if (!stats) {
     place(draft, path);
     return;

@@ -361,6 +361,13 @@ story(
    p/settings.json = {`,
 );
 story(
+  'settings that have become a link stay one',
+  { files: { ...settings(linkTo('p/dotfile')), 'p/dotfile': '{}' }, steps: [period(null, '9')] },
+  `skipped: p/settings.json has become a link
+   p/dotfile = {}
+   p/settings.json → p/dotfile`,
+);
+story(
   'settings are made in a profile that is yet to be made',
   { steps: [period(null, '9', { path: 'q/settings.json' })] },
   `done
