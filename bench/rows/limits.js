@@ -3,6 +3,7 @@ import { DRY_RUN } from '../bench.js';
 import { run } from '../measure.js';
 import { CROWDED, GIANT, RARE_WORD } from '../stores.js';
 import { milliseconds, within } from '../table.js';
+import { emptyingApply, PACK_ALL } from './search.js';
 
 export const PRUNE_ALL = 'rules: [{ name: old, action: prune, match: { olderThan: 1d } }]\n';
 
@@ -24,6 +25,11 @@ function giant(bench) {
     const work = `\`${args.join(' ').replace(id, 'ID')}\`; one 5 GB transcript with a 15 MB line, no cache`;
     return { work, ...bench.time([home.sessionctl(args)], 0)[0], mostPeak: 200 };
   });
+}
+
+function packGiant(bench) {
+  const { took } = emptyingApply(bench, bench.store(GIANT), PACK_ALL);
+  return { work: 'packing one 5 GB transcript, no cache', ...took, mostPeak: 200 };
 }
 
 /** As from a tarball: every version runs the one build, with the bytecode that the building Node saved. */
@@ -48,5 +54,6 @@ function startUp(bench) {
 export const LIMIT_ROWS = [
   { name: 'start-up', measure: startUp },
   { name: 'crowded', needsOwnStore: true, measure: crowded },
-  { name: 'giant', needsOwnStore: true, onlyByName: true, measure: giant },
+  { name: 'giant/commands', needsOwnStore: true, onlyByName: true, measure: giant },
+  { name: 'giant/pack', needsOwnStore: true, onlyByName: true, measure: packGiant },
 ];

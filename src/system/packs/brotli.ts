@@ -6,7 +6,7 @@ import type * as Minizlib from 'minizlib';
 /** The stream is flushed after this many bytes, which bounds what a reader gets from one call. */
 export const FRAME = 1024 * 1024;
 const QUALITY = 4;
-const WINDOW_BITS = { least: 18, most: 24 };
+const WINDOW_BITS = { least: 18, most: 23 };
 const OUTPUT_CHUNK = 64 * 1024;
 const LARGEST_SIZE_HINT = 2 ** 30;
 
