@@ -6,12 +6,12 @@ import { count } from '../model/units.js';
 import { readLastCopies } from '../state/last-copies.js';
 import type { Survey } from './survey.js';
 
-export function lostNotices({ inventory, policy }: Survey, stateDir: string): Notice[] {
+export function lostNotices({ inventory }: Survey, stateDir: string): Notice[] {
   const noted = lostArchivesIn(inventory).map(({ id }) => id);
   const lost = unique([...noted, ...lostLastCopies(inventory, readLastCopies(stateDir))]);
   if (lost.length === 0) return [];
   const message =
     `Something else has deleted the last copy of ${count(lost.length, 'session')} from the vault. ` +
-    `See "${policy.program} doctor --only vault-integrity".`;
+    'See "sessionctl doctor --only vault-integrity".';
   return [{ kind: 'lost', message }];
 }
