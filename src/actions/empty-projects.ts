@@ -1,7 +1,7 @@
 // A project folder goes with its last file.
 import { groupBy } from '../model/collections.js';
 import type { Inventory } from '../model/inventory.js';
-import { folderOf, isWithin } from '../model/paths.js';
+import { folderOf, isWithin, isWithinAny } from '../model/paths.js';
 import type { Action } from '../model/plan.js';
 import { destinationOf, subjectOf, takesAway } from '../model/step.js';
 
@@ -21,14 +21,10 @@ function lastingArrivals(actions: readonly Action[]): string[] {
   const [takenLater, lasting] = [new Set<string>(), [] as string[]];
   for (const step of actions.flatMap(({ steps }) => steps).reverse()) {
     const path = destinationOf(step);
-    if (path !== undefined && !isInAny(path, takenLater)) lasting.push(path);
+    if (path !== undefined && !isWithinAny(path, takenLater)) lasting.push(path);
     if (takesAway(step)) takenLater.add(subjectOf(step));
   }
   return lasting;
-}
-
-function isInAny(path: string, trees: ReadonlySet<string>): boolean {
-  return trees.has(path) || (path !== '/' && isInAny(folderOf(path), trees));
 }
 
 /** Has the last action that takes from a project folder remove it, with its empty folders, if no file is left there. */
@@ -37,7 +33,7 @@ export function vacateEmptiedProjects(actions: readonly Action[], inventory: Inv
     action.steps.filter(takesAway).map((step) => ({ action, path: subjectOf(step) })),
   );
   const taken = new Set(removals.map(({ path }) => path));
-  const isTaken = (path: string): boolean => isInAny(path, taken);
+  const isTaken = (path: string): boolean => isWithinAny(path, taken);
   const linked = inventory.profiles.flatMap(({ linkTargets = [] }) => linkTargets);
   const inUse = new Set([...lastingArrivals(actions).map((path) => projectFolderOf(path, inventory)), ...linked]);
   for (const { inProfile } of inventory.sessions)

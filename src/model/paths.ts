@@ -48,3 +48,8 @@ export function splitsOf(path: string): { pack: string; name: string }[] {
   }
   return splits;
 }
+
+/** Whether the path is one of the trees, or lies in one. */
+export function isWithinAny(path: string, trees: ReadonlySet<string>): boolean {
+  return trees.has(path) || (path !== '/' && isWithinAny(folderOf(path), trees));
+}

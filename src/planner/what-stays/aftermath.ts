@@ -1,5 +1,5 @@
 import type { Prompt } from '../../actions/forget-prompts.js';
-import { folderOf } from '../../model/paths.js';
+import { isWithinAny } from '../../model/paths.js';
 import type { Session } from '../../model/session.js';
 import type { EarlierTraces } from '../cleared-project.js';
 import type { TrashedSession } from '../commands/trashed-sessions.js';
@@ -19,5 +19,5 @@ export interface Aftermath {
 
 /** Whether the plan removes the path, or a folder around it. */
 export function isTaken(path: string, aftermath: Aftermath): boolean {
-  return aftermath.taken.has(path) || (path !== '/' && isTaken(folderOf(path), aftermath));
+  return isWithinAny(path, aftermath.taken);
 }
