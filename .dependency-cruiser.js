@@ -1,25 +1,34 @@
 // The layers of docs/architecture.md. Every layer may import src/model.
-const SLOTS = 'inventory/(claude|vault)/slots.ts';
+const SLOTS = '(agents/claude|inventory/vault)/slots.ts';
 
 /** For each layer: why it is kept apart, and then what it may import. */
 const LAYERS = {
   model: ['All layers share it, so it depends on none.'],
   system: ['It handles files, mounts and processes for any caller.'],
   policy: ['A policy is read and checked without a scan.'],
-  inventory: ['A scan only reads. Saved state is handed to it.', 'system/'],
+  agents: ['It knows where an agent keeps its files, and how to read them.', 'inventory/', 'system/'],
+  inventory: ['A scan only reads. Saved state is handed to it.', 'agents/', 'system/'],
   state: ['What runs remember must be readable without a scan.', 'system/', SLOTS],
   rules: ['A verdict goes by the facts of a session, never by a path of a store.'],
   actions: ['An action gives steps, the same for a rule and for a typed command.', 'rules/', SLOTS],
   planner: ['It joins verdicts and actions into a plan, and carries out nothing.', 'rules/', 'actions/', SLOTS],
-  executor: ['It carries out steps, and decides nothing about sessions.', 'state/', 'inventory/', 'system/'],
-  doctor: ['A check reports, and changes nothing.', 'rules/', 'actions/', 'planner/', 'inventory/', 'system/'],
+  executor: ['It carries out steps, and decides nothing about sessions.', 'state/', 'agents/', 'inventory/', 'system/'],
+  doctor: [
+    'A check reports, and changes nothing.',
+    'rules/',
+    'actions/',
+    'planner/',
+    'agents/',
+    'inventory/',
+    'system/',
+  ],
   engine: [
     'Commands are functions that print nothing, so that the library can offer them.',
-    ...['policy/', 'inventory/', 'state/', 'rules/', 'actions/', 'planner/', 'executor/', 'doctor/'],
+    ...['policy/', 'agents/', 'inventory/', 'state/', 'rules/', 'actions/', 'planner/', 'executor/', 'doctor/'],
     ...['schedule/', 'demo/', 'system/'],
   ],
   schedule: ['It installs timers, and does not know what a run does.', 'system/'],
-  demo: ['It makes up a home, and reads no real one.', 'inventory/claude/names.ts'],
+  demo: ['It makes up a home, and reads no real one.', 'agents/claude/names.ts'],
   report: ['It words results, and computes none.'],
   page: ['It runs in a browser.'],
   cli: ['It only parses and prints.', 'engine/', 'report/', 'schedule/', 'demo/', 'system/', 'policy/'],

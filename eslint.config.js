@@ -18,7 +18,7 @@ function keepNamesIn(folder, names) {
     `TemplateLiteral:not(:has(> TemplateElement[value.raw=/ /])) > TemplateElement[value.raw=${names}]`,
   ].map((selector) => ({ selector, message: `Only ${folder} spells this name. Take it from slots.ts there.` }));
 }
-const CLIENT_NAMES = keepNamesIn('src/inventory/claude', CLIENT_NAME);
+const CLIENT_NAMES = keepNamesIn('src/agents/claude', CLIENT_NAME);
 const VAULT_NAMES = keepNamesIn('src/inventory/vault', VAULT_NAME);
 
 export default defineConfig(
@@ -54,7 +54,7 @@ export default defineConfig(
   },
   // The audit log's files end in .jsonl too.
   {
-    files: ['src/inventory/claude/**', 'src/state/audit-reader.ts'],
+    files: ['src/agents/claude/**', 'src/state/audit-reader.ts'],
     rules: { 'no-restricted-syntax': ['error', ...VAULT_NAMES] },
   },
   { files: ['src/inventory/vault/**'], rules: { 'no-restricted-syntax': ['error', ...CLIENT_NAMES] } },
@@ -73,7 +73,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['src/{rules,actions,planner,model}/**/*.ts', 'src/inventory/*/slots.ts'],
+    files: ['src/{rules,actions,planner,model}/**/*.ts', 'src/{agents,inventory}/*/slots.ts'],
     rules: {
       'no-restricted-globals': ['error', { name: 'process', message: PURE }],
       'no-restricted-properties': ['error', { object: 'Date', property: 'now', message: PURE }],

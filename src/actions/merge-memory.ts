@@ -1,4 +1,4 @@
-import { MEMORY_SLOT } from '../inventory/claude/slots.js';
+import { MEMORY_SLOT } from '../agents/claude/slots.js';
 import type { MemoryChange } from '../model/command-results.js';
 import { type Inventory, primaryOf, profileNamed } from '../model/inventory.js';
 import type { Action } from '../model/plan.js';

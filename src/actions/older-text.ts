@@ -1,5 +1,5 @@
 // What the owner can do about a changed or overwritten transcript: `--older-text` and `--accept-loss`.
-import { transcriptSlot } from '../inventory/claude/slots.js';
+import { transcriptSlot } from '../agents/claude/slots.js';
 import { acceptedLossSlot, olderTextSlot } from '../inventory/vault/slots.js';
 import { sumBy } from '../model/collections.js';
 import { type FileInfo, fileTree } from '../model/files.js';

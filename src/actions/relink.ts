@@ -1,5 +1,5 @@
 // Filing sessions and memory under a project's new path.
-import { MEMORY_SLOT, transcriptSlot } from '../inventory/claude/slots.js';
+import { MEMORY_SLOT, transcriptSlot } from '../agents/claude/slots.js';
 import { unique } from '../model/collections.js';
 import { Refusal } from '../model/errors.js';
 import { treeBytes } from '../model/files.js';

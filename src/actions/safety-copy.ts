@@ -1,5 +1,5 @@
 // Keeping each protected session's safety copy whole, and letting it go when the protection lapses.
-import { IN_PROJECT, isTranscriptPath } from '../inventory/claude/slots.js';
+import { IN_PROJECT, isTranscriptPath } from '../agents/claude/slots.js';
 import { isVersionSlot, olderTextSlot, packSlot, versionSlot } from '../inventory/vault/slots.js';
 import { listOf, sumBy, unique } from '../model/collections.js';
 import { containsAll, type FileInfo, isSameInode } from '../model/files.js';

@@ -1,6 +1,6 @@
 import { type Command, CommanderError } from 'commander';
-import { isRootInOthersHome, refuseOthersHome } from '../engine/root-guard.js';
-import { standingFailures } from '../engine/run-end.js';
+import { isRootInOthersHome, refuseOthersHome } from '../engine/changing/root-guard.js';
+import { standingFailures } from '../engine/changing/run-end.js';
 import { EXIT, UserError } from '../model/errors.js';
 import { failureText } from '../report/failure.js';
 import { showText } from '../report/style.js';

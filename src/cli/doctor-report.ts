@@ -1,6 +1,6 @@
 import picocolors from 'picocolors';
 import manifest from '../../package.json' with { type: 'json' };
-import { writeOutputFile } from '../engine/output-file.js';
+import { writeOutputFile } from '../engine/reporting/output-file.js';
 import type { Diagnosis } from '../model/finding.js';
 import type { ReportFormat } from '../model/policy-file.js';
 import { defaultPolicyFile } from '../policy/locate.js';

@@ -1,6 +1,6 @@
 // What `apply --if-due` and the daemon print, write and raise.
 import type { Context } from '../engine/context.js';
-import type { Trigger } from '../engine/run-log.js';
+import type { Trigger } from '../engine/changing/run-log.js';
 import { isEventful } from '../engine/unattended/eventful.js';
 import { runTick, type Tick } from '../engine/unattended/tick.js';
 import { failureText } from '../report/failure.js';
@@ -35,7 +35,7 @@ async function writeReport(context: Context, cli: Cli): Promise<void> {
   const { report } = context.policy.doctor;
   if (!report) return;
   const [{ diagnose }, { emitDiagnosis }] = await Promise.all([
-    import('../engine/doctor.js'),
+    import('../engine/commands/doctor.js'),
     import('./doctor-report.js'),
   ]);
   emitDiagnosis(await diagnose(context), report.format, report.output, cli);

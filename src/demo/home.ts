@@ -1,6 +1,6 @@
 import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { encodeProject } from '../inventory/claude/names.js';
+import { encodeProject } from '../agents/claude/names.js';
 import { DAY } from '../model/units.js';
 import { sessionFiles, sourceCode, uuidFrom } from './session.js';
 import { STORIES, type Story } from './stories.js';

@@ -1,6 +1,6 @@
 // One made-up session, with the records and side files that the client writes.
 import { createHash } from 'node:crypto';
-import { encodeProject } from '../inventory/claude/names.js';
+import { encodeProject } from '../agents/claude/names.js';
 import { MINUTE } from '../model/units.js';
 import { FOLLOW_UPS } from './stories.js';
 

@@ -1,4 +1,4 @@
-import { callingSessionIn, clientPlaces } from '../inventory/claude/environment.js';
+import { callingSessionIn, clientPlaces } from '../agents/claude/environment.js';
 import { expandHome } from '../model/paths.js';
 import type { Environment, Places } from '../model/places.js';
 

@@ -1,4 +1,4 @@
-import { notePeriodOverrides } from '../inventory/claude/period-overrides.js';
+import { notePeriodOverrides } from '../agents/claude/period-overrides.js';
 import { type Scan, scan, type ScanOptions } from '../inventory/scan.js';
 import { takeSnapshot } from '../inventory/snapshot.js';
 import { selectorsOf } from '../model/policy.js';
@@ -14,7 +14,7 @@ import { loadSavedState } from '../state/saved-state.js';
 import { excludeFromTimeMachine } from '../system/time-machine.js';
 import type { Context } from './context.js';
 import { todayOf } from './current-folders.js';
-import { loadBaseline } from './prune-limit-baseline.js';
+import { loadBaseline } from './changing/prune-limit-baseline.js';
 
 /** The machine as it is now, ready to be planned on. Its policy has only the rules for this machine. */
 export interface Survey extends PlanInput {

@@ -1,6 +1,6 @@
 // An inventory of sessions that exist only as a policy's test describes them.
-import { transcriptName, transcriptSlot } from '../inventory/claude/slots.js';
-import { absentStore } from '../inventory/claude/store.js';
+import { transcriptName, transcriptSlot } from '../agents/claude/slots.js';
+import { absentStore } from '../agents/claude/store.js';
 import { unique } from '../model/collections.js';
 import { type FileInfo, fileTree } from '../model/files.js';
 import type { Inventory, Marker, Profile } from '../model/inventory.js';

@@ -2,7 +2,7 @@
 import { closeSync, fchmodSync, fchownSync, fstatSync, fsyncSync, linkSync, openSync, renameSync } from 'node:fs';
 import { type Stats, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { lockOf, parseHistoryLine } from '../inventory/claude/history-lines.js';
+import { lockOf, parseHistoryLine } from '../agents/claude/history-lines.js';
 import { groupBy, unique } from '../model/collections.js';
 import { attempt, unlessMissing } from '../model/errors.js';
 import type { ForgetStep, Step } from '../model/step.js';

@@ -2,8 +2,8 @@
 import { dirname } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { forgetTranscripts } from '../inventory/cached-facts.js';
-import { maskPlanNames, planSuffixOf } from '../inventory/claude/plan-name-masks.js';
-import { isTranscriptPath } from '../inventory/claude/slots.js';
+import { maskPlanNames, planSuffixOf } from '../agents/claude/plan-name-masks.js';
+import { isTranscriptPath } from '../agents/claude/slots.js';
 import { forgetSpeech } from '../inventory/search/speech-cache.js';
 import { unique } from '../model/collections.js';
 import { attempt, errorMessage } from '../model/errors.js';

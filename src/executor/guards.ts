@@ -1,9 +1,9 @@
 // What is checked on the disk, never in the cache, just before an action changes anything.
 import { forgetTranscripts } from '../inventory/cached-facts.js';
-import { runningIdsIn } from '../inventory/claude/running-clients.js';
-import { transcriptIdsIn } from '../inventory/claude/store.js';
-import { digestOf } from '../inventory/claude/transcript/facts.js';
-import { readTranscript } from '../inventory/claude/transcript/reader.js';
+import { runningIdsIn } from '../agents/claude/running-clients.js';
+import { transcriptIdsIn } from '../agents/claude/store.js';
+import { digestOf } from '../agents/claude/transcript/facts.js';
+import { readTranscript } from '../agents/claude/transcript/reader.js';
 import { unlessMissing } from '../model/errors.js';
 import type { Profile } from '../model/inventory.js';
 import { shortId } from '../model/session.js';

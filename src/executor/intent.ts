@@ -1,8 +1,8 @@
 // An action as it is logged and carried out.
 import { createHash } from 'node:crypto';
 import { basename, dirname } from 'node:path';
-import { maskPlanNames, planSuffixOf } from '../inventory/claude/plan-name-masks.js';
-import { isRetiredPath } from '../inventory/claude/slots.js';
+import { maskPlanNames, planSuffixOf } from '../agents/claude/plan-name-masks.js';
+import { isRetiredPath } from '../agents/claude/slots.js';
 import { unique } from '../model/collections.js';
 import { attempt } from '../model/errors.js';
 import { treeBytes } from '../model/files.js';

@@ -1,4 +1,4 @@
-import { maskPlanNames, withPlanNames } from '../inventory/claude/plan-name-masks.js';
+import { maskPlanNames, withPlanNames } from '../agents/claude/plan-name-masks.js';
 import { errorMessage } from '../model/errors.js';
 import type { Notice } from '../model/plan.js';
 import { pathsChangedBy } from '../model/step.js';

@@ -2,8 +2,8 @@
 import { type Comparison, type FileInfo, isSameInode } from '../model/files.js';
 import { lastSegment } from '../model/paths.js';
 import { linkTargetOf, withBytes } from '../system/file-bytes.js';
-import { isTranscript } from './claude/names.js';
-import { contentsOf } from './claude/transcript/message-digests.js';
+import { isTranscript } from '../agents/claude/names.js';
+import { contentsOf } from '../agents/claude/transcript/message-digests.js';
 
 export const SAME: Comparison = { relation: 'same', byBytes: true };
 export const DIVERGED: Comparison = { relation: 'diverged', byBytes: true };

@@ -5,9 +5,9 @@ import type { Leftover, Probes } from '../model/inventory.js';
 import { type Item, itemOf, mainCopy, type Session } from '../model/session.js';
 import { repositoryAbove } from '../system/git.js';
 import { readSmallFile, realPathOf, treeAt } from '../system/trees.js';
-import { encodeProject, ID_LENGTH, isVolatile } from './claude/names.js';
-import { digestOf } from './claude/transcript/facts.js';
-import type { ScanResult } from './claude/transcript/incremental-scan.js';
+import { encodeProject, ID_LENGTH, isVolatile } from '../agents/claude/names.js';
+import { digestOf } from '../agents/claude/transcript/facts.js';
+import type { ScanResult } from '../agents/claude/transcript/incremental-scan.js';
 import type { Directories } from './projects/folder-state.js';
 import { borrowedSlot } from './vault/slots.js';
 

@@ -7,13 +7,13 @@ import type { Policy } from '../model/policy.js';
 import type { Copy, Session } from '../model/session.js';
 import type { TextProbes } from '../model/text-probes.js';
 import { listableEntriesIn, statusOf } from '../system/trees.js';
-import { forkProbe } from './claude/forks.js';
-import { historiesOf } from './claude/history-lines.js';
-import { mentionProbe } from './claude/mentions.js';
-import { idInName, mayBeTranscript } from './claude/slots.js';
-import type { ScanResult } from './claude/transcript/incremental-scan.js';
-import { readTranscript } from './claude/transcript/reader.js';
-import { findUndeclared } from './claude/undeclared-profiles.js';
+import { forkProbe } from '../agents/claude/forks.js';
+import { historiesOf } from '../agents/claude/history-lines.js';
+import { mentionProbe } from '../agents/claude/mentions.js';
+import { idInName, mayBeTranscript } from '../agents/claude/slots.js';
+import type { ScanResult } from '../agents/claude/transcript/incremental-scan.js';
+import { readTranscript } from '../agents/claude/transcript/reader.js';
+import { findUndeclared } from '../agents/claude/undeclared-profiles.js';
 import { type Known, toSession } from './sessions.js';
 
 /** Reaches `projects/FOLDER/NAME`, and spares the depths of plugins and of a declared folder's other content. */

@@ -1,6 +1,6 @@
 // The homes that this state folder has served, so that a path from before a move can be recognised.
 import { existsSync } from 'node:fs';
-import { defaultProfileIn } from '../inventory/claude/slots.js';
+import { defaultProfileIn } from '../agents/claude/slots.js';
 import { isRecord, unique } from '../model/collections.js';
 import { isWithin } from '../model/paths.js';
 import type { Places } from '../model/places.js';

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { execute } from '../../src/executor/executor.js';
 import { recover } from '../../src/executor/recovery.js';
-import { absentStore } from '../../src/inventory/claude/store.js';
+import { absentStore } from '../../src/agents/claude/store.js';
 import { stampOf } from '../../src/model/files.js';
 import { treeAt } from '../../src/system/trees.js';
 import { Home } from '../support/home.js';

@@ -1,9 +1,9 @@
 // Which records are prompts, and that turns, `show` and search agree on it.
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { conversationIn } from '../../src/inventory/claude/transcript/conversation.js';
-import { readTranscript } from '../../src/inventory/claude/transcript/reader.js';
-import { findSpeech } from '../../src/inventory/claude/transcript/speech.js';
+import { conversationIn } from '../../src/agents/claude/transcript/conversation.js';
+import { readTranscript } from '../../src/agents/claude/transcript/reader.js';
+import { findSpeech } from '../../src/agents/claude/transcript/speech.js';
 import { inHome } from '../support/home.js';
 import { clientRecords, NOTICE } from '../support/prompts.js';
 import { jsonl } from '../support/transcripts.js';

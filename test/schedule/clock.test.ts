@@ -1,6 +1,6 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { dueTime } from '../../src/engine/due-times.js';
+import { dueTime } from '../../src/engine/unattended/due-times.js';
 
 const TICK = 5 * 60_000;
 

@@ -1,5 +1,5 @@
 // Merging a project's memory. Nothing in the target is lost.
-import { MEMORY_INDEX } from '../../inventory/claude/slots.js';
+import { MEMORY_INDEX } from '../../agents/claude/slots.js';
 import type { MemoryChange } from '../../model/command-results.js';
 import type { FileInfo } from '../../model/files.js';
 import type { Probes } from '../../model/inventory.js';

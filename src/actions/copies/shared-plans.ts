@@ -1,5 +1,5 @@
 // Sessions can share a plan, and a step never overwrites. So of several copies to one place, only the first is made.
-import { isPlanPath, planName, planSlot } from '../../inventory/claude/slots.js';
+import { isPlanPath, planName, planSlot } from '../../agents/claude/slots.js';
 import { groupBy, unique } from '../../model/collections.js';
 import type { Action } from '../../model/plan.js';
 import { itemOf, type Session } from '../../model/session.js';

@@ -1,5 +1,5 @@
 // Where each file of a session lands in another profile, and what the copy there will look like.
-import { isPlanSlot, ownedSlot, planName, planSlot } from '../../inventory/claude/slots.js';
+import { isPlanSlot, ownedSlot, planName, planSlot } from '../../agents/claude/slots.js';
 import { groupBy, maxBy, unique } from '../../model/collections.js';
 import type { FileInfo } from '../../model/files.js';
 import type { Inventory, Profile } from '../../model/inventory.js';

@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
-import { applyByHand } from '../../engine/apply.js';
+import { applyByHand } from '../../engine/commands/apply.js';
 import { type Context, hasPins, requirePolicyFile } from '../../engine/context.js';
-import { writeOutputFile } from '../../engine/output-file.js';
+import { writeOutputFile } from '../../engine/reporting/output-file.js';
 import { packagedPath, presetFile, STARTER } from '../../engine/shipped-files.js';
-import { endOf } from '../../engine/run-end.js';
+import { endOf } from '../../engine/changing/run-end.js';
 import { EXIT, UserError } from '../../model/errors.js';
 import { loadPolicy } from '../../policy/load.js';
 import { applyOutput, planReport } from '../../report/plan.js';
@@ -84,7 +84,7 @@ async function run(flags: Flags, cli: Cli): Promise<void> {
   const savedPlan = flags.plan === undefined ? undefined : cli.path(flags.plan);
   const changed = await applyByHand(dryRun ? context : cli.stoppable(context), { ...options, savedPlan });
   if (flags.out !== undefined) {
-    const { savePlan } = await import('../../engine/saved-plan.js');
+    const { savePlan } = await import('../../engine/changing/saved-plan.js');
     writeOutputFile(cli.path(flags.out), `${toJson(savePlan(changed.work, context.policy, options), 2)}\n`);
     changed.work.scope = { ...changed.work.scope, savedPlan: cli.path(flags.out) };
   }
@@ -96,7 +96,7 @@ async function run(flags: Flags, cli: Cli): Promise<void> {
 }
 
 async function showDiff(context: Context, oldFile: string, flags: Flags, cli: Cli): Promise<void> {
-  const diff = await (await import('../../engine/forecast.js')).diffPolicies(context, oldFile, flags.asOf);
+  const diff = await (await import('../../engine/reporting/forecast.js')).diffPolicies(context, oldFile, flags.asOf);
   const { diffMarkdown, diffOutput, diffText } = await import('../../report/diff.js');
   cli.terminal.show(flags, diffOutput(diff), (_, style) => (flags.markdown ? diffMarkdown : diffText)(diff, style));
   if (flags.exitCode && diff.changes.length > 0) cli.exitCode = EXIT.pending;

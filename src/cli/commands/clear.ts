@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { carryOut } from '../../engine/change.js';
-import { type ClearOptions, proposeClear } from '../../engine/clear.js';
+import { carryOut } from '../../engine/changing/change.js';
+import { type ClearOptions, proposeClear } from '../../engine/commands/clear.js';
 import type { ListedSession } from '../../model/command-results.js';
 import { UserError } from '../../model/errors.js';
 import type { Session } from '../../model/session.js';

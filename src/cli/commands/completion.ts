@@ -1,5 +1,5 @@
 import { Argument, type Command, Option } from 'commander';
-import { profileNames } from '../../engine/completion.js';
+import { profileNames } from '../../engine/commands/completion.js';
 import { UserError } from '../../model/errors.js';
 import { type Candidates, type CommandShape, COMPLETION_SCRIPTS, type Shell } from '../../report/completion.js';
 import type { Cli } from '../cli.js';

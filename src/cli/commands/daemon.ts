@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { daemon } from '../../engine/daemon.js';
-import { runLogIn } from '../../engine/run-log.js';
+import { daemon } from '../../engine/commands/daemon.js';
+import { runLogIn } from '../../engine/changing/run-log.js';
 import { showPath } from '../../report/style.js';
 import type { Cli } from '../cli.js';
 import type { OutputFlags } from '../options.js';

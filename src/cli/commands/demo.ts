@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { demo } from '../../engine/demo.js';
+import { demo } from '../../engine/commands/demo.js';
 import { demoLines } from '../../report/demo.js';
 import { Cli } from '../cli.js';
 

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { diagnose, type DoctorOptions } from '../../engine/doctor.js';
+import { diagnose, type DoctorOptions } from '../../engine/commands/doctor.js';
 import { EXIT, UserError } from '../../model/errors.js';
 import { LEVELS } from '../../model/finding.js';
 import type { ReportFormat } from '../../model/policy-file.js';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { explain } from '../../engine/explain.js';
+import { explain } from '../../engine/commands/explain.js';
 import { explanationLines } from '../../report/explain.js';
 import type { Cli } from '../cli.js';
 import { jsonOption, type OutputFlags } from '../options.js';

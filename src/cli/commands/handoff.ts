@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { handoff, type HandoffOptions } from '../../engine/handoff.js';
+import { handoff, type HandoffOptions } from '../../engine/commands/handoff.js';
 import { handoffLines, resumeCommand, wentThrough } from '../../report/handoff.js';
 import type { Cli } from '../cli.js';
 import { finish } from '../finish.js';

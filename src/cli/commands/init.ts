@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
-import { init } from '../../engine/init.js';
+import { init } from '../../engine/commands/init.js';
 import { PRESETS } from '../../engine/shipped-files.js';
-import { installSchedule } from '../../engine/schedule.js';
+import { installSchedule } from '../../engine/commands/schedule.js';
 import type { Census } from '../../model/census.js';
 import { NO_POLICY } from '../../model/policy.js';
 import { initLines } from '../../report/init.js';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { log, type LogOptions } from '../../engine/log.js';
+import { log, type LogOptions } from '../../engine/commands/log.js';
 import { logOutput, runLines } from '../../report/log.js';
 import { toJson } from '../../report/style.js';
 import type { Cli } from '../cli.js';

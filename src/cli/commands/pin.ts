@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { listPins, pin } from '../../engine/pin.js';
+import { listPins, pin } from '../../engine/commands/pin.js';
 import { UserError } from '../../model/errors.js';
 import { pinLines, pinListLines } from '../../report/pin.js';
 import type { Cli } from '../cli.js';

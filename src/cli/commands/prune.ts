@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { prune, type PruneOptions } from '../../engine/prune.js';
+import { prune, type PruneOptions } from '../../engine/commands/prune.js';
 import { pruneLines } from '../../report/prune.js';
 import type { Cli } from '../cli.js';
 import { finish } from '../finish.js';

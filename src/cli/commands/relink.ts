@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { relink } from '../../engine/relink.js';
+import { relink } from '../../engine/commands/relink.js';
 import { relinkLines } from '../../report/relink.js';
 import type { Cli } from '../cli.js';
 import { finish } from '../finish.js';

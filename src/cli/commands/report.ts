@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
-import { writeOutputFile } from '../../engine/output-file.js';
+import { writeOutputFile } from '../../engine/reporting/output-file.js';
 import { packagedText } from '../../engine/shipped-files.js';
-import { spaceReport } from '../../engine/report.js';
+import { spaceReport } from '../../engine/commands/report.js';
 import { UserError } from '../../model/errors.js';
 import { spaceLines } from '../../report/space.js';
 import { showPath } from '../../report/style.js';
@@ -49,7 +49,7 @@ async function writePage(typed: string, titles: boolean, cli: Cli): Promise<void
   if (statSync(file, { throwIfNoEntry: false })?.isDirectory())
     throw new UserError(`--html needs the path of a file, and ${file} is a folder`);
   const [{ overview }, { reportPage }] = await Promise.all([
-    import('../../engine/report-html.js'),
+    import('../../engine/commands/report-html.js'),
     import('../../report/page.js'),
   ]);
   const assets = { script: packagedText('dist/page/report.js'), styles: packagedText('dist/page/report.css') };

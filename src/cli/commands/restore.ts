@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { restore, type RestoreOptions } from '../../engine/restore.js';
+import { restore, type RestoreOptions } from '../../engine/commands/restore.js';
 import { restoreLines, resumeAfterRestore } from '../../report/restore.js';
 import type { Cli } from '../cli.js';
 import { finish } from '../finish.js';

@@ -1,6 +1,6 @@
 import { constants } from 'node:os';
 import type { Command } from 'commander';
-import { prepareResume, requireClient, type ResumeOptions } from '../../engine/resume.js';
+import { prepareResume, requireClient, type ResumeOptions } from '../../engine/commands/resume.js';
 import type { ListedSession } from '../../model/command-results.js';
 import { EXIT, UserError } from '../../model/errors.js';
 import { changeOutput, noticeLines, setbackLines } from '../../report/change.js';

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { installSchedule, scheduleFiles, scheduleStatus, uninstallSchedule } from '../../engine/schedule.js';
+import { installSchedule, scheduleFiles, scheduleStatus, uninstallSchedule } from '../../engine/commands/schedule.js';
 import { EXIT } from '../../model/errors.js';
 import type { SchedulerName } from '../../model/stored/last-run.js';
 import { installLines, statusLines, timerFileLines, uninstallLines } from '../../report/schedule.js';

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { ORDERS, sessions, type SessionsOptions } from '../../engine/sessions.js';
+import { ORDERS, sessions, type SessionsOptions } from '../../engine/commands/sessions.js';
 import { noSessionLines, unsearchedLines } from '../../report/no-sessions.js';
 import { sessionEntry, sessionTable, sessionTableNotes } from '../../report/session-tables.js';
 import type { Cli } from '../cli.js';

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { show, type ShowOptions } from '../../engine/show.js';
+import { show, type ShowOptions } from '../../engine/commands/show.js';
 import { CONVERSATION_FORMATS, type ConversationFormat } from '../../report/conversation.js';
 import { resumeLines, resumeThroughUs } from '../../report/resume.js';
 import type { Cli } from '../cli.js';

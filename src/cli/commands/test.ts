@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { runPolicyTests } from '../../engine/test.js';
+import { runPolicyTests } from '../../engine/commands/test.js';
 import { EXIT } from '../../model/errors.js';
 import { testLines } from '../../report/test.js';
 import type { Cli } from '../cli.js';

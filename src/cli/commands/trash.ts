@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import { carryOut } from '../../engine/change.js';
-import { listTrash, proposeEmptyTrash, type TrashOptions } from '../../engine/trash.js';
+import { carryOut } from '../../engine/changing/change.js';
+import { listTrash, proposeEmptyTrash, type TrashOptions } from '../../engine/commands/trash.js';
 import { effectiveActions } from '../../report/change.js';
 import { amountOf, expiryNote, nothingInTrash, trashTable } from '../../report/trash.js';
 import type { Cli } from '../cli.js';

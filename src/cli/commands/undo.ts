@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { undo } from '../../engine/undo.js';
+import { undo } from '../../engine/commands/undo.js';
 import { undoLines } from '../../report/undo.js';
 import type { Cli } from '../cli.js';
 import { finish } from '../finish.js';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { unpin } from '../../engine/pin.js';
+import { unpin } from '../../engine/commands/pin.js';
 import { unpinLines } from '../../report/pin.js';
 import type { Cli } from '../cli.js';
 import { finish } from '../finish.js';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { requirePolicyFile } from '../../engine/context.js';
-import { validate } from '../../engine/validate.js';
+import { validate } from '../../engine/commands/validate.js';
 import { EXIT } from '../../model/errors.js';
 import { count } from '../../model/units.js';
 import { showPath } from '../../report/style.js';

@@ -1,5 +1,5 @@
 import { cleanupTimeOf, NEVER_DAYS } from '../../actions/builtin-cleanup-dates.js';
-import { DEFAULT_CLEANUP_DAYS } from '../../inventory/claude/names.js';
+import { DEFAULT_CLEANUP_DAYS } from '../../agents/claude/names.js';
 import { profileNamed } from '../../model/inventory.js';
 import type { CleanupOutlook } from '../../model/plan.js';
 import { count, formatDay } from '../../model/units.js';

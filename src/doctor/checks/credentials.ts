@@ -1,4 +1,4 @@
-import { ACCOUNT_FILE, CREDENTIALS_FILE } from '../../inventory/claude/slots.js';
+import { ACCOUNT_FILE, CREDENTIALS_FILE } from '../../agents/claude/slots.js';
 import { unique } from '../../model/collections.js';
 import { shellQuote } from '../../model/paths.js';
 import { isReadableByOthers } from '../../system/file-modes.js';

@@ -1,4 +1,4 @@
-import { kindOfLeftover, restOutsideProfiles } from '../../inventory/claude/file-kinds.js';
+import { kindOfLeftover, restOutsideProfiles } from '../../agents/claude/file-kinds.js';
 import { groupBy, sumBy } from '../../model/collections.js';
 import { treeBytes } from '../../model/files.js';
 import { formatBytes } from '../../model/units.js';

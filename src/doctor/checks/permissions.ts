@@ -1,4 +1,4 @@
-import { HISTORY_FILE } from '../../inventory/claude/slots.js';
+import { HISTORY_FILE } from '../../agents/claude/slots.js';
 import { unique } from '../../model/collections.js';
 import type { Profile } from '../../model/inventory.js';
 import { isWithin, shellQuote } from '../../model/paths.js';

@@ -5,7 +5,7 @@ import { DAY } from '../../model/units.js';
 import { readChore } from '../../state/chores.js';
 import { readLastRun } from '../../state/last-run.js';
 import { type Context, requirePolicyFile } from '../context.js';
-import { dueTime } from '../due-times.js';
+import { dueTime } from './due-times.js';
 import { isAnyBack } from './awaited-disks.js';
 
 /** `Infinity` for what the policy does not schedule; `now` or earlier for what is due. */

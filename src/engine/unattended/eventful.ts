@@ -1,8 +1,8 @@
 // Whether an unattended run has anything to tell. Cron mails whatever it prints.
 import { EXIT } from '../../model/errors.js';
 import { type Action, type NoticeKind, type Plan, UPKEEP } from '../../model/plan.js';
-import type { Change } from '../change.js';
-import { endOf } from '../run-end.js';
+import type { Change } from '../changing/change.js';
+import { endOf } from '../changing/run-end.js';
 
 /** Something was lost or went wrong. Other notices describe a state that can last for months, such as a disk that is away. */
 const ALARMS: ReadonlySet<NoticeKind> = new Set([

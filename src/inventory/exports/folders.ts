@@ -9,9 +9,9 @@ import type { Places } from '../../model/places.js';
 import { exportRulesOf, type Policy } from '../../model/policy.js';
 import { isWritable } from '../../system/file-modes.js';
 import { deviceOf, listableNamesIn, realPathOf } from '../../system/trees.js';
-import { LAYOUT } from '../claude/layout.js';
-import { UUID } from '../claude/names.js';
-import { tempRootIn } from '../claude/outside-profiles.js';
+import { LAYOUT } from '../../agents/claude/layout.js';
+import { UUID } from '../../agents/claude/names.js';
+import { tempRootIn } from '../../agents/claude/outside-profiles.js';
 import { presenceOf, type Surroundings } from '../markers.js';
 import { compareWithExport, readExportedState, renderExport } from './markdown-file.js';
 

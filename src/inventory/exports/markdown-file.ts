@@ -5,7 +5,7 @@ import type { ExportedState, UneditedExport } from '../../model/exports.js';
 import type { Comparison } from '../../model/files.js';
 import { markdownMessages, MESSAGE_START } from '../../model/wording/conversation.js';
 import { bytesAt, withRegularFile } from '../../system/open-files.js';
-import { conversationIn } from '../claude/transcript/conversation.js';
+import { conversationIn } from '../../agents/claude/transcript/conversation.js';
 import { maskMessages } from '../secrets/mask.js';
 
 const CHUNK = 64 * 1024;

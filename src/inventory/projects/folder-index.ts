@@ -6,7 +6,7 @@ import { isWithin } from '../../model/paths.js';
 import type { Session } from '../../model/session.js';
 import { Cache, versionOf } from '../../system/cache.js';
 import { fileAt, listableNamesIn } from '../../system/trees.js';
-import { encodeProject } from '../claude/names.js';
+import { encodeProject } from '../../agents/claude/names.js';
 
 const GROUP = 'folders';
 

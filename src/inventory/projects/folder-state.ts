@@ -8,7 +8,7 @@ import type { DirectoryState } from '../../model/session.js';
 import type { Link } from '../../model/stored/saved-state.js';
 import type { Mounts } from '../../system/mounts.js';
 import { listableNamesIn, realPathOf } from '../../system/trees.js';
-import { encodeProject, isForeignName } from '../claude/names.js';
+import { encodeProject, isForeignName } from '../../agents/claude/names.js';
 
 const DISK = /^(?:\/Volumes\/[^/]+|\/(?:run\/)?media\/[^/]+(?:\/[^/]+)?|\/mnt\/[^/]+|\/net\/[^/]+)/;
 const HOME = /^\/(?:home|Users)\/[^/]+|^\/root(?=\/|$)/;

@@ -4,7 +4,7 @@ import { attempt } from '../../model/errors.js';
 import { folderOf, isWithin, lastSegment } from '../../model/paths.js';
 import { mainCopy, type Session } from '../../model/session.js';
 import { listableEntriesIn, statusOf } from '../../system/trees.js';
-import { toolFilesIn } from '../claude/transcript/conversation.js';
+import { toolFilesIn } from '../../agents/claude/transcript/conversation.js';
 
 const MOST_FILES = 20;
 

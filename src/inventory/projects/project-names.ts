@@ -4,7 +4,7 @@ import { memoize, unique } from '../../model/collections.js';
 import { isWithin, lastSegment } from '../../model/paths.js';
 import type { DirectoryState, Facts, Session } from '../../model/session.js';
 import type { Alias, Link, SavedState, SeenNames } from '../../model/stored/saved-state.js';
-import { encodeProject } from '../claude/names.js';
+import { encodeProject } from '../../agents/claude/names.js';
 import type { Directories } from './folder-state.js';
 import { RemovedWorktrees } from './removed-worktrees.js';
 import { Worktrees } from './worktrees.js';

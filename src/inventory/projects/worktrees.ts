@@ -4,7 +4,7 @@ import { groupBy, memoize } from '../../model/collections.js';
 import { isWithin } from '../../model/paths.js';
 import type { Worktree } from '../../model/session.js';
 import { isCheckout, repositoryOfWorktree } from '../../system/git.js';
-import { CLIENT_WORKTREE } from '../claude/names.js';
+import { CLIENT_WORKTREE } from '../../agents/claude/names.js';
 import type { Directories } from './folder-state.js';
 
 const USUAL_WORKTREE = /(?<=.)\/\.worktrees\/.+$/s;

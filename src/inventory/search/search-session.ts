@@ -2,8 +2,8 @@
 import { errorMessage } from '../../model/errors.js';
 import type { FileInfo } from '../../model/files.js';
 import type { Passage } from '../../model/passage.js';
-import { readSpeech } from '../claude/transcript/speech.js';
-import { readToolTexts } from '../claude/transcript/tool-texts.js';
+import { readSpeech } from '../../agents/claude/transcript/speech.js';
+import { readToolTexts } from '../../agents/claude/transcript/tool-texts.js';
 import { mayMeet } from './letter-filter.js';
 import { Matcher } from './matcher.js';
 import type { Pattern } from './pattern.js';

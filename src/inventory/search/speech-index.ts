@@ -1,6 +1,6 @@
 // What a search remembers of one transcript. It has no text: only where the speech lies, and a filter of its letters.
 import type { FileInfo } from '../../model/files.js';
-import { findSpeech, type Line } from '../claude/transcript/speech.js';
+import { findSpeech, type Line } from '../../agents/claude/transcript/speech.js';
 import { buildFilter } from './letter-filter.js';
 
 export interface SpeechIndex {

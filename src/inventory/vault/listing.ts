@@ -2,10 +2,17 @@ import type { Dirent } from 'node:fs';
 import { attempt } from '../../model/errors.js';
 import { containsAll, type FileInfo } from '../../model/files.js';
 import type { Role } from '../../model/session.js';
-import { isUnlistedFolder, recognise } from '../claude/layout.js';
-import { isFolderLike, itemAt, type ListedCopy, ProfileLister, ROWS_BY_FOLDER, travels } from '../claude/listing.js';
-import { idNamedBy, isForeignName } from '../claude/names.js';
-import { isPlanSlot, PROJECTS, transcriptName } from '../claude/slots.js';
+import { isUnlistedFolder, recognise } from '../../agents/claude/layout.js';
+import {
+  isFolderLike,
+  itemAt,
+  type ListedCopy,
+  ProfileLister,
+  ROWS_BY_FOLDER,
+  travels,
+} from '../../agents/claude/listing.js';
+import { idNamedBy, isForeignName } from '../../agents/claude/names.js';
+import { isPlanSlot, PROJECTS, transcriptName } from '../../agents/claude/slots.js';
 import { compareFiles } from '../compare.js';
 import { packedCopy } from './packed-copy.js';
 import { packName, packNoteSlot, ROLE_BY_FOLDER } from './slots.js';

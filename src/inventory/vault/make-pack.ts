@@ -5,8 +5,8 @@ import type { PackedTree } from '../../model/step.js';
 import { openPack } from '../../system/packs/open-pack.js';
 import { writePack } from '../../system/packs/write-pack.js';
 import { fileAt } from '../../system/trees.js';
-import { digestOf } from '../claude/transcript/facts.js';
-import { readTranscript } from '../claude/transcript/reader.js';
+import { digestOf } from '../../agents/claude/transcript/facts.js';
+import { readTranscript } from '../../agents/claude/transcript/reader.js';
 import { compareFiles } from '../compare.js';
 import type { PackedSession } from './pack-notes.js';
 

@@ -7,9 +7,9 @@ import { type Item, itemOf } from '../../model/session.js';
 import { versionOf } from '../../system/cache.js';
 import { treeIn } from '../../system/packs/packed-files.js';
 import { fileAt } from '../../system/trees.js';
-import type { ListedCopy } from '../claude/listing.js';
-import { transcriptName, transcriptSlot } from '../claude/slots.js';
-import type { ScanResult } from '../claude/transcript/incremental-scan.js';
+import type { ListedCopy } from '../../agents/claude/listing.js';
+import { transcriptName, transcriptSlot } from '../../agents/claude/slots.js';
+import type { ScanResult } from '../../agents/claude/transcript/incremental-scan.js';
 import { contentsOfPack, readPackNote } from './pack-notes.js';
 import { packNoteSlot, packSlot } from './slots.js';
 

@@ -5,8 +5,8 @@ import { containsAll, isRewrite } from '../../model/files.js';
 import type { Probes, Profile } from '../../model/inventory.js';
 import { folderOf, lastSegment } from '../../model/paths.js';
 import { type Item, itemOf, type Standing } from '../../model/session.js';
-import type { ListedCopy } from '../claude/listing.js';
-import { isInProjects } from '../claude/slots.js';
+import type { ListedCopy } from '../../agents/claude/listing.js';
+import { isInProjects } from '../../agents/claude/slots.js';
 import { containsGoodLinesOf } from '../compare.js';
 
 export interface Pair {

@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { unlessMissing } from '../../model/errors.js';
 import { inTodaysHome } from '../../model/stored/former-homes.js';
-import { type Candidate, freeName } from '../claude/profile-folders.js';
+import { type Candidate, freeName } from '../../agents/claude/profile-folders.js';
 import { readRecord } from '../markers.js';
 import { LABEL_FILE } from './slots.js';
 

@@ -2,7 +2,7 @@
 import type { FileInfo } from '../../model/files.js';
 import { lastSegment, PACK_SUFFIX } from '../../model/paths.js';
 import type { Role } from '../../model/session.js';
-import { IN_PROJECT, PROJECTS, TOOL_RESULTS } from '../claude/slots.js';
+import { IN_PROJECT, PROJECTS, TOOL_RESULTS } from '../../agents/claude/slots.js';
 
 /** Says which profile a part of the vault belongs to. */
 export const LABEL_FILE = 'profile.json';

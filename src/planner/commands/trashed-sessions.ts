@@ -1,5 +1,5 @@
 // The sessions whose transcripts are in the trash.
-import { PROJECTS, transcriptName } from '../../inventory/claude/slots.js';
+import { PROJECTS, transcriptName } from '../../agents/claude/slots.js';
 import { packName } from '../../inventory/vault/slots.js';
 import type { FileInfo } from '../../model/files.js';
 import type { Inventory, Probes } from '../../model/inventory.js';

@@ -1,7 +1,7 @@
 // `sessionctl undo`: which of a run's actions can be taken back.
 import { cleanupTimeOf, daysInForce, daysInForceWith, NEVER_DAYS } from '../../actions/builtin-cleanup-dates.js';
 import { inverseOf, pathsOf, refreshSteps } from '../../actions/undo.js';
-import { transcriptName } from '../../inventory/claude/slots.js';
+import { transcriptName } from '../../agents/claude/slots.js';
 import { groupBy, sumBy } from '../../model/collections.js';
 import { stampOf, treeBytes } from '../../model/files.js';
 import type { Inventory } from '../../model/inventory.js';

@@ -1,6 +1,6 @@
 // The sessions that have yet to be written: the recent past, repeated. The policy plays no part in it.
 import { periodsAlone } from '../../actions/builtin-cleanup-dates.js';
-import { transcriptName, transcriptSlot } from '../../inventory/claude/slots.js';
+import { transcriptName, transcriptSlot } from '../../agents/claude/slots.js';
 import { groupBy, maxBy, sumBy } from '../../model/collections.js';
 import { type FileInfo, fileTree } from '../../model/files.js';
 import type { Inventory, Probes } from '../../model/inventory.js';

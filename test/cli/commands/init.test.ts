@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { runPolicyTests } from '../../../src/engine/test.js';
+import { runPolicyTests } from '../../../src/engine/commands/test.js';
 import { parsePolicy } from '../../../src/policy/load.js';
 import { proposedPolicy } from '../../../src/policy/proposal.js';
 import { onMachine } from '../../schedule/machine.js';

@@ -1,6 +1,6 @@
 // Makes a policy and an inventory out of a short description, without touching a disk.
-import { isVolatile } from '../../../src/inventory/claude/names.js';
-import { absentStore } from '../../../src/inventory/claude/store.js';
+import { isVolatile } from '../../../src/agents/claude/names.js';
+import { absentStore } from '../../../src/agents/claude/store.js';
 import { nameInPack, packNoteSlot, packSlot } from '../../../src/inventory/vault/slots.js';
 import { parsePolicy } from '../../../src/policy/load.js';
 import { planInputOf } from '../../../src/rules/world.js';

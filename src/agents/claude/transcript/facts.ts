@@ -1,0 +1,170 @@
+// What a transcript's records add up to. It is plain data, so it can be cached and continued after an append.
+import { createHash } from 'node:crypto';
+import { isRecord } from '../../../model/collections.js';
+import type { Facts, Origin, Worktree } from '../../../model/session.js';
+import { maskCredentials } from '../../../inventory/secrets/mask.js';
+import type { JsonRecord } from './lines.js';
+import type { Prompt } from './prompts.js';
+import { blocksIn, isMessage, isModelReply, originOf, textIn } from './records.js';
+
+const LONGEST_TITLE = 500;
+const MOST_PULL_REQUESTS = 100;
+
+export interface Reading {
+  newest?: number;
+  branch?: string;
+  cwd?: string;
+  turns: number;
+  replied?: boolean;
+  name?: string;
+  generatedTitle?: string;
+  summary?: string;
+  firstPrompt?: string;
+  /** Only while there is no `firstPrompt`. Empty if the model has replied, but only with thoughts so far. */
+  firstReply?: string;
+  /** Of the record that gave `cwd`, for a session without prompts. */
+  startedIn?: Origin;
+  startedRemotely?: true;
+  startedAt?: number;
+  promptedIn?: Origin | 'unknown';
+  borrows?: string[];
+  pullRequests?: string[];
+  slugs?: string[];
+  relocations?: string[];
+  worktrees?: Worktree[];
+  /** A timestamp was not spelled as the client does, so none can be judged without parsing its line. */
+  oddTimes?: boolean;
+  /** Appended records could change what earlier ones mean, so the reading cannot be continued. */
+  isProvisional?: boolean;
+}
+
+/** A session is of the first of these that any of its prompts came from. */
+const ORIGIN_ORDER = ['desktop', 'ide', 'cli', 'unknown', 'headless'] as const;
+
+export function timeOf(record: JsonRecord): number {
+  return isMessage(record) ? Date.parse(textIn(record, 'timestamp') ?? '') : NaN;
+}
+
+/** Takes in what a record says by itself. Its time, and whether it is a prompt, depend on the others. */
+export function takeRecord(reading: Reading, record: JsonRecord): void {
+  if (reading.cwd === undefined && textIn(record, 'cwd') !== undefined) {
+    reading.cwd = textIn(record, 'cwd');
+    reading.startedIn = originOf(record);
+    const time = Date.parse(textIn(record, 'timestamp') ?? '');
+    if (Number.isFinite(time)) reading.startedAt = time;
+    if (textIn(record, 'entrypoint')?.startsWith('remote')) reading.startedRemotely = true;
+  }
+  if (record.type === 'assistant') takeReply(reading, record);
+  else if (record.type === 'custom-title') reading.name = asTitle(textIn(record, 'customTitle'));
+  else if (record.type === 'ai-title') reading.generatedTitle = asTitle(textIn(record, 'aiTitle'));
+  else if (record.type === 'pr-link') takePullRequest(reading, textIn(record, 'prUrl'));
+  else if (record.type === 'relocated') takeRelocation(reading, textIn(record, 'relocatedCwd'));
+  else if (record.type === 'worktree-state') takeWorktree(reading, record.worktreeSession);
+  takeSlug(reading, record);
+}
+
+/** Whether another reply would add nothing but its time. */
+export function hasAllFromReplies({ replied, firstPrompt, firstReply }: Reading): boolean {
+  return replied === true && Boolean(firstPrompt ?? firstReply);
+}
+
+function takeReply(reading: Reading, record: JsonRecord): void {
+  reading.replied = true;
+  if (!hasAllFromReplies(reading) && isModelReply(record))
+    reading.firstReply = asTitle(blocksIn(record).map(gistOf).join(' ')) ?? '';
+}
+
+/** A text, or a tool's name and its first argument. */
+function gistOf(block: JsonRecord): string {
+  const argument = isRecord(block.input) ? Object.values(block.input)[0] : undefined;
+  return textIn(block, 'text') ?? `${textIn(block, 'name') ?? ''} ${typeof argument === 'string' ? argument : ''}`;
+}
+
+/** A queued message is known to be a prompt only after later ones, so the first is told by its position. */
+export function promptTaker(reading: Reading): (prompt: Prompt) => void {
+  let titledAt = reading.firstPrompt === undefined ? Infinity : -1;
+  return ({ text, record, position }) => {
+    reading.turns++;
+    takeOrigin(reading, record);
+    const title = position < titledAt ? asTitle(text) : undefined;
+    if (title === undefined) return;
+    [reading.firstPrompt, titledAt] = [title, position];
+    reading.firstReply &&= undefined;
+  };
+}
+
+function takeOrigin(reading: Reading, record: JsonRecord): void {
+  // The queue's records name no entry point.
+  if (record.type === 'queue-operation') return;
+  const origins = [reading.promptedIn, originOf(record) ?? 'unknown'];
+  reading.promptedIn = ORIGIN_ORDER.find((origin) => origins.includes(origin));
+}
+
+function takePullRequest(reading: Reading, url: string | undefined): void {
+  const known = reading.pullRequests ?? [];
+  if (url !== undefined && !known.includes(url)) reading.pullRequests = [...known, url].slice(-MOST_PULL_REQUESTS);
+}
+
+/** The client repeats its last `relocated` record, as it does a title. */
+function takeRelocation(reading: Reading, folder: string | undefined): void {
+  const known = reading.relocations ?? [];
+  if (folder !== undefined && folder !== known.at(-1)) reading.relocations = known.concat(folder);
+}
+
+function takeWorktree(reading: Reading, state: unknown): void {
+  if (!isRecord(state)) return;
+  const [path, repository] = [textIn(state, 'worktreePath'), textIn(state, 'originalCwd')];
+  if (path === undefined || repository === undefined) return;
+  const known = reading.worktrees ?? [];
+  if (!known.some((each) => each.path === path && each.repository === repository))
+    reading.worktrees = known.concat({ path, repository });
+}
+
+export function takeSlug(reading: Reading, record: JsonRecord): void {
+  const slug = 'parentUuid' in record ? textIn(record, 'slug') : undefined;
+  const known = reading.slugs ?? [];
+  // Sorted, so that a continued reading equals a whole one.
+  if (slug !== undefined && !known.includes(slug)) reading.slugs = known.concat(slug).sort();
+}
+
+export function asTitle(text: string | undefined): string | undefined {
+  const line = maskCredentials(text?.trim().slice(0, 4 * LONGEST_TITLE) ?? '')
+    .slice(0, LONGEST_TITLE)
+    .replace(/\s+/g, ' ');
+  // A V8 slice keeps its whole source string alive, and a copy does not. It also replaces half a surrogate pair.
+  return line ? Buffer.from(line).toString() : undefined;
+}
+
+const NONE: readonly string[] = [];
+
+export function factsFrom(reading: Reading, mtimeMs: number): Facts {
+  const origin = reading.promptedIn ?? reading.startedIn;
+  return {
+    lastActive: reading.newest ?? Math.floor(mtimeMs),
+    startedAt: reading.startedAt,
+    cwd: reading.cwd,
+    // The model replies only when asked, so a transcript that has lost its prompts is not empty.
+    turns: reading.turns || Number(reading.firstReply !== undefined),
+    replied: reading.replied === true,
+    title:
+      reading.name ??
+      reading.generatedTitle ??
+      reading.summary ??
+      reading.firstPrompt ??
+      (reading.firstReply || undefined),
+    named: reading.name !== undefined,
+    branch: reading.branch,
+    origin: origin === 'unknown' ? undefined : origin,
+    borrows: reading.borrows ?? NONE,
+    pullRequests: reading.pullRequests ?? NONE,
+    slugs: reading.slugs,
+    relocations: reading.relocations,
+    worktrees: reading.worktrees,
+  };
+}
+
+export function digestOf(reading: Reading): string {
+  return createHash('sha256')
+    .update(JSON.stringify(factsFrom(reading, 0)))
+    .digest('base64url');
+}

@@ -1,0 +1,147 @@
+// Everything that changes a store goes through here: one lock, one executor.
+import { vacateEmptiedProjects } from '../../actions/empty-projects.js';
+import { execute } from '../../executor/executor.js';
+import { recover, type Recovery } from '../../executor/recovery.js';
+import { folderRolesOf } from '../../inventory/folder-roles.js';
+import { once } from '../../model/collections.js';
+import { attempt, errorMessage, EXIT, isDiskFull, UserError } from '../../model/errors.js';
+import type { Execution, Work } from '../../model/plan.js';
+import { relocateRun } from '../../model/stored/relocation.js';
+import { runIds, unfinishedRuns } from '../../state/audit-reader.js';
+import { noteArchived, noteLastCopies, readLastCopies } from '../../state/last-copies.js';
+import { acquireLock, isLocked, type Lock } from '../../state/lock.js';
+import { formerHomesOf, mendState, saveSpare } from '../../state/spare-copy.js';
+import * as processes from '../../system/processes.js';
+import { excludeFromTimeMachine } from '../../system/time-machine.js';
+import type { Context } from '../context.js';
+import { todayForRecovery } from '../current-folders.js';
+import { saveWitnesses } from './remember-vault.js';
+import { refuseOthersHome } from './root-guard.js';
+import { type Survey, survey, type SurveyOptions } from '../survey.js';
+
+export interface Change<W extends Work = Work> {
+  work: W;
+  /** Undefined for a dry run. */
+  execution: Execution | undefined;
+  survey: Survey;
+}
+
+export interface ChangeOptions extends SurveyOptions {
+  /** The name in the audit log. */
+  command: string;
+  dryRun?: boolean;
+}
+
+/** Scans, plans with `build` and, unless it is a dry run, carries the plan out, all under the lock. */
+export async function change<W extends Work>(
+  context: Context,
+  options: ChangeOptions,
+  build: (survey: Survey) => W,
+): Promise<Change<W>> {
+  const prepare = async (): Promise<Change<W>> => {
+    const surveyed = await survey(context, options);
+    const work = build(surveyed);
+    surveyed.inventory.saveCache();
+    return { work, survey: surveyed, execution: undefined };
+  };
+  if (!options.dryRun)
+    return locked(context, async (lock, recovered) =>
+      run(await prepare(), options.command, { context, lock, recovered }),
+    );
+  const prepared = await prepare();
+  const cutShort = interruptedRun(context);
+  if (cutShort !== undefined) {
+    const message = `Run ${cutShort} was cut short. The next real run first takes back what it left unfinished.`;
+    prepared.work.notices.unshift({ kind: 'interrupted', message });
+  }
+  return prepared;
+}
+
+export type Proposal<W extends Work = Work> = Change<W> & { command: string };
+
+/** Scans and plans without the lock, for a command that asks a person before `carryOut`. */
+export async function propose<W extends Work>(
+  context: Context,
+  { command, dryRun, ...options }: ChangeOptions,
+  build: (survey: Survey) => W | Promise<W>,
+): Promise<Proposal<W>> {
+  // Recovery comes first, since a scan does not see the files that a run left half moved.
+  const mustRecover = !dryRun && interruptedRun(context) !== undefined;
+  const recovered = mustRecover ? await locked(context, (_, { notices }) => Promise.resolve(notices)) : [];
+  const surveyed = await survey(context, options);
+  const work = await build(surveyed);
+  work.notices.unshift(...recovered);
+  return { command, work, survey: surveyed, execution: undefined };
+}
+
+/** The executor skips whatever has changed since the proposal was made. */
+export function carryOut<W extends Work>(context: Context, proposal: Proposal<W>): Promise<Change<W>> {
+  return locked(context, (lock, recovered) => run(proposal, proposal.command, { context, lock, recovered }));
+}
+
+interface UnderLock {
+  context: Context;
+  lock: Lock;
+  recovered: Recovery;
+}
+
+async function run<W extends Work>(
+  prepared: Change<W>,
+  command: string,
+  { context, lock, recovered }: UnderLock,
+): Promise<Change<W>> {
+  const { inventory } = prepared.survey;
+  const { places } = context;
+  // On a full disk the run must go on without these notes, since it may be the one that frees space.
+  attempt(() => noteLastCopies(places.stateDir, inventory, prepared.work.actions));
+  vacateEmptiedProjects(prepared.work.actions, inventory);
+  const execution = await execute(prepared.work.actions, {
+    ...context,
+    command,
+    inventory,
+    folders: folderRolesOf(inventory, places),
+    lock,
+    busy: recovered.busy,
+  });
+  attempt(() => noteArchived(places.stateDir, inventory, execution.results));
+  attempt(() => saveWitnesses(prepared.survey, execution));
+  attempt(() => saveSpare(places));
+  if (places.os === 'macos') excludeFromTimeMachine([inventory.trash.root]);
+  return { ...prepared, execution: { ...execution, notices: [...recovered.notices, ...execution.notices] } };
+}
+
+async function locked<T>(context: Context, work: (lock: Lock, recovered: Recovery) => Promise<T>): Promise<T> {
+  const { places } = context;
+  const { stateDir } = places;
+  refuseOthersHome(places);
+  let lock: Lock | undefined;
+  try {
+    // State from a newer version is refused before anything is written, even the lock.
+    unfinishedRuns(stateDir);
+    readLastCopies(stateDir);
+    formerHomesOf(places);
+    lock = await acquireLock(stateDir, processes);
+    attempt(() => mendState(places));
+    const today = once(() => todayForRecovery(context));
+    return await work(
+      lock,
+      recover(stateDir, (cutShort) => relocateRun(cutShort, today())),
+    );
+  } catch (error) {
+    if (!isDiskFull(error)) throw error;
+    throw new UserError(
+      `nothing is changed before it is logged, and the disk has no room for the log (${errorMessage(error)}).\n` +
+        'Free a little by hand, or point XDG_STATE_HOME at another disk for one run of "sessionctl trash empty" or "sessionctl prune --permanent".',
+      EXIT.failed,
+    );
+  } finally {
+    lock?.release();
+  }
+}
+
+/** The run that was cut short. An unfinished run that still has the lock is not one. */
+export function interruptedRun({ places: { stateDir } }: Context): string | undefined {
+  const id = unfinishedRuns(stateDir)[0]?.run;
+  // An older unfinished run is waiting for a disk, which the later runs have reported.
+  return id === runIds(stateDir).at(-1) && !isLocked(stateDir, processes) ? id : undefined;
+}

@@ -1,0 +1,62 @@
+// `restore --older-text`, `restore --accept-loss` and `trash empty --older-text`
+import { acceptLoss, dropOlderText } from '../../actions/older-text.js';
+import { unique } from '../../model/collections.js';
+import { UserError } from '../../model/errors.js';
+import type { Action, Notice, Work } from '../../model/plan.js';
+import { type Session, shortId } from '../../model/session.js';
+import { requireNamed } from '../../planner/commands/find-session.js';
+import { restoreOlderText } from '../../planner/commands/older-text.js';
+import { profileFilter } from './choose-copy.js';
+import type { Survey } from '../survey.js';
+
+interface Request {
+  names: readonly string[];
+  profile?: string;
+}
+
+const NO_OLDER_TEXT = 'the vault has no older text of';
+
+export function olderTextRestoreWork(request: Request, force: boolean, survey: Survey): Work {
+  const plan = (session: Session): Action[] => restoreOlderText(session, force, survey);
+  return { actions: forEachNamed(request, survey, plan, NO_OLDER_TEXT), notices: [] };
+}
+
+export function lossAcceptanceWork(request: Request, survey: Survey): Work {
+  const plan = (session: Session): Action[] => acceptLoss(session, survey);
+  return { actions: forEachNamed(request, survey, plan, 'no loss is reported for'), notices: [] };
+}
+
+export function olderTextDropWork(name: string, survey: Survey): Work {
+  const plan = (session: Session): Action[] => dropOlderText(session, survey);
+  const actions = forEachNamed({ names: [name] }, survey, plan, NO_OLDER_TEXT);
+  return { actions, notices: otherCopyNotices(actions, survey) };
+}
+
+function forEachNamed(
+  { names, profile }: Request,
+  { inventory }: Survey,
+  plan: (session: Session) => Action[],
+  lack: string,
+): Action[] {
+  const sessions = inventory.sessions.filter(profileFilter(inventory, profile));
+  const ids = unique(names.map((name) => requireNamed(sessions, name, ', in a profile or the vault,')[0].id));
+  return ids.flatMap((id) => {
+    const actions = sessions.flatMap((session) => (session.id === id ? plan(session) : []));
+    if (actions.length === 0) throw new UserError(`${lack} ${shortId(id)}`);
+    return actions;
+  });
+}
+
+/** Whoever took out a secret needs to know where else it may be. */
+function otherCopyNotices(actions: readonly Action[], { inventory }: Survey): Notice[] {
+  const id = actions[0]?.session?.id ?? '';
+  const others = inventory.sessions.filter(
+    (it) => it.id === id && !actions.some(({ profile }) => profile === it.profile),
+  );
+  const places = [
+    ...others.map(({ profile }) => `the profile ${profile}`),
+    ...(inventory.trash.entries().some(({ session }) => session?.id === id) ? ['the trash'] : []),
+  ];
+  const message = `${shortId(id)} is also in ${unique(places).join(' and ')}, which may have the older text too.`;
+  return places.length > 0 ? [{ kind: 'remains', session: id, message }] : [];
+}

@@ -1,0 +1,83 @@
+import { findOldWorktrees } from '../../actions/takeover-sweep.js';
+import { attempt, UserError } from '../../model/errors.js';
+import type { Plan } from '../../model/plan.js';
+import { keptNotices } from '../../planner/kept-from-deletion.js';
+import { plan, type PlanOptions } from '../../planner/plan.js';
+import { findOvertakenRules } from '../../policy/shadowing.js';
+import { suggest } from '../../policy/suggest.js';
+import { saveObservations } from '../../state/observations.js';
+import { addSeenIds } from '../../state/seen-sessions.js';
+import { type Change, change } from '../changing/change.js';
+import type { Context } from '../context.js';
+import { lostNotices } from '../changing/lost-notices.js';
+import { saveBaseline } from '../changing/prune-limit-baseline.js';
+import { endOf, endOfError, isBusy, recordEnd } from '../changing/run-end.js';
+import { logged } from '../changing/run-log.js';
+import type { Survey } from '../survey.js';
+
+export interface ApplyOptions extends PlanOptions {
+  dryRun: boolean;
+  /** Nobody is watching, so the next command that a person runs is to show a failure. */
+  unattended?: boolean;
+  /** Changes the plan before it is carried out. It may drop actions, never add one. */
+  review?: (plan: Plan, survey: Survey) => Plan;
+}
+
+export async function apply(context: Context, { unattended = false, ...options }: ApplyOptions): Promise<Change<Plan>> {
+  const names = context.policy.rules.map(({ name }) => name);
+  if (options.only !== undefined && !names.includes(options.only)) {
+    throw new UserError(`the policy has no rule "${options.only}": ${suggest(options.only, names)}`);
+  }
+  if (options.dryRun) return planAndRun(context, options);
+  const { stateDir } = context.places;
+  // A one-off policy does not stand in for the scheduled one.
+  const whole = options.only === undefined && options.review === undefined && context.policy.schedule !== undefined;
+  const manner = { unattended, whole, program: context.policy.program };
+  try {
+    const changed = await planAndRun(context, options);
+    recordEnd(stateDir, endOf(changed), manner, changed);
+    const { work, execution, survey } = changed;
+    const isComplete = options.only === undefined && work.overLimit.length === 0 && !execution?.stopped;
+    if (isComplete) saveBaseline(stateDir, work, survey);
+    return changed;
+  } catch (error) {
+    if (!isBusy(error)) recordEnd(stateDir, endOfError(error), manner);
+    throw error;
+  }
+}
+
+/** `apply` as a person types it: `asOf` makes a forecast, `savedPlan` is a file to follow, and a real run is logged. */
+export function applyByHand(
+  context: Context,
+  { asOf, savedPlan, dryRun, ...options }: PlanOptions & { dryRun: boolean; asOf?: string; savedPlan?: string },
+): Promise<Change<Plan>> {
+  const start = async (): Promise<Change<Plan>> => {
+    if (asOf !== undefined) return (await import('../reporting/forecast.js')).forecast(context, asOf, options);
+    if (savedPlan === undefined) return apply(context, { ...options, dryRun });
+    const { followSavedPlan } = await import('../changing/saved-plan.js');
+    return apply(context, { ...followSavedPlan(savedPlan, context, options.allowOverLimit), dryRun });
+  };
+  return dryRun ? start() : logged(context.places.stateDir, 'manual', start);
+}
+
+function planAndRun(context: Context, { dryRun, review, ...options }: ApplyOptions): Promise<Change<Plan>> {
+  return change(context, { command: 'apply', dryRun }, (surveyed) => {
+    const { policy, inventory, now, saved, backups } = surveyed;
+    const { stateDir } = context.places;
+    const planned = plan(policy, inventory, now, options);
+    for (const { message } of findOvertakenRules(policy.rules, (name) => backups.has(name)))
+      planned.notices.push({ kind: 'policy', message });
+    planned.notices.push(...keptNotices(planned.decisions, surveyed, options.only));
+    planned.notices.push(...lostNotices(surveyed, stateDir));
+    const isTakenOver = planned.cleanup.some(({ formerDays }) => formerDays !== null);
+    if (isTakenOver && (dryRun || planned.actions.some(({ type }) => type === 'configure')))
+      planned.worktrees = findOldWorktrees(surveyed);
+    const reviewed = review?.(planned, surveyed) ?? planned;
+    // On a full disk the run must go on, since it may be the one that frees space.
+    if (!dryRun) {
+      attempt(() => saveObservations(stateDir, saved.observations, inventory, now));
+      attempt(() => addSeenIds(stateDir, inventory.sessions));
+    }
+    return reviewed;
+  });
+}

@@ -1,0 +1,67 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { StayingSessions } from '../../actions/copies/staying-sessions.js';
+import { findTraces } from '../../actions/sweep.js';
+import { undeclaredProfiles } from '../../agents/claude/undeclared-profiles.js';
+import type { Amount, Census } from '../../model/census.js';
+import { sumBy, unique } from '../../model/collections.js';
+import type { InitFacts } from '../../model/command-results.js';
+import { Refusal } from '../../model/errors.js';
+import { treeBytes } from '../../model/files.js';
+import type { Plan } from '../../model/plan.js';
+import { NO_POLICY } from '../../model/policy.js';
+import { bytesOf, isScriptedRun, type Session } from '../../model/session.js';
+import { parsePolicy } from '../../policy/load.js';
+import { defaultPolicyFile, findPolicyFile } from '../../policy/locate.js';
+import { type Answers, proposedPolicy } from '../../policy/proposal.js';
+import { isAbsent } from '../../policy/source.js';
+import { apply } from './apply.js';
+import type { Change } from '../changing/change.js';
+import { type Context, programAt } from '../context.js';
+import { packagedText, presetFile, STARTER } from '../shipped-files.js';
+import { type Survey, survey } from '../survey.js';
+
+export interface InitOptions {
+  file?: string;
+  preset?: string;
+  /** Asks a person, in place of writing a preset. */
+  ask?: (census: Census) => Promise<Answers>;
+}
+
+/** Writes a first policy, and previews it. */
+export async function init(context: Omit<Context, 'policy'>, options: InitOptions): Promise<Change<Plan> & InitFacts> {
+  const { places } = context;
+  const { file = findPolicyFile(places) ?? defaultPolicyFile(places), preset = STARTER, ask } = options;
+  if (!isAbsent(file))
+    throw new Refusal(`${file} exists, and init never overwrites a policy. Edit it, or name a new file with --policy.`);
+  const census = censusOf(await survey({ ...context, policy: NO_POLICY }));
+  const text = ask ? proposedPolicy(await ask(census)) : packagedText(presetFile(preset));
+  const policy = parsePolicy(text, file, places);
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  writeFileSync(file, text, { flag: 'wx', mode: 0o600 });
+  const preview = await apply(
+    { ...context, policy: { ...policy, program: programAt(file, places) } },
+    { dryRun: true },
+  );
+  return { ...preview, census, undeclared: undeclaredProfiles(policy, places) };
+}
+
+/** The numbers that a person needs to choose a first policy. */
+function censusOf(surveyed: Survey): Census {
+  const { inventory, backups, now } = surveyed;
+  const sessions = inventory.sessions.filter(({ profile }) => !backups.has(profile));
+  const amount = (test: (session: Session) => boolean): Amount => {
+    const some = sessions.filter(test);
+    return { count: some.length, bytes: sumBy(some, bytesOf) };
+  };
+  const traces = findTraces(surveyed, new StayingSessions(inventory.sessions));
+  return {
+    all: amount(() => true),
+    projects: unique(sessions.flatMap(({ project }) => project ?? [])).length,
+    named: amount(({ named }) => named),
+    orphaned: amount(({ directory }) => directory === 'deleted'),
+    headless: amount(isScriptedRun),
+    traces: { count: traces.length, bytes: sumBy(traces, ({ item }) => treeBytes(item)) },
+    olderThan: (age) => amount(({ lastActive }) => now - lastActive > age),
+  };
+}

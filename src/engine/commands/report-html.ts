@@ -1,0 +1,50 @@
+// Gathers all that the HTML report shows, from one scan.
+import type { Overview } from '../../model/overview.js';
+import { programFor } from '../../model/wording/commands.js';
+import { doubtsBehind, passingCommand } from '../../model/wording/prune-limit.js';
+import { project } from '../../planner/forecast/disk-use.js';
+import { plan } from '../../planner/plan.js';
+import type { Context } from '../context.js';
+import { diagnose } from './doctor.js';
+import { measure } from '../reporting/measure-space.js';
+import { summaryOf } from './report.js';
+import { sessionRows, tallyPlanned } from '../reporting/report-rows.js';
+import { recentRuns } from '../reporting/report-runs.js';
+import { survey } from '../survey.js';
+
+const STAGES = 3;
+
+export async function overview(context: Context, { titles }: { titles: boolean }): Promise<Overview> {
+  const surveyed = await survey(context);
+  const { policy, inventory, now } = surveyed;
+  const reached = (stage: number): void => context.progress?.('Making the report', stage, STAGES);
+  reached(0);
+  const measurement = measure(inventory);
+  const today = plan(policy, inventory, now);
+  const summary = summaryOf(surveyed, measurement, today);
+  reached(1);
+  const { checks, findings } = await diagnose(context, {}, surveyed);
+  reached(2);
+  const projection = project(
+    surveyed,
+    today,
+    { bytes: summary.bytes, restBytes: measurement.restBytes },
+    summary.forecast,
+  );
+  reached(STAGES);
+
+  return {
+    time: now,
+    summary,
+    hasTitles: titles,
+    sessions: sessionRows(surveyed, today, measurement, titles),
+    program: programFor(policy),
+    next: { work: tallyPlanned(today.actions), stopped: tallyPlanned(today.blocked) },
+    pastLimit: today.overLimit.length > 0 ? passingCommand(today, policy) : null,
+    limitDoubts: doubtsBehind(today.overLimit, policy),
+    projection,
+    checks: checks.length,
+    findings,
+    runs: recentRuns(context.places.stateDir),
+  };
+}

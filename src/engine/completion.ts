@@ -1,8 +1,0 @@
-import { discoverProfiles } from '../inventory/claude/profile-folders.js';
-import type { Context } from './context.js';
-
-/** A shell puts the names on the command line as they are, so only plain words are offered. */
-export function profileNames({ places, policy }: Context): string[] {
-  const names = discoverProfiles(places, policy.profiles).map(({ name }) => name);
-  return names.filter((name) => /^[\p{L}\p{N}_.@+-]+$/u.test(name));
-}
