@@ -12,7 +12,7 @@ function cpuMilliseconds(times) {
 }
 
 /** Returns `{ ms, peak, stdout }`. The peak is in megabytes, and known only of Node. */
-export function run({ command, cwd, env }, { cpu = false, capture = false } = {}) {
+export function run({ command, cwd, env, timeout = TIMEOUT_MS }, { cpu = false, capture = false } = {}) {
   const [program, ...args] = cpu ? [...WITH_CPU_TIME, ...command] : command;
   const start = performance.now();
   const { status, signal, error, output } = spawnSync(program, args, {
@@ -20,7 +20,7 @@ export function run({ command, cwd, env }, { cpu = false, capture = false } = {}
     env,
     stdio: ['ignore', capture ? 'pipe' : 'ignore', 'pipe', 'pipe', 'pipe'],
     encoding: 'utf8',
-    timeout: TIMEOUT_MS,
+    timeout,
     maxBuffer: Infinity,
   });
   const elapsed = performance.now() - start;
