@@ -1,5 +1,6 @@
 // The layers of docs/architecture.md. Every layer may import src/model.
 const SLOTS = '(agents/claude|inventory/vault)/slots.ts';
+const NOTICES = 'report/notices/';
 
 /** For each layer: why it is kept apart, and then what it may import. */
 const LAYERS = {
@@ -10,11 +11,25 @@ const LAYERS = {
   inventory: ['A scan only reads. Saved state is handed to it.', 'agents/', 'system/'],
   state: ['What runs remember must be readable without a scan.', 'system/', SLOTS],
   rules: ['A verdict goes by the facts of a session, never by a path of a store.'],
-  actions: ['An action gives steps, the same for a rule and for a typed command.', 'rules/', SLOTS],
-  planner: ['It joins verdicts and actions into a plan, and carries out nothing.', 'rules/', 'actions/', SLOTS],
-  executor: ['It carries out steps, and decides nothing about sessions.', 'state/', 'agents/', 'inventory/', 'system/'],
+  actions: ['An action gives steps, the same for a rule and for a typed command.', 'rules/', SLOTS, NOTICES],
+  planner: [
+    'It joins verdicts and actions into a plan, and carries out nothing.',
+    'rules/',
+    'actions/',
+    SLOTS,
+    NOTICES,
+  ],
+  executor: [
+    'It carries out steps, and decides nothing about sessions.',
+    NOTICES,
+    'state/',
+    'agents/',
+    'inventory/',
+    'system/',
+  ],
   doctor: [
     'A check reports, and changes nothing.',
+    NOTICES,
     'rules/',
     'actions/',
     'planner/',
@@ -25,7 +40,7 @@ const LAYERS = {
   engine: [
     'Commands are functions that print nothing, so that the library can offer them.',
     ...['policy/', 'agents/', 'inventory/', 'state/', 'rules/', 'actions/', 'planner/', 'executor/', 'doctor/'],
-    ...['schedule/', 'demo/', 'system/'],
+    ...['schedule/', 'demo/', 'system/', NOTICES],
   ],
   schedule: ['It installs timers, and does not know what a run does.', 'system/'],
   demo: ['It makes up a home, and reads no real one.', 'agents/claude/names.ts'],
@@ -56,6 +71,13 @@ export default {
       severity: 'error',
       from: { path: `^src/${SLOTS}` },
       to: { pathNot: `^src/(model/|${SLOTS})` },
+    },
+    {
+      name: 'notices-stand-alone',
+      comment: 'The pure layers make notices, which must not lead them to a terminal.',
+      severity: 'error',
+      from: { path: `^src/${NOTICES}` },
+      to: { pathNot: `^src/(model/|${NOTICES})` },
     },
     {
       name: 'pure',

@@ -2,6 +2,7 @@ import { folderOf } from '../model/paths.js';
 import type { Action, Notice } from '../model/plan.js';
 import { expiryOf, stayOf, type TrashEntry } from '../model/stored/trash.js';
 import { formatDuration } from '../model/units.js';
+import { notice } from '../report/notices/index.js';
 import type { PlanInput } from '../rules/world.js';
 import { newAction } from './new-action.js';
 
@@ -11,9 +12,7 @@ export function isClockInDoubt({ inventory: { clockJumpedAt }, policy, now }: Pl
 }
 
 export function clockNotices(input: PlanInput): Notice[] {
-  const message =
-    'The clock is over a year past the last run. Until the trash time has passed, nothing is deleted for good.';
-  return isClockInDoubt(input) ? [{ kind: 'clock', message }] : [];
+  return isClockInDoubt(input) ? [notice('clock-leapt')] : [];
 }
 
 export function planExpiry(input: PlanInput): Action[] {

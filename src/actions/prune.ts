@@ -4,10 +4,10 @@ import { type Tree, treeBytes } from '../model/files.js';
 import type { Inventory, Leftover } from '../model/inventory.js';
 import { folderOf } from '../model/paths.js';
 import type { Action, Notice } from '../model/plan.js';
-import { type Item, mainCopy, type Session, shortId, storedItems } from '../model/session.js';
+import { type Item, mainCopy, type Session, storedItems } from '../model/session.js';
 import { plannedStamp } from '../model/session-files.js';
 import type { Guard, Step } from '../model/step.js';
-import { count } from '../model/units.js';
+import { notice } from '../report/notices/index.js';
 import { isPartlyHidden, type PlanInput } from '../rules/world.js';
 import { listsItem, StayingSessions } from './copies/staying-sessions.js';
 import { isClockInDoubt } from './expire-trash.js';
@@ -133,8 +133,6 @@ export class Remover {
 
   private reportBorrowed({ id, profile }: Session, items: readonly Item[]): void {
     const kept = items.flatMap((item) => item.files).filter((file) => this.staying.borrows(file));
-    if (kept.length === 0) return;
-    const message = `${shortId(id)} leaves ${count(kept.length, 'tool result')} behind, since a fork of it points there.`;
-    this.notices.push({ kind: 'borrowed', message, profile, session: id });
+    if (kept.length > 0) this.notices.push(notice('borrowed', { session: id, profile, files: kept.length }));
   }
 }

@@ -1,13 +1,14 @@
 import type { Scan } from '../inventory/scan.js';
 import type { Finding, Level } from '../model/finding.js';
 import type { Places } from '../model/places.js';
-import type { Plan } from '../model/plan.js';
+import type { Notice, Plan } from '../model/plan.js';
 import type { CheckOptions, Rule } from '../model/policy.js';
-import type { Session } from '../model/session.js';
+import { idOf, type Session } from '../model/session.js';
 import type { LastCopies } from '../model/stored/last-copy.js';
 import type { Timekeeping } from '../model/stored/last-run.js';
 import type { Progress } from '../model/stored/saved-state.js';
-import { someIds } from '../planner/notices.js';
+import { someIds } from '../model/wording/lists.js';
+import { spell } from '../model/wording/text.js';
 import type { PlanInput } from '../rules/world.js';
 
 /** What a check may look at. It changes nothing. */
@@ -37,6 +38,11 @@ export interface Check {
   run(examination: Examination, options: CheckOptions): Observation | Observation[] | Promise<Observation[]>;
 }
 
+/** For what `apply` says too, in the same words. */
+export function observationOf({ statement, advice = '', session }: Notice): Observation {
+  return { message: spell(statement), fix: spell(advice), ...(session !== undefined && { sessions: [session] }) };
+}
+
 export function at({ at: { file, line } }: Pick<Rule, 'at'>): Pick<Finding, 'file' | 'line'> {
   return { file, line };
 }
@@ -47,5 +53,5 @@ export function idsOf(sessions: readonly Session[]): string[] {
 
 /** The first few ids, for the middle of a sentence. */
 export function someOf(sessions: readonly Session[]): string {
-  return `(${someIds(sessions)})`;
+  return `(${someIds(sessions.map(idOf))})`;
 }

@@ -15,6 +15,7 @@ import { pathsChangedBy } from '../model/step.js';
 import { type IntentRecord, type OutcomeRecord, STOPPED_BY_SIGNAL } from '../model/stored/audit.js';
 import type { FolderRoles } from '../model/stored/folder-roles.js';
 import type { Progress } from '../model/stored/saved-state.js';
+import { notice } from '../report/notices/index.js';
 import { AuditWriter } from '../state/audit-writer.js';
 import { noteClock } from '../state/clock.js';
 import { keepReserve } from '../state/full-disk-reserve.js';
@@ -35,9 +36,6 @@ import { clearDoomed } from './rollback.js';
 
 /** Actions share the syncs of the log, up to these amounts. */
 const BATCH = { actions: 64, steps: 1000, bytes: 64 * 1024 * 1024 };
-
-export const DISK_FULL_ADVICE =
-  'The disk is full, and the trash frees nothing until it expires. To free space now, run "sessionctl trash empty" or "sessionctl prune --permanent".';
 
 export interface ExecutorOptions {
   command: string;
@@ -248,7 +246,7 @@ class Run {
     return {
       run: log?.header.run ?? null,
       results,
-      notices: this.diskFull ? [{ kind: 'disk-full', message: DISK_FULL_ADVICE }] : [],
+      notices: this.diskFull ? [notice('disk-full')] : [],
       stopped: this.actions.length > 0 && options.signal?.aborted === true,
     };
   }

@@ -1,10 +1,11 @@
 import { maskPlanNames, withPlanNames } from '../agents/claude/plan-name-masks.js';
+import { unique } from '../model/collections.js';
 import { errorMessage } from '../model/errors.js';
 import type { Notice } from '../model/plan.js';
 import { pathsChangedBy } from '../model/step.js';
 import type { LoggedAction, LoggedRun, OutcomeRecord } from '../model/stored/audit.js';
 import { whyUnplaced } from '../model/stored/relocation.js';
-import { count } from '../model/units.js';
+import { notice } from '../report/notices/index.js';
 import { runIds, unfinishedRuns } from '../state/audit-reader.js';
 import { AuditWriter } from '../state/audit-writer.js';
 import { syncFolder } from '../system/durable-files.js';
@@ -24,11 +25,11 @@ export interface Recovery {
 /** Ends the runs that were cut short. What a failing or absent disk prevents is tried again by every later run. */
 export function recover(stateDir: string, relocate: (run: LoggedRun) => LoggedRun): Recovery {
   const busy = new PathSet();
-  const messages = unfinishedRuns(stateDir).flatMap((run) => recoverRun(withPlanNames(relocate(run)), stateDir, busy));
-  return { notices: maskPlanNames(messages).map((message) => ({ kind: 'interrupted', message })), busy };
+  const notices = unfinishedRuns(stateDir).flatMap((run) => recoverRun(withPlanNames(relocate(run)), stateDir, busy));
+  return { notices: maskPlanNames(notices), busy };
 }
 
-function recoverRun(run: LoggedRun, stateDir: string, busy: PathSet): string[] {
+function recoverRun(run: LoggedRun, stateDir: string, busy: PathSet): Notice[] {
   const log = AuditWriter.resume(stateDir, run);
   const checkDisks = diskCheck(run);
   const checkReach = (action: LoggedAction): void => {
@@ -70,9 +71,11 @@ function recoverRun(run: LoggedRun, stateDir: string, busy: PathSet): string[] {
   if (wasReportedBefore && run.run !== runIds(stateDir).at(-1)) return [];
   const takenBack = outcomes.filter(({ outcome }) => outcome === 'rolled-back');
   return [
-    `Run ${run.run} was cut short. ${count(takenBack.length, 'unfinished action')} taken back.`,
-    ...outcomes.flatMap(({ outcome, detail = '' }) => (outcome === 'interrupted' ? `Left as it is: ${detail}.` : [])),
-    ...new Set(errors.map((error) => `Left for a later run: ${errorMessage(error)}.`)),
+    notice('run-taken-back', { run: run.run, actions: takenBack.length }),
+    ...outcomes.flatMap(({ outcome, detail = '' }) =>
+      outcome === 'interrupted' ? notice('not-taken-back', { cause: detail, isRetried: false }) : [],
+    ),
+    ...unique(errors.map(errorMessage)).map((cause) => notice('not-taken-back', { cause, isRetried: true })),
   ];
 }
 

@@ -1,19 +1,21 @@
+import { spell, type Text } from './wording/text.js';
+
 export const EXIT = { done: 0, failed: 1, usage: 2, refused: 3, pending: 4 } as const;
 
 /** An error whose message is written for the user, and that knows its exit code. */
 export class UserError extends Error {
   constructor(
-    message: string,
+    readonly text: Text,
     readonly exitCode: number = EXIT.usage,
   ) {
-    super(message);
+    super(spell(text));
   }
 }
 
 /** Going on could lose data, so nothing was done. */
 export class Refusal extends UserError {
-  constructor(message: string) {
-    super(message, EXIT.refused);
+  constructor(text: Text) {
+    super(text, EXIT.refused);
   }
 }
 

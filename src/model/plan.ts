@@ -1,5 +1,6 @@
 import type { Session } from './session.js';
 import type { Guard, Step } from './step.js';
+import type { Text } from './wording/text.js';
 
 export type Verdict = 'held' | 'retain' | 'handoff' | 'archive' | 'prune' | 'keep';
 
@@ -108,13 +109,24 @@ export type NoticeKind =
   | 'stale'
   | 'remains';
 
+export type SetbackKind = Extract<NoticeKind, 'waiting' | 'diverged' | 'same-store' | 'not-copied'>;
+
 /** Something that the user should know, and that is not an action. */
-export interface Notice {
+export interface NoticeEntry {
   kind: NoticeKind;
   message: string;
   rule?: string;
   profile?: string;
   session?: string;
+}
+
+/** Made by `notice()`. Its `message` has all its words as one string, with commands that name no policy. */
+export interface Notice extends NoticeEntry {
+  /** Its key in the tables of `report/notices/`. */
+  topic: string;
+  figures: object;
+  statement: Text;
+  advice?: Text;
 }
 
 /** What the executor takes. */

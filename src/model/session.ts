@@ -196,6 +196,8 @@ export function sessionKey(profile: string, folder: string, id: string): string 
   return `${profile}/${folder}/${id}`;
 }
 
+export const idOf = ({ id }: { id: string }): string => id;
+
 export function shortId(id: string): string {
   return id.slice(0, 8);
 }

@@ -4,18 +4,15 @@ import { markExportFolder, presenceGuards } from '../actions/folder-markers.js';
 import { groupBy, memoize, unique, uniqueBy } from '../model/collections.js';
 import { containsAll } from '../model/files.js';
 import type { ExportFolder, Exports, Inventory } from '../model/inventory.js';
-import { shellQuote } from '../model/paths.js';
 import type { Action, Notice } from '../model/plan.js';
 import { exportRulesOf } from '../model/policy.js';
 import { mainCopy, type Session } from '../model/session.js';
 import { hasStub } from '../model/session-files.js';
-import { count } from '../model/units.js';
-import { accessAdvice, offlineCause } from '../model/wording/offline.js';
+import { notice } from '../report/notices/index.js';
 import { exportsOf, isExport, permanentRuleOf } from '../rules/export.js';
 import { reasonFor } from '../rules/judge.js';
 import type { Outcome, Ruling } from '../rules/ruling.js';
 import type { PlanInput } from '../rules/world.js';
-import { someIds } from './notices.js';
 
 /** Why the session's exports cannot be written in this run. A policy's tests have no folders, and meet no setback. */
 export function exportSetbacks(ruling: Ruling, only: string | undefined): Ruling['setbacks'] {
@@ -109,22 +106,12 @@ export function exportNotices({ removed }: Outcome, { policy, inventory: { expor
       .map(({ rule }) => ({ session, rule: rule.name, permanent }));
   });
   return [
-    ...folders.filter(({ online }) => !online).map(offlineNotice),
+    ...folders
+      .filter(({ online }) => !online)
+      .map(({ path, marker }) => notice('export-folder-offline', { path, marker })),
     ...[...groupBy(withheld, ({ rule, permanent }) => `${rule}\0${permanent ?? ''}`).values()].map((group): Notice => {
       const { rule, permanent = '' } = group[0];
-      const sessions = group.map(({ session }) => session);
-      const message = `The rule "${rule}" does not export ${count(sessions.length, 'session')} (${someIds(sessions)}) that the permanent rule "${permanent}" deletes.`;
-      return { kind: 'not-copied', rule, message };
+      return notice('export-withheld', { rule, deleter: permanent, ids: group.map(({ session }) => session.id) });
     }),
   ];
-}
-
-function offlineNotice({ path, marker }: ExportFolder): Notice {
-  const advice = marker.recorded
-    ? `What depends on it waits. If you deleted it, start it again with: mkdir -p ${shellQuote(path)} && touch ${shellQuote(marker.path)}`
-    : 'If it is new, make the folder first.';
-  return {
-    kind: 'offline',
-    message: `The export folder ${path} is offline${offlineCause(marker)}. ${accessAdvice(marker) ?? advice}`,
-  };
 }

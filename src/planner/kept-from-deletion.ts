@@ -5,31 +5,26 @@ import { groupBy, once, uniqueBy } from '../model/collections.js';
 import { rebase } from '../model/paths.js';
 import type { Decision, Notice } from '../model/plan.js';
 import { isBudget, type Policy, type PruneRule, type Selector } from '../model/policy.js';
-import { isEmptyStub, type Session } from '../model/session.js';
+import { idOf, isEmptyStub, type Session } from '../model/session.js';
 import { subjectOf } from '../model/step.js';
 import { PIN_RULE } from '../model/stored/pins.js';
-import { count } from '../model/units.js';
+import { notice } from '../report/notices/index.js';
+import type { Keeper } from '../report/notices/rules.js';
 import { selectMatching } from '../rules/selection.js';
 import { answerTo, conditionsOf, matches } from '../rules/selectors.js';
 import { type PlanInput, type World, worldOf } from '../rules/world.js';
-import { someIds } from './notices.js';
 import { findRemains } from './ids-without-transcript.js';
 
 export interface KeptFromDeletion {
   rule: PruneRule;
   sessions: Session[];
-  message: string;
-  fix: string;
+  notice: Notice;
 }
 
 interface Keeping {
   session: Session;
-  /** Ends the sentence "The rule is to delete them, but …". */
-  cause: string;
-  fix: string;
+  keeper: Keeper;
 }
-
-const BY_HAND = '"sessionctl clear ID --permanent" deletes one.';
 
 /** A rule that asks for a backup is there to delete only what a backup keeps. */
 function deletingRules({ rules }: Policy): PruneRule[] {
@@ -59,19 +54,15 @@ export function findKeptFromDeletion(decisions: readonly Decision[], input: Plan
         const { session } = decision;
         return meant.has(session.key) ? outOfSight(session, input) : byUnknownFact(session, rule, unsheltered());
       }),
-      ...selectedIn({ ...unsheltered(), sessions: remains() }).map((session) => ({
+      ...selectedIn({ ...unsheltered(), sessions: remains() }).map((session): Keeping => ({
         session,
-        cause:
-          session.remains === 'trash'
-            ? 'the trash keeps a copy until it expires'
-            : 'no rule removes what is left of a conversation without a transcript',
-        fix: BY_HAND,
+        keeper: { by: session.remains === 'trash' ? 'trash' : 'no-transcript' },
       })),
     ];
-    return [...groupBy(keepings, ({ cause }) => cause)].map(([cause, group]) => {
+    return [...groupBy(keepings, ({ keeper }) => JSON.stringify(keeper)).values()].map((group) => {
       const sessions = uniqueBy(group, ({ session }) => session.id).map(({ session }) => session);
-      const message = `The rule "${rule.name}" is to delete ${count(sessions.length, 'session')} for good, but ${cause} (${someIds(sessions)}).`;
-      return { rule, sessions, message, fix: group[0].fix };
+      const figures = { rule: rule.name, ids: sessions.map(idOf), keeper: group[0].keeper };
+      return { rule, sessions, notice: notice('kept-from-deletion', figures) };
     });
   });
 }
@@ -88,31 +79,24 @@ function lastingRemains(input: PlanInput): Session[] {
 export function keptNotices(decisions: readonly Decision[], input: PlanInput, only: string | undefined): Notice[] {
   return findKeptFromDeletion(decisions, input)
     .filter(({ rule }) => rule.name === (only ?? rule.name))
-    .map(({ rule, message, fix }) => ({ kind: 'remains', rule: rule.name, message: `${message} ${fix}` }));
+    .map((kept) => kept.notice);
 }
 
 function inBackup(session: Session, profile: string): Keeping {
-  const fix = `Add an alternative with "profile: ${profile}" to its match, and put the sessions under "except" in the rule that copies them.`;
-  return { session, cause: `the profile ${profile} keeps a copy`, fix };
+  return { session, keeper: { by: 'backup', name: profile } };
 }
 
 function despiteSelection({ session, verdict, rule, hold, reason, copiedTo }: Decision): Keeping[] {
   const copies = copiedTo.map((profile) => inBackup(session, profile));
   // A session that was used within the last hour goes with the next run.
   if (verdict === 'prune' || hold === 'active') return copies;
-  if (rule === PIN_RULE)
-    return [{ session, cause: 'a pin keeps a copy', fix: '"sessionctl unpin ID" ends one.' }, ...copies];
-  const keeping =
-    rule === null
-      ? { session, cause: `a hold keeps a copy: ${reason}`, fix: `It goes once the hold has ended, or ${BY_HAND}` }
-      : { session, cause: `the rule "${rule}" keeps a copy`, fix: `Put them under "except" in the rule "${rule}".` };
-  return [keeping, ...copies];
+  if (rule === PIN_RULE) return [{ session, keeper: { by: 'pin' } }, ...copies];
+  return [{ session, keeper: rule === null ? { by: 'hold', name: reason } : { by: 'rule', name: rule } }, ...copies];
 }
 
 function outOfSight(session: Session, { backups }: PlanInput): Keeping[] {
   if (backups.has(session.profile)) return [inBackup(session, session.profile)];
-  const fix = 'Add an alternative with "archived: true" to its match.';
-  return session.standing === 'archived' ? [{ session, cause: 'the archive keeps a copy', fix }] : [];
+  return session.standing === 'archived' ? [{ session, keeper: { by: 'archive' } }] : [];
 }
 
 /** An unknown fact never selects. This finds the sessions that the rule would take if it knew. */
@@ -125,10 +109,9 @@ function byUnknownFact(session: Session, rule: PruneRule, world: World): Keeping
     .flatMap(conditionsOf)
     .filter((condition) => answerTo(condition, session, world) === undefined);
   if (!unknown) return [];
-  if (unknown.key !== 'project') return [{ session, cause: `cannot tell whether "${unknown.key}" fits`, fix: BY_HAND }];
-  if (session.project === undefined) return [{ session, cause: 'their project is unknown', fix: BY_HAND }];
-  const cause = `it no longer deletes them, since their project is ${session.project} and fits only by another name`;
-  return [{ session, cause, fix: `Add ${session.project} to its "project".` }];
+  if (unknown.key !== 'project') return [{ session, keeper: { by: 'unknown-fact', name: unknown.key } }];
+  const name = session.project;
+  return [{ session, keeper: name === undefined ? { by: 'unknown-project' } : { by: 'renamed-project', name } }];
 }
 
 /** For `relink`: the permanent rules that name the sessions' old folder and not their new one. */
@@ -147,7 +130,7 @@ export function escapeNotices(
       const after = { ...session, project: project && follow(project), formerProjects: formerProjects?.map(follow) };
       return fits(session) && !fits(after);
     });
-    const message = `The rule "${rule.name}" names the old folder, so it no longer deletes ${count(escaping.length, 'session')} (${someIds(escaping)}). Add ${route.to} to its "project".`;
-    return escaping.length === 0 ? [] : { kind: 'remains', rule: rule.name, message };
+    const ids = escaping.map(idOf);
+    return ids.length === 0 ? [] : notice('escapes-deletion', { rule: rule.name, ids, folder: route.to });
   });
 }

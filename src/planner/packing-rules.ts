@@ -8,7 +8,7 @@ import { sumBy } from '../model/collections.js';
 import { profileNamed } from '../model/inventory.js';
 import type { Action, Notice } from '../model/plan.js';
 import type { Session } from '../model/session.js';
-import { count, formatBytes } from '../model/units.js';
+import { notice } from '../report/notices/index.js';
 import { packingRuleOf } from '../rules/packing.js';
 import type { Outcome } from '../rules/ruling.js';
 import type { PlanInput } from '../rules/world.js';
@@ -78,9 +78,7 @@ export class Packer {
       return this.rules.has(key) || store.device !== vault.device || this.compresses(action.rule) ? [] : action;
     });
     if (plain.length === 0) return [];
-    const amount = `${count(plain.length, 'session')}, ${formatBytes(sumBy(plain, ({ bytes }) => bytes))}`;
-    const message = `Archiving ${amount}, frees nothing: the vault is on the same disk. With "compress: true", the rule would pack them to about a sixth.`;
-    return [{ kind: 'not-packed', message }];
+    return [notice('not-packed', { sessions: plain.length, bytes: sumBy(plain, ({ bytes }) => bytes) })];
   }
 
   private compresses(name: string | null): boolean {

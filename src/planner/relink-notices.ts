@@ -1,7 +1,6 @@
 import { groupBy } from '../model/collections.js';
-import { shellQuote } from '../model/paths.js';
 import type { Notice } from '../model/plan.js';
-import { count } from '../model/units.js';
+import { notice } from '../report/notices/index.js';
 import { mayRemove } from '../rules/judge.js';
 import type { Ruling } from '../rules/ruling.js';
 
@@ -14,8 +13,6 @@ export function relinkNotices(remaining: readonly Ruling[]): Notice[] {
   );
   return [...groupBy(spared, ({ project }) => project).values()].map((group) => {
     const [{ project, projectHere, rule }] = group;
-    const command = `sessionctl relink ${shellQuote(project)} ${shellQuote(projectHere)}`;
-    const message = `The rule "${rule}" keeps ${count(group.length, 'session')} of ${project}, in another home. If that project is here now, run: ${command}`;
-    return { kind: 'policy', rule, message };
+    return notice('project-of-another-home', { rule, sessions: group.length, project, projectHere });
   });
 }

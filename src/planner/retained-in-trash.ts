@@ -2,11 +2,11 @@
 import { planExpiry } from '../actions/expire-trash.js';
 import { uniqueBy } from '../model/collections.js';
 import { containsAll } from '../model/files.js';
-import type { Notice, Work } from '../model/plan.js';
+import type { Work } from '../model/plan.js';
 import type { RetainRule, Rule, Selector } from '../model/policy.js';
-import { mainCopy, shortId } from '../model/session.js';
+import { idOf, mainCopy } from '../model/session.js';
 import { subjectOf } from '../model/step.js';
-import { PIN_RULE } from '../model/stored/pins.js';
+import { notice } from '../report/notices/index.js';
 import { rulesWithPins } from '../rules/pins.js';
 import type { PlanInput } from '../rules/world.js';
 import { type TrashedSession, trashedSessions } from './commands/trashed-sessions.js';
@@ -44,12 +44,8 @@ export function expireUnretained(input: PlanInput): Work {
   const staying = new Set(retained.map(({ entry }) => entry.folder));
   return {
     actions: planExpiry(input).filter(({ steps }) => !steps.some((step) => staying.has(subjectOf(step)))),
-    notices: uniqueBy(retained, ({ id }) => id).map(restoreNotice),
+    notices: uniqueBy(retained, idOf).map(({ id, profile, rule }) =>
+      notice('retained-in-trash', { session: id, profile, rule }),
+    ),
   };
-}
-
-function restoreNotice({ id, profile, rule }: RetainedInTrash): Notice {
-  const keeper = rule === PIN_RULE ? 'Its pin' : `The rule "${rule}"`;
-  const message = `${shortId(id)} is in the trash. ${keeper} keeps it from expiring. To get it back: sessionctl restore ${shortId(id)}`;
-  return { kind: 'remains', rule, profile, session: id, message };
 }

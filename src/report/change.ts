@@ -3,11 +3,11 @@ import { sumBy } from '../model/collections.js';
 import type { Inventory } from '../model/inventory.js';
 import { entryOf } from '../model/json-entries.js';
 import type { ChangeOutput, Totals } from '../model/outputs/change.js';
-import type { Action, Execution, Notice, Work } from '../model/plan.js';
+import type { Action, Execution, NoticeEntry, Work } from '../model/plan.js';
 import type { Policy } from '../model/policy.js';
 import { shortId } from '../model/session.js';
 import { count } from '../model/units.js';
-import { programFor, withProgram } from '../model/wording/commands.js';
+import { sentences, spell } from '../model/wording/text.js';
 import { clean, paragraph, showText, type Style } from './style.js';
 
 /** `execution` is undefined for a dry run. */
@@ -59,12 +59,10 @@ function freedByArchiving({ work, execution }: Changed): number {
   return Math.max(0, freed);
 }
 
-export function noticesOf({ work, execution, survey }: Changed): Notice[] {
-  const program = programFor(survey?.policy ?? {});
-  return [...(execution?.notices ?? []), ...work.notices].map((notice) => ({
-    ...notice,
-    message: withProgram(notice.message, program),
-  }));
+function noticesOf({ work, execution, survey }: Changed): NoticeEntry[] {
+  return [...(execution?.notices ?? []), ...work.notices].map(({ kind, statement, advice, rule, profile, session }) => {
+    return { kind, message: spell(sentences(statement, advice), survey?.policy.program), rule, profile, session };
+  });
 }
 
 export function changeOutput(changed: Changed): ChangeOutput {

@@ -1,4 +1,4 @@
-import type { Action, NoticeKind, Verdict } from '../model/plan.js';
+import type { Action, SetbackKind, Verdict } from '../model/plan.js';
 import type { Session } from '../model/session.js';
 import type { Held } from './holds.js';
 import type { Selection } from './selection.js';
@@ -22,7 +22,7 @@ export interface Ruling {
 
 /** Why a handoff or export rule cannot make its copy. */
 export interface Setback {
-  kind: Extract<NoticeKind, 'waiting' | 'diverged' | 'same-store' | 'not-copied'>;
+  kind: SetbackKind;
   /** In words that fit any number of sessions. */
   cause: string;
 }

@@ -1,8 +1,10 @@
 import { groupBy } from '../../model/collections.js';
 import { hasStub } from '../../model/session-files.js';
 import { count } from '../../model/units.js';
+import { sentences, spell } from '../../model/wording/text.js';
 import { hasVanished } from '../../planner/notices.js';
-import { adviceOnDeletedLines } from '../../planner/vault-notices.js';
+import { firstAbridged } from '../../planner/vault-notices.js';
+import { ifAbridgedOnPurpose } from '../../report/notices/stores.js';
 import { type Check, idsOf, someOf } from '../check.js';
 
 export const vanished: Check = {
@@ -12,7 +14,7 @@ export const vanished: Check = {
     const gone = inventory.sessions.filter((session) => !session.purged && hasVanished(session, inventory));
     return [...groupBy(gone, ({ profile }) => profile)].map(([profile, sessions]) => ({
       message: `${count(sessions.length, 'session')} vanished from ${profile}, whole or in part ${someOf(sessions)}.`,
-      fix: `Run "sessionctl restore --vanished".${sessions.some(hasStub) ? ' Where the client has started a stub, add --force.' : ''}${adviceOnDeletedLines(sessions, inventory)}`,
+      fix: `Run "sessionctl restore --vanished".${sessions.some(hasStub) ? ' Where the client has started a stub, add --force.' : ''}${spell(sentences(' ', ifAbridgedOnPurpose(firstAbridged(sessions, inventory)))).slice(1)}`,
       sessions: idsOf(sessions),
     }));
   },

@@ -1,19 +1,19 @@
 import { isConversation } from '../../actions/copies/older-text.js';
 import { lostArchivesIn, lostLastCopies } from '../../inventory/vault/lost-archives.js';
+import type { Notice } from '../../model/plan.js';
 import { mainCopy, type Session, shortId } from '../../model/session.js';
 import { bySlot, placedIn } from '../../model/session-files.js';
 import { count } from '../../model/units.js';
-import { olderTextAlerts, overwrittenAlerts, type VaultAlert } from '../../planner/vault-notices.js';
-import { type Check, idsOf, type Observation, someOf } from '../check.js';
+import { olderTextNotices, overwrittenNotices } from '../../planner/vault-notices.js';
+import { notice } from '../../report/notices/index.js';
+import { type Check, idsOf, type Observation, observationOf, someOf } from '../check.js';
 
 function about(sessions: readonly Session[], fault: string, fix: string, level?: Observation['level']): Observation[] {
   const message = `${fault} for ${count(sessions.length, 'session')} ${someOf(sessions)}.`;
   return sessions.length === 0 ? [] : [{ level, message, fix, sessions: idsOf(sessions) }];
 }
 
-function observationOf({ session, problem, advice }: VaultAlert, level?: Observation['level']): Observation {
-  return { level, message: problem, fix: advice, sessions: [session.id] };
-}
+const asWarning = (it: Notice): Observation => ({ ...observationOf(it), level: 'warn' });
 
 export const vaultIntegrity: Check = {
   summary: 'A safety copy is missing, unreadable, or differs from its original',
@@ -57,10 +57,11 @@ export const vaultIntegrity: Check = {
         "The vault's transcript, the last copy, is empty",
         'Something overwrote it in place. Only a backup can bring it back.',
       ),
-      ...overwrittenAlerts(sessions, inventory).flatMap((it) =>
-        emptied.includes(it.session) ? [] : observationOf(it),
-      ),
-      ...olderTextAlerts(sessions, inventory).map((alert) => observationOf(alert, 'warn')),
+      ...overwrittenNotices(
+        sessions.filter((it) => !emptied.includes(it)),
+        inventory,
+      ).map(observationOf),
+      ...olderTextNotices(sessions, inventory).map(asWarning),
       ...lost.map((id): Observation => ({
         message: `The session ${shortId(id)} is gone from the vault, which had its last copy, and sessionctl did not remove it.`,
         fix: `Bring back ${vault.root} from a backup. To accept every such loss, delete ${lastCopies.file}.`,
@@ -85,11 +86,7 @@ export const vaultIntegrity: Check = {
         'The vault keeps both, the newer under versions/. Delete the one that you do not want.',
         'warn',
       ),
-      ...formerVaults.map((folder): Observation => ({
-        level: 'warn',
-        message: `The former vault (${folder}) still holds sessions, which no rule or command sees.`,
-        fix: `Move its content to ${vault.root}.`,
-      })),
+      ...formerVaults.map((folder) => asWarning(notice('former-vault', { folder, vault: vault.root }))),
       ...about(unprotected, 'There is no safety copy yet', 'Run "sessionctl apply".', 'info'),
     ];
   },

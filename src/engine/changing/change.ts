@@ -7,6 +7,7 @@ import { once } from '../../model/collections.js';
 import { attempt, errorMessage, EXIT, isDiskFull, UserError } from '../../model/errors.js';
 import type { Execution, Work } from '../../model/plan.js';
 import { relocateRun } from '../../model/stored/relocation.js';
+import { notice } from '../../report/notices/index.js';
 import { runIds, unfinishedRuns } from '../../state/audit-reader.js';
 import { noteArchived, noteLastCopies, readLastCopies } from '../../state/last-copies.js';
 import { acquireLock, isLocked, type Lock } from '../../state/lock.js';
@@ -50,10 +51,7 @@ export async function change<W extends Work>(
     );
   const prepared = await prepare();
   const cutShort = interruptedRun(context);
-  if (cutShort !== undefined) {
-    const message = `Run ${cutShort} was cut short. The next real run first takes back what it left unfinished.`;
-    prepared.work.notices.unshift({ kind: 'interrupted', message });
-  }
+  if (cutShort !== undefined) prepared.work.notices.unshift(notice('run-unfinished', { run: cutShort }));
   return prepared;
 }
 

@@ -2,16 +2,12 @@
 import { lostArchivesIn, lostLastCopies } from '../../inventory/vault/lost-archives.js';
 import { unique } from '../../model/collections.js';
 import type { Notice } from '../../model/plan.js';
-import { count } from '../../model/units.js';
+import { notice } from '../../report/notices/index.js';
 import { readLastCopies } from '../../state/last-copies.js';
 import type { Survey } from '../survey.js';
 
 export function lostNotices({ inventory }: Survey, stateDir: string): Notice[] {
   const noted = lostArchivesIn(inventory).map(({ id }) => id);
   const lost = unique([...noted, ...lostLastCopies(inventory, readLastCopies(stateDir))]);
-  if (lost.length === 0) return [];
-  const message =
-    `Something else has deleted the last copy of ${count(lost.length, 'session')} from the vault. ` +
-    'See "sessionctl doctor --only vault-integrity".';
-  return [{ kind: 'lost', message }];
+  return lost.length === 0 ? [] : [notice('last-copy-lost', { ids: lost })];
 }

@@ -11,13 +11,13 @@ import type { Inventory } from '../../model/inventory.js';
 import { entryOf } from '../../model/json-entries.js';
 import type { SavedAction, SavedPlanOutput } from '../../model/outputs/saved-plan.js';
 import { folderOf, isWithin } from '../../model/paths.js';
-import type { Action, Notice, Plan } from '../../model/plan.js';
+import type { Action, Plan } from '../../model/plan.js';
 import type { Policy } from '../../model/policy.js';
 import { type Step, subjectOf } from '../../model/step.js';
 import { profileOfPath } from '../../model/store-of-path.js';
 import { FORMAT, parseRecordText } from '../../model/stored/records.js';
-import { count } from '../../model/units.js';
 import type { PlanOptions } from '../../planner/plan.js';
+import { notice } from '../../report/notices/index.js';
 import type { Context } from '../context.js';
 import type { Survey } from '../survey.js';
 
@@ -89,8 +89,7 @@ export function followSavedPlan(
       const actions = intersect(plan.actions, reviewed, inventory);
       const fitting = new Set([...actions, ...plan.blocked].flatMap((action) => action.steps.map(digestOf)));
       const stale = reviewed.filter(({ steps }) => !steps.every((step) => fitting.has(step))).length;
-      const message = `${count(stale, 'action')} of the saved plan no longer fit${stale === 1 ? 's' : ''} the files, and ${stale === 1 ? 'is' : 'are'} skipped.`;
-      const notices: Notice[] = stale === 0 ? plan.notices : [...plan.notices, { kind: 'stale', message }];
+      const notices = stale === 0 ? plan.notices : [...plan.notices, notice('stale-plan', { actions: stale })];
       return { ...plan, scope: { ...plan.scope, savedPlan: file }, actions, notices };
     },
   };

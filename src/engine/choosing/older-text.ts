@@ -6,6 +6,7 @@ import type { Action, Notice, Work } from '../../model/plan.js';
 import { type Session, shortId } from '../../model/session.js';
 import { requireNamed } from '../../planner/commands/find-session.js';
 import { restoreOlderText } from '../../planner/commands/older-text.js';
+import { notice } from '../../report/notices/index.js';
 import { profileFilter } from './choose-copy.js';
 import type { Survey } from '../survey.js';
 
@@ -53,10 +54,7 @@ function otherCopyNotices(actions: readonly Action[], { inventory }: Survey): No
   const others = inventory.sessions.filter(
     (it) => it.id === id && !actions.some(({ profile }) => profile === it.profile),
   );
-  const places = [
-    ...others.map(({ profile }) => `the profile ${profile}`),
-    ...(inventory.trash.entries().some(({ session }) => session?.id === id) ? ['the trash'] : []),
-  ];
-  const message = `${shortId(id)} is also in ${unique(places).join(' and ')}, which may have the older text too.`;
-  return places.length > 0 ? [{ kind: 'remains', session: id, message }] : [];
+  const profiles = unique(others.map(({ profile }) => profile));
+  const isInTrash = inventory.trash.entries().some(({ session }) => session?.id === id);
+  return profiles.length > 0 || isInTrash ? [notice('older-text-elsewhere', { session: id, profiles, isInTrash })] : [];
 }

@@ -5,6 +5,7 @@ import { keptNotices } from '../../planner/kept-from-deletion.js';
 import { plan, type PlanOptions } from '../../planner/plan.js';
 import { findOvertakenRules } from '../../policy/shadowing.js';
 import { suggest } from '../../policy/suggest.js';
+import { notice } from '../../report/notices/index.js';
 import { saveObservations } from '../../state/observations.js';
 import { addSeenIds } from '../../state/seen-sessions.js';
 import { type Change, change } from '../changing/change.js';
@@ -66,7 +67,7 @@ function planAndRun(context: Context, { dryRun, review, ...options }: ApplyOptio
     const { stateDir } = context.places;
     const planned = plan(policy, inventory, now, options);
     for (const { message } of findOvertakenRules(policy.rules, (name) => backups.has(name)))
-      planned.notices.push({ kind: 'policy', message });
+      planned.notices.push(notice('policy-warning', { warning: message }));
     planned.notices.push(...keptNotices(planned.decisions, surveyed, options.only));
     planned.notices.push(...lostNotices(surveyed, stateDir));
     const isTakenOver = planned.cleanup.some(({ formerDays }) => formerDays !== null);

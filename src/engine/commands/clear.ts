@@ -4,7 +4,7 @@ import type { ListedSession, Removals, Spared } from '../../model/command-result
 import { UserError } from '../../model/errors.js';
 import type { Inventory } from '../../model/inventory.js';
 import type { Notice } from '../../model/plan.js';
-import { mainCopy, type Session, shortId } from '../../model/session.js';
+import { mainCopy, type Session } from '../../model/session.js';
 import {
   clearedProject,
   type ProjectScope,
@@ -14,8 +14,8 @@ import {
 } from '../../planner/commands/clear.js';
 import { findNamed, requireNamed, requireProfile } from '../../planner/commands/find-session.js';
 import { planRemovals } from '../../planner/commands/removal.js';
-import { someIds } from '../../planner/notices.js';
 import { outsideTheTrash } from '../../planner/ids-without-transcript.js';
+import { notice } from '../../report/notices/index.js';
 import { type Proposal, propose } from '../changing/change.js';
 import { profileFilter } from '../choosing/choose-copy.js';
 import type { Context } from '../context.js';
@@ -119,18 +119,20 @@ function projectSessions(options: ClearOptions, scope: ProjectScope, inventory: 
 }
 
 function onlyForGoodNotice({ id, remains }: Session): Notice {
-  const where = remains === 'trash' ? 'is in the trash already' : 'has nothing left that could go to the trash';
-  return { kind: 'remains', session: id, message: `${shortId(id)} ${where}. Pass --permanent to delete it for good.` };
+  return notice('only-for-good', { session: id, isTrashed: remains === 'trash' });
 }
 
 function sparedNotices(spared: readonly Spared[]): Notice[] {
   return [...groupBy(spared, ({ session, reason }) => `${session.profile} ${reason}`).values()].map((group) => {
     const [{ session, cause, reason }] = group;
     const { id, profile } = session;
-    const way = cause === 'retained' ? ' Pass --ignore-policy to remove it anyway.' : '';
-    const stays = `stays in ${profile}: ${reason}.${way}`;
-    if (group.length === 1) return { kind: 'conflict', session: id, profile, message: `${shortId(id)} ${stays}` };
-    const ids = someIds(group.map((it) => it.session));
-    return { kind: 'conflict', profile, message: `Each of ${group.length} (${ids}) ${stays}` };
+    const ids = group.map((it) => it.session.id);
+    return notice('spared', {
+      session: ids.length === 1 ? id : undefined,
+      profile,
+      ids,
+      reason,
+      isRetained: cause === 'retained',
+    });
   });
 }

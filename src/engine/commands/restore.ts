@@ -2,14 +2,15 @@ import { copyingPlansOnce } from '../../actions/copies/shared-plans.js';
 import { groupBy, unique } from '../../model/collections.js';
 import { Refusal, UserError } from '../../model/errors.js';
 import { isWithin } from '../../model/paths.js';
-import type { Notice, Work } from '../../model/plan.js';
+import type { Work } from '../../model/plan.js';
 import { type Session, shortId } from '../../model/session.js';
 import { offlineStores } from '../../model/wording/offline.js';
 import { chooseFromTrash, type TrashChoice } from '../../planner/commands/choose-from-trash.js';
 import { requireNamed } from '../../planner/commands/find-session.js';
 import { isSuperseded, restoreFromTrash, restoreFromVault } from '../../planner/commands/restore.js';
-import { type TrashedSession, trashedSessions } from '../../planner/commands/trashed-sessions.js';
+import { trashedSessions } from '../../planner/commands/trashed-sessions.js';
 import { hasVanished } from '../../planner/notices.js';
+import { notice } from '../../report/notices/index.js';
 import { type Change, change } from '../changing/change.js';
 import { leadingCopy, profileFilter } from '../choosing/choose-copy.js';
 import type { Context } from '../context.js';
@@ -81,8 +82,10 @@ export function restoreWork(options: RestoreOptions, survey: Survey): Work {
     actions: copyingPlansOnce(works.flatMap(({ actions }) => actions)),
     notices: [
       ...works.flatMap(({ notices }) => notices),
-      ...backInVault.map(backInVaultNotice),
-      ...chosen.flatMap(({ crowdedOut }) => crowdedOut.slice(0, 1).map(crowdedOutNotice)),
+      ...backInVault.map(({ id }) => notice('back-in-vault', { session: id })),
+      ...chosen
+        .flatMap(({ crowdedOut }) => crowdedOut.slice(0, 1))
+        .map(({ id, profile }) => notice('earlier-copy-in-trash', { session: id, profile })),
     ],
   };
 }
@@ -91,14 +94,4 @@ export function restoreWork(options: RestoreOptions, survey: Survey): Work {
 function oncePerProfile(sessions: readonly Session[], { backups }: Survey): Session[] {
   const places = groupBy(sessions, ({ key, id, profile, inProfile }) => (inProfile ? key : `${profile}/${id}`));
   return [...places.values()].map((copies) => leadingCopy(copies, backups));
-}
-
-function crowdedOutNotice({ id, profile }: TrashedSession): Notice {
-  const message = `The trash also holds an earlier ${shortId(id)} from ${profile}, with other work. For that one, restore it again with --force.`;
-  return { kind: 'remains', session: id, profile, message };
-}
-
-function backInVaultNotice({ id }: TrashedSession): Notice {
-  const message = `${shortId(id)} goes back to the vault, where it was. Restore it once more to have it in its profile.`;
-  return { kind: 'remains', session: id, message };
 }

@@ -7,11 +7,13 @@ import { type Inventory, type Profile, profileNamed } from '../../model/inventor
 import { shellQuote } from '../../model/paths.js';
 import type { Work } from '../../model/plan.js';
 import { type Session, shortId } from '../../model/session.js';
+import { quoted, text } from '../../model/wording/text.js';
 import { requireProfile } from '../../planner/commands/find-session.js';
 import { planHandoff } from '../../planner/commands/handoff.js';
 import { restoreFromTrash, restoreFromVault } from '../../planner/commands/restore.js';
 import { hasVanished } from '../../planner/notices.js';
-import { adviceOnDeletedLines, isAbridged } from '../../planner/vault-notices.js';
+import { isAbridged } from '../../planner/vault-notices.js';
+import { ifAbridgedOnPurpose } from '../../report/notices/stores.js';
 import { findProgram } from '../../system/programs.js';
 import { carryOut, type Change, propose } from '../changing/change.js';
 import type { Context } from '../context.js';
@@ -136,8 +138,7 @@ function refuseEarly(located: Located, { here, force, clientArgs = [] }: ResumeO
   // Lines that were taken out to be rid of a secret must not come back unasked, and go to the model.
   if (isAbridged(located.session, inventory.probes)) {
     throw new Refusal(
-      `the transcript of ${shortId(id)} lacks lines that the vault has. To bring them back: "sessionctl restore ${shortId(id)}".` +
-        adviceOnDeletedLines([located.session], inventory),
+      text`the transcript of ${shortId(id)} lacks lines that the vault has. To bring them back: ${quoted('restore', shortId(id))}. ${ifAbridgedOnPurpose(id)}`,
     );
   }
   if (!here) refuseMissingFolder(located);

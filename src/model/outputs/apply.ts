@@ -1,4 +1,4 @@
-import type { CleanupOutlook, Notice, OldWorktree, OverLimit, Verdict } from '../plan.js';
+import type { CleanupOutlook, NoticeEntry, OldWorktree, OverLimit, Verdict } from '../plan.js';
 import type { Standing } from '../session.js';
 import type { ActionEntry, Totals } from './change.js';
 
@@ -36,6 +36,6 @@ export interface ApplyOutput {
   actions: ActionEntry[];
   /** The removals that the safety limit stops. */
   blocked: ActionEntry[];
-  notices: Notice[];
+  notices: NoticeEntry[];
   summary: ApplySummary;
 }

@@ -1,4 +1,4 @@
-import type { Action, ActionType, Notice, Result } from '../plan.js';
+import type { Action, ActionType, NoticeEntry, Result } from '../plan.js';
 
 export interface ActionEntry {
   type: ActionType;
@@ -35,7 +35,7 @@ export interface Totals {
 /** `--json` of `handoff`, `clear`, `prune`, `restore`, `resume`, `pin`, `unpin`, `relink`, `undo` and `trash empty` */
 export interface ChangeOutput {
   actions: ActionEntry[];
-  notices: Notice[];
+  notices: NoticeEntry[];
   summary: Totals;
   /** For `handoff`, `restore` and `resume`: the shell command that resumes the session. */
   resume?: string;

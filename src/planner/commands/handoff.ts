@@ -15,6 +15,7 @@ import type { Notice } from '../../model/plan.js';
 import { mainCopy } from '../../model/session.js';
 import { hasStub, ownFiles, problemIn } from '../../model/session-files.js';
 import { count } from '../../model/units.js';
+import { notice } from '../../report/notices/index.js';
 import { obstacleTo } from '../../rules/holds.js';
 import type { PlanInput } from '../../rules/world.js';
 
@@ -52,8 +53,7 @@ export function planHandoff(request: HandoffRequest, input: PlanInput): Handoff 
 
 function lostNameNotices({ source, target, existing }: Transfer, transcript: Handoff['transcript']): Notice[] {
   if (source.named || !existing?.named || transcript === 'identical') return [];
-  const message = `Only the copy that was in ${target.name} had a name. If a rule retains by name, use /rename again.`;
-  return [{ kind: 'diverged', session: source.id, profile: target.name, message }];
+  return [notice('name-lost', { session: source.id, profile: target.name })];
 }
 
 function fateOfTranscript(

@@ -6,7 +6,7 @@ import type { Inventory } from '../../model/inventory.js';
 import { isWithin } from '../../model/paths.js';
 import type { Notice, Work } from '../../model/plan.js';
 import { mainCopy, type Session, shortId } from '../../model/session.js';
-import { count } from '../../model/units.js';
+import { notice } from '../../report/notices/index.js';
 import { obstacleTo } from '../../rules/holds.js';
 import type { PlanInput } from '../../rules/world.js';
 import { escapeNotices } from '../kept-from-deletion.js';
@@ -47,17 +47,15 @@ function trashNotices({ from }: Route, inventory: Inventory): Notice[] {
       project !== null && isWithin(project, from) && !known.has(id) ? id : [],
     ),
   );
-  const message = `The trash holds ${count(ids.length, 'session')} of ${from}. Before it expires, run this and relink again: sessionctl restore ${ids.map(shortId).join(' ')}`;
-  return ids.length === 0 ? [] : [{ kind: 'remains', message }];
+  return ids.length === 0 ? [] : [notice('relink-misses-trash', { ids, folder: from })];
 }
 
 function offlineNotices({ profiles, vault }: Inventory): Notice[] {
-  const advice = 'is offline. When it is back, run this again for its copies.';
-  const notices = profiles.flatMap(({ name, availability }): Notice | [] =>
-    availability === 'offline' ? { kind: 'offline', profile: name, message: `The profile ${name} ${advice}` } : [],
-  );
-  const message = `The vault ${advice} Safety copies follow with the next "sessionctl apply".`;
-  return vault.online ? notices : [...notices, { kind: 'offline', message }];
+  const offline = profiles.filter(({ availability }) => availability === 'offline');
+  return [
+    ...offline.map(({ name }) => notice('relink-misses-profile', { profile: name })),
+    ...(vault.online ? [] : [notice('relink-misses-vault')]),
+  ];
 }
 
 /** Whether the path is already at the new place. Matters when one folder is inside the other, as `app` and `app/v1`. */

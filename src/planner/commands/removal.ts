@@ -4,9 +4,9 @@ import { clockNotices } from '../../actions/expire-trash.js';
 import { isForGood, Remover } from '../../actions/prune.js';
 import { planSweeps, type Sweep } from '../../actions/sweep.js';
 import type { Choice, Removals, Spared } from '../../model/command-results.js';
-import type { Notice } from '../../model/plan.js';
 import type { Session } from '../../model/session.js';
 import { PIN_RULE } from '../../model/stored/pins.js';
+import { notice } from '../../report/notices/index.js';
 import { holdOn } from '../../rules/holds.js';
 import { rulesWithPins } from '../../rules/pins.js';
 import { selectRetained } from '../../rules/retain.js';
@@ -26,11 +26,6 @@ export interface RemovalRequest {
   /** Set when the choices are all that a project has. It counts only if none of them is spared. */
   project?: ClearedProject;
 }
-
-const UNSWEPT: Notice = {
-  kind: 'unswept',
-  message: 'A profile or the vault is offline or unreadable and may hide sessions, so nothing counts as a trace.',
-};
 
 export function planRemovals(request: RemovalRequest, input: PlanInput): Removals {
   const { choices, picked, ignorePolicy, sweep } = request;
@@ -73,7 +68,7 @@ export function planRemovals(request: RemovalRequest, input: PlanInput): Removal
     notices: [
       ...(request.permanent && !permanent ? clockNotices(input) : []),
       ...remover.notices,
-      ...(sweep && isPartlyHidden(inventory) ? [UNSWEPT] : []),
+      ...(sweep && isPartlyHidden(inventory) ? [notice('traces-unknown')] : []),
       ...(permanent ? promptsOfSweptTraces(sweeps, inventory) : []),
       ...rest.notices,
     ],

@@ -7,16 +7,17 @@ import { isVersionSlot, pointerIn } from '../../inventory/vault/slots.js';
 import { containsAll, type FileInfo } from '../../model/files.js';
 import { type Inventory, type Probes, profileNamed } from '../../model/inventory.js';
 import type { Notice, Work } from '../../model/plan.js';
-import { mainCopy, type Session, shortId } from '../../model/session.js';
+import { mainCopy, type Session } from '../../model/session.js';
 import { bySlot, lostFiles, placedIn, problemIn } from '../../model/session-files.js';
 import { whyAway } from '../../model/store-of-path.js';
 import { whyUnplaced } from '../../model/stored/relocation.js';
+import { notice } from '../../report/notices/index.js';
 import type { PlanInput } from '../../rules/world.js';
 import type { TrashedSession } from './trashed-sessions.js';
 
-const refusal = (id: string, why: string): Work => ({
+const refusal = (session: string, cause: string): Work => ({
   actions: [],
-  notices: [{ kind: 'conflict', session: id, message: `${shortId(id)} is not restored: ${why}.` } satisfies Notice],
+  notices: [notice('not-restored', { session, cause })],
 });
 
 const IN_THE_WAY = 'its profile has a transcript with other work. Pass --force to move that to the trash';
@@ -67,8 +68,7 @@ function restoreFromPlainVault(session: Session, force: boolean, input: PlanInpu
 function follow(session: Session, moved: Session, inventory: Inventory): Work {
   const { folder } = mainCopy(moved);
   const actions = followActions(session, folder, inventory);
-  const message = `${shortId(session.id)} was only moved to ${folder}${actions.length > 0 ? ', so its safety copy follows it' : ''}. If its project moved too: sessionctl relink OLD NEW`;
-  return { actions, notices: [{ kind: 'remains', session: session.id, message }] };
+  return { actions, notices: [notice('only-moved', { session: session.id, folder, copyFollows: actions.length > 0 })] };
 }
 
 function mayReplace(transcript: FileInfo, rival: Session, probes: Probes): boolean {

@@ -5,7 +5,7 @@ import { groupBy } from '../../model/collections.js';
 import type { Inventory } from '../../model/inventory.js';
 import type { Action, Work } from '../../model/plan.js';
 import type { LoggedAction } from '../../model/stored/audit.js';
-import { count } from '../../model/units.js';
+import { notice } from '../../report/notices/index.js';
 
 /** An export that was written again has all that it had before, so there is nothing to take back. */
 export function isRenewedExport({ action, steps }: LoggedAction): boolean {
@@ -40,8 +40,5 @@ export function undoExports(
       ...(goes && { steps: [{ op: 'erase', path, digest }], bytes, needs }),
     });
   });
-  const message =
-    `Undo leaves ${count(staying.length, 'exported file')} alone, which changed since or had the only text of a session: ` +
-    `${staying.slice(0, 3).join(', ')}${staying.length > 3 ? ', …' : ''}`;
-  return { actions, notices: staying.length > 0 ? [{ kind: 'remains', message }] : [] };
+  return { actions, notices: staying.length > 0 ? [notice('undo-leaves-exports', { paths: staying })] : [] };
 }

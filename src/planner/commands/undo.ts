@@ -12,7 +12,7 @@ import { destinationOf, pathsChangedBy, subjectOf, takesAway } from '../../model
 import { profileOfPath, whyAway } from '../../model/store-of-path.js';
 import type { JournalStep, LoggedAction, LoggedRun } from '../../model/stored/audit.js';
 import { whyUnplaced } from '../../model/stored/relocation.js';
-import { count } from '../../model/units.js';
+import { notice } from '../../report/notices/index.js';
 import type { PlanInput } from '../../rules/world.js';
 import { trashedSessions } from './trashed-sessions.js';
 import { isRenewedExport, undoExports } from './undo-exports.js';
@@ -85,13 +85,11 @@ export function planUndo(history: History, input: PlanInput): Work {
   const returning = actions.filter(({ holds = [] }) => holds.length > 0);
   const exports = undoExports(exported, run.run, returning, inventory);
 
-  const notice = (kind: Notice['kind'], { length }: readonly LoggedAction[], why: string): Notice => ({
-    kind,
-    message: `${count(length, 'action')} of run ${run.run} cannot be undone: ${why}.`,
-  });
   const notices = [
-    ...(lost.length > 0 ? [notice('irreversible', lost, 'the files were deleted for good')] : []),
-    ...[...byObstacle].flatMap(([why, group]) => (why === undefined ? [] : notice('conflict', group, why))),
+    ...(lost.length > 0 ? [notice('undo-too-late', { run: run.run, actions: lost.length })] : []),
+    ...[...byObstacle].flatMap(([why, group]) =>
+      why === undefined ? [] : notice('undo-blocked', { run: run.run, actions: group.length, cause: why }),
+    ),
     ...exposureNotices(periods, actions, input),
     ...exports.notices,
   ];
@@ -223,10 +221,7 @@ function exposureNotices(
         cleanupTimeOf(session, days, inventory) < now,
     );
     const saved = exposed.filter(({ inVault }) => inVault).length;
-    const message =
-      `Claude Code's own cleanup in ${name} goes back to ${count(days, 'day')}, and will delete ${count(exposed.length, 'session')} when it next runs` +
-      `${saved > 0 ? ` (the vault has ${saved} of them)` : ', for good'}. ` +
-      `To prevent that, first raise cleanupPeriodDays in ${cleanup.path}.`;
-    return exposed.length === 0 ? [] : { kind: 'settings', profile: name, message };
+    const figures = { profile: name, days, sessions: exposed.length, saved, settings: cleanup.path };
+    return exposed.length === 0 ? [] : notice('cleanup-returns', figures);
   });
 }

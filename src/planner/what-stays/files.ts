@@ -4,10 +4,12 @@ import { groupBy, unique, uniqueBy } from '../../model/collections.js';
 import { type FileInfo, isSameInode } from '../../model/files.js';
 import type { Inventory } from '../../model/inventory.js';
 import { folderOf, isWithin } from '../../model/paths.js';
-import { type Item, mainCopy, type Session, shortId, storedItems } from '../../model/session.js';
+import type { Notice } from '../../model/plan.js';
+import { type Item, mainCopy, type Session, storedItems } from '../../model/session.js';
+import { notice } from '../../report/notices/index.js';
 import { type Aftermath, isTaken } from './aftermath.js';
 
-export function filesThatStay(aftermath: Aftermath, inventory: Inventory): string[] {
+export function filesThatStay(aftermath: Aftermath, inventory: Inventory): Notice[] {
   const { gone, cleared } = aftermath;
   const goneNow = new Set([...gone, ...(cleared?.ids ?? [])]);
   return [
@@ -24,7 +26,7 @@ export function filesThatStay(aftermath: Aftermath, inventory: Inventory): strin
 const itemsOf = ({ inProfile, inVault }: Session): Item[] => [...(inProfile?.items ?? []), ...storedItems(inVault)];
 
 /** A plan's name has words of the prompt, so only its folder is given. */
-function sharedPlans(aftermath: Aftermath, { trash }: Inventory): string[] {
+function sharedPlans(aftermath: Aftermath, { trash }: Inventory): Notice[] {
   const { deleted, staying, gone } = aftermath;
   const planners = uniqueBy(deleted, ({ id }) => id).filter(({ id, slugs = [] }) => gone.has(id) && slugs.length > 0);
   const slugs = new Set(planners.flatMap(({ slugs = [] }) => slugs));
@@ -40,33 +42,33 @@ function sharedPlans(aftermath: Aftermath, { trash }: Inventory): string[] {
   const bySlug = groupBy(plans, ({ slug }) => slug);
   return planners.flatMap(({ id, slugs = [] }) => {
     const kept = slugs.flatMap((slug) => bySlug.get(slug) ?? []).filter(({ path }) => !isTaken(path, aftermath));
-    const folders = unique(kept.map(({ path }) => folderOf(path))).join(' and ');
-    return kept.length === 0 ? [] : `The plan of ${shortId(id)} remains in ${folders}, since another session uses it.`;
+    const folders = unique(kept.map(({ path }) => folderOf(path)));
+    return kept.length === 0 ? [] : notice('plan-stays', { id, folders });
   });
 }
 
-function leftovers({ deleted, taken }: Aftermath, inventory: Inventory): string[] {
+function leftovers({ deleted, taken }: Aftermath, inventory: Inventory): Notice[] {
   const ids = new Set(deleted.map(({ id }) => id));
   const paths = [...inventory.leftovers, ...(inventory.vaultLeftovers ?? [])].flatMap(({ id = '', item }) => {
     if (!ids.has(id) || taken.has(item.path)) return [];
     return isPlanSlot(item.slot) ? folderOf(item.path) : item.path;
   });
-  return unique(paths).map((path) => `A leftover remains: ${path}`);
+  return unique(paths).map((path) => notice('leftover-stays', { path }));
 }
 
 /** A link is removed, and never followed. */
-function linkTargets(aftermath: Aftermath, { texts }: Inventory): string[] {
+function linkTargets(aftermath: Aftermath, { texts }: Inventory): Notice[] {
   return aftermath.deleted.flatMap((session) =>
     itemsOf(session).flatMap(({ path, slot, files: [file] }) => {
       const target = file?.kind === 'link' && file.path === path ? texts?.targetOf(path) : undefined;
       if (target === undefined || isTaken(target, aftermath)) return [];
-      return `A link of ${shortId(session.id)} led to a file that remains: ${isPlanSlot(slot) ? folderOf(target) : target}`;
+      return notice('link-target-stays', { id: session.id, path: isPlanSlot(slot) ? folderOf(target) : target });
     }),
   );
 }
 
 /** People link a transcript elsewhere to get it past the built-in cleanup, and some backup tools do. */
-function hardLinks({ deleted, gone }: Aftermath, { texts, trash, probes }: Inventory): string[] {
+function hardLinks({ deleted, gone }: Aftermath, { texts, trash, probes }: Inventory): Notice[] {
   const entries = groupBy(gone.size === 0 ? [] : trash.entries(), ({ session }) => session?.id);
   return [...groupBy(deleted, ({ id }) => id)].flatMap(([id, copies]) => {
     const ours = (): FileInfo[] => [
@@ -77,15 +79,13 @@ function hardLinks({ deleted, gone }: Aftermath, { texts, trash, probes }: Inven
     return uniqueBy(transcripts, ({ ino }) => ino).flatMap((file) => {
       const links = texts?.linkCountOf(file.path) ?? 0;
       const known = links < 2 ? links : unique(ours().flatMap((it) => (isSameInode(it, file) ? it.path : []))).length;
-      return links > known
-        ? `Another hard link keeps the transcript of ${shortId(id)}. To look for it: find ~ -inum ${file.ino}`
-        : [];
+      return links > known ? notice('hard-link-stays', { id, inode: file.ino }) : [];
     });
   });
 }
 
 /** Those that have one of the ids in their name, or inside. */
-function otherFilesAbout(ids: ReadonlySet<string>, aftermath: Aftermath, { texts, leftovers }: Inventory): string[] {
+function otherFilesAbout(ids: ReadonlySet<string>, aftermath: Aftermath, { texts, leftovers }: Inventory): Notice[] {
   const reported = new Set(leftovers.flatMap(({ id, item }) => (aftermath.gone.has(id ?? '') ? item.path : [])));
   const stays = (path: string): boolean => !reported.has(path) && !isTaken(path, aftermath);
   const folders = new Set([
@@ -97,16 +97,12 @@ function otherFilesAbout(ids: ReadonlySet<string>, aftermath: Aftermath, { texts
     (path) => stays(path) && !named.some((other) => isWithin(path, other)),
   );
   return [
-    ...named.map((path) => `A file that may be your own is named after a deleted session, and remains: ${path}`),
-    ...[...groupBy(mentioning, folderOf)].map(([folder, [path, ...more]]) =>
-      more.length === 0
-        ? `A file mentions a deleted session, and may quote it: ${path}`
-        : `${more.length + 1} files in ${folder} mention a deleted session, and may quote it.`,
-    ),
+    ...named.map((path) => notice('namesake-stays', { path })),
+    ...[...groupBy(mentioning, folderOf)].map(([folder, paths]) => notice('mentions-stay', { folder, paths })),
   ];
 }
 
-function memories({ deleted, cleared }: Aftermath, { profiles, probes }: Inventory): string[] {
+function memories({ deleted, cleared }: Aftermath, { profiles, probes }: Inventory): Notice[] {
   const folders = unique([
     ...deleted.map((session) => probes.memoryFolderOf(session)),
     ...(cleared ? [probes.folderFor(cleared.project.folder), ...cleared.filedUnder] : []),
@@ -116,11 +112,11 @@ function memories({ deleted, cleared }: Aftermath, { profiles, probes }: Invento
   );
   return unique(paths)
     .filter((path) => probes.treeAt(path)?.files.length)
-    .map((path) => `The project's memory remains in ${path}. Read it, and delete what should go.`);
+    .map((path) => notice('memory-stays', { path }));
 }
 
 /** After a whole project: its folders in each profile, the temp root and the logs, where files of no known session stay. */
-function restOfProjectFolders(aftermath: Aftermath, { profiles, sharedFolders, probes }: Inventory): string[] {
+function restOfProjectFolders(aftermath: Aftermath, { profiles, sharedFolders, probes }: Inventory): Notice[] {
   const stores = profiles.flatMap(({ availability, store }) => (availability === 'online' ? store : []));
   const roots = [...stores.map(({ projects }) => projects), sharedFolders?.temp ?? [], sharedFolders?.log ?? []].flat();
   return [...(aftermath.cleared?.filedUnder ?? [])].flatMap((name) => {
@@ -129,6 +125,6 @@ function restOfProjectFolders(aftermath: Aftermath, { profiles, sharedFolders, p
       !isTaken(path, aftermath) && !memory.some((it) => isWithin(path, it));
     return unique(roots.map((root) => `${root}/${name}`))
       .filter((folder) => probes.treeAt(folder)?.files.some(stays))
-      .map((folder) => `Other files of the project remain in ${folder}.`);
+      .map((path) => notice('project-files-stay', { path }));
   });
 }

@@ -4,13 +4,13 @@ import { groupBy, unique } from '../../model/collections.js';
 import type { FileInfo } from '../../model/files.js';
 import type { Inventory } from '../../model/inventory.js';
 import { isWithin } from '../../model/paths.js';
-import { mainCopy, type Session, shortId } from '../../model/session.js';
-import { count } from '../../model/units.js';
+import type { Notice } from '../../model/plan.js';
+import { idOf, mainCopy, type Session } from '../../model/session.js';
+import { notice } from '../../report/notices/index.js';
 import { trashedSessions } from '../commands/trashed-sessions.js';
-import { someIds } from '../notices.js';
 import type { Aftermath } from './aftermath.js';
 
-export function sessionsThatStay(aftermath: Aftermath, inventory: Inventory): string[] {
+export function sessionsThatStay(aftermath: Aftermath, inventory: Inventory): Notice[] {
   return [
     ...copies(aftermath),
     ...undeclaredCopies(aftermath, inventory),
@@ -24,28 +24,24 @@ function placeOf({ standing, profile, remains }: Session): string {
   return standing === 'archived' ? `the archive of ${profile}` : `the profile ${profile}`;
 }
 
-function copies({ deleted, staying }: Aftermath): string[] {
+function copies({ deleted, staying }: Aftermath): Notice[] {
   const ids = new Set(deleted.map(({ id }) => id));
   const kept = staying.filter(({ id }) => ids.has(id));
-  const lines = [...groupBy(kept, placeOf)].map(([place, group]) =>
-    group.length === 1
-      ? `A copy of ${someIds(group)} remains in ${place}.`
-      : `Copies of ${group.length} sessions (${someIds(group)}) remain in ${place}.`,
+  const notices = [...groupBy(kept, placeOf)].map(([place, group]) =>
+    notice('copies-stay', { place, ids: group.map(idOf) }),
   );
-  const rest = 'While a copy remains, so do its lines in history.jsonl, its pastes and its temp folder.';
-  return lines.length === 0 ? [] : [...lines, rest];
+  return kept.length === 0 ? [] : [...notices, notice('copies-keep-more')];
 }
 
-function undeclaredCopies({ deleted, cleared }: Aftermath, { texts }: Inventory): string[] {
+function undeclaredCopies({ deleted, cleared }: Aftermath, { texts }: Inventory): Notice[] {
   const ids = new Set([...deleted.map(({ id }) => id), ...(cleared?.ids ?? [])]);
   return (texts?.undeclaredProfiles() ?? []).flatMap((profile) => {
     const copies = profile.ids.filter((id) => ids.has(id)).length;
-    const message = `The profile ${profile.path} is not declared, and keeps a copy of ${count(copies, 'session')}. Add it under "profiles:" in the policy, and delete again.`;
-    return copies === 0 ? [] : message;
+    return copies === 0 ? [] : notice('undeclared-copies-stay', { path: profile.path, sessions: copies });
   });
 }
 
-function forks({ deleted, staying, gone, taken }: Aftermath, inventory: Inventory): string[] {
+function forks({ deleted, staying, gone, taken }: Aftermath, inventory: Inventory): Notice[] {
   const ids = new Set(deleted.map(({ id }) => id));
   const others = staying.filter(({ id }) => !ids.has(id));
   const items = [
@@ -67,18 +63,16 @@ function forks({ deleted, staying, gone, taken }: Aftermath, inventory: Inventor
     new Set<FileInfo>();
   return [
     ...[...groupBy(sessions, ({ id, file }) => (sharing.has(file) ? id : undefined))].flatMap(([id, group]) => {
-      const places = unique(group.map(({ place }) => place)).join(' and ');
-      return id === undefined
-        ? []
-        : `The session ${shortId(id)} in ${places} shares messages by a fork, and remains. "sessionctl clear ${id} --permanent" deletes it.`;
+      const places = unique(group.map(({ place }) => place));
+      return id === undefined ? [] : notice('fork-stays', { id, places });
     }),
-    ...unique(
-      files.flatMap((file) => (sharing.has(file) ? `A copy of the conversation remains in ${file.path}.` : [])),
+    ...unique(files.flatMap((file) => (sharing.has(file) ? file.path : []))).map((path) =>
+      notice('conversation-stays', { path }),
     ),
   ];
 }
 
-function worktreeSessions({ staying, cleared }: Aftermath): string[] {
+function worktreeSessions({ staying, cleared }: Aftermath): Notice[] {
   const clearedFolder = cleared?.project.folder;
   if (clearedFolder === undefined) return [];
   const related = staying.filter(
@@ -87,20 +81,20 @@ function worktreeSessions({ staying, cleared }: Aftermath): string[] {
       project !== clearedFolder &&
       [project, ...otherPaths].some((path) => isWithin(path, clearedFolder)),
   );
-  return [...groupBy(related, ({ project = '' }) => project)].map(
-    ([project, group]) =>
-      `A worktree, subfolder or other name of this project keeps ${count(group.length, 'session')} (${someIds(group)}): ${project}`,
+  return [...groupBy(related, ({ project = '' }) => project)].map(([project, group]) =>
+    notice('related-sessions-stay', { project, ids: group.map(idOf) }),
   );
 }
 
-export function unseenStores({ profiles, vault, formerVaults }: Inventory): string[] {
+export function unseenStores({ profiles, vault, formerVaults }: Inventory): Notice[] {
   return [
     ...profiles.flatMap(({ name, availability, blindSpots }) => [
-      ...(availability === 'offline' ? [`The profile ${name} is offline, and may hold a copy.`] : []),
-      ...(availability === 'unlisted' ? [`The profile ${name} is not declared, and may hold a copy.`] : []),
-      ...blindSpots.map((spot) => `A copy may be in ${spot}, which cannot be read.`),
+      ...(availability === 'offline' || availability === 'unlisted'
+        ? [notice('unseen-profile', { name, isOffline: availability === 'offline' })]
+        : []),
+      ...blindSpots.map((path) => notice('unseen-folder', { path })),
     ]),
-    ...(vault.online ? [] : ['The vault is offline, and may hold a copy.']),
-    ...formerVaults.map((folder) => `The former vault (${folder}) may hold a copy.`),
+    ...(vault.online ? [] : [notice('unseen-vault')]),
+    ...formerVaults.map((path) => notice('unseen-former-vault', { path })),
   ];
 }
