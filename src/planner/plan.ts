@@ -1,7 +1,7 @@
 import { copyingPlansOnce } from '../actions/copies/shared-plans.js';
 import { StayingSessions } from '../actions/copies/staying-sessions.js';
-import { readFromUnpacked } from '../actions/copies/unpacked-sources.js';
-import { projectFoldersWrittenBy } from '../actions/empty-projects.js';
+import { readFromUnpacked } from './builder/unpacked-sources.js';
+import { projectFoldersWrittenBy } from './builder/empty-projects.js';
 import { planMemoryMerges } from '../actions/merge-memory.js';
 import { planVault } from '../actions/safety-copy.js';
 import { planHistorySweeps } from '../actions/sweep-history.js';
@@ -15,7 +15,7 @@ import { selectMatching } from '../rules/selection.js';
 import { type PlanInput, planInputOf, worldOf } from '../rules/world.js';
 import { decisionsOf } from './decisions.js';
 import { exportNotices, planExports } from './export-rules.js';
-import { planMarkers } from './markers-first.js';
+import { planMarkers } from './builder/markers.js';
 import { exceptionNotices, planNotices } from './notices.js';
 import { withinLimits } from './prune-limit.js';
 import { planRuleRemovals } from './removal-rules.js';

@@ -1,6 +1,6 @@
 // A project folder goes with its last file.
 import { test } from 'uvu';
-import { vacateEmptiedProjects } from '../../src/actions/empty-projects.js';
+import { vacateEmptiedProjects } from '../../src/planner/builder/empty-projects.js';
 import { leftoverTable } from '../support/planning/deleting.js';
 import { FOLDER, LOCKED } from '../support/planning/disk.js';
 import { archive, copyTo, OLD, old, prune } from '../support/planning/rules.js';

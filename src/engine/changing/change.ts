@@ -1,5 +1,5 @@
 // Everything that changes a store goes through here: one lock, one executor.
-import { vacateEmptiedProjects } from '../../actions/empty-projects.js';
+import { vacateEmptiedProjects } from '../../planner/builder/empty-projects.js';
 import { execute } from '../../executor/executor.js';
 import { recover, type Recovery } from '../../executor/recovery.js';
 import { folderRolesOf } from '../../inventory/folder-roles.js';

@@ -7,7 +7,7 @@ import { problemIn } from '../../model/session-files.js';
 import { PIN_RULE } from '../../model/stored/pins.js';
 import { notice } from '../../report/notices/index.js';
 import type { PlanInput } from '../../rules/world.js';
-import { planMarkers } from '../markers-first.js';
+import { planMarkers } from '../builder/markers.js';
 
 /** Makes or renews the safety copy of each copy of a pinned session. */
 export function planPinnedSafetyCopies(id: string, input: PlanInput): Work {

@@ -1,9 +1,9 @@
 // A project folder goes with its last file.
-import { groupBy } from '../model/collections.js';
-import type { Inventory } from '../model/inventory.js';
-import { folderOf, isWithin, isWithinAny } from '../model/paths.js';
-import type { Action } from '../model/plan.js';
-import { destinationOf, subjectOf, takesAway } from '../model/step.js';
+import { groupBy } from '../../model/collections.js';
+import type { Inventory } from '../../model/inventory.js';
+import { folderOf, isWithin, isWithinAny } from '../../model/paths.js';
+import type { Action } from '../../model/plan.js';
+import { destinationOf, subjectOf, takesAway } from '../../model/step.js';
 
 function projectFolderOf(path: string, { profiles }: Inventory): string | undefined {
   const projects = profiles.find(({ store }) => isWithin(path, store.projects))?.store.projects;

@@ -1,7 +1,7 @@
 // Puts in front of a plan's actions the markers that they depend on.
-import { labelVaultPart, markProfile, markVault, presenceGuards } from '../actions/folder-markers.js';
-import type { Action } from '../model/plan.js';
-import type { PlanInput } from '../rules/world.js';
+import { labelVaultPart, markProfile, markVault, presenceGuards } from '../../actions/folder-markers.js';
+import type { Action } from '../../model/plan.js';
+import type { PlanInput } from '../../rules/world.js';
 
 /** Returns the marking actions, and makes `actions` wait for them. With `onlyNeeded`, marks only what an action writes to. */
 export function planMarkers(
