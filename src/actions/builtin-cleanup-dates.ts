@@ -21,9 +21,10 @@ export const NEVER_DAYS = 36500;
 /** The period of the built-in cleanup in days, for each profile in which it runs. */
 export type Periods = ReadonlyMap<string, number>;
 
-/** The settings that beat a profile's `ownDays`: managed ones always, a project's only with a shorter period. */
+/** The settings that beat a profile's `ownDays`: managed ones that surely apply, and any others with a shorter period. */
 export function overrideOf({ override }: CleanupSetting, ownDays: number | undefined): PeriodOverride | undefined {
-  return override && (override.managed || override.days < (ownDays ?? Infinity)) ? override : undefined;
+  const isCertain = override?.managed && !override.mayNotApply;
+  return override && (isCertain || override.days < (ownDays ?? Infinity)) ? override : undefined;
 }
 
 /** Undefined when the cleanup does not run. */
@@ -57,7 +58,10 @@ export function hasDesktopPeriod({ origin, remote, profile }: Session, inventory
 
 /** The period that the profile's owner or their organisation has chosen, whatever sessionctl and projects have set since. */
 export function usualDays({ days = NEVER_DAYS, formerDays = days, override }: CleanupSetting): number {
-  return Math.max(days < NEVER_DAYS ? days : formerDays, override?.managed ? override.days : 0);
+  return Math.max(
+    days < NEVER_DAYS ? days : formerDays,
+    override?.longestDays ?? (override?.managed ? override.days : 0),
+  );
 }
 
 /** Whether the cleanup would take one of the files within a week. */

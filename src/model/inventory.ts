@@ -24,6 +24,10 @@ export interface PeriodOverride {
   days: number;
   /** An organisation has set it. Otherwise it is a project's. */
   managed: boolean;
+  /** Another managed source sets no period, so a client that obeys that one goes by the profile's. */
+  mayNotApply?: boolean;
+  /** The longest period of any managed source. */
+  longestDays?: number;
 }
 
 /** What a profile's settings.json says about Claude Code's own cleanup. */

@@ -30,10 +30,14 @@ export function pinLines(changed: SurveyedChange<Pinning>, style: Style): string
   if (!execution) return [work.wasPinned ? `${name} is pinned already.` : `Would pin ${name}.`];
   const hasCopy =
     work.session?.inVault !== undefined || effectiveActions(changed).some(({ type }) => type === 'protect');
+  const isOpenHere = survey.inventory.runningIds.has(work.id);
+  const unseen = isOpenHere
+    ? `It has no transcript yet, so the next "${style.program} apply" makes its safety copy.`
+    : `sessionctl could not find it, so it has no safety copy: it has no transcript yet, or its profile is not under "profiles:" in the policy.`;
   const details = [
     'No rule removes it.',
     ...(hasCopy ? ['The vault keeps a copy.'] : []),
-    ...(work.session ? [] : [`It has no transcript yet, so the next "${style.program} apply" makes its safety copy.`]),
+    ...(work.session ? [] : [unseen]),
     ...(work.cleanupDays === undefined
       ? []
       : [

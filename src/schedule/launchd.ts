@@ -22,6 +22,8 @@ function agentText(job: Job, { plist }: Host): string {
     EnvironmentVariables: job.env,
     StartInterval: TICK_MINUTES * 60,
     ProcessType: 'Background',
+    // Otherwise a background job cannot read a file that iCloud has taken off the disk.
+    MaterializeDatalessFiles: true,
   };
   return `${plist.build(agent)}\n`;
 }

@@ -2,6 +2,7 @@ import { readSync } from 'node:fs';
 
 const LF = 0x0a;
 const CHUNK = 256 * 1024;
+const LONGEST_LINE = 64 * 1024 * 1024;
 
 export const isWholeLine = (line: Buffer): boolean => line.at(-1) === LF;
 
@@ -20,6 +21,7 @@ export function* rawLinesOf(fd: number, start = 0): Generator<Buffer> {
       [pieces, from] = [[], end + 1];
     }
     if (from < chunk.length) pieces.push(chunk.subarray(from));
+    if ((pieces.length - 1) * CHUNK > LONGEST_LINE) throw new Error('it has a line longer than 64 MiB');
   }
   if (pieces.length > 0) yield Buffer.concat(pieces);
 }

@@ -45,7 +45,7 @@ export const LAYOUT: readonly LayoutRow[] = [
     tie: 'id',
     travels: true,
   },
-  ...['file-history', 'session-env', 'tasks', 'uploads'].map((folder): LayoutRow => ({
+  ...['file-history', 'session-env', 'tasks', 'uploads', 'dev-mods'].map((folder): LayoutRow => ({
     ...BY_ID,
     folder,
     only: 'folder',
@@ -116,9 +116,14 @@ const LISTED: ReadonlySet<string> = new Set(IN_PROFILES.map(({ folder }) => fold
 /** What people and their hooks save there is meant to outlive its session. */
 const SAVED = /archiv|backup|export|saved|summar|transcript/i;
 
+/** Whether a folder at the top of a profile is none that we know: a hook's, a later client's, or somebody's own. */
+export function isUnknownFolder(name: string): boolean {
+  return !name.startsWith('.') && !LISTED.has(name) && !UNOWNED.has(name);
+}
+
 /** Whether a folder at the top of a profile is one in which a hook, or a later client, may keep files by session id. */
 export function isUnlistedFolder(name: string): boolean {
-  return !name.startsWith('.') && !LISTED.has(name) && !UNOWNED.has(name) && !SAVED.test(name);
+  return isUnknownFolder(name) && !SAVED.test(name);
 }
 
 /** Whether a leftover of that area is counted among the logs. */

@@ -9,7 +9,15 @@ import { type Copy, type Item, itemOf, type Role, shortId } from '../../model/se
 import { fileAt, realPathOf } from '../../system/trees.js';
 import { UnwalkedItem } from '../../inventory/snapshot.js';
 import { EACH_PROJECT, IN_PROFILES, isUnlistedFolder, type LayoutRow, recognise } from './layout.js';
-import { ID_LENGTH, idNamedBy, isAgentTranscript, isForeignName, isTranscript, REGISTRY } from './names.js';
+import {
+  ID_LENGTH,
+  idNamedBy,
+  isAgentTranscript,
+  isEvictedSessionFile,
+  isForeignName,
+  isTranscript,
+  REGISTRY,
+} from './names.js';
 import { IN_PROJECT, transcriptName } from './slots.js';
 import { sharedFolderAt } from './store.js';
 import type { Reading } from './transcript/facts.js';
@@ -107,6 +115,7 @@ export class ProfileLister {
     for (const copy of copies.values()) listing.copies.push(copy);
     const others: Dirent[] = [];
     for (const entry of entries) {
+      if (isEvictedSessionFile(entry.name)) listing.blindSpots.push(`${path}/${entry.name}`);
       const id = idNamedBy(entry.name);
       if (id === undefined || entry.name !== transcriptName(id) || copies.has(id)) {
         others.push(entry);

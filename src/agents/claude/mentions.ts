@@ -1,13 +1,15 @@
 // Files that belong to no session and may quote one: hooks' and MCP servers' logs, the `sessions-index.json` of older
-// clients, copies of the prompt history. A deletion for good can neither edit nor remove them, so it names them.
+// clients, copies of the prompt history, a team's inboxes. They are shared, so a deletion for good only names them.
 import { memoize, unique } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import type { FileInfo } from '../../model/files.js';
 import type { Leftover, Profile } from '../../model/inventory.js';
+import type { TrashIndex } from '../../model/stored/trash.js';
 import type { TextProbes } from '../../model/text-probes.js';
-import { listableEntriesIn, treeAt } from '../../system/trees.js';
+import { listableEntriesIn, listableNamesIn, treeAt } from '../../system/trees.js';
+import { isUnknownFolder } from './layout.js';
 import { idNamedBy, isAgentTranscript, UUID } from './names.js';
-import { ACCOUNT_FILE, CREDENTIALS_FILE, HISTORY_FILE, isMemoryPath } from './slots.js';
+import { ACCOUNT_FILE, CREDENTIALS_FILE, HISTORY_FILE, idInName, isMemoryPath, slugOfPlan } from './slots.js';
 import { blocksOf } from './transcript/lines.js';
 
 const ANY_ID = new RegExp(UUID, 'g');
@@ -17,12 +19,14 @@ const WITHOUT_WORDS = [ACCOUNT_FILE, CREDENTIALS_FILE, 'stats-cache.json'];
 export function mentionProbe(
   profiles: readonly Profile[],
   leftovers: readonly Leftover[],
+  trash: TrashIndex,
 ): TextProbes['filesMentioning'] {
   const stores = profiles.flatMap((it) => (it.availability === 'online' && it.clientHasRun !== false ? it.store : []));
   const idsIn = memoize((path: string) => attempt(() => idsInFile(path)) ?? []);
   return (ids, folders) => {
     const paths = [
-      ...stores.flatMap(({ root }) => filesAtTopOf(root)),
+      ...stores.flatMap(({ root }) => unownedFilesOf(root)),
+      ...sweptFilesIn(trash),
       ...stores.flatMap(({ projects }) => [...folders].flatMap((folder) => unownedFilesIn(`${projects}/${folder}`))),
       ...leftovers.flatMap(({ id, slug, item: { role, slot, files } }) => {
         // The logs of all projects can take gigabytes.
@@ -30,21 +34,43 @@ export function mentionProbe(
         return id !== undefined || slug !== undefined || isElsewhere ? [] : pathsOf(files);
       }),
     ];
-    return unique(paths).filter(
-      (path) => !WITHOUT_WORDS.some((name) => path.includes(`/${name}`)) && idsIn(path).some((id) => ids.has(id)),
-    );
+    const mentions = (path: string): boolean =>
+      !WITHOUT_WORDS.some((name) => path.includes(`/${name}`)) && idsIn(path).some((id) => ids.has(id));
+    return unique([...paths.filter(mentions), ...stores.flatMap(({ root }) => filesOfTeams(root, mentions))]);
   };
 }
 
-function filesAtTopOf(root: string): string[] {
-  return listableEntriesIn(root).flatMap((it) => (it.isFile() && it.name !== HISTORY_FILE ? `${root}/${it.name}` : []));
+function unownedFilesOf(root: string): string[] {
+  return listableEntriesIn(root).flatMap((entry) => {
+    const isUnowned = entry.isDirectory() ? isUnknownFolder(entry.name) : entry.name !== HISTORY_FILE;
+    return isUnowned ? filesAt(`${root}/${entry.name}`) : [];
+  });
+}
+
+/** What is named after a session or its plan goes with that session. */
+function sweptFilesIn(trash: TrashIndex): string[] {
+  return trash
+    .entries()
+    .flatMap(({ session, folder, paths }) => (session ? [] : paths.map((it) => ({ ...it, folder }))))
+    .flatMap(({ from, folder, stored }) =>
+      (idInName(from) ?? slugOfPlan(from)) ? [] : filesAt(`${folder}/${stored}`),
+    );
+}
+
+/** Only a team's `config.json` has the ids of its sessions. Its inboxes and its task list have their words. */
+function filesOfTeams(root: string, mentions: (path: string) => boolean): string[] {
+  return listableNamesIn(`${root}/teams`)
+    .filter((team) => mentions(`${root}/teams/${team}/config.json`))
+    .flatMap((team) => [...filesAt(`${root}/teams/${team}`), ...filesAt(`${root}/tasks/${team}`)]);
 }
 
 function unownedFilesIn(projectFolder: string): string[] {
   return listableEntriesIn(projectFolder)
     .filter(({ name }) => idNamedBy(name) === undefined && !isAgentTranscript(name) && !isMemoryPath(`/${name}/`))
-    .flatMap(({ name }) => pathsOf(treeAt(`${projectFolder}/${name}`)?.files ?? []));
+    .flatMap(({ name }) => filesAt(`${projectFolder}/${name}`));
 }
+
+const filesAt = (path: string): string[] => pathsOf(treeAt(path)?.files ?? []);
 
 const pathsOf = (files: readonly FileInfo[]): string[] =>
   files.flatMap(({ kind, path }) => (kind === 'file' ? path : []));

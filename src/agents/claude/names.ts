@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 
 export const UUID = '[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}';
 const ID_NAME = new RegExp(`^${UUID}(?:$|\\.)`);
+const EVICTED = new RegExp(`^\\.${UUID}\\.(?:jsonl|tar\\.br)\\.icloud$`);
 const SYNC_TOOL_NAME =
   /\.sync-conflict-|conflicted copy|\.icloud$|^\.(?:st|syncthing|nfs|DS_Store|git|sessionctl)|^\._/;
 
@@ -16,6 +17,11 @@ export const REGISTRY = 'sessions';
 /** Also true of sessionctl's own temporary files, and of a name that is not UTF-8, which no path string can reach. */
 export function isForeignName(name: string): boolean {
   return SYNC_TOOL_NAME.test(name) || name.includes('\uFFFD');
+}
+
+/** iCloud leaves `.NAME.icloud` in place of a file that it has taken off the disk. This is one of a transcript or a pack. */
+export function isEvictedSessionFile(name: string): boolean {
+  return EVICTED.test(name);
 }
 
 /** The id in a name of the form `ID` or `ID.*`. */

@@ -6,7 +6,7 @@ import type { Places } from '../../model/places.js';
 import type { Session } from '../../model/session.js';
 import { repositoryAbove } from '../../system/git.js';
 import { realPathOf } from '../../system/trees.js';
-import { managedPeriodOf } from './managed-settings.js';
+import { machineSourcesOf, managedPeriodOf } from './managed-settings.js';
 import { readPeriod } from './settings.js';
 
 /** For each folder that a client loads settings from when it works on these sessions: its files, the stronger first. */
@@ -25,11 +25,15 @@ export function projectSettingsOf(sessions: readonly Session[]): string[][] {
 export function notePeriodOverrides({ profiles, sessions }: Inventory, places: Places): void {
   const ownFiles = new Set(profiles.map(({ cleanup }) => cleanup.path));
   const byProfile = groupBy(sessions, ({ profile }) => profile);
+  const ofMachine = machineSourcesOf(places);
   for (const { availability, store, primary, marker, cleanup } of profiles) {
     if (availability !== 'online') continue;
     // A backup has sessions of projects that no client ever opened with it.
     const worked = marker.backup ? [] : (byProfile.get(primary) ?? []);
-    cleanup.override = managedPeriodOf(store.root, places) ?? shortestProjectPeriod(worked, ownFiles);
+    const managed = managedPeriodOf(store.root, ofMachine);
+    const ofProject = !managed || managed.mayNotApply ? shortestProjectPeriod(worked, ownFiles) : undefined;
+    const isShorter = ofProject && ofProject.days < (managed?.days ?? Infinity);
+    cleanup.override = isShorter ? { ...ofProject, longestDays: managed?.longestDays } : managed;
   }
 }
 

@@ -10,7 +10,7 @@ import { readSmallFile, realPathOf, statusOf } from '../../system/trees.js';
 import { DEFAULT_CLEANUP_DAYS } from './names.js';
 import { SETTINGS_FILE } from './slots.js';
 
-const KEY = 'cleanupPeriodDays';
+export const PERIOD_KEY = 'cleanupPeriodDays';
 const DESKTOP_KEY = 'desktopSessionCleanupPeriodDays';
 
 export interface Period {
@@ -30,19 +30,22 @@ function parseSettings(text: string): Node {
   return { ...root, children: root.children?.toReversed() };
 }
 
-export function periodIn(text: string, key = KEY): Period {
+export function validDays(value: unknown): number | undefined {
+  return typeof value === 'number' && Number.isInteger(value) && value >= 1 ? value : undefined;
+}
+
+export function periodIn(text: string, key = PERIOD_KEY): Period {
   const node = findNodeAtLocation(parseSettings(text), [key]);
   if (!node) return { written: null, days: undefined, line: undefined };
-  const value: unknown = node.value;
   return {
     written: text.slice(node.offset, node.offset + node.length),
-    days: typeof value === 'number' && Number.isInteger(value) && value >= 1 ? value : undefined,
+    days: validDays(node.value),
     line: text.slice(0, node.offset).split('\n').length,
   };
 }
 
 /** Undefined when the file is missing. Throws when it cannot be read or is not valid JSON. */
-export function readPeriod(path: string, key = KEY): Period | undefined {
+export function readPeriod(path: string, key = PERIOD_KEY): Period | undefined {
   const text = readSmallFile(path)?.toString('latin1');
   return text === undefined ? undefined : periodIn(text, key);
 }
@@ -51,7 +54,7 @@ export function readPeriod(path: string, key = KEY): Period | undefined {
 export function withPeriod(text: string, value: string | null): string {
   const root = parseSettings(text);
   const properties = root.children ?? [];
-  const node = findNodeAtLocation(root, [KEY]);
+  const node = findNodeAtLocation(root, [PERIOD_KEY]);
   const splice = (start: number, end: number, insert = ''): string => text.slice(0, start) + insert + text.slice(end);
   const endOf = (it: Node): number => it.offset + it.length;
   if (node && value !== null) return splice(node.offset, endOf(node), value);
@@ -63,8 +66,8 @@ export function withPeriod(text: string, value: string | null): string {
   }
   if (value === null) return text;
   const first = properties.at(-1);
-  if (!first) return splice(root.offset + 1, root.offset + 1, `"${KEY}": ${value}`);
-  return splice(first.offset, first.offset, `"${KEY}": ${value},${text.slice(root.offset + 1, first.offset)}`);
+  if (!first) return splice(root.offset + 1, root.offset + 1, `"${PERIOD_KEY}": ${value}`);
+  return splice(first.offset, first.offset, `"${PERIOD_KEY}": ${value},${text.slice(root.offset + 1, first.offset)}`);
 }
 
 export function readCleanupSetting(profileRoot: string, saved: SavedState): CleanupSetting {

@@ -16,9 +16,12 @@ export interface UndeclaredProfile {
 const LIKELY_NAME = /^\.?claude(?:$|[^a-z]+)/i;
 
 /** Each with a name that is free, and the ids of its transcripts. */
-export function findUndeclared(policy: Policy, places: Places): { name: string; path: string; ids: string[] }[] {
+export function findUndeclared(
+  declared: Policy['profiles'],
+  places: Places,
+): { name: string; path: string; ids: string[] }[] {
   const { home, configDir } = places;
-  const known = discoverProfiles(places, policy.profiles);
+  const known = discoverProfiles(places, declared);
   const stores = new Set(known.map(({ path }) => realPathOf(`${path}/projects`)));
   const folders = [home, `${home}/.config`, folderOf(configDir)].flatMap((parent) =>
     listableNamesIn(parent).flatMap((name) => (LIKELY_NAME.test(name) ? `${parent}/${name}` : [])),
@@ -37,8 +40,16 @@ export function findUndeclared(policy: Policy, places: Places): { name: string; 
   });
 }
 
+/** A client that scrubs its commands' environment gives them the session's id, but not `CLAUDE_CONFIG_DIR`. */
+export function withCallersProfile(declared: Policy['profiles'], places: Places): Places {
+  const { callingSession, activeProfileDir } = places;
+  if (callingSession === undefined || activeProfileDir !== undefined) return places;
+  const own = findUndeclared(declared, places).find(({ ids }) => ids.includes(callingSession));
+  return { ...places, activeProfileDir: own?.path };
+}
+
 export function undeclaredProfiles(policy: Policy, places: Places): UndeclaredProfile[] {
-  return findUndeclared(policy, places).map(({ name, path, ids }) => {
+  return findUndeclared(policy.profiles, places).map(({ name, path, ids }) => {
     const shown = abbreviateHome(path, places.home);
     return {
       message: `${shown} has ${count(ids.length, 'session')} and is not declared, so no rule protects or removes any.`,

@@ -43,7 +43,9 @@ function exposures({ name, store }: Profile, sessions: readonly Session[]): Obse
 function obstacles({ name, path, writable, blindSpots }: Profile): Observation[] {
   const unreadable = blindSpots.map((spot) => ({
     message: `${spot} cannot be read, and may hide sessions.`,
-    fix: 'Check its owner and mode; if it is a link, its target.',
+    fix: spot.endsWith('.icloud')
+      ? 'Download it from iCloud.'
+      : 'Check its owner and mode; if it is a link, its target.',
     file: spot,
   }));
   const readOnly = {

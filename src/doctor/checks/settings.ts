@@ -74,7 +74,7 @@ export const settings: Check = {
     return [
       ...own.flatMap((file) => examineFile(file)),
       ...ofProjects.flatMap((file) => (own.includes(realPathOf(file)) ? [] : examineFile(file, longestUnmanaged))),
-      // Of the managed files only one is in force, so each is looked at only for being broken.
+      // Of the managed files only the shortest period counts, so each is looked at only for being broken.
       ...managedFiles(places).flatMap((file) => examineFile(file, 0)),
       ...[...new Map(managed).values()].map(overrideFinding),
     ];

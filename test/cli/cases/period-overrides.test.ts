@@ -1,5 +1,5 @@
 // Managed settings and a project's settings decide the built-in cleanup's period, whatever the profile says.
-import { statSync } from 'node:fs';
+import { chmodSync, statSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { inHome } from '../../support/home.js';
@@ -61,7 +61,7 @@ test(
       [`${MANAGED}.json`, 60],
       [`${MANAGED}.d/10-a.json`, 70],
       [`${MANAGED}.d/20-b.json`, 80],
-      ['.claude/remote-settings.json', 100],
+      ['.claude/remote-settings.json', 75],
     ]) {
       const path = home.write(file, period(days));
       assert.equal(outlookOf(home), [days, path]);
@@ -70,7 +70,7 @@ test(
 );
 
 test(
-  'a managed source that sets anything hides the weaker ones, and an empty or broken one does not',
+  'any managed source may be in force, so the shortest valid period counts',
   inHome((home) => {
     home.session();
     home.policy([]);
@@ -81,7 +81,39 @@ test(
     home.write('.claude/remote-settings.json', '{}');
     assert.equal(outlookOf(home), [14, path]);
     home.write('.claude/remote-settings.json', '{"model":"x"}');
+    assert.equal(outlookOf(home), [14, path]);
+    home.write('.claude/remote-settings.json', period(100));
+    home.write(`${MANAGED}.d/zero.json`, period(0));
+    assert.equal(outlookOf(home), [14, path]);
+  }),
+);
+
+test(
+  "a managed period that may not be in force does not hide the profile's or a project's shorter one",
+  inHome((home) => {
+    home.session();
+    home.policy([]);
+    home.write(`${MANAGED}.json`, period(90));
+    home.write('.claude/remote-settings.json', '{"model":"x"}');
     assert.equal(outlookOf(home), [30, undefined]);
+    const path = home.write('code/app/.claude/settings.json', period(7));
+    assert.equal(outlookOf(home), [7, path]);
+  }),
+);
+
+test(
+  'the period that a policyHelper prints counts, and one that fails leaves that of the files',
+  inHome((home) => {
+    home.session({ age: 10 });
+    home.policy([NAMED]);
+    const helper = home.write('helper', `#!/bin/sh\necho '{"managedSettings":${period(7)}}'\n`);
+    chmodSync(helper, 0o755);
+    const settings = { cleanupPeriodDays: 20, policyHelper: { path: helper } };
+    const path = home.write(`${MANAGED}.json`, JSON.stringify(settings));
+    assert.match(home.ok('apply').replace(/\s+/g, ' '), 'deletes after 7 days, and would take 1 session now');
+    assert.equal(outlookOf(home), [7, helper]);
+    home.write('helper', '#!/bin/sh\nexit 1\n');
+    assert.equal(outlookOf(home), [20, path]);
   }),
 );
 
