@@ -1,4 +1,4 @@
-import { notePeriodOverrides } from '../agents/claude/period-overrides.js';
+import { notePeriodOverrides } from '../agents/claude/cleanup/period-overrides.js';
 import { type Scan, scan, type ScanOptions } from '../inventory/scan.js';
 import { takeSnapshot } from '../inventory/snapshot.js';
 import { selectorsOf } from '../model/policy.js';

@@ -1,5 +1,5 @@
 import { chmodSync, chownSync, renameSync, unlinkSync } from 'node:fs';
-import { periodIn, withPeriod } from '../agents/claude/settings.js';
+import { periodIn, withPeriod } from '../agents/claude/cleanup/settings.js';
 import { attempt } from '../model/errors.js';
 import type { PeriodStep } from '../model/step.js';
 import { writeDurably } from '../system/durable-files.js';

@@ -23,7 +23,7 @@ import type { Lock } from '../state/lock.js';
 import { addHolds } from '../state/restore-holds.js';
 import { syncFolder } from '../system/durable-files.js';
 import { refusalOf, refuseNewerRecords, takesRoomBeside } from './checks-before-logging.js';
-import { forgetPrompts } from './edit-history.js';
+import { forgetPrompts } from '../agents/claude/history/forget.js';
 import type { GuardContext } from './guards.js';
 import { tasksOf } from './hidden-names.js';
 import { foldersChangedBy, formatFor, intentOf, withoutUserText } from './intent.js';

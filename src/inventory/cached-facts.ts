@@ -4,7 +4,7 @@ import type { FileInfo } from '../model/files.js';
 import { folderOf, lastSegment } from '../model/paths.js';
 import type { Progress } from '../model/stored/saved-state.js';
 import { Cache, versionOf } from '../system/cache.js';
-import type { ScanJob, Scanned, ScanResult } from '../agents/claude/transcript/incremental-scan.js';
+import type { ScanJob, Scanned, ScanResult } from './incremental-scan.js';
 import { runJobs } from './threads/run-jobs.js';
 
 const factCache = (cacheDir: string): Cache<Scanned> => new Cache(`${cacheDir}/facts`);

@@ -7,7 +7,7 @@ import { repositoryAbove } from '../system/git.js';
 import { readSmallFile, realPathOf, treeAt } from '../system/trees.js';
 import { encodeProject, ID_LENGTH, isVolatile } from '../agents/claude/names.js';
 import { digestOf } from '../agents/claude/transcript/facts.js';
-import type { ScanResult } from '../agents/claude/transcript/incremental-scan.js';
+import type { ScanResult } from './incremental-scan.js';
 import type { Directories } from './projects/folder-state.js';
 import { borrowedSlot } from './vault/slots.js';
 

@@ -8,7 +8,7 @@ import { isWritable } from '../system/file-modes.js';
 import { realPathOf, statusOf } from '../system/trees.js';
 import { hasClientRun } from '../agents/claude/layout.js';
 import { type Candidate, discoverProfiles, isInUsualPlace, isSameFolder } from '../agents/claude/profile-folders.js';
-import { readCleanupSetting } from '../agents/claude/settings.js';
+import { readCleanupSetting } from '../agents/claude/cleanup/settings.js';
 import { defaultProfileIn, PROJECTS, SETTINGS_FILE } from '../agents/claude/slots.js';
 import { absentStore, openStore } from '../agents/claude/store.js';
 import { presenceOf, type Surroundings } from './markers.js';

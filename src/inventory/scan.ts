@@ -17,7 +17,7 @@ import { assignPlans } from '../agents/claude/plan-files.js';
 import { pinnedJobsIn, provenLeftovers, withoutLookAlikes } from '../agents/claude/proof-of-ownership.js';
 import { runningClientsIn } from '../agents/claude/running-clients.js';
 import type { Reading } from '../agents/claude/transcript/facts.js';
-import type { ScanResult } from '../agents/claude/transcript/incremental-scan.js';
+import type { ScanResult } from './incremental-scan.js';
 import { openExports } from './exports/folders.js';
 import { probesFor } from './probes.js';
 import { findStores } from './profiles.js';
@@ -29,7 +29,7 @@ import { toSession } from './sessions.js';
 import { textProbesFor } from './text-probes.js';
 import { formerVaultsAmong } from './vault/former-vaults.js';
 import { consultWitnesses } from './vault/last-seen-transcripts.js';
-import { VaultLister } from './vault/listing.js';
+import { VaultLister } from '../agents/claude/vault-listing.js';
 import { notedScanOf } from './vault/packed-copy.js';
 import { type Pair, pairCopies } from './vault/pairing.js';
 

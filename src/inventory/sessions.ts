@@ -7,7 +7,7 @@ import type { SavedState } from '../model/stored/saved-state.js';
 import { fileAt } from '../system/trees.js';
 import { tombstoneOf } from '../agents/claude/names.js';
 import { factsFrom } from '../agents/claude/transcript/facts.js';
-import type { ScanResult } from '../agents/claude/transcript/incremental-scan.js';
+import type { ScanResult } from './incremental-scan.js';
 import type { ProjectNames } from './projects/project-names.js';
 import { DAMAGED_PACK } from './vault/packed-copy.js';
 import type { Pair } from './vault/pairing.js';

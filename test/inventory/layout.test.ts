@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { encodeProject } from '../../src/agents/claude/names.js';
-import { periodIn, withPeriod } from '../../src/agents/claude/settings.js';
+import { periodIn, withPeriod } from '../../src/agents/claude/cleanup/settings.js';
 import { inHome } from '../support/home.js';
 import { folderOf, jsonl, message, uuidOf } from '../support/transcripts.js';
 

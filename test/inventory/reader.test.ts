@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { factsFrom } from '../../src/agents/claude/transcript/facts.js';
-import { scanTranscript } from '../../src/agents/claude/transcript/incremental-scan.js';
+import { scanTranscript } from '../../src/inventory/incremental-scan.js';
 import { readTranscript } from '../../src/agents/claude/transcript/reader.js';
 import { fileAt } from '../../src/system/trees.js';
 import { inHome } from '../support/home.js';

@@ -2,7 +2,7 @@ import { attempt } from '../../model/errors.js';
 import type { FileInfo } from '../../model/files.js';
 import { folderOf, lastSegment } from '../../model/paths.js';
 import { Cache, versionOf } from '../../system/cache.js';
-import { linesOf, parseLine } from './transcript/lines.js';
+import { linesOf, parseLine } from '../json-lines.js';
 import { textIn } from './transcript/records.js';
 
 /** Finds the session that an old-style `agent-*.jsonl` belongs to. */

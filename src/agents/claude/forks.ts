@@ -5,7 +5,7 @@ import { attempt } from '../../model/errors.js';
 import type { FileInfo } from '../../model/files.js';
 import type { TextProbes } from '../../model/text-probes.js';
 import { UUID } from './names.js';
-import { blocksOf, LF, parseLine } from './transcript/lines.js';
+import { blocksOf, LF, parseLine } from '../json-lines.js';
 
 /** Inside a message, the quotes would be escaped. */
 const MESSAGE_ID = new RegExp(`"uuid":"(${UUID})"`, 'g');

@@ -10,7 +10,7 @@ import { listableEntriesIn, listableNamesIn, treeAt } from '../../system/trees.j
 import { isUnknownFolder } from './layout.js';
 import { idNamedBy, isAgentTranscript, UUID } from './names.js';
 import { ACCOUNT_FILE, CREDENTIALS_FILE, HISTORY_FILE, idInName, isMemoryPath, slugOfPlan } from './slots.js';
-import { blocksOf } from './transcript/lines.js';
+import { blocksOf } from '../json-lines.js';
 
 const ANY_ID = new RegExp(UUID, 'g');
 /** These have ids and none of a session's words, also as backups. */

@@ -6,7 +6,7 @@ import { type Copy, shortId } from '../../model/session.js';
 import { readSmallFile } from '../../system/trees.js';
 import type { Pair } from '../../inventory/vault/pairing.js';
 import { isUnlistedFolder } from './layout.js';
-import { idsInHistory } from './prompt-history.js';
+import { idsInHistory } from './history/ids.js';
 import type { Reading } from './transcript/facts.js';
 
 export interface Evidence {

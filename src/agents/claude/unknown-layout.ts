@@ -4,7 +4,7 @@ import type { Inventory, Profile, Store } from '../../model/inventory.js';
 import { mainCopy, type Session } from '../../model/session.js';
 import { listableNamesIn } from '../../system/trees.js';
 import { idNamedBy, isForeignName, isTranscript } from './names.js';
-import { type JsonRecord, linesOf, parseLine } from './transcript/lines.js';
+import { type JsonRecord, linesOf, parseLine } from '../json-lines.js';
 import { isMessage, textIn } from './transcript/records.js';
 
 const LOOKS_LIKE_SESSIONS = /\.(?:jsonl|ndjson|db|sqlite3?)(?:\.(?:gz|zst))?$/;

@@ -1,7 +1,7 @@
 import { NEVER_DAYS } from '../../actions/builtin-cleanup-dates.js';
-import { managedFiles } from '../../agents/claude/managed-settings.js';
-import { projectSettingsOf } from '../../agents/claude/period-overrides.js';
-import { readPeriod } from '../../agents/claude/settings.js';
+import { managedFiles } from '../../agents/claude/cleanup/managed-settings.js';
+import { projectSettingsOf } from '../../agents/claude/cleanup/period-overrides.js';
+import { readPeriod } from '../../agents/claude/cleanup/settings.js';
 import { maxBy, unique } from '../../model/collections.js';
 import { attempt, errorMessage } from '../../model/errors.js';
 import type { PeriodOverride, Profile } from '../../model/inventory.js';

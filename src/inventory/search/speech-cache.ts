@@ -6,7 +6,7 @@ import { isWithin } from '../../model/paths.js';
 import { cacheFileFor, readCacheFile, startOfCacheFile, writeCacheFile } from '../../system/cache-files.js';
 import { versionOf } from '../../system/cache.js';
 import { fileAt, listableNamesIn } from '../../system/trees.js';
-import type { ScanResult } from '../../agents/claude/transcript/incremental-scan.js';
+import type { ScanResult } from '../incremental-scan.js';
 import type { SpeechIndex } from './speech-index.js';
 
 type Row = [path: string, version: string, filterBytes: number, lineBytes: number];

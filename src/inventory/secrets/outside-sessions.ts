@@ -10,7 +10,7 @@ import { realPathOf } from '../../system/trees.js';
 import { LAYOUT } from '../../agents/claude/layout.js';
 import { idNamedBy } from '../../agents/claude/names.js';
 import { HISTORY_FILE, PROJECTS } from '../../agents/claude/slots.js';
-import { linesOf, parseLine } from '../../agents/claude/transcript/lines.js';
+import { linesOf, parseLine } from '../../agents/json-lines.js';
 import { hasClue } from './kinds.js';
 import { decode } from './file-pages.js';
 import { kindsInExcerpt } from './recognise.js';

@@ -1,5 +1,5 @@
 import { findDamage } from '../../agents/claude/transcript/damage.js';
-import { scanTranscript } from '../../agents/claude/transcript/incremental-scan.js';
+import { scanTranscript } from '../incremental-scan.js';
 import { searchSession } from '../search/search-session.js';
 import { pagesWithClues } from '../secrets/file-pages.js';
 import { tryToMakePack } from '../vault/make-pack.js';

@@ -9,7 +9,7 @@ import { treeIn } from '../../system/packs/packed-files.js';
 import { fileAt } from '../../system/trees.js';
 import type { ListedCopy } from '../../agents/claude/listing.js';
 import { transcriptName, transcriptSlot } from '../../agents/claude/slots.js';
-import type { ScanResult } from '../../agents/claude/transcript/incremental-scan.js';
+import type { ScanResult } from '../incremental-scan.js';
 import { contentsOfPack, readPackNote } from './pack-notes.js';
 import { packNoteSlot, packSlot } from './slots.js';
 

@@ -1,7 +1,7 @@
 import { attempt } from '../../../model/errors.js';
 import type { Message } from '../../../model/outputs/show.js';
 import { headOf } from './line-kinds.js';
-import { type JsonRecord, linesOf, parseLine } from './lines.js';
+import { type JsonRecord, linesOf, parseLine } from '../../json-lines.js';
 import { UserWords } from './prompts.js';
 import { blocksIn, isMessage, isToolResult, resultOf, textIn, textsIn } from './records.js';
 import { mayHaveRemarks } from './user-input.js';

@@ -1,6 +1,6 @@
 import { attempt } from '../../../model/errors.js';
 import type { FileInfo } from '../../../model/files.js';
-import { linesOf, parseLine } from './lines.js';
+import { linesOf, parseLine } from '../../json-lines.js';
 
 export interface Damage {
   /** Lines that are not JSON records. */

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { isRecord } from '../../../model/collections.js';
 import type { Facts, Origin, Worktree } from '../../../model/session.js';
 import { maskCredentials } from '../../../inventory/secrets/mask.js';
-import type { JsonRecord } from './lines.js';
+import type { JsonRecord } from '../../json-lines.js';
 import type { Prompt } from './prompts.js';
 import { blocksIn, isMessage, isModelReply, originOf, textIn } from './records.js';
 

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { isRecord } from '../../../model/collections.js';
 import type { FileInfo } from '../../../model/files.js';
-import { type JsonRecord, linesOf, parseLine } from './lines.js';
+import { type JsonRecord, linesOf, parseLine } from '../../json-lines.js';
 import { isMessage, textIn } from './records.js';
 
 export interface Contents {

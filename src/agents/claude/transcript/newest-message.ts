@@ -1,6 +1,6 @@
 // Finds the newest message without parsing every one. Timestamps are not in file order, and may be nested.
 import { type Reading, timeOf } from './facts.js';
-import { type JsonRecord, linesOf, parseLine } from './lines.js';
+import { type JsonRecord, linesOf, parseLine } from '../../json-lines.js';
 import { textIn } from './records.js';
 
 export const TIME_END = 'Z'.charCodeAt(0);

@@ -1,6 +1,6 @@
 // The one definition of a prompt: input that reached the model. Turns, titles, `show` and search all use it.
 import { headOf } from './line-kinds.js';
-import { type JsonRecord, linesOf, parseLine } from './lines.js';
+import { type JsonRecord, linesOf, parseLine } from '../../json-lines.js';
 import { blocksIn, isModelReply, isToolResult, textsIn } from './records.js';
 import { type Input, inputIn, isNotice, queuedTextIn, remarksIn } from './user-input.js';
 

@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { ID_LENGTH, TOOL_RESULT } from '../names.js';
 import { asTitle, hasAllFromReplies, promptTaker, type Reading, takeRecord, takeSlug, timeOf } from './facts.js';
 import { headOf } from './line-kinds.js';
-import { blocksOf, LF, parseLine, spansIn } from './lines.js';
+import { blocksOf, LF, parseLine, spansIn } from '../../json-lines.js';
 import { NewestMessage, TIME_END, timeEndingAt } from './newest-message.js';
 import { PromptFinder } from './prompts.js';
 import { Summaries } from './summaries.js';

@@ -1,7 +1,7 @@
 // What the records of a transcript mean.
 import { isRecord } from '../../../model/collections.js';
 import type { Origin } from '../../../model/session.js';
-import type { JsonRecord } from './lines.js';
+import type { JsonRecord } from '../../json-lines.js';
 
 export function textIn(record: JsonRecord, key: string): string | undefined {
   const value = record[key];

@@ -2,7 +2,7 @@
 import { withBytes } from '../../../system/file-bytes.js';
 import { asTitle } from './facts.js';
 import { type Head, headOf } from './line-kinds.js';
-import { blocksOf, type JsonRecord, parseLine, spansIn } from './lines.js';
+import { blocksOf, type JsonRecord, parseLine, spansIn } from '../../json-lines.js';
 import { PromptFinder } from './prompts.js';
 import { blocksIn, textIn, textsIn } from './records.js';
 import { Summaries } from './summaries.js';

@@ -1,5 +1,5 @@
 // Older versions of the client keep a generated title in a `summary` record, often in another session's file.
-import { type JsonRecord, linesOf, parseLine } from './lines.js';
+import { type JsonRecord, linesOf, parseLine } from '../../json-lines.js';
 import { textIn } from './records.js';
 
 const UUID_VALUE = /"uuid":\s*"([^"]*)"/g;

@@ -1,7 +1,7 @@
 // What `--tools` adds to a search: every text of every message, tool calls, and their results.
 import { isTranscriptPath } from '../slots.js';
 import { headOf } from './line-kinds.js';
-import { blocksOf, type JsonRecord, parseLine, spansIn } from './lines.js';
+import { blocksOf, type JsonRecord, parseLine, spansIn } from '../../json-lines.js';
 import { blocksIn, isMessage, isToolResult, resultOf, textsIn } from './records.js';
 
 /** Gives `take` the texts of a transcript or of a saved tool result until it returns true. */

@@ -1,6 +1,6 @@
 // What a person or a script entered, as far as one record shows it. prompts.ts decides which of it was sent.
 import { isRecord } from '../../../model/collections.js';
-import type { JsonRecord } from './lines.js';
+import type { JsonRecord } from '../../json-lines.js';
 import { asBlocks, blocksIn, isToolResult, resultOf, textsIn } from './records.js';
 
 export interface Input {

@@ -1,8 +1,8 @@
 // `history.jsonl`: a line for each prompt that was typed in a profile, whichever session it went to.
-import { attempt } from '../../model/errors.js';
-import { UUID } from './names.js';
-import { HISTORY_FILE } from './slots.js';
-import { blocksOf } from './transcript/lines.js';
+import { attempt } from '../../../model/errors.js';
+import { UUID } from '../names.js';
+import { HISTORY_FILE } from '../slots.js';
+import { blocksOf } from '../../json-lines.js';
 
 /** Inside a prompt, the quotes would be escaped. */
 const SESSION_ID = new RegExp(`"sessionId":"(${UUID})"`, 'g');

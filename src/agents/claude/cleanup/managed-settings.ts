@@ -2,11 +2,11 @@
 import { execFileSync } from 'node:child_process';
 import { userInfo } from 'node:os';
 import { isAbsolute } from 'node:path';
-import { isRecord, maxBy } from '../../model/collections.js';
-import { attempt } from '../../model/errors.js';
-import type { PeriodOverride } from '../../model/inventory.js';
-import type { OperatingSystem, Places } from '../../model/places.js';
-import { listableNamesIn, readSmallFile, statusOf } from '../../system/trees.js';
+import { isRecord, maxBy } from '../../../model/collections.js';
+import { attempt } from '../../../model/errors.js';
+import type { PeriodOverride } from '../../../model/inventory.js';
+import type { OperatingSystem, Places } from '../../../model/places.js';
+import { listableNamesIn, readSmallFile, statusOf } from '../../../system/trees.js';
 import { PERIOD_KEY, validDays } from './settings.js';
 
 const FOLDERS: Record<OperatingSystem, string> = {

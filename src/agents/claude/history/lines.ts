@@ -1,17 +1,17 @@
 // What the lines of `history.jsonl` say about their prompts, without the prompts.
 import { statSync } from 'node:fs';
-import { isRecord, memoize, uniqueBy } from '../../model/collections.js';
-import { attempt, errorCode, errorMessage, isMissing } from '../../model/errors.js';
-import type { Profile } from '../../model/inventory.js';
-import { folderOf } from '../../model/paths.js';
-import type { HistoryLine, PromptHistory } from '../../model/text-probes.js';
-import { isWritable } from '../../system/file-modes.js';
-import { withRegularFile } from '../../system/open-files.js';
-import { rawLinesOf } from '../../system/raw-lines.js';
-import { realPathOf } from '../../system/trees.js';
-import { UUID } from './names.js';
-import { HISTORY_FILE } from './slots.js';
-import { parseLine } from './transcript/lines.js';
+import { isRecord, memoize, uniqueBy } from '../../../model/collections.js';
+import { attempt, errorCode, errorMessage, isMissing } from '../../../model/errors.js';
+import type { Profile } from '../../../model/inventory.js';
+import { folderOf } from '../../../model/paths.js';
+import type { HistoryLine, PromptHistory } from '../../../model/text-probes.js';
+import { isWritable } from '../../../system/file-modes.js';
+import { withRegularFile } from '../../../system/open-files.js';
+import { rawLinesOf } from '../../../system/raw-lines.js';
+import { realPathOf } from '../../../system/trees.js';
+import { UUID } from '../names.js';
+import { HISTORY_FILE } from '../slots.js';
+import { parseLine } from '../../json-lines.js';
 
 const PASTES = 'paste-cache';
 const ANY_ID = new RegExp(UUID, 'g');

@@ -1,14 +1,14 @@
 // `cleanupPeriodDays` in Claude Code's settings files.
 import { dirname } from 'node:path';
 import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
-import { isRecord } from '../../model/collections.js';
-import { attempt, errorMessage } from '../../model/errors.js';
-import type { CleanupSetting } from '../../model/inventory.js';
-import type { SavedState } from '../../model/stored/saved-state.js';
-import { isWritable } from '../../system/file-modes.js';
-import { readSmallFile, realPathOf, statusOf } from '../../system/trees.js';
-import { DEFAULT_CLEANUP_DAYS } from './names.js';
-import { SETTINGS_FILE } from './slots.js';
+import { isRecord } from '../../../model/collections.js';
+import { attempt, errorMessage } from '../../../model/errors.js';
+import type { CleanupSetting } from '../../../model/inventory.js';
+import type { SavedState } from '../../../model/stored/saved-state.js';
+import { isWritable } from '../../../system/file-modes.js';
+import { readSmallFile, realPathOf, statusOf } from '../../../system/trees.js';
+import { DEFAULT_CLEANUP_DAYS } from '../names.js';
+import { SETTINGS_FILE } from '../slots.js';
 
 export const PERIOD_KEY = 'cleanupPeriodDays';
 const DESKTOP_KEY = 'desktopSessionCleanupPeriodDays';

@@ -1,11 +1,11 @@
 // The files besides a profile's settings.json that decide how long the built-in cleanup waits.
-import { groupBy, unique } from '../../model/collections.js';
-import { attempt } from '../../model/errors.js';
-import type { Inventory, PeriodOverride } from '../../model/inventory.js';
-import type { Places } from '../../model/places.js';
-import type { Session } from '../../model/session.js';
-import { repositoryAbove } from '../../system/git.js';
-import { realPathOf } from '../../system/trees.js';
+import { groupBy, unique } from '../../../model/collections.js';
+import { attempt } from '../../../model/errors.js';
+import type { Inventory, PeriodOverride } from '../../../model/inventory.js';
+import type { Places } from '../../../model/places.js';
+import type { Session } from '../../../model/session.js';
+import { repositoryAbove } from '../../../system/git.js';
+import { realPathOf } from '../../../system/trees.js';
 import { machineSourcesOf, managedPeriodOf } from './managed-settings.js';
 import { readPeriod } from './settings.js';
 

@@ -1,13 +1,13 @@
 // Brings a cached reading up to date, reading only what was appended where that is safe.
 import { createHash } from 'node:crypto';
 import { readSync } from 'node:fs';
-import { errorCode, errorMessage } from '../../../model/errors.js';
-import type { FileInfo } from '../../../model/files.js';
-import { versionOf } from '../../../system/cache.js';
-import { withRegularFile } from '../../../system/open-files.js';
-import type { Reading } from './facts.js';
-import { LF } from './lines.js';
-import { readTranscript } from './reader.js';
+import { errorCode, errorMessage } from '../model/errors.js';
+import type { FileInfo } from '../model/files.js';
+import { versionOf } from '../system/cache.js';
+import { withRegularFile } from '../system/open-files.js';
+import type { Reading } from '../agents/claude/transcript/facts.js';
+import { LF } from '../agents/json-lines.js';
+import { readTranscript } from '../agents/claude/transcript/reader.js';
 
 const SMALL_FILE = 128 * 1024;
 const SAMPLE = 2048;

@@ -2,20 +2,13 @@ import type { Dirent } from 'node:fs';
 import { attempt } from '../../model/errors.js';
 import { containsAll, type FileInfo } from '../../model/files.js';
 import type { Role } from '../../model/session.js';
-import { isUnlistedFolder, recognise } from '../../agents/claude/layout.js';
-import {
-  isFolderLike,
-  itemAt,
-  type ListedCopy,
-  ProfileLister,
-  ROWS_BY_FOLDER,
-  travels,
-} from '../../agents/claude/listing.js';
-import { idNamedBy, isForeignName } from '../../agents/claude/names.js';
-import { isPlanSlot, PROJECTS, transcriptName } from '../../agents/claude/slots.js';
-import { compareFiles } from '../compare.js';
-import { packedCopy } from './packed-copy.js';
-import { packName, packNoteSlot, ROLE_BY_FOLDER } from './slots.js';
+import { isUnlistedFolder, recognise } from './layout.js';
+import { isFolderLike, itemAt, type ListedCopy, ProfileLister, ROWS_BY_FOLDER, travels } from './listing.js';
+import { idNamedBy, isForeignName } from './names.js';
+import { isPlanSlot, PROJECTS, transcriptName } from './slots.js';
+import { compareFiles } from '../../inventory/compare.js';
+import { packedCopy } from '../../inventory/vault/packed-copy.js';
+import { packName, packNoteSlot, ROLE_BY_FOLDER } from '../../inventory/vault/slots.js';
 
 /** Only sessionctl writes to the vault, so every name with an id counts, also one that an earlier release took along. */
 export class VaultLister extends ProfileLister {

@@ -1,8 +1,8 @@
 // The lock that Claude Code takes to append to `history.jsonl`: a folder beside the file.
 import { mkdirSync, rmdirSync } from 'node:fs';
-import { attempt, errorCode, unlessMissing } from '../model/errors.js';
-import { PRIVATE_FOLDER } from '../system/durable-files.js';
-import { statusOf } from '../system/trees.js';
+import { attempt, errorCode, unlessMissing } from '../../../model/errors.js';
+import { PRIVATE_FOLDER } from '../../../system/durable-files.js';
+import { statusOf } from '../../../system/trees.js';
 
 /** A client holds the lock for one write. It has been seen to clear one that was left for longer than this. */
 const STALE_AFTER = 15_000;

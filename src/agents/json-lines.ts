@@ -1,5 +1,5 @@
-import { isRecord } from '../../../model/collections.js';
-import { openBytes } from '../../../system/file-bytes.js';
+import { isRecord } from '../model/collections.js';
+import { openBytes } from '../system/file-bytes.js';
 
 export const LF = 0x0a;
 const JOINT = Buffer.from('}{"');

@@ -2,16 +2,16 @@
 import { closeSync, fchmodSync, fchownSync, fstatSync, fsyncSync, linkSync, openSync, renameSync } from 'node:fs';
 import { type Stats, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { lockOf, parseHistoryLine } from '../agents/claude/history-lines.js';
-import { groupBy, unique } from '../model/collections.js';
-import { attempt, unlessMissing } from '../model/errors.js';
-import type { ForgetStep, Step } from '../model/step.js';
-import { PRIVATE_FILE, syncFolder } from '../system/durable-files.js';
-import { openRegularFile, using } from '../system/open-files.js';
-import { isWholeLine, rawLinesOf } from '../system/raw-lines.js';
-import { realPathOrThrow } from '../system/trees.js';
-import { type HistoryLock, takeHistoryLock } from './history-lock.js';
-import { removeTree } from './safe-renames.js';
+import { lockOf, parseHistoryLine } from './lines.js';
+import { groupBy, unique } from '../../../model/collections.js';
+import { attempt, unlessMissing } from '../../../model/errors.js';
+import type { ForgetStep, Step } from '../../../model/step.js';
+import { PRIVATE_FILE, syncFolder } from '../../../system/durable-files.js';
+import { openRegularFile, using } from '../../../system/open-files.js';
+import { isWholeLine, rawLinesOf } from '../../../system/raw-lines.js';
+import { realPathOrThrow } from '../../../system/trees.js';
+import { type HistoryLock, takeHistoryLock } from './lock.js';
+import { removeTree } from '../../../executor/safe-renames.js';
 
 /** `claude purge` replaces the file too. Each time that it gets in first, the edit starts again. */
 const MOST_TRIES = 5;
