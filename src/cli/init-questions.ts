@@ -1,7 +1,15 @@
 // The questions of `init`, each with the numbers that bear on it.
 import type { Census } from '../model/census.js';
 import { UserError } from '../model/errors.js';
-import { type Answers, daysIn, HEADLESS_DAYS, ORPHAN_DAYS, PACK_DAYS, RECENT } from '../policy/proposal.js';
+import {
+  type Answers,
+  daysIn,
+  HEADLESS_DAYS,
+  ORPHAN_DAYS,
+  PACK_DAYS,
+  RECENT,
+  RECENT_DAYS,
+} from '../policy/proposal.js';
 import { parseDuration } from '../policy/quantities.js';
 import { censusSentences } from '../report/init.js';
 import type { Terminal } from './terminal.js';
@@ -19,7 +27,11 @@ export async function interview(census: Census, terminal: Terminal): Promise<Ans
     });
 
   return {
-    keepRecent: await yesOrNo(facts.all, `Always keep the newest ${RECENT} conversations of each project?`, true),
+    keepRecent: await yesOrNo(
+      facts.all,
+      `Keep each project's newest ${RECENT} conversations in Claude Code for ${RECENT_DAYS} days?`,
+      true,
+    ),
     keepNamed: await yesOrNo(facts.named, 'Always keep named sessions?', true),
     packOld: await yesOrNo(
       facts.expiring,
@@ -29,7 +41,7 @@ export async function interview(census: Census, terminal: Terminal): Promise<Ans
     pruneOrphans: await yesOrNo(
       facts.orphaned,
       `Prune those at ${ORPHAN_DAYS} days, once the project has been gone a month?`,
-      true,
+      false,
     ),
     pruneHeadless:
       census.headless.count > 0 && (await yesOrNo(facts.headless, `Prune those after ${HEADLESS_DAYS} days?`, false)),

@@ -22,6 +22,7 @@ export const PACK_DAYS = 30;
 export const ORPHAN_DAYS = 90;
 export const HEADLESS_DAYS = 14;
 export const RECENT = 3;
+export const RECENT_DAYS = 90;
 
 export const daysIn = (duration: number): number => Math.ceil(duration / DAY);
 
@@ -43,15 +44,16 @@ function partsFor({ keepNamed, keepRecent, packOld, pruneOrphans, pruneHeadless,
       test: ['a named session outlives its project', 'named: true, age: 5y, missingFor: 1y', 'retain'],
     },
     keepRecent && {
-      comment: "Every project's newest sessions stay in Claude Code's own picker, however old they get.",
+      comment: "Each project's newest sessions stay in Claude Code's own picker for three months.",
       rule: [
         'name: recent-per-project',
         'action: retain',
         `last: ${RECENT}`,
         'per: project',
+        `match: { newerThan: ${RECENT_DAYS}d }`,
         'except: { orphaned: true }',
       ],
-      test: ["a quiet project's only session stays", 'age: 5y', 'retain'],
+      test: ["a quiet project's only session stays", `age: ${RECENT_DAYS - 1}d`, 'retain'],
     },
     packs && {
       comment: '"sessionctl sessions --grep" still finds these, and "sessionctl resume" continues one.',

@@ -71,7 +71,9 @@ function decide(
   const held = holdOn(session, world) ?? contest(session, removals);
   if (held) return { verdict: 'held', held };
   if (session.purged) return { verdict: 'prune' };
-  if (session.origin === 'desktop' && !claims.some(({ selector }) => namesDesktop(selector))) {
+  // The hold is for the app's own list of sessions, which an archived one has left.
+  const isInDesktopApp = session.origin === 'desktop' && session.standing !== 'archived';
+  if (isInDesktopApp && !claims.some(({ selector }) => namesDesktop(selector))) {
     return {
       verdict: 'held',
       held: { hold: 'desktop', reason: 'it is from the desktop app, and no rule names that origin' },

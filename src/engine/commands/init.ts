@@ -60,7 +60,7 @@ function censusOf(surveyed: Survey): Census {
     projects: unique(sessions.flatMap(({ project }) => project ?? [])).length,
     named: amount(({ named }) => named),
     orphaned: amount(({ directory }) => directory === 'deleted'),
-    headless: amount(isScriptedRun),
+    headless: amount((session) => session.origin === 'headless' && isScriptedRun(session)),
     traces: { count: traces.length, bytes: sumBy(traces, ({ item }) => treeBytes(item)) },
     olderThan: (age) => amount(({ lastActive }) => now - lastActive > age),
   };
