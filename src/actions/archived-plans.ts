@@ -1,5 +1,5 @@
 // An archive only copies a plan that another session has too. When all of them leave in one run, the last takes it.
-import { isPlanSlot } from '../agents/claude/slots.js';
+import { isPlanSlot } from '../agents/names.js';
 import { groupBy } from '../model/collections.js';
 import type { Action } from '../model/plan.js';
 import type { Session } from '../model/session.js';

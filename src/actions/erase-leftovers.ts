@@ -1,5 +1,6 @@
 // What a deletion for good takes besides the session's own files. It joins the same action, so no crash can part them.
-import { idInName, jobIdOf, lenderOf, pointerTo, slugOfPlan } from '../agents/claude/slots.js';
+import { jobIdOf, lenderOf, pointerTo, slugOfPlan } from '../agents/names.js';
+import { idInName } from '../model/ids.js';
 import { groupBy, once, unique } from '../model/collections.js';
 import { type Tree, treeBytes } from '../model/files.js';
 import { type Inventory, type Leftover, profileNamed } from '../model/inventory.js';

@@ -1,5 +1,6 @@
 // Copying a session into another profile, for a rule and for the typed command.
-import { retiredPathOf, transcriptSlot } from '../agents/claude/slots.js';
+import { transcriptSlot } from '../agents/claude/slots.js';
+import { retiredPathOf } from '../model/slots.js';
 import { sumBy } from '../model/collections.js';
 import { type FileInfo, isSameInode, treeBytes } from '../model/files.js';
 import type { Action } from '../model/plan.js';

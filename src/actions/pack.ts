@@ -1,5 +1,5 @@
 // Packing an archived session. Plans, borrowed tool results and older versions stay loose, since each can go alone.
-import { isPlanSlot } from '../agents/claude/slots.js';
+import { isPlanSlot } from '../agents/names.js';
 import { nameInPack, packNoteSlot, packSlot } from '../inventory/vault/slots.js';
 import { sumBy, uniqueBy } from '../model/collections.js';
 import { containsAll, type FileInfo, treeBytes } from '../model/files.js';

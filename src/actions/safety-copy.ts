@@ -1,5 +1,6 @@
 // Keeping each protected session's safety copy whole, and letting it go when the protection lapses.
-import { IN_PROJECT, isTranscriptPath } from '../agents/claude/slots.js';
+import { isTranscriptPath } from '../agents/names.js';
+import { IN_PROJECT } from '../model/slots.js';
 import { isVersionSlot, olderTextSlot, packSlot, versionSlot } from '../inventory/vault/slots.js';
 import { listOf, sumBy, unique } from '../model/collections.js';
 import { containsAll, type FileInfo, isSameInode } from '../model/files.js';

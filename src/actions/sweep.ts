@@ -1,5 +1,5 @@
 // Removing what no session owns.
-import { mayBeTranscript } from '../agents/claude/slots.js';
+import { mayBeTranscript } from '../agents/names.js';
 import { chunked, groupBy, once, sumBy, unique, uniqueBy } from '../model/collections.js';
 import { treeBytes } from '../model/files.js';
 import { type Inventory, type Leftover, primaryOf, profileNamed } from '../model/inventory.js';

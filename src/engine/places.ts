@@ -1,4 +1,4 @@
-import { callingSessionIn, clientPlaces } from '../agents/claude/environment.js';
+import { EVERY_AGENT } from '../agents/index.js';
 import { expandHome } from '../model/paths.js';
 import type { Environment, Places } from '../model/places.js';
 
@@ -10,10 +10,11 @@ export function resolvePlaces(env: Environment, machine: Pick<Places, 'home' | '
     return path.startsWith('/') ? path.replace(/(?<=.)\/+$/, '') : undefined;
   };
   const ours = (name: string, standard: string): string => `${absolute(name) ?? `${home}/${standard}`}/sessionctl`;
+  const variables = EVERY_AGENT.flatMap(({ profiles }) => [profiles.variable, ...profiles.otherVariables]);
   return {
     ...machine,
-    ...clientPlaces(absolute, machine),
-    callingSession: callingSessionIn(env),
+    variables: Object.fromEntries(variables.map((name) => [name, absolute(name)])),
+    callingSession: EVERY_AGENT.flatMap(({ client }) => client.callingSessionIn(env) ?? [])[0],
     systemRoot: absolute('SESSIONCTL_SYSTEM_ROOT') ?? '',
     launcher: absolute('SESSIONCTL_LAUNCHER'),
     hasPolicyVariable: Boolean(env.SESSIONCTL_POLICY),

@@ -1,4 +1,4 @@
-import { notePeriodOverrides } from '../agents/claude/cleanup/period-overrides.js';
+import { byAgent } from '../agents/index.js';
 import { type Scan, scan, type ScanOptions } from '../inventory/scan.js';
 import { takeSnapshot } from '../inventory/snapshot.js';
 import { selectorsOf } from '../model/policy.js';
@@ -61,7 +61,9 @@ export async function survey(
   });
   if (!few) takeSnapshot(inventory);
   inventory.trash = relocatedTrash(saved.trash, todayOf(inventory, places));
-  if (inventory.isWhole) notePeriodOverrides(inventory, places);
+  if (inventory.isWhole)
+    for (const [{ cleanup }, profiles] of byAgent(inventory.profiles))
+      cleanup?.noteOverrides({ ...inventory, profiles }, places);
   if (searches) {
     const { searchForSecrets } = await import('../inventory/secrets/search.js');
     inventory.probes.secretsIn = await searchForSecrets(inventory, places.cacheDir, progress);

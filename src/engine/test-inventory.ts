@@ -1,11 +1,13 @@
 // An inventory of sessions that exist only as a policy's test describes them.
-import { transcriptName, transcriptSlot } from '../agents/claude/slots.js';
-import { absentStore } from '../agents/claude/store.js';
+import { NAMINGS } from '../agents/names.js';
+import { DEFAULT_AGENT } from '../model/agents.js';
 import { unique } from '../model/collections.js';
 import { type FileInfo, fileTree } from '../model/files.js';
-import type { Inventory, Marker, Profile } from '../model/inventory.js';
+import { type Inventory, type Marker, NO_CLEANUP, type Profile } from '../model/inventory.js';
+import { lastSegment } from '../model/paths.js';
 import { type Policy, profilesNamedBy, type TestSession } from '../model/policy.js';
 import { type Copy, itemOf, type Session, sessionKey } from '../model/session.js';
+import { plainStore } from '../model/slots.js';
 
 const FOLDER = 'project';
 const NO_MARKER: Marker = {
@@ -59,6 +61,7 @@ function profileOf(name: string): Profile {
   const path = `/profiles/${name}`;
   return {
     name,
+    agent: DEFAULT_AGENT,
     path,
     availability: 'online',
     offlineSince: undefined,
@@ -66,19 +69,11 @@ function profileOf(name: string): Profile {
     writable: true,
     active: name === 'default',
     primary: name,
-    store: absentStore(path),
-    vault: absentStore(`/vault/${name}`),
+    store: plainStore(path),
+    vault: plainStore(`/vault/${name}`),
     vaultLabel: { path: '', exists: true },
     marker: NO_MARKER,
-    cleanup: {
-      path: '',
-      exists: false,
-      written: null,
-      days: undefined,
-      obstacle: undefined,
-      formerDays: undefined,
-      recordPath: '',
-    },
+    cleanup: NO_CLEANUP,
     blindSpots: [],
   };
 }
@@ -87,9 +82,10 @@ function profileOf(name: string): Profile {
 function sessionOf(described: TestSession, at: number, now: number): Session {
   const { id: prefix = '', profile, age, size, archived, orphaned, project = '/some/project' } = described;
   const id = prefix + `00000000-0000-4000-8000-${String(at).padStart(12, '0')}`.slice(prefix.length);
+  const slot = NAMINGS[DEFAULT_AGENT].transcriptSlot(id);
   const lastActive = now - age;
   const transcript: FileInfo = {
-    path: `/${profile}/${transcriptName(id)}`,
+    path: `/${profile}/${lastSegment(slot)}`,
     kind: 'file',
     size,
     mtimeMs: lastActive,
@@ -100,11 +96,12 @@ function sessionOf(described: TestSession, at: number, now: number): Session {
   const copy: Copy = {
     folder: FOLDER,
     transcript,
-    items: [itemOf(fileTree(transcript), transcriptSlot(id), 'transcript')],
+    items: [itemOf(fileTree(transcript), slot, 'transcript')],
   };
   return {
     key: sessionKey(profile, FOLDER, id),
     id,
+    agent: DEFAULT_AGENT,
     profile,
     standing: archived ? 'archived' : 'present',
     inProfile: archived ? undefined : copy,

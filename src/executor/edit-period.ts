@@ -1,5 +1,6 @@
 import { chmodSync, chownSync, renameSync, unlinkSync } from 'node:fs';
-import { periodIn, withPeriod } from '../agents/claude/cleanup/settings.js';
+import { AGENTS } from '../agents/index.js';
+import { DEFAULT_AGENT } from '../model/agents.js';
 import { attempt } from '../model/errors.js';
 import type { PeriodStep } from '../model/step.js';
 import { writeDurably } from '../system/durable-files.js';
@@ -9,12 +10,15 @@ import { place, removeTree } from './safe-renames.js';
 
 const EMPTY_SETTINGS = '{}\n';
 
+/** A `period` step names no agent: only the default one has a cleanup. */
+const { cleanup } = AGENTS[DEFAULT_AGENT];
+
 const textOf = (path: string): string | undefined => readSmallFile(path)?.toString('latin1');
 
 /** The value as the file spells it; undefined when the file is not valid JSON. */
 export function writtenPeriod(path: string): string | null | undefined {
   const text = textOf(path) ?? EMPTY_SETTINGS;
-  return attempt(() => periodIn(text))?.written;
+  return attempt(() => cleanup?.periodIn(text))?.written;
 }
 
 /** The one step that replaces a file, in one rename, since a client must never find its settings missing. */
@@ -23,10 +27,10 @@ export function changePeriod({ path, from, to, ownFile }: PeriodStep, draft: str
   // A step names the file behind a link. Replacing the link would cut the settings off from their owner's dotfiles.
   if (stats?.isSymbolicLink()) throw new Conflict(`${path} has become a link`);
   const before = textOf(path);
-  if (attempt(() => periodIn(before ?? EMPTY_SETTINGS))?.written !== from) {
+  if (!cleanup || attempt(() => cleanup.periodIn(before ?? EMPTY_SETTINGS))?.written !== from) {
     throw new Conflict(`cleanupPeriodDays in ${path} has changed`);
   }
-  const after = withPeriod(before ?? EMPTY_SETTINGS, to);
+  const after = cleanup.withPeriod(before ?? EMPTY_SETTINGS, to);
   if (ownFile && after === EMPTY_SETTINGS) {
     unlinkSync(path);
     return;

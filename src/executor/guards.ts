@@ -1,14 +1,12 @@
 // What is checked on the disk, never in the cache, just before an action changes anything.
+import { AGENTS, openSessionsIn, readerOf } from '../agents/index.js';
 import { forgetTranscripts } from '../inventory/cached-facts.js';
-import { runningIdsIn } from '../agents/claude/running-clients.js';
-import { transcriptIdsIn } from '../agents/claude/store.js';
-import { digestOf } from '../agents/claude/transcript/facts.js';
-import { readTranscript } from '../agents/claude/transcript/reader.js';
+import { digestOf } from '../agents/reading.js';
 import { unlessMissing } from '../model/errors.js';
 import type { Profile } from '../model/inventory.js';
 import { shortId } from '../model/session.js';
 import type { Guard } from '../model/step.js';
-import { exists, fileAt, namesIn } from '../system/trees.js';
+import { exists, fileAt } from '../system/trees.js';
 import { Conflict } from './conflict.js';
 import { containment } from './disk-checks.js';
 
@@ -28,7 +26,7 @@ function objectionTo(guard: Guard, { profiles, cacheDir }: GuardContext): string
     case 'exists':
       return exists(guard.path) ? undefined : `${guard.path} is gone`;
     case 'idle': {
-      const running = [...runningIdsIn(profiles.map(({ store }) => store.root))];
+      const running = openSessionsIn(profiles).map(({ sessionId }) => sessionId);
       // A job's folder has only the start of an id.
       return guard.ids.some((id) => running.some((other) => other.startsWith(id)))
         ? 'a running client has the session open'
@@ -39,7 +37,7 @@ function objectionTo(guard: Guard, { profiles, cacheDir }: GuardContext): string
       return file && containment(guard.holder, file) ? undefined : `${guard.holder} does not hold all of ${guard.of}`;
     }
     case 'facts': {
-      const reading = unlessMissing(() => readTranscript(guard.path));
+      const reading = unlessMissing(() => readerOf(guard.path).read(guard.path));
       if (reading && digestOf(reading) === guard.digest) return undefined;
       forgetTranscripts([guard.path], cacheDir);
       return `${guard.path} has changed`;
@@ -54,6 +52,6 @@ function objectionTo(guard: Guard, { profiles, cacheDir }: GuardContext): string
 
 /** Each in full and by its first 8 characters. */
 function idsWithTranscripts(profiles: readonly Profile[]): Set<string> {
-  const ids = profiles.flatMap(({ store }) => transcriptIdsIn(store.projects, namesIn));
+  const ids = profiles.flatMap(({ agent, store }) => AGENTS[agent].files.idsIn(store));
   return new Set([...ids, ...ids.map(shortId)]);
 }

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { basename, dirname } from 'node:path';
 import { maskPlanNames, planSuffixOf } from '../agents/claude/plan-name-masks.js';
-import { isRetiredPath } from '../agents/claude/slots.js';
+import { isRetiredPath } from '../model/slots.js';
 import { unique } from '../model/collections.js';
 import { attempt } from '../model/errors.js';
 import { treeBytes } from '../model/files.js';

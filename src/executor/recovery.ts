@@ -9,7 +9,7 @@ import { notice } from '../report/notices/index.js';
 import { runIds, unfinishedRuns } from '../state/audit-reader.js';
 import { AuditWriter } from '../state/audit-writer.js';
 import { syncFolder } from '../system/durable-files.js';
-import { forgetPrompts } from '../agents/claude/history/forget.js';
+import { forgetPrompts } from '../agents/index.js';
 import { tasksOf } from './hidden-names.js';
 import { foldersChangedBy } from './intent.js';
 import { diskCheck, Offline } from './offline-disks.js';

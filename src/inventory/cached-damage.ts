@@ -2,7 +2,7 @@ import { sumBy } from '../model/collections.js';
 import type { FileInfo } from '../model/files.js';
 import type { Progress } from '../model/stored/saved-state.js';
 import { Cache, versionOf } from '../system/cache.js';
-import type { Damage } from '../agents/claude/transcript/damage.js';
+import type { Damage } from '../agents/reading.js';
 import { runJobs } from './threads/run-jobs.js';
 
 const GROUP = 'damage';

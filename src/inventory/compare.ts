@@ -1,9 +1,9 @@
 // Whether one file contains all of another.
+import { readerOf } from '../agents/index.js';
+import type { Contents } from '../agents/reading.js';
 import { type Comparison, type FileInfo, isSameInode } from '../model/files.js';
-import { lastSegment } from '../model/paths.js';
 import { linkTargetOf, withBytes } from '../system/file-bytes.js';
-import { isTranscript } from '../agents/claude/names.js';
-import { contentsOf } from '../agents/claude/transcript/message-digests.js';
+import { isTranscript } from '../agents/names.js';
 
 export const SAME: Comparison = { relation: 'same', byBytes: true };
 export const DIVERGED: Comparison = { relation: 'diverged', byBytes: true };
@@ -19,7 +19,7 @@ export function compareFiles(a: FileInfo, b: FileInfo): Comparison {
   if (startAlike(a.path, b.path, Math.min(a.size, b.size))) {
     return a.size === b.size ? SAME : { relation: a.size > b.size ? 'ahead' : 'behind', byBytes: true };
   }
-  return isTranscript(lastSegment(a.path)) && isTranscript(lastSegment(b.path)) ? compareMessages(a, b) : DIVERGED;
+  return isTranscript(a.path) && isTranscript(b.path) ? compareMessages(a, b) : DIVERGED;
 }
 
 /** Whether both files have the same first `length` bytes. */
@@ -36,6 +36,8 @@ export function startAlike(a: string, b: string, length: number): boolean {
     }),
   );
 }
+
+const contentsOf = (file: FileInfo): Contents => readerOf(file.path).contentsOf(file);
 
 function compareMessages(a: FileInfo, b: FileInfo): Comparison {
   const [inA, inB] = [contentsOf(a), contentsOf(b)];

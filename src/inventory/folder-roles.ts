@@ -1,3 +1,4 @@
+import { EVERY_AGENT } from '../agents/index.js';
 import type { Inventory } from '../model/inventory.js';
 import type { Places } from '../model/places.js';
 import type { FolderRoles } from '../model/stored/folder-roles.js';
@@ -10,13 +11,14 @@ export function folderRolesOf({ profiles, vault }: Pick<Inventory, 'profiles' | 
     state: realPathOf(places.stateDir),
     trash: realPathOf(`${places.dataDir}/trash`),
     vault: vault.root,
-    profiles: realPathOf(places.profileHome),
   };
+  for (const { profiles: finder } of EVERY_AGENT)
+    if (finder.homeOfNamed) folders.profiles = realPathOf(finder.homeOfNamed(places));
   for (const { name, availability, store, cleanup } of profiles) {
     if (availability === 'unlisted') continue;
     folders[`profile/${name}`] = store.root;
     folders[`projects/${name}`] = store.projects;
-    folders[`settings/${name}`] = cleanup.path;
+    if (cleanup.path !== '') folders[`settings/${name}`] = cleanup.path;
   }
   return folders;
 }

@@ -1,13 +1,13 @@
 // Brings a cached reading up to date, reading only what was appended where that is safe.
 import { createHash } from 'node:crypto';
 import { readSync } from 'node:fs';
+import { readerOf } from '../agents/index.js';
 import { errorCode, errorMessage } from '../model/errors.js';
 import type { FileInfo } from '../model/files.js';
 import { versionOf } from '../system/cache.js';
 import { withRegularFile } from '../system/open-files.js';
-import type { Reading } from '../agents/claude/transcript/facts.js';
+import type { Reading } from '../agents/reading.js';
 import { LF } from '../agents/json-lines.js';
-import { readTranscript } from '../agents/claude/transcript/reader.js';
 
 const SMALL_FILE = 128 * 1024;
 const SAMPLE = 2048;
@@ -46,7 +46,9 @@ function scanFile({ file, earlier }: ScanJob, original: Scanned | undefined): Sc
     // One that was read before and has changed since is no fresh copy.
     const isCopy = fingerprint === original?.fingerprint && !earlier?.version.startsWith(`${file.ino}:`);
     const start = !isCopy && earlier && wasAppendedTo(file, earlier) ? earlier : undefined;
-    const reading = isCopy ? original.reading : readTranscript(file.path, file.size, start?.size, start?.reading);
+    const reading = isCopy
+      ? original.reading
+      : readerOf(file.path).read(file.path, file.size, start?.size, start?.reading);
     return { version: versionOf(file), size: file.size, fingerprint, reading };
   } catch (error) {
     return { problem: errorCode(error) ?? errorMessage(error) };

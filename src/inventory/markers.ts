@@ -5,7 +5,7 @@ import type { Marker } from '../model/inventory.js';
 import { MARKER_FILE, parseRecordText } from '../model/stored/records.js';
 import type { SavedState } from '../model/stored/saved-state.js';
 import { fileAt, isFolder, isLink, readSmallFile, realPathOf } from '../system/trees.js';
-import { PROJECTS } from '../agents/claude/slots.js';
+import { PROJECTS } from '../model/slots.js';
 import type { Directories } from './projects/folder-state.js';
 
 export interface Presence {

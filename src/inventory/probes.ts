@@ -5,8 +5,9 @@ import type { Leftover, Probes } from '../model/inventory.js';
 import { type Item, itemOf, mainCopy, type Session } from '../model/session.js';
 import { repositoryAbove } from '../system/git.js';
 import { readSmallFile, realPathOf, treeAt } from '../system/trees.js';
-import { encodeProject, ID_LENGTH, isVolatile } from '../agents/claude/names.js';
-import { digestOf } from '../agents/claude/transcript/facts.js';
+import { isVolatile, projectFolderFor } from '../agents/names.js';
+import { ID_LENGTH } from '../model/ids.js';
+import { digestOf } from '../agents/reading.js';
 import type { ScanResult } from './incremental-scan.js';
 import type { Directories } from './projects/folder-state.js';
 import { borrowedSlot } from './vault/slots.js';
@@ -32,12 +33,12 @@ export function probesFor({ sessions, leftovers, scanned, directories, compare }
     secretsIn: () => undefined,
     treeAt: memoize(treeAt),
     textAt: (path) => attempt(() => readSmallFile(path))?.toString(),
-    folderFor: (directory) => encodeProject(realPathOf(directory)),
+    folderFor: (directory) => projectFolderFor(realPathOf(directory)),
     memoryFolderOf(session) {
       const { directory, project, inNamedFolder } = session;
       const repository =
         directory === 'present' && project !== undefined && !inNamedFolder ? repositoryAbove(project) : undefined;
-      return repository === undefined ? mainCopy(session).folder : encodeProject(repository);
+      return repository === undefined ? mainCopy(session).folder : projectFolderFor(repository);
     },
   };
 }

@@ -1,18 +1,18 @@
+import { AGENTS } from '../agents/index.js';
+import { NAMINGS } from '../agents/names.js';
 import { groupBy } from '../model/collections.js';
 import { attempt, UserError } from '../model/errors.js';
-import type { Inventory, Profile, Store } from '../model/inventory.js';
+import { type Inventory, NO_CLEANUP, type Profile, type Store } from '../model/inventory.js';
 import { isWithin } from '../model/paths.js';
 import type { Places } from '../model/places.js';
 import type { Policy } from '../model/policy.js';
 import { isWritable } from '../system/file-modes.js';
-import { realPathOf, statusOf } from '../system/trees.js';
-import { hasClientRun } from '../agents/claude/layout.js';
-import { type Candidate, discoverProfiles, isInUsualPlace, isSameFolder } from '../agents/claude/profile-folders.js';
-import { readCleanupSetting } from '../agents/claude/cleanup/settings.js';
-import { defaultProfileIn, PROJECTS, SETTINGS_FILE } from '../agents/claude/slots.js';
-import { absentStore, openStore } from '../agents/claude/store.js';
+import { isSameFolder, realPathOf, statusOf } from '../system/trees.js';
+import { discoverProfiles } from './profile-folders.js';
+import type { Candidate } from '../agents/listing.js';
+import { plainStore, PROJECTS } from '../model/slots.js';
 import { presenceOf, type Surroundings } from './markers.js';
-import { matchParts, partsIn } from './vault/parts.js';
+import { matchParts, openPart, partsIn } from './vault/parts.js';
 import { LABEL_FILE } from './vault/slots.js';
 
 export function findStores(
@@ -31,12 +31,12 @@ export function findStores(
   };
 
   const matched = matchParts(
-    discoverProfiles(places, policy.profiles),
+    discoverProfiles(places, policy),
     online ? partsIn(root, places.home, around.saved.observations.names.homes) : [],
   );
   const profiles = matched.map(([candidate, part]) => {
     const path = `${root}/${part.name}`;
-    const store = online ? openStore(path, true) : absentStore(path, undefined, true);
+    const store = online ? openPart(path) : plainStore(path);
     const vaultLabel = { path: `${store.root}/${LABEL_FILE}`, exists: part.labelled !== undefined };
     return { ...describeProfile(candidate, places, around), vault: store, vaultLabel };
   });
@@ -51,31 +51,31 @@ export function findStores(
 }
 
 function describeProfile(
-  { name, path, source }: Candidate,
+  { name, path, agent, source }: Candidate,
   places: Places,
   around: Surroundings,
 ): Omit<Profile, 'vault' | 'vaultLabel'> {
-  const usual = isInUsualPlace(path, places);
+  const { profiles: finder, cleanup } = AGENTS[agent];
+  const usual = finder.isInUsualPlace(path, places);
   const { online, exists, marker } = presenceOf(path, usual || source === 'environment', around);
   const availability = source === 'vault' && !usual ? 'unlisted' : online ? 'online' : 'offline';
-  const store: Store = online ? openStore(path) : absentStore(path);
+  const store: Store = online ? finder.open(path) : finder.describe(path);
   const hasSign = (sign: string): boolean => attempt(() => statusOf(`${store.root}/${sign}`)) !== undefined;
-  const unread = { path: `${path}/${SETTINGS_FILE}`, exists: false, written: null, recordPath: '' };
   return {
     name,
+    agent,
     path,
     availability,
     offlineSince: online ? undefined : around.saved.observations.offlineSince[path],
     exists,
     writable: online && isWritable(store.root) && isWritable(store.projects),
-    active: online && isSameFolder(path, places.activeProfileDir ?? defaultProfileIn(places.home)),
-    clientHasRun: source !== 'declared' || usual || (online && hasClientRun(hasSign)),
+    active:
+      online && isSameFolder(path, places.variables[finder.variable] ?? NAMINGS[agent].defaultProfileIn(places.home)),
+    clientHasRun: source !== 'declared' || usual || (online && finder.hasRun(hasSign)),
     primary: name,
     store,
     marker,
-    cleanup: online
-      ? readCleanupSetting(store.root, around.saved)
-      : { ...unread, days: undefined, formerDays: undefined, obstacle: 'the profile is offline' },
+    cleanup: (online ? cleanup?.settingOf(store.root, around.saved) : undefined) ?? NO_CLEANUP,
     blindSpots: [],
   };
 }

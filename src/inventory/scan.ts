@@ -1,22 +1,18 @@
-import { once, unique } from '../model/collections.js';
+import { byAgent, openSessionsIn } from '../agents/index.js';
+import { unique } from '../model/collections.js';
 import type { FileInfo } from '../model/files.js';
 import type { Inventory, Leftover, Probes, Profile } from '../model/inventory.js';
 import { plainStartOf } from '../model/paths.js';
 import type { Places } from '../model/places.js';
 import { type Policy, selectorsOf } from '../model/policy.js';
-import { type Copy, shortId } from '../model/session.js';
+import type { Copy } from '../model/session.js';
 import type { SavedState, Progress, SeenNames } from '../model/stored/saved-state.js';
 import { Mounts } from '../system/mounts.js';
 import { Comparer } from './cached-compare.js';
 import { scanTranscripts } from './cached-facts.js';
-import { AgentOwners } from '../agents/claude/agent-owners.js';
-import { agentWorktreesOf } from '../agents/claude/agent-worktrees.js';
-import { type Listing, type ListingOptions, ProfileLister } from '../agents/claude/listing.js';
-import { listSharedFolders, sharedFoldersOf } from '../agents/claude/outside-profiles.js';
-import { assignPlans } from '../agents/claude/plan-files.js';
-import { pinnedJobsIn, provenLeftovers, withoutLookAlikes } from '../agents/claude/proof-of-ownership.js';
-import { runningClientsIn } from '../agents/claude/running-clients.js';
-import type { Reading } from '../agents/claude/transcript/facts.js';
+import type { Found, Lister, Listing, Pair } from '../agents/listing.js';
+import type { Reading } from '../agents/reading.js';
+import { compareFiles } from './compare.js';
 import type { ScanResult } from './incremental-scan.js';
 import { openExports } from './exports/folders.js';
 import { probesFor } from './probes.js';
@@ -29,9 +25,8 @@ import { toSession } from './sessions.js';
 import { textProbesFor } from './text-probes.js';
 import { formerVaultsAmong } from './vault/former-vaults.js';
 import { consultWitnesses } from './vault/last-seen-transcripts.js';
-import { VaultLister } from '../agents/claude/vault-listing.js';
 import { notedScanOf } from './vault/packed-copy.js';
-import { type Pair, pairCopies } from './vault/pairing.js';
+import { pairCopies } from './vault/pairing.js';
 
 export interface ScanOptions {
   places: Places;
@@ -81,28 +76,32 @@ export async function scan(options: ScanOptions): Promise<Scan> {
     (a, b) => !thorough && !isInVault(a) && !isInVault(b) && haveLikeEnds(scanned.get(a.path), scanned.get(b.path)),
   );
   const { compare } = comparer;
-  const listed = listProfiles(profiles, { hasVault: vault.online, cacheDir, projectFolders, compare, onListed });
-  for (const { main } of listed.pairs) if (main.pack) scanned.set(main.transcript.path, notedScanOf(main));
-  await scanTranscripts(listed.pairs.flatMap(transcriptsOf), scanned, { cacheDir, isWhole: !projectFolders, progress });
+  const listings = byAgent(profiles).map(([agent, own]) => {
+    const lister = agent.files.lister({ profiles: own, places, policy, saved, projectFolders, compareFiles, onListed });
+    return { agent, lister, ...listProfiles(own, lister, vault.online, compare) };
+  });
+  const listed = listings.flatMap(({ pairs }) => pairs);
+  for (const { main } of listed) if (main.pack) scanned.set(main.transcript.path, notedScanOf(main));
+  await scanTranscripts(listed.flatMap(transcriptsOf), scanned, { cacheDir, isWhole: !projectFolders, progress });
   if (!projectFolders) forgetUnscannedSpeech(cacheDir, scanned, saved.trash.root);
   const readingOf = ({ transcript }: Copy): Reading | undefined => {
     const result = scanned.get(transcript.path);
     return result && 'reading' in result ? result.reading : undefined;
   };
-  const pairs = withoutLookAlikes(listed.pairs, readingOf);
-  const running = runningClientsIn(online.map(({ root }) => root));
+  const settled = listings.map((it) => ({ ...it, ...it.lister.settle(it, readingOf) }));
+  const pairs = settled.flatMap((it) => it.pairs);
+  const leftovers = settled.flatMap((it) => it.leftovers);
+  const running = openSessionsIn(profiles);
   const runningIds = new Set(running.map(({ sessionId }) => sessionId));
-  const sharedFolders = sharedFoldersOf(places, profiles, policy);
-  const pinnedJobs = pinnedJobsIn(online.map(({ root }) => root));
-  const unowned = [
-    ...assignPlans(listed.leftovers, pairs, readingOf),
-    ...(projectFolders ? [] : listSharedFolders(sharedFolders, pairs)),
-  ];
-  const leftovers = provenLeftovers(unowned, { profiles, pairs, pinnedJobs, seenIds: saved.seenIds });
   const known = { scanned, saved, names, runningIds, profiles };
   const neededIds = narrow && new Set(narrow(pairs.map(({ main }) => main)).map(({ id }) => id));
   const sessions = pairs.filter(({ main }) => neededIds?.has(main.id) ?? true).map((pair) => toSession(pair, known));
-  for (const session of sessions) if (pinnedJobs.has(shortId(session.id))) session.pinnedJob = true;
+  const extras = settled.map(({ agent, lister, leftovers }) =>
+    lister.complete(
+      sessions.filter((session) => session.agent === agent.name),
+      leftovers,
+    ),
+  );
   consultWitnesses(sessions, profiles, saved);
   if (sessions.length === pairs.length) index.update(sessions, profiles, projectFolders);
 
@@ -110,11 +109,11 @@ export async function scan(options: ScanOptions): Promise<Scan> {
     profiles,
     sessions,
     leftovers,
-    vaultLeftovers: listed.vaultLeftovers,
+    vaultLeftovers: listings.flatMap((it) => it.vaultLeftovers),
     runningIds,
     runningSince: Math.min(...running.map(({ startedAt }) => startedAt)),
-    sharedFolders,
-    agentWorktrees: once(() => agentWorktreesOf(sessions)),
+    sharedFolders: extras.find((it) => it.sharedFolders)?.sharedFolders,
+    agentWorktrees: () => extras.flatMap((it) => it.agentWorktrees?.() ?? []),
     restoredPaths: saved.holds,
     vault,
     formerVaults: formerVaultsAmong(Object.keys(saved.observations.vaults), vault.root, directories),
@@ -126,7 +125,7 @@ export async function scan(options: ScanOptions): Promise<Scan> {
     seenNames: names.seen(),
     exports: openExports(policy, { places, profiles, vault, saved, directories }),
     probes: probesFor({ sessions, leftovers, scanned, directories, compare }),
-    texts: textProbesFor(known, { policy, places, leftovers }),
+    texts: textProbesFor(known, { policy, places, extras }),
     saveCache: () => comparer.save(scanned),
   };
 }
@@ -151,34 +150,20 @@ function transcriptsOf({ main, inProfile }: Pair): FileInfo | FileInfo[] {
   return inProfile && inProfile !== main ? [main.transcript, inProfile.transcript] : main.transcript;
 }
 
-interface ProfileListingOptions extends Pick<ListingOptions, 'onListed'> {
-  hasVault: boolean;
-  cacheDir: string;
-  projectFolders: ReadonlySet<string> | undefined;
-  compare: Probes['compare'];
-}
-
 function listProfiles(
   profiles: readonly Profile[],
-  { hasVault, cacheDir, projectFolders, compare, onListed }: ProfileListingOptions,
-): { pairs: Pair[]; leftovers: Leftover[]; vaultLeftovers: Leftover[] } {
-  const agents = new AgentOwners(cacheDir);
-  const common = { ownerOf: agents.ownerOf, projectFolders, onListed };
+  lister: Lister,
+  hasVault: boolean,
+  compare: Probes['compare'],
+): Found & { vaultLeftovers: Leftover[] } {
   const listed = profiles.map((profile) => {
-    const { name, store, availability, primary } = profile;
-    const aliases = unique(
-      profiles.flatMap((other) => (other.primary === name && other.store.root !== store.root ? other.store.root : [])),
-    );
-    const own =
-      availability === 'online' && primary === name
-        ? new ProfileLister(store, { ...common, profile: name, aliases }).list()
-        : NOTHING;
-    const safe = hasVault ? new VaultLister(profile.vault, { ...common, profile: name }).list() : NOTHING;
+    const { name, availability, primary } = profile;
+    const own = availability === 'online' && primary === name ? lister.listProfile(profile) : NOTHING;
+    const safe = hasVault ? lister.listVault(profile) : NOTHING;
     profile.linkTargets = own.linkTargets;
     profile.blindSpots = [...own.blindSpots, ...safe.blindSpots];
     return { pairs: pairCopies(profile, own.copies, safe.copies, compare), own, safe };
   });
-  agents.save();
   return {
     pairs: listed.flatMap((it) => it.pairs),
     leftovers: listed.flatMap(({ own }) => own.leftovers),

@@ -1,16 +1,14 @@
 // Puts a session together from its files, their facts and what sessionctl remembers.
-import { attempt } from '../model/errors.js';
+import { AGENTS } from '../agents/index.js';
 import type { FileInfo } from '../model/files.js';
 import type { Profile } from '../model/inventory.js';
 import { type Facts, type Session, sessionKey } from '../model/session.js';
 import type { SavedState } from '../model/stored/saved-state.js';
-import { fileAt } from '../system/trees.js';
-import { tombstoneOf } from '../agents/claude/names.js';
-import { factsFrom } from '../agents/claude/transcript/facts.js';
+import { factsFrom } from '../agents/reading.js';
 import type { ScanResult } from './incremental-scan.js';
 import type { ProjectNames } from './projects/project-names.js';
 import { DAMAGED_PACK } from './vault/packed-copy.js';
-import type { Pair } from './vault/pairing.js';
+import type { Pair } from '../agents/listing.js';
 
 export interface Known {
   scanned: ReadonlyMap<string, ScanResult>;
@@ -31,6 +29,7 @@ export function toSession(pair: Pair, { scanned, saved, names, runningIds, profi
   return {
     key,
     id,
+    agent: profile.agent,
     profile: profile.name,
     standing,
     inProfile,
@@ -84,8 +83,8 @@ function isPurged(
   // The tombstone is in the profile that ran the purge, which may be any that shares the store.
   return profiles
     .filter(({ primary }) => primary === profile.primary)
-    .some(({ store }) => {
-      const tombstone = attempt(() => fileAt(`${store.root}/${tombstoneOf(folder, id)}`));
-      return tombstone !== undefined && tombstone.mtimeMs > Math.max(lastSeen, holds.get(id) ?? 0);
-    });
+    .some(
+      ({ agent, store }) =>
+        (AGENTS[agent].files.purgedAt?.(store.root, folder, id) ?? 0) > Math.max(lastSeen, holds.get(id) ?? 0),
+    );
 }

@@ -1,19 +1,18 @@
 import { realpathSync } from 'node:fs';
+import { readerOf } from '../agents/index.js';
+import type { Extras } from '../agents/listing.js';
 import { once, unique } from '../model/collections.js';
 import { attempt } from '../model/errors.js';
-import { type Leftover, type Profile, profileNamed } from '../model/inventory.js';
+import { type Profile, profileNamed } from '../model/inventory.js';
 import type { Places } from '../model/places.js';
 import type { Policy } from '../model/policy.js';
 import type { Copy, Session } from '../model/session.js';
 import type { TextProbes } from '../model/text-probes.js';
 import { listableEntriesIn, statusOf } from '../system/trees.js';
-import { forkProbe } from '../agents/claude/forks.js';
-import { historiesOf } from '../agents/claude/history/lines.js';
-import { mentionProbe } from '../agents/claude/mentions.js';
-import { idInName, mayBeTranscript } from '../agents/claude/slots.js';
+import { mayBeTranscript } from '../agents/names.js';
+import { idInName } from '../model/ids.js';
 import type { ScanResult } from './incremental-scan.js';
-import { readTranscript } from '../agents/claude/transcript/reader.js';
-import { findUndeclared } from '../agents/claude/undeclared-profiles.js';
+import { findUndeclared } from './profile-folders.js';
 import { type Known, toSession } from './sessions.js';
 
 /** Reaches `projects/FOLDER/NAME`, and spares the depths of plugins and of a declared folder's other content. */
@@ -22,18 +21,20 @@ const DEEPEST_NAME = 3;
 interface Surroundings {
   policy: Policy;
   places: Places;
-  leftovers: readonly Leftover[];
+  extras: readonly Extras[];
 }
 
-export function textProbesFor(known: Known, { policy, places, leftovers }: Surroundings): TextProbes {
+export function textProbesFor(known: Known, { policy, places, extras }: Surroundings): TextProbes {
   const { profiles } = known;
+  const texts = extras.flatMap((it) => it.texts ?? []);
   const namedPaths = once(() => unique(rootsOf(profiles).flatMap((root) => pathsWithIds(root, DEEPEST_NAME))));
   return {
-    histories: once(() => historiesOf(profiles)),
-    sharingMessages: forkProbe(),
+    histories: () => texts.flatMap((it) => it.histories?.() ?? []),
+    sharingMessages: (transcripts, others) =>
+      new Set(texts.flatMap((it) => [...(it.sharingMessages?.(transcripts, others) ?? [])])),
     pathsNamedAfter: (ids) => namedPaths().filter((path) => ids.has(idInName(path) ?? '')),
-    filesMentioning: mentionProbe(profiles, leftovers, known.saved.trash),
-    undeclaredProfiles: once(() => findUndeclared(policy.profiles, places)),
+    filesMentioning: (ids, folders) => texts.flatMap((it) => it.filesMentioning?.(ids, folders) ?? []),
+    undeclaredProfiles: once(() => findUndeclared(policy, places)),
     targetOf: (link) => attempt(() => realpathSync(link)),
     linkCountOf: (path) => attempt(() => statusOf(path))?.nlink ?? 0,
     sessionFrom: (id, profile, copy, cwd) => sessionFrom({ ...copy, id }, profile, cwd, known),
@@ -54,7 +55,7 @@ function pathsWithIds(folder: string, depth: number): string[] {
 
 function sessionFrom(copy: Copy & { id: string }, profile: string, cwd: string | undefined, known: Known): Session {
   const { path, size } = copy.transcript;
-  const read = size > 0 && mayBeTranscript(path) ? attempt(() => readTranscript(path)) : undefined;
+  const read = size > 0 && mayBeTranscript(path) ? attempt(() => readerOf(path).read(path)) : undefined;
   const result: ScanResult = {
     version: '',
     size,

@@ -2,6 +2,7 @@
 import type { Census } from './census.js';
 import type { Profile } from './inventory.js';
 import type { Passage } from './passage.js';
+import type { Environment } from './places.js';
 import type { ActionType, Hold, Verdict, Work } from './plan.js';
 import type { PruneRule, SweepRule } from './policy.js';
 import type { Session } from './session.js';
@@ -99,13 +100,13 @@ export interface Pinning extends Work {
 }
 
 /** How to start the client on a session. */
-export interface ClientStart {
-  id: string;
+export interface ClientProcess {
+  program: string;
+  args: string[];
   /** Undefined when the folder is gone. An id resumes from any folder. */
   cwd: string | undefined;
-  /** Undefined when CLAUDE_CONFIG_DIR must be unset. */
-  configDir: string | undefined;
-  projectDirName: string | undefined;
+  /** To be laid over the caller's environment. Undefined unsets a variable. The first names the profile. */
+  env: Environment;
 }
 
 export interface InitFacts {

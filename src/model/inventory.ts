@@ -1,3 +1,4 @@
+import type { AgentName } from './agents.js';
 import type { ExportFile, UneditedExport } from './exports.js';
 import type { Comparison, FileInfo, Tree } from './files.js';
 import type { Item, Session } from './session.js';
@@ -6,7 +7,7 @@ import type { Baseline } from './stored/prune-limit-baseline.js';
 import type { TrashIndex } from './stored/trash.js';
 import type { TextProbes } from './text-probes.js';
 
-/** A folder with Claude Code's layout: a profile, or a profile's part of the vault. */
+/** A folder with an agent's layout: a profile, or a profile's part of the vault. */
 export interface Store {
   /** With symbolic links resolved, as every path of an inventory is. */
   root: string;
@@ -51,6 +52,17 @@ export interface CleanupSetting {
   recordPath: string;
 }
 
+/** Of a profile that is offline, or whose agent deletes nothing by itself. */
+export const NO_CLEANUP: Readonly<CleanupSetting> = {
+  path: '',
+  exists: false,
+  written: null,
+  days: undefined,
+  obstacle: undefined,
+  formerDays: undefined,
+  recordPath: '',
+};
+
 /** The file that says "this folder is really here", and sessionctl's record of having written it. */
 export interface Marker {
   path: string;
@@ -67,7 +79,8 @@ export interface Marker {
 
 export interface Profile {
   name: string;
-  /** As the user knows it, and as `CLAUDE_CONFIG_DIR` takes it. */
+  agent: AgentName;
+  /** As the user knows it, and as its client takes it. */
   path: string;
   /** `unlisted`: the vault has sessions of it, but neither the policy nor the environment names it now. */
   availability: 'online' | 'offline' | 'unlisted';

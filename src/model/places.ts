@@ -1,20 +1,14 @@
 /** Everything that sessionctl needs to know about the machine that it runs on. */
 export interface Places {
   home: string;
-  /** Where named profiles live. */
-  profileHome: string;
-  /** `$CLAUDE_CONFIG_DIR`. */
-  activeProfileDir: string | undefined;
-  /** `$CLAUDE_CODE_SESSION_ID`, which the client sets for the commands and hooks that it runs. */
+  /** The paths in the variables that move an agent's folders, such as `CLAUDE_CONFIG_DIR`. */
+  variables: Environment;
+  /** The session in which a client runs the present command, or hook. */
   callingSession?: string;
   configDir: string;
   dataDir: string;
   stateDir: string;
   cacheDir: string;
-  /** The folder in which the client makes its temp root. */
-  tempDir: string;
-  /** The folder in which the client makes its folder of logs. */
-  userCacheDir: string;
   /** `$SESSIONCTL_SYSTEM_ROOT`, which is put before the paths of the managed settings. Usually empty. */
   systemRoot: string;
   /** `$SESSIONCTL_LAUNCHER`: a script that printed commands name in place of `sessionctl`. */

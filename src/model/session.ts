@@ -1,3 +1,4 @@
+import type { AgentName } from './agents.js';
 import { compareText, maxBy, sumBy } from './collections.js';
 import { type FileInfo, type Tree, treeBytes } from './files.js';
 import type { Witness } from './stored/transcript-witness.js';
@@ -99,6 +100,7 @@ export interface Session extends Facts {
   /** Unique in an inventory. The id is not: each profile may hold a copy. */
   key: string;
   id: string;
+  agent: AgentName;
   profile: string;
   standing: Standing;
   /** For a session that is not `present`, this is the stub that the client started in its place. */

@@ -2,7 +2,7 @@
 import type { LeftoverEraser } from '../actions/erase-leftovers.js';
 import { idsSomewhere, type Prompt } from '../actions/forget-prompts.js';
 import { newAction } from '../actions/new-action.js';
-import { idInName } from '../agents/claude/slots.js';
+import { idInName } from '../model/ids.js';
 import { sumBy, unique } from '../model/collections.js';
 import { type Inventory, primaryOf } from '../model/inventory.js';
 import { folderOf, lastSegment } from '../model/paths.js';

@@ -2,7 +2,7 @@
 import { StayingSessions } from '../actions/copies/staying-sessions.js';
 import { LeftoverEraser } from '../actions/erase-leftovers.js';
 import { idsSomewhere, pastesInUse, promptsIn } from '../actions/forget-prompts.js';
-import { lenderOf } from '../agents/claude/slots.js';
+import { lenderOf } from '../agents/names.js';
 import { groupBy, once, unique } from '../model/collections.js';
 import { containsAll } from '../model/files.js';
 import type { Inventory } from '../model/inventory.js';

@@ -2,7 +2,9 @@
 import { StayingSessions } from '../actions/copies/staying-sessions.js';
 import { promptsIn } from '../actions/forget-prompts.js';
 import { findRemnants } from '../actions/sweep.js';
-import { idInName, mayBeTranscript, projectFolderIn } from '../agents/claude/slots.js';
+import { mayBeTranscript } from '../agents/names.js';
+import { projectFolderIn } from '../model/slots.js';
+import { idInName } from '../model/ids.js';
 import { groupBy, maxBy, once, uniqueBy } from '../model/collections.js';
 import type { FileInfo } from '../model/files.js';
 import { type Inventory, primaryOf } from '../model/inventory.js';

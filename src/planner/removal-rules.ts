@@ -3,7 +3,7 @@ import { type Leaving, takeAbandonedPlans } from '../actions/archived-plans.js';
 import type { StayingSessions } from '../actions/copies/staying-sessions.js';
 import { containmentGuards } from '../actions/copies/transfer.js';
 import { isForGood, Remover } from '../actions/prune.js';
-import { lenderOf } from '../agents/claude/slots.js';
+import { lenderOf } from '../agents/names.js';
 import { groupBy, unique } from '../model/collections.js';
 import type { Action, Notice } from '../model/plan.js';
 import type { Session } from '../model/session.js';

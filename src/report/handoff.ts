@@ -1,5 +1,5 @@
 // What `sessionctl handoff` says when it is done.
-import type { ClientStart, Handoff, MemoryChange } from '../model/command-results.js';
+import type { ClientProcess, Handoff, MemoryChange } from '../model/command-results.js';
 import { shellQuote } from '../model/paths.js';
 import type { ActionType } from '../model/plan.js';
 import { count } from '../model/units.js';
@@ -69,13 +69,10 @@ function memoryLines({ memory, request }: Handoff): string[] {
   return memory.map(({ name, change, as = '' }) => `${name}: ${MEMORY_CHANGES[change]} ${as}`.trimEnd());
 }
 
-export function resumeCommand(
-  { id, cwd, configDir, projectDirName }: ClientStart,
-  more: readonly string[] = [],
-): string {
-  const profile = configDir === undefined ? 'env -u CLAUDE_CONFIG_DIR' : `CLAUDE_CONFIG_DIR=${shellQuote(configDir)}`;
-  const folder = projectDirName === undefined ? '' : ` CLAUDE_CODE_PROJECT_DIR_NAME=${shellQuote(projectDirName)}`;
-  const command =
-    clean(`${profile}${folder} claude --resume ${id}`) + more.map((word) => ` ${shellQuote(word)}`).join('');
+export function resumeCommand({ program, args, cwd, env }: ClientProcess): string {
+  const settings = Object.entries(env).flatMap(([name, value], at) =>
+    value === undefined ? (at === 0 ? `env -u ${name}` : []) : clean(`${name}=${shellQuote(value)}`),
+  );
+  const command = [...settings, program, ...args.map(shellQuote)].join(' ');
   return cwd !== undefined && clean(cwd) === cwd ? `cd ${shellQuote(cwd)} && ${command}` : command;
 }

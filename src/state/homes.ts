@@ -1,6 +1,7 @@
 // The homes that this state folder has served, so that a path from before a move can be recognised.
 import { existsSync } from 'node:fs';
-import { defaultProfileIn } from '../agents/claude/slots.js';
+import { NAMINGS } from '../agents/names.js';
+import { DEFAULT_AGENT } from '../model/agents.js';
 import { isRecord, unique } from '../model/collections.js';
 import { isWithin } from '../model/paths.js';
 import type { Places } from '../model/places.js';
@@ -24,7 +25,7 @@ export function formerHomesIn(record: Record<string, unknown> | undefined, place
 function homesOfOldState({ stateDir, dataDir, home }: Places): string[] {
   const vaults = readRecordFile(`${stateDir}/observations.json`)?.vaults;
   const stores = [newestHeader(stateDir)?.disks, vaults].flatMap((it) => (isRecord(it) ? Object.keys(it) : []));
-  const here = [home, defaultProfileIn(home), dataDir].map(realPathOrThrow);
+  const here = [home, NAMINGS[DEFAULT_AGENT].defaultProfileIn(home), dataDir].map(realPathOrThrow);
   const elsewhere = stores.filter((store) => !here.some((folder) => isWithin(store, folder)));
   if (stores.some((store) => store === here[1])) return [];
   const homes = elsewhere.flatMap((store) => homeOfOldStore(store) ?? []);

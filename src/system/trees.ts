@@ -112,3 +112,7 @@ export function readSmallFile(path: string): Buffer | undefined {
   if (stats.size > LARGEST_SMALL_FILE) throw new Error(`${path} is larger than 16 MiB`);
   return readFileSync(path);
 }
+
+export function isSameFolder(a: string, b: string): boolean {
+  return a === b || realPathOf(a) === realPathOf(b);
+}

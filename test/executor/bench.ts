@@ -64,6 +64,7 @@ class Bench extends Home {
   run(actions, hook = () => undefined) {
     const markerIn = (root) => ({ path: this.path(root, 'marker'), file: this.exists(`${root}/marker`) });
     const profile = (root, availability, projects = `${root}/projects`) => ({
+      agent: 'claude',
       availability,
       store: absentStore(this.path(root), this.path(projects)),
       marker: markerIn(root),

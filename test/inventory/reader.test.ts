@@ -2,7 +2,7 @@ import { appendFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { factsFrom } from '../../src/agents/claude/transcript/facts.js';
+import { factsFrom } from '../../src/agents/reading.js';
 import { scanTranscript } from '../../src/inventory/incremental-scan.js';
 import { readTranscript } from '../../src/agents/claude/transcript/reader.js';
 import { fileAt } from '../../src/system/trees.js';

@@ -1,5 +1,5 @@
 // The one place that decides what happens when a file arrives where another may be.
-import { isPlanSlot } from '../../agents/claude/slots.js';
+import { isPlanSlot } from '../../agents/names.js';
 import { containsAll, type FileInfo, isSameInode } from '../../model/files.js';
 import type { Probes, Store } from '../../model/inventory.js';
 import { type Placed, plannedStamp } from '../../model/session-files.js';

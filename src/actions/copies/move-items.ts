@@ -1,4 +1,4 @@
-import { IN_PROJECT } from '../../agents/claude/slots.js';
+import { IN_PROJECT } from '../../model/slots.js';
 import type { Tree } from '../../model/files.js';
 import type { Probes, Store } from '../../model/inventory.js';
 import { type Copy, type Item, storedItems } from '../../model/session.js';

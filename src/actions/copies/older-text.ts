@@ -1,6 +1,6 @@
 // What the vault keeps of a conversation after its text was changed: the owner may have taken out a secret, or a tool
 // may have damaged it, and only the owner knows which.
-import { IN_PROJECT } from '../../agents/claude/slots.js';
+import { IN_PROJECT } from '../../model/slots.js';
 import { isOlderTextSlot, isVersionSlot, slotOfOlderText } from '../../inventory/vault/slots.js';
 import type { FileInfo } from '../../model/files.js';
 import type { Probes } from '../../model/inventory.js';

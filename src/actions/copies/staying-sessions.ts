@@ -1,5 +1,5 @@
 // What the sessions that stay still need of those that go.
-import { isPlanSlot, pointerTo } from '../../agents/claude/slots.js';
+import { isPlanSlot, pointerTo } from '../../agents/names.js';
 import { groupBy, once } from '../../model/collections.js';
 import { type FileInfo, fileTree, type Tree } from '../../model/files.js';
 import { type Item, type Session, shortId } from '../../model/session.js';

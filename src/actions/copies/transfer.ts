@@ -1,5 +1,7 @@
 // Where each file of a session lands in another profile, and what the copy there will look like.
-import { isPlanSlot, ownedSlot, planName, planSlot } from '../../agents/claude/slots.js';
+import { planName, planSlot } from '../../agents/claude/slots.js';
+import { isPlanSlot } from '../../agents/names.js';
+import { ownedSlot } from '../../model/slots.js';
 import { groupBy, maxBy, unique } from '../../model/collections.js';
 import type { FileInfo } from '../../model/files.js';
 import type { Inventory, Profile } from '../../model/inventory.js';

@@ -1,31 +1,19 @@
-// How the client is started on a session.
-import type { ClientStart } from '../../model/command-results.js';
-import type { Environment } from '../../model/places.js';
-import { UUID } from './names.js';
+import type { ClientProcess } from '../../model/command-results.js';
+import { mainCopy, type Session } from '../../model/session.js';
+import type { Resuming } from '../agent.js';
+import { defaultProfileIn } from './slots.js';
 
-export const CLIENT_PROGRAM = 'claude';
-
-/** With this flag the client writes to a new session, and leaves the resumed one as it is. */
-export const FORK_FLAG = '--fork-session';
-
-export interface ClientProcess {
-  args: string[];
-  cwd: string | undefined;
-  /** To be laid over the caller's environment. Undefined unsets a variable. */
-  env: Environment;
-}
-
-export function clientProcessOf(
-  { id, cwd, configDir, projectDirName }: ClientStart,
-  more: readonly string[],
-): ClientProcess {
+export function resumeProcess(session: Session, { profile: { path }, places, cwd, more }: Resuming): ClientProcess {
+  // With CLAUDE_CONFIG_DIR set to the default profile, the client would look for its sign-in in another file.
+  const isImplicit = path === defaultProfileIn(places.home) && path !== places.variables.CLAUDE_CONFIG_DIR;
   return {
-    args: ['--resume', id, ...more],
+    program: 'claude',
+    args: ['--resume', session.id, ...more],
     cwd,
-    env: { CLAUDE_CONFIG_DIR: configDir, CLAUDE_CODE_PROJECT_DIR_NAME: projectDirName },
+    env: {
+      CLAUDE_CONFIG_DIR: isImplicit ? undefined : path,
+      // The client heeds this only beside CLAUDE_CONFIG_DIR, and reads its memory from that folder.
+      CLAUDE_CODE_PROJECT_DIR_NAME: session.inNamedFolder && !isImplicit ? mainCopy(session).folder : undefined,
+    },
   };
-}
-
-export function isSessionId(text: string): boolean {
-  return new RegExp(`^${UUID}$`).test(text);
 }

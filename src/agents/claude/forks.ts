@@ -4,7 +4,7 @@ import { groupBy, memoize } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import type { FileInfo } from '../../model/files.js';
 import type { TextProbes } from '../../model/text-probes.js';
-import { UUID } from './names.js';
+import { UUID } from '../../model/ids.js';
 import { blocksOf, LF, parseLine } from '../json-lines.js';
 
 /** Inside a message, the quotes would be escaped. */

@@ -1,5 +1,6 @@
 // The one table of what Claude Code writes where. A newly found folder gets a row; what has none is somebody else's.
-import { REGISTRY, UUID } from './names.js';
+import { REGISTRY } from './names.js';
+import { UUID } from '../../model/ids.js';
 import { ACCOUNT_FILE } from './slots.js';
 
 export interface LayoutRow {

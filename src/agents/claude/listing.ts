@@ -5,45 +5,22 @@ import { attempt, isMissing } from '../../model/errors.js';
 import { type FileInfo, fileTree } from '../../model/files.js';
 import type { Leftover, Store } from '../../model/inventory.js';
 import { isWithin } from '../../model/paths.js';
-import { type Copy, type Item, itemOf, type Role, shortId } from '../../model/session.js';
+import { type Item, itemOf, type Role, shortId } from '../../model/session.js';
 import { fileAt, realPathOf } from '../../system/trees.js';
 import { UnwalkedItem } from '../../inventory/snapshot.js';
+import type { ListedCopy, ListerSetting, Listing } from '../listing.js';
 import { EACH_PROJECT, IN_PROFILES, isUnlistedFolder, type LayoutRow, recognise } from './layout.js';
-import {
-  ID_LENGTH,
-  idNamedBy,
-  isAgentTranscript,
-  isEvictedSessionFile,
-  isForeignName,
-  isTranscript,
-  REGISTRY,
-} from './names.js';
-import { IN_PROJECT, transcriptName } from './slots.js';
+import { isAgentTranscript, isEvictedSessionFile, isTranscript, REGISTRY } from './names.js';
+import { isForeignName } from '../../model/foreign-names.js';
+import { ID_LENGTH, idNamedBy } from '../../model/ids.js';
+import { transcriptName } from './slots.js';
+import { IN_PROJECT } from '../../model/slots.js';
 import { sharedFolderAt } from './store.js';
-import type { Reading } from './transcript/facts.js';
 
-export interface ListedCopy extends Copy {
-  id: string;
-  items: Item[];
-  behindLink: boolean;
-  /** For a pack: what its transcript says, as that was noted when it was made. */
-  reading?: Reading;
-}
-
-export interface Listing {
-  copies: ListedCopy[];
-  leftovers: Leftover[];
-  blindSpots: string[];
-  linkTargets: string[];
-}
-
-export interface ListingOptions {
+export interface ListingOptions extends Pick<ListerSetting, 'projectFolders' | 'compareFiles' | 'onListed'> {
   profile: string;
   /** The roots of other profiles that share the store's `projects/`. */
   aliases?: readonly string[];
-  /** Only these. What has no owner among them is then left out, since it may have one elsewhere. */
-  projectFolders?: ReadonlySet<string>;
-  onListed?: (sessions: number) => void;
   /** The session id that an old-style `agent-*.jsonl` records. */
   ownerOf: (file: FileInfo) => string | undefined;
 }

@@ -8,8 +8,10 @@ import type { TrashIndex } from '../../model/stored/trash.js';
 import type { TextProbes } from '../../model/text-probes.js';
 import { listableEntriesIn, listableNamesIn, treeAt } from '../../system/trees.js';
 import { isUnknownFolder } from './layout.js';
-import { idNamedBy, isAgentTranscript, UUID } from './names.js';
-import { ACCOUNT_FILE, CREDENTIALS_FILE, HISTORY_FILE, idInName, isMemoryPath, slugOfPlan } from './slots.js';
+import { isAgentTranscript } from './names.js';
+import { idInName, idNamedBy, UUID } from '../../model/ids.js';
+import { ACCOUNT_FILE, CREDENTIALS_FILE, HISTORY_FILE, isMemoryPath } from './slots.js';
+import { slugOfPlan } from '../names.js';
 import { blocksOf } from '../json-lines.js';
 
 const ANY_ID = new RegExp(UUID, 'g');

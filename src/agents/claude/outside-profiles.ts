@@ -1,16 +1,17 @@
 // What the client writes outside its profiles: a temp folder for each session, and logs. All profiles of a user share both.
-import { groupBy, once } from '../../model/collections.js';
+import { groupBy, once, unique } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
-import type { Leftover, Profile, SharedFolders } from '../../model/inventory.js';
+import type { Leftover, Profile, SharedFolders, Store } from '../../model/inventory.js';
 import type { Places } from '../../model/places.js';
 import { handoffTargets, type Policy } from '../../model/policy.js';
 import { listableEntriesIn, realPathOf, statusOf } from '../../system/trees.js';
-import type { Pair } from '../../inventory/vault/pairing.js';
+import type { Pair } from '../listing.js';
+import { tempDirOf, userCacheDirOf } from './environment.js';
 import { LAYOUT, type LayoutRow, recognise } from './layout.js';
 import { itemAt } from './listing.js';
-import { isForeignName } from './names.js';
+import { isForeignName } from '../../model/foreign-names.js';
 
-export const tempRootIn = (tempDir: string): string => `${realPathOf(tempDir)}/claude-${process.getuid?.() ?? 0}`;
+const tempRootOf = (places: Places): string => `${realPathOf(tempDirOf(places))}/claude-${process.getuid?.() ?? 0}`;
 
 /** Anybody can make a name in the system's temp folder, so only real folders of this user are entered. */
 function isOwnFolder(path: string): boolean {
@@ -18,18 +19,14 @@ function isOwnFolder(path: string): boolean {
   return stats?.isDirectory() === true && stats.uid === process.getuid?.();
 }
 
-export function sharedFoldersOf(
-  { tempDir, userCacheDir }: Places,
-  profiles: readonly Profile[],
-  policy: Policy,
-): SharedFolders {
+export function sharedFoldersOf(places: Places, profiles: readonly Profile[], policy: Policy): SharedFolders {
   const used = profiles.filter((it) => it.availability === 'online' && it.exists && it.clientHasRun !== false);
   // A run may create a backup, or mark a profile as one. Neither may change whose period the folders go by.
   const targets = handoffTargets(policy);
   const working = used.filter(({ name, marker }) => !marker.backup && !targets.includes(name));
   const isDefault = ({ name }: Profile): boolean => name === 'default';
   const own = (path: string): string | undefined => (isOwnFolder(path) ? path : undefined);
-  const [temp, log] = [tempRootIn(tempDir), `${realPathOf(userCacheDir)}/claude-cli-nodejs`];
+  const [temp, log] = [tempRootOf(places), `${realPathOf(userCacheDirOf(places))}/claude-cli-nodejs`];
   return {
     profile: (working.find(isDefault) ?? working[0] ?? used.find(isDefault))?.primary,
     paths: [temp, log],
@@ -74,4 +71,10 @@ function foldersFitting([part, ...deeper]: readonly string[], parent: string): s
     : [part];
   const folders = names.sort().map((name) => `${parent}/${name}`);
   return folders.filter(isOwnFolder).flatMap((folder) => foldersFitting(deeper, folder));
+}
+
+export function cleanedFolders(stores: readonly Store[], places: Places): string[] {
+  const tops = unique(LAYOUT.map(({ folder }) => folder.replace(/\/.*/, ''))).filter((name) => name !== '');
+  const inStores = stores.flatMap(({ root, projects }) => [projects, ...tops.map((name) => `${root}/${name}`)]);
+  return [tempRootOf(places), ...inStores];
 }

@@ -4,10 +4,10 @@ import type { Leftover } from '../../model/inventory.js';
 import { lastSegment } from '../../model/paths.js';
 import type { Copy } from '../../model/session.js';
 import { UnwalkedItem } from '../../inventory/snapshot.js';
-import type { Pair } from '../../inventory/vault/pairing.js';
+import type { Pair } from '../listing.js';
 import { addItem } from './listing.js';
 import { planSlot } from './slots.js';
-import type { Reading } from './transcript/facts.js';
+import type { Reading } from '../reading.js';
 
 /** Gives each plan to the sessions of its profile that record its slug. Returns the leftovers that remain. */
 export function assignPlans(

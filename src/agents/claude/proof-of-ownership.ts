@@ -4,10 +4,10 @@ import { attempt } from '../../model/errors.js';
 import type { Leftover, Profile } from '../../model/inventory.js';
 import { type Copy, shortId } from '../../model/session.js';
 import { readSmallFile } from '../../system/trees.js';
-import type { Pair } from '../../inventory/vault/pairing.js';
+import type { Pair } from '../listing.js';
 import { isUnlistedFolder } from './layout.js';
 import { idsInHistory } from './history/ids.js';
-import type { Reading } from './transcript/facts.js';
+import type { Reading } from '../reading.js';
 
 export interface Evidence {
   profiles: readonly Profile[];

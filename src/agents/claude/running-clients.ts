@@ -5,23 +5,14 @@ import { attempt, isDenied, unlessMissing } from '../../model/errors.js';
 import { DAY } from '../../model/units.js';
 import { isRunning, parseStartTime, startTimeOf } from '../../system/processes.js';
 import { readSmallFile, statusOf } from '../../system/trees.js';
+import type { OpenSession } from '../agent.js';
 import { REGISTRY } from './names.js';
 
 /** A correction of the clock may come between a client's start and its entry. */
 const START_SLACK = 60_000;
 
-export interface RunningClient {
-  sessionId: string;
-  /** No later than the first file that it wrote. */
-  startedAt: number;
-}
-
-export function runningIdsIn(profileRoots: readonly string[]): Set<string> {
-  return new Set(runningClientsIn(profileRoots).map(({ sessionId }) => sessionId));
-}
-
-export function runningClientsIn(profileRoots: readonly string[]): RunningClient[] {
-  const clients: RunningClient[] = [];
+export function runningClientsIn(profileRoots: readonly string[]): OpenSession[] {
+  const clients: OpenSession[] = [];
   for (const root of profileRoots) {
     for (const name of unlessClosed(() => readdirSync(`${root}/${REGISTRY}`)) ?? []) {
       if (!name.endsWith('.json')) continue;

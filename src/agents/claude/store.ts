@@ -1,9 +1,10 @@
 import { memoize } from '../../model/collections.js';
 import type { Store } from '../../model/inventory.js';
 import { folderOf, lastSegment } from '../../model/paths.js';
+import { plainStore } from '../../model/slots.js';
 import { deviceOf, isLink, realPathOf } from '../../system/trees.js';
-import { ID_LENGTH } from './names.js';
-import { IN_PROJECT, withoutPlanOwner } from './slots.js';
+import { ID_LENGTH } from '../../model/ids.js';
+import { withoutPlanOwner } from './slots.js';
 
 /**
  * Where a link leads to a folder of the same name, as when profiles share their `file-history`. Any other link may lead
@@ -14,15 +15,15 @@ export function sharedFolderAt(path: string): string | undefined {
   return target !== path && lastSegment(target) === lastSegment(path) ? target : undefined;
 }
 
-export function openStore(path: string, isVault = false): Store {
+export function openStore(path: string): Store {
   const root = realPathOf(path);
-  const store = absentStore(root, realPathOf(`${root}/projects`), isVault);
+  const store = absentStore(root, realPathOf(`${root}/projects`));
   const isLinkedFolder = memoize(isLink);
   const realTop = memoize((top: string) => sharedFolderAt(`${root}/${top}`));
   const locate: Store['locate'] = (slot, folder) => {
     const top = slot.slice(0, slot.indexOf('/'));
     const plain = store.locate(slot, folder);
-    const shared = top === 'projects' || isVault ? undefined : realTop(top);
+    const shared = top === 'projects' ? undefined : realTop(top);
     return shared === undefined ? plain : shared + plain.slice(`${root}/${top}`.length);
   };
   return {
@@ -34,18 +35,9 @@ export function openStore(path: string, isVault = false): Store {
 }
 
 /** A store whose disk is not asked anything. */
-export function absentStore(root: string, projects = `${root}/projects`, isVault = false): Store {
-  return {
-    root,
-    projects,
-    device: -1,
-    locate(slot, folder) {
-      if (slot.startsWith(IN_PROJECT)) return `${projects}/${folder}/${slot.slice(IN_PROJECT.length)}`;
-      if (slot.startsWith('projects/')) return `${projects}${slot.slice('projects'.length)}`;
-      return `${root}/${isVault ? slot : withoutPlanOwner(slot)}`;
-    },
-    isLinked: () => false,
-  };
+export function absentStore(root: string, projects?: string): Store {
+  const store = plainStore(root, projects);
+  return { ...store, locate: (slot, folder) => store.locate(withoutPlanOwner(slot), folder) };
 }
 
 /** The id of each file in `projects/` that may be a transcript. `list` decides what an unreadable folder means. */

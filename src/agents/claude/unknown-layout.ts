@@ -1,9 +1,10 @@
 // Signs that the client has changed how it stores sessions.
 import { attempt } from '../../model/errors.js';
-import type { Inventory, Profile, Store } from '../../model/inventory.js';
-import { mainCopy, type Session } from '../../model/session.js';
+import type { Store } from '../../model/inventory.js';
 import { listableNamesIn } from '../../system/trees.js';
-import { idNamedBy, isForeignName, isTranscript } from './names.js';
+import { isTranscript } from './names.js';
+import { isForeignName } from '../../model/foreign-names.js';
+import { idNamedBy } from '../../model/ids.js';
 import { type JsonRecord, linesOf, parseLine } from '../json-lines.js';
 import { isMessage, textIn } from './transcript/records.js';
 
@@ -15,7 +16,7 @@ const SAMPLE_BYTES = 1024 * 1024;
 const clientNamesIn = (folder: string): string[] => listableNamesIn(folder).filter((name) => !isForeignName(name));
 
 /** Files under `projects/` that look as if they held sessions, but are not where the client is known to put them. */
-function unknownTranscriptsIn({ projects }: Store): string[] {
+export function unknownTranscriptsIn({ projects }: Store): string[] {
   return clientNamesIn(projects).flatMap((name) =>
     LOOKS_LIKE_SESSIONS.test(name) ? `${projects}/${name}` : unknownFilesInProject(`${projects}/${name}`),
   );
@@ -36,7 +37,7 @@ function isKnown(record: JsonRecord): boolean {
 }
 
 /** Whether most of a transcript is records of unknown kinds. A few are usual: each release of the client adds some. */
-function isMostlyUnknown(path: string): boolean {
+export function isMostlyUnknown(path: string): boolean {
   const [known, unknown] = [
     { records: 0, bytes: 0 },
     { records: 0, bytes: 0 },
@@ -51,16 +52,4 @@ function isMostlyUnknown(path: string): boolean {
     }
   });
   return unknown.records > 1 && unknown.bytes > known.bytes;
-}
-
-export function hasUnknownRecords(session: Session): boolean {
-  return session.unreadable === undefined && session.turns === 0 && isMostlyUnknown(mainCopy(session).transcript.path);
-}
-
-export function unknownFilesOf({ name, primary, availability, store }: Profile): string[] {
-  return availability === 'online' && primary === name ? unknownTranscriptsIn(store) : [];
-}
-
-export function isLayoutInDoubt({ sessions, profiles }: Inventory): boolean {
-  return profiles.some((profile) => unknownFilesOf(profile).length > 0) || sessions.some(hasUnknownRecords);
 }

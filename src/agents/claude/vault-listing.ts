@@ -3,10 +3,12 @@ import { attempt } from '../../model/errors.js';
 import { containsAll, type FileInfo } from '../../model/files.js';
 import type { Role } from '../../model/session.js';
 import { isUnlistedFolder, recognise } from './layout.js';
-import { isFolderLike, itemAt, type ListedCopy, ProfileLister, ROWS_BY_FOLDER, travels } from './listing.js';
-import { idNamedBy, isForeignName } from './names.js';
-import { isPlanSlot, PROJECTS, transcriptName } from './slots.js';
-import { compareFiles } from '../../inventory/compare.js';
+import { isFolderLike, itemAt, ProfileLister, ROWS_BY_FOLDER, travels } from './listing.js';
+import type { ListedCopy } from '../listing.js';
+import { isForeignName } from '../../model/foreign-names.js';
+import { idNamedBy } from '../../model/ids.js';
+import { isPlanSlot, transcriptName } from './slots.js';
+import { PROJECTS } from '../../model/slots.js';
 import { packedCopy } from '../../inventory/vault/packed-copy.js';
 import { packName, packNoteSlot, ROLE_BY_FOLDER } from '../../inventory/vault/slots.js';
 
@@ -27,8 +29,8 @@ export class VaultLister extends ProfileLister {
       if (id === undefined || name !== packName(id)) return [];
       const file = fileNamed(name);
       if (file?.kind !== 'file') return [];
-      const copy = packedCopy(id, folder, file, this.store);
-      if (names.has(transcriptName(id)) && !contains(copy.transcript, fileNamed(transcriptName(id)))) return [];
+      const copy = packedCopy({ id, folder, agent: 'claude' }, file, this.store);
+      if (names.has(transcriptName(id)) && !this.contains(copy.transcript, fileNamed(transcriptName(id)))) return [];
       this.packedIds.add(id);
       return copy;
     });
@@ -61,8 +63,8 @@ export class VaultLister extends ProfileLister {
       }
     }
   }
-}
 
-function contains(packed: FileInfo, plain: FileInfo | undefined): boolean {
-  return plain !== undefined && attempt(() => containsAll(compareFiles(packed, plain))) === true;
+  private contains(packed: FileInfo, plain: FileInfo | undefined): boolean {
+    return plain !== undefined && attempt(() => containsAll(this.options.compareFiles(packed, plain))) === true;
+  }
 }

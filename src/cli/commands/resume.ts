@@ -63,7 +63,7 @@ async function run(operands: Operands, flags: Flags, cli: Cli): Promise<void> {
   };
   const { ready, ...changed } = await prepareResume(context, options);
   const style = terminal.errorStyle;
-  const resume = ready && resumeCommand(ready.start, operands.clientArgs);
+  const resume = ready && resumeCommand(ready);
   if (flags.json) terminal.printJson({ ...changeOutput(changed), resume });
   else terminal.warn([...broughtBackLines(changed), ...noticeLines(changed, style)]);
   terminal.warn(setbackLines(changed, style));
@@ -72,8 +72,7 @@ async function run(operands: Operands, flags: Flags, cli: Cli): Promise<void> {
     terminal.warn(['Nothing was resumed.']);
     cli.exitCode = exitCodeOf(changed) || EXIT.failed;
   } else if (program !== undefined) {
-    const { client } = ready;
-    endAs(await runInForeground(program, { ...client, env: { ...cli.env, ...client.env } }), cli);
+    endAs(await runInForeground(program, { ...ready, env: { ...cli.env, ...ready.env } }), cli);
   } else if (!flags.json) terminal.print([resume ?? '']);
 }
 

@@ -1,5 +1,5 @@
 import { cleanupTimeOf, NEVER_DAYS } from '../../actions/builtin-cleanup-dates.js';
-import { DEFAULT_CLEANUP_DAYS } from '../../agents/claude/names.js';
+import { AGENTS } from '../../agents/index.js';
 import { profileNamed } from '../../model/inventory.js';
 import type { CleanupOutlook } from '../../model/plan.js';
 import { count, formatDay } from '../../model/units.js';
@@ -31,12 +31,14 @@ export const builtinCleanup: Check = {
   run(examination) {
     const { plan, inventory, policy } = examination;
     return plan.cleanup.flatMap(({ profile, days, setBy, status, cause, atRisk }) => {
-      const { cleanup, exists, primary } = profileNamed(inventory, profile);
+      const { agent, cleanup, exists, primary } = profileNamed(inventory, profile);
       if (days === null || days >= NEVER_DAYS || !exists) return [];
       const hasPolicy = policy.file !== undefined;
       // Whoever has written a policy that agrees with the period, or has raised it, knows about it.
       const mayNotKnow =
-        !hasPolicy && days <= DEFAULT_CLEANUP_DAYS && inventory.sessions.some((it) => it.profile === primary);
+        !hasPolicy &&
+        days <= (AGENTS[agent].cleanup?.defaultDays ?? 0) &&
+        inventory.sessions.some((it) => it.profile === primary);
       if (cause === null && atRisk === 0 && !mayNotKnow) return [];
       const next = nextLoss(primary, days, examination);
       const message = `Claude Code deletes the sessions in ${profile} after ${count(days, 'day')}${next}${cause === null ? '' : `, although ${cause}`}.`;

@@ -1,6 +1,8 @@
-import { kindOfLeftover, restOutsideProfiles } from '../../agents/claude/file-kinds.js';
+import { AGENTS } from '../../agents/index.js';
+import { restOutsideProfiles } from '../../inventory/other-files.js';
 import { groupBy, sumBy } from '../../model/collections.js';
 import { treeBytes } from '../../model/files.js';
+import { profileNamed } from '../../model/inventory.js';
 import { formatBytes } from '../../model/units.js';
 import { KIND_LABELS } from '../../model/wording/space.js';
 import type { Check } from '../check.js';
@@ -13,7 +15,11 @@ export const diskUsage: Check = {
   run({ inventory }, { max = DEFAULT_MAX }) {
     const { sessions, leftovers } = inventory;
     const unowned = [
-      ...leftovers.map((it) => ({ profile: it.profile, kind: kindOfLeftover(it), tree: it.item })),
+      ...leftovers.map((it) => ({
+        profile: it.profile,
+        kind: AGENTS[profileNamed(inventory, it.profile).agent].files.kindOfLeftover(it),
+        tree: it.item,
+      })),
       ...restOutsideProfiles(inventory, new Set(leftovers.map(({ item }) => item.path))),
     ];
     const sizes = [

@@ -1,4 +1,4 @@
-import { HISTORY_FILE } from '../../agents/claude/slots.js';
+import { AGENTS } from '../../agents/index.js';
 import { unique } from '../../model/collections.js';
 import type { Profile } from '../../model/inventory.js';
 import { isWithin, shellQuote } from '../../model/paths.js';
@@ -28,9 +28,12 @@ function closing(folder: string, message: string): Observation {
   return { message, fix: `Run: chmod 700 ${shellQuote(folder)}`, file: folder };
 }
 
-function exposures({ name, store }: Profile, sessions: readonly Session[]): Observation[] {
+function exposures({ name, agent, store }: Profile, sessions: readonly Session[]): Observation[] {
   const items = sessions.flatMap(({ profile, inProfile }) => (profile === name ? (inProfile?.items ?? []) : []));
-  const paths = [...items.flatMap(({ files }) => files.map(({ path }) => path)), `${store.root}/${HISTORY_FILE}`];
+  const paths = [
+    ...items.flatMap(({ files }) => files.map(({ path }) => path)),
+    `${store.root}/${AGENTS[agent].files.sharedTexts.history.slot}`,
+  ];
   const tops = isWithin(store.projects, store.root) ? [store.root] : [store.root, store.projects];
   return tops.flatMap((top) => {
     const exposed = paths.filter((path) => isWithin(path, top)).filter(exposureIn(top));

@@ -1,32 +1,31 @@
 import { NEVER_DAYS } from '../../actions/builtin-cleanup-dates.js';
-import { managedFiles } from '../../agents/claude/cleanup/managed-settings.js';
-import { projectSettingsOf } from '../../agents/claude/cleanup/period-overrides.js';
-import { readPeriod } from '../../agents/claude/cleanup/settings.js';
+import type { BuiltinCleanup } from '../../agents/agent.js';
+import { byAgent } from '../../agents/index.js';
 import { maxBy, unique } from '../../model/collections.js';
 import { attempt, errorMessage } from '../../model/errors.js';
 import type { PeriodOverride, Profile } from '../../model/inventory.js';
 import { count } from '../../model/units.js';
 import { realPathOf } from '../../system/trees.js';
-import type { Check, Observation } from '../check.js';
+import type { Check, Examination, Observation } from '../check.js';
 
 export function overrideFix({ managed }: Pick<PeriodOverride, 'managed'>): string {
   return `${managed ? 'Ask your administrator to raise it' : 'Remove the key'}. Until then, only the vault keeps retained sessions.`;
 }
 
-function overrideFinding(override: PeriodOverride): Observation {
+function overrideFinding(override: PeriodOverride, cleanup: BuiltinCleanup): Observation {
   const { file, days } = override;
   return {
     message: `${file} sets cleanupPeriodDays to ${days}. A client that loads it deletes the sessions of every project after ${count(days, 'day')}, whatever the profile says.`,
     fix: overrideFix(override),
     file,
-    line: attempt(() => readPeriod(file))?.line,
+    line: attempt(() => cleanup.periodAt(file))?.line,
   };
 }
 
 /** `overridden` is the longest period of a profile, for a file that takes precedence over theirs. */
-function examineFile(file: string, overridden?: number): Observation[] {
+function examineFile(file: string, cleanup: BuiltinCleanup, overridden?: number): Observation[] {
   try {
-    const { written = null, days, line } = readPeriod(file) ?? {};
+    const { written = null, days, line } = cleanup.periodAt(file) ?? {};
     if (written === null) return [];
     if (days === undefined) {
       const value = /^[\d.eE+-]{1,20}$/.test(written) ? written : 'its value';
@@ -39,7 +38,7 @@ function examineFile(file: string, overridden?: number): Observation[] {
         },
       ];
     }
-    return days < (overridden ?? 0) ? [overrideFinding({ file, days, managed: false })] : [];
+    return days < (overridden ?? 0) ? [overrideFinding({ file, days, managed: false }, cleanup)] : [];
   } catch (error) {
     return [
       {
@@ -56,27 +55,38 @@ function examineFile(file: string, overridden?: number): Observation[] {
 export const settings: Check = {
   summary: 'A settings file is not valid JSON, or its `cleanupPeriodDays` is invalid or overrides a longer one',
   level: 'error',
-  run({ inventory, places, plan }) {
-    const online = inventory.profiles.filter(({ availability }) => availability === 'online');
-    const own = unique(online.map(({ cleanup }) => cleanup.path));
-    // A profile without a valid period deletes nothing, until another file gives it one.
-    const ownDays = ({ name, cleanup }: Profile): number =>
-      plan.cleanup.some(({ profile, status }) => profile === name && status === 'takes-over')
-        ? NEVER_DAYS
-        : (cleanup.days ?? NEVER_DAYS);
-    const inUse = online.filter(({ name }) => plan.cleanup.some(({ profile }) => profile === name));
-    const longestUnmanaged = maxBy(inUse, (profile) => (profile.cleanup.override?.managed ? 0 : ownDays(profile)));
-    const managed = inUse.flatMap((profile) => {
-      const { override } = profile.cleanup;
-      return override?.managed && override.days < ownDays(profile) ? [[override.file, override] as const] : [];
-    });
-    const ofProjects = projectSettingsOf(inventory.sessions).flat();
-    return [
-      ...own.flatMap((file) => examineFile(file)),
-      ...ofProjects.flatMap((file) => (own.includes(realPathOf(file)) ? [] : examineFile(file, longestUnmanaged))),
-      // Of the managed files only the shortest period counts, so each is looked at only for being broken.
-      ...managedFiles(places).flatMap((file) => examineFile(file, 0)),
-      ...[...new Map(managed).values()].map(overrideFinding),
-    ];
-  },
+  run: (examination) =>
+    byAgent(examination.inventory.profiles).flatMap(([{ cleanup }, profiles]) =>
+      cleanup ? examineSettings(profiles, cleanup, examination) : [],
+    ),
 };
+
+function examineSettings(
+  profiles: readonly Profile[],
+  builtin: BuiltinCleanup,
+  { inventory, places, plan }: Examination,
+): Observation[] {
+  const online = profiles.filter(({ availability }) => availability === 'online');
+  const own = unique(online.map(({ cleanup }) => cleanup.path));
+  // A profile without a valid period deletes nothing, until another file gives it one.
+  const ownDays = ({ name, cleanup }: Profile): number =>
+    plan.cleanup.some(({ profile, status }) => profile === name && status === 'takes-over')
+      ? NEVER_DAYS
+      : (cleanup.days ?? NEVER_DAYS);
+  const inUse = online.filter(({ name }) => plan.cleanup.some(({ profile }) => profile === name));
+  const longestUnmanaged = maxBy(inUse, (profile) => (profile.cleanup.override?.managed ? 0 : ownDays(profile)));
+  const managed = inUse.flatMap((profile) => {
+    const { override } = profile.cleanup;
+    return override?.managed && override.days < ownDays(profile) ? [[override.file, override] as const] : [];
+  });
+  const others = builtin.otherFiles(inventory.sessions, places);
+  return [
+    ...own.flatMap((file) => examineFile(file, builtin)),
+    ...others.ofProjects.flatMap((file) =>
+      own.includes(realPathOf(file)) ? [] : examineFile(file, builtin, longestUnmanaged),
+    ),
+    // Of the managed files only the shortest period counts, so each is looked at only for being broken.
+    ...others.managed.flatMap((file) => examineFile(file, builtin, 0)),
+    ...[...new Map(managed).values()].map((override) => overrideFinding(override, builtin)),
+  ];
+}

@@ -1,4 +1,4 @@
-import { undeclaredProfiles } from '../../agents/claude/undeclared-profiles.js';
+import { undeclaredProfiles } from '../../inventory/profile-folders.js';
 import type { Check } from '../check.js';
 
 export const undeclaredProfile: Check = {

@@ -1,4 +1,4 @@
-import { hasUnknownRecords, unknownFilesOf } from '../../agents/claude/unknown-layout.js';
+import { hasUnknownRecords, unknownFilesOf } from '../../inventory/unknown-layout.js';
 import { groupBy } from '../../model/collections.js';
 import { count } from '../../model/units.js';
 import { type Check, idsOf, someOf } from '../check.js';

@@ -1,6 +1,6 @@
 // Loads and saves what the default prune limit compares a run with.
 import manifest from '../../../package.json' with { type: 'json' };
-import { isLayoutInDoubt } from '../../agents/claude/unknown-layout.js';
+import { isLayoutInDoubt } from '../../inventory/unknown-layout.js';
 import { attempt } from '../../model/errors.js';
 import type { Plan } from '../../model/plan.js';
 import type { Policy } from '../../model/policy.js';

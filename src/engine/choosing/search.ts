@@ -1,4 +1,4 @@
-import { isToolResult, isTranscriptPath } from '../../agents/claude/slots.js';
+import { isToolResult, isTranscriptPath } from '../../agents/names.js';
 import { compilePattern } from '../../inventory/search/pattern.js';
 import type { Search } from '../../inventory/search/search-session.js';
 import { searchAmong } from '../../inventory/search/search.js';

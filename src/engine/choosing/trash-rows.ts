@@ -1,5 +1,6 @@
 // Sessions in the trash, in the form that a listing shows.
-import { PROJECTS } from '../../agents/claude/slots.js';
+import { agentOfFile } from '../../agents/names.js';
+import { PROJECTS } from '../../model/slots.js';
 import { attempt } from '../../model/errors.js';
 import { type FileInfo, fileTree } from '../../model/files.js';
 import { pathInPack } from '../../model/paths.js';
@@ -24,6 +25,7 @@ export function asListed(trashed: TrashedSession): Session {
     ...factsInTrash(trashed),
     key: entry.folder,
     id,
+    agent: agentOfFile(transcript.path),
     profile,
     standing: 'present',
     inProfile: { folder: '', transcript, items },

@@ -1,6 +1,6 @@
 // Sessions in the trash, in a form that can be named like any other.
-import { factsFrom } from '../../agents/claude/transcript/facts.js';
-import { readTranscript } from '../../agents/claude/transcript/reader.js';
+import { readerOf } from '../../agents/index.js';
+import { factsFrom } from '../../agents/reading.js';
 import { attempt } from '../../model/errors.js';
 import type { Facts } from '../../model/session.js';
 import type { TrashedSession } from '../../planner/commands/trashed-sessions.js';
@@ -17,5 +17,5 @@ export function withTitle(session: TrashedSession): TrashedSession {
 
 /** A transcript that cannot be read has the facts of an empty one. */
 export function factsInTrash({ transcript: { path, mtimeMs } }: TrashedSession): Facts {
-  return factsFrom(attempt(() => readTranscript(path)) ?? { turns: 0 }, mtimeMs);
+  return factsFrom(attempt(() => readerOf(path).read(path)) ?? { turns: 0 }, mtimeMs);
 }

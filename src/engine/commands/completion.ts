@@ -1,8 +1,8 @@
-import { discoverProfiles } from '../../agents/claude/profile-folders.js';
+import { discoverProfiles } from '../../inventory/profile-folders.js';
 import type { Context } from '../context.js';
 
 /** A shell puts the names on the command line as they are, so only plain words are offered. */
 export function profileNames({ places, policy }: Context): string[] {
-  const names = discoverProfiles(places, policy.profiles).map(({ name }) => name);
+  const names = discoverProfiles(places, policy).map(({ name }) => name);
   return names.filter((name) => /^[\p{L}\p{N}_.@+-]+$/u.test(name));
 }

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
-import { defaultProfileIn } from '../../agents/claude/slots.js';
+import { AGENTS } from '../../agents/index.js';
 import { unique } from '../../model/collections.js';
-import type { ClientStart, Handoff, HandoffRequest } from '../../model/command-results.js';
+import type { ClientProcess, Handoff, HandoffRequest } from '../../model/command-results.js';
 import { Refusal, UserError } from '../../model/errors.js';
 import { type Inventory, type Profile, profileNamed } from '../../model/inventory.js';
 import type { Places } from '../../model/places.js';
-import { mainCopy, newestFirst, type Session } from '../../model/session.js';
+import { newestFirst, type Session } from '../../model/session.js';
 import {
   findNamed,
   isStartedIn,
@@ -35,7 +35,7 @@ export interface HandoffOptions extends Pick<HandoffRequest, 'mode' | 'memory'> 
 export async function handoff(
   context: Context,
   options: HandoffOptions,
-): Promise<Change<Handoff> & { start: ClientStart }> {
+): Promise<Change<Handoff> & { start: ClientProcess }> {
   const { memory, force = false, dryRun } = options;
   const changed = await change(
     context,
@@ -81,15 +81,13 @@ function pick({ session: word, dir, onlyInDir }: HandoffOptions, source: Profile
   throw new UserError(`"${word}" is not in ${source.name} but in ${holders.join(' and ')}: -s names the source`);
 }
 
-export function clientStartOf(session: Session, { path }: Profile, places: Places): ClientStart {
-  const { cwd, directory, id, inNamedFolder } = session;
-  // With CLAUDE_CONFIG_DIR set to the default profile, the client would look for its sign-in in another file.
-  const isImplicit = path === defaultProfileIn(places.home) && path !== places.activeProfileDir;
-  return {
-    id,
-    cwd: directory === 'present' && cwd !== undefined && existsSync(cwd) ? cwd : undefined,
-    configDir: isImplicit ? undefined : path,
-    // The client heeds that name only beside CLAUDE_CONFIG_DIR, and reads its memory from that folder.
-    projectDirName: inNamedFolder && !isImplicit ? mainCopy(session).folder : undefined,
-  };
+export function clientStartOf(
+  session: Session,
+  profile: Profile,
+  places: Places,
+  { dir, more = [] }: { dir?: string; more?: readonly string[] } = {},
+): ClientProcess {
+  const { agent, cwd, directory } = session;
+  const own = directory === 'present' && cwd !== undefined && existsSync(cwd) ? cwd : undefined;
+  return AGENTS[agent].client.resume(session, { profile, places, cwd: dir ?? own, more });
 }

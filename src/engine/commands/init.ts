@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { StayingSessions } from '../../actions/copies/staying-sessions.js';
 import { findTraces } from '../../actions/sweep.js';
-import { undeclaredProfiles } from '../../agents/claude/undeclared-profiles.js';
+import { undeclaredProfiles } from '../../inventory/profile-folders.js';
 import type { Amount, Census } from '../../model/census.js';
 import { sumBy, unique } from '../../model/collections.js';
 import type { InitFacts } from '../../model/command-results.js';

@@ -1,7 +1,7 @@
 import { daysInForce, NEVER_DAYS } from '../../actions/builtin-cleanup-dates.js';
 import { pinAction, unpinAction } from '../../actions/pin.js';
-import { isSessionId } from '../../agents/claude/client-process.js';
-import { withCallersProfile } from '../../agents/claude/undeclared-profiles.js';
+import { isSessionId } from '../../model/ids.js';
+import { withCallersProfile } from '../../inventory/profile-folders.js';
 import type { Pinning } from '../../model/command-results.js';
 import { UserError } from '../../model/errors.js';
 import { profileNamed } from '../../model/inventory.js';
@@ -34,7 +34,7 @@ export interface PinOptions {
 }
 
 export async function pin(given: Context, options: PinOptions): Promise<Change<Pinning>> {
-  const context = { ...given, places: withCallersProfile(given.policy.profiles, given.places) };
+  const context = { ...given, places: withCallersProfile(given.policy, given.places) };
   const { dryRun } = options;
   const manner = { ...WITHOUT_RULES, command: 'pin', dryRun, thorough: true };
   const pinned = await change(context, manner, (surveyed): Pinning => {

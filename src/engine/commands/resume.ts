@@ -1,7 +1,8 @@
 // Brings a session to a profile in which the client can be started on it. The caller starts it, with no lock held.
 import { existsSync } from 'node:fs';
-import { CLIENT_PROGRAM, type ClientProcess, clientProcessOf, FORK_FLAG } from '../../agents/claude/client-process.js';
-import type { ClientStart, ListedSession } from '../../model/command-results.js';
+import { AGENTS } from '../../agents/index.js';
+import { AGENT_TITLES, DEFAULT_AGENT } from '../../model/agents.js';
+import type { ClientProcess, ListedSession } from '../../model/command-results.js';
 import { Refusal, UserError } from '../../model/errors.js';
 import { type Inventory, type Profile, profileNamed } from '../../model/inventory.js';
 import { shellQuote } from '../../model/paths.js';
@@ -35,7 +36,7 @@ export interface ResumeOptions extends Wanted {
 
 export interface Resumption extends Change {
   /** Undefined when nothing was picked, or the session could not be brought back. */
-  ready?: { start: ClientStart; client: ClientProcess };
+  ready?: ClientProcess;
 }
 
 const SCAN = { ...WITHOUT_RULES, thorough: true };
@@ -60,10 +61,11 @@ const outOfVault: Stage = ({ session }, force, surveyed) =>
     : undefined;
 
 export function requireClient(searchPath: string | undefined): string {
-  const program = findProgram(CLIENT_PROGRAM, searchPath);
+  const name = AGENTS[DEFAULT_AGENT].client.program;
+  const program = findProgram(name, searchPath);
   if (program !== undefined) return program;
   throw new UserError(
-    `"${CLIENT_PROGRAM}" is not on the PATH, so nothing was done. Install Claude Code, or add its folder to the PATH.\n` +
+    `"${name}" is not on the PATH, so nothing was done. Install ${AGENT_TITLES[DEFAULT_AGENT]}, or add its folder to the PATH.\n` +
       'With --print, sessionctl brings the session back and prints the command to run.',
   );
 }
@@ -90,9 +92,9 @@ export async function prepareResume(context: Context, options: ResumeOptions): P
   }
   const { session } = located;
   if (session.standing !== 'present') return changed;
-  const own = clientStartOf(session, signInFor(session, options.profile, changed.survey.inventory), context.places);
-  const start = options.here ? { ...own, cwd: options.dir } : own;
-  return { ...changed, ready: { start, client: clientProcessOf(start, clientArgs) } };
+  const profile = signInFor(session, options.profile, changed.survey.inventory);
+  const how = { dir: options.here ? options.dir : undefined, more: clientArgs };
+  return { ...changed, ready: clientStartOf(session, profile, context.places, how) };
 }
 
 async function chosenId(options: ResumeOptions, surveyed: Survey, context: Context): Promise<string | undefined> {
@@ -115,10 +117,11 @@ function signInFor({ profile }: Session, named: string | undefined, inventory: I
 function refuseEarly(located: Located, { here, force, clientArgs = [] }: ResumeOptions, surveyed: Survey): void {
   const { inventory, backups } = surveyed;
   const { id, profile, standing } = located.session;
-  if (inventory.runningIds.has(id) && !force && !clientArgs.includes(FORK_FLAG)) {
+  const { forkFlag } = AGENTS[located.session.agent].client;
+  if (inventory.runningIds.has(id) && !force && !clientArgs.includes(forkFlag)) {
     throw new Refusal(
       `${shortId(id)} is open in a running client, and two clients would write to one transcript.\n` +
-        `Go on there, or branch off with: sessionctl resume ${id} -- ${FORK_FLAG}`,
+        `Go on there, or branch off with: sessionctl resume ${id} -- ${forkFlag}`,
     );
   }
   if (backups.has(profile)) {

@@ -1,4 +1,4 @@
-import { conversationIn } from '../../agents/claude/transcript/conversation.js';
+import { readerOf } from '../../agents/index.js';
 import { maskCredentials, maskMessages } from '../../inventory/secrets/mask.js';
 import { EXIT, UserError } from '../../model/errors.js';
 import type { Message, ShowOutput } from '../../model/outputs/show.js';
@@ -36,10 +36,17 @@ async function findConversation(
     const { path } = mainCopy(session).transcript;
     if (unreadable !== undefined) throw new UserError(`${path} cannot be read: ${unreadable}`, EXIT.failed);
     const source = standing === 'present' ? 'profile' : 'vault';
-    return { id, profile, project, title, source, messages: conversationIn(path, tools) };
+    return { id, profile, project, title, source, messages: readerOf(path).conversationIn(path, tools) };
   }
   const trashed = withNames(trashedSessions(inventory).filter(isWanted), [word]).reverse();
   const [newest] = requireNamed(trashed, word, '', offlineStores(inventory));
   const { id, profile, project, title = null, transcript } = withTitle(newest);
-  return { id, profile, project, title, source: 'trash', messages: conversationIn(transcript.path, tools) };
+  return {
+    id,
+    profile,
+    project,
+    title,
+    source: 'trash',
+    messages: readerOf(transcript.path).conversationIn(transcript.path, tools),
+  };
 }

@@ -1,12 +1,6 @@
 // Adds up the profiles, the vault and the trash, counting each file once however many hard links it has.
-import {
-  kindOfLeftover,
-  kindOfOwned,
-  kindOfRest,
-  type Outside,
-  restOf,
-  restOutsideProfiles,
-} from '../../agents/claude/file-kinds.js';
+import { AGENTS } from '../../agents/index.js';
+import { type Outside, restOf, restOutsideProfiles } from '../../inventory/other-files.js';
 import { compareText, groupBy, listOf, memoize, sumBy } from '../../model/collections.js';
 import type { FileInfo, Tree } from '../../model/files.js';
 import type { Inventory, Leftover, Profile } from '../../model/inventory.js';
@@ -99,27 +93,37 @@ function measureProfiles(inventory: Inventory, ledger: Ledger): ProfileSpace[] {
       path: profile.path,
       online,
       sessions: own.filter(({ standing }) => standing === 'present').length,
-      bytes: online ? addOwned(own, leftovers.filter(isOwn), ledger) + addRest(profile, known, outside, ledger) : 0,
+      bytes: online
+        ? addOwned(profile, own, leftovers.filter(isOwn), ledger) + addRest(profile, known, outside, ledger)
+        : 0,
     };
   });
 }
 
-function addOwned(sessions: readonly Session[], leftovers: readonly Leftover[], ledger: Ledger): number {
+function addOwned(
+  { agent }: Profile,
+  sessions: readonly Session[],
+  leftovers: readonly Leftover[],
+  ledger: Ledger,
+): number {
+  const { files } = AGENTS[agent];
   return (
     sumBy(sessions, (session) =>
-      sumBy(session.inProfile?.items ?? [], (item) => ledger.add(item, (file) => kindOfOwned(item, file), session)),
-    ) + sumBy(leftovers, (leftover) => ledger.add(leftover.item, () => kindOfLeftover(leftover)))
+      sumBy(session.inProfile?.items ?? [], (item) =>
+        ledger.add(item, (file) => files.kindOfOwned(item, file), session),
+      ),
+    ) + sumBy(leftovers, (leftover) => ledger.add(leftover.item, () => files.kindOfLeftover(leftover)))
   );
 }
 
 function addRest(
-  { name, store }: Profile,
+  { name, agent, store }: Profile,
   known: ReadonlySet<string>,
   outside: readonly Outside[],
   ledger: Ledger,
 ): number {
   const bytes =
-    sumBy(restOf(store, known), (tree) => ledger.add(tree, () => kindOfRest(store, tree))) +
+    sumBy(restOf(store, known), (tree) => ledger.add(tree, () => AGENTS[agent].files.kindOfRest(store, tree))) +
     sumBy(outside, ({ profile, kind, tree }) => (profile === name ? ledger.add(tree, () => kind) : 0));
   ledger.restBytes += bytes;
   return bytes;

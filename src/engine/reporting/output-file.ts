@@ -1,6 +1,6 @@
 import { appendFileSync, chmodSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { isTranscriptPath } from '../../agents/claude/slots.js';
+import { isTranscriptPath } from '../../agents/names.js';
 import { errorMessage, UserError } from '../../model/errors.js';
 import { realPathOf } from '../../system/trees.js';
 

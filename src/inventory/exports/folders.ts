@@ -1,4 +1,5 @@
 // Looks at an export folder only when it is asked about, and opens only the files of the sessions that are.
+import { byAgent } from '../../agents/index.js';
 import { groupBy, memoize, once, unique } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import type { ExportFile } from '../../model/exports.js';
@@ -9,9 +10,7 @@ import type { Places } from '../../model/places.js';
 import { exportRulesOf, type Policy } from '../../model/policy.js';
 import { isWritable } from '../../system/file-modes.js';
 import { deviceOf, listableNamesIn, realPathOf } from '../../system/trees.js';
-import { LAYOUT } from '../../agents/claude/layout.js';
-import { UUID } from '../../agents/claude/names.js';
-import { tempRootIn } from '../../agents/claude/outside-profiles.js';
+import { UUID } from '../../model/ids.js';
 import { presenceOf, type Surroundings } from '../markers.js';
 import { compareWithExport, readExportedState, renderExport } from './markdown-file.js';
 
@@ -85,13 +84,16 @@ function isSurelyMissing(folder: string, { directories }: Setting): boolean {
 }
 
 function unsafeFolderAround(path: string, { places, profiles, vault }: Setting): string | undefined {
-  const { dataDir, stateDir, cacheDir, tempDir } = places;
-  const cleaned = unique(LAYOUT.map(({ folder }) => folder.replace(/\/.*/, ''))).filter((name) => name !== '');
+  const { dataDir, stateDir, cacheDir } = places;
   const unsafe = [
     ...[`${dataDir}/trash`, stateDir, cacheDir].map(realPathOf),
     vault.root,
-    tempRootIn(tempDir),
-    ...profiles.flatMap(({ store }) => [store.projects, ...cleaned.map((name) => `${store.root}/${name}`)]),
+    ...byAgent(profiles).flatMap(([{ files }, own]) =>
+      files.cleanedFolders(
+        own.map(({ store }) => store),
+        places,
+      ),
+    ),
   ];
   // A profile's own folder has that profile's marker.
   return profiles.some(({ store }) => store.root === path) ? path : unsafe.find((folder) => isWithin(path, folder));

@@ -1,11 +1,11 @@
 // An exported file: a heading with front matter, the conversation, and a last line with the checksum of both.
 import { createHash } from 'node:crypto';
 import { fstatSync } from 'node:fs';
+import { readerOf } from '../../agents/index.js';
 import type { ExportedState, UneditedExport } from '../../model/exports.js';
 import type { Comparison } from '../../model/files.js';
 import { markdownMessages, MESSAGE_START } from '../../model/wording/conversation.js';
 import { bytesAt, withRegularFile } from '../../system/open-files.js';
-import { conversationIn } from '../../agents/claude/transcript/conversation.js';
 import { maskMessages } from '../secrets/mask.js';
 
 const CHUNK = 64 * 1024;
@@ -24,7 +24,7 @@ const LONGEST_MESSAGE_HEAD = 128;
 
 function* messagesOf(transcripts: readonly string[]): Generator<Buffer> {
   for (const path of transcripts) {
-    for (const message of maskMessages(conversationIn(path, false)))
+    for (const message of maskMessages(readerOf(path).conversationIn(path, false)))
       yield Buffer.concat([...markdownMessages([message], inUtc)].map((piece) => Buffer.from(piece)));
   }
 }

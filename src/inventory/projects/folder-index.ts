@@ -6,7 +6,7 @@ import { isWithin } from '../../model/paths.js';
 import type { Session } from '../../model/session.js';
 import { Cache, versionOf } from '../../system/cache.js';
 import { fileAt, listableNamesIn } from '../../system/trees.js';
-import { encodeProject } from '../../agents/claude/names.js';
+import { projectFolderFor } from '../../agents/names.js';
 
 const GROUP = 'folders';
 
@@ -34,7 +34,7 @@ export class FolderIndex {
 
   /** The names of all folders but those that are known to hold only other projects' sessions. */
   projectFoldersOf(project: string, projectOf: (cwd: string) => string): Set<string> {
-    const names = new Set([encodeProject(project)]);
+    const names = new Set([projectFolderFor(project)]);
     const isOwn = (cwd: string): boolean =>
       isWithin(cwd.normalize('NFC'), project) || isWithin(projectOf(cwd), project);
     for (const [path, { name, version }] of this.versions) {

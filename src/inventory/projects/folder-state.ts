@@ -8,7 +8,8 @@ import type { DirectoryState } from '../../model/session.js';
 import type { Link } from '../../model/stored/saved-state.js';
 import type { Mounts } from '../../system/mounts.js';
 import { listableNamesIn, realPathOf } from '../../system/trees.js';
-import { encodeProject, isForeignName } from '../../agents/claude/names.js';
+import { projectFolderFor } from '../../agents/names.js';
+import { isForeignName } from '../../model/foreign-names.js';
 
 const DISK = /^(?:\/Volumes\/[^/]+|\/(?:run\/)?media\/[^/]+(?:\/[^/]+)?|\/mnt\/[^/]+|\/net\/[^/]+)/;
 const HOME = /^\/(?:home|Users)\/[^/]+|^\/root(?=\/|$)/;
@@ -60,10 +61,10 @@ export class Directories {
   readonly foldersNamed = memoize((name: string): string[] => this.namedBelow('', name));
 
   private namedBelow(parent: string, name: string): string[] {
-    if (!this.mayTouch(parent) || encodeProject(parent) === name) return [parent];
+    if (!this.mayTouch(parent) || projectFolderFor(parent) === name) return [parent];
     return listableNamesIn(`${parent}/`)
       .map((entry) => `${parent}/${entry}`)
-      .flatMap((path) => (`${name}-`.startsWith(`${encodeProject(path)}-`) ? this.namedBelow(path, name) : []));
+      .flatMap((path) => (`${name}-`.startsWith(`${projectFolderFor(path)}-`) ? this.namedBelow(path, name) : []));
   }
 
   /** The links directly in a folder, and the folder itself if the way to it leads through one. */

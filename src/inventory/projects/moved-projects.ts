@@ -1,10 +1,10 @@
 // Guesses where a missing project went. It is only ever a suggestion.
+import { AGENTS } from '../../agents/index.js';
 import { memoize, once, unique } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import { folderOf, isWithin, lastSegment } from '../../model/paths.js';
 import { mainCopy, type Session } from '../../model/session.js';
 import { listableEntriesIn, statusOf } from '../../system/trees.js';
-import { toolFilesIn } from '../../agents/claude/transcript/conversation.js';
 
 const MOST_FILES = 20;
 
@@ -46,7 +46,9 @@ export class MovedProjects {
 
 /** From the project's folder, with a leading slash. */
 function filesWorkedOn(project: string, sessions: readonly Session[]): string[] {
-  const paths = sessions.slice(0, 3).flatMap((session) => toolFilesIn(mainCopy(session).transcript.path));
+  const paths = sessions
+    .slice(0, 3)
+    .flatMap((session) => AGENTS[session.agent].transcripts.toolFilesIn(mainCopy(session).transcript.path));
   return unique(paths.flatMap((path) => (isWithin(path, project) ? path.slice(project.length) : []))).slice(
     0,
     MOST_FILES,

@@ -4,7 +4,7 @@ import { memoize, unique } from '../../model/collections.js';
 import { isWithin, lastSegment } from '../../model/paths.js';
 import type { DirectoryState, Facts, Session } from '../../model/session.js';
 import type { Alias, Link, SavedState, SeenNames } from '../../model/stored/saved-state.js';
-import { encodeProject } from '../../agents/claude/names.js';
+import { projectFolderFor } from '../../agents/names.js';
 import type { Directories } from './folder-state.js';
 import { RemovedWorktrees } from './removed-worktrees.js';
 import { Worktrees } from './worktrees.js';
@@ -71,7 +71,7 @@ export class ProjectNames {
         ...(alias ? [alias.project, ...alias.former] : []),
         ...(facts.worktrees ?? []).map(({ repository }) => repository),
         // A session that was moved or forked into another project's folder can be resumed from that project.
-        ...(state === 'deleted' && encodeProject(cwd) !== folder ? this.directories.foldersNamed(folder) : []),
+        ...(state === 'deleted' && projectFolderFor(cwd) !== folder ? this.directories.foldersNamed(folder) : []),
         ...filed.flatMap((it) => this.suspectedRepositories(it, facts)),
       ].flatMap(this.namesOf),
     );
@@ -104,7 +104,7 @@ export class ProjectNames {
     if (alias === undefined) return recorded;
     if (last === undefined) return [alias.project];
     const hasMovedSince =
-      recorded.length > 1 && folder === encodeProject(last) && this.directories.examine(last).state === 'present';
+      recorded.length > 1 && folder === projectFolderFor(last) && this.directories.examine(last).state === 'present';
     if (hasMovedSince) return recorded;
     return [...recorded.filter((cwd) => this.projectOf(cwd) !== this.projectOf(last)), alias.project];
   }

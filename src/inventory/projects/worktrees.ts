@@ -1,10 +1,10 @@
 // Which repository a folder is a worktree of, by the disk and by what earlier runs saw.
 import { dirname } from 'node:path';
+import { withoutWorktree } from '../../agents/names.js';
 import { groupBy, memoize } from '../../model/collections.js';
 import { isWithin } from '../../model/paths.js';
 import type { Worktree } from '../../model/session.js';
 import { isCheckout, repositoryOfWorktree } from '../../system/git.js';
-import { CLIENT_WORKTREE } from '../../agents/claude/names.js';
 import type { Directories } from './folder-state.js';
 
 const USUAL_WORKTREE = /(?<=.)\/\.worktrees\/.+$/s;
@@ -23,7 +23,7 @@ export class Worktrees {
 
   /** The project that a working directory belongs to. A worktree inside its repository's folder is the repository's. */
   readonly projectOf = memoize((cwd: string): string => {
-    const folder = this.directories.resolveProject(cwd.replace(CLIENT_WORKTREE, '').replace(/(?<=.)\/+$/, ''));
+    const folder = this.directories.resolveProject(withoutWorktree(cwd).replace(/(?<=.)\/+$/, ''));
     const inside = this.around(folder).find(({ path, repository }) => isWithin(path, repository));
     return inside?.repository ?? this.repositoryByName(folder) ?? folder;
   });

@@ -1,9 +1,8 @@
 // The search of one session. It runs on any thread.
+import { readerOf } from '../../agents/index.js';
 import { errorMessage } from '../../model/errors.js';
 import type { FileInfo } from '../../model/files.js';
 import type { Passage } from '../../model/passage.js';
-import { readSpeech } from '../../agents/claude/transcript/speech.js';
-import { readToolTexts } from '../../agents/claude/transcript/tool-texts.js';
 import { mayMeet } from './letter-filter.js';
 import { Matcher } from './matcher.js';
 import type { Pattern } from './pattern.js';
@@ -51,12 +50,13 @@ export function searchSession({ search, transcript, index: known, toolFiles }: S
   const result: SearchResult = {};
   const matcher = new Matcher(search.patterns, allowance);
   const sources = search.patterns.map(({ regex }) => regex.source);
+  const reader = readerOf(transcript.path);
   const readings = [
     (): void => {
       const index = known ?? (result.newIndex = indexSpeech(transcript));
-      if (isWorthReading(search, index)) readSpeech(transcript.path, linesIn(index), matcher.take);
+      if (isWorthReading(search, index)) reader.readSpeech(transcript.path, linesIn(index), matcher.take);
     },
-    ...toolFiles.map((path) => (): void => readToolTexts(path, sources, matcher.take)),
+    ...toolFiles.map((path) => (): void => reader.readToolTexts(path, sources, matcher.take)),
   ];
   for (const read of readings) {
     try {

@@ -1,6 +1,7 @@
 // What a search remembers of one transcript. It has no text: only where the speech lies, and a filter of its letters.
+import { readerOf } from '../../agents/index.js';
 import type { FileInfo } from '../../model/files.js';
-import { findSpeech, type Line } from '../../agents/claude/transcript/speech.js';
+import type { Line } from '../../agents/reading.js';
 import { buildFilter } from './letter-filter.js';
 
 export interface SpeechIndex {
@@ -14,7 +15,9 @@ const LINE_BYTES = START_BYTES + 4;
 
 export function indexSpeech({ path, size }: FileInfo): SpeechIndex {
   let found: Line[] = [];
-  const filter = buildFilter((add) => (found = findSpeech(path, size, (text) => add(text.normalize('NFC')))));
+  const filter = buildFilter(
+    (add) => (found = readerOf(path).findSpeech(path, size, (text) => add(text.normalize('NFC')))),
+  );
   const lines = Buffer.alloc(found.length * LINE_BYTES);
   found.forEach(([start, length], at) =>
     lines.writeUInt32LE(length, lines.writeUIntLE(start, at * LINE_BYTES, START_BYTES)),

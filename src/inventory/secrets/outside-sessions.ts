@@ -1,15 +1,15 @@
 // Credentials in what no session owns: the prompt history, pastes, plans, temp folders, leftovers and the trash.
+import { AGENTS } from '../../agents/index.js';
 import { groupBy, unique, uniqueBy } from '../../model/collections.js';
 import { attempt, isMissing } from '../../model/errors.js';
 import type { Tree } from '../../model/files.js';
-import type { Inventory } from '../../model/inventory.js';
+import type { Inventory, Profile } from '../../model/inventory.js';
 import { lastSegment, PACK_SUFFIX, pathInPack } from '../../model/paths.js';
 import type { Progress } from '../../model/stored/saved-state.js';
 import { openPack } from '../../system/packs/open-pack.js';
 import { realPathOf } from '../../system/trees.js';
-import { LAYOUT } from '../../agents/claude/layout.js';
-import { idNamedBy } from '../../agents/claude/names.js';
-import { HISTORY_FILE, PROJECTS } from '../../agents/claude/slots.js';
+import { isSessionId } from '../../model/ids.js';
+import { PROJECTS } from '../../model/slots.js';
 import { linesOf, parseLine } from '../../agents/json-lines.js';
 import { hasClue } from './kinds.js';
 import { decode } from './file-pages.js';
@@ -44,13 +44,13 @@ export async function searchOutsideSessions(
   progress?: Progress,
 ): Promise<StraySecret[]> {
   const used = inventory.profiles.filter((it) => it.availability === 'online' && it.clientHasRun !== false);
-  const roots = unique(used.map(({ store }) => store.root));
-  const histories = await Promise.all(roots.map((root) => searchHistory(`${root}/${HISTORY_FILE}`)));
+  const profiles = uniqueBy(used, ({ store }) => store.root);
+  const histories = await Promise.all(profiles.map(searchHistory));
   const pasters = groupBy(
     histories.flatMap(({ pastes }) => pastes),
     ({ name }) => name,
   );
-  const sources = [...leftoversIn(inventory), ...sharedFoldersIn(roots, inventory), ...trashIn(inventory)];
+  const sources = [...leftoversIn(inventory), ...sharedFoldersIn(profiles, inventory), ...trashIn(inventory)];
   const owned = new Set(
     filesIn(inventory.sessions.flatMap(({ inProfile }) => inProfile?.items ?? [])).map(({ path }) => path),
   );
@@ -91,15 +91,17 @@ function leftoversIn({ leftovers }: Inventory): Source[] {
 }
 
 /** All of each folder, whatever the names in it: a search removes nothing, so it needs no proof that a file is the client's. */
-function sharedFoldersIn(roots: readonly string[], { sharedFolders, probes }: Inventory): Source[] {
+function sharedFoldersIn(profiles: readonly Profile[], { sharedFolders, probes }: Inventory): Source[] {
   const source = (place: Place, folder: string | undefined): Source | [] => {
     const tree = folder === undefined ? undefined : probes.treeAt(realPathOf(folder));
     return tree ? { place, ids: [], tree } : [];
   };
-  const inProfiles = LAYOUT.flatMap(({ tie, folder }) => {
-    const place = tie === 'slug' ? 'plan' : tie === 'paste-hash' ? 'paste' : undefined;
-    return place ? roots.flatMap((root) => source(place, `${root}/${folder}`)) : [];
-  });
+  const inProfiles = (['plan', 'paste'] as const).flatMap((place) =>
+    profiles.flatMap(({ agent, store }) => {
+      const slot = AGENTS[agent].files.sharedTexts[place];
+      return source(place, slot && `${store.root}/${slot}`);
+    }),
+  );
   return inProfiles.concat(source('temp', sharedFolders?.temp));
 }
 
@@ -122,9 +124,12 @@ function contentsOf(path: string): string[] {
 const PASTE_HASH = /"contentHash":"([0-9a-f]+)"/g;
 
 /** Line by line, since each line has a session of its own. Also says which session made each paste. */
-async function searchHistory(
-  path: string,
-): Promise<{ secrets: StraySecret[]; pastes: { name: string; id: string }[] }> {
+async function searchHistory({
+  agent,
+  store,
+}: Profile): Promise<{ secrets: StraySecret[]; pastes: { name: string; id: string }[] }> {
+  const { slot, idKey, timeKey } = AGENTS[agent].files.sharedTexts.history;
+  const path = `${store.root}/${slot}`;
   const secrets: StraySecret[] = [];
   const pastes: { name: string; id: string }[] = [];
   let number = 0;
@@ -136,8 +141,8 @@ async function searchHistory(
       const kinds = hasClue(text) ? await kindsInExcerpt({ text, isFirst: true, isLast: true }) : [];
       const hashes = [...raw.matchAll(PASTE_HASH)].map(([, hash = '']) => hash);
       if (kinds.length + hashes.length === 0) continue;
-      const { sessionId, timestamp } = parseLine(bytes) ?? {};
-      const ids = typeof sessionId === 'string' && idNamedBy(sessionId) === sessionId ? [sessionId] : [];
+      const { [idKey]: sessionId, [timeKey]: timestamp } = parseLine(bytes) ?? {};
+      const ids = typeof sessionId === 'string' && isSessionId(sessionId) ? [sessionId] : [];
       const line = { number, timestamp: typeof timestamp === 'number' ? timestamp : undefined };
       if (kinds.length > 0) secrets.push({ place: 'history', ids, path, line, kinds });
       pastes.push(...ids.flatMap((id) => hashes.map((hash) => ({ name: `${hash}.txt`, id }))));

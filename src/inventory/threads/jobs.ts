@@ -1,4 +1,5 @@
-import { findDamage } from '../../agents/claude/transcript/damage.js';
+import { readerOf } from '../../agents/index.js';
+import type { FileInfo } from '../../model/files.js';
 import { scanTranscript } from '../incremental-scan.js';
 import { searchSession } from '../search/search-session.js';
 import { pagesWithClues } from '../secrets/file-pages.js';
@@ -10,7 +11,7 @@ const JOBS = {
   scan: scanTranscript,
   pack: tryToMakePack,
   checkPack: conditionOfPack,
-  damage: findDamage,
+  damage: (file: FileInfo) => readerOf(file.path).findDamage(file),
   search: searchSession,
   secrets: pagesWithClues,
 };

@@ -1,6 +1,6 @@
 import { unique } from '../../model/collections.js';
 import { listableNamesIn, realPathOf, treeAt } from '../../system/trees.js';
-import { PROJECTS } from '../../agents/claude/slots.js';
+import { PROJECTS } from '../../model/slots.js';
 import type { Directories } from '../projects/folder-state.js';
 
 /** Those of the folders that are not the vault now, and may still hold sessions from when they were. */

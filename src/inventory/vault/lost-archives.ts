@@ -3,7 +3,7 @@ import { attempt } from '../../model/errors.js';
 import type { Inventory } from '../../model/inventory.js';
 import type { LastCopies } from '../../model/stored/last-copy.js';
 import { fileAt, listableNamesIn } from '../../system/trees.js';
-import { idNamedBy } from '../../agents/claude/names.js';
+import { idNamedBy } from '../../model/ids.js';
 import { archiveNoteSlot, NOTES, packNoteSlot } from './slots.js';
 
 export interface LostArchive {

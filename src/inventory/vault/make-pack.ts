@@ -1,12 +1,12 @@
 // The slow part of packing a session, as a job that any thread can do. It writes only the draft that it is given.
+import { readerOf } from '../../agents/index.js';
 import { attempt } from '../../model/errors.js';
 import { pathInPack } from '../../model/paths.js';
 import type { PackedTree } from '../../model/step.js';
 import { openPack } from '../../system/packs/open-pack.js';
 import { writePack } from '../../system/packs/write-pack.js';
 import { fileAt } from '../../system/trees.js';
-import { digestOf } from '../../agents/claude/transcript/facts.js';
-import { readTranscript } from '../../agents/claude/transcript/reader.js';
+import { digestOf } from '../../agents/reading.js';
 import { compareFiles } from '../compare.js';
 import type { PackedSession } from './pack-notes.js';
 
@@ -18,9 +18,10 @@ export interface PackJob {
 
 /** Writes the pack and reads it back. Returns the digest of the transcript's facts. */
 export function makePack({ draft, trees }: PackJob): string {
+  const transcript = trees[0]?.path ?? '';
   const about: PackedSession = {
     items: trees.map(({ name, slot, role }) => ({ name, slot, role })),
-    reading: readTranscript(trees[0]?.path ?? ''),
+    reading: readerOf(transcript).read(transcript),
   };
   writePack(draft, trees, about);
   for (const { name, kind } of openPack(draft).index.entries) {

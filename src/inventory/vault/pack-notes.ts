@@ -8,7 +8,7 @@ import { PACK_FORMAT, parseRecord, recordText, refuseNewerFormat } from '../../m
 import { withRegularFile } from '../../system/open-files.js';
 import { isContainedName, isEntryList, type PackContents } from '../../system/packs/entries.js';
 import { openPack } from '../../system/packs/open-pack.js';
-import type { Reading } from '../../agents/claude/transcript/facts.js';
+import type { Reading } from '../../agents/reading.js';
 
 /** The `about` of a session's pack. */
 export interface PackedSession {

@@ -1,19 +1,25 @@
 // A packed session as a scan lists it: with the items that it had in a folder, at paths inside the pack.
+import { NAMINGS } from '../../agents/names.js';
+import type { AgentName } from '../../model/agents.js';
 import { attempt } from '../../model/errors.js';
 import { type FileInfo, fileTree } from '../../model/files.js';
 import type { Store } from '../../model/inventory.js';
-import { pathInPack } from '../../model/paths.js';
+import { lastSegment, pathInPack } from '../../model/paths.js';
 import { type Item, itemOf } from '../../model/session.js';
 import { versionOf } from '../../system/cache.js';
 import { treeIn } from '../../system/packs/packed-files.js';
 import { fileAt } from '../../system/trees.js';
-import type { ListedCopy } from '../../agents/claude/listing.js';
-import { transcriptName, transcriptSlot } from '../../agents/claude/slots.js';
+import type { ListedCopy } from '../../agents/listing.js';
 import type { ScanResult } from '../incremental-scan.js';
 import { contentsOfPack, readPackNote } from './pack-notes.js';
 import { packNoteSlot, packSlot } from './slots.js';
 
-export function packedCopy(id: string, folder: string, file: FileInfo, vault: Store): ListedCopy {
+export function packedCopy(
+  { id, folder, agent }: { id: string; folder: string; agent: AgentName },
+  file: FileInfo,
+  vault: Store,
+): ListedCopy {
+  const standInSlot = NAMINGS[agent].transcriptSlot(id);
   const noteFile = attempt(() => fileAt(vault.locate(packNoteSlot(id), folder)));
   const note = noteFile && readPackNote(noteFile.path);
   const fitsNote = note?.size === file.size;
@@ -24,12 +30,12 @@ export function packedCopy(id: string, folder: string, file: FileInfo, vault: St
     const tree = contents && treeIn(file, contents, name);
     return tree ? itemOf(tree, slot, role) : [];
   });
-  const transcript = items[0]?.files[0] ?? { ...file, path: pathInPack(file.path, transcriptName(id)) };
+  const transcript = items[0]?.files[0] ?? { ...file, path: pathInPack(file.path, lastSegment(standInSlot)) };
   return {
     id,
     folder,
     transcript,
-    items: items.length > 0 ? items : [itemOf(fileTree(transcript), transcriptSlot(id), 'transcript')],
+    items: items.length > 0 ? items : [itemOf(fileTree(transcript), standInSlot, 'transcript')],
     behindLink: false,
     reading: contents?.about.reading,
     pack: {

@@ -4,19 +4,10 @@ import { attempt } from '../../model/errors.js';
 import { containsAll, isRewrite } from '../../model/files.js';
 import type { Probes, Profile } from '../../model/inventory.js';
 import { folderOf, lastSegment } from '../../model/paths.js';
-import { type Item, itemOf, type Standing } from '../../model/session.js';
-import type { ListedCopy } from '../../agents/claude/listing.js';
-import { isInProjects } from '../../agents/claude/slots.js';
+import { type Item, itemOf } from '../../model/session.js';
+import type { ListedCopy, Pair } from '../../agents/listing.js';
+import { isInProjects } from '../../model/slots.js';
 import { containsGoodLinesOf } from '../compare.js';
-
-export interface Pair {
-  profile: Profile;
-  standing: Standing;
-  inProfile: ListedCopy | undefined;
-  inVault: ListedCopy | undefined;
-  /** The one that holds the history. */
-  main: ListedCopy;
-}
 
 export function pairCopies(
   profile: Profile,

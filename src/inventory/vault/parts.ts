@@ -1,8 +1,12 @@
 // Which folder of the vault belongs to which profile.
 import { readdirSync } from 'node:fs';
+import { DEFAULT_AGENT } from '../../model/agents.js';
 import { unlessMissing } from '../../model/errors.js';
+import type { Store } from '../../model/inventory.js';
+import { plainStore, PROJECTS } from '../../model/slots.js';
 import { inTodaysHome } from '../../model/stored/former-homes.js';
-import { type Candidate, freeName } from '../../agents/claude/profile-folders.js';
+import { type Candidate, freeName } from '../../agents/listing.js';
+import { deviceOf, realPathOf } from '../../system/trees.js';
 import { readRecord } from '../markers.js';
 import { LABEL_FILE } from './slots.js';
 
@@ -20,6 +24,12 @@ export function partsIn(vault: string, home: string, formerHomes: readonly strin
       const path = readRecord(`${vault}/${name}/${LABEL_FILE}`)?.path;
       return { name, labelled: typeof path === 'string' ? inTodaysHome(path, formerHomes, home) : undefined };
     });
+}
+
+export function openPart(path: string): Store {
+  const root = realPathOf(path);
+  const store = plainStore(root, realPathOf(`${root}/${PROJECTS}`));
+  return { ...store, device: deviceOf(store.projects) };
 }
 
 /** Gives each profile its part: by label, else by name, else a new one. A labelled part left over is a profile too. */
@@ -45,7 +55,8 @@ export function matchParts(candidates: readonly Candidate[], parts: readonly Par
       part.name,
       matched.map(([candidate]) => candidate),
     );
-    if (part.labelled !== undefined) matched.push([{ name, path: part.labelled, source: 'vault' }, part]);
+    if (part.labelled !== undefined)
+      matched.push([{ name, path: part.labelled, agent: DEFAULT_AGENT, source: 'vault' }, part]);
   }
   return matched;
 }

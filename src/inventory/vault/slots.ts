@@ -1,8 +1,9 @@
 // The slots that only the vault has. It touches no disk, so that actions and the planner may import it.
+import { lenderOf, pointerOf } from '../../agents/names.js';
 import type { FileInfo } from '../../model/files.js';
 import { lastSegment, PACK_SUFFIX } from '../../model/paths.js';
 import type { Role } from '../../model/session.js';
-import { IN_PROJECT, PROJECTS, TOOL_RESULTS } from '../../agents/claude/slots.js';
+import { IN_PROJECT, PROJECTS } from '../../model/slots.js';
 
 /** Says which profile a part of the vault belongs to. */
 export const LABEL_FILE = 'profile.json';
@@ -27,9 +28,10 @@ export const nameInPack = (slot: string, folder: string): string =>
 
 /** Where the vault keeps a tool result that a fork points to. */
 export const borrowedSlot = (forkId: string, pointer: string): string =>
-  `borrowed/${forkId}.${pointer.replace(TOOL_RESULTS, '.')}`;
+  `borrowed/${forkId}.${lenderOf(pointer)}.${lastSegment(pointer)}`;
 /** The inverse of `borrowedSlot`. */
-export const pointerIn = (slot: string): string => slot.replace(/^borrowed\/[^.]+\.([^.]+)\./, `$1${TOOL_RESULTS}`);
+export const pointerIn = (slot: string): string =>
+  slot.replace(/^borrowed\/[^.]+\.([^.]+)\.(.*)/s, (_, lender: string, name: string) => pointerOf(lender, name));
 
 /** True of the three kinds of slot below. */
 export const isVersionSlot = (slot: string): boolean => slot.startsWith('versions/');

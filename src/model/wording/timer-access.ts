@@ -9,9 +9,9 @@ const GUARDED_IN_HOME = ['Desktop', 'Documents', 'Downloads', 'Library/CloudStor
 /** `others` are further paths that a run looks at. Undefined when a timer needs no permission. */
 export function timerAccessProblem(policy: Policy, places: Places, others: readonly string[] = []): string | undefined {
   if (places.os !== 'macos') return undefined;
-  const { home, profileHome, activeProfileDir, dataDir, stateDir } = places;
+  const { home, variables, dataDir, stateDir } = places;
   const { file, vault, profiles, doctor } = policy;
-  const paths = [file, vault, doctor.report?.output, profileHome, activeProfileDir, dataDir, stateDir]
+  const paths = [file, vault, doctor.report?.output, ...Object.values(variables), dataDir, stateDir]
     .filter((path) => path !== undefined)
     .concat(
       [...profiles.values()],

@@ -2,7 +2,7 @@
 import { type Arrival, arrivalsAt } from '../../actions/copies/arrivals.js';
 import { followActions, transcriptsOf, trashRestoreAction, vaultRestoreAction } from '../../actions/restore.js';
 import { afterUnpacking } from '../../actions/unpack.js';
-import { IN_PROJECT } from '../../agents/claude/slots.js';
+import { IN_PROJECT } from '../../model/slots.js';
 import { isVersionSlot, pointerIn } from '../../inventory/vault/slots.js';
 import { containsAll, type FileInfo } from '../../model/files.js';
 import { type Inventory, type Probes, profileNamed } from '../../model/inventory.js';

@@ -1,5 +1,6 @@
 // The sessions whose transcripts are in the trash.
-import { PROJECTS, transcriptName } from '../../agents/claude/slots.js';
+import { transcriptName } from '../../agents/claude/slots.js';
+import { PROJECTS } from '../../model/slots.js';
 import { packName } from '../../inventory/vault/slots.js';
 import type { FileInfo } from '../../model/files.js';
 import type { Inventory, Probes } from '../../model/inventory.js';

@@ -1,5 +1,6 @@
 // Files that a deletion for good leaves, since they are a person's, another session's, or many sessions'.
-import { isPlanSlot, MEMORY_SLOT, slugOfPlan } from '../../agents/claude/slots.js';
+import { MEMORY_SLOT } from '../../agents/claude/slots.js';
+import { isPlanSlot, slugOfPlan } from '../../agents/names.js';
 import { groupBy, unique, uniqueBy } from '../../model/collections.js';
 import { type FileInfo, isSameInode } from '../../model/files.js';
 import type { Inventory } from '../../model/inventory.js';

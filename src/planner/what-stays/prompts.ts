@@ -1,6 +1,6 @@
 // What a deletion for good leaves in the prompt histories and among the pastes.
 import { idsSomewhere, promptsIn } from '../../actions/forget-prompts.js';
-import { idInName } from '../../agents/claude/slots.js';
+import { idInName } from '../../model/ids.js';
 import { groupBy, unique } from '../../model/collections.js';
 import type { Inventory } from '../../model/inventory.js';
 import { isWithin } from '../../model/paths.js';

@@ -1,5 +1,5 @@
 // Whole conversations that a deletion for good leaves: copies, forks, and what it cannot see.
-import { isJobSlot, mayBeTranscript } from '../../agents/claude/slots.js';
+import { isJobSlot, mayBeTranscript } from '../../agents/names.js';
 import { groupBy, unique } from '../../model/collections.js';
 import type { FileInfo } from '../../model/files.js';
 import type { Inventory } from '../../model/inventory.js';

@@ -2,7 +2,7 @@
 import { renameSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { tombstoneOf } from '../../../src/agents/claude/names.js';
+import { tombstoneOf } from '../../../src/agents/claude/purges.js';
 import { inHome } from '../../support/home.js';
 import { folderOf } from '../../support/transcripts.js';
 import { PRUNE_OLD, RETAIN_ALL } from './support.js';

@@ -1,5 +1,6 @@
 // Adds to a scene what lies outside the sessions' own files: leftovers of every kind, the trash, and the prompt histories.
-import { idInName, jobIdOf, slugOfPlan } from '../../../src/agents/claude/slots.js';
+import { jobIdOf, slugOfPlan } from '../../../src/agents/names.js';
+import { idInName } from '../../../src/model/ids.js';
 import { lastSegment } from '../../../src/model/paths.js';
 import { ago, idOf, trashEntryOf, withIds } from './scene.js';
 

@@ -2,6 +2,7 @@
 import { isVolatile } from '../../../src/agents/claude/names.js';
 import { absentStore } from '../../../src/agents/claude/store.js';
 import { nameInPack, packNoteSlot, packSlot } from '../../../src/inventory/vault/slots.js';
+import { plainStore } from '../../../src/model/slots.js';
 import { parsePolicy } from '../../../src/policy/load.js';
 import { planInputOf } from '../../../src/rules/world.js';
 import { Disk } from './disk.js';
@@ -89,6 +90,7 @@ function profileOf(name, { backup, marker, cleanup, device = 1, labelled = true,
   const isLinked = (slot, folder) => linked.some((it) => store.locate(slot, folder).startsWith(`/${name}/${it}/`));
   return {
     name,
+    agent: 'claude',
     path: `/${name}`,
     availability: 'online',
     exists: true,
@@ -96,7 +98,7 @@ function profileOf(name, { backup, marker, cleanup, device = 1, labelled = true,
     active: name === 'default',
     primary: name,
     store: { ...store, device, isLinked },
-    vault: { ...absentStore(`/vault/${name}`, undefined, true), device: 1 },
+    vault: { ...plainStore(`/vault/${name}`), device: 1 },
     vaultLabel: { path: `/vault/${name}/profile.json`, exists: labelled },
     marker: markerOf(name, { backup, ...marker }),
     cleanup: {
@@ -164,6 +166,7 @@ function sessionOf(description, profiles, disk) {
   return {
     key: `${profile}/${folder}/${id}`,
     id,
+    agent: 'claude',
     profile,
     standing,
     ...copies(),

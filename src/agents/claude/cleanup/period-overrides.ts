@@ -21,8 +21,10 @@ export function projectSettingsOf(sessions: readonly Session[]): string[][] {
   return folders.map((folder) => ['settings.local.json', 'settings.json'].map((name) => `${folder}/.claude/${name}`));
 }
 
-/** Fills in each profile's `cleanup.override`. It has to wait for the scan, which finds the projects. */
-export function notePeriodOverrides({ profiles, sessions }: Inventory, places: Places): void {
+export function notePeriodOverrides(
+  { profiles, sessions }: Pick<Inventory, 'profiles' | 'sessions'>,
+  places: Places,
+): void {
   const ownFiles = new Set(profiles.map(({ cleanup }) => cleanup.path));
   const byProfile = groupBy(sessions, ({ profile }) => profile);
   const ofMachine = machineSourcesOf(places);

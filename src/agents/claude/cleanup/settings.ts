@@ -7,19 +7,12 @@ import type { CleanupSetting } from '../../../model/inventory.js';
 import type { SavedState } from '../../../model/stored/saved-state.js';
 import { isWritable } from '../../../system/file-modes.js';
 import { readSmallFile, realPathOf, statusOf } from '../../../system/trees.js';
+import type { Period } from '../../agent.js';
 import { DEFAULT_CLEANUP_DAYS } from '../names.js';
 import { SETTINGS_FILE } from '../slots.js';
 
 export const PERIOD_KEY = 'cleanupPeriodDays';
 const DESKTOP_KEY = 'desktopSessionCleanupPeriodDays';
-
-export interface Period {
-  /** The value as the file spells it; null when the key is absent. */
-  written: string | null;
-  /** Undefined when the key is absent or invalid. */
-  days: number | undefined;
-  line: number | undefined;
-}
 
 /** Throws when the text is not a JSON object. It is taken as latin1, so that an edit keeps every other byte. */
 function parseSettings(text: string): Node {

@@ -1,17 +1,16 @@
 // Takes lines out of `history.jsonl` while clients go on appending to it. Doing it twice changes nothing more.
 import { closeSync, fchmodSync, fchownSync, fstatSync, fsyncSync, linkSync, openSync, renameSync } from 'node:fs';
-import { type Stats, statSync, writeFileSync } from 'node:fs';
+import { rmSync, type Stats, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { lockOf, parseHistoryLine } from './lines.js';
 import { groupBy, unique } from '../../../model/collections.js';
 import { attempt, unlessMissing } from '../../../model/errors.js';
-import type { ForgetStep, Step } from '../../../model/step.js';
+import type { ForgetStep } from '../../../model/step.js';
 import { PRIVATE_FILE, syncFolder } from '../../../system/durable-files.js';
 import { openRegularFile, using } from '../../../system/open-files.js';
 import { isWholeLine, rawLinesOf } from '../../../system/raw-lines.js';
 import { realPathOrThrow } from '../../../system/trees.js';
 import { type HistoryLock, takeHistoryLock } from './lock.js';
-import { removeTree } from '../../../executor/safe-renames.js';
 
 /** `claude purge` replaces the file too. Each time that it gets in first, the edit starts again. */
 const MOST_TRIES = 5;
@@ -21,9 +20,8 @@ type LineTest = (line: Buffer) => boolean;
 
 const draftOf = (file: string): string => `${dirname(file)}/.sessionctl-${basename(file)}.new`;
 
-/** Carries out the `forget` steps among `steps`, with one rewrite of each file. Returns the errors by a step's path. */
-export function forgetPrompts(steps: readonly Step[]): Map<string, unknown> {
-  const forgets = steps.filter((step) => step.op === 'forget');
+/** With one rewrite of each file. */
+export function forgetPrompts(forgets: readonly ForgetStep[]): Map<string, unknown> {
   const inodeOf = (path: string): string => {
     const stats = attempt(() => statSync(path));
     return stats ? `${stats.dev} ${stats.ino}` : path;
@@ -65,7 +63,7 @@ function rewrite(names: readonly string[], goes: LineTest): void {
     try {
       if (tryToRewrite(files, locks, goes)) return;
     } finally {
-      for (const file of files) removeTree(draftOf(file));
+      for (const file of files) rmSync(draftOf(file), { force: true });
     }
   }
   throw new Error('another program keeps replacing it');
@@ -78,7 +76,7 @@ function tryToRewrite(files: readonly string[], lockPaths: readonly string[], go
   if (source === undefined) return true;
   const locks: HistoryLock[] = [];
   try {
-    for (const each of files) removeTree(draftOf(each));
+    for (const each of files) rmSync(draftOf(each), { force: true });
     // To append, because a client may write to the same file once it has its name.
     return using(openSync(draftOf(file), 'ax', PRIVATE_FILE), (draft) => {
       // Most of the work is done before the lock is taken, so that no prompt waits for it.

@@ -1,6 +1,6 @@
 // `history.jsonl`: a line for each prompt that was typed in a profile, whichever session it went to.
 import { attempt } from '../../../model/errors.js';
-import { UUID } from '../names.js';
+import { UUID } from '../../../model/ids.js';
 import { HISTORY_FILE } from '../slots.js';
 import { blocksOf } from '../../json-lines.js';
 

@@ -9,7 +9,7 @@ import { isWritable } from '../../../system/file-modes.js';
 import { withRegularFile } from '../../../system/open-files.js';
 import { rawLinesOf } from '../../../system/raw-lines.js';
 import { realPathOf } from '../../../system/trees.js';
-import { UUID } from '../names.js';
+import { UUID } from '../../../model/ids.js';
 import { HISTORY_FILE } from '../slots.js';
 import { parseLine } from '../../json-lines.js';
 

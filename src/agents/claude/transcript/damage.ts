@@ -1,13 +1,7 @@
 import { attempt } from '../../../model/errors.js';
 import type { FileInfo } from '../../../model/files.js';
 import { linesOf, parseLine } from '../../json-lines.js';
-
-export interface Damage {
-  /** Lines that are not JSON records. */
-  badLines: number;
-  /** Whether some of its bytes belong to no line: the NULs that a crash leaves. */
-  hasGaps: boolean;
-}
+import type { Damage } from '../../reading.js';
 
 /** Parses every line. Undefined when the file cannot be read. */
 export function findDamage({ path, size }: FileInfo): Damage | undefined {

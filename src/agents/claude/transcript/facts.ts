@@ -1,42 +1,11 @@
-// What a transcript's records add up to. It is plain data, so it can be cached and continued after an append.
-import { createHash } from 'node:crypto';
+// What each record of a transcript adds to its reading.
 import { isRecord } from '../../../model/collections.js';
-import type { Facts, Origin, Worktree } from '../../../model/session.js';
-import { maskCredentials } from '../../../inventory/secrets/mask.js';
 import type { JsonRecord } from '../../json-lines.js';
+import { asTitle, type Reading } from '../../reading.js';
 import type { Prompt } from './prompts.js';
 import { blocksIn, isMessage, isModelReply, originOf, textIn } from './records.js';
 
-const LONGEST_TITLE = 500;
 const MOST_PULL_REQUESTS = 100;
-
-export interface Reading {
-  newest?: number;
-  branch?: string;
-  cwd?: string;
-  turns: number;
-  replied?: boolean;
-  name?: string;
-  generatedTitle?: string;
-  summary?: string;
-  firstPrompt?: string;
-  /** Only while there is no `firstPrompt`. Empty if the model has replied, but only with thoughts so far. */
-  firstReply?: string;
-  /** Of the record that gave `cwd`, for a session without prompts. */
-  startedIn?: Origin;
-  startedRemotely?: true;
-  startedAt?: number;
-  promptedIn?: Origin | 'unknown';
-  borrows?: string[];
-  pullRequests?: string[];
-  slugs?: string[];
-  relocations?: string[];
-  worktrees?: Worktree[];
-  /** A timestamp was not spelled as the client does, so none can be judged without parsing its line. */
-  oddTimes?: boolean;
-  /** Appended records could change what earlier ones mean, so the reading cannot be continued. */
-  isProvisional?: boolean;
-}
 
 /** A session is of the first of these that any of its prompts came from. */
 const ORIGIN_ORDER = ['desktop', 'ide', 'cli', 'unknown', 'headless'] as const;
@@ -125,46 +94,4 @@ export function takeSlug(reading: Reading, record: JsonRecord): void {
   const known = reading.slugs ?? [];
   // Sorted, so that a continued reading equals a whole one.
   if (slug !== undefined && !known.includes(slug)) reading.slugs = known.concat(slug).sort();
-}
-
-export function asTitle(text: string | undefined): string | undefined {
-  const line = maskCredentials(text?.trim().slice(0, 4 * LONGEST_TITLE) ?? '')
-    .slice(0, LONGEST_TITLE)
-    .replace(/\s+/g, ' ');
-  // A V8 slice keeps its whole source string alive, and a copy does not. It also replaces half a surrogate pair.
-  return line ? Buffer.from(line).toString() : undefined;
-}
-
-const NONE: readonly string[] = [];
-
-export function factsFrom(reading: Reading, mtimeMs: number): Facts {
-  const origin = reading.promptedIn ?? reading.startedIn;
-  return {
-    lastActive: reading.newest ?? Math.floor(mtimeMs),
-    startedAt: reading.startedAt,
-    cwd: reading.cwd,
-    // The model replies only when asked, so a transcript that has lost its prompts is not empty.
-    turns: reading.turns || Number(reading.firstReply !== undefined),
-    replied: reading.replied === true,
-    title:
-      reading.name ??
-      reading.generatedTitle ??
-      reading.summary ??
-      reading.firstPrompt ??
-      (reading.firstReply || undefined),
-    named: reading.name !== undefined,
-    branch: reading.branch,
-    origin: origin === 'unknown' ? undefined : origin,
-    borrows: reading.borrows ?? NONE,
-    pullRequests: reading.pullRequests ?? NONE,
-    slugs: reading.slugs,
-    relocations: reading.relocations,
-    worktrees: reading.worktrees,
-  };
-}
-
-export function digestOf(reading: Reading): string {
-  return createHash('sha256')
-    .update(JSON.stringify(factsFrom(reading, 0)))
-    .digest('base64url');
 }

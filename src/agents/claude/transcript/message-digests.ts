@@ -3,15 +3,8 @@ import { createHash } from 'node:crypto';
 import { isRecord } from '../../../model/collections.js';
 import type { FileInfo } from '../../../model/files.js';
 import { type JsonRecord, linesOf, parseLine } from '../../json-lines.js';
+import type { Contents } from '../../reading.js';
 import { isMessage, textIn } from './records.js';
-
-export interface Contents {
-  ids: Set<string>;
-  /** A digest of each message's id and content. */
-  messages: Set<string>;
-  /** A digest of each line that is no record. It may be what is left of a message. */
-  damagedLines: Set<string>;
-}
 
 /** Where and when a record was written. The client fills these in anew when it writes a message again. */
 const ENVELOPE: ReadonlySet<string> = new Set([

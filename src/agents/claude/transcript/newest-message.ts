@@ -1,5 +1,6 @@
 // Finds the newest message without parsing every one. Timestamps are not in file order, and may be nested.
-import { type Reading, timeOf } from './facts.js';
+import { timeOf } from './facts.js';
+import type { Reading } from '../../reading.js';
 import { type JsonRecord, linesOf, parseLine } from '../../json-lines.js';
 import { textIn } from './records.js';
 

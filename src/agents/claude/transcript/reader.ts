@@ -1,7 +1,9 @@
 // Reads a transcript's facts while parsing as few of its lines as possible.
 import { basename } from 'node:path';
-import { ID_LENGTH, TOOL_RESULT } from '../names.js';
-import { asTitle, hasAllFromReplies, promptTaker, type Reading, takeRecord, takeSlug, timeOf } from './facts.js';
+import { TOOL_RESULT } from '../names.js';
+import { ID_LENGTH } from '../../../model/ids.js';
+import { hasAllFromReplies, promptTaker, takeRecord, takeSlug, timeOf } from './facts.js';
+import { asTitle, type Reading } from '../../reading.js';
 import { headOf } from './line-kinds.js';
 import { blocksOf, LF, parseLine, spansIn } from '../../json-lines.js';
 import { NewestMessage, TIME_END, timeEndingAt } from './newest-message.js';

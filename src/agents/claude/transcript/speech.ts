@@ -1,15 +1,12 @@
 // Speech is what a search covers: what the person and Claude said, titles and pull-request URLs.
 import { withBytes } from '../../../system/file-bytes.js';
-import { asTitle } from './facts.js';
+import { asTitle, type Line } from '../../reading.js';
 import { type Head, headOf } from './line-kinds.js';
 import { blocksOf, type JsonRecord, parseLine, spansIn } from '../../json-lines.js';
 import { PromptFinder } from './prompts.js';
 import { blocksIn, textIn, textsIn } from './records.js';
 import { Summaries } from './summaries.js';
 import { inputIn, mayHaveRemarks, remarksIn } from './user-input.js';
-
-/** A record's position in its file, in bytes. */
-export type Line = [start: number, length: number];
 
 /** The lines with speech, in the order of the file. `onText` gets each of their texts, in any order. */
 export function findSpeech(path: string, size: number, onText: (text: string) => void): Line[] {

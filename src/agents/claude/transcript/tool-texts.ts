@@ -1,5 +1,5 @@
 // What `--tools` adds to a search: every text of every message, tool calls, and their results.
-import { isTranscriptPath } from '../slots.js';
+import { isTranscriptPath } from '../../names.js';
 import { headOf } from './line-kinds.js';
 import { blocksOf, type JsonRecord, parseLine, spansIn } from '../../json-lines.js';
 import { blocksIn, isMessage, isToolResult, resultOf, textsIn } from './records.js';

@@ -1,0 +1,40 @@
+import type { Naming } from '../naming.js';
+import { CLIENT_WORKTREE, encodeProject, isTranscript, isVolatile } from './names.js';
+import {
+  defaultProfileIn,
+  isMemoryPath,
+  isPlanSlot,
+  MEMORY_SLOT,
+  planName,
+  planSlot,
+  transcriptName,
+  transcriptSlot,
+} from './slots.js';
+
+export const claudeNaming: Naming = {
+  defaultProfileIn,
+  isTranscript,
+  isTranscriptOf: (name, id) => name === transcriptName(id),
+  transcriptSlot,
+  isVolatile,
+  projects: {
+    folderFor: encodeProject,
+    withoutWorktree: (path) => path.replace(CLIENT_WORKTREE, ''),
+    memorySlot: MEMORY_SLOT,
+    isMemoryPath,
+  },
+  plans: {
+    slotOf: (id, slug) => planSlot(id, planName(slug)),
+    isSlot: isPlanSlot,
+    // In the vault, the name starts with the owner's id.
+    slugOf: (path) => /\/plans\/(?:[0-9a-f-]{36}\.)?([^/]+?)(?:-agent-\w+)?\.md$/.exec(path)?.[1],
+  },
+  toolResults: {
+    infix: '/tool-results/',
+    pointerTo: (path) => /[0-9a-f-]{36}\/tool-results\/[^/]+$/.exec(path)?.[0],
+  },
+  jobs: {
+    isSlot: (slot) => slot.startsWith('jobs/'),
+    idOf: (path) => /\/jobs\/(?:settled\/)?([0-9a-f]{8})(?:\.json)?$/.exec(path)?.[1],
+  },
+};
