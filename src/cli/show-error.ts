@@ -1,5 +1,5 @@
 import { errorCode, errorMessage, UserError } from '../model/errors.js';
-import { withProgram } from '../model/wording/commands.js';
+import { spell, type Text } from '../model/wording/text.js';
 import { PolicyError } from '../policy/problems.js';
 import { problemLines } from '../report/problems.js';
 import { cleanLines } from '../report/style.js';
@@ -8,8 +8,11 @@ import type { Terminal } from './terminal.js';
 export function showError(error: unknown, terminal: Terminal): void {
   const style = terminal.errorStyle;
   if (error instanceof PolicyError) terminal.warn(problemLines(error.problems, style));
-  // Only a fault of sessionctl itself is worth a stack trace.
-  const isExpected = error instanceof UserError || errorCode(error) !== undefined;
-  const message = !isExpected && error instanceof Error ? (error.stack ?? '') : errorMessage(error);
-  terminal.warn([`sessionctl: ${cleanLines(withProgram(message, style.program))}`]);
+  terminal.warn([`sessionctl: ${cleanLines(spell(wordsOf(error), style.program))}`]);
+}
+
+/** Only a fault of sessionctl itself is worth a stack trace. */
+function wordsOf(error: unknown): Text {
+  if (error instanceof UserError) return error.text;
+  return error instanceof Error && errorCode(error) === undefined ? (error.stack ?? '') : errorMessage(error);
 }

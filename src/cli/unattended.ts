@@ -3,6 +3,7 @@ import type { Context } from '../engine/context.js';
 import type { Trigger } from '../engine/changing/run-log.js';
 import { isEventful } from '../engine/unattended/eventful.js';
 import { runTick, type Tick } from '../engine/unattended/tick.js';
+import { spell } from '../model/wording/text.js';
 import { failureText } from '../report/failure.js';
 import { applyOutput, planReport } from '../report/plan.js';
 import { notify } from '../schedule/notify.js';
@@ -23,7 +24,7 @@ export function tickOf(cli: Cli, trigger: Trigger, { json, verbose }: OutputFlag
       else if (verbose || isEventful(changed)) terminal.print(planReport(changed, { policy, verbose }, terminal.style));
     },
     showError: (error) => showError(error, terminal),
-    raise: (failure) => notify(failureText(failure), places.os, cli.env),
+    raise: (failure) => notify(spell(failureText(failure)), places.os, cli.env),
   };
 }
 

@@ -1,5 +1,5 @@
 import type { Scan } from '../inventory/scan.js';
-import type { Finding, Level } from '../model/finding.js';
+import type { Finding, Level, WordedFinding } from '../model/finding.js';
 import type { Places } from '../model/places.js';
 import type { Notice, Plan } from '../model/plan.js';
 import type { CheckOptions, Rule } from '../model/policy.js';
@@ -8,7 +8,6 @@ import type { LastCopies } from '../model/stored/last-copy.js';
 import type { Timekeeping } from '../model/stored/last-run.js';
 import type { Progress } from '../model/stored/saved-state.js';
 import { someIds } from '../model/wording/lists.js';
-import { spell } from '../model/wording/text.js';
 import type { PlanInput } from '../rules/world.js';
 
 /** What a check may look at. It changes nothing. */
@@ -27,7 +26,8 @@ export interface Examination extends PlanInput {
 }
 
 /** A finding without its check's id. It has the check's level unless it says otherwise. */
-export type Observation = Omit<Finding, 'check' | 'level'> & { level?: Level };
+export type Observation = Omit<Finding, 'check' | 'level' | 'message' | 'fix'> &
+  WordedFinding['words'] & { level?: Level };
 
 export interface Check {
   /** What it looks for, in one line. */
@@ -40,7 +40,7 @@ export interface Check {
 
 /** For what `apply` says too, in the same words. */
 export function observationOf({ statement, advice = '', session }: Notice): Observation {
-  return { message: spell(statement), fix: spell(advice), ...(session !== undefined && { sessions: [session] }) };
+  return { message: statement, fix: advice, ...(session !== undefined && { sessions: [session] }) };
 }
 
 export function at({ at: { file, line } }: Pick<Rule, 'at'>): Pick<Finding, 'file' | 'line'> {

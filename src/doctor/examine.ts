@@ -1,8 +1,8 @@
 import { listOf } from '../model/collections.js';
-import { type Finding, LEVELS } from '../model/finding.js';
+import { LEVELS, type WordedFinding } from '../model/finding.js';
 import type { Policy } from '../model/policy.js';
 import type { CheckId } from '../model/policy-file.js';
-import { programFor, withProgram } from '../model/wording/commands.js';
+import { spell } from '../model/wording/text.js';
 import type { Examination } from './check.js';
 import { CHECKS } from './checks/index.js';
 
@@ -17,9 +17,9 @@ export function checksToRun({ doctor }: Policy, only: readonly CheckId[] | undef
 }
 
 /** The gravest first. */
-export async function examine(examination: Examination, ids: readonly CheckId[]): Promise<Finding[]> {
-  const findings: Finding[] = [];
-  const program = programFor(examination.policy);
+export async function examine(examination: Examination, ids: readonly CheckId[]): Promise<WordedFinding[]> {
+  const findings: WordedFinding[] = [];
+  const { program } = examination.policy;
   for (const id of ids) {
     const options = examination.policy.doctor.checks[id] ?? {};
     const chosen = options.level === 'off' ? undefined : options.level;
@@ -27,9 +27,10 @@ export async function examine(examination: Examination, ids: readonly CheckId[])
       findings.push({
         check: id,
         level: chosen ?? level ?? CHECKS[id].level,
-        message: withProgram(message, program),
-        fix: withProgram(fix, program),
+        message: spell(message, program),
+        fix: spell(fix, program),
         ...rest,
+        words: { message, fix },
       });
     }
   }

@@ -5,7 +5,7 @@ import { shellQuote } from '../model/paths.js';
 import type { Environment, Places } from '../model/places.js';
 import { NO_POLICY, type Policy } from '../model/policy.js';
 import type { Progress } from '../model/stored/saved-state.js';
-import { PLAIN_PROGRAM } from '../model/wording/commands.js';
+import { PLAIN_PROGRAM, quoted, text } from '../model/wording/text.js';
 import { loadPolicy } from '../policy/load.js';
 import { findPolicyFile } from '../policy/locate.js';
 import { pinnedIdsIn } from '../state/saved-state.js';
@@ -41,7 +41,7 @@ export function programAt(file: string | undefined, places: Places): string {
 }
 
 export function requirePolicyFile({ file }: Policy): string {
-  if (file === undefined) throw new UserError('there is no policy yet: "sessionctl init" writes one');
+  if (file === undefined) throw new UserError(text`there is no policy yet: ${quoted('init')} writes one`);
   return file;
 }
 

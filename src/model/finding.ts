@@ -1,3 +1,5 @@
+import type { Text } from './wording/text.js';
+
 export type Level = 'info' | 'warn' | 'error';
 
 export const LEVELS: readonly Level[] = ['info', 'warn', 'error'];
@@ -17,6 +19,11 @@ export interface Finding {
   sessions?: string[];
 }
 
+/** With its commands still apart, so that a terminal or a page can keep them whole. */
+export interface WordedFinding extends Finding {
+  words: { message: Text; fix: Text };
+}
+
 export function reaches(level: Level, threshold: Level | 'never'): boolean {
   return threshold !== 'never' && LEVELS.indexOf(level) >= LEVELS.indexOf(threshold);
 }
@@ -27,7 +34,7 @@ export interface Diagnosis {
   policyFile: string | undefined;
   /** Those that ran. */
   checks: { id: string; summary: string }[];
-  findings: Finding[];
+  findings: WordedFinding[];
   failOn: Level | 'never';
   passed: boolean;
 }

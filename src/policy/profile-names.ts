@@ -1,6 +1,7 @@
 // The names of profiles that, on this machine, do not mean what their rule's author thinks.
 import type { Profile } from '../model/inventory.js';
 import { isRemoval, isSessionRule, type Policy, profilesNamedBy, type Rule, type Selector } from '../model/policy.js';
+import { quoted, spell, text } from '../model/wording/text.js';
 import type { PolicyProblem } from './problems.js';
 import { suggest } from './suggest.js';
 
@@ -36,7 +37,10 @@ function ifGone(name: string, profiles: readonly Profile[], policy: Policy): str
   const isMadeOnUse = name === 'default' || policy.profiles.has(name) || profile?.active === true;
   if (profile?.availability !== 'online' || profile.exists || isMadeOnUse) return [];
   return [
-    `the profile "${name}" is gone from ${profile.path}. If it was renamed, write the new name here; if not, run "sessionctl restore --vanished"`,
+    spell(
+      text`the profile "${name}" is gone from ${profile.path}. If it was renamed, write the new name here; if not, run ${quoted('restore', '--vanished')}`,
+      policy.program,
+    ),
   ];
 }
 

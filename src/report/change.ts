@@ -3,11 +3,11 @@ import { sumBy } from '../model/collections.js';
 import type { Inventory } from '../model/inventory.js';
 import { entryOf } from '../model/json-entries.js';
 import type { ChangeOutput, Totals } from '../model/outputs/change.js';
-import type { Action, Execution, NoticeEntry, Work } from '../model/plan.js';
+import type { Action, Execution, Notice, NoticeEntry, Work } from '../model/plan.js';
 import type { Policy } from '../model/policy.js';
 import { shortId } from '../model/session.js';
 import { count } from '../model/units.js';
-import { sentences, spell } from '../model/wording/text.js';
+import { command, quoted, sentences, spell, text } from '../model/wording/text.js';
 import { clean, paragraph, showText, type Style } from './style.js';
 
 /** `execution` is undefined for a dry run. */
@@ -59,9 +59,17 @@ function freedByArchiving({ work, execution }: Changed): number {
   return Math.max(0, freed);
 }
 
-function noticesOf({ work, execution, survey }: Changed): NoticeEntry[] {
-  return [...(execution?.notices ?? []), ...work.notices].map(({ kind, statement, advice, rule, profile, session }) => {
-    return { kind, message: spell(sentences(statement, advice), survey?.policy.program), rule, profile, session };
+export const allNotices = ({ work, execution }: Changed): Notice[] => [...(execution?.notices ?? []), ...work.notices];
+
+function noticesOf(changed: Changed): NoticeEntry[] {
+  return allNotices(changed).map(({ kind, statement, advice, rule, profile, session }) => {
+    return {
+      kind,
+      message: spell(sentences(statement, advice), changed.survey?.policy.program),
+      rule,
+      profile,
+      session,
+    };
   });
 }
 
@@ -74,8 +82,8 @@ export function changeOutput(changed: Changed): ChangeOutput {
 }
 
 export function noticeLines(changed: Changed, style: Style): string[] {
-  return noticesOf(changed).flatMap(({ message }) =>
-    paragraph(showText(message, style), '  ', style).map((line, at) =>
+  return allNotices(changed).flatMap(({ statement, advice }) =>
+    paragraph(sentences(statement, advice), '  ', style).map((line, at) =>
       at === 0 ? style.colors.yellow('!') + line.slice(1) : line,
     ),
   );
@@ -90,11 +98,14 @@ export function setbackLines({ work, execution }: Changed, style: Style): string
       .sort((a, b) => Number(a.outcome === 'skipped') - Number(b.outcome === 'skipped')) ?? [];
   const lines = setbacks.slice(0, MOST_SETBACKS).map(({ action, outcome, detail = '' }) => {
     const subject = action.session ? shortId(action.session.id) : clean(action.profile ?? '');
-    return `${(outcome === 'skipped' ? yellow : red)(outcome)} ${`${action.type} ${subject}`.trim()}: ${showText(` ${detail}`, style).trim()}`;
+    return `${(outcome === 'skipped' ? yellow : red)(outcome)} ${`${action.type} ${subject}`.trim()}: ${showText(detail, style)}`;
   });
   if (setbacks.length > lines.length)
     lines.push(
-      `… and ${setbacks.length - lines.length} more: see "${style.program} log --run ${execution?.run ?? ''}"`,
+      showText(
+        text`… and ${setbacks.length - lines.length} more: see ${quoted('log', '--run', execution?.run ?? '')}`,
+        style,
+      ),
     );
   if (execution?.stopped)
     lines.push(
@@ -109,5 +120,7 @@ export function undoHint({ execution }: Changed, style: Style): string[] {
   const isUndoable = execution?.results.some(
     ({ action, outcome }) => outcome === 'done' && action.effect !== 'freed' && action.type !== 'undo',
   );
-  return isUndoable ? [style.colors.dim(`To take this back: ${style.program} undo ${execution?.run ?? ''}`)] : [];
+  return isUndoable
+    ? [style.colors.dim(showText(text`To take this back: ${command('undo', execution?.run ?? '')}`, style))]
+    : [];
 }

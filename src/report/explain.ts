@@ -1,11 +1,11 @@
 import { groupBy, sumBy } from '../model/collections.js';
 import type { ConditionResult, Departure, ExplainOutput, Explanation, RuleResult } from '../model/outputs/explain.js';
-import { shellQuote } from '../model/paths.js';
 import type { Verdict } from '../model/plan.js';
 import type { Policy } from '../model/policy.js';
 import { shortId } from '../model/session.js';
 import { PIN_RULE } from '../model/stored/pins.js';
 import { count, formatBytes, formatDay, formatDuration } from '../model/units.js';
+import { command, quoted, text } from '../model/wording/text.js';
 import { resumeLines, resumeThroughUs } from './resume.js';
 import { aligned, clean, paragraph, sections, showPath, showText, showTime, type Style } from './style.js';
 import { cut } from './table.js';
@@ -68,7 +68,7 @@ function sessionLines(explanation: Explanation, style: Style): string[] {
   ];
   const details = [
     `Why: ${showText(reason, style)}.`,
-    ...(explanation.pinned ? [`"${style.program} unpin ${shortId(session.id)}" ends its pin.`] : []),
+    ...(explanation.pinned ? [text`${quoted('unpin', shortId(session.id))} ends its pin.`] : []),
     ...(outranks.length > 0 ? [`It wins over ${outranks.map((name) => `"${name}"`).join(', ')}.`] : []),
     ...(copiedTo.length > 0 ? [`It is copied to ${copiedTo.join(' and ')}.`] : []),
     ...exportedTo.map((folder) => `It is exported to ${showPath(folder, style)}.`),
@@ -81,20 +81,20 @@ function sessionLines(explanation: Explanation, style: Style): string[] {
     ...(cleanupSetBy === null ? [] : [`That period is set in ${showPath(cleanupSetBy, style)}.`]),
     ...(session.standing === 'vanished' ? ['sessionctl did not remove it.'] : []),
     ...(session.standing === 'vanished' || session.standing === 'archived'
-      ? [`To get it back: ${style.program} restore ${shortId(session.id)}`]
+      ? [text`To get it back: ${command('restore', shortId(session.id))}`]
       : []),
   ];
   return sections(
     [bold(session.id), ...aligned(facts.map((row) => ['', ...row.map(clean)]))],
     rules.flatMap((rule) => ruleLines(rule, style)),
-    [bold(`Verdict: ${verdictOf(explanation)}`), ...details.flatMap((text) => paragraph(clean(text), '  ', style))],
+    [bold(`Verdict: ${verdictOf(explanation)}`), ...details.flatMap((detail) => paragraph(detail, '  ', style))],
   );
 }
 
 function ruleLines({ name, action, selects, match, except, note }: RuleResult, style: Style): string[] {
   const { green, dim } = style.colors;
   const conditionLine = ({ wanted, answer, actual }: ConditionResult): string =>
-    showText(` ${wanted}: ${answer}, ${actual}`, style).trim();
+    showText(`${wanted}: ${answer}, ${actual}`, style);
   const alternatives = (lists: readonly ConditionResult[][], lead: string): string[] =>
     lists.flatMap((list, at) =>
       list.map((condition, place) => `${place > 0 ? 'and ' : at > 0 ? 'or ' : lead}${conditionLine(condition)}`),
@@ -126,11 +126,11 @@ function departureLines(
     keptBy === undefined ? ` until ${formatDay(Date.parse(until))}` : `, and ${keeper} keeps it from expiring`;
   const way =
     inTrashUntil !== null
-      ? `It is in the trash${stay(inTrashUntil)}. To get it back: ${style.program} restore ${shortId(id)}`
+      ? text`It is in the trash${stay(inTrashUntil)}. To get it back: ${command('restore', shortId(id))}`
       : action === 'retire'
-        ? `To bring it back: ${style.program} handoff ${shellQuote(profile)} ${shortId(id)} -s ${shellQuote(to ?? 'PROFILE')}`
+        ? text`To bring it back: ${command('handoff', profile, shortId(id), '-s', to ?? 'PROFILE')}`
         : holder !== undefined
-          ? `To get it back: ${style.program} handoff ${shellQuote(profile)} ${shortId(id)} -s ${shellQuote(holder)} --copy`
+          ? text`To get it back: ${command('handoff', profile, shortId(id), '-s', holder, '--copy')}`
           : action === 'archive'
             ? 'Something else has deleted it from the vault, so only a backup can bring it back.'
             : 'It is not in the trash any more, so sessionctl cannot bring it back.';
@@ -138,7 +138,7 @@ function departureLines(
   return [
     style.colors.bold(`${id} is gone from ${clean(profile)}`),
     ...paragraph(clean(story), '  ', style),
-    `  ${clean(way)}`,
+    `  ${showText(way, style)}`,
   ];
 }
 
@@ -194,7 +194,9 @@ function projectLines(
     limited(rules, []),
     limited(rows, [3]),
     removed.length > 0 ? [bold('Removed by sessionctl'), ...limited(removed, [])] : [],
-    rows.length + removed.length > 0 ? [dim(`"${style.program} explain ID" tells the whole story of one.`)] : [],
+    rows.length + removed.length > 0
+      ? [dim(showText(text`${quoted('explain', 'ID')} tells the whole story of one.`, style))]
+      : [],
   );
 }
 

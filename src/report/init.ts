@@ -2,9 +2,10 @@ import type { Amount, Census } from '../model/census.js';
 import type { InitFacts } from '../model/command-results.js';
 import type { Plan } from '../model/plan.js';
 import { count, DAY, formatBytes, YEAR } from '../model/units.js';
+import { command } from '../model/wording/text.js';
 import type { SurveyedChange } from './change.js';
 import { planReport } from './plan.js';
-import { clean, sections, showPath, type Style } from './style.js';
+import { clean, commandList, sections, showPath, type Style } from './style.js';
 
 const said = ({ count: amount, bytes }: Amount, one: string, several: string, noun = 'session'): string =>
   amount === 0
@@ -41,4 +42,14 @@ export function initLines(made: SurveyedChange<Plan> & InitFacts, wasAsked: bool
     planReport(made, { policy: survey.policy }, style),
     undeclared.flatMap(({ message, fix }) => [`${style.colors.yellow('!')} ${clean(message)}`, `  ${clean(fix)}`]),
   );
+}
+
+const NEXT_STEPS = [
+  [command('test'), "check the policy's own examples"],
+  [command('apply'), 'carry out the plan above'],
+  [command('schedule', 'install'), 'and again every night'],
+] as const;
+
+export function nextStepLines(isScheduled: boolean, style: Style): string[] {
+  return ['', 'Next:', ...commandList(NEXT_STEPS.slice(0, isScheduled ? -1 : undefined), style)];
 }

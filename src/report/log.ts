@@ -4,6 +4,7 @@ import { shortId } from '../model/session.js';
 import { pathsIn } from '../model/step.js';
 import { isDoneUpkeep, type LoggedAction, type LoggedRun } from '../model/stored/audit.js';
 import { count, formatBytes } from '../model/units.js';
+import { quoted, text } from '../model/wording/text.js';
 import { aligned, clean, showPath, showText, showTime, type Style } from './style.js';
 
 const MOST_ALIKE = 10;
@@ -72,7 +73,7 @@ export function runLines(
       ...(verbose ? pathsIn(steps).map((path) => dim(`    ${showPath(path, style)}`)) : []),
     ]),
     ...(repetitions.size > 0
-      ? [`  … and ${repetitions.size} more; "${style.program} log --run ${run.run}" lists all.`]
+      ? [showText(text`  … and ${repetitions.size} more; ${quoted('log', '--run', run.run)} lists all.`, style)]
       : []),
     ...(routine.length > 0 ? [dim(`  upkeep: ${routine.join(', ')}`)] : []),
   ];

@@ -2,10 +2,11 @@ import type { Pinning } from '../model/command-results.js';
 import type { PinEntry } from '../model/outputs/pins.js';
 import { shortId } from '../model/session.js';
 import { count, formatDuration } from '../model/units.js';
+import { quoted, sentences, text } from '../model/wording/text.js';
 import { type Changed, effectiveActions, type SurveyedChange } from './change.js';
 import { wentThrough } from './handoff.js';
 import { broughtBackLines } from './resume.js';
-import { aligned, clean, paragraph, showPath, type Style } from './style.js';
+import { aligned, clean, paragraph, showPath, showText, type Style } from './style.js';
 import { cut } from './table.js';
 
 const LONGEST_TITLE = 50;
@@ -32,7 +33,7 @@ export function pinLines(changed: SurveyedChange<Pinning>, style: Style): string
     work.session?.inVault !== undefined || effectiveActions(changed).some(({ type }) => type === 'protect');
   const isOpenHere = survey.inventory.runningIds.has(work.id);
   const unseen = isOpenHere
-    ? `It has no transcript yet, so the next "${style.program} apply" makes its safety copy.`
+    ? text`It has no transcript yet, so the next ${quoted('apply')} makes its safety copy.`
     : `sessionctl could not find it, so it has no safety copy: it has no transcript yet, or its profile is not under "profiles:" in the policy.`;
   const details = [
     'No rule removes it.',
@@ -41,20 +42,20 @@ export function pinLines(changed: SurveyedChange<Pinning>, style: Style): string
     ...(work.cleanupDays === undefined
       ? []
       : [
-          `Claude Code's own cleanup still deletes after ${count(work.cleanupDays, 'day')}` +
-            (survey.policy.builtinCleanup === 'leave' ? '.' : `, until "${style.program} apply" takes that over.`),
+          text`Claude Code's own cleanup still deletes after ${count(work.cleanupDays, 'day')}${survey.policy.builtinCleanup === 'leave' ? '' : text`, until ${quoted('apply')} takes that over`}.`,
         ]),
   ];
   return [
     ...broughtBackLines(changed),
     work.wasPinned ? `${name} is pinned already.` : `Pinned ${name}.`,
-    ...paragraph(details.join(' '), '', style),
+    ...paragraph(sentences(...details), '', style),
   ];
 }
 
 export function unpinLines(changed: Changed<Pinning>, style: Style): string[] {
   const { work, execution } = changed;
-  if (!work.wasPinned) return [`${nameOf(work)} is not pinned. "${style.program} pin --list" shows what is.`];
+  if (!work.wasPinned)
+    return [`${nameOf(work)} is not pinned. ${showText(quoted('pin', '--list'), style)} shows what is.`];
   if (!wentThrough('unpin', changed)) return [];
   return [execution ? `Unpinned ${nameOf(work)}. The rules decide about it again.` : `Would unpin ${nameOf(work)}.`];
 }

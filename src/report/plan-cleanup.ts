@@ -3,13 +3,14 @@ import { groupBy, maxBy, sumBy } from '../model/collections.js';
 import { folderOf } from '../model/paths.js';
 import type { Action, CleanupOutlook, OldWorktree } from '../model/plan.js';
 import { count, formatBytes } from '../model/units.js';
+import { quoted, text, type Text } from '../model/wording/text.js';
 import { removalCommandOf } from '../model/wording/worktrees.js';
 import { clean, paragraph, showPath, type Style } from './style.js';
 
 const listed = (items: readonly string[]): string => new Intl.ListFormat('en-GB').format(items);
 
 /** Of profiles that differ only in their sessions. */
-function describe(alike: readonly [CleanupOutlook, ...CleanupOutlook[]], style: Style): string {
+function describe(alike: readonly [CleanupOutlook, ...CleanupOutlook[]], style: Style): Text {
   const [{ days, setBy, status, cause }] = alike;
   const taken = alike.flatMap(({ profile, atRisk }) =>
     atRisk === 0 ? [] : `${count(atRisk, 'session')}${alike.length > 1 ? ` from ${profile}` : ''}`,
@@ -23,7 +24,7 @@ function describe(alike: readonly [CleanupOutlook, ...CleanupOutlook[]], style: 
   }
   switch (status) {
     case 'off':
-      return `does not run, since settings.json is invalid. See "${style.program} doctor".`;
+      return text`does not run, since settings.json is invalid. See ${quoted('doctor')}.`;
     case 'taken-over':
       return 'sessionctl has taken over.';
     case 'takes-over':
@@ -79,10 +80,10 @@ export function cleanupLines(outlooks: readonly CleanupOutlook[], actions: reado
   const alike = groupBy(shown, ({ days, setBy, status, cause }) => JSON.stringify([days, setBy, status, cause]));
   const lines = [
     ...[...alike.values()].map(
-      (group) => `${group.map(({ profile }) => profile).join(', ')}: ${describe(group, style)}`,
+      (group) => text`${group.map(({ profile }) => profile).join(', ')}: ${describe(group, style)}`,
     ),
     ...consequences(shown, actions, style),
-  ].flatMap((text) => paragraph(clean(text), '    ', style).map((line, at) => (at === 0 ? line.slice(2) : line)));
+  ].flatMap((it) => paragraph(it, '    ', style).map((line, at) => (at === 0 ? line.slice(2) : line)));
   const stranded = shown.filter(({ expireAfterDays, unselected }) => expireAfterDays !== null && unselected > 0);
   const sessions = sumBy(stranded, ({ unselected }) => unselected);
   const lead = `No rule selects ${count(sessions, 'session')}, which will no longer expire. The first of these rules would pack them, and the second expire them:`;

@@ -8,6 +8,7 @@ import { storedBytesOf } from '../model/session.js';
 import { PIN_RULE } from '../model/stored/pins.js';
 import { count, formatBytes, formatDay, formatDuration, TYPICAL_PACK_RATIO } from '../model/units.js';
 import { countedAmong, doubtsBehind, passingCommand } from '../model/wording/prune-limit.js';
+import { quoted, text } from '../model/wording/text.js';
 import {
   type Changed,
   changeOutput,
@@ -81,7 +82,7 @@ function heading(
   const where = profiles.length > 0 ? `, in ${clean(profiles.join(', '))}` : '';
   return [
     style.colors.bold(title),
-    ...(starter ? [`You have no policy yet. "${style.program} init" writes this one.`] : []),
+    ...(starter ? [showText(text`You have no policy yet. ${quoted('init')} writes this one.`, style)] : []),
     `${count(plan.decisions.length, 'session')}, ${sizeOf(plan.decisions)}${where}`,
   ];
 }
@@ -89,15 +90,15 @@ function heading(
 const sizeOf = (decisions: readonly Decision[]): string =>
   formatBytes(sumBy(decisions, ({ session }) => storedBytesOf(session)));
 
-function limitLines(plan: Plan, { policy, starter }: PlanReportOptions, style: Style): string[] {
+function limitLines(plan: Plan, { starter }: PlanReportOptions, style: Style): string[] {
   if (plan.overLimit.length === 0) return [];
   const stopped = `That stops the ${count(plan.blocked.length, 'prune')} above, since a rule is stopped whole. All else goes on.`;
-  const advice = `${stopped} If that many are meant to go, run this once${starter ? `, after "${style.program} init"` : ''}:`;
+  const advice = text`${stopped} If that many are meant to go, run this once${starter ? text`, after ${quoted('init')}` : ''}:`;
   return [
-    ...[...plan.overLimit.map(describeExcess), ...doubtsBehind(plan.overLimit, policy), advice].flatMap((text) =>
-      paragraph(clean(text), '  ', style),
+    ...[...plan.overLimit.map(describeExcess), ...doubtsBehind(plan.overLimit), advice].flatMap((it) =>
+      paragraph(it, '  ', style),
     ),
-    `    ${clean(passingCommand(plan, policy))}`,
+    `    ${showText(passingCommand(plan), style)}`,
   ].map((line) => style.colors.yellow(line));
 }
 

@@ -1,5 +1,4 @@
 import type { Location } from '../model/policy.js';
-import { withProgram } from '../model/wording/commands.js';
 import { clean, type Style } from './style.js';
 
 interface Problem extends Location {
@@ -11,9 +10,9 @@ const MOST_SHOWN = 50;
 const CONTEXT = 80;
 
 /** As compilers do, so that editors and CI systems can jump to the place. */
-export function problemLines(problems: readonly Problem[], { colors, program }: Style): string[] {
+export function problemLines(problems: readonly Problem[], { colors }: Style): string[] {
   const lines = problems.slice(0, MOST_SHOWN).flatMap(({ file, line, column, message, source }) => {
-    const head = `${colors.bold(`${clean(file)}:${line}:${column}`)}: ${clean(withProgram(message, program))}`;
+    const head = `${colors.bold(`${clean(file)}:${line}:${column}`)}: ${clean(message)}`;
     if (source === undefined) return [head];
     const start = Math.max(0, column - CONTEXT);
     const gutter = `  ${line} | `;

@@ -1,10 +1,11 @@
 import { groupBy, sumBy, unique } from '../model/collections.js';
 import type { Pruning, Spared } from '../model/command-results.js';
 import { count, DAY, formatBytes, HOUR, MINUTE } from '../model/units.js';
+import { command, text } from '../model/wording/text.js';
 import type { SurveyedChange } from './change.js';
 import { removalSummary, sessionsAndTraces } from './removal.js';
 import { pruneTable, traceTable } from './session-tables.js';
-import { clean, paragraph, sections, showPath, type Style, toJson } from './style.js';
+import { clean, paragraph, sections, showPath, showText, type Style, toJson } from './style.js';
 
 const SPARED_AS: Partial<Record<Spared['cause'], string>> = {
   retained: 'retained by the policy (see --ignore-policy)',
@@ -79,7 +80,7 @@ function lastLines(changed: SurveyedChange<Pruning>, { dryRun }: Flags, style: S
   const permanent = work.actions.some(({ effect }) => effect === 'freed');
   const hasOrphans = work.going.some(({ session }) => session.directory === 'deleted');
   return [
-    ...(hasOrphans ? [`If a project only moved: ${style.program} relink OLD NEW`] : []),
+    ...(hasOrphans ? [showText(text`If a project only moved: ${command('relink', 'OLD', 'NEW')}`, style)] : []),
     `Pass --yes${dryRun ? ' without --dry-run' : ''} to ${permanent ? 'delete them for good' : 'move them to the trash'}.`,
   ];
 }

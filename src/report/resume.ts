@@ -1,23 +1,16 @@
-import { shellQuote } from '../model/paths.js';
 import type { Policy } from '../model/policy.js';
 import { shortId } from '../model/session.js';
-import { programFor } from '../model/wording/commands.js';
+import { command, spell } from '../model/wording/text.js';
 import { type Changed, effectiveActions } from './change.js';
 import { clean } from './style.js';
 
 /** The command that resumes a session wherever it is. The policy knows the profiles and the vault, so it comes along. */
 export function resumeThroughUs(id: string, policy: Policy, profile?: string): string {
-  const words = [
-    programFor(policy),
-    'resume',
-    id,
-    ...(profile === undefined ? [] : ['--profile', shellQuote(profile)]),
-  ];
-  return clean(words.join(' '));
+  return clean(spell(command('resume', id, ...(profile === undefined ? [] : ['--profile', profile])), policy.program));
 }
 
-export function resumeLines(command: string | undefined): string[] {
-  return command === undefined ? [] : ['Resume it with:', `  ${command}`];
+export function resumeLines(line: string | undefined): string[] {
+  return line === undefined ? [] : ['Resume it with:', `  ${line}`];
 }
 
 /** What was done to bring a session back. */

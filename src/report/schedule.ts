@@ -3,6 +3,7 @@ import type { SchedulePrintOutput } from '../model/outputs/schedule-print.js';
 import type { ScheduleStatusOutput, Timetable } from '../model/outputs/schedule-status.js';
 import type { ScheduleUninstallOutput } from '../model/outputs/schedule-uninstall.js';
 import type { SchedulerName } from '../model/stored/last-run.js';
+import { quoted, text } from '../model/wording/text.js';
 import { aligned, clean, sections, showPath, showText, showTime, type Style } from './style.js';
 
 const NOUNS: Record<SchedulerName, string> = {
@@ -14,7 +15,7 @@ const NOUNS: Record<SchedulerName, string> = {
 const when = (time: string): string => showTime(Date.parse(time));
 
 const warningLines = (texts: readonly string[], style: Style): string[] =>
-  texts.map((text) => `${style.colors.yellow('!')} ${showText(text, style)}`);
+  texts.map((line) => `${style.colors.yellow('!')} ${clean(line)}`);
 
 function timetableRows(label: string, nextLabel: string, timetable: Timetable | null): string[][] {
   if (!timetable) return [];
@@ -54,7 +55,7 @@ export function installLines(installed: ScheduleInstallOutput, style: Style): st
     apply?.due
       ? [
           `The first run starts within ${tickMinutes} minutes.`,
-          `"${style.program} apply --dry-run" shows what it will do.`,
+          showText(text`${quoted('apply', '--dry-run')} shows what it will do.`, style),
         ]
       : [],
     warningLines(warnings, style),
@@ -71,7 +72,7 @@ export function statusLines(status: ScheduleStatusOutput, style: Style): string[
         'Timer',
         timer
           ? `${NOUNS[timer.scheduler]}${timer.active ? '' : ', not active'}`
-          : `none: "${style.program} schedule install" adds one`,
+          : showText(text`none: ${quoted('schedule', 'install')} adds one`, style),
       ],
       ['Policy', policy === null ? 'none' : showPath(policy, style)],
       ...scheduleRows(status),

@@ -4,7 +4,8 @@ import { sessionEntryOf } from '../model/json-entries.js';
 import type { SessionRow } from '../model/outputs/sessions.js';
 import { bytesOf, shortId } from '../model/session.js';
 import { count, formatBytes, formatDuration } from '../model/units.js';
-import { showPath, showWhen, type Style } from './style.js';
+import { quoted, text } from '../model/wording/text.js';
+import { showPath, showText, showWhen, type Style } from './style.js';
 import { type Column, cut, cutAround, cutStart, table, type TableOptions } from './table.js';
 
 export interface SessionTableOptions {
@@ -82,7 +83,7 @@ export function sessionTableNotes(rows: readonly ListedSession[], found: number,
     ...(rows.some(({ leading }) => leading !== undefined) ? ['* is the copy to resume; · is behind it.'] : []),
     ...only(
       rows.some(({ trashed }) => trashed),
-      `"${style.program} restore ID" brings a session back from the trash.`,
+      showText(text`${quoted('restore', 'ID')} brings a session back from the trash.`, style),
     ),
   ].map(style.colors.dim);
 }

@@ -9,6 +9,7 @@ import {
   KIND_LABELS,
   VERDICT_MEANINGS,
 } from '../model/wording/space.js';
+import { quoted, text } from '../model/wording/text.js';
 import { type Bar, barLines } from './bars.js';
 import { aligned, clean, paragraph, sections, showPath, showText, type Style } from './style.js';
 
@@ -47,10 +48,10 @@ export function spaceLines(report: ReportOutput, limit: number, style: Style): s
       })),
     ),
     forecastLines(report.forecast, style),
-    problems.map((problem) => colors.yellow(`Not counted:${showText(` ${problem}`, style)}`)),
+    problems.map((problem) => colors.yellow(`Not counted: ${showText(problem, style)}`)),
     [
-      ...(policy === null ? [`There is no policy yet: "${style.program} init" writes one.`] : []),
-      `"${style.program} report --html" adds charts, every session and what the next run does.`,
+      ...(policy === null ? [text`There is no policy yet: ${quoted('init')} writes one.`] : []),
+      text`${quoted('report', '--html')} adds charts, every session and what the next run does.`,
     ].flatMap((hint) => paragraph(hint, '', style).map(colors.dim)),
   );
 }

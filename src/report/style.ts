@@ -1,8 +1,8 @@
 import type { Colors } from 'picocolors/types.js';
 import { abbreviateHome } from '../model/paths.js';
 import { DAY, formatDay, HOUR, MINUTE } from '../model/units.js';
-import { splitAtCommands } from '../model/wording/commands.js';
 import { clean, cleanLines, toJson } from '../model/wording/safe-text.js';
+import { type Command, piecesOf, spell, type Text } from '../model/wording/text.js';
 
 export { clean, cleanLines, toJson };
 
@@ -21,15 +21,18 @@ export function showPath(path: string | null | undefined, { home }: Style): stri
   return path === undefined || path === null ? '(no folder)' : clean(abbreviateHome(path, home));
 }
 
-/** A sentence that may have paths in it. Those in a command stay whole: the reader's shell may have another home. */
-export function showText(text: string, { home, program }: Style): string {
-  if (home === '/' || !text.includes(home)) return clean(text);
-  const shorten = (prose: string): string => prose.replaceAll(` ${home}/`, ' ~/').replaceAll(`(${home}/`, '(~/');
+/** Paths in a command stay whole: the reader's shell may have another home. */
+function showPiece(piece: string | Command, { home, program }: Style): string {
+  if (typeof piece !== 'string') return clean(spell([piece], program));
   return clean(
-    splitAtCommands(text, program)
-      .map((piece, at) => (at % 2 === 0 ? shorten(piece) : piece))
-      .join(''),
+    home === '/' ? piece : ` ${piece}`.replaceAll(` ${home}/`, ' ~/').replaceAll(`(${home}/`, '(~/').slice(1),
   );
+}
+
+export function showText(words: Text, style: Style): string {
+  return piecesOf(words)
+    .map((piece) => showPiece(piece, style))
+    .join('');
 }
 
 export function showWhen(time: number, { now }: Style): string {
@@ -44,21 +47,22 @@ export function showTime(time: number): string {
   return `${formatDay(time)} ${new Date(time).toTimeString().slice(0, 5)}`;
 }
 
-function wordsOf(text: string, program: string): string[] {
+function wordsOf(sentence: Text, style: Style): string[] {
   const words: string[] = [];
-  splitAtCommands(text, program).forEach((piece, at) => {
-    const [first = '', ...others] = at % 2 === 0 ? piece.split(' ') : [piece];
+  for (const piece of piecesOf(sentence)) {
+    const shown = showPiece(piece, style);
+    const [first = '', ...others] = typeof piece === 'string' ? shown.split(' ') : [shown];
     words.push((words.pop() ?? '') + first, ...others);
-  });
+  }
   return words;
 }
 
 /** Breaks a plain sentence at spaces. A command, or a long word such as a path, stays whole so that it can be copied. */
-export function paragraph(text: string, indent: string, { width, program }: Style): string[] {
+export function paragraph(sentence: Text, indent: string, style: Style): string[] {
   const lines: string[] = [];
-  for (const word of wordsOf(text, program)) {
+  for (const word of wordsOf(sentence, style)) {
     const last = lines.at(-1);
-    if (last !== undefined && last.length + word.length < width) lines[lines.length - 1] = `${last} ${word}`;
+    if (last !== undefined && last.length + word.length < style.width) lines[lines.length - 1] = `${last} ${word}`;
     else lines.push(indent + word);
   }
   return lines;
@@ -76,4 +80,9 @@ export function aligned(rows: readonly (readonly string[])[], right: readonly nu
   const pad = (cell: string, at: number): string =>
     right.includes(at) ? cell.padStart(widths[at] ?? 0) : cell.padEnd(widths[at] ?? 0);
   return rows.map((row) => row.map(pad).join('  ').trimEnd());
+}
+
+/** Commands to try, each with its purpose as a comment. */
+export function commandList(steps: readonly (readonly [Text, string])[], style: Style): string[] {
+  return aligned(steps.map(([step, purpose]) => [`  ${showText(step, style)}`, `# ${purpose}`]));
 }

@@ -3,7 +3,7 @@ import type { TrashListEntry } from '../model/outputs/trash.js';
 import type { Policy } from '../model/policy.js';
 import { shortId } from '../model/session.js';
 import { count, formatBytes, formatDay } from '../model/units.js';
-import { programFor } from '../model/wording/commands.js';
+import { quoted, spell, text } from '../model/wording/text.js';
 import { clean, showPath, type Style } from './style.js';
 import { type Column, cutStart, table } from './table.js';
 
@@ -19,7 +19,7 @@ export function nothingInTrash({ rule, session }: { rule?: string; session?: str
 /** Only `apply` expires the trash, and only under a policy. */
 export function expiryNote(policy: Policy): string[] {
   return policy.file === undefined
-    ? [clean(`Without a policy, only "${programFor(policy)} trash empty" clears it.`)]
+    ? [clean(spell(text`Without a policy, only ${quoted('trash', 'empty')} clears it.`, policy.program))]
     : [];
 }
 

@@ -1,5 +1,6 @@
 import { EXIT, UserError } from '../model/errors.js';
 import { shellQuote } from '../model/paths.js';
+import { quoted, text } from '../model/wording/text.js';
 import { commandOf, type Job, TICK_MINUTES } from './job.js';
 import { ask, demand, type Host, type Scheduler } from './scheduler.js';
 
@@ -19,7 +20,7 @@ function lineFor(job: Job): string {
   const command = [...variables, ...commandOf(job).map(quote)].join(' ') + MARK;
   if (Buffer.byteLength(command) > LONGEST_COMMAND)
     throw new UserError(
-      `the paths are too long for a crontab line of ${LONGEST_COMMAND} bytes: use another scheduler, or "sessionctl daemon"`,
+      text`the paths are too long for a crontab line of ${LONGEST_COMMAND} bytes: use another scheduler, or ${quoted('daemon')}`,
     );
   return `*/${TICK_MINUTES} * * * * ${command}\n`;
 }

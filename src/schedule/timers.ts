@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { attempt, EXIT, UserError } from '../model/errors.js';
 import type { SchedulerName } from '../model/stored/last-run.js';
+import { quoted, text, type Text } from '../model/wording/text.js';
 import { crontab } from './crontab.js';
 import { type Job, type JobPaths, pathsIn } from './job.js';
 import { launchd } from './launchd.js';
@@ -32,7 +33,7 @@ export function pickScheduler(named: SchedulerName | undefined, host: Host, fall
   const scheduler = candidates.find((it) => it.isAvailable(host)) ?? fallback;
   if (scheduler) return scheduler;
   throw new UserError(
-    'no systemd user manager, launchd or crontab answers here: run "sessionctl daemon" instead',
+    text`no systemd user manager, launchd or crontab answers here: run ${quoted('daemon')} instead`,
     EXIT.failed,
   );
 }
@@ -64,12 +65,12 @@ function takeOutOf(schedulers: readonly Scheduler[], host: Host): SchedulerName[
 }
 
 /** Why the timer will not start a run. */
-export function faultsOf({ scheduler, active, paths }: Timer): string[] {
+export function faultsOf({ scheduler, active, paths }: Timer): Text[] {
   const missing = (['node', 'program', 'policy'] as const).flatMap((part) =>
     paths && !existsSync(paths[part]) ? `The timer's ${part}, ${paths[part]}, no longer exists.` : [],
   );
   return [
     ...(active ? [] : [`The timer is installed, but ${scheduler.name} is not running it.`]),
     ...(paths ? missing : ["The timer's command is not one that sessionctl wrote."]),
-  ].map((fault) => `${fault} Run "sessionctl schedule install" again.`);
+  ].map((fault) => text`${fault} Run ${quoted('schedule', 'install')} again.`);
 }

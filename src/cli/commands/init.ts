@@ -4,19 +4,12 @@ import { PRESETS } from '../../engine/shipped-files.js';
 import { installSchedule } from '../../engine/commands/schedule.js';
 import type { Census } from '../../model/census.js';
 import { NO_POLICY } from '../../model/policy.js';
-import { initLines } from '../../report/init.js';
+import { initLines, nextStepLines } from '../../report/init.js';
 import { installLines } from '../../report/schedule.js';
-import { aligned } from '../../report/style.js';
 import type { Cli } from '../cli.js';
 import { interview } from '../init-questions.js';
 
 export const examples = ['init', 'init --preset tidy', 'init --preset cautious --policy dotfiles/policies.yaml'];
-
-const NEXT_STEPS = [
-  ['test', "# check the policy's own examples"],
-  ['apply', '# carry out the plan above'],
-  ['schedule install', '# and again every night'],
-] as const;
 
 export function define(command: Command, cli: Cli): void {
   command
@@ -38,7 +31,5 @@ async function run(preset: string | undefined, cli: Cli): Promise<void> {
   const question = 'Install a timer that applies this now, and then every night?';
   const isScheduled = terminal.isInteractive && (await terminal.confirm(question));
   if (isScheduled) terminal.print(installLines(await installSchedule(cli.context(), cli.env), terminal.style));
-  const { program } = terminal.style;
-  const steps = NEXT_STEPS.slice(0, isScheduled ? -1 : undefined);
-  terminal.print(['', 'Next:', ...aligned(steps.map(([words, purpose]) => [`  ${program} ${words}`, purpose]))]);
+  terminal.print(nextStepLines(isScheduled, terminal.style));
 }

@@ -1,5 +1,6 @@
 import { primaryOf, profileNamed } from '../../model/inventory.js';
 import { count } from '../../model/units.js';
+import { quoted, text } from '../../model/wording/text.js';
 import { at, type Check, idsOf, someOf } from '../check.js';
 
 export const backupCoverage: Check = {
@@ -30,8 +31,8 @@ export const backupCoverage: Check = {
         message: `${rule.to} lacks all or part of ${count(lacking.length, 'session')} that "${rule.name}" copies ${someOf(lacking)}.`,
         fix:
           stuck.length > 0
-            ? `"sessionctl apply --dry-run" says why ${stuck.length} of them cannot be copied.`
-            : 'Run "sessionctl apply".',
+            ? text`${quoted('apply', '--dry-run')} says why ${stuck.length} of them cannot be copied.`
+            : text`Run ${quoted('apply')}.`,
         sessions: idsOf(lacking),
         ...at(rule),
       };

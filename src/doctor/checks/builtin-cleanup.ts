@@ -3,13 +3,14 @@ import { AGENTS } from '../../agents/index.js';
 import { profileNamed } from '../../model/inventory.js';
 import type { CleanupOutlook } from '../../model/plan.js';
 import { count, formatDay } from '../../model/units.js';
+import { quoted, type Text, text } from '../../model/wording/text.js';
 import type { Check, Examination } from '../check.js';
 import { overrideFix } from './settings.js';
 
 const BY_HAND = `set "cleanupPeriodDays": ${NEVER_DAYS}`;
 
-const FIXES: Partial<Record<CleanupOutlook['status'], string>> = {
-  'takes-over': 'Run "sessionctl apply", which raises the period.',
+const FIXES: Partial<Record<CleanupOutlook['status'], Text>> = {
+  'takes-over': text`Run ${quoted('apply')}, which raises the period.`,
   cannot: `The file is read-only: ${BY_HAND} wherever it is made from.`,
   'opted-out': `Remove "builtinCleanup: leave" from the policy, or ${BY_HAND}.`,
 };
@@ -50,7 +51,7 @@ export const builtinCleanup: Check = {
           (hasPolicy ? FIXES[status] : undefined) ??
           (hasPolicy
             ? 'To keep some for longer, add a retain rule.'
-            : `To keep them, run "sessionctl init" and "sessionctl apply", or ${BY_HAND}.`),
+            : text`To keep them, run ${quoted('init')} and ${quoted('apply')}, or ${BY_HAND}.`),
         file: cleanup.path,
       };
     });

@@ -4,8 +4,8 @@ import type { PackCondition } from '../../inventory/vault/pack-notes.js';
 import { packSlot } from '../../inventory/vault/slots.js';
 import { sumBy } from '../../model/collections.js';
 import type { Inventory } from '../../model/inventory.js';
-import { shellQuote } from '../../model/paths.js';
 import { type Session, shortId, storedBytesOf } from '../../model/session.js';
+import { command, quoted, text, type Text } from '../../model/wording/text.js';
 import type { Check, Observation } from '../check.js';
 
 export const damagedPacks: Check = {
@@ -39,10 +39,10 @@ function packsBesidePlainFiles({ id, inVault }: Session): Observation[] {
   }));
 }
 
-function remedyForDamage({ id, profile }: Session, { sessions }: Inventory): string {
+function remedyForDamage({ id, profile }: Session, { sessions }: Inventory): Text {
   const other = sessions.find((it) => it.id === id && it.profile !== profile && it.unreadable === undefined);
   return other
-    ? `The profile ${other.profile} has a copy. To go on from that, move this one to the trash: sessionctl clear --session ${id} --profile ${shellQuote(profile)} --ignore-policy`
+    ? text`The profile ${other.profile} has a copy. To go on from that, move this one to the trash: ${command('clear', '--session', id, '--profile', profile, '--ignore-policy')}`
     : 'Bring the file back from a backup. Without one, move it out of the vault; "brotli -dc FILE | tar x" in an empty folder gives what comes before the damage.';
 }
 
@@ -64,13 +64,13 @@ function observationOf(
       return {
         level: 'warn',
         message: `The note of the packed session ${id} is lost or damaged. Its pack is whole.`,
-        fix: 'Run "sessionctl apply", which writes the note again.',
+        fix: text`Run ${quoted('apply')}, which writes the note again.`,
         file: note,
       };
     case 'note-differs':
       return {
         message: `The note of the packed session ${id} does not describe its pack, which is whole in itself.`,
-        fix: 'Unless the pack was replaced by mistake, delete the note and run "sessionctl apply".',
+        fix: text`Unless the pack was replaced by mistake, delete the note and run ${quoted('apply')}.`,
         file: note,
       };
     case 'whole':

@@ -2,6 +2,7 @@ import { damageIn } from '../../inventory/cached-damage.js';
 import { groupBy } from '../../model/collections.js';
 import { bytesOf, mainCopy, type Session, shortId } from '../../model/session.js';
 import { count } from '../../model/units.js';
+import { quoted, type Text, text } from '../../model/wording/text.js';
 import { type Check, idsOf, type Observation, someOf } from '../check.js';
 
 export const damagedTranscripts: Check = {
@@ -36,7 +37,7 @@ export const damagedTranscripts: Check = {
       return about(
         session,
         `has ${faults.join(' and ')}`,
-        `Its facts come from the good lines, which "sessionctl show ${shortId(session.id)}" prints.`,
+        text`Its facts come from the good lines, which ${quoted('show', shortId(session.id))} prints.`,
       );
     });
     return [...damaged, ...emptyAmong(sessions)];
@@ -56,7 +57,7 @@ function emptyAmong(sessions: readonly Session[]): Observation[] {
   }));
 }
 
-function about(session: Session, fault: string, fix: string): Observation {
+function about(session: Session, fault: string, fix: Text): Observation {
   const { id, profile } = session;
   return {
     message: `The transcript of ${shortId(id)} in ${profile} ${fault}.`,

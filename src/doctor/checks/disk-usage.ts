@@ -5,6 +5,7 @@ import { treeBytes } from '../../model/files.js';
 import { profileNamed } from '../../model/inventory.js';
 import { formatBytes } from '../../model/units.js';
 import { KIND_LABELS } from '../../model/wording/space.js';
+import { quoted, text } from '../../model/wording/text.js';
 import type { Check } from '../check.js';
 
 const DEFAULT_MAX = 10e9;
@@ -37,7 +38,7 @@ export const diskUsage: Check = {
     });
     return {
       message: `The profiles take ${formatBytes(total)}, more than ${formatBytes(max)}: ${shares.join(', ')}.${parts.length > 0 ? ` Of that: ${parts.join(', ')}.` : ''}`,
-      fix: '"sessionctl report" shows where it goes. A prune rule with "maxSize" keeps it down.',
+      fix: text`${quoted('report')} shows where it goes. A prune rule with "maxSize" keeps it down.`,
     };
   },
 };

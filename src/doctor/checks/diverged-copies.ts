@@ -1,6 +1,7 @@
 import { groupBy } from '../../model/collections.js';
 import { mainCopy, type Session, shortId } from '../../model/session.js';
 import { count } from '../../model/units.js';
+import { quoted, text } from '../../model/wording/text.js';
 import type { Check } from '../check.js';
 
 export const divergedCopies: Check = {
@@ -15,7 +16,7 @@ export const divergedCopies: Check = {
       if (parted.length === 0) return [];
       return {
         message: `${shortId(id)} has different work in ${parted.map(({ profile, turns }) => `${profile} (${count(turns, 'turn')})`).join(' and ')}.`,
-        fix: `Read each with "sessionctl show ${shortId(id)} -p PROFILE". To settle on one: "sessionctl handoff TO ${shortId(id)} -s FROM --force".`,
+        fix: text`Read each with ${quoted('show', shortId(id), '-p', 'PROFILE')}. To settle on one: ${quoted('handoff', 'TO', shortId(id), '-s', 'FROM', '--force')}.`,
         sessions: [id],
       };
     }),

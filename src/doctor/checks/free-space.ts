@@ -2,6 +2,7 @@ import { statfsSync } from 'node:fs';
 import { groupBy } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import { formatBytes } from '../../model/units.js';
+import { quoted, text } from '../../model/wording/text.js';
 import { deviceOf } from '../../system/trees.js';
 import type { Check } from '../check.js';
 
@@ -27,7 +28,7 @@ export const freeSpace: Check = {
         ? []
         : {
             message: `The disk of ${folder} has ${formatBytes(free)} free, less than ${formatBytes(min)}.`,
-            fix: '"sessionctl report" shows what takes the space. "sessionctl trash empty" deletes all that is in the trash, for good.',
+            fix: text`${quoted('report')} shows what takes the space. ${quoted('trash', 'empty')} deletes all that is in the trash, for good.`,
           },
     );
   },

@@ -1,8 +1,8 @@
 import { MovedProjects } from '../../inventory/projects/moved-projects.js';
 import { groupBy, sumBy } from '../../model/collections.js';
-import { shellQuote } from '../../model/paths.js';
 import { storedBytesOf } from '../../model/session.js';
 import { count, formatBytes } from '../../model/units.js';
+import { command, quoted, text } from '../../model/wording/text.js';
 import { type Check, idsOf } from '../check.js';
 
 export const orphans: Check = {
@@ -30,8 +30,8 @@ export const orphans: Check = {
           message: `${project} is gone, and leaves ${count(sessions.length, 'session')}, ${formatBytes(bytes)}.${home === undefined ? '' : ` It seems to be at ${home} now.`}`,
           fix:
             home === undefined
-              ? `If it has moved, run "sessionctl relink ${shellQuote(project)} NEW". If not, "sessionctl clear ${shellQuote(project)}" lets you pick what goes.`
-              : `Run: sessionctl relink ${shellQuote(project)} ${shellQuote(home)}`,
+              ? text`If it has moved, run ${quoted('relink', project, 'NEW')}. If not, ${quoted('clear', project)} lets you pick what goes.`
+              : text`Run: ${command('relink', project, home)}`,
           sessions: idsOf(sessions),
         };
       });

@@ -1,4 +1,5 @@
 import { DAY, formatDuration } from '../../model/units.js';
+import { quoted, text } from '../../model/wording/text.js';
 import { at, type Check } from '../check.js';
 
 export const scheduleOverdue: Check = {
@@ -10,13 +11,13 @@ export const scheduleOverdue: Check = {
       return {
         level: 'info',
         message: 'The policy has a schedule, but has never been applied here.',
-        fix: 'Run "sessionctl schedule install".',
+        fix: text`Run ${quoted('schedule', 'install')}.`,
         ...at(schedule),
       };
     if (dueSince === undefined || now - dueSince <= DAY) return [];
     return {
       message: `A run has been due for ${formatDuration(now - dueSince)}.`,
-      fix: '"sessionctl schedule status" shows whether the timer is installed and can start.',
+      fix: text`${quoted('schedule', 'status')} shows whether the timer is installed and can start.`,
       ...at(schedule),
     };
   },

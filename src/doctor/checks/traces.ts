@@ -3,11 +3,11 @@ import { findRemnants, findTraces } from '../../actions/sweep.js';
 import { groupBy, sumBy, unique } from '../../model/collections.js';
 import { treeBytes } from '../../model/files.js';
 import type { Leftover } from '../../model/inventory.js';
-import { shellQuote } from '../../model/paths.js';
 import { count, formatBytes } from '../../model/units.js';
+import { quoted, type Text, text } from '../../model/wording/text.js';
 import type { Check, Observation } from '../check.js';
 
-function byProfile(leftovers: readonly Leftover[], what: string, fixFor: (profile: string) => string): Observation[] {
+function byProfile(leftovers: readonly Leftover[], what: string, fixFor: (profile: string) => Text): Observation[] {
   return [...groupBy(leftovers, ({ profile }) => profile)].map(([profile, group]) => {
     const amount = `${count(group.length, 'item')}, ${formatBytes(sumBy(group, ({ item }) => treeBytes(item)))}`;
     return {
@@ -31,7 +31,7 @@ export const traces: Check = {
       ...byProfile(
         findTraces(examination, staying).filter(isSettled),
         'traces of sessions that are gone',
-        (profile) => `Run "sessionctl prune --traces -p ${shellQuote(profile)}", or leave them to a sweep rule.`,
+        (profile) => text`Run ${quoted('prune', '--traces', '-p', profile)}, or leave them to a sweep rule.`,
       ),
       ...byProfile(
         stranded.filter((leftover) => !isLent(leftover)),
@@ -42,7 +42,7 @@ export const traces: Check = {
         findRemnants(inventory, staying),
         'what is left of conversations whose transcripts are gone',
         () =>
-          'No rule removes it; "sessionctl clear ID" does. To resume a retired transcript, take ".bak" off its name.',
+          text`No rule removes it; ${quoted('clear', 'ID')} does. To resume a retired transcript, take ".bak" off its name.`,
       ),
     ];
   },

@@ -1,10 +1,10 @@
 import { hasUnknownRecords, unknownFilesOf } from '../../inventory/unknown-layout.js';
 import { groupBy } from '../../model/collections.js';
 import { count } from '../../model/units.js';
+import { quoted, text } from '../../model/wording/text.js';
 import { type Check, idsOf, someOf } from '../check.js';
 
-const FIX =
-  'Claude Code may have changed its format. Upgrade sessionctl, and read "sessionctl apply --dry-run" before the next run.';
+const FIX = text`Claude Code may have changed its format. Upgrade sessionctl, and read ${quoted('apply', '--dry-run')} before the next run.`;
 
 export const unknownLayout: Check = {
   summary: 'Transcripts have names or records that sessionctl does not know',

@@ -1,9 +1,10 @@
 import type { Rule } from '../../model/policy.js';
+import { quoted, text } from '../../model/wording/text.js';
 import { namesSomething, withIdleExceptions } from '../../rules/misspelt-names.js';
 import { worldOf } from '../../rules/world.js';
 import { at, type Check } from '../check.js';
 
-const FIX = 'Compare its names and paths with "sessionctl sessions". If it is for another machine, give it a "when".';
+const FIX = text`Compare its names and paths with ${quoted('sessions')}. If it is for another machine, give it a "when".`;
 
 export const unusedRule: Check = {
   summary: 'A rule names a project, profile, id, title or branch that no session has',

@@ -1,7 +1,7 @@
 import { groupBy } from '../../model/collections.js';
 import { hasStub } from '../../model/session-files.js';
 import { count } from '../../model/units.js';
-import { sentences, spell } from '../../model/wording/text.js';
+import { quoted, sentences, text } from '../../model/wording/text.js';
 import { hasVanished } from '../../planner/notices.js';
 import { firstAbridged } from '../../planner/vault-notices.js';
 import { ifAbridgedOnPurpose } from '../../report/notices/stores.js';
@@ -14,7 +14,11 @@ export const vanished: Check = {
     const gone = inventory.sessions.filter((session) => !session.purged && hasVanished(session, inventory));
     return [...groupBy(gone, ({ profile }) => profile)].map(([profile, sessions]) => ({
       message: `${count(sessions.length, 'session')} vanished from ${profile}, whole or in part ${someOf(sessions)}.`,
-      fix: `Run "sessionctl restore --vanished".${sessions.some(hasStub) ? ' Where the client has started a stub, add --force.' : ''}${spell(sentences(' ', ifAbridgedOnPurpose(firstAbridged(sessions, inventory)))).slice(1)}`,
+      fix: sentences(
+        text`Run ${quoted('restore', '--vanished')}.`,
+        sessions.some(hasStub) && 'Where the client has started a stub, add --force.',
+        ifAbridgedOnPurpose(firstAbridged(sessions, inventory)),
+      ),
       sessions: idsOf(sessions),
     }));
   },

@@ -1,14 +1,15 @@
 import { isConversation } from '../../actions/copies/older-text.js';
-import { lostArchivesIn, lostLastCopies } from '../../inventory/vault/lost-archives.js';
+import { lostFromVault } from '../../inventory/vault/lost-archives.js';
 import type { Notice } from '../../model/plan.js';
 import { mainCopy, type Session, shortId } from '../../model/session.js';
 import { bySlot, placedIn } from '../../model/session-files.js';
 import { count } from '../../model/units.js';
+import { quoted, text, type Text } from '../../model/wording/text.js';
 import { olderTextNotices, overwrittenNotices } from '../../planner/vault-notices.js';
 import { notice } from '../../report/notices/index.js';
 import { type Check, idsOf, type Observation, observationOf, someOf } from '../check.js';
 
-function about(sessions: readonly Session[], fault: string, fix: string, level?: Observation['level']): Observation[] {
+function about(sessions: readonly Session[], fault: string, fix: Text, level?: Observation['level']): Observation[] {
   const message = `${fault} for ${count(sessions.length, 'session')} ${someOf(sessions)}.`;
   return sessions.length === 0 ? [] : [{ level, message, fix, sessions: idsOf(sessions) }];
 }
@@ -19,9 +20,6 @@ export const vaultIntegrity: Check = {
   summary: 'A safety copy is missing, unreadable, or differs from its original',
   level: 'error',
   run({ inventory, plan, lastCopies }) {
-    const lostArchives = lostArchivesIn(inventory);
-    const noted = new Set(lostArchives.map(({ id }) => id));
-    const lost = lostLastCopies(inventory, lastCopies).filter((id) => !noted.has(id));
     const { sessions, probes, vault, formerVaults } = inventory;
     const toProtect = new Set(
       plan.actions.flatMap(({ type, session }) =>
@@ -62,22 +60,25 @@ export const vaultIntegrity: Check = {
         inventory,
       ).map(observationOf),
       ...olderTextNotices(sessions, inventory).map(asWarning),
-      ...lost.map((id): Observation => ({
-        message: `The session ${shortId(id)} is gone from the vault, which had its last copy, and sessionctl did not remove it.`,
-        fix: `Bring back ${vault.root} from a backup. To accept every such loss, delete ${lastCopies.file}.`,
-        file: lastCopies.file,
-        sessions: [id],
-      })),
-      ...lostArchives.map(({ id, note }): Observation => ({
-        message: `The archived session ${shortId(id)} is gone from the vault, and sessionctl did not remove it.`,
-        fix: 'Only a backup can bring it back. If it is meant to be gone, delete its note.',
-        file: note,
-        sessions: [id],
-      })),
+      ...lostFromVault(inventory, lastCopies).map(({ id, note }): Observation =>
+        note === undefined
+          ? {
+              message: `The session ${shortId(id)} is gone from the vault, which had its last copy, and sessionctl did not remove it.`,
+              fix: `Bring back ${vault.root} from a backup. To accept every such loss, delete ${lastCopies.file}.`,
+              file: lastCopies.file,
+              sessions: [id],
+            }
+          : {
+              message: `The archived session ${shortId(id)} is gone from the vault, and sessionctl did not remove it.`,
+              fix: 'Only a backup can bring it back. If it is meant to be gone, delete its note.',
+              file: note,
+              sessions: [id],
+            },
+      ),
       ...about(
         damaged,
         'The safety copy of the transcript is damaged',
-        'The original is whole. Run "sessionctl apply", which copies it again while it is protected.',
+        text`The original is whole. Run ${quoted('apply')}, which copies it again while it is protected.`,
         'warn',
       ),
       ...about(
@@ -87,7 +88,7 @@ export const vaultIntegrity: Check = {
         'warn',
       ),
       ...formerVaults.map((folder) => asWarning(notice('former-vault', { folder, vault: vault.root }))),
-      ...about(unprotected, 'There is no safety copy yet', 'Run "sessionctl apply".', 'info'),
+      ...about(unprotected, 'There is no safety copy yet', text`Run ${quoted('apply')}.`, 'info'),
     ];
   },
 };

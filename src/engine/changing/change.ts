@@ -1,4 +1,5 @@
 // Everything that changes a store goes through here: one lock, one executor.
+import { quoted, text } from '../../model/wording/text.js';
 import { vacateEmptiedProjects } from '../../planner/builder/empty-projects.js';
 import { execute } from '../../executor/executor.js';
 import { recover, type Recovery } from '../../executor/recovery.js';
@@ -128,8 +129,7 @@ async function locked<T>(context: Context, work: (lock: Lock, recovered: Recover
   } catch (error) {
     if (!isDiskFull(error)) throw error;
     throw new UserError(
-      `nothing is changed before it is logged, and the disk has no room for the log (${errorMessage(error)}).\n` +
-        'Free a little by hand, or point XDG_STATE_HOME at another disk for one run of "sessionctl trash empty" or "sessionctl prune --permanent".',
+      text`nothing is changed before it is logged, and the disk has no room for the log (${errorMessage(error)}).\nFree a little by hand, or point XDG_STATE_HOME at another disk for one run of ${quoted('trash', 'empty')} or ${quoted('prune', '--permanent')}.`,
       EXIT.failed,
     );
   } finally {

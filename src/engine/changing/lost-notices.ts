@@ -1,13 +1,13 @@
 // The archive holds last copies, so a night's run tells of their loss, as it does of a vanished session.
-import { lostArchivesIn, lostLastCopies } from '../../inventory/vault/lost-archives.js';
+import { lostFromVault } from '../../inventory/vault/lost-archives.js';
 import { unique } from '../../model/collections.js';
 import type { Notice } from '../../model/plan.js';
+import { idOf } from '../../model/session.js';
 import { notice } from '../../report/notices/index.js';
 import { readLastCopies } from '../../state/last-copies.js';
 import type { Survey } from '../survey.js';
 
 export function lostNotices({ inventory }: Survey, stateDir: string): Notice[] {
-  const noted = lostArchivesIn(inventory).map(({ id }) => id);
-  const lost = unique([...noted, ...lostLastCopies(inventory, readLastCopies(stateDir))]);
+  const lost = unique(lostFromVault(inventory, readLastCopies(stateDir)).map(idOf));
   return lost.length === 0 ? [] : [notice('last-copy-lost', { ids: lost })];
 }

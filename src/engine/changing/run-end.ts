@@ -5,6 +5,7 @@ import { exportRulesOf, profilesNamedBy } from '../../model/policy.js';
 import type { RunEnd } from '../../model/stored/last-run.js';
 import { count } from '../../model/units.js';
 import { doubtsBehind, passingCommand } from '../../model/wording/prune-limit.js';
+import { sentences, spell, text } from '../../model/wording/text.js';
 import { PolicyError } from '../../policy/problems.js';
 import { forgetChore } from '../../state/chores.js';
 import { readLastRun, saveLastRun } from '../../state/last-run.js';
@@ -20,21 +21,24 @@ export function endOf({ work, execution, survey }: Change<Plan>): RunEnd {
     return { exitCode: EXIT.failed, problem };
   }
   const [over] = work.overLimit;
-  const problem = over
-    ? [
-        `the safety limit (${over.limit}) stopped ${count(work.blocked.length, 'prune')}: "${passingCommand(work, survey.policy)}" passes it`,
-        ...doubtsBehind(work.overLimit, survey.policy),
-      ].join('. ')
-    : work.notices.find(({ kind }) => kind === 'same-store' || kind === 'conflict')?.message;
+  const refusal = work.notices.find(({ kind }) => kind === 'same-store' || kind === 'conflict');
+  const stop =
+    over &&
+    text`the safety limit (${over.limit}) stopped ${count(work.blocked.length, 'prune')}: "${passingCommand(work)}" passes it.`;
+  const words = stop
+    ? sentences(stop, ...doubtsBehind(work.overLimit))
+    : refusal && sentences(refusal.statement, refusal.advice);
+  const problem = words && spell(words, survey.policy.program);
   return { exitCode: problem === undefined ? EXIT.done : EXIT.refused, problem };
 }
 
-export function endOfError(error: unknown): RunEnd & { problem: string } {
+export function endOfError(error: unknown, program?: string): RunEnd & { problem: string } {
   // A problem's message may quote the policy, and a policy may quote a title.
   const first = error instanceof PolicyError ? error.problems[0] : undefined;
+  const message = error instanceof UserError ? spell(error.text, program) : errorMessage(error);
   return {
     exitCode: error instanceof UserError ? error.exitCode : EXIT.failed,
-    problem: `${errorMessage(error).replace(/\n.*/s, '')}${first ? ` (${first.file}:${first.line})` : ''}`,
+    problem: `${message.replace(/\n.*/s, '')}${first ? ` (${first.file}:${first.line})` : ''}`,
   };
 }
 

@@ -16,6 +16,7 @@ import type { Policy } from '../../model/policy.js';
 import { type Step, subjectOf } from '../../model/step.js';
 import { profileOfPath } from '../../model/store-of-path.js';
 import { FORMAT, parseRecordText } from '../../model/stored/records.js';
+import { quoted, text } from '../../model/wording/text.js';
 import type { PlanOptions } from '../../planner/plan.js';
 import { notice } from '../../report/notices/index.js';
 import type { Context } from '../context.js';
@@ -51,20 +52,20 @@ export function savePlan(plan: Plan, policy: Policy, { only, allowOverLimit = fa
 }
 
 function readSavedPlan(file: string): SavedPlanOutput {
-  let text: string;
+  let json: string;
   try {
     const stats = statSync(file);
     if (!stats.isFile() || stats.size > LARGEST_PLAN) throw new Error('it is not a regular file of at most 256 MiB');
-    text = new TextDecoder().decode(readFileSync(file));
+    json = new TextDecoder().decode(readFileSync(file));
   } catch (error) {
     throw new UserError(`cannot read the plan ${file}: ${errorMessage(error)}`);
   }
-  const plan = parseRecordText(text, file);
+  const plan = parseRecordText(json, file);
   const isTexts = (value: unknown): boolean => Array.isArray(value) && value.every((it) => typeof it === 'string');
   const isAction = (it: unknown): boolean => isRecord(it) && isTexts(it.paths) && isTexts(it.steps);
   const isActions = (value: unknown): boolean => Array.isArray(value) && value.every(isAction);
   if (plan?.format !== FORMAT || !isActions(plan.actions) || !isActions(plan.blocked ?? [])) {
-    throw new UserError(`${file} is not a plan that "sessionctl apply --dry-run --out" wrote`);
+    throw new UserError(text`${file} is not a plan that ${quoted('apply', '--dry-run', '--out')} wrote`);
   }
   return plan as unknown as SavedPlanOutput;
 }

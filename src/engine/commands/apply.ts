@@ -42,7 +42,7 @@ export async function apply(context: Context, { unattended = false, ...options }
     if (isComplete) saveBaseline(stateDir, work, survey);
     return changed;
   } catch (error) {
-    if (!isBusy(error)) recordEnd(stateDir, endOfError(error), manner);
+    if (!isBusy(error)) recordEnd(stateDir, endOfError(error, manner.program), manner);
     throw error;
   }
 }

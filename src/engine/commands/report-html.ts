@@ -1,7 +1,7 @@
 // Gathers all that the HTML report shows, from one scan.
 import type { Overview } from '../../model/overview.js';
-import { programFor } from '../../model/wording/commands.js';
 import { doubtsBehind, passingCommand } from '../../model/wording/prune-limit.js';
+import { PLAIN_PROGRAM, spell } from '../../model/wording/text.js';
 import { project } from '../../planner/forecast/disk-use.js';
 import { plan } from '../../planner/plan.js';
 import type { Context } from '../context.js';
@@ -38,10 +38,10 @@ export async function overview(context: Context, { titles }: { titles: boolean }
     summary,
     hasTitles: titles,
     sessions: sessionRows(surveyed, today, measurement, titles),
-    program: programFor(policy),
+    program: policy.program ?? PLAIN_PROGRAM,
     next: { work: tallyPlanned(today.actions), stopped: tallyPlanned(today.blocked) },
-    pastLimit: today.overLimit.length > 0 ? passingCommand(today, policy) : null,
-    limitDoubts: doubtsBehind(today.overLimit, policy),
+    pastLimit: today.overLimit.length > 0 ? spell(passingCommand(today), policy.program) : null,
+    limitDoubts: doubtsBehind(today.overLimit).map((doubt) => spell(doubt, policy.program)),
     projection,
     checks: checks.length,
     findings,

@@ -8,7 +8,7 @@ import { type Inventory, type Profile, profileNamed } from '../../model/inventor
 import { shellQuote } from '../../model/paths.js';
 import type { Work } from '../../model/plan.js';
 import { type Session, shortId } from '../../model/session.js';
-import { quoted, text } from '../../model/wording/text.js';
+import { command, quoted, text } from '../../model/wording/text.js';
 import { requireProfile } from '../../planner/commands/find-session.js';
 import { planHandoff } from '../../planner/commands/handoff.js';
 import { restoreFromTrash, restoreFromVault } from '../../planner/commands/restore.js';
@@ -120,8 +120,7 @@ function refuseEarly(located: Located, { here, force, clientArgs = [] }: ResumeO
   const { forkFlag } = AGENTS[located.session.agent].client;
   if (inventory.runningIds.has(id) && !force && !clientArgs.includes(forkFlag)) {
     throw new Refusal(
-      `${shortId(id)} is open in a running client, and two clients would write to one transcript.\n` +
-        `Go on there, or branch off with: sessionctl resume ${id} -- ${forkFlag}`,
+      text`${shortId(id)} is open in a running client, and two clients would write to one transcript.\nGo on there, or branch off with: ${command('resume', id, '--', forkFlag)}`,
     );
   }
   if (backups.has(profile)) {
@@ -150,14 +149,12 @@ function refuseEarly(located: Located, { here, force, clientArgs = [] }: ResumeO
 function refuseMissingFolder({ session, trashed }: Located): void {
   const { id, cwd, project, directory, projectHere } = session;
   if (cwd === undefined || ((trashed || directory === 'present') && existsSync(cwd))) return;
-  const elsewhere = `sessionctl resume ${id} --here`;
+  const elsewhere = command('resume', id, '--here');
+  const relink = command('relink', cwd, projectHere ?? 'NEW-FOLDER');
   const ways =
     directory === 'present' && project !== undefined && project !== cwd
-      ? [`To go on in its repository: cd ${shellQuote(project)} && ${elsewhere}`]
-      : [
-          `If the project has moved: ${trashed ? `sessionctl restore ${id} && ` : ''}sessionctl relink ${shellQuote(cwd)} ${projectHere === undefined ? 'NEW-FOLDER' : shellQuote(projectHere)}`,
-          `To go on in the current folder: ${elsewhere}`,
-        ];
+      ? text`To go on in its repository: cd ${shellQuote(project)} && ${elsewhere}`
+      : text`If the project has moved: ${trashed ? text`${command('restore', id)} && ` : ''}${relink}\nTo go on in the current folder: ${elsewhere}`;
   const state = directory === 'unreachable' ? 'cannot be reached' : 'is gone';
-  throw new Refusal([`the folder of ${shortId(id)}, ${cwd}, ${state}, so nothing was done.`, ...ways].join('\n'));
+  throw new Refusal(text`the folder of ${shortId(id)}, ${cwd}, ${state}, so nothing was done.\n${ways}`);
 }

@@ -7,8 +7,8 @@ import type { Environment, Places } from '../../model/places.js';
 import type { OverLimit } from '../../model/plan.js';
 import type { Schedule } from '../../model/policy.js';
 import type { SchedulerName } from '../../model/stored/last-run.js';
-import { withProgram } from '../../model/wording/commands.js';
 import { countedAmong, passingAdvice } from '../../model/wording/prune-limit.js';
+import { spell } from '../../model/wording/text.js';
 import { pathsInUse } from '../../model/wording/timer-access.js';
 import { type Job, jobFor, TICK_MINUTES } from '../../schedule/job.js';
 import { accessNotes } from '../../schedule/macos-access.js';
@@ -57,7 +57,7 @@ export async function scheduleStatus(places: Places, env: Environment, named?: s
   const timers = findTimers(await hostOf({ places, env }));
   const [timer] = timers;
   const installed = timer?.paths?.policy;
-  const problems = timers.flatMap(faultsOf).map((fault) => withProgram(fault, programAt(named ?? installed, places)));
+  const problems = timers.flatMap(faultsOf).map((fault) => spell(fault, programAt(named ?? installed, places)));
   if (named !== undefined && installed !== undefined && named !== installed)
     problems.push(`The timer runs another policy: ${installed}`);
 
@@ -133,7 +133,7 @@ export async function installSchedule(
     report,
     overLimit,
     warnings: [
-      ...overLimit.map((over) => limitWarning(over, passingAdvice(work, context.policy))),
+      ...overLimit.map((over) => limitWarning(over, spell(passingAdvice(work), context.policy.program))),
       ...fleeting,
       ...accessNotes(context, { scheduler: scheduler.name, node: job.node }, pathsInUse(survey.inventory)),
       ...tryNotification(context.places.os, env),

@@ -3,6 +3,7 @@ import type { Undo } from '../../model/command-results.js';
 import { UserError } from '../../model/errors.js';
 import type { LoggedRun } from '../../model/stored/audit.js';
 import { relocateRun } from '../../model/stored/relocation.js';
+import { quoted, text } from '../../model/wording/text.js';
 import { actionName, bearsOnEarlierRuns, type History, isWorthUndoing, planUndo } from '../../planner/commands/undo.js';
 import { runsNewestFirst } from '../../state/audit-reader.js';
 import { type Change, change } from '../changing/change.js';
@@ -33,6 +34,6 @@ export function undoWork({ places }: Context, id: string | undefined, survey: Su
     // Years of other actions need not be held in memory.
     later.push({ ...run, actions: run.actions.filter(bearsOnEarlierRuns) });
   }
-  if (id !== undefined) throw new UserError(`there is no run ${id}: "sessionctl log" lists the runs`);
+  if (id !== undefined) throw new UserError(text`there is no run ${id}: ${quoted('log')} lists the runs`);
   return { actions: [], notices: [], run: undefined };
 }

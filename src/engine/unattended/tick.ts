@@ -62,7 +62,7 @@ export async function runTick(tick: Tick): Promise<number> {
 /** A policy that cannot be loaded gives no schedule, so the same problem is raised once a day. The missed run stays due. */
 async function cannotStart(error: unknown, tick: Tick): Promise<number> {
   const { stateDir } = tick.places;
-  const end = endOfError(error);
+  const end = endOfError(error, programOf(tick));
   const time = Date.now();
   const last = readChore(stateDir, 'policy');
   if (last?.problem === end.problem && Math.abs(time - last.time) < DAY) return end.exitCode;
@@ -81,7 +81,7 @@ async function runApply(context: Context, tick: Tick): Promise<number | 'busy'> 
     return changed.execution?.stopped ? EXIT.failed : conclude('run', endOf(changed), tick);
   } catch (error) {
     tick.showError(error);
-    return isBusy(error) ? 'busy' : conclude('run', endOfError(error), tick);
+    return isBusy(error) ? 'busy' : conclude('run', endOfError(error, programOf(tick)), tick);
   }
 }
 
@@ -92,7 +92,7 @@ async function runReport(context: Context, tick: Tick): Promise<number> {
     await tick.writeReport(context);
   } catch (error) {
     tick.showError(error);
-    end = endOfError(error);
+    end = endOfError(error, programOf(tick));
   }
   saveChore(stateDir, 'report', {
     time: Date.now(),

@@ -1,6 +1,7 @@
 // What something else has deleted from the vault. An archive note shows a lost transcript; the state folder, a lost vault.
 import { attempt } from '../../model/errors.js';
 import type { Inventory } from '../../model/inventory.js';
+import { idOf } from '../../model/session.js';
 import type { LastCopies } from '../../model/stored/last-copy.js';
 import { fileAt, listableNamesIn } from '../../system/trees.js';
 import { idNamedBy } from '../../model/ids.js';
@@ -11,7 +12,7 @@ export interface LostArchive {
   note: string;
 }
 
-export function lostArchivesIn({ vault, profiles, sessions }: Inventory): LostArchive[] {
+function lostArchivesIn({ vault, profiles, sessions }: Inventory): LostArchive[] {
   if (!vault.online) return [];
   const known = new Set(sessions.map(({ id }) => id));
   return profiles.flatMap(({ vault: { root }, blindSpots }) => {
@@ -26,9 +27,16 @@ export function lostArchivesIn({ vault, profiles, sessions }: Inventory): LostAr
 }
 
 /** The ids that are gone along with their notes. If their part of the vault is still there, they were deleted on purpose. */
-export function lostLastCopies({ vault, profiles, sessions, formerVaults }: Inventory, { byId }: LastCopies): string[] {
+function lostLastCopies({ vault, profiles, sessions, formerVaults }: Inventory, { byId }: LastCopies): string[] {
   if (!vault.online || formerVaults.length > 0 || profiles.some(({ blindSpots }) => blindSpots.length > 0)) return [];
   const known = new Set(sessions.map(({ id }) => id));
   const labels = new Set(profiles.flatMap(({ vaultLabel }) => attempt(() => fileAt(vaultLabel.path))?.mtimeMs ?? []));
   return [...byId].flatMap(([id, { labelledAt = NaN }]) => (known.has(id) || labels.has(labelledAt) ? [] : id));
+}
+
+/** The sessions whose last copy something else has deleted from the vault. `note` is what an archived one left behind. */
+export function lostFromVault(inventory: Inventory, lastCopies: LastCopies): { id: string; note?: string }[] {
+  const archived = lostArchivesIn(inventory);
+  const noted = new Set(archived.map(idOf));
+  return [...lostLastCopies(inventory, lastCopies).flatMap((id) => (noted.has(id) ? [] : { id })), ...archived];
 }

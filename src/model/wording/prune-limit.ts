@@ -1,10 +1,8 @@
 // The words that every message about the prune limit shares.
 import { unique } from '../collections.js';
-import { shellQuote } from '../paths.js';
 import type { OverLimit, Plan } from '../plan.js';
-import type { Policy } from '../policy.js';
 import { count } from '../units.js';
-import { programFor, withProgram } from './commands.js';
+import { command, quoted, sentences, type Text, text } from './text.js';
 
 export function countedAmong({ profile, prunes, sessions, withoutArchive }: OverLimit): string {
   const where = `${profile === null ? '' : ` in ${profile}`}${withoutArchive ? ' outside the archive' : ''}`;
@@ -13,30 +11,23 @@ export function countedAmong({ profile, prunes, sessions, withoutArchive }: Over
 
 const DOUBTS = {
   clock: 'Every prune counts, since the clock has leapt by over a year. Check the date first.',
-  layout:
-    'Every prune counts, since Claude Code may have changed its format and sessions may be misread. See "sessionctl doctor --only unknown-layout" first.',
+  layout: text`Every prune counts, since Claude Code may have changed its format and sessions may be misread. See ${quoted('doctor', '--only', 'unknown-layout')} first.`,
 };
 
 /** Why a limit that usually passes over what merely aged into a rule has not done so. */
-export function doubtsBehind(overLimit: readonly OverLimit[], policy: Policy): string[] {
-  return unique(overLimit.flatMap(({ doubt }) => doubt ?? [])).map((doubt) =>
-    withProgram(DOUBTS[doubt], programFor(policy)),
-  );
+export function doubtsBehind(overLimit: readonly OverLimit[]): Text[] {
+  return unique(overLimit.flatMap(({ doubt }) => doubt ?? [])).map((doubt) => DOUBTS[doubt]);
 }
 
 /** The same run again, with leave to pass the limit. */
-export function passingCommand({ scope }: Pick<Plan, 'scope'>, policy: Policy): string {
-  const flag = (name: string, value: string | undefined): string[] =>
-    value === undefined ? [] : [name, shellQuote(value)];
-  return [
-    programFor(policy),
-    'apply',
-    ...(scope.savedPlan === undefined ? flag('--rule', scope.rule) : flag('--plan', scope.savedPlan)),
-    '--allow-over-limit',
-  ].join(' ');
+export function passingCommand({ scope: { rule, savedPlan } }: Pick<Plan, 'scope'>): Text {
+  const part = savedPlan !== undefined ? ['--plan', savedPlan] : rule !== undefined ? ['--rule', rule] : [];
+  return command('apply', ...part, '--allow-over-limit');
 }
 
-export function passingAdvice(plan: Pick<Plan, 'scope' | 'overLimit'>, policy: Policy): string {
-  const advice = `If that many are meant to go, run "${passingCommand(plan, policy)}" once.`;
-  return [...doubtsBehind(plan.overLimit, policy), advice].join(' ');
+export function passingAdvice(plan: Pick<Plan, 'scope' | 'overLimit'>): Text {
+  return sentences(
+    ...doubtsBehind(plan.overLimit),
+    text`If that many are meant to go, run "${passingCommand(plan)}" once.`,
+  );
 }

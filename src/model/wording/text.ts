@@ -6,6 +6,8 @@ export const PLAIN_PROGRAM = 'sessionctl';
 
 export interface Command {
   args: readonly string[];
+  /** Set when it starts otherwise than the reader's own commands do. */
+  program?: string;
 }
 
 export type Text = string | readonly (string | Command)[];
@@ -22,19 +24,36 @@ export function quoted(...args: readonly string[]): Text {
 
 /** A template that keeps commands whole: text`Run ${quoted('apply')}.` */
 export function text(words: TemplateStringsArray, ...values: readonly (Text | number)[]): Text {
-  return words.flatMap((word, at) => {
-    const value = values[at] ?? [];
-    return [word, ...(typeof value === 'object' ? value : [String(value)])];
-  });
+  return joined(words.flatMap((word, at) => [word, values[at] ?? '']));
 }
 
 /** With a space between them. Those that are missing or empty are left out. */
 export function sentences(...parts: readonly (Text | undefined | false)[]): Text {
-  return parts.flatMap((part) => (part && part.length > 0 ? [' ', part].flat() : [])).slice(1);
+  return joined(parts.flatMap((part) => (part && part.length > 0 ? [' ', part] : [])).slice(1));
+}
+
+function joined(parts: readonly (Text | number)[]): Text {
+  const pieces: (string | Command)[] = [];
+  for (const piece of parts.flatMap((part) => (typeof part === 'number' ? String(part) : part))) {
+    const last = pieces.at(-1);
+    if (typeof piece === 'string' && typeof last === 'string') pieces[pieces.length - 1] = last + piece;
+    else if (piece !== '') pieces.push(piece);
+  }
+  return pieces;
+}
+
+export function piecesOf(words: Text): readonly (string | Command)[] {
+  return typeof words === 'string' ? [words] : words;
+}
+
+/** For commands that belong to another run's policy, or to another program such as git. */
+export function startedBy(program: string | undefined, words: Text): Text {
+  return piecesOf(words).map((it) => (typeof it === 'string' ? it : { program: program ?? PLAIN_PROGRAM, ...it }));
 }
 
 /** `program` is how a command starts, such as `sessionctl --policy work.yaml`. */
 export function spell(words: Text, program = PLAIN_PROGRAM): string {
-  if (typeof words === 'string') return words;
-  return words.map((it) => (typeof it === 'string' ? it : [program, ...it.args.map(shellQuote)].join(' '))).join('');
+  return piecesOf(words)
+    .map((it) => (typeof it === 'string' ? it : [it.program ?? program, ...it.args.map(shellQuote)].join(' ')))
+    .join('');
 }

@@ -10,11 +10,11 @@ import type { Labels } from '../../actions/new-action.js';
 import type { Handoff, HandoffRequest } from '../../model/command-results.js';
 import { Refusal } from '../../model/errors.js';
 import { containsAll } from '../../model/files.js';
-import { shellQuote } from '../../model/paths.js';
 import type { Notice } from '../../model/plan.js';
 import { mainCopy } from '../../model/session.js';
 import { hasStub, ownFiles, problemIn } from '../../model/session-files.js';
 import { count } from '../../model/units.js';
+import { command, text } from '../../model/wording/text.js';
 import { notice } from '../../report/notices/index.js';
 import { obstacleTo } from '../../rules/holds.js';
 import type { PlanInput } from '../../rules/world.js';
@@ -69,7 +69,7 @@ function fateOfTranscript(
   if (containsAll(comparison) && arrival && arrival.fate !== 'diverged') return TRANSCRIPT_FATES[arrival.fate];
   if (existing && existing.standing !== 'present') {
     throw new Refusal(
-      `the vault holds work of this session in ${target.name}. First run: sessionctl restore ${session.id} --profile ${shellQuote(target.name)}`,
+      text`the vault holds work of this session in ${target.name}. First run: ${command('restore', session.id, '--profile', target.name)}`,
     );
   }
   if (force) return 'replaced';
@@ -95,7 +95,7 @@ function refuseUnsafe(
   if (obstacle) throw new Refusal(`the session cannot be moved: ${obstacle.reason}. Pass --copy to leave it in place.`);
   if (mode === 'move' && (session.standing !== 'present' || hasStub(session))) {
     throw new Refusal(
-      `only the vault holds all of this session. Pass --copy, or first run: sessionctl restore ${session.id}`,
+      text`only the vault holds all of this session. Pass --copy, or first run: ${command('restore', session.id)}`,
     );
   }
   if (session.running && (transcript === 'updated' || transcript === 'replaced')) {

@@ -12,6 +12,7 @@ import { destinationOf, pathsChangedBy, subjectOf, takesAway } from '../../model
 import { profileOfPath, whyAway } from '../../model/store-of-path.js';
 import type { JournalStep, LoggedAction, LoggedRun } from '../../model/stored/audit.js';
 import { whyUnplaced } from '../../model/stored/relocation.js';
+import { quoted, type Text, text } from '../../model/wording/text.js';
 import { notice } from '../../report/notices/index.js';
 import type { PlanInput } from '../../rules/world.js';
 import { trashedSessions } from './trashed-sessions.js';
@@ -114,20 +115,23 @@ function mirroredSince({ run, later }: History, { sessions }: Inventory): Map<st
   return new Map(mirrored.map((session) => [session.inProfile?.transcript.path, session]));
 }
 
+const PACKED_SINCE = text`a later run has packed the session, so use ${quoted('restore')}`;
+const TRASHED_ANEW = text`a later run put the session in the trash anew, so use ${quoted('restore')}`;
+
 /** The files that a plain archive moved are in a pack now, unless undoing this same run takes them out of it first. */
 function packedSince(
   { action, session, profile }: LoggedAction,
   run: LoggedRun,
   { sessions }: Inventory,
-): string | undefined {
+): Text | undefined {
   if (action !== 'archive') return undefined;
   const packs = doneIn([run]).some((it) => it.session?.id === session?.id && it.steps.some(({ op }) => op === 'pack'));
   const isPacked = !packs && sessions.some((it) => it.id === session?.id && it.profile === profile && it.inVault?.pack);
-  return isPacked ? 'a later run has packed the session, so use "sessionctl restore"' : undefined;
+  return isPacked ? PACKED_SINCE : undefined;
 }
 
 /** Why the action cannot be undone, as far as that is known before the executor tries. */
-function obstacleTo(logged: LoggedAction, run: LoggedRun, inventory: Inventory): string | undefined {
+function obstacleTo(logged: LoggedAction, run: LoggedRun, inventory: Inventory): Text | undefined {
   const { probes, trash } = inventory;
   const moves = logged.steps.filter((step) => step.op === 'move');
   const away = whyUnplaced(logged) ?? whyAway(pathsOf(logged), inventory);
@@ -135,9 +139,7 @@ function obstacleTo(logged: LoggedAction, run: LoggedRun, inventory: Inventory):
   if (isFiledElsewhere(logged, run, inventory)) return 'the session is now in another project folder';
   if (moves.some(({ to }) => isWithin(to, trash.root) && !probes.treeAt(to))) {
     const isBack = trashedSessions(inventory).some(({ id }) => id === logged.session?.id);
-    return isBack
-      ? 'a later run put the session in the trash anew, so use "sessionctl restore"'
-      : 'the files have left the trash, by a restore or for good';
+    return isBack ? TRASHED_ANEW : 'the files have left the trash, by a restore or for good';
   }
   const problem = moves.map(({ to }) => probes.treeAt(to)?.problem).find((it) => it !== undefined);
   if (problem !== undefined) return problem;

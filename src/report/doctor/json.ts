@@ -3,4 +3,4 @@ import { toJson } from '../style.js';
 import type { Format } from './format.js';
 
 export const json: Format = ({ findings, checks, failOn, passed }) =>
-  `${toJson({ findings, checks: checks.map(({ id }) => id), failOn, passed } satisfies DoctorOutput, 2)}\n`;
+  `${toJson({ findings: findings.map((it) => ({ ...it, words: undefined })), checks: checks.map(({ id }) => id), failOn, passed } satisfies DoctorOutput, 2)}\n`;

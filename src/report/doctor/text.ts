@@ -1,6 +1,6 @@
 import { groupBy } from '../../model/collections.js';
-import type { Finding } from '../../model/finding.js';
-import { clean, paragraph, sections, showPath, showText } from '../style.js';
+import type { WordedFinding } from '../../model/finding.js';
+import { paragraph, sections, showPath } from '../style.js';
 import { type Audience, type Format, tally } from './format.js';
 
 const MOST_PER_CHECK = 10;
@@ -12,19 +12,16 @@ export const text: Format = (diagnosis, audience) => {
   return `${sections(...parts, [tally(diagnosis)]).join('\n')}\n`;
 };
 
-function groupLines(group: readonly [Finding, ...Finding[]], audience: Audience): string[] {
+function groupLines(group: readonly [WordedFinding, ...WordedFinding[]], audience: Audience): string[] {
   const { red, yellow, cyan, bold, dim } = audience.colors;
   const [{ level, check }] = group;
   const shown = group.slice(0, MOST_PER_CHECK);
-  const lines = shown.flatMap(({ message, fix, file, line }, at) => [
-    ...paragraph(showText(` ${message}`, audience).trim(), '  ', audience),
+  const lines = shown.flatMap(({ message, fix, file, line, words }, at) => [
+    ...paragraph(words.message, '  ', audience),
     ...(file === undefined || (line === undefined && (message + fix).includes(file))
       ? []
       : [dim(`  ${showPath(file, audience)}${line === undefined ? '' : `:${line}`}`)]),
-    // A command stays on one line, so that it can be copied.
-    ...(fix === shown[at + 1]?.fix
-      ? []
-      : (fix.startsWith('Run: ') ? [`  ${clean(fix)}`] : paragraph(showText(fix, audience), '  ', audience)).map(dim)),
+    ...(fix === shown[at + 1]?.fix ? [] : paragraph(words.fix, '  ', audience).map(dim)),
   ]);
   const more = group.length > shown.length ? [`  … and ${group.length - shown.length} more; --json lists all.`] : [];
   return [`${{ error: red, warn: yellow, info: cyan }[level](level)} ${bold(check)}`, ...lines, ...more];
