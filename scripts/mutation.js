@@ -34,7 +34,7 @@ const TESTS = {
     'test/actions',
     ...readdirSync('test/planner').flatMap((name) => (name === 'properties' ? [] : `test/planner/${name}`)),
   ],
-  executor: ['steps', 'rollback', 'runs', 'executor', 'races', 'recovery', 'order'].map(
+  executor: ['steps', 'rollback', 'runs', 'executor', 'races', 'recovery', 'order', 'history'].map(
     (name) => `test/executor/${name}.test.ts`,
   ),
 };

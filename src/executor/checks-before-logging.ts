@@ -1,10 +1,12 @@
 // What stops an action before it is logged.
 import { dirname } from 'node:path';
 import { attempt } from '../model/errors.js';
+import { isWithin } from '../model/paths.js';
 import type { Action } from '../model/plan.js';
-import { destinationOf, pathsChangedBy } from '../model/step.js';
+import { destinationOf, pathsChangedBy, subjectOf, takesAway } from '../model/step.js';
 import type { JournalStep } from '../model/stored/audit.js';
 import { parseRecordText } from '../model/stored/records.js';
+import type { Mount } from '../system/mounts.js';
 import { deviceOf, exists } from '../system/trees.js';
 import type { PathSet } from './path-set.js';
 
@@ -24,6 +26,13 @@ export function refusalOf(steps: readonly JournalStep[], earlier: PathSet, busy:
     earlier.add(pathsChangedBy([step]));
   }
   return undefined;
+}
+
+/** What is mounted in a session's folder is not the session's, so it must be neither moved, copied away nor deleted. */
+export function mountInTheWay(steps: readonly JournalStep[], mounts: readonly Mount[]): string | undefined {
+  const leaving = steps.filter(takesAway).map(subjectOf);
+  const mount = mounts.find(({ point }) => leaving.some((path) => isWithin(point, path)));
+  return mount && `${mount.point} is a mount point; unmount it first`;
 }
 
 /** A scan only checks that some records exist, so their format is checked here, before they are erased. */

@@ -1,11 +1,12 @@
-import { chmodSync, fchmodSync, fsyncSync, futimesSync, linkSync, lstatSync, lutimesSync, mkdirSync } from 'node:fs';
-import { openSync, readlinkSync, type Stats, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, fchmodSync, fsyncSync, ftruncateSync, futimesSync, linkSync, lstatSync } from 'node:fs';
+import { lutimesSync, mkdirSync, openSync, readlinkSync, type Stats, symlinkSync, writeFileSync } from 'node:fs';
 import { startAlike } from '../inventory/compare.js';
 import { attempt, errorCode } from '../model/errors.js';
 import { isWithin, pathInPack } from '../model/paths.js';
 import type { CopyStep } from '../model/step.js';
 import { PRIVATE_FILE, PRIVATE_FOLDER, syncFolder, writeDurably } from '../system/durable-files.js';
 import { withBytes } from '../system/file-bytes.js';
+import { modeForCopyOf } from '../system/file-modes.js';
 import { using } from '../system/open-files.js';
 import { placeInPack } from '../system/packs/packed-files.js';
 import { treeAt } from '../system/trees.js';
@@ -14,6 +15,8 @@ import { Conflict } from './conflict.js';
 type Attributes = Pick<Stats, 'mode' | 'atimeMs' | 'mtimeMs' | 'size'>;
 
 const chunk = Buffer.allocUnsafe(1024 * 1024);
+/** One block of a disk. */
+const ZEROS = Buffer.alloc(4096);
 const NO_HARD_LINKS = new Set(['EXDEV', 'EPERM', 'ENOTSUP', 'ENOSYS', 'EMLINK']);
 
 /** False where the file system cannot make one. */
@@ -34,18 +37,27 @@ export function copyVerified(from: string, to: string, prefix?: CopyStep['prefix
     copyLink(readlinkSync(from, 'buffer'), to, source);
     return;
   }
-  const { mode, atimeMs, size, mtimeMs } = source;
-  copyBytes(from, to, { mode, atimeMs, size, mtimeMs, ...prefix });
-  if (!startAlike(from, to, prefix?.size ?? size)) throw new Error(`the copy of ${from} differs from it`);
+  const attributes = { ...attributesOf(from, source), ...prefix };
+  copyBytes(from, to, attributes);
+  compareCopy(from, to, attributes.size);
+}
+
+function attributesOf(path: string, stats = lstatSync(path)): Attributes {
+  const { atimeMs, size, mtimeMs } = stats;
+  return { mode: modeForCopyOf(path, stats), atimeMs, size, mtimeMs };
+}
+
+function compareCopy(from: string, to: string, size: number): void {
+  if (!startAlike(from, to, size)) throw new Error(`the copy of ${from} differs from it`);
 }
 
 function copyBytes(from: string, to: string, { mode, atimeMs, size, mtimeMs }: Attributes): void {
   withBytes(from, (input) => {
-    using(openSync(to, 'wx', PRIVATE_FILE), (output) => {
+    using(openSync(to, 'ax', PRIVATE_FILE), (output) => {
       for (let at = 0; at < size;) {
         const read = input.read(chunk, 0, Math.min(chunk.length, size - at), at);
         if (read === 0) throw new Conflict(`${from} became shorter`);
-        writeFileSync(output, chunk.subarray(0, read));
+        appendWithHoles(output, chunk.subarray(0, read), at);
         at += read;
       }
       // A FAT disk has no modes to keep.
@@ -54,6 +66,17 @@ function copyBytes(from: string, to: string, { mode, atimeMs, size, mtimeMs }: A
       fsyncSync(output);
     });
   });
+}
+
+/** Leaves out the blocks that are all zeros, so that a sparse file takes no more room than it did. `length` is the file's so far. */
+function appendWithHoles(fd: number, bytes: Buffer, length: number): void {
+  const isHole = (at: number): boolean => ZEROS.equals(bytes.subarray(at, at + ZEROS.length));
+  for (let start = 0, end = 0; start < bytes.length; start = end) {
+    const startsHole = isHole(start);
+    while (end < bytes.length && isHole(end) === startsHole) end += ZEROS.length;
+    if (startsHole) ftruncateSync(fd, length + end);
+    else writeFileSync(fd, bytes.subarray(start, end));
+  }
 }
 
 /** Copies a file or a folder out of a pack. It goes through the pack twice, in order: to write, and to compare. */
@@ -79,8 +102,7 @@ export function copyFromPack(from: string, to: string, prefix?: CopyStep['prefix
   for (const member of members) {
     const { kind, source, path, size } = member;
     if (kind === 'folder') finishFolder(path, member);
-    else if (kind === 'file' && !startAlike(source, path, size))
-      throw new Error(`the copy of ${source} differs from it`);
+    else if (kind === 'file') compareCopy(source, path, size);
   }
 }
 
@@ -110,5 +132,5 @@ export function copyTree(from: string, to: string): void {
     if (file.kind !== 'other') copyVerified(file.path, moved(file.path));
     else if (file.path === from) writeDurably(to, '');
   }
-  for (const folder of tree.folders) finishFolder(moved(folder), lstatSync(folder));
+  for (const folder of tree.folders) finishFolder(moved(folder), attributesOf(folder));
 }

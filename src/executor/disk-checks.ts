@@ -1,11 +1,12 @@
 // Checks that read the disk before a file is removed. A failure to read is thrown, since it proves nothing.
 import { createHash } from 'node:crypto';
-import { readSync, statSync } from 'node:fs';
+import { readSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { compareFiles } from '../inventory/compare.js';
 import { type Comparison, type FileInfo, containsAll, isSameInode, type Tree } from '../model/files.js';
+import { identityOf } from '../system/inodes.js';
 import { withRegularFile } from '../system/open-files.js';
-import { fileAt, realPathOf, treeAt } from '../system/trees.js';
+import { fileAt, leadsThroughLink, treeAt } from '../system/trees.js';
 import { Conflict } from './conflict.js';
 
 export function wholeTreeAt(path: string): Tree | undefined {
@@ -21,11 +22,13 @@ export function containment(holder: string, file: FileInfo): Comparison | undefi
   return comparison && containsAll(comparison) ? comparison : undefined;
 }
 
-/** Through a linked or bind-mounted folder a file would pass for its own copy. A hard link is a name of its own. */
+/**
+ * A file would pass for its own copy through a linked or bind-mounted folder, or in another spelling on a disk that
+ * ignores letter case. A hard link is a name of its own.
+ */
 function isItself(a: FileInfo, b: FileInfo): boolean {
-  if (!isSameInode(a, b) || basename(a.path) !== basename(b.path)) return false;
-  const [first, second] = [statSync(dirname(a.path)), statSync(dirname(b.path))];
-  return first.ino === second.ino && first.dev === second.dev;
+  const nameOf = ({ path }: FileInfo): string => basename(path).normalize().toLowerCase();
+  return isSameInode(a, b) && nameOf(a) === nameOf(b) && identityOf(dirname(a.path)) === identityOf(dirname(b.path));
 }
 
 /** Whether each byte of each file under `path` is in the same place under `twin`. */
@@ -56,6 +59,6 @@ export function hasDigest(path: string, digest: string | undefined): boolean {
 /** Every planned path is a real one, so a link on the way was put there since. */
 export function refuseLinks(folders: readonly string[]): void {
   for (const folder of folders) {
-    if (realPathOf(folder) !== folder) throw new Conflict(`${folder} leads through a symbolic link`);
+    if (leadsThroughLink(folder)) throw new Conflict(`${folder} leads through a symbolic link`);
   }
 }

@@ -1,12 +1,14 @@
-import { chmodSync, chownSync, renameSync, unlinkSync } from 'node:fs';
+import { renameSync, unlinkSync } from 'node:fs';
 import { AGENTS } from '../agents/index.js';
 import { DEFAULT_AGENT } from '../model/agents.js';
 import { attempt } from '../model/errors.js';
 import type { PeriodStep } from '../model/step.js';
 import { writeDurably } from '../system/durable-files.js';
+import { copyOwnerAndMode } from '../system/file-modes.js';
+import { removeTree } from './removing.js';
 import { readSmallFile, statusOf } from '../system/trees.js';
 import { Conflict } from './conflict.js';
-import { place, removeTree } from './safe-renames.js';
+import { place } from './safe-renames.js';
 
 const EMPTY_SETTINGS = '{}\n';
 
@@ -41,8 +43,7 @@ export function changePeriod({ path, from, to, ownFile }: PeriodStep, draft: str
     place(draft, path);
     return;
   }
-  attempt(() => chownSync(draft, stats.uid, stats.gid));
-  chmodSync(draft, stats.mode & 0o7777);
+  copyOwnerAndMode(stats, draft);
   if (textOf(path) !== before) throw new Conflict(`${path} is being edited`);
   renameSync(draft, path);
 }

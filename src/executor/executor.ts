@@ -22,7 +22,8 @@ import { keepReserve } from '../state/full-disk-reserve.js';
 import type { Lock } from '../state/lock.js';
 import { addHolds } from '../state/restore-holds.js';
 import { syncFolder } from '../system/durable-files.js';
-import { refusalOf, refuseNewerRecords, takesRoomBeside } from './checks-before-logging.js';
+import { readMounted } from '../system/mounts.js';
+import { mountInTheWay, refusalOf, refuseNewerRecords, takesRoomBeside } from './checks-before-logging.js';
 import { forgetPrompts } from '../agents/index.js';
 import type { GuardContext } from './guards.js';
 import { tasksOf } from './hidden-names.js';
@@ -182,10 +183,11 @@ class Run {
       keptFor: policy.safety.trashFor,
       profiles: this.context.profiles,
     };
-    const earlier = new PathSet();
+    const [earlier, mounts] = [new PathSet(), readMounted()];
     const entries = actions.map((action): Entry => {
       const intent = intentOf(action, ++this.logged, log.header, stores);
-      return { action, intent: { ...intent, refused: refusalOf(intent.steps, earlier, this.options.busy) } };
+      const refused = mountInTheWay(intent.steps, mounts) ?? refusalOf(intent.steps, earlier, this.options.busy);
+      return { action, intent: { ...intent, refused } };
     });
     log.append(entries.map(({ intent }) => withoutUserText(intent)));
     return entries;

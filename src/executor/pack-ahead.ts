@@ -12,7 +12,7 @@ import { refuseLinks } from './disk-checks.js';
 import { checkGuard, type GuardContext } from './guards.js';
 import { tasksOf } from './hidden-names.js';
 import { type PackDraft, stampsOf } from './pack-steps.js';
-import { removeIfEmpty, removeTree } from './safe-renames.js';
+import { removeIfEmpty, removeTree } from './removing.js';
 
 /** Below this, a thread takes longer to start than it saves. */
 const LEAST_BYTES = 8 * 1024 * 1024;

@@ -13,7 +13,8 @@ import { changePeriod, writtenPeriod } from './edit-period.js';
 import type { Task } from './hidden-names.js';
 import { foldersChangedBy } from './intent.js';
 import { fileOnlyIn } from './pack-steps.js';
-import { place, removeIfEmpty, removeTree } from './safe-renames.js';
+import { removeIfEmpty, removeTree } from './removing.js';
+import { place } from './safe-renames.js';
 
 /** A FAT disk keeps an mtime to two seconds. */
 const MTIME_SLACK = 2000;

@@ -1,7 +1,6 @@
-// Renames and removals that never replace anything.
-import { chmodSync, lstatSync, readdirSync, renameSync, rmdirSync, rmSync, unlinkSync } from 'node:fs';
-import { attempt, errorCode, isDenied } from '../model/errors.js';
-import { PRIVATE_FOLDER } from '../system/durable-files.js';
+// Renames that never replace anything.
+import { lstatSync, renameSync, unlinkSync } from 'node:fs';
+import { errorCode } from '../model/errors.js';
 import { exists } from '../system/trees.js';
 import { InTheWay } from './conflict.js';
 import { tryHardLink } from './copying.js';
@@ -20,28 +19,4 @@ export function place(from: string, to: string): void {
 export function renameIfFree(from: string, to: string): void {
   if (exists(to)) throw new InTheWay(to);
   renameSync(from, to);
-}
-
-/** Never follows a link. */
-export function removeTree(path: string): void {
-  if (!exists(path)) return;
-  try {
-    rmSync(path, { recursive: true });
-  } catch (error) {
-    if (!isDenied(error)) throw error;
-    makeWritable(path);
-    rmSync(path, { recursive: true });
-  }
-  // Node passes over some failures in silence.
-  if (exists(path)) throw new Error(`${path} could not be removed`);
-}
-
-function makeWritable(path: string): void {
-  if (!lstatSync(path).isDirectory()) return;
-  chmodSync(path, PRIVATE_FOLDER);
-  for (const name of readdirSync(path)) makeWritable(`${path}/${name}`);
-}
-
-export function removeIfEmpty(folders: readonly string[]): void {
-  for (const folder of folders.toSorted((a, b) => b.length - a.length)) attempt(() => rmdirSync(folder));
 }

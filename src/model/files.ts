@@ -1,5 +1,8 @@
 import { sumBy } from './collections.js';
 
+/** An inode's number. One above 2^53, as overlayfs and network disks give, is in digits, since a `number` would round it. */
+export type Inode = number | string;
+
 export interface FileInfo {
   path: string;
   /** A symbolic link is never followed. `other` is a FIFO, a socket or a device. */
@@ -7,7 +10,7 @@ export interface FileInfo {
   size: number;
   mtimeMs: number;
   ctimeMs: number;
-  ino: number;
+  ino: Inode;
   dev: number;
   /** Set on a file that only the plan has made so far: the real file that has its bytes. */
   plannedFrom?: FileInfo;

@@ -7,7 +7,7 @@ import { isWithin } from '../model/paths.js';
 const REMOTE_TYPE = /^(?:nfs|cifs|smb|afpfs|webdav|davfs|9p|ceph|glusterfs|afs|autofs|fuse(?:\.|$)|macfuse|osxfuse)/;
 const ANSWER_TIME = 3000;
 
-interface Mount {
+export interface Mount {
   point: string;
   type: string;
 }
@@ -27,7 +27,7 @@ function readTable(file: string): Mount[] {
   });
 }
 
-function readMounted(): Mount[] {
+export function readMounted(): Mount[] {
   if (process.platform !== 'darwin') return readTable('/proc/self/mounts');
   const { stdout } = childProcess().spawnSync('/sbin/mount', { encoding: 'utf8', timeout: ANSWER_TIME });
   return [...stdout.matchAll(/ on (\/.*) \((\w+)/g)].map(([, point = '', type = '']) => ({ point, type }));

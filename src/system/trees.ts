@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { maxBy } from '../model/collections.js';
 import { attempt, errorCode, errorMessage, isMissing, unlessMissing } from '../model/errors.js';
 import type { FileInfo, Tree } from '../model/files.js';
+import { inodeOf } from './inodes.js';
 import { packedFileAt, packedTreeAt } from './packs/packed-files.js';
 
 const OPTIONAL = { throwIfNoEntry: false } as const;
@@ -18,7 +19,9 @@ export const isLink = (path: string): boolean => attempt(() => statusOf(path))?.
 export const isFolder = (path: string): boolean => attempt(() => statSync(path))?.isDirectory() === true;
 
 function describe(path: string, stats: Stats): FileInfo {
-  const { size, mtimeMs, ctimeMs, ino, dev } = stats;
+  const { size, mtimeMs, ctimeMs, dev } = stats;
+  // Asking for big integers takes twice as long, and few disks need them.
+  const ino = Number.isSafeInteger(stats.ino) ? stats.ino : inodeOf(lstatSync(path, { bigint: true }));
   const kind = stats.isFile() ? 'file' : stats.isSymbolicLink() ? 'link' : 'other';
   return { path, kind, size, mtimeMs, ctimeMs, ino, dev };
 }
@@ -26,7 +29,7 @@ function describe(path: string, stats: Stats): FileInfo {
 /** Like `treeAt`, it also finds what is in a pack. */
 export function fileAt(path: string): FileInfo | undefined {
   const stats = statusOf(path);
-  return stats ? describe(path, stats) : packedFileAt(path);
+  return stats ? unlessMissing(() => describe(path, stats)) : packedFileAt(path);
 }
 
 const NONE: readonly never[] = [];
@@ -91,6 +94,12 @@ function resolveLinks(path: string, tolerate: typeof attempt): string {
 export const realPathOf = (path: string): string => resolveLinks(path, attempt);
 /** The same, but only a missing part is passed over. */
 export const realPathOrThrow = (path: string): string => resolveLinks(path, unlessMissing);
+
+/** The real path alone does not tell: a disk that ignores letter case may give it in another spelling. */
+export function leadsThroughLink(path: string): boolean {
+  const hasLink = (part: string): boolean => isLink(part) || (part !== dirname(part) && hasLink(dirname(part)));
+  return realPathOf(path) !== path && hasLink(path);
+}
 
 /** Sorted, and empty for a missing folder. Any other failure is thrown. */
 export const namesIn = (folder: string): string[] => (unlessMissing(() => readdirSync(folder)) ?? []).sort();

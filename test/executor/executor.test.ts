@@ -5,7 +5,7 @@ import { dirname } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { TRASH, VAULT } from '../support/home.js';
-import { dieWhen, isLogged, isOutcome, when } from './hooks.js';
+import { dieWhen, isDeletion, isLogged, isOutcome, when } from './hooks.js';
 import { systemError } from './inject.js';
 import { onRig } from './rig.js';
 import { appendAsClient, atClock, furnish, handoff, PRUNE, RETAIN, SCENARIOS } from './scenarios.js';
@@ -158,7 +158,7 @@ for (const code of ['EIO', 'EACCES']) {
     `space that ${code} kept from being freed is freed by the next run`,
     onRig(async (rig) => {
       await SCENARIOS['prune for good'](rig);
-      const broken = failing(({ name, path }) => name === 'rm' && path.endsWith('.old'), code);
+      const broken = failing(({ name, path }) => isDeletion(name) && path.endsWith('.old'), code);
       assert.match((await rig.call('apply', broken)).output, 'prune failed the space was not freed');
       assert.match(await rig.recover(broken), 'Left for a later run');
       await rig.recover();
@@ -175,10 +175,8 @@ test(
     rig.symlink('outside', `${session.side}/link`);
     fs.lutimesSync(`${session.side}/link`, 1e9, 1e9);
     fs.chmodSync(`${session.side}/tool-results`, 0o500);
-    const isClosed = ({ name, path }) =>
-      name === 'rm' && (fs.statSync(`${path}/tool-results`, { throwIfNoEntry: false }) ?? {}).mode === 0o40500;
     const asUser = failing(
-      (call) => call.name === 'rm' && fs.lstatSync(call.path).isDirectory() && isClosed(call),
+      ({ name, path }) => isDeletion(name) && fs.statSync(dirname(path)).mode === 0o40500,
       'EACCES',
     );
     assert.is((await rig.call('apply', asUser)).code, 0);

@@ -41,6 +41,7 @@ export function when(isIt, act) {
   };
 }
 
+export const isDeletion = (name) => name === 'unlink' || name === 'rmdir';
 export const isLogged = ({ changes, path }) => changes && path.includes('/audit');
 const isEnd = ({ name, data }) => name === 'writeFile' && String(data).includes('"record":"end"');
 

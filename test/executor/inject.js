@@ -4,7 +4,7 @@ import { syncBuiltinESMExports } from 'node:module';
 
 const READING = 'access close exists fstat lstat open read readdir readFile readlink realpath stat statfs'.split(' ');
 const CHANGING =
-  'appendFile chmod chown fchmod fchown fsync futimes link lutimes mkdir rename rm rmdir symlink truncate unlink utimes writeFile'.split(
+  'appendFile chmod chown fchmod fchown fsync ftruncate futimes link lutimes mkdir rename rm rmdir symlink truncate unlink utimes writeFile'.split(
     ' ',
   );
 const HAS_TWO_PATHS = new Set(['link', 'rename']);
@@ -29,8 +29,6 @@ function install() {
       try {
         state.hook({ name, path, to, changes, data: args[1], byDescriptor: typeof args[0] === 'number', tear });
         if (to !== undefined && diskOf(path) !== diskOf(to)) throw systemError('EXDEV', name);
-        // The calls inside a recursive removal count one by one.
-        if (name === 'rm') state.depth--;
         const result = real(...args);
         if (name === 'open') state.paths.set(result, path);
         if (result instanceof fs.Stats) result.dev += diskOf(path);

@@ -32,6 +32,12 @@ class RealDisks {
   add = (path, kibibytes = 8192) => this.#mount(['-t', 'tmpfs', '-o', `size=${kibibytes}k`, 'disk'], path);
   /** Two mounts of one device. */
   bind = (path) => this.#mount(['--bind', this.rig.mkdir(path)], path);
+  /** Shows one folder at another's place. Returns a function that ends it. */
+  show(folder, point) {
+    this.#mount(['--bind', this.rig.path(folder)], point);
+    return () => execFileSync('umount', [this.points.shift()]);
+  }
+
   protect = (path) => execFileSync('mount', ['-o', 'remount,ro', this.rig.path(path)]);
   /** Leaves an empty mount point, and returns a function that plugs the disk in again. */
   unplug(path) {

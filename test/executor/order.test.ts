@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { SPARE, STATE } from '../support/home.js';
-import { dieWhen, isOutcome } from './hooks.js';
+import { dieWhen, isDeletion, isOutcome } from './hooks.js';
 import { assertInvariant } from './oracle.js';
 import { onRig } from './rig.js';
 import { furnish, PRUNE, SCENARIOS } from './scenarios.js';
@@ -45,9 +45,9 @@ function disorderIn(calls, rig, { hasIntents = false } = {}) {
       for (const each of name === 'link' ? [to] : [path, to]) unsyncedFolders.add(dirname(each));
     }
     if (hasRemoved && unsyncedFolders.delete(path)) unsyncedFolders.add(dirname(path));
-    if (name === 'rm' && isDoomed(path)) {
+    if (isDeletion(name) && isDoomed(path)) {
       object(!durable.includes('"done"'), `${path} is deleted before its outcome is synced`);
-      unsyncedFolders.add(dirname(path));
+      if (!isDoomed(dirname(path))) unsyncedFolders.add(dirname(path));
     }
     object(name === 'writeFile' && !isDraft(path), `${path} is written under its real name`);
   }
@@ -74,7 +74,7 @@ for (const [name, build] of Object.entries(SCENARIOS)) {
 
 for (const [moment, isIt] of [
   ['before its outcome is written', isOutcome],
-  ['before it deletes', ({ name, path }) => name === 'rm' && isDoomed(path)],
+  ['before it deletes', ({ name, path }) => isDeletion(name) && isDoomed(path)],
 ]) {
   test(
     `so does the recovery of a run that died ${moment}`,
@@ -87,7 +87,8 @@ for (const [moment, isIt] of [
       const objections = disorderIn(order, rig, { hasIntents: true }).filter((it) => !it.includes('its outcome'));
       assert.equal(objections, []);
       const firstSync = order.findIndex(({ name, path }) => name === 'fsync' && path.includes('/audit/'));
-      assert.not(order.slice(0, firstSync).some(({ name }) => name === 'rm'));
+      // An unlink that follows a link is the second half of a rename.
+      assert.not(order.slice(0, firstSync).some(({ name }, at) => isDeletion(name) && order[at - 1]?.name !== 'link'));
       assert.ok(order.some(({ path }) => isDoomed(path)));
     }),
   );

@@ -238,7 +238,7 @@ test(
 
 for (const [moment, isIt, text] of [
   ['after the plan', isLogged, '{"cleanupPeriodDays": 7}'],
-  ['while it is replaced', ({ name }) => name === 'chmod', '{"cleanupPeriodDays": 45, "theme": "dark"}'],
+  ['while it is replaced', ({ name }) => name === 'chown', '{"cleanupPeriodDays": 45, "theme": "dark"}'],
 ]) {
   test(
     `an edit of settings.json ${moment} is kept`,

@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { POLICY, STATE, TRASH, VAULT } from '../support/home.js';
-import { dieWhen, isOutcome, when } from './hooks.js';
+import { dieWhen, isDeletion, isOutcome, when } from './hooks.js';
 import { systemError } from './inject.js';
 import { assertInvariant } from './oracle.js';
 import { EXPORTS } from './oracle-exports.js';
@@ -260,7 +260,7 @@ test(
 
 for (const [moment, isIt, comesBack] of [
   ['before its outcome', isOutcome, true],
-  ['before it deleted', ({ name, path }) => name === 'rm' && path.endsWith('.old'), false],
+  ['before it deleted', ({ name, path }) => isDeletion(name) && path.endsWith('.old'), false],
 ]) {
   test(
     `a run that crashed ${moment} waits for a disk that has gone, while others go on`,

@@ -381,17 +381,27 @@ story(
    p/z/b = b`,
 );
 story(
-  'a deletion that fails in silence is noticed',
-  { files, steps: [erase('p/a')], on: { 'unlink p/.*old': 'ENOENT' } },
-  `failed: the space was not freed: p/.-1-0.old could not be removed
+  'a deletion that fails is tried again by the next run',
+  { files, steps: [erase('p/a')], on: { 'unlink p/.*old': 'EIO' } },
+  `failed: the space was not freed: EIO: injected, unlink
    ! interrupted | Run 1 was cut short. 0 unfinished actions taken back.`,
 );
 story(
-  'only a lack of permission is met by changing modes',
-  { files: { 'p/a/x': 'x' }, steps: [erase('p/a')], on: { 'rm p/.*old': 'EIO', 'chmod .*': {} } },
-  `failed: the space was not freed: EIO: injected, rm
-   no call to chmod .*
-   ! interrupted | Run 1 was cut short. 0 unfinished actions taken back.`,
+  'a deletion stops at what the system calls a mount point',
+  {
+    files: { 'p/a/x/y': 'not ours' },
+    steps: [erase('p/a')],
+    on: { 'rmdir p/.*old/x': 'EBUSY' },
+    then: [],
+  },
+  `failed: the space was not freed: EBUSY: injected, rmdir
+   p/.-1-0.old/x/y = not ours`,
+);
+story(
+  'a folder that may be written to keeps its mode until it is gone',
+  { files: { 'p/a/x': 'x' }, steps: [erase('p/a')], on: { 'chmod .*': {} } },
+  `done
+   no call to chmod .*`,
 );
 
 test(

@@ -64,11 +64,12 @@ class Stage {
   async converge(unseen) {
     const { rig } = this;
     const hasSeenAll = unseen === undefined;
-    const { files } = this.judge({ cutShort: true, unseen });
-    // Most faults leave what another has left before.
+    const left = this.judge({ cutShort: true, unseen });
+    // Most faults leave what another has left before. The shape has all that is compared below, or a trial could hide another.
     const shape = JSON.stringify([
       hasSeenAll,
-      ...[...files].map(([path, text]) => [
+      stateOf(rig, left),
+      ...[...left.files].map(([path, text]) => [
         path,
         path.includes('/audit/') ? text.match(/"(?:record|outcome)":"[^"]*"|\n/g) : text.length,
       ]),

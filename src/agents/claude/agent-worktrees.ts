@@ -3,7 +3,7 @@ import { once, uniqueBy } from '../../model/collections.js';
 import type { AgentWorktree } from '../../model/inventory.js';
 import type { Session } from '../../model/session.js';
 import { checkoutAbove, isLockedWorktree, repositoryAbove, repositoryOfWorktree } from '../../system/git.js';
-import { listableEntriesIn, realPathOf, walkTree } from '../../system/trees.js';
+import { leadsThroughLink, listableEntriesIn, realPathOf, walkTree } from '../../system/trees.js';
 
 /** In the repositories of these sessions. A worktree's files are read only when its tree is asked about. */
 export function agentWorktreesOf(sessions: readonly Session[]): AgentWorktree[] {
@@ -31,7 +31,7 @@ export function agentWorktreesOf(sessions: readonly Session[]): AgentWorktree[] 
 }
 
 function worktreesIn(folder: string): string[] {
-  if (realPathOf(folder) !== folder) return [];
+  if (leadsThroughLink(folder)) return [];
   return listableEntriesIn(folder)
     .flatMap((entry) => (entry.isDirectory() && /^agent-[0-9a-f]+$/.test(entry.name) ? `${folder}/${entry.name}` : []))
     .filter((path) => repositoryOfWorktree(path) !== undefined)

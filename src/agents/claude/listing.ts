@@ -6,7 +6,7 @@ import { type FileInfo, fileTree } from '../../model/files.js';
 import type { Leftover, Store } from '../../model/inventory.js';
 import { isWithin } from '../../model/paths.js';
 import { type Item, itemOf, type Role, shortId } from '../../model/session.js';
-import { fileAt, realPathOf } from '../../system/trees.js';
+import { fileAt, leadsThroughLink, realPathOf } from '../../system/trees.js';
 import { UnwalkedItem } from '../../inventory/snapshot.js';
 import type { ListedCopy, ListerSetting, Listing } from '../listing.js';
 import { EACH_PROJECT, IN_PROFILES, isUnlistedFolder, type LayoutRow, recognise } from './layout.js';
@@ -163,7 +163,7 @@ export class ProfileLister {
       if (folder !== '' && !tops.has(folder.replace(/\/.*/, ''))) continue;
       const shared = sharedFolderAt(path);
       if (shared !== undefined) this.listFolder(shared, folder, rows.filter(travels), true);
-      else if (realPathOf(path) === path) this.listFolder(path, folder, rows, false);
+      else if (!leadsThroughLink(path)) this.listFolder(path, folder, rows, false);
     }
     for (const top of tops.values())
       if (top.isDirectory() && isUnlistedFolder(top.name)) this.listUnlisted(root, top.name);

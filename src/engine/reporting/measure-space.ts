@@ -2,7 +2,7 @@
 import { AGENTS } from '../../agents/index.js';
 import { type Outside, restOf, restOutsideProfiles } from '../../inventory/other-files.js';
 import { compareText, groupBy, listOf, memoize, sumBy } from '../../model/collections.js';
-import type { FileInfo, Tree } from '../../model/files.js';
+import type { FileInfo, Inode, Tree } from '../../model/files.js';
 import type { Inventory, Leftover, Profile } from '../../model/inventory.js';
 import type { FileKind, KindSpace, ProfileSpace, Space, VaultSpace } from '../../model/outputs/report.js';
 import { type Session, storedItems } from '../../model/session.js';
@@ -21,7 +21,7 @@ class Ledger {
   readonly problems = new Set<string>();
   readonly bySession = new Map<Session, number>();
   restBytes = 0;
-  private readonly seenOn = memoize<number, Set<number>>(() => new Set());
+  private readonly seenOn = memoize<number, Set<Inode>>(() => new Set());
 
   has({ dev, ino }: FileInfo): boolean {
     return this.seenOn(dev).has(ino);

@@ -1,5 +1,6 @@
 // Credentials in what no session owns: the prompt history, pastes, plans, temp folders, leftovers and the trash.
 import { AGENTS } from '../../agents/index.js';
+import type { Inode } from '../../model/files.js';
 import { groupBy, unique, uniqueBy } from '../../model/collections.js';
 import { attempt, isMissing } from '../../model/errors.js';
 import type { Tree } from '../../model/files.js';
@@ -24,7 +25,7 @@ interface Spot {
   ids: string[];
   path: string;
   /** For a file whose name may have words of a prompt, as a plan's does: what finds it without the name. */
-  inode?: number;
+  inode?: Inode;
   /** For a line of the history. */
   line?: { number: number; timestamp: number | undefined };
 }

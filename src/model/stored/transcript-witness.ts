@@ -1,6 +1,8 @@
+import type { Inode } from '../files.js';
+
 /** A vault transcript as a run last saw it whole. A hard link changes with its original, so only this shows a loss. */
 export interface Witness {
-  ino: number;
+  ino: Inode;
   size: number;
   mtimeMs: number;
   /** A digest of its last bytes. */

@@ -71,7 +71,7 @@ export const DELETIONS = {
   'leftover-stays': ({ path }: At) => remains(`A leftover remains: ${path}`),
   'link-target-stays': ({ id, path }: At & { id: string }) =>
     remains(`A link of ${shortId(id)} led to a file that remains: ${path}`),
-  'hard-link-stays': ({ id, inode }: { id: string; inode: number }) =>
+  'hard-link-stays': ({ id, inode }: { id: string; inode: number | string }) =>
     remains(`Another hard link keeps the transcript of ${shortId(id)}.`, `To look for it: find ~ -inum ${inode}`),
   'namesake-stays': ({ path }: At) =>
     remains(`A file that may be your own is named after a deleted session, and remains: ${path}`),

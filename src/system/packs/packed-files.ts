@@ -45,7 +45,7 @@ function fileOf({ path, stats }: OpenPack): PackFile {
   return { path, ino: stats.ino, ctimeMs: stats.ctimeMs };
 }
 
-/** Caches know a file by its device and inode, so it gets negative ones that no other file has. */
+/** Caches know a file by its device and inode, so it gets negative ones. The inode comes from the pack's checksum. */
 function describe(pack: PackFile, { seal }: PackContents, entry: PackEntry, position: number): FileInfo {
   return {
     path: pathInPack(pack.path, entry.name),
@@ -54,6 +54,6 @@ function describe(pack: PackFile, { seal }: PackContents, entry: PackEntry, posi
     mtimeMs: entry.mtimeMs,
     ctimeMs: pack.ctimeMs,
     ino: -2 - parseInt(seal.slice(0, 12), 16) - position,
-    dev: -2 - pack.ino,
+    dev: -2 - Number(pack.ino),
   };
 }

@@ -6,6 +6,7 @@ import type { Header as TarHeader } from 'tar/header';
 import type { Pax as TarPax } from 'tar/pax';
 import { compareText, once, sumBy } from '../../model/collections.js';
 import { PRIVATE_FILE } from '../durable-files.js';
+import { modeForCopyOf } from '../file-modes.js';
 import { using, withRegularFile } from '../open-files.js';
 import { treeAt } from '../trees.js';
 import { type Coder, compressor, FRAME } from './brotli.js';
@@ -55,7 +56,7 @@ function membersOf(source: PackSource): Member[] {
       name: source.name + path.slice(source.path.length),
       kind,
       size: kind === 'folder' ? 0 : stats.size,
-      mode: stats.mode & 0o777,
+      mode: modeForCopyOf(path, stats),
       mtimeMs: stats.mtimeMs,
       target: kind === 'link' ? readlinkSync(path) : undefined,
     };

@@ -1,12 +1,13 @@
 // Takes lines out of `history.jsonl` while clients go on appending to it. Doing it twice changes nothing more.
-import { closeSync, fchmodSync, fchownSync, fstatSync, fsyncSync, linkSync, openSync, renameSync } from 'node:fs';
-import { rmSync, type Stats, statSync, writeFileSync } from 'node:fs';
+import { closeSync, fstatSync, fsyncSync, linkSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { lockOf, parseHistoryLine } from './lines.js';
 import { groupBy, unique } from '../../../model/collections.js';
 import { attempt, unlessMissing } from '../../../model/errors.js';
 import type { ForgetStep } from '../../../model/step.js';
 import { PRIVATE_FILE, syncFolder } from '../../../system/durable-files.js';
+import { copyOwnerAndMode } from '../../../system/file-modes.js';
+import { identityOf } from '../../../system/inodes.js';
 import { openRegularFile, using } from '../../../system/open-files.js';
 import { isWholeLine, rawLinesOf } from '../../../system/raw-lines.js';
 import { realPathOrThrow } from '../../../system/trees.js';
@@ -22,14 +23,10 @@ const draftOf = (file: string): string => `${dirname(file)}/.sessionctl-${basena
 
 /** With one rewrite of each file. */
 export function forgetPrompts(forgets: readonly ForgetStep[]): Map<string, unknown> {
-  const inodeOf = (path: string): string => {
-    const stats = attempt(() => statSync(path));
-    return stats ? `${stats.dev} ${stats.ino}` : path;
-  };
   const byPath = groupBy(forgets, ({ path }) => path);
   const errors = new Map<string, unknown>();
   // Profiles may share one file, by a symbolic or a hard link.
-  for (const names of groupBy(byPath.keys(), inodeOf).values()) {
+  for (const names of groupBy(byPath.keys(), (path) => attempt(() => identityOf(path)) ?? path).values()) {
     try {
       rewrite(names, testFor(names.flatMap((name) => byPath.get(name) ?? [])));
     } catch (error) {
@@ -82,10 +79,10 @@ function tryToRewrite(files: readonly string[], lockPaths: readonly string[], go
       // Most of the work is done before the lock is taken, so that no prompt waits for it.
       const copy = new FilteredCopy(source, draft, goes);
       copy.catchUp(false);
-      copyOwnerAndMode(fstatSync(source), draft);
+      copyOwnerAndMode(fstatSync(source), draftOf(file));
       for (const path of lockPaths) locks.push(takeHistoryLock(path, fstatSync(draft).ctimeMs));
-      const { ino, size } = fstatSync(source);
-      if (size < copy.position || files.some((each) => statSync(each).ino !== ino)) return false;
+      const isReplaced = files.some((each) => identityOf(each) !== identityOf(source));
+      if (isReplaced || fstatSync(source).size < copy.position) return false;
       copy.catchUp(true);
       if (copy.dropped === 0) return true;
       for (const twin of twins) linkSync(draftOf(file), draftOf(twin));
@@ -100,12 +97,6 @@ function tryToRewrite(files: readonly string[], lockPaths: readonly string[], go
     for (const lock of locks) lock.release();
     closeSync(source);
   }
-}
-
-function copyOwnerAndMode({ uid, gid, mode }: Stats, draft: number): void {
-  attempt(() => fchownSync(draft, uid, gid));
-  // A FAT disk shows one mode for all files, and refuses to set any.
-  if (fstatSync(draft).mode !== mode) fchmodSync(draft, mode & 0o7777);
 }
 
 class FilteredCopy {

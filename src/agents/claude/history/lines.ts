@@ -6,6 +6,7 @@ import type { Profile } from '../../../model/inventory.js';
 import { folderOf } from '../../../model/paths.js';
 import type { HistoryLine, PromptHistory } from '../../../model/text-probes.js';
 import { isWritable } from '../../../system/file-modes.js';
+import { identityOf } from '../../../system/inodes.js';
 import { withRegularFile } from '../../../system/open-files.js';
 import { rawLinesOf } from '../../../system/raw-lines.js';
 import { realPathOf } from '../../../system/trees.js';
@@ -42,18 +43,18 @@ export function historiesOf(profiles: readonly Profile[]): PromptHistory[] {
     ({ store }) => store.root,
   );
   const realPaths = new Set(online.map(({ store }) => realPathOf(`${store.root}/${HISTORY_FILE}`)));
-  const files = [...realPaths].flatMap((path) => attempt(() => statSync(path)) ?? []);
+  const files = [...realPaths].map((path) => attempt(() => identityOf(path)));
   return online.flatMap((profile) => {
     const path = `${profile.store.root}/${HISTORY_FILE}`;
     const unread = { profile: profile.name, path, lines: [], idsInDamage: new Set<string>(), isLinkedElsewhere: false };
     try {
-      const { ino, dev, nlink } = statSync(path);
+      const [file, { nlink }] = [identityOf(path), statSync(path)];
       const isReplaceable = isWritable(profile.store.root) && isWritable(folderOf(realPathOf(path)));
       return {
         ...unread,
         ...readLines(path, realPathOf(`${profile.store.root}/${PASTES}`)),
         obstacle: isReplaceable ? undefined : 'its folder is read-only',
-        isLinkedElsewhere: nlink > files.filter((file) => file.ino === ino && file.dev === dev).length,
+        isLinkedElsewhere: nlink > files.filter((other) => other === file).length,
       };
     } catch (error) {
       return isMissing(error) ? [] : { ...unread, obstacle: errorCode(error) ?? errorMessage(error) };

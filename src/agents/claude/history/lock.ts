@@ -2,7 +2,7 @@
 import { mkdirSync, rmdirSync } from 'node:fs';
 import { attempt, errorCode, unlessMissing } from '../../../model/errors.js';
 import { PRIVATE_FOLDER } from '../../../system/durable-files.js';
-import { statusOf } from '../../../system/trees.js';
+import { fileAt } from '../../../system/trees.js';
 
 /** A client holds the lock for one write. It has been seen to clear one that was left for longer than this. */
 const STALE_AFTER = 15_000;
@@ -16,8 +16,8 @@ export interface HistoryLock {
 }
 
 function identityOf(path: string): string | undefined {
-  const stats = statusOf(path);
-  return stats && `${stats.ino} ${stats.mtimeMs}`;
+  const folder = fileAt(path);
+  return folder && `${folder.ino} ${folder.mtimeMs}`;
 }
 
 /** `diskTime` is the mtime of a file just written there. A network disk's clock need not agree with ours. */
@@ -27,7 +27,7 @@ export function takeHistoryLock(path: string, diskTime: number): HistoryLock {
   while (!tryToMake(path)) {
     const waited = performance.now() - started;
     if (waited > LONGEST_WAIT) throw new Error(`another program keeps ${path}`);
-    const madeAt = statusOf(path)?.mtimeMs;
+    const madeAt = fileAt(path)?.mtimeMs;
     if (madeAt === undefined) continue;
     if (!firstSeen.has(madeAt)) firstSeen.set(madeAt, waited);
     // A lock that is dated in the future is as old as the wait for it.
