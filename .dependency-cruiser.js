@@ -1,5 +1,10 @@
 // The layers of docs/architecture.md. Every layer may import src/model.
-const SLOTS = '(agents/claude|inventory/vault)/slots.ts';
+/** What files' names mean, which the pure layers may ask. */
+const NAMES = '(agents/names|inventory/vault/slots).ts';
+/** The only files that may import an agent's folder. */
+const LISTS_OF_AGENTS = 'agents/(index|names|upkeep).ts';
+/** An agent's part of a plan. */
+const UPKEEP = 'agents/(upkeep.ts|[^/]+/upkeep/)';
 const NOTICES = 'report/notices/';
 
 /** For each layer: why it is kept apart, and then what it may import. */
@@ -7,16 +12,24 @@ const LAYERS = {
   model: ['All layers share it, so it depends on none.'],
   system: ['It handles files, mounts and processes for any caller.'],
   policy: ['A policy is read and checked without a scan.'],
-  agents: ['It knows where an agent keeps its files, and how to read them.', 'inventory/', 'system/'],
+  agents: [
+    'It knows where an agent keeps its files, and how to read them.',
+    'inventory/',
+    'system/',
+    'actions/',
+    'rules/',
+    NOTICES,
+  ],
   inventory: ['A scan only reads. Saved state is handed to it.', 'agents/', 'system/'],
-  state: ['What runs remember must be readable without a scan.', 'system/', SLOTS],
+  state: ['What runs remember must be readable without a scan.', 'system/', NAMES],
   rules: ['A verdict goes by the facts of a session, never by a path of a store.'],
-  actions: ['An action gives steps, the same for a rule and for a typed command.', 'rules/', SLOTS, NOTICES],
+  actions: ['An action gives steps, the same for a rule and for a typed command.', 'rules/', NAMES, NOTICES],
   planner: [
     'It joins verdicts and actions into a plan, and carries out nothing.',
     'rules/',
     'actions/',
-    SLOTS,
+    'agents/upkeep.ts',
+    NAMES,
     NOTICES,
   ],
   executor: [
@@ -43,7 +56,7 @@ const LAYERS = {
     ...['schedule/', 'demo/', 'system/', NOTICES],
   ],
   schedule: ['It installs timers, and does not know what a run does.', 'system/'],
-  demo: ['It makes up a home, and reads no real one.', 'agents/claude/names.ts'],
+  demo: ['It makes up a home, and reads no real one.', 'agents/[^/]+/names.ts'],
   report: ['It words results, and computes none.'],
   page: ['It runs in a browser.'],
   cli: ['It only parses and prints.', 'engine/', 'report/', 'schedule/', 'demo/', 'system/', 'policy/'],
@@ -66,11 +79,26 @@ export default {
       to: { path: '^src/model/', pathNot: '/(collections|errors|files|paths|records).ts$' },
     },
     {
-      name: 'slots-stand-alone',
-      comment: 'The pure layers import the slots, and must not reach the disk through them.',
+      name: 'only-the-lists-name-an-agent',
+      comment:
+        'What is particular to an agent stays in its folder. Ask agents/index.ts, or agents/names.ts in pure code.',
       severity: 'error',
-      from: { path: `^src/${SLOTS}` },
-      to: { pathNot: `^src/(model/|${SLOTS})` },
+      from: { path: '^src/', pathNot: `^src/(agents/[^/]+/|demo/|${LISTS_OF_AGENTS})` },
+      to: { path: '^src/agents/[^/]+/' },
+    },
+    {
+      name: 'agents-stand-apart',
+      comment: 'No agent imports another. What two of them need lies in src/agents itself.',
+      severity: 'error',
+      from: { path: '^src/agents/([^/]+)/' },
+      to: { path: '^src/agents/[^/]+/', pathNot: '^src/agents/$1/' },
+    },
+    {
+      name: 'only-upkeep-plans',
+      comment: "An agent's readers decide nothing. Its actions are planned in its upkeep/ folder.",
+      severity: 'error',
+      from: { path: '^src/agents/', pathNot: `^src/${UPKEEP}` },
+      to: { path: '^src/(actions|rules)/' },
     },
     {
       name: 'notices-stand-alone',
@@ -83,8 +111,9 @@ export default {
       name: 'pure',
       comment: 'A plan depends only on its arguments, which is what makes a forecast and a policy test true.',
       severity: 'error',
-      from: { path: '^src/(rules|actions|planner|model)/' },
-      to: { dependencyTypes: ['core'] },
+      from: { path: `^src/((rules|actions|planner|model)/|${NAMES}|${UPKEEP})` },
+      // Through any chain of imports. Node's own modules have no slash in their path, except such as fs/promises.
+      to: { path: '^(src/system/|[^/]+$|fs/)', reachable: true },
     },
     {
       name: 'no-network',

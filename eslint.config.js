@@ -16,9 +16,12 @@ function keepNamesIn(folder, names) {
     `${spelled('Literal', 'value')}:not(ImportDeclaration > *, ExportNamedDeclaration > *, ImportExpression > *)`,
     `Literal[regex.pattern=${names}]`,
     `TemplateLiteral:not(:has(> TemplateElement[value.raw=/ /])) > TemplateElement[value.raw=${names}]`,
-  ].map((selector) => ({ selector, message: `Only ${folder} spells this name. Take it from slots.ts there.` }));
+  ].map((selector) => ({
+    selector,
+    message: `Only ${folder} spells this name. Ask src/agents/names.ts, or src/inventory/vault/slots.ts.`,
+  }));
 }
-const CLIENT_NAMES = keepNamesIn('src/agents/claude', CLIENT_NAME);
+const CLIENT_NAMES = keepNamesIn("an agent's folder", CLIENT_NAME);
 const VAULT_NAMES = keepNamesIn('src/inventory/vault', VAULT_NAME);
 
 export default defineConfig(
@@ -52,9 +55,9 @@ export default defineConfig(
     ignores: ['src/demo/{home,session}.ts', 'src/model/**/format-1-paths.ts'],
     rules: { 'no-restricted-syntax': ['error', ...CLIENT_NAMES, ...VAULT_NAMES] },
   },
-  // The audit log's files end in .jsonl too.
+  // The audit log's files end in .jsonl too, and the vault has a projects/ folder too.
   {
-    files: ['src/agents/claude/**', 'src/state/audit-reader.ts'],
+    files: ['src/agents/*/**', 'src/agents/names.ts', 'src/model/slots.ts', 'src/state/audit-reader.ts'],
     rules: { 'no-restricted-syntax': ['error', ...VAULT_NAMES] },
   },
   { files: ['src/inventory/vault/**'], rules: { 'no-restricted-syntax': ['error', ...CLIENT_NAMES] } },
@@ -73,7 +76,11 @@ export default defineConfig(
     },
   },
   {
-    files: ['src/{rules,actions,planner,model}/**/*.ts', 'src/{agents,inventory}/*/slots.ts'],
+    files: [
+      'src/{rules,actions,planner,model}/**/*.ts',
+      'src/agents/*/upkeep/**/*.ts',
+      'src/**/{slots,names,naming}.ts',
+    ],
     rules: {
       'no-restricted-globals': ['error', { name: 'process', message: PURE }],
       'no-restricted-properties': ['error', { object: 'Date', property: 'now', message: PURE }],

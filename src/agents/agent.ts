@@ -61,6 +61,8 @@ export interface FileFinder {
   unknownFilesIn(store: Store): string[];
   /** Where a profile keeps typed and pasted text apart from any session, by slot. */
   sharedTexts: { history: { slot: string; idKey: string; timeKey: string }; paste?: string; plan?: string };
+  /** What a leftover held, in a few words, by the folder that it is in. */
+  contentsByArea: Partial<Record<string, string>>;
   kindOfOwned(item: Item, file: FileInfo): FileKind;
   kindOfLeftover(leftover: Leftover): FileKind;
   kindOfRest(store: Store, tree: Tree): FileKind;

@@ -1,5 +1,6 @@
 // The list of agents' namings, for code that must not reach the disk. A name tells whose it is, so all are asked.
 import { type AgentName, DEFAULT_AGENT } from '../model/agents.js';
+import type { Profile } from '../model/inventory.js';
 import { lastSegment } from '../model/paths.js';
 import { claudeNaming } from './claude/naming.js';
 import type { Naming } from './naming.js';
@@ -51,3 +52,9 @@ export const lenderOf = (pointer: string): string => pointer.slice(0, pointer.in
 
 export const isJobSlot = (slot: string): boolean => ALL.some(({ jobs }) => jobs?.isSlot(slot));
 export const jobIdOf = (path: string): string | undefined => firstAnswer(({ jobs }) => jobs?.idOf(path));
+
+/** Where a profile keeps what its agent remembers of a project. Undefined for an agent that keeps no such thing. */
+export function memoryPathIn({ agent, store }: Profile, folder: string): string | undefined {
+  const slot = NAMINGS[agent].projects?.memorySlot;
+  return slot === undefined ? undefined : store.locate(slot, folder);
+}

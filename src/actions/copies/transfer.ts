@@ -1,6 +1,5 @@
 // Where each file of a session lands in another profile, and what the copy there will look like.
-import { planName, planSlot } from '../../agents/claude/slots.js';
-import { isPlanSlot } from '../../agents/names.js';
+import { isPlanSlot, NAMINGS } from '../../agents/names.js';
 import { ownedSlot } from '../../model/slots.js';
 import { groupBy, maxBy, unique } from '../../model/collections.js';
 import type { FileInfo } from '../../model/files.js';
@@ -128,9 +127,9 @@ function adoptedItems({ source, target, folder }: Transfer, inventory: Inventory
 /** The target may have a plan that the source has lost. */
 function adoptedPlans({ source, target, folder }: Transfer, { probes }: Inventory): Item[] {
   return (source.slugs ?? []).flatMap((slug): Item | [] => {
-    const slot = planSlot(source.id, planName(slug));
-    const tree = probes.treeAt(target.store.locate(slot, folder));
-    return tree ? itemOf(tree, slot, 'keyed') : [];
+    const slot = NAMINGS[source.agent].plans?.slotOf(source.id, slug);
+    const tree = slot === undefined ? undefined : probes.treeAt(target.store.locate(slot, folder));
+    return slot !== undefined && tree ? itemOf(tree, slot, 'keyed') : [];
   });
 }
 

@@ -17,6 +17,7 @@ import { purgedAt } from './purges.js';
 import { runningClientsIn } from './running-clients.js';
 import { HISTORY_FILE } from './slots.js';
 import { absentStore, openStore, transcriptIdsIn } from './store.js';
+import { TRACE_CONTENTS } from './trace-contents.js';
 import { conversationIn, toolFilesIn } from './transcript/conversation.js';
 import { findDamage } from './transcript/damage.js';
 import { contentsOf } from './transcript/message-digests.js';
@@ -51,6 +52,7 @@ export const claude: Agent = {
       paste: 'paste-cache',
       plan: 'plans',
     },
+    contentsByArea: TRACE_CONTENTS,
     kindOfOwned,
     kindOfLeftover,
     kindOfRest,

@@ -1,7 +1,7 @@
 // After a run, records the vault's transcripts, so that the next run can tell which were overwritten in place.
 import { isDeepStrictEqual } from 'node:util';
+import { isTranscriptOf } from '../../agents/names.js';
 import { areOneFile } from '../../executor/disk-checks.js';
-import { transcriptName } from '../../agents/claude/slots.js';
 import { vaultRecordOf, witnessOf } from '../../inventory/vault/last-seen-transcripts.js';
 import { groupBy } from '../../model/collections.js';
 import type { FileInfo } from '../../model/files.js';
@@ -38,10 +38,9 @@ function witnessesOf(
   const after = blindSpots.length > 0 ? { ...before.witnesses } : {};
   const arrived = new Map<string, FileInfo | undefined>();
   for (const { session, steps } of done) {
-    const name = session && `/${transcriptName(session.id)}`;
     const path = steps
       .map(destinationOf)
-      .find((to) => name && to?.startsWith(`${vault.projects}/`) && to.endsWith(name));
+      .find((to) => session && to?.startsWith(`${vault.projects}/`) && isTranscriptOf(to, session.id));
     if (session && path !== undefined) arrived.set(session.id, fileAt(path));
   }
   const seen = new Map(

@@ -1,5 +1,5 @@
 import type { Sweep } from '../../actions/sweep.js';
-import { TRACE_CONTENTS } from '../../agents/claude/trace-contents.js';
+import { EVERY_AGENT } from '../../agents/index.js';
 import type { Pruning } from '../../model/command-results.js';
 import { handoffTargets, type Policy, type PruneRule } from '../../model/policy.js';
 import { DAY } from '../../model/units.js';
@@ -35,7 +35,8 @@ export async function prune(context: Context, options: PruneOptions): Promise<Ch
     const work = planRemovals(request, surveyed);
     const going = new Set(work.going.map(({ session }) => session));
     const rows = choices.flatMap(({ session, why }) => (going.has(session) ? { session, why: why.join(', ') } : []));
-    return { ...work, rows, traceContents: TRACE_CONTENTS, equivalent: equivalentRules(criteria, traces, policy) };
+    const traceContents = Object.fromEntries(EVERY_AGENT.flatMap(({ files }) => Object.entries(files.contentsByArea)));
+    return { ...work, rows, traceContents, equivalent: equivalentRules(criteria, traces, policy) };
   });
 }
 

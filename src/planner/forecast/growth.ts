@@ -1,10 +1,11 @@
 // The sessions that have yet to be written: the recent past, repeated. The policy plays no part in it.
 import { periodsAlone } from '../../actions/builtin-cleanup-dates.js';
-import { transcriptName, transcriptSlot } from '../../agents/claude/slots.js';
+import { NAMINGS } from '../../agents/names.js';
 import { groupBy, maxBy, sumBy } from '../../model/collections.js';
 import { type FileInfo, fileTree } from '../../model/files.js';
 import type { Inventory, Probes } from '../../model/inventory.js';
 import type { Growth } from '../../model/outputs/report.js';
+import { lastSegment } from '../../model/paths.js';
 import { bytesOf, itemOf, mainCopy, type Session, sessionKey } from '../../model/session.js';
 import { DAY, YEAR } from '../../model/units.js';
 import { bundle } from './bundles.js';
@@ -81,10 +82,11 @@ export class Pace {
     // No id that a rule names starts like this.
     const id = `projected-${this.models.size}`;
     this.models.set(id, model);
+    const slot = NAMINGS[session.agent].transcriptSlot(id);
     const { folder, transcript: real } = mainCopy(session);
     const transcript: FileInfo = {
       ...real,
-      path: `/${transcriptName(id)}`,
+      path: `/${lastSegment(slot)}`,
       size: model.bytes,
       mtimeMs: lastActive,
       ino: -1 - this.models.size,
@@ -97,7 +99,7 @@ export class Pace {
       inProfile: {
         folder,
         transcript,
-        items: [itemOf(fileTree(transcript), transcriptSlot(id), 'transcript')],
+        items: [itemOf(fileTree(transcript), slot, 'transcript')],
       },
       inVault: undefined,
       lastActive,

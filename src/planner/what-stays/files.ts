@@ -1,6 +1,5 @@
 // Files that a deletion for good leaves, since they are a person's, another session's, or many sessions'.
-import { MEMORY_SLOT } from '../../agents/claude/slots.js';
-import { isPlanSlot, slugOfPlan } from '../../agents/names.js';
+import { isPlanSlot, memoryPathIn, slugOfPlan } from '../../agents/names.js';
 import { groupBy, unique, uniqueBy } from '../../model/collections.js';
 import { type FileInfo, isSameInode } from '../../model/files.js';
 import type { Inventory } from '../../model/inventory.js';
@@ -108,8 +107,8 @@ function memories({ deleted, cleared }: Aftermath, { profiles, probes }: Invento
     ...deleted.map((session) => probes.memoryFolderOf(session)),
     ...(cleared ? [probes.folderFor(cleared.project.folder), ...cleared.filedUnder] : []),
   ]);
-  const paths = profiles.flatMap(({ availability, store }) =>
-    availability === 'online' ? folders.map((folder) => store.locate(MEMORY_SLOT, folder)) : [],
+  const paths = profiles.flatMap((profile) =>
+    profile.availability === 'online' ? folders.flatMap((folder) => memoryPathIn(profile, folder) ?? []) : [],
   );
   return unique(paths)
     .filter((path) => probes.treeAt(path)?.files.length)
@@ -121,7 +120,7 @@ function restOfProjectFolders(aftermath: Aftermath, { profiles, sharedFolders, p
   const stores = profiles.flatMap(({ availability, store }) => (availability === 'online' ? store : []));
   const roots = [...stores.map(({ projects }) => projects), sharedFolders?.temp ?? [], sharedFolders?.log ?? []].flat();
   return [...(aftermath.cleared?.filedUnder ?? [])].flatMap((name) => {
-    const memory = stores.map((store) => store.locate(MEMORY_SLOT, name));
+    const memory = profiles.flatMap((profile) => memoryPathIn(profile, name) ?? []);
     const stays = ({ path }: FileInfo): boolean =>
       !isTaken(path, aftermath) && !memory.some((it) => isWithin(path, it));
     return unique(roots.map((root) => `${root}/${name}`))
