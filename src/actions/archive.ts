@@ -2,7 +2,7 @@ import { archiveNoteSlot, olderTextSlot, versionSlot } from '../inventory/vault/
 import { sumBy } from '../model/collections.js';
 import { fileTree } from '../model/files.js';
 import { type Inventory, profileNamed } from '../model/inventory.js';
-import type { Action } from '../model/plan.js';
+import type { Draft } from '../model/plan.js';
 import { bytesOf, type Item, itemOf, mainCopy, type Session } from '../model/session.js';
 import { bySlot, filesOnlyInVault, type Placed, placedIn, plannedStamp } from '../model/session-files.js';
 import type { Step } from '../model/step.js';
@@ -12,7 +12,7 @@ import { type Arrival, arrivalsAt, copySteps, type Destination, discard, isWante
 import { followSteps, formerFolders } from './copies/follow-moved-session.js';
 import { isConversation } from './copies/older-text.js';
 import type { StayingSessions } from './copies/staying-sessions.js';
-import { actionOn, type Labels } from './new-action.js';
+import { actionOn, type Terms } from './new-action.js';
 import { isPackable, packFromProfileSteps } from './pack.js';
 import { unchangedGuards } from './prune.js';
 
@@ -29,14 +29,19 @@ export function asArchived(session: Session, { probes }: Inventory): Session {
   };
 }
 
+export interface Archiving extends Terms {
+  packs: boolean;
+  /** Whether the item stays in the profile too, for another session. */
+  isShared: (item: Item) => boolean;
+}
+
 /** Moves what the vault lacks into it, and drops from the profile what it has. With `packs`, into a pack. */
 export function archiveAction(
   session: Session,
-  labels: Labels,
+  { packs, isShared, guards = [], ...labels }: Archiving,
   staying: StayingSessions,
   { inventory, now }: PlanInput,
-  packs: boolean,
-): Action {
+): Draft {
   const { probes } = inventory;
   const { store, vault } = profileNamed(inventory, session.profile);
   const { folder } = mainCopy(session);
@@ -68,7 +73,7 @@ export function archiveAction(
     return version && version.fate !== 'diverged' ? fileSteps(version, false) : [discard(file, undefined, probes)];
   };
   const itemSteps = (item: Item): Step[] => {
-    const shared = staying.share(item, session);
+    const shared = isShared(item);
     const to = vault.locate(item.slot, folder);
     const isNew = !probes.treeAt(to) && !session.inVault?.items.some(({ slot }) => slot === item.slot);
     if (!shared && isNew && !item.files.some((file) => staying.borrows(file))) {
@@ -86,9 +91,7 @@ export function archiveAction(
   const isMarked =
     packs || probes.treeAt(note) !== undefined || session.inVault?.items.some(({ path }) => path === note);
   const isOnOneDisk = store.device === vault.device;
-  const leavingDisk = items.filter(
-    (item) => (!isOnOneDisk || (packs && isPackable(item))) && !staying.share(item, session),
-  );
+  const leavingDisk = items.filter((item) => (!isOnOneDisk || (packs && isPackable(item))) && !isShared(item));
   const freed = leavingDisk.flatMap(({ files }) => files.filter((file) => !staying.borrows(file)));
   const safetyFolders = packs ? (session.inVault?.items.flatMap(({ folders }) => folders) ?? []) : [];
   return actionOn(session, {
@@ -104,9 +107,9 @@ export function archiveAction(
       ...moves,
       ...followSteps(session, vault, moves, probes),
     ],
-    guards: unchangedGuards(session, inventory),
+    guards: unchangedGuards(session, inventory).concat(guards),
     vacate: [
-      ...items.flatMap((item) => (staying.share(item, session) ? [] : item.folders)),
+      ...items.flatMap((item) => (isShared(item) ? [] : item.folders)),
       ...formerFolders(session),
       ...safetyFolders,
     ],

@@ -5,7 +5,7 @@ import { groupBy, once, unique } from '../model/collections.js';
 import { type Tree, treeBytes } from '../model/files.js';
 import { type Inventory, type Leftover, profileNamed } from '../model/inventory.js';
 import { folderOf, isWithin } from '../model/paths.js';
-import type { Action } from '../model/plan.js';
+import type { Step } from '../model/step.js';
 import { MANIFEST_FILE } from '../model/stored/records.js';
 import { shortId } from '../model/session.js';
 import type { TrashEntry, TrashManifest } from '../model/stored/trash.js';
@@ -19,7 +19,18 @@ const keyOf = ({ id, mentions, slug, item }: Leftover): string | undefined =>
 /** The same for what has been swept, of which the trash knows only the path. A paste's key is its path. */
 const keyOfSwept = (path: string): string => idInName(path) ?? jobIdOf(path) ?? slugOfPlan(path) ?? path;
 
+/** Collects the part of one draft that an eraser finds. */
+export interface Erasure {
+  steps: Step[];
+  bytes: number;
+  vacate: string[];
+}
+
+export const newErasure = (): Erasure => ({ steps: [], bytes: 0, vacate: [] });
+
 export class LeftoverEraser {
+  /** The paths that earlier drafts remove, and those that it has erased. */
+  private readonly taken: Set<string>;
   private readonly entries = once(() => groupBy(this.inventory.trash.entries(), ({ session }) => session?.id));
   private readonly leftovers = once(() =>
     groupBy([...this.inventory.leftovers, ...(this.inventory.vaultLeftovers ?? [])], keyOf),
@@ -29,68 +40,69 @@ export class LeftoverEraser {
     const all = (this.entries().get(undefined) ?? []).flatMap((entry) => entry.paths.map((it) => ({ ...it, entry })));
     return groupBy(all, ({ from }) => keyOfSwept(from));
   });
-  /** The sweeps' entries that lose a plan, and the last action that takes one. */
-  private readonly losingPlans = new Map<TrashEntry, Action>();
+  /** The sweeps' entries that lose a plan, and the last erasure that takes one. */
+  private readonly losingPlans = new Map<TrashEntry, Erasure>();
 
   constructor(
     private readonly inventory: Inventory,
     private readonly staying: StayingSessions,
-    /** The paths that the plan removes. This adds to them. */
-    private readonly taken: Set<string>,
-  ) {}
+    taken: ReadonlySet<string>,
+  ) {
+    this.taken = new Set(taken);
+  }
 
   /** The id's own trash entries, but for the `spared` folders. */
-  eraseTrashEntries(action: Action, id: string, spared: ReadonlySet<string>): void {
+  eraseTrashEntries(into: Erasure, id: string, spared: ReadonlySet<string>): void {
     for (const { folder, bytes } of this.entries().get(id) ?? []) {
       if (spared.has(folder) || !this.claim(folder)) continue;
-      action.steps.push({ op: 'erase', path: folder });
-      action.bytes += bytes;
-      action.vacate = [...(action.vacate ?? []), folderOf(folder)];
+      into.steps.push({ op: 'erase', path: folder });
+      into.bytes += bytes;
+      into.vacate.push(folderOf(folder));
     }
   }
 
   /** For an id of which no copy stays: what is named after it or its plans, in every store and in sweeps' entries. */
-  eraseNamedFiles(action: Action, id: string, slugs: readonly string[]): void {
+  eraseNamedFiles(into: Erasure, id: string, slugs: readonly string[]): void {
     const { staying } = this;
     const keys = [
       id,
       ...(staying.has(shortId(id)) ? [] : [shortId(id)]),
       ...slugs.filter((slug) => staying.planning(slug).length === 0),
     ];
-    for (const key of keys) this.eraseLeftovers(action, key);
-    for (const key of keys) this.eraseSwept(action, key);
+    for (const key of keys) this.eraseLeftovers(into, key);
+    for (const key of keys) this.eraseSwept(into, key);
   }
 
   /** The tool results that were left behind for a fork. `pointers` are the fork's, into sessions that are nowhere. */
-  eraseBorrowed(action: Action, pointers: readonly string[]): void {
+  eraseBorrowed(into: Erasure, pointers: readonly string[]): void {
     const isBorrowed = ({ files }: Tree): boolean => files.some(({ path }) => pointers.includes(pointerTo(path) ?? ''));
     for (const lender of unique(pointers.map(lenderOf))) {
-      this.eraseLeftovers(action, lender, isBorrowed);
-      this.eraseSwept(action, lender, isBorrowed);
+      this.eraseLeftovers(into, lender, isBorrowed);
+      this.eraseSwept(into, lender, isBorrowed);
     }
   }
 
   /** The prompts' lines, and those of their pastes that are not `inUse`. */
-  erasePrompts(action: Action, prompts: readonly Prompt[], inUse: ReadonlySet<string>): void {
+  erasePrompts(into: Erasure, prompts: readonly Prompt[], inUse: ReadonlySet<string>): void {
     for (const path of unique(prompts.flatMap(({ pastes }) => pastes))) {
       if (inUse.has(path)) continue;
       const tree = this.inventory.probes.treeAt(path);
-      if (tree?.folders.length === 0) this.erase(action, tree);
-      this.eraseSwept(action, path);
+      if (tree?.folders.length === 0) this.erase(into, tree);
+      this.eraseSwept(into, path);
     }
-    action.steps.push(...forgetSteps(prompts));
+    into.steps.push(...forgetSteps(prompts));
   }
 
   /** A plan's name has words of the prompt, and a sweep's entry lists it. To be called last. */
   unlistErasedPlans(): void {
-    for (const [{ folder }, action] of this.losingPlans) {
+    for (const [{ folder }, into] of this.losingPlans) {
       const path = `${folder}/${MANIFEST_FILE}`;
       const text = this.inventory.probes.textAt(path);
       if (text === undefined) continue;
       const manifest = JSON.parse(text) as TrashManifest;
       const paths = manifest.paths.filter(({ stored }) => !this.taken.has(`${folder}/${stored}`));
       const rest = `${JSON.stringify({ ...manifest, paths })}\n`;
-      action.steps.push({ op: 'erase', path }, { op: 'write', path, text: rest, confidential: true });
+      into.steps.push({ op: 'erase', path }, { op: 'write', path, text: rest, confidential: true });
     }
   }
 
@@ -106,25 +118,25 @@ export class LeftoverEraser {
   }
 
   /** But for the files that a staying fork points to. */
-  private eraseLeftovers(action: Action, key: string, isMeant: (tree: Tree) => boolean = () => true): void {
+  private eraseLeftovers(into: Erasure, key: string, isMeant: (tree: Tree) => boolean = () => true): void {
     const leftovers = (this.leftovers().get(key) ?? []).filter((it) => this.mayTake(it));
     for (const tree of leftovers.flatMap(({ item }) => this.staying.unborrowedPartsOf(item)))
-      if (isMeant(tree)) this.erase(action, tree);
+      if (isMeant(tree)) this.erase(into, tree);
   }
 
-  private eraseSwept(action: Action, key: string, isMeant: (tree: Tree) => boolean = () => true): void {
+  private eraseSwept(into: Erasure, key: string, isMeant: (tree: Tree) => boolean = () => true): void {
     for (const { entry, from, stored } of this.swept().get(key) ?? []) {
       const tree = this.taken.has(entry.folder) ? undefined : this.inventory.probes.treeAt(`${entry.folder}/${stored}`);
       if (!tree || !isMeant(tree)) continue;
-      this.erase(action, tree);
-      if (slugOfPlan(from) !== undefined) this.losingPlans.set(entry, action);
+      this.erase(into, tree);
+      if (slugOfPlan(from) !== undefined) this.losingPlans.set(entry, into);
     }
   }
 
-  private erase(action: Action, tree: Tree): void {
+  private erase(into: Erasure, tree: Tree): void {
     if (!this.claim(tree.path)) return;
-    action.steps.push(removalStep(tree, true));
-    action.bytes += treeBytes(tree);
+    into.steps.push(removalStep(tree, true));
+    into.bytes += treeBytes(tree);
   }
 
   private claim(path: string): boolean {

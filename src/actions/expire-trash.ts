@@ -1,5 +1,5 @@
 import { folderOf } from '../model/paths.js';
-import type { Action, Notice } from '../model/plan.js';
+import type { Draft, Notice } from '../model/plan.js';
 import { expiryOf, stayOf, type TrashEntry } from '../model/stored/trash.js';
 import { formatDuration } from '../model/units.js';
 import { notice } from '../report/notices/index.js';
@@ -15,7 +15,7 @@ export function clockNotices(input: PlanInput): Notice[] {
   return isClockInDoubt(input) ? [notice('clock-leapt')] : [];
 }
 
-export function planExpiry(input: PlanInput): Action[] {
+export function planExpiry(input: PlanInput): Draft[] {
   if (isClockInDoubt(input)) return [];
   const { inventory, policy, now } = input;
   const { safety } = policy;
@@ -23,7 +23,7 @@ export function planExpiry(input: PlanInput): Action[] {
   return expired.map((entry) => emptyingOf(entry, `in the trash for ${formatDuration(stayOf(entry, safety))}`));
 }
 
-export function emptyingOf(entry: TrashEntry, reason: string): Action {
+export function emptyingOf(entry: TrashEntry, reason: string): Draft {
   return newAction({
     type: 'expire',
     reason,

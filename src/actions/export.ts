@@ -3,13 +3,14 @@ import { sumBy } from '../model/collections.js';
 import { type ExportedState, type ExportFile, exportName, hasExportName } from '../model/exports.js';
 import type { FileInfo } from '../model/files.js';
 import type { ExportFolder, Exports } from '../model/inventory.js';
-import type { Action } from '../model/plan.js';
+import type { Draft } from '../model/plan.js';
 import { mainCopy, type Session } from '../model/session.js';
 import { hasStub } from '../model/session-files.js';
 import type { Step } from '../model/step.js';
 import { formatDay } from '../model/units.js';
 import { markdownText } from '../model/wording/markdown.js';
 import { toJson } from '../model/wording/safe-text.js';
+import { exportFolderGuards } from './folder-markers.js';
 import { actionOn, type Labels } from './new-action.js';
 
 export interface ExportTarget {
@@ -51,7 +52,7 @@ export function currentExport(session: Session, folder: ExportFolder, exports: E
 }
 
 /** For a session without a current export. Adds its path to `taken`. */
-export function exportAction(session: Session, labels: Labels, target: ExportTarget): Action {
+export function exportAction(session: Session, labels: Labels, target: ExportTarget): Draft {
   const { folder, exports, taken } = target;
   const transcripts = transcriptsOf(session);
   const [outgrown] = folder
@@ -71,7 +72,8 @@ export function exportAction(session: Session, labels: Labels, target: ExportTar
     ...(outgrown ? [{ op: 'erase', ...outgrown } as const] : []),
     { op: 'write', path, text, confidential: true, conversationOf, digest },
   ];
-  return actionOn(session, { type: 'export', ...labels, bytes, effect: 'copied', steps });
+  const [guards, awaits] = [exportFolderGuards(folder), [folder.marker.path, folder.marker.recordPath]];
+  return actionOn(session, { type: 'export', ...labels, bytes, effect: 'copied', steps, guards, awaits });
 }
 
 function freePath({ id, lastActive }: Session, { folder, taken }: ExportTarget): string {

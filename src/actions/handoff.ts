@@ -3,7 +3,7 @@ import { transcriptSlot } from '../agents/claude/slots.js';
 import { retiredPathOf } from '../model/slots.js';
 import { sumBy } from '../model/collections.js';
 import { type FileInfo, isSameInode, treeBytes } from '../model/files.js';
-import type { Action } from '../model/plan.js';
+import type { Draft } from '../model/plan.js';
 import { type Item, mainCopy, storedItems } from '../model/session.js';
 import { plannedStamp } from '../model/session-files.js';
 import type { Step } from '../model/step.js';
@@ -25,7 +25,7 @@ export interface CopyOptions {
   replaces?: boolean;
 }
 
-export function copyAction(transfer: Transfer, labels: Labels, options: CopyOptions, input: PlanInput): Action {
+export function copyAction(transfer: Transfer, labels: Labels, options: CopyOptions, input: PlanInput): Draft {
   const { source, target, existing, folder } = transfer;
   const { inventory, now } = input;
   const [first, ...side] = transfer.arrivals;
@@ -48,6 +48,8 @@ export function copyAction(transfer: Transfer, labels: Labels, options: CopyOpti
       ...(expiresSoon([...files, ...kept], options.cleanupDays, now) ? touchSteps(itemPathsOf(transfer)) : []),
     ],
     guards: displaced || first?.fate === 'newer' ? [idleGuard(source.id)] : [],
+    // Side files are of no use without the transcript, which an earlier copy may be bringing.
+    awaits: first && [first.to],
   });
 }
 
@@ -60,7 +62,7 @@ function retireSteps(transcript: FileInfo, retiredPath: string, { inventory }: P
 }
 
 /** Ends a typed move: the transcript stays under its retired name. A rule's move trashes it instead, with `Remover`. */
-export function retireAction({ source, target, arrivals }: Transfer, labels: Labels, input: PlanInput): Action {
+export function retireAction({ source, target, arrivals }: Transfer, labels: Labels, input: PlanInput): Draft {
   const { inventory } = input;
   const { transcript, items } = mainCopy(source);
   const staying = new StayingSessions(inventory.sessions.filter((session) => session !== source));

@@ -1,15 +1,15 @@
 import { MEMORY_SLOT } from '../agents/claude/slots.js';
 import type { MemoryChange } from '../model/command-results.js';
 import { type Inventory, primaryOf, profileNamed } from '../model/inventory.js';
-import type { Action } from '../model/plan.js';
+import type { Draft } from '../model/plan.js';
 import type { Session } from '../model/session.js';
 import { handoffsOf } from '../rules/judge.js';
 import type { Ruling } from '../rules/ruling.js';
 import type { PlanInput } from '../rules/world.js';
 import { MemoryMerger } from './copies/project-memory.js';
-import { type Labels, newAction } from './new-action.js';
+import { newAction, type Terms } from './new-action.js';
 
-interface Route extends Labels {
+interface Route extends Terms {
   profile: string;
   to: string;
   /** The two memory folders. */
@@ -27,33 +27,32 @@ export function memoryRouteOf(session: Session, to: string, inventory: Inventory
 
 /** There is no action when the target lacks nothing. */
 export function mergeMemory(
-  { source, target, ...labels }: Route,
+  { source, target, awaits = [], ...labels }: Route,
   merger: MemoryMerger,
   mode: 'merge' | 'replace',
-): { action?: Action; changes: MemoryChange[] } {
+): { action?: Draft; changes: MemoryChange[] } {
   const { steps, bytes, changes } = merger.merge(source, target, labels.profile, mode === 'replace');
   if (steps.length === 0) return { changes };
-  return { action: newAction({ type: 'memory', ...labels, bytes, effect: 'copied', steps }), changes };
+  // It is worked out from both folders as earlier merges leave them.
+  const parts = { ...labels, bytes, steps, awaits: [...awaits, source, target] };
+  return { action: newAction({ type: 'memory', effect: 'copied', ...parts }), changes };
 }
 
 /** For handoff rules with `memory: true`: a merge for each project whose sessions reached the target. */
-export function planMemoryMerges(rulings: readonly Ruling[], { inventory }: PlanInput, only?: string): Action[] {
+export function planMemoryMerges(rulings: readonly Ruling[], { inventory }: PlanInput, only?: string): Draft[] {
   const merger = new MemoryMerger(inventory.probes);
   const routes = routesOf(rulings, inventory, only);
-  const merges: Action[] = [];
-  /** The merges so far, by target folder. Each needs the earlier ones. */
-  const writers = new Map<string, Action[]>();
+  const merges: Draft[] = [];
+  const targets = new Set<string>();
   // One rule may merge A into B, and another B into C. No such chain is longer than there are profiles.
   for (let pass = 0, due = routes; pass <= inventory.profiles.length; pass++) {
     for (const route of due) {
       const { action } = mergeMemory(route, merger, 'merge');
       if (!action) continue;
-      const earlier = writers.get(route.target) ?? [];
-      action.needs.push(...earlier, ...(writers.get(route.source) ?? []));
       merges.push(action);
-      writers.set(route.target, [...earlier, action]);
+      targets.add(route.target);
     }
-    due = routes.filter(({ source }) => writers.has(source));
+    due = routes.filter(({ source }) => targets.has(source));
   }
   return merges;
 }

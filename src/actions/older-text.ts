@@ -4,7 +4,7 @@ import { acceptedLossSlot, olderTextSlot } from '../inventory/vault/slots.js';
 import { sumBy } from '../model/collections.js';
 import { type FileInfo, fileTree } from '../model/files.js';
 import { profileNamed } from '../model/inventory.js';
-import type { Action } from '../model/plan.js';
+import type { Draft } from '../model/plan.js';
 import { mainCopy, type Session } from '../model/session.js';
 import { bySlot } from '../model/session-files.js';
 import type { Step } from '../model/step.js';
@@ -13,23 +13,18 @@ import type { PlanInput } from '../rules/world.js';
 import { daysInForce, expiresSoon, touchSteps } from './builtin-cleanup-dates.js';
 import { trashFile } from './copies/arrivals.js';
 import { latestOlderTexts, type OlderText, olderTextsOf } from './copies/older-text.js';
-import { presenceGuards } from './folder-markers.js';
 import { actionOn, idleGuard } from './new-action.js';
 import { removalStep } from './prune.js';
 
-function commonParts(
-  texts: readonly OlderText[],
-  { inventory }: PlanInput,
-): Pick<Action, 'bytes' | 'guards' | 'vacate'> {
+function commonParts(texts: readonly OlderText[]): Pick<Draft, 'bytes' | 'vacate'> {
   return {
     bytes: sumBy(texts, ({ file }) => file.size),
-    guards: presenceGuards(inventory.vault.marker),
     vacate: texts.flatMap(({ item, isSetAside }) => (isSetAside ? item.folders : [])),
   };
 }
 
 /** Where an older text is still the safety copy, the present text takes its place. */
-export function dropOlderText(session: Session, input: PlanInput): Action[] {
+export function dropOlderText(session: Session, input: PlanInput): Draft[] {
   const texts = olderTextsOf(session, input.inventory.probes);
   if (texts.length === 0) return [];
   const current = bySlot(session.inProfile?.items);
@@ -39,15 +34,15 @@ export function dropOlderText(session: Session, input: PlanInput): Action[] {
     return from === undefined ? [erase] : [erase, { op: 'copy', from, to: file.path, link: true }];
   });
   const reason = 'its older text';
-  return [actionOn(session, { ...commonParts(texts, input), type: 'prune', reason, effect: 'freed', steps })];
+  return [actionOn(session, { ...commonParts(texts), type: 'prune', reason, effect: 'freed', steps })];
 }
 
 /** The present text goes to the trash. */
-export function olderTextRestoreActions(session: Session, input: PlanInput): Action[] {
+export function olderTextRestoreActions(session: Session, input: PlanInput): Draft[] {
   const { inventory, now } = input;
   const { probes } = inventory;
   const texts = latestOlderTexts(session, probes);
-  const { store, vault, cleanup, marker } = profileNamed(inventory, session.profile);
+  const { store, vault, cleanup } = profileNamed(inventory, session.profile);
   const { folder, items } = mainCopy(session);
   const [current, safe] = [bySlot(items), bySlot(session.inVault?.items)];
   const clearing = (file: FileInfo | undefined): Step[] => (file ? [trashFile(file)] : []);
@@ -59,14 +54,14 @@ export function olderTextRestoreActions(session: Session, input: PlanInput): Act
   const files = texts.map(({ file }) => file);
   if (expiresSoon(files, daysInForce(cleanup), now))
     steps.push(...touchSteps(texts.map(({ slot }) => store.locate(slot, folder))));
-  const common = commonParts(texts, input);
+  const common = commonParts(texts);
   const restore = actionOn(session, {
     ...common,
     type: 'restore',
     reason: 'with its older text',
     effect: store.device === vault.device ? 'linked' : 'copied',
     steps,
-    guards: [...common.guards, ...presenceGuards(marker), idleGuard(session.id)],
+    guards: [idleGuard(session.id)],
     holds: [session.id],
   });
   // An action of its own: an undo removes the restored file only while its source is where it was.
@@ -74,12 +69,12 @@ export function olderTextRestoreActions(session: Session, input: PlanInput): Act
     isSetAside ? [{ op: 'move', from: file.path, to: vault.locate(slot, folder) }] : [],
   );
   const reason = 'the older text is the safety copy again';
-  const release = actionOn(session, { ...common, type: 'release', reason, steps: moves, needs: [restore] });
+  const release = actionOn(session, { ...common, type: 'release', reason, steps: moves });
   return moves.length > 0 ? [restore, release] : [restore];
 }
 
 /** The transcript in the profile counts as the whole session from now on. */
-export function acceptLoss(session: Session, input: PlanInput): Action[] {
+export function acceptLoss(session: Session, input: PlanInput): Draft[] {
   const { id, standing, inProfile, inVault } = session;
   if (!inVault) return [];
   const { vault } = profileNamed(input.inventory, session.profile);
@@ -98,5 +93,5 @@ export function acceptLoss(session: Session, input: PlanInput): Action[] {
   }
   const reason = 'its owner accepts the transcript as it is now';
   if (steps.length === 0) return [];
-  return [actionOn(session, { ...commonParts([], input), type: 'protect', reason, steps })];
+  return [actionOn(session, { type: 'protect', reason, steps })];
 }

@@ -5,13 +5,13 @@ import { sumBy, uniqueBy } from '../model/collections.js';
 import { containsAll, type FileInfo, treeBytes } from '../model/files.js';
 import { type Inventory, profileNamed } from '../model/inventory.js';
 import { folderOf, pathInPack } from '../model/paths.js';
-import type { Action } from '../model/plan.js';
+import type { Draft } from '../model/plan.js';
 import { type Item, mainCopy, type Session } from '../model/session.js';
 import { bySlot, placedIn, plannedStamp } from '../model/session-files.js';
 import type { DropStep, PackedTree, Step } from '../model/step.js';
 import { isLeftBehind } from './copies/follow-moved-session.js';
 import type { StayingSessions } from './copies/staying-sessions.js';
-import { actionOn, type Labels } from './new-action.js';
+import { actionOn, changesOf, type Labels } from './new-action.js';
 import { asUnpacked, noteTextOf } from './unpack.js';
 
 export function isPackable({ role, slot, files, folders }: Item): boolean {
@@ -78,7 +78,7 @@ export function packFromProfileSteps(session: Session, staying: StayingSessions,
 }
 
 /** Packs what the vault has of a session, once the action `archiving`, if there is one, has put it all there. */
-export function packAction(listed: Session, labels: Labels, inventory: Inventory, archiving?: Action): Action {
+export function packAction(listed: Session, labels: Labels, inventory: Inventory, archiving?: Draft): Draft {
   const session = asUnpacked(listed, inventory);
   const { vault } = profileNamed(inventory, session.profile);
   const { folder, items: own } = mainCopy(session);
@@ -108,13 +108,13 @@ export function packAction(listed: Session, labels: Labels, inventory: Inventory
       ...trees.map(({ path, name }): Step => ({ op: 'drop', path, twin: pathInPack(pack, name) })),
       ...plainNotes.map(({ path, text }): Step => ({ op: 'erase', path, text })),
     ],
-    needs: archiving ? [archiving] : [],
+    awaits: archiving && changesOf([archiving]),
     vacate: trees.map(({ path }) => folderOf(path)),
   });
 }
 
 /** Writes the note of a pack again, where it is lost or does not fit. */
-export function renewNoteAction(session: Session, inventory: Inventory): Action | undefined {
+export function renewNoteAction(session: Session, inventory: Inventory): Draft | undefined {
   const pack = session.inVault?.pack;
   if (!pack || pack.fitsNote || pack.isDamaged) return undefined;
   const { note } = packPlacesOf(session, inventory);

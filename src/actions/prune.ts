@@ -3,7 +3,7 @@ import { groupBy, sumBy, unique, uniqueBy } from '../model/collections.js';
 import { type Tree, treeBytes } from '../model/files.js';
 import type { Inventory, Leftover } from '../model/inventory.js';
 import { folderOf } from '../model/paths.js';
-import type { Action, Notice } from '../model/plan.js';
+import type { Draft, Notice } from '../model/plan.js';
 import { type Item, mainCopy, type Session, storedItems } from '../model/session.js';
 import { plannedStamp } from '../model/session-files.js';
 import type { Guard, Step } from '../model/step.js';
@@ -11,9 +11,9 @@ import { notice } from '../report/notices/index.js';
 import { isPartlyHidden, type PlanInput } from '../rules/world.js';
 import { listsItem, StayingSessions } from './copies/staying-sessions.js';
 import { isClockInDoubt } from './expire-trash.js';
-import { actionOn, idleGuard } from './new-action.js';
+import { actionOn, idleGuard, type Terms } from './new-action.js';
 
-export interface Removal extends Pick<Action, 'type' | 'rule' | 'reason' | 'to'> {
+export interface Removal extends Terms, Pick<Draft, 'type' | 'to'> {
   session: Session;
   /** As `isForGood` answers. */
   permanent: boolean;
@@ -44,10 +44,7 @@ export function unchangedGuards(session: Session, { probes }: Inventory): Guard[
 }
 
 export class Remover {
-  readonly notices: Notice[] = [];
-  /** The paths that its actions take. */
-  readonly taken = new Set<string>();
-  private readonly done = new Map<Session, Action>();
+  private readonly turns: Map<Session, number>;
   private readonly goingById: Map<string, Session[]>;
   private readonly going: StayingSessions;
   /** By the id that they are named after. */
@@ -58,46 +55,64 @@ export class Remover {
   constructor(
     private readonly inventory: Inventory,
     private readonly staying: StayingSessions,
+    /** In the order of their removal. */
     going: readonly Session[],
   ) {
+    this.turns = new Map(going.map((session, turn) => [session, turn]));
     this.goingById = groupBy(going, ({ id }) => id);
     this.going = new StayingSessions(going);
     this.leftovers = groupBy(inventory.leftovers, ({ id, mentions }) => id ?? mentions);
     this.strayPlans = groupBy(inventory.leftovers, ({ slug }) => slug);
   }
 
-  /** A file that several sessions share is removed with the last of them, by an action that needs the others' actions. */
-  remove({ session, permanent, ...labels }: Removal): Action {
-    const namesakes = this.goingById.get(session.id) ?? [];
-    const planners = session.slugs?.flatMap((slug) => this.going.planning(slug)) ?? [];
-    const others = unique([...namesakes, ...planners]).filter((other) => other !== session);
-    const later = others.filter((other) => !this.done.has(other));
-    const mayTake = (item: Item): boolean =>
-      !this.staying.share(item, session) && !later.some((other) => listsItem(other, item));
-    const [inProfile, inVault, leftovers] = [
-      session.inProfile?.items ?? [],
-      storedItems(session.inVault),
-      [...this.leftoversOfLastCopy(session, later), ...this.plansOfLastPlanner(session, later)],
-    ].map((items) => items.filter(mayTake)) as [Item[], Item[], Item[]];
-    const items = [...inProfile, ...inVault, ...leftovers];
-    const sharers = others.filter((other) => leftovers.length > 0 || items.some((item) => listsItem(other, item)));
+  /** A file that several sessions share is removed with the last of them, once the others are gone. */
+  remove({ session, permanent, guards = [], awaits = [], ...labels }: Removal): Draft {
+    const { earlier, later } = this.relativesOf(session);
+    const mayTake = (item: Item): boolean => this.mayTake(item, session, later);
+    const inProfile = (session.inProfile?.items ?? []).filter(mayTake);
+    const leftovers = [...this.leftoversOfLastCopy(session, later), ...this.plansOfLastPlanner(session, later)].filter(
+      mayTake,
+    );
+    const items = [...inProfile, ...storedItems(session.inVault).filter(mayTake), ...leftovers];
+    const sharers = earlier.filter((other) => leftovers.length > 0 || items.some((item) => listsItem(other, item)));
     const treesOf = (some: readonly Item[]): Tree[] => some.flatMap((item) => this.unborrowedPartsOf(item));
-    for (const { path } of items) this.taken.add(path);
-    this.reportBorrowed(session, inProfile);
-
-    const action = actionOn(session, {
+    return actionOn(session, {
       // A safety copy is not counted: it has the same bytes as its original.
       bytes: sumBy(treesOf(session.standing === 'present' ? [...inProfile, ...leftovers] : items), treeBytes),
       effect: permanent ? 'freed' : 'trashed',
       steps: treesOf(items).map((tree) => removalStep(tree, permanent)),
-      guards: unchangedGuards(session, this.inventory),
-      needs: sharers.flatMap((other) => this.done.get(other) ?? []),
+      guards: unchangedGuards(session, this.inventory).concat(guards),
+      awaits: awaits.concat(sharers.map((other) => mainCopy(other).transcript.path)),
       vacate: items.flatMap((item) => (this.isLending(item) ? item.folders : projectFoldersAround(item))),
       // Last, since V8 gives an object that starts with a spread a hidden class of its own.
       ...labels,
     });
-    this.done.set(session, action);
-    return action;
+  }
+
+  /** For each session that leaves tool results behind, since a fork points to them. */
+  notices(): Notice[] {
+    return [...this.turns.keys()].flatMap((session) => {
+      const kept = (session.inProfile?.items ?? [])
+        .filter((item) => this.isLending(item) && this.mayTake(item, session, this.relativesOf(session).later))
+        .flatMap(({ files }) => files.filter((file) => this.staying.borrows(file)));
+      const { id, profile } = session;
+      return kept.length === 0 ? [] : notice('borrowed', { session: id, profile, files: kept.length });
+    });
+  }
+
+  /** The other sessions that go, and have its id or one of its plans. */
+  private relativesOf(session: Session): { earlier: Session[]; later: Session[] } {
+    const planners = session.slugs?.flatMap((slug) => this.going.planning(slug)) ?? [];
+    const all = unique([...(this.goingById.get(session.id) ?? []), ...planners]);
+    const turnOf = (it: Session): number => this.turns.get(it) ?? 0;
+    return {
+      earlier: all.filter((other) => turnOf(other) < turnOf(session)),
+      later: all.filter((other) => turnOf(other) > turnOf(session)),
+    };
+  }
+
+  private mayTake(item: Item, session: Session, later: readonly Session[]): boolean {
+    return !this.staying.share(item, session) && !later.some((other) => listsItem(other, item));
   }
 
   private leftoversOfLastCopy({ id }: Session, later: readonly Session[]): Item[] {
@@ -129,10 +144,5 @@ export class Remover {
 
   private unborrowedPartsOf(item: Item): Tree[] {
     return this.isLending(item) ? this.staying.unborrowedPartsOf(item) : [item];
-  }
-
-  private reportBorrowed({ id, profile }: Session, items: readonly Item[]): void {
-    const kept = items.flatMap((item) => item.files).filter((file) => this.staying.borrows(file));
-    if (kept.length > 0) this.notices.push(notice('borrowed', { session: id, profile, files: kept.length }));
   }
 }

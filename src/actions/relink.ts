@@ -5,7 +5,7 @@ import { Refusal } from '../model/errors.js';
 import { treeBytes } from '../model/files.js';
 import { type Inventory, type Profile, profileNamed, type Store } from '../model/inventory.js';
 import { folderOf, isWithin } from '../model/paths.js';
-import type { Action } from '../model/plan.js';
+import type { Draft } from '../model/plan.js';
 import { bytesOf, type Copy, mainCopy, type Session } from '../model/session.js';
 import { plannedStamp } from '../model/session-files.js';
 import { type Step, subjectOf } from '../model/step.js';
@@ -33,7 +33,7 @@ export function relinkAction(
   copies: readonly [Relocation, ...Relocation[]],
   route: Route,
   inventory: Inventory,
-): Action {
+): Draft {
   const [{ session, cwd, renamed }] = copies;
   const alias = `${inventory.aliasFolder}/${session.id}.json`;
   const earlier = inventory.probes.textAt(alias);
@@ -85,7 +85,7 @@ export function memoryActions(
   relocations: readonly Relocation[],
   route: Route,
   inventory: Inventory,
-): Action[] {
+): Draft[] {
   const { probes } = inventory;
   const moving = new Map(relocations.map(({ session, folder }) => [session, folder]));
   const sessions = inventory.sessions.filter(({ profile }) => profile === name);
@@ -105,7 +105,7 @@ export function memoryActions(
 
   const merger = new MemoryMerger(probes);
   const filled = new Set<string>();
-  return [...newFolders].flatMap(([oldFolder, newFolder]): Action | [] => {
+  return [...newFolders].flatMap(([oldFolder, newFolder]): Draft | [] => {
     const memory = oldFolder === newFolder ? undefined : probes.treeAt(store.locate(MEMORY_SLOT, oldFolder));
     if (!memory || filled.has(newFolder)) return [];
     filled.add(newFolder);

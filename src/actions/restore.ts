@@ -3,7 +3,7 @@ import { sumBy, unique } from '../model/collections.js';
 import type { FileInfo } from '../model/files.js';
 import { type Inventory, profileNamed } from '../model/inventory.js';
 import { folderOf } from '../model/paths.js';
-import type { Action, SessionRef } from '../model/plan.js';
+import type { Draft, SessionRef } from '../model/plan.js';
 import { mainCopy, type Session } from '../model/session.js';
 import { type Step, subjectOf, type TrashStep } from '../model/step.js';
 import { profileOfPath } from '../model/store-of-path.js';
@@ -13,7 +13,6 @@ import type { PlanInput } from '../rules/world.js';
 import { daysInForce, expiresSoon, touchSteps } from './builtin-cleanup-dates.js';
 import { type Arrival, copySteps, isWanted, trashFile } from './copies/arrivals.js';
 import { moveInto, moveSafetyCopy } from './copies/move-items.js';
-import { presenceGuards } from './folder-markers.js';
 import { actionOn, idleGuard, newAction } from './new-action.js';
 import { unarchiveSteps } from './safety-copy.js';
 
@@ -22,7 +21,7 @@ export function vaultRestoreAction(
   arrivals: readonly Arrival[],
   rival: Session | undefined,
   { inventory, now }: PlanInput,
-): Action {
+): Draft {
   const profile = profileNamed(inventory, session.profile);
   const { folder } = mainCopy(session);
   const wanted = arrivals.filter(isWanted);
@@ -44,26 +43,25 @@ export function vaultRestoreAction(
       ...unarchiveSteps(session, inventory),
       ...(needsTouch ? touchSteps(paths) : []),
     ],
-    guards: [...presenceGuards(profile.marker), ...(replaces ? [idleGuard(session.id)] : [])],
+    guards: replaces ? [idleGuard(session.id)] : [],
     holds: [session.id],
   });
 }
 
 /** Moves the safety copy to the project folder that the client has moved its session to. */
-export function followActions(session: Session, folder: string, inventory: Inventory): Action[] {
+export function followActions(session: Session, folder: string, inventory: Inventory): Draft[] {
   const { vault } = profileNamed(inventory, session.profile);
   const steps = moveSafetyCopy(session.inVault, vault, folder, inventory.probes);
   if (steps.length === 0) return [];
-  const guards = presenceGuards(inventory.vault.marker);
   const vacate = unique(steps.map((step) => folderOf(subjectOf(step))));
-  return [actionOn(session, { type: 'restore', reason: 'where it was moved to', steps, guards, vacate })];
+  return [actionOn(session, { type: 'restore', reason: 'where it was moved to', steps, vacate })];
 }
 
 export function trashRestoreAction(
   { id, profile, project, entry }: SessionRef & { entry: TrashEntry },
   rival: Session | undefined,
   { inventory, now }: PlanInput,
-): Action {
+): Draft {
   const { probes } = inventory;
   const displaced = displaceSteps(rival);
   const isTaken = (path: string): boolean =>
@@ -94,10 +92,7 @@ export function trashRestoreAction(
     bytes: entry.bytes,
     effect: 'moved',
     steps,
-    guards: [
-      idleGuard(id),
-      ...unique(inProfiles.map(({ home }) => home)).flatMap(({ marker }) => presenceGuards(marker)),
-    ],
+    guards: [idleGuard(id)],
     vacate: [...returning.flatMap(({ tree }) => tree.folders), entry.folder, folderOf(entry.folder)],
     holds: [id],
   });

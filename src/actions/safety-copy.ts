@@ -6,7 +6,7 @@ import { listOf, sumBy, unique } from '../model/collections.js';
 import { containsAll, type FileInfo, isSameInode } from '../model/files.js';
 import { type Inventory, type Probes, profileNamed, type Store } from '../model/inventory.js';
 import { folderOf } from '../model/paths.js';
-import type { Action } from '../model/plan.js';
+import type { Draft } from '../model/plan.js';
 import { type Copy, type Item, mainCopy, type Session, storedItems } from '../model/session.js';
 import { bySlot, linesUpBy, lostFiles, placedIn } from '../model/session-files.js';
 import type { Step } from '../model/step.js';
@@ -22,20 +22,19 @@ import { afterUnpacking, noteTextOf } from './unpack.js';
 const MOVED: Labels = { rule: null, reason: 'the session was moved to another project folder' };
 
 export interface VaultUpkeep {
-  protects: Action[];
-  releases: Action[];
+  protects: Draft[];
+  releases: Draft[];
 }
 
 /** With `only`, just the sessions that this rule retains or has copied. */
-export function planVault({ remaining, writers }: Outcome, input: PlanInput, only?: string): VaultUpkeep {
+export function planVault({ remaining, written }: Outcome, input: PlanInput, only?: string): VaultUpkeep {
   const { inventory } = input;
   const upkeep: VaultUpkeep = { protects: [], releases: [] };
   if (!inventory.vault.online) return upkeep;
   const isRun = ({ rule }: Selection): boolean => rule.name === only && rule.action === 'retain';
   for (const ruling of remaining) {
     const { session, selections, verdict } = ruling;
-    const written = writers.get(session.key);
-    if (only !== undefined && !written && !selections.some(isRun)) continue;
+    if (only !== undefined && !written.has(session.key) && !selections.some(isRun)) continue;
     const protection = protectionOf(ruling, input);
     // A pack that is all there is of its session needs no upkeep.
     if (session.inVault?.pack && !session.inProfile) continue;
@@ -47,7 +46,6 @@ export function planVault({ remaining, writers }: Outcome, input: PlanInput, onl
         release ?? (protection ? protectAction(plain, protection, inventory) : followAction(plain, inventory)),
       );
     });
-    for (const action of actions) action.needs.push(...(written ?? []));
     (actions.at(-1)?.type === 'release' ? upkeep.releases : upkeep.protects).push(...actions);
   }
   return upkeep;
@@ -62,7 +60,7 @@ export function protectionOf({ session, selections }: Ruling, { inventory, backu
   return store.device === vault.device ? { rule: null, reason: 'it is in a backup profile' } : undefined;
 }
 
-export function protectAction(session: Session, protection: Labels, inventory: Inventory): Action | undefined {
+export function protectAction(session: Session, protection: Labels, inventory: Inventory): Draft | undefined {
   const { probes } = inventory;
   const { inProfile } = session;
   if (inProfile?.transcript.kind !== 'file' || session.unreadable !== undefined) return undefined;
@@ -80,13 +78,13 @@ export function protectAction(session: Session, protection: Labels, inventory: I
 }
 
 /** For a safety copy that no rule asks for, and that cannot be let go yet. */
-function followAction(session: Session, inventory: Inventory): Action | undefined {
+function followAction(session: Session, inventory: Inventory): Draft | undefined {
   const steps = followSteps(session, profileNamed(inventory, session.profile).vault, [], inventory.probes);
   return steps.length > 0 ? upkeepOf(session, MOVED, steps) : undefined;
 }
 
 /** Drops the safety copy in a moved session's old project folder, once the vault has one in the new folder. */
-function surplusAction({ session, world }: Ruling, { probes }: Inventory): Action | undefined {
+function surplusAction({ session, world }: Ruling, { probes }: Inventory): Draft | undefined {
   const { id, profile, standing, inProfile, inVault } = session;
   if (standing !== 'vanished' || inProfile || !inVault) return undefined;
   const successor = world.copiesOf(id).find((it) => it.profile === profile && it.standing === 'present' && it.inVault);
@@ -99,7 +97,7 @@ function surplusAction({ session, world }: Ruling, { probes }: Inventory): Actio
   return { ...upkeepOf(session, MOVED, steps), type: 'release', effect: 'none', vacate };
 }
 
-function upkeepOf(session: Session, labels: Labels, steps: Step[]): Action {
+function upkeepOf(session: Session, labels: Labels, steps: Step[]): Draft {
   return actionOn(session, {
     type: 'protect',
     ...labels,
@@ -171,7 +169,7 @@ export function unarchiveSteps({ id, key, profile, inVault }: Session, { probes,
 }
 
 /** Undefined while the vault has something that the profile has lost: a last copy goes only by a prune rule. */
-export function releaseAction(session: Session, inventory: Inventory): Action | undefined {
+export function releaseAction(session: Session, inventory: Inventory): Draft | undefined {
   const { probes } = inventory;
   const { inProfile, inVault } = session;
   if (session.standing !== 'present' || !inProfile || !inVault || lostFiles(session, probes).length > 0)

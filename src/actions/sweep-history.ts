@@ -1,26 +1,22 @@
 // `sweep` with `what: history`: the old prompts of sessions that are nowhere any more.
 import { groupBy, sumBy } from '../model/collections.js';
 import { primaryOf } from '../model/inventory.js';
-import type { Action } from '../model/plan.js';
+import type { Draft } from '../model/plan.js';
 import type { SweepRule } from '../model/policy.js';
 import { count, formatDuration } from '../model/units.js';
 import { isPartlyHidden, type PlanInput } from '../rules/world.js';
 import { StayingSessions } from './copies/staying-sessions.js';
-import { LeftoverEraser } from './erase-leftovers.js';
+import { LeftoverEraser, newErasure } from './erase-leftovers.js';
 import { idsSomewhere, pastesInUse, type Prompt, promptsIn } from './forget-prompts.js';
-import { newAction } from './new-action.js';
+import { changesOf, newAction, removedBy } from './new-action.js';
 import { isForGood } from './prune.js';
 
-/** `earlier` are the plan's expiries and removals. `taken` has their paths, and gains the pastes that go here. */
-export function planHistorySweeps(
-  sweeps: readonly SweepRule[],
-  earlier: readonly Action[],
-  taken: Set<string>,
-  input: PlanInput,
-): Action[] {
+/** `earlier` are the plan's expiries and removals. */
+export function planHistorySweeps(sweeps: readonly SweepRule[], earlier: readonly Draft[], input: PlanInput): Draft[] {
   const { inventory, now } = input;
   const rules = sweeps.filter(({ what }) => what.includes('history'));
   if (rules.length === 0 || isPartlyHidden(inventory) || !isForGood(true, input)) return [];
+  const taken = removedBy(earlier);
   const somewhere = idsSomewhere(inventory, taken);
   const ruleFor = ({ id, time, history }: Prompt): SweepRule | undefined => {
     if (history.obstacle !== undefined || (id !== undefined && somewhere.has(id))) return undefined;
@@ -44,18 +40,18 @@ export function planHistorySweeps(
     const [{ rule, prompt }] = group;
     const prompts = group.map((claim) => claim.prompt);
     const ids = [...new Set(prompts.flatMap(({ id }) => id ?? []))];
-    const action = newAction({
+    const erasure = newErasure();
+    eraser.erasePrompts(erasure, prompts, inUse);
+    return newAction({
       type: 'forget',
       rule: rule.name,
       reason: `${count(prompts.length, 'prompt')} of sessions that are gone, older than ${formatDuration(rule.olderThan)}`,
       profile: prompt.history.profile,
-      bytes: sumBy(prompts, ({ bytes }) => bytes),
+      bytes: sumBy(prompts, ({ bytes }) => bytes) + erasure.bytes,
       effect: 'freed',
-      steps: [],
+      steps: erasure.steps,
       guards: (['sessionless', 'idle'] as const).map((check) => ({ check, ids })),
-      needs: ids.flatMap((id) => expiries.get(id) ?? []),
+      awaits: changesOf(ids.flatMap((id) => expiries.get(id) ?? [])),
     });
-    eraser.erasePrompts(action, prompts, inUse);
-    return action;
   });
 }

@@ -4,7 +4,7 @@ import { chunked, groupBy, once, sumBy, unique, uniqueBy } from '../model/collec
 import { treeBytes } from '../model/files.js';
 import { type Inventory, type Leftover, primaryOf, profileNamed } from '../model/inventory.js';
 import { folderOf } from '../model/paths.js';
-import type { Action } from '../model/plan.js';
+import type { Draft } from '../model/plan.js';
 import type { SweepRule } from '../model/policy.js';
 import { type Item, shortId } from '../model/session.js';
 import type { Guard } from '../model/step.js';
@@ -59,7 +59,7 @@ export function planSweeps(
   staying: StayingSessions,
   taken: ReadonlySet<string>,
   standIns?: readonly StandIn[],
-): Action[] {
+): Draft[] {
   const { inventory, now } = input;
   const traces = once(() => new Set(findTraces(input, staying, taken)));
   // A session that cannot be seen or read may record any slug.
@@ -121,7 +121,7 @@ function reasonFor({ leftover: { id, cache }, olderThan }: Claim, staying: Stayi
 }
 
 /** `claim` stands for those on all of the leftovers. */
-function sweepAction(claim: Claim, leftovers: readonly Leftover[], staying: StayingSessions, input: PlanInput): Action {
+function sweepAction(claim: Claim, leftovers: readonly Leftover[], staying: StayingSessions, input: PlanInput): Draft {
   const permanent = isForGood(claim.permanent, input);
   const ids = unique(leftovers.flatMap(({ id }) => id ?? []));
   const guards: Guard[] = [

@@ -1,7 +1,7 @@
 // Taking over from Claude Code's own cleanup where it would get ahead of the policy.
 import { groupBy, maxBy } from '../model/collections.js';
 import { primaryOf, type Profile } from '../model/inventory.js';
-import type { Action, CleanupOutlook } from '../model/plan.js';
+import type { Draft, CleanupOutlook } from '../model/plan.js';
 import { isBudget, isRemoval, isSessionRule, type Policy, type Rule } from '../model/policy.js';
 import { mainCopy, type Session } from '../model/session.js';
 import type { Step } from '../model/step.js';
@@ -19,6 +19,7 @@ import {
   NEVER_DAYS,
   overrideOf,
 } from './builtin-cleanup-dates.js';
+import { presenceGuards } from './folder-markers.js';
 import { newAction } from './new-action.js';
 import { type StandIn, standInFor } from './takeover-sweep.js';
 
@@ -28,7 +29,7 @@ interface Cause {
 }
 
 export interface Takeover {
-  actions: Action[];
+  actions: Draft[];
   outlooks: CleanupOutlook[];
   standIns: StandIn[];
 }
@@ -172,7 +173,7 @@ function waitOf(rule: Rule): number {
   return Math.max(0, ...waits, ...rule.except.map(({ newerThan = 0 }) => newerThan));
 }
 
-function configureAction({ name, cleanup }: Profile, cause: Cause, { inventory }: PlanInput): Action {
+function configureAction({ name, cleanup, marker }: Profile, cause: Cause, { inventory }: PlanInput): Draft {
   const { path, written, exists, recordPath, days } = cleanup;
   const oldRecord = inventory.probes.textAt(recordPath);
   const forget: Step[] = oldRecord === undefined ? [] : [{ op: 'erase', path: recordPath, text: oldRecord }];
@@ -186,5 +187,6 @@ function configureAction({ name, cleanup }: Profile, cause: Cause, { inventory }
       { op: 'write', path: recordPath, text: recordText({ settings: path, days }) },
       { op: 'period', path, from: written, to: String(NEVER_DAYS), ownFile: !exists },
     ],
+    guards: presenceGuards(marker),
   });
 }

@@ -2,7 +2,7 @@
 import { stampOf } from '../model/files.js';
 import type { Inventory } from '../model/inventory.js';
 import { folderOf, isWithin } from '../model/paths.js';
-import type { Action } from '../model/plan.js';
+import type { Draft } from '../model/plan.js';
 import type { Session } from '../model/session.js';
 import { destinationOf, type Step, subjectOf, takesAway } from '../model/step.js';
 import { profileOfPath } from '../model/store-of-path.js';
@@ -18,13 +18,22 @@ export function pathsOf({ steps }: Pick<LoggedAction, 'steps'>): string[] {
   return steps.flatMap((step) => [subjectOf(step), destinationOf(step) ?? subjectOf(step)]);
 }
 
-/** `mirrored`: by transcript, the sessions whose safety copy is no older than the run. */
+/** What is the same for all actions of one undo. */
+export interface Undoing {
+  run: LoggedRun;
+  /** By transcript: the sessions whose safety copy is no older than the run. */
+  mirrored: ReadonlyMap<string | undefined, Session>;
+  /** By settings file: the built-in cleanup's period once the undo is done. */
+  periods: ReadonlyMap<string, number | undefined>;
+}
+
 export function inverseOf(
   logged: LoggedAction,
-  run: LoggedRun,
-  mirrored: ReadonlyMap<string | undefined, Session>,
-  inventory: Inventory,
-): Action {
+  awaits: readonly string[],
+  { run, mirrored, periods }: Undoing,
+  input: PlanInput,
+): Draft {
+  const { inventory } = input;
   const { action, rule, session, profile, to, bytes } = logged;
   // The safety copies that a forced handoff dropped cannot come back, as it replaced their twins. `apply` makes new ones.
   const isUnmirroring = (step: JournalStep): boolean =>
@@ -38,6 +47,7 @@ export function inverseOf(
     return leaving?.inVault && !touched.has(leaving.inVault.transcript.path) ? unmirrorSteps(leaving, inventory) : [];
   });
   const returns = SESSION_REMOVALS.has(action) || action === 'pack' || action === 'sweep';
+  const holds = !returns ? [] : session ? [session.id] : steps.flatMap((step) => (step.op === 'move' ? step.to : []));
   return newAction({
     type: 'undo',
     rule,
@@ -47,11 +57,13 @@ export function inverseOf(
     to,
     bytes,
     effect: 'moved',
-    steps: [...unmirror, ...steps],
+    steps: [...unmirror, ...steps, ...(returns ? refreshSteps(steps, periods, input) : [])],
     // A pin is no file of its session, which may well be open.
     guards: session && action !== 'pin' && action !== 'unpin' ? [idleGuard(session.id)] : [],
     vacate: [...logged.makes, ...unmirror.map((step) => folderOf(subjectOf(step)))],
-    holds: !returns ? [] : session ? [session.id] : steps.flatMap((step) => (step.op === 'move' ? step.to : [])),
+    holds,
+    awaits,
+    undoes: `${run.run}.${logged.number}`,
   });
 }
 
@@ -87,13 +99,13 @@ function invert(step: JournalStep, { probes, trash }: Inventory): Step[] {
 }
 
 /** What comes back must not fall to the built-in cleanup before its owner has seen it. */
-export function refreshSteps(
-  { steps, holds = [] }: Action,
+function refreshSteps(
+  steps: readonly Step[],
   periods: ReadonlyMap<string, number | undefined>,
   { inventory, now }: PlanInput,
 ): Step[] {
   const arriving = steps.flatMap((step) => {
-    if (holds.length === 0 || (step.op !== 'move' && step.op !== 'copy')) return [];
+    if (step.op !== 'move' && step.op !== 'copy') return [];
     const profile = profileOfPath(step.to, inventory);
     return profile
       ? { to: step.to, files: inventory.probes.treeAt(step.from)?.files ?? [], days: periods.get(profile.cleanup.path) }

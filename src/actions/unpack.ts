@@ -3,13 +3,12 @@ import { archiveNoteSlot } from '../inventory/vault/slots.js';
 import { sumBy, uniqueBy } from '../model/collections.js';
 import { type FileInfo, fileTree, treeBytes } from '../model/files.js';
 import { type Inventory, type Probes, profileNamed, type Store } from '../model/inventory.js';
-import type { Action } from '../model/plan.js';
+import type { Draft } from '../model/plan.js';
 import { type Copy, isInPack, type Item, itemOf, type Pack, type Session } from '../model/session.js';
 import { placedIn, plannedStamp } from '../model/session-files.js';
 import type { Step } from '../model/step.js';
 import { recordText } from '../model/stored/records.js';
 import { arrivalsAt, copySteps } from './copies/arrivals.js';
-import { presenceGuards } from './folder-markers.js';
 import { actionOn } from './new-action.js';
 
 /** The note that marks the plain archive. */
@@ -21,14 +20,12 @@ export function noteTextOf({ path, files }: Item, probes: Probes): string | unde
 }
 
 /** The actions of `build` for the session as a plain archive. If there are any, a packed one is unpacked first. */
-export function afterUnpacking(session: Session, inventory: Inventory, build: (plain: Session) => Action[]): Action[] {
+export function afterUnpacking(session: Session, inventory: Inventory, build: (plain: Session) => Draft[]): Draft[] {
   const { inVault } = session;
   if (!inVault?.pack) return build(session);
-  const actions = build(asUnpacked(session, inventory));
-  if (actions.length === 0) return [];
-  const unpacking = unpackAction(session, inVault, inVault.pack, inventory);
-  for (const action of actions) action.needs.push(unpacking);
-  return [unpacking, ...actions];
+  const { path } = inVault.pack.file;
+  const drafts = build(asUnpacked(session, inventory)).map((it) => ({ ...it, awaits: [...(it.awaits ?? []), path] }));
+  return drafts.length === 0 ? [] : [unpackAction(session, inVault, inVault.pack, inventory), ...drafts];
 }
 
 /** The session as it will be. Each of its files in the vault is `plannedFrom` the one in the pack. */
@@ -63,7 +60,7 @@ function unpackedItem(item: Item, vault: Store, { folder }: Copy): Item {
   return { ...item, path, files: item.files.map(planned), folders: item.folders.map(moved) };
 }
 
-function unpackAction(session: Session, copy: Copy, { file, note }: Pack, inventory: Inventory): Action {
+function unpackAction(session: Session, copy: Copy, { file, note }: Pack, inventory: Inventory): Draft {
   const { probes } = inventory;
   const { vault } = profileNamed(inventory, session.profile);
   const { folder } = copy;
@@ -94,6 +91,5 @@ function unpackAction(session: Session, copy: Copy, { file, note }: Pack, invent
       ...(note ? [{ op: 'erase', path: note.path, describes: file.path } as const] : []),
       { op: 'unpack', path: file.path, trees, stamp: plannedStamp(file) },
     ],
-    guards: presenceGuards(inventory.vault.marker),
   });
 }

@@ -50,6 +50,7 @@ export function describedInventory(described: readonly TestSession[], policy: Po
       factsDigest: () => undefined,
       secretsIn: ({ id }) => (withSecrets.has(id) ? ['a credential'] : []),
       treeAt: () => undefined,
+      namesIn: () => [],
       textAt: () => undefined,
       folderFor: () => FOLDER,
       memoryFolderOf: () => FOLDER,

@@ -76,7 +76,7 @@ export function intentOf(action: Action, number: number, run: RunRecord, stores:
     step.op === 'write' ? { ...step, digest: step.digest ?? sha256(step.text) } : step,
   );
   const makes = unique(foldersWrittenIn(steps).flatMap(missingFolders));
-  const vacates = [...(action.vacate ?? [])];
+  const vacates = [...(action.vacate ?? []), ...(action.empties ?? [])];
   return {
     record: 'intent',
     number,

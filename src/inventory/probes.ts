@@ -4,7 +4,7 @@ import { fileTree } from '../model/files.js';
 import type { Leftover, Probes } from '../model/inventory.js';
 import { type Item, itemOf, mainCopy, type Session } from '../model/session.js';
 import { repositoryAbove } from '../system/git.js';
-import { readSmallFile, realPathOf, treeAt } from '../system/trees.js';
+import { fileAt, namesIn, readSmallFile, realPathOf, treeAt } from '../system/trees.js';
 import { isVolatile, projectFolderFor } from '../agents/names.js';
 import { ID_LENGTH } from '../model/ids.js';
 import { digestOf } from '../agents/reading.js';
@@ -32,6 +32,7 @@ export function probesFor({ sessions, leftovers, scanned, directories, compare }
     },
     secretsIn: () => undefined,
     treeAt: memoize(treeAt),
+    namesIn: (folder) => attempt(() => (fileAt(folder)?.kind === 'link' ? undefined : namesIn(folder))),
     textAt: (path) => attempt(() => readSmallFile(path))?.toString(),
     folderFor: (directory) => projectFolderFor(realPathOf(directory)),
     memoryFolderOf(session) {

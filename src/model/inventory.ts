@@ -159,6 +159,8 @@ export interface Probes {
   secretsIn(session: Session): readonly string[] | undefined;
   /** What is at a path now. */
   treeAt(path: string): Tree | undefined;
+  /** What a folder has at its top: nothing if it is missing, and undefined if it is a link or cannot be listed. */
+  namesIn(folder: string): readonly string[] | undefined;
   /** The content of a small file. */
   textAt(path: string): string | undefined;
   /** The name of the project folder for a working directory. */

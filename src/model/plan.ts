@@ -36,8 +36,10 @@ export interface SessionRef {
   project: string | null;
 }
 
-/** A change that is made whole or not at all. */
-export interface Action {
+/** A change as it is planned on its own. `buildActions` makes an action of it, once it has its place among others. */
+export type Draft = Readonly<DraftFields>;
+
+interface DraftFields {
   type: ActionType;
   rule: string | null;
   reason: string;
@@ -55,16 +57,24 @@ export interface Action {
   frees?: number;
   /** Whether the pack that it makes is on that same disk, and so takes some of the room again. */
   packsHere?: boolean;
-  steps: Step[];
-  guards: Guard[];
-  /** Earlier actions of the plan that must have succeeded. */
-  needs: Action[];
+  steps: readonly Step[];
+  guards: readonly Guard[];
+  /** Paths that no step or guard names, and whose changes by earlier actions it relies on all the same. */
+  awaits?: readonly string[];
   /** Folders to remove afterwards if they are empty. */
   vacate?: readonly string[];
   /** Session ids and paths that the next runs must leave alone. */
   holds?: readonly string[];
   /** `<run>.<number>` of the action that this one takes back. */
   undoes?: string;
+}
+
+/** A change that is made whole or not at all. */
+export interface Action extends Draft {
+  /** Earlier actions of the plan that must have succeeded. */
+  readonly needs: readonly Action[];
+  /** Project folders in which no file is left after it, with their empty folders. They are removed. */
+  readonly empties?: readonly string[];
 }
 
 /** Why a session is held. */
@@ -132,6 +142,12 @@ export interface Notice extends NoticeEntry {
 /** What the executor takes. */
 export interface Work {
   actions: Action[];
+  notices: Notice[];
+}
+
+/** A part of a plan, before `buildActions`. */
+export interface DraftWork {
+  drafts: Draft[];
   notices: Notice[];
 }
 

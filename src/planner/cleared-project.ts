@@ -1,12 +1,12 @@
 // When `clear` takes a whole project for good, what its earlier sessions left goes too.
-import type { LeftoverEraser } from '../actions/erase-leftovers.js';
+import type { Erasure } from '../actions/erase-leftovers.js';
 import { idsSomewhere, type Prompt } from '../actions/forget-prompts.js';
-import { newAction } from '../actions/new-action.js';
+import { changesOf, newAction } from '../actions/new-action.js';
 import { idInName } from '../model/ids.js';
 import { sumBy, unique } from '../model/collections.js';
 import { type Inventory, primaryOf } from '../model/inventory.js';
 import { folderOf, lastSegment } from '../model/paths.js';
-import type { Action } from '../model/plan.js';
+import type { Draft } from '../model/plan.js';
 import { mainCopy, type Session } from '../model/session.js';
 import { count } from '../model/units.js';
 
@@ -71,25 +71,21 @@ export function earlierTracesOf(project: ClearedProject, clearing: Clearing, inv
   return { project, filedUnder, ids: [...ids], prompts: prompts.filter(goes) };
 }
 
-/** `needs` are the actions that delete the project's sessions. */
-export function eraseEarlierTraces(
+/** `deletions` are those of the project's sessions. */
+export function earlierTracesAction(
   { ids, prompts }: EarlierTraces,
-  needs: Action[],
-  pastesInUse: ReadonlySet<string>,
-  eraser: LeftoverEraser,
-): Action {
+  erasure: Erasure,
+  deletions: readonly Draft[],
+): Draft {
   const what =
     prompts.length > 0 ? count(prompts.length, 'earlier prompt') : `traces of ${count(ids.length, 'earlier session')}`;
-  const action = newAction({
+  return newAction({
     type: 'forget',
     reason: `${what} of the project`,
-    bytes: sumBy(prompts, ({ bytes }) => bytes),
+    bytes: sumBy(prompts, ({ bytes }) => bytes) + erasure.bytes,
     effect: 'freed',
-    steps: [],
+    steps: erasure.steps,
     guards: (['sessionless', 'idle'] as const).map((check) => ({ check, ids })),
-    needs,
+    awaits: changesOf(deletions),
   });
-  for (const id of ids) eraser.eraseNamedFiles(action, id, []);
-  eraser.erasePrompts(action, prompts, pastesInUse);
-  return action;
 }

@@ -1,13 +1,15 @@
 // The actions of export rules, and what the removal of an exported session waits for.
 import { currentExport, exportAction, type ExportTarget } from '../actions/export.js';
-import { markExportFolder, presenceGuards } from '../actions/folder-markers.js';
-import { groupBy, memoize, unique, uniqueBy } from '../model/collections.js';
+import { markExportFolder } from '../actions/folder-markers.js';
+import type { Terms } from '../actions/new-action.js';
+import { groupBy, unique, uniqueBy } from '../model/collections.js';
 import { containsAll } from '../model/files.js';
 import type { ExportFolder, Exports, Inventory } from '../model/inventory.js';
-import type { Action, Notice } from '../model/plan.js';
+import type { Draft, Notice } from '../model/plan.js';
 import { exportRulesOf } from '../model/policy.js';
 import { mainCopy, type Session } from '../model/session.js';
 import { hasStub } from '../model/session-files.js';
+import { pathsChangedBy } from '../model/step.js';
 import { notice } from '../report/notices/index.js';
 import { exportsOf, isExport, permanentRuleOf } from '../rules/export.js';
 import { reasonFor } from '../rules/judge.js';
@@ -37,12 +39,38 @@ export function exportedTo(ruling: Ruling): string[] {
 }
 
 /** The action that writes a session's export, or the path of the file that has it already. */
-type Delivery = Action | string;
+type Delivery = Draft | string;
 
-/** Also makes each of `removals` wait for its session's exports. */
-export function planExports(outcome: Outcome, removals: readonly Action[], { inventory }: PlanInput): Action[] {
-  const { exports } = inventory;
-  if (!exports) return [];
+export interface PlannedExports {
+  drafts: Draft[];
+  /** A session is removed only while its exports are there. */
+  termsFor: (session: Session) => Required<Pick<Terms, 'guards' | 'awaits'>>;
+}
+
+export function planExports(outcome: Outcome, { inventory }: PlanInput): PlannedExports {
+  const deliveries = inventory.exports ? deliveriesOf(outcome, inventory.exports, inventory) : [];
+  const written = deliveries.flatMap(({ folder, delivery }) =>
+    typeof delivery === 'string' ? [] : { folder, delivery },
+  );
+  const marks = unique(written.map(({ folder }) => folder)).flatMap((it) => markExportFolder(it, inventory) ?? []);
+  const bySession = groupBy(deliveries, ({ session }) => session.key);
+  return {
+    drafts: [...marks, ...unique(written.map(({ delivery }) => delivery))],
+    termsFor({ key }) {
+      const own = bySession.get(key)?.map(({ delivery }) => delivery) ?? [];
+      return {
+        guards: own.flatMap((it) => (typeof it === 'string' ? { check: 'exists' as const, path: it } : [])),
+        awaits: own.flatMap((it) => (typeof it === 'string' ? [] : pathsChangedBy(it.steps))),
+      };
+    },
+  };
+}
+
+function deliveriesOf(
+  outcome: Outcome,
+  exports: Exports,
+  inventory: Inventory,
+): { session: Session; folder: ExportFolder; delivery: Delivery }[] {
   const wanted = [...outcome.removed, ...outcome.remaining].flatMap((ruling) =>
     exportsOf(ruling)
       .filter(({ rule }) => ruling.setbacks.every((it) => it.rule !== rule.name))
@@ -52,30 +80,20 @@ export function planExports(outcome: Outcome, removals: readonly Action[], { inv
         labels: () => ({ rule: selection.rule.name, reason: reasonFor(selection, ruling.world) }),
       })),
   );
-  const removalsOf = groupBy(removals, ({ session }) => `${session?.profile ?? ''}/${session?.id ?? ''}`);
-  const markOf = memoize((folder: ExportFolder) => markExportFolder(folder, inventory));
-  const actions = new Set<Action>();
-  for (const group of groupBy(wanted, ({ folder, session }) => `${folder.path}/${session.id}`).values()) {
+  return [...groupBy(wanted, ({ folder, session }) => `${folder.path}/${session.id}`).values()].flatMap((group) => {
     const { folder } = group[0];
     const copies = uniqueBy(group, ({ session }) => session.key);
-    for (const [{ profile, id }, delivery] of deliver(copies, folder, exports, inventory)) {
-      for (const removal of removalsOf.get(`${profile}/${id}`) ?? []) {
-        if (typeof delivery === 'string') removal.guards = removal.guards.concat({ check: 'exists', path: delivery });
-        else removal.needs.push(delivery);
-      }
-      if (typeof delivery === 'string' || actions.has(delivery)) continue;
-      const mark = markOf(folder);
-      if (mark) delivery.needs.push(mark);
-      if (folder.exists) delivery.guards.push(...presenceGuards(folder.marker));
-      actions.add(delivery);
-    }
-  }
-  return unique([...[...actions].flatMap(({ needs }) => needs), ...actions]);
+    return [...deliver(copies, folder, exports, inventory)].map(([session, delivery]) => ({
+      session,
+      folder,
+      delivery,
+    }));
+  });
 }
 
 /** For the copies of one id. One file serves a copy and all those that it contains. */
 function deliver(
-  copies: readonly { session: Session; labels: () => Pick<Action, 'rule' | 'reason'> }[],
+  copies: readonly { session: Session; labels: () => Pick<Draft, 'rule' | 'reason'> }[],
   folder: ExportFolder,
   exports: Exports,
   { probes }: Inventory,

@@ -1,34 +1,39 @@
 // Completes the deletions for good of a rule, of `clear` and of `prune`: their leftovers go too, and what stays is named.
 import { StayingSessions } from '../actions/copies/staying-sessions.js';
-import { LeftoverEraser } from '../actions/erase-leftovers.js';
+import { type Erasure, LeftoverEraser, newErasure } from '../actions/erase-leftovers.js';
 import { idsSomewhere, pastesInUse, promptsIn } from '../actions/forget-prompts.js';
+import { changesOf, removedBy } from '../actions/new-action.js';
 import { lenderOf } from '../agents/names.js';
 import { groupBy, once, unique } from '../model/collections.js';
 import { containsAll } from '../model/files.js';
 import type { Inventory } from '../model/inventory.js';
-import type { Action, Work } from '../model/plan.js';
+import type { Draft, DraftWork } from '../model/plan.js';
 import { mainCopy, type Session } from '../model/session.js';
 import type { PlanInput } from '../rules/world.js';
-import { type ClearedProject, earlierTracesOf, eraseEarlierTraces } from './cleared-project.js';
+import { type ClearedProject, earlierTracesAction, earlierTracesOf } from './cleared-project.js';
 import { type TrashedSession, trashedSessions } from './commands/trashed-sessions.js';
+import type { Leaving } from './packing-rules.js';
 import { whatStays } from './what-stays/index.js';
 
 export interface Deletions {
-  /** In the order of their actions, which gain steps here. */
-  deleted: readonly { session: Session; action: Action }[];
+  /** In their order. Those whose drafts free space are the deletions for good. */
+  leaving: readonly Leaving[];
   staying: readonly Session[];
   /** What a `person` picked goes from the trash whatever it holds. A `rule` leaves the trash alone while a copy stays. */
   chosenBy: 'person' | 'criteria' | 'rule';
-  /** The paths that the plan removes. This adds to them. */
-  taken: Set<string>;
+  /** The run's expiries of trash entries. */
+  expiries?: readonly Draft[];
   project?: ClearedProject;
 }
 
-/** Returns the one further action that a cleared project needs, and the notices. */
-export function completeDeletions(deletions: Deletions, input: PlanInput): Work {
-  const { deleted, chosenBy, taken, project } = deletions;
-  if (deleted.length === 0 && !project) return { actions: [], notices: [] };
+/** Gives a draft for each of `leaving`, and then the one that a cleared project may need. */
+export function completeDeletions(deletions: Deletions, input: PlanInput): DraftWork {
+  const { leaving, chosenBy, expiries = [], project } = deletions;
+  const removals = leaving.map(({ draft }) => draft);
+  const deleted = leaving.filter(({ draft }) => draft.effect === 'freed');
+  if (deleted.length === 0 && !project) return { drafts: removals, notices: [] };
   const { inventory } = input;
+  const taken = removedBy([...expiries, ...removals]);
   const staying = new StayingSessions(deletions.staying);
   const byId = groupBy(deleted, ({ session }) => session.id);
   const sessions = deleted.map(({ session }) => session);
@@ -49,28 +54,54 @@ export function completeDeletions(deletions: Deletions, input: PlanInput): Work 
 
   const eraser = new LeftoverEraser(inventory, staying, taken);
   const somewhere = once(() => idsSomewhere(inventory));
+  // All that is named after an id goes with its last copy.
+  const erasures = new Map<Draft, { erasure: Erasure; after: Draft[] }>();
   for (const [id, copies] of byId) {
-    const actions = copies.map(({ action }) => action);
-    const last = actions.pop() ?? copies[0].action;
-    const before = last.steps.length;
-    if (chosenBy !== 'rule' || !staying.has(id)) eraser.eraseTrashEntries(last, id, sparedEntries);
+    const erasure = newErasure();
+    if (chosenBy !== 'rule' || !staying.has(id)) eraser.eraseTrashEntries(erasure, id, sparedEntries);
     if (gone.has(id)) {
-      eraser.eraseNamedFiles(last, id, unique(copies.flatMap(({ session }) => session.slugs ?? [])));
+      eraser.eraseNamedFiles(erasure, id, unique(copies.flatMap(({ session }) => session.slugs ?? [])));
       const pointers = copies.flatMap(({ session }) => session.borrows);
       eraser.eraseBorrowed(
-        last,
+        erasure,
         pointers.filter((pointer) => !somewhere().has(lenderOf(pointer))),
       );
-      eraser.erasePrompts(last, promptsById.get(id) ?? [], inUse);
+      eraser.erasePrompts(erasure, promptsById.get(id) ?? [], inUse);
     }
-    if (last.steps.length > before) last.needs = unique([...last.needs, ...actions]);
+    const [last, ...after] = copies.map(({ draft }) => draft).reverse();
+    if (last && erasure.steps.length > 0) erasures.set(last, { erasure, after });
   }
-  const needs = deleted.map(({ action }) => action);
-  const actions = earlier ? [eraseEarlierTraces(earlier, needs, inUse, eraser)] : [];
+  const ofProject = newErasure();
+  for (const id of earlier?.ids ?? []) eraser.eraseNamedFiles(ofProject, id, []);
+  eraser.erasePrompts(ofProject, earlier?.prompts ?? [], inUse);
   eraser.unlistErasedPlans();
-  const prompts = { all, going, inUse };
-  const aftermath = { ...deletions, deleted: sessions, gone, otherWork, prompts, cleared: earlier };
-  return { actions: actions.filter(({ steps }) => steps.length > 0), notices: whatStays(aftermath, input) };
+
+  const whole = removals.map((draft) => withErasure(draft, erasures.get(draft)));
+  const drafts =
+    earlier && ofProject.steps.length > 0 ? [...whole, earlierTracesAction(earlier, ofProject, whole)] : whole;
+  const aftermath = {
+    deleted: sessions,
+    staying: deletions.staying,
+    gone,
+    otherWork,
+    prompts: { all, going, inUse },
+    taken: removedBy([...expiries, ...drafts]),
+    cleared: earlier,
+  };
+  return { drafts, notices: whatStays(aftermath, input) };
+}
+
+/** One action, so that no crash can part a session from its leftovers. */
+function withErasure(removal: Draft, extra: { erasure: Erasure; after: Draft[] } | undefined): Draft {
+  if (!extra) return removal;
+  const { steps, bytes, vacate } = extra.erasure;
+  return {
+    ...removal,
+    steps: [...removal.steps, ...steps],
+    bytes: removal.bytes + bytes,
+    vacate: [...(removal.vacate ?? []), ...vacate],
+    awaits: [...(removal.awaits ?? []), ...changesOf(extra.after)],
+  };
 }
 
 /** Nobody picked such a copy, and no criterion was tested on it. */

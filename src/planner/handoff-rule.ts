@@ -5,7 +5,7 @@ import { earlierCopy, isThroughLink, lacksName, projectedCopy, transferOf } from
 import { copyAction } from '../actions/handoff.js';
 import { containsAll } from '../model/files.js';
 import { primaryOf } from '../model/inventory.js';
-import type { Action } from '../model/plan.js';
+import type { Draft } from '../model/plan.js';
 import type { HandoffRule } from '../model/policy.js';
 import { mainCopy, type Session } from '../model/session.js';
 import { containsEverything, containsOwnFiles, hasStub, ownFiles, problemIn } from '../model/session-files.js';
@@ -14,7 +14,7 @@ import type { Setback } from '../rules/ruling.js';
 import type { Selection } from '../rules/selection.js';
 import type { World } from '../rules/world.js';
 
-export type Delivery = { wholeCopy: Session } | { setback: Setback } | { action: Action; result: Session };
+export type Delivery = { wholeCopy: Session } | { setback: Setback } | { action: Draft; result: Session };
 
 /** `copies` are the session's copies as the plan so far leaves them. */
 export function deliver(selection: Selection<HandoffRule>, copies: readonly Session[], world: World): Delivery {

@@ -1,8 +1,6 @@
-import { copyingPlansOnce } from '../actions/copies/shared-plans.js';
 import { StayingSessions } from '../actions/copies/staying-sessions.js';
-import { readFromUnpacked } from './builder/unpacked-sources.js';
-import { projectFoldersWrittenBy } from './builder/empty-projects.js';
 import { planMemoryMerges } from '../actions/merge-memory.js';
+import { removedBy } from '../actions/new-action.js';
 import { planVault } from '../actions/safety-copy.js';
 import { planHistorySweeps } from '../actions/sweep-history.js';
 import { planSweeps } from '../actions/sweep.js';
@@ -13,9 +11,11 @@ import { isBudget, isSessionRule, type Policy } from '../model/policy.js';
 import type { Outcome } from '../rules/ruling.js';
 import { selectMatching } from '../rules/selection.js';
 import { type PlanInput, planInputOf, worldOf } from '../rules/world.js';
+import { projectFoldersWrittenBy } from './builder/empty-projects.js';
+import { buildActions } from './builder/index.js';
+import { planMarkers } from './builder/markers.js';
 import { decisionsOf } from './decisions.js';
 import { exportNotices, planExports } from './export-rules.js';
-import { planMarkers } from './builder/markers.js';
 import { exceptionNotices, planNotices } from './notices.js';
 import { withinLimits } from './prune-limit.js';
 import { planRuleRemovals } from './removal-rules.js';
@@ -62,43 +62,44 @@ function assemble(
   { only, stopped }: Limits,
 ): Pick<Plan, 'actions' | 'notices' | 'cleanup'> {
   const { removed, remaining, copies } = outcome;
+  const { inventory, policy } = input;
+  const isWhole = only === undefined;
   const staying = new StayingSessions(remaining.map(({ session }) => session));
   const takeover = planTakeover(input, outcome, only);
-  const mayTidy = only === undefined;
-  const { actions: expiries, notices: keptInTrash } = mayTidy ? expireUnretained(input) : { actions: [], notices: [] };
-  const removals = planRuleRemovals(outcome, staying, input, { only, stopped }, expiries);
+  const expiry = isWhole ? expireUnretained(input) : { drafts: [], notices: [] };
+  const exports = planExports(outcome, input);
+  const removals = planRuleRemovals(outcome, { staying, exports, expiries: expiry.drafts }, input, { only, stopped });
   const { protects, releases } = planVault(outcome, input, only);
   // The mistake that the limit has caught may be in a retain rule, so the safety copies stay too.
   const stoppedPlaces = new Set(remaining.flatMap((it) => (isStopped(it, stopped) ? placeOf(it.session) : [])));
-  const onSessions = copyingPlansOnce([
+  const onSessions = [
     ...takeover.actions,
-    ...planExports(outcome, removals.actions, input),
+    ...exports.drafts,
     ...copies,
     ...planMemoryMerges([...removed, ...remaining], input, only),
     ...protects,
-    ...removals.actions,
-    ...(mayTidy ? releases.filter(({ session }) => !stoppedPlaces.has(placeOf(session))) : []),
-  ]);
-  readFromUnpacked(onSessions);
-  const sweeps = input.policy.rules
-    .filter((rule) => rule.action === 'sweep')
-    .filter(({ name }) => name === (only ?? name));
-  // An empty project folder is no leftover once a copy arrives in it.
-  const claimed = new Set([...removals.taken, ...projectFoldersWrittenBy(onSessions, input.inventory)]);
-  const actions = [
-    ...onSessions,
-    ...planHistorySweeps(sweeps, [...expiries, ...removals.actions], claimed, input),
-    ...planSweeps(sweeps, input, staying, claimed, mayTidy ? takeover.standIns : undefined),
+    ...removals.drafts,
+    ...(isWhole ? releases.filter(({ session }) => !stoppedPlaces.has(placeOf(session))) : []),
   ];
+  const sweeps = policy.rules.filter((rule) => rule.action === 'sweep').filter(({ name }) => name === (only ?? name));
+  const earlier = [...expiry.drafts, ...removals.drafts];
+  const onHistories = planHistorySweeps(sweeps, earlier, input);
+  // An empty project folder is no leftover once a copy arrives in it.
+  const claimed = new Set([
+    ...removedBy([...earlier, ...onHistories]),
+    ...projectFoldersWrittenBy(onSessions, inventory),
+  ]);
+  const onLeftovers = planSweeps(sweeps, input, staying, claimed, isWhole ? takeover.standIns : undefined);
+  const drafts = [...onSessions, ...onHistories, ...onLeftovers];
   return {
     // Expiry comes first, since it makes room for the rest.
-    actions: [...expiries, ...planMarkers(actions, input, only !== undefined), ...actions],
+    actions: buildActions([...expiry.drafts, ...planMarkers(drafts, input, !isWhole), ...drafts], inventory),
     notices: [
       ...planNotices(remaining, input),
       ...exceptionNotices(removed, input),
       ...exportNotices(outcome, input),
       ...removals.notices,
-      ...keptInTrash,
+      ...expiry.notices,
     ],
     cleanup: takeover.outlooks,
   };

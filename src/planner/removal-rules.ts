@@ -1,81 +1,94 @@
 // The actions for the sessions that rules take out of their profiles.
-import { type Leaving, takeAbandonedPlans } from '../actions/archived-plans.js';
+import { archiveAction } from '../actions/archive.js';
+import { plansLeavingWith } from '../actions/copies/shared-plans.js';
 import type { StayingSessions } from '../actions/copies/staying-sessions.js';
 import { containmentGuards } from '../actions/copies/transfer.js';
+import type { Terms } from '../actions/new-action.js';
 import { isForGood, Remover } from '../actions/prune.js';
-import { lenderOf } from '../agents/names.js';
+import { afterUnpacking, asUnpacked } from '../actions/unpack.js';
 import { groupBy, unique } from '../model/collections.js';
-import type { Action, Notice } from '../model/plan.js';
-import type { Session } from '../model/session.js';
+import type { Draft, DraftWork } from '../model/plan.js';
+import { type Item, mainCopy, type Session } from '../model/session.js';
 import { ownFiles } from '../model/session-files.js';
-import { subjectOf } from '../model/step.js';
 import { backupsBehind, mayRemove, reasonOf } from '../rules/judge.js';
 import type { Outcome, Ruling } from '../rules/ruling.js';
 import type { Selection } from '../rules/selection.js';
 import type { PlanInput } from '../rules/world.js';
+import type { PlannedExports } from './export-rules.js';
 import { completeDeletions } from './gone-for-good.js';
-import { Packer } from './packing-rules.js';
+import { type Leaving, Packing } from './packing-rules.js';
 import { destinationOf, type Limits } from './simulation.js';
 
-export interface RuleRemovals {
-  actions: Action[];
-  notices: Notice[];
-  taken: Set<string>;
+/** What a run does before its removals, and what it leaves. */
+interface Surroundings {
+  staying: StayingSessions;
+  exports: PlannedExports;
+  expiries: readonly Draft[];
 }
 
 export function planRuleRemovals(
   outcome: Outcome,
-  staying: StayingSessions,
+  { staying, exports, expiries }: Surroundings,
   input: PlanInput,
   limits: Limits,
-  expiries: readonly Action[],
-): RuleRemovals {
+): DraftWork {
   const { inventory } = input;
-  const { removed, writers } = outcome;
-  const packer = new Packer(outcome, input, limits.only);
-  const going = removed.filter(({ verdict }) => verdict !== 'archive').map(({ session }) => session);
-  const remover = new Remover(inventory, staying, going);
+  // A fork that is archived copies tool results from its parent, which may be removed in the same run.
+  const rulings = sourcesFirst([...outcome.removed.filter(isArchivedFork), ...outcome.removed]);
+  const sessionsOf = (areArchived: boolean): Session[] =>
+    rulings.flatMap(({ verdict, session }) => ((verdict === 'archive') === areArchived ? session : []));
+  const remover = new Remover(inventory, staying, sessionsOf(false));
+  const packing = new Packing(outcome, input, limits.only);
+  const plans = plansLeavingWith(sessionsOf(true), staying);
 
-  // By a parent's id: the actions that archive its forks. They copy its tool results, so its removal needs them.
-  const borrowers = new Map<string, Action[]>();
-  const leaving = sourcesFirst([...removed.filter(isArchivedFork), ...removed]).map((ruling) => {
-    const { session, verdict, winner } = ruling;
-    const labels = { rule: winner?.rule.name ?? null, reason: reasonOf(ruling) };
-    const permanent = isForGood(asksForGood(ruling, limits), input);
-    const action =
-      verdict === 'archive'
-        ? packer.archive(session, labels, staying)
-        : remover.remove({
-            session,
-            permanent,
-            ...labels,
-            ...(verdict === 'handoff' ? { type: 'retire', to: destinationOf(ruling)?.profile } : { type: 'prune' }),
-          });
-    const wholeCopies = unique([...ruling.wholeCopies, ...backupsBehind(ruling)]);
-    for (const wholeCopy of wholeCopies)
-      action.guards = action.guards.concat(containmentGuards(ownFiles(session, inventory.probes), wholeCopy));
-    action.needs.push(...[session, ...wholeCopies].flatMap(({ key }) => writers.get(key) ?? []));
-    action.needs.push(...(verdict === 'archive' ? [] : (borrowers.get(session.id) ?? [])));
-    for (const parent of isArchivedFork(ruling) ? lendersOf(session) : [])
-      borrowers.set(parent, [...(borrowers.get(parent) ?? []), action]);
-    return { session, action };
-  });
-  takeAbandonedPlans(leaving, staying);
-  const { taken } = remover;
-  for (const step of expiries.flatMap(({ steps }) => steps)) taken.add(subjectOf(step));
-  const deleted = leaving.filter(({ action }) => action.effect === 'freed');
-  const kept = deleted.length > 0 ? keptOf(outcome, leaving) : [];
-  const { notices } = completeDeletions({ deleted, staying: kept, chosenBy: 'rule', taken }, input);
-  return {
-    actions: packer.around(leaving.map(({ action }) => action)),
-    notices: [...remover.notices, ...packer.notices(), ...notices],
-    taken,
+  const archive = (session: Session, { rule, reason, guards, awaits = [] }: Terms): Draft => {
+    const takes = ({ path }: Item): boolean => plans.get(path)?.at(-1) === session;
+    const sharers = (session.inProfile?.items ?? []).filter(takes).flatMap(({ path }) => plans.get(path) ?? []);
+    const archiving = {
+      rule,
+      reason,
+      guards,
+      awaits: awaits.concat(sharers.flatMap((it) => (it === session ? [] : mainCopy(it).transcript.path))),
+      packs: packing.isAtOnce(session),
+      isShared: (item: Item) => !takes(item) && staying.share(item, session),
+    };
+    return archiveAction(asUnpacked(session, inventory), archiving, staying, input);
   };
+  const leaving = rulings.map((ruling): Leaving => {
+    const { session, verdict } = ruling;
+    const terms = termsOf(ruling, exports);
+    if (verdict === 'archive') return { session, draft: archive(session, terms) };
+    const permanent = isForGood(asksForGood(ruling, limits), input);
+    const [type, to] =
+      verdict === 'handoff' ? (['retire', destinationOf(ruling)?.profile] as const) : (['prune'] as const);
+    return { session, draft: remover.remove({ type, to, session, permanent, ...terms }) };
+  });
+
+  const removals = completeDeletions({ leaving, staying: keptOf(outcome, leaving), chosenBy: 'rule', expiries }, input);
+  const archived = leaving.filter(({ draft }) => draft.type === 'archive');
+  const withUnpacking = removals.drafts.flatMap((draft, at) => {
+    const session = draft.type === 'archive' ? leaving[at]?.session : undefined;
+    return session ? afterUnpacking(session, inventory, () => [draft]) : draft;
+  });
+  return {
+    drafts: [...withUnpacking, ...packing.laterActions(archived)],
+    notices: [...remover.notices(), ...packing.notices(archived), ...removals.notices],
+  };
+}
+
+/** A session goes only while each copy that a rule made of it, or relies on, has all of its files. */
+function termsOf(ruling: Ruling, exports: PlannedExports): Terms {
+  const { session, winner, world } = ruling;
+  const { guards, awaits } = exports.termsFor(session);
+  const copies = unique([...ruling.wholeCopies, ...backupsBehind(ruling)]);
+  const contained = copies.flatMap((copy) => containmentGuards(ownFiles(session, world.inventory.probes), copy));
+  return { rule: winner?.rule.name ?? null, reason: reasonOf(ruling), guards: [...contained, ...guards], awaits };
 }
 
 /** The copies that exist after the run, with those that it moves to the trash. */
 function keptOf({ remaining }: Outcome, leaving: readonly Leaving[]): Session[] {
-  const trashed = leaving.filter(({ action }) => action.effect === 'trashed');
+  if (leaving.every(({ draft }) => draft.effect !== 'freed')) return [];
+  const trashed = leaving.filter(({ draft }) => draft.effect === 'trashed');
   return [
     ...remaining.map(({ session }) => session),
     ...trashed.map(({ session }): Session => ({ ...session, remains: 'trash' })),
@@ -84,10 +97,6 @@ function keptOf({ remaining }: Outcome, leaving: readonly Leaving[]): Session[] 
 
 function isArchivedFork({ verdict, session }: Ruling): boolean {
   return verdict === 'archive' && session.borrows.length > 0;
-}
-
-function lendersOf({ borrows }: Session): string[] {
-  return unique(borrows.map(lenderOf));
 }
 
 /** Any `permanent` rule that selects the session and is being run counts, whichever rule is credited. */

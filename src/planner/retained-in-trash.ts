@@ -2,7 +2,7 @@
 import { planExpiry } from '../actions/expire-trash.js';
 import { uniqueBy } from '../model/collections.js';
 import { containsAll } from '../model/files.js';
-import type { Work } from '../model/plan.js';
+import type { DraftWork } from '../model/plan.js';
 import type { RetainRule, Rule, Selector } from '../model/policy.js';
 import { idOf, mainCopy } from '../model/session.js';
 import { subjectOf } from '../model/step.js';
@@ -37,13 +37,13 @@ export function retainedInTrash(input: PlanInput): RetainedInTrash[] {
   });
 }
 
-export function expireUnretained(input: PlanInput): Work {
+export function expireUnretained(input: PlanInput): DraftWork {
   // `clear` promises that without a policy only `trash empty` clears the trash. A run for the pins keeps to that.
-  if (input.policy.file === undefined) return { actions: [], notices: [] };
+  if (input.policy.file === undefined) return { drafts: [], notices: [] };
   const retained = retainedInTrash(input);
   const staying = new Set(retained.map(({ entry }) => entry.folder));
   return {
-    actions: planExpiry(input).filter(({ steps }) => !steps.some((step) => staying.has(subjectOf(step)))),
+    drafts: planExpiry(input).filter(({ steps }) => !steps.some((step) => staying.has(subjectOf(step)))),
     notices: uniqueBy(retained, idOf).map(({ id, profile, rule }) =>
       notice('retained-in-trash', { session: id, profile, rule }),
     ),

@@ -2,7 +2,7 @@
 import { asArchived } from '../actions/archive.js';
 import { sharingArrivedPlans } from '../actions/copies/shared-plans.js';
 import { primaryOf } from '../model/inventory.js';
-import type { Action } from '../model/plan.js';
+import type { Draft } from '../model/plan.js';
 import type { HandoffRule, PruneRule } from '../model/policy.js';
 import { newestFirst, type Session } from '../model/session.js';
 import type { Held } from '../rules/holds.js';
@@ -43,8 +43,8 @@ export function simulate(input: PlanInput, limits: Limits): Outcome {
 
 class Attempt {
   private readonly sessions: Map<string, Session>;
-  private readonly copies: Action[] = [];
-  private readonly writers = new Map<string, Action[]>();
+  private readonly copies: Draft[] = [];
+  private readonly written = new Set<string>();
   /** The handoffs that put a session into a profile that had none, by its key. */
   private readonly creators = new Map<string, Selection<HandoffRule>>();
   private readonly removed = new Map<string, Ruling>();
@@ -76,7 +76,7 @@ class Attempt {
       if (this.learnFrom(going)) return undefined;
       const due = going.filter((ruling) => this.isDue(ruling));
       if (due.length === 0)
-        return { copies: this.copies, writers: this.writers, removed: [...this.removed.values()], remaining: rulings };
+        return { copies: this.copies, written: this.written, removed: [...this.removed.values()], remaining: rulings };
       for (const ruling of due) this.remove(ruling);
     }
   }
@@ -119,10 +119,8 @@ class Attempt {
       setBack({ kind: 'waiting', cause: `the rule "${rule.name}" is not being run` });
     } else {
       const { action, result } = delivery;
-      const earlier = this.writers.get(result.key) ?? [];
-      action.needs.push(...(this.writers.get(session.key) ?? []), ...earlier);
       this.copies.push(action);
-      this.writers.set(result.key, [...earlier, action]);
+      this.written.add(result.key);
       if (!this.sessions.get(result.key)?.inProfile) this.creators.set(result.key, selection);
       this.sessions.set(result.key, result);
       changed.set(session.id, [result, ...copies.filter(({ key }) => key !== result.key)]);
@@ -130,12 +128,9 @@ class Attempt {
   }
 
   private sharePlans(): void {
-    for (const { session, bringers } of sharingArrivedPlans(this.sessions.values())) {
+    for (const session of sharingArrivedPlans(this.sessions.values())) {
       this.sessions.set(session.key, session);
-      this.writers.set(
-        session.key,
-        [session, ...bringers].flatMap(({ key }) => this.writers.get(key) ?? []),
-      );
+      this.written.add(session.key);
     }
   }
 

@@ -1,4 +1,4 @@
-import type { Action, SetbackKind, Verdict } from '../model/plan.js';
+import type { Draft, SetbackKind, Verdict } from '../model/plan.js';
 import type { Session } from '../model/session.js';
 import type { Held } from './holds.js';
 import type { Selection } from './selection.js';
@@ -29,9 +29,9 @@ export interface Setback {
 
 /** What the rules come to, once none has anything left to do. */
 export interface Outcome {
-  copies: Action[];
-  /** The copy actions that wrote each session, by its key. */
-  writers: ReadonlyMap<string, readonly Action[]>;
+  copies: Draft[];
+  /** The keys of the sessions that those copies write. */
+  written: ReadonlySet<string>;
   removed: Ruling[];
   /** For the sessions that are left, new copies among them. */
   remaining: Ruling[];

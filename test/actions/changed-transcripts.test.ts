@@ -1,6 +1,7 @@
 // When a protected transcript changes. A capital letter is a message whose text was changed.
 import { test } from 'uvu';
 import { acceptLoss, dropOlderText } from '../../src/actions/older-text.js';
+import { buildActions } from '../../src/planner/builder/index.js';
 import { restoreOlderText } from '../../src/planner/commands/older-text.js';
 import { archive, retain } from '../support/planning/rules.js';
 import { actionLines, noticeLines, planFor, table } from '../support/planning/table.js';
@@ -9,7 +10,10 @@ const applied = table((input, scene) => actionLines(planFor(input, scene), input
 const reported = table((input, scene) => noticeLines(planFor(input, scene)));
 const command = (actionsFor) =>
   table((input, scene) =>
-    actionLines({ actions: actionsFor(input.inventory.sessions[0], input, scene) }, input.inventory),
+    actionLines(
+      { actions: buildActions(actionsFor(input.inventory.sessions[0], input, scene), input.inventory) },
+      input.inventory,
+    ),
   );
 const dropped = command(dropOlderText);
 const accepted = command(acceptLoss);
@@ -284,7 +288,7 @@ restored(
    - trash ${HERE} ✓
    - copy by link ${SAFE} → ${HERE}
    - touch ${HERE}
-   ? exists /default/.sessionctl.json; idle a
+   ? idle a; exists /default/.sessionctl.json
    holds a`,
 );
 const texts = { 'versions/ID.older-9/ID.jsonl': 'aB', 'versions/ID.older-8/ID.jsonl': 'ab' };

@@ -1,6 +1,5 @@
 // A project folder goes with its last file.
 import { test } from 'uvu';
-import { vacateEmptiedProjects } from '../../src/planner/builder/empty-projects.js';
 import { leftoverTable } from '../support/planning/deleting.js';
 import { FOLDER, LOCKED } from '../support/planning/disk.js';
 import { archive, copyTo, OLD, old, prune } from '../support/planning/rules.js';
@@ -8,8 +7,9 @@ import { planFor } from '../support/planning/table.js';
 
 const vacated = leftoverTable((input, scene) => {
   const { actions } = planFor(input, scene);
-  vacateEmptiedProjects(actions, input.inventory);
-  return actions.flatMap(({ session, vacate = [] }) => vacate.map((folder) => `${session?.id} vacates ${folder}`));
+  return actions.flatMap(({ session, vacate = [], empties = [] }) =>
+    [...vacate, ...empties].map((folder) => `${session?.id} vacates ${folder}`),
+  );
 });
 const rules = { old };
 

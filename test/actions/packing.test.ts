@@ -327,7 +327,7 @@ steps(
    - drop /default/file-history/a/v1 for /vault/default/file-history/a/v1 (1)
    ? idle a; facts /default/app/a.jsonl
    vacate /default/file-history/a
-   pack a in default by small after #2 | 4 moved | it is archived, and not packed yet
+   pack a in default by small after #1 #2 | 4 moved | it is archived, and not packed yet
    - pack ${PACK}
    + transcript /vault/default/app/a.jsonl as projects/app/a.jsonl
    + keyed /vault/default/file-history/a as file-history/a

@@ -60,12 +60,12 @@ plans(
    - move /default/plans/q.md → /vault/default/plans/b.q.md ✓`,
 );
 plans(
-  'it goes to the trash if the last has its copy already',
+  'it is dropped if the last has its copy already',
   { rules: { shelve }, sessions: [planner('a'), planner('b', { safe: true })] },
   `archive a in default by shelve
    - copy by link ${PLAN} → /vault/default/plans/a.p.md
    archive b in default by shelve after #1
-   - trash ${PLAN} ✓`,
+   - drop ${PLAN} for /vault/default/plans/b.p.md (4, linked)`,
 );
 plans(
   'one session that stays is enough to keep it',
@@ -111,7 +111,7 @@ actions(
   backingUp([planner('a'), planner('b'), behind('a'), behind('b')], { rules: { move: moveTo('far') } }),
   `handoff a in default to far by move
    retire a in default to far by move after #1
-   retire b in default to far by move after #2 #1`,
+   retire b in default to far by move after #1 #2`,
 );
 plans(
   'a plan that arrives is protected with the sessions that had lost it',
@@ -139,8 +139,8 @@ const fork = (id) => ({ id, borrows: ['<a>/tool-results/r'] });
 actions(
   'a parent is removed only after its forks have been archived with what they point to',
   {
-    rules: { shelve: archive({ id: ['b', 'c', 'e'] }), old: prune(OLD) },
-    sessions: [parent, fork('b'), fork('c'), fork('d'), { id: 'e' }],
+    rules: { shelve: archive({ id: ['b', 'c', 'e'] }), old: prune([OLD, { id: 'a', archived: true }]) },
+    sessions: [{ ...parent, standing: 'archived' }, fork('b'), fork('c'), fork('d'), { id: 'e' }],
   },
   `archive b in default by shelve
    archive c in default by shelve

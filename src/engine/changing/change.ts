@@ -1,6 +1,5 @@
 // Everything that changes a store goes through here: one lock, one executor.
 import { quoted, text } from '../../model/wording/text.js';
-import { vacateEmptiedProjects } from '../../planner/builder/empty-projects.js';
 import { execute } from '../../executor/executor.js';
 import { recover, type Recovery } from '../../executor/recovery.js';
 import { folderRolesOf } from '../../inventory/folder-roles.js';
@@ -93,7 +92,6 @@ async function run<W extends Work>(
   const { places } = context;
   // On a full disk the run must go on without these notes, since it may be the one that frees space.
   attempt(() => noteLastCopies(places.stateDir, inventory, prepared.work.actions));
-  vacateEmptiedProjects(prepared.work.actions, inventory);
   const execution = await execute(prepared.work.actions, {
     ...context,
     command,

@@ -2,8 +2,9 @@
 import { acceptLoss, dropOlderText } from '../../actions/older-text.js';
 import { unique } from '../../model/collections.js';
 import { UserError } from '../../model/errors.js';
-import type { Action, Notice, Work } from '../../model/plan.js';
+import type { Action, Draft, Notice, Work } from '../../model/plan.js';
 import { type Session, shortId } from '../../model/session.js';
+import { buildActions } from '../../planner/builder/index.js';
 import { requireNamed } from '../../planner/commands/find-session.js';
 import { restoreOlderText } from '../../planner/commands/older-text.js';
 import { notice } from '../../report/notices/index.js';
@@ -18,17 +19,17 @@ interface Request {
 const NO_OLDER_TEXT = 'the vault has no older text of';
 
 export function olderTextRestoreWork(request: Request, force: boolean, survey: Survey): Work {
-  const plan = (session: Session): Action[] => restoreOlderText(session, force, survey);
+  const plan = (session: Session): Draft[] => restoreOlderText(session, force, survey);
   return { actions: forEachNamed(request, survey, plan, NO_OLDER_TEXT), notices: [] };
 }
 
 export function lossAcceptanceWork(request: Request, survey: Survey): Work {
-  const plan = (session: Session): Action[] => acceptLoss(session, survey);
+  const plan = (session: Session): Draft[] => acceptLoss(session, survey);
   return { actions: forEachNamed(request, survey, plan, 'no loss is reported for'), notices: [] };
 }
 
 export function olderTextDropWork(name: string, survey: Survey): Work {
-  const plan = (session: Session): Action[] => dropOlderText(session, survey);
+  const plan = (session: Session): Draft[] => dropOlderText(session, survey);
   const actions = forEachNamed({ names: [name] }, survey, plan, NO_OLDER_TEXT);
   return { actions, notices: otherCopyNotices(actions, survey) };
 }
@@ -36,16 +37,17 @@ export function olderTextDropWork(name: string, survey: Survey): Work {
 function forEachNamed(
   { names, profile }: Request,
   { inventory }: Survey,
-  plan: (session: Session) => Action[],
+  plan: (session: Session) => Draft[],
   lack: string,
 ): Action[] {
   const sessions = inventory.sessions.filter(profileFilter(inventory, profile));
   const ids = unique(names.map((name) => requireNamed(sessions, name, ', in a profile or the vault,')[0].id));
-  return ids.flatMap((id) => {
+  const drafts = ids.flatMap((id) => {
     const actions = sessions.flatMap((session) => (session.id === id ? plan(session) : []));
     if (actions.length === 0) throw new UserError(`${lack} ${shortId(id)}`);
     return actions;
   });
+  return buildActions(drafts, inventory);
 }
 
 /** Whoever took out a secret needs to know where else it may be. */

@@ -9,6 +9,7 @@ import type { PinEntry } from '../../model/outputs/pins.js';
 import { refOf, type SessionRef, type Work } from '../../model/plan.js';
 import { newestFirst } from '../../model/session.js';
 import { offlineStores } from '../../model/wording/offline.js';
+import { buildActions } from '../../planner/builder/index.js';
 import {
   findNamed,
   isStartedIn,
@@ -45,7 +46,11 @@ export async function pin(given: Context, options: PinOptions): Promise<Change<P
     const { actions, notices: more } =
       restore.actions.length > 0 ? { ...restore, notices: [] } : planPinnedSafetyCopies(ref.id, surveyed);
     const notices = [...restore.notices, ...more];
-    return { ...facts, actions: [...(facts.wasPinned ? [] : [pinAction(ref, pins)]), ...actions], notices };
+    return {
+      ...facts,
+      actions: buildActions([...(facts.wasPinned ? [] : [pinAction(ref, pins)]), ...actions], surveyed.inventory),
+      notices,
+    };
   });
   const isRestored = pinned.execution?.results.some(
     ({ action, outcome }) => action.type === 'restore' && outcome === 'done',
@@ -68,7 +73,11 @@ export function unpin(context: Context, options: PinOptions): Promise<Change<Pin
   return change(context, { ...WITHOUT_RULES, command: 'unpin', dryRun: options.dryRun }, (surveyed) => {
     const { saved, inventory } = surveyed;
     const { ref, facts } = subjectOf(options, context, surveyed);
-    return { ...facts, actions: facts.wasPinned ? [unpinAction(ref, saved.pins, inventory.probes)] : [], notices: [] };
+    return {
+      ...facts,
+      actions: buildActions(facts.wasPinned ? [unpinAction(ref, saved.pins, inventory.probes)] : [], inventory),
+      notices: [],
+    };
   });
 }
 

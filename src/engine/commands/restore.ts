@@ -1,10 +1,10 @@
-import { copyingPlansOnce } from '../../actions/copies/shared-plans.js';
 import { groupBy, unique } from '../../model/collections.js';
 import { Refusal, UserError } from '../../model/errors.js';
 import { isWithin } from '../../model/paths.js';
 import type { Work } from '../../model/plan.js';
 import { type Session, shortId } from '../../model/session.js';
 import { offlineStores } from '../../model/wording/offline.js';
+import { buildActions } from '../../planner/builder/index.js';
 import { chooseFromTrash, type TrashChoice } from '../../planner/commands/choose-from-trash.js';
 import { requireNamed } from '../../planner/commands/find-session.js';
 import { isSuperseded, restoreFromTrash, restoreFromVault } from '../../planner/commands/restore.js';
@@ -79,7 +79,10 @@ export function restoreWork(options: RestoreOptions, survey: Survey): Work {
   ];
   const backInVault = fromTrash.filter(({ from }) => isWithin(from, inventory.vault.root));
   return {
-    actions: copyingPlansOnce(works.flatMap(({ actions }) => actions)),
+    actions: buildActions(
+      works.flatMap(({ actions }) => actions),
+      inventory,
+    ),
     notices: [
       ...works.flatMap(({ notices }) => notices),
       ...backInVault.map(({ id }) => notice('back-in-vault', { session: id })),

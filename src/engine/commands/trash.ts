@@ -5,6 +5,7 @@ import type { TrashListEntry } from '../../model/outputs/trash.js';
 import type { Work } from '../../model/plan.js';
 import type { Safety } from '../../model/policy.js';
 import { expiryOf, type TrashEntry } from '../../model/stored/trash.js';
+import { buildActions } from '../../planner/builder/index.js';
 import { findNamed } from '../../planner/commands/find-session.js';
 import { trashedSessions } from '../../planner/commands/trashed-sessions.js';
 import { retainedInTrash, retainsById } from '../../planner/retained-in-trash.js';
@@ -41,7 +42,8 @@ export function proposeEmptyTrash(context: Context, options: TrashOptions = {}):
   return propose(context, { ...WITHOUT_RULES, command: 'trash empty', dryRun: options.dryRun }, (surveyed): Work => {
     if (!options.olderText) {
       const entries = ofRule(ofSession(surveyed.inventory, options), options);
-      return { actions: entries.map((entry) => emptyingOf(entry, 'emptied by hand')), notices: [] };
+      const drafts = entries.map((entry) => emptyingOf(entry, 'emptied by hand'));
+      return { actions: buildActions(drafts, surveyed.inventory), notices: [] };
     }
     if (options.session === undefined) throw new UserError('--older-text works only with --session');
     return olderTextDropWork(options.session, surveyed);

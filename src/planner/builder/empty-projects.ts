@@ -1,50 +1,53 @@
 // A project folder goes with its last file.
-import { groupBy } from '../../model/collections.js';
 import type { Inventory } from '../../model/inventory.js';
 import { folderOf, isWithin, isWithinAny } from '../../model/paths.js';
-import type { Action } from '../../model/plan.js';
+import type { Draft } from '../../model/plan.js';
 import { destinationOf, subjectOf, takesAway } from '../../model/step.js';
 
-function projectFolderOf(path: string, { profiles }: Inventory): string | undefined {
+function projectFolderOf(path: string | undefined, { profiles }: Inventory): string | undefined {
+  if (path === undefined) return undefined;
   const projects = profiles.find(({ store }) => isWithin(path, store.projects))?.store.projects;
   const end = projects === undefined ? -1 : path.indexOf('/', projects.length + 1);
   return end < 0 ? undefined : path.slice(0, end);
 }
 
-export function projectFoldersWrittenBy(actions: readonly Action[], inventory: Inventory): Set<string> {
-  const destinations = actions.flatMap(({ steps }) => steps.flatMap((step) => destinationOf(step) ?? []));
-  return new Set(destinations.flatMap((path) => projectFolderOf(path, inventory) ?? []));
+export function projectFoldersWrittenBy(drafts: readonly Draft[], inventory: Inventory): string[] {
+  return drafts.flatMap(({ steps }) => steps.flatMap((step) => projectFolderOf(destinationOf(step), inventory) ?? []));
 }
 
-/** What the actions write, and no later step takes away again. */
-function lastingArrivals(actions: readonly Action[]): string[] {
-  const [takenLater, lasting] = [new Set<string>(), [] as string[]];
-  for (const step of actions.flatMap(({ steps }) => steps).reverse()) {
-    const path = destinationOf(step);
-    if (path !== undefined && !isWithinAny(path, takenLater)) lasting.push(path);
-    if (takesAway(step)) takenLater.add(subjectOf(step));
+/** By the last draft that takes from a project folder in which no file is left: that folder, and its empty ones. */
+export function emptiedProjects(drafts: readonly Draft[], inventory: Inventory): Map<Draft, string[]> {
+  const taken = new Set<string>();
+  const lastTakers = new Map<string, Draft>();
+  const inUse = new Set(inventory.profiles.flatMap(({ linkTargets = [] }) => linkTargets));
+  // From the end, so that `taken` tells whether a later step takes a new file away again.
+  for (const draft of drafts.toReversed()) {
+    for (const step of draft.steps.toReversed()) {
+      const written = projectFolderOf(destinationOf(step), inventory);
+      if (written !== undefined && !isWithinAny(destinationOf(step) ?? '', taken)) inUse.add(written);
+      const left = takesAway(step) ? projectFolderOf(subjectOf(step), inventory) : undefined;
+      if (left === undefined) continue;
+      taken.add(subjectOf(step));
+      if (!lastTakers.has(left)) lastTakers.set(left, draft);
+    }
   }
-  return lasting;
-}
-
-/** Has the last action that takes from a project folder remove it, with its empty folders, if no file is left there. */
-export function vacateEmptiedProjects(actions: readonly Action[], inventory: Inventory): void {
-  const removals = actions.flatMap((action) =>
-    action.steps.filter(takesAway).map((step) => ({ action, path: subjectOf(step) })),
-  );
-  const taken = new Set(removals.map(({ path }) => path));
-  const isTaken = (path: string): boolean => isWithinAny(path, taken);
-  const linked = inventory.profiles.flatMap(({ linkTargets = [] }) => linkTargets);
-  const inUse = new Set([...lastingArrivals(actions).map((path) => projectFolderOf(path, inventory)), ...linked]);
-  for (const { inProfile } of inventory.sessions)
+  for (const { inProfile } of lastTakers.size > 0 ? inventory.sessions : [])
     if (inProfile && !taken.has(inProfile.transcript.path)) inUse.add(folderOf(inProfile.transcript.path));
 
-  for (const [folder, group] of groupBy(removals, ({ path }) => projectFolderOf(path, inventory))) {
-    if (folder === undefined || inUse.has(folder)) continue;
-    // The run itself may make the folder, for a copy that it then archives.
-    const tree = inventory.probes.treeAt(folder) ?? { files: [], folders: [folder], problem: undefined };
-    if (tree.problem !== undefined || !tree.files.every(({ path }) => isTaken(path))) continue;
-    const { action } = group.at(-1) ?? group[0];
-    action.vacate = [...(action.vacate ?? []), ...tree.folders.filter((path) => !isTaken(path))];
+  const emptied = new Map<Draft, string[]>();
+  for (const [folder, draft] of lastTakers) {
+    const folders = inUse.has(folder) ? [] : foldersLeftEmpty(folder, taken, inventory);
+    if (folders.length > 0) emptied.set(draft, [...(emptied.get(draft) ?? []), ...folders]);
   }
+  return emptied;
+}
+
+/** None if a file stays. */
+function foldersLeftEmpty(folder: string, taken: ReadonlySet<string>, { probes }: Inventory): string[] {
+  const paths = probes.namesIn(folder)?.map((name) => `${folder}/${name}`);
+  const rest = paths?.flatMap((path) => (taken.has(path) ? [] : (probes.treeAt(path) ?? [])));
+  const isTaken = (path: string): boolean => isWithinAny(path, taken);
+  if (!rest?.every(({ problem, files }) => problem === undefined && files.every(({ path }) => isTaken(path))))
+    return [];
+  return [folder, ...rest.flatMap(({ folders }) => folders.filter((path) => !isTaken(path)))];
 }

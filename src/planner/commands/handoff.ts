@@ -4,9 +4,9 @@ import { isWanted } from '../../actions/copies/arrivals.js';
 import { MemoryMerger } from '../../actions/copies/project-memory.js';
 import { isThroughLink, type Transfer, transferOf } from '../../actions/copies/transfer.js';
 import { copyAction, retireAction } from '../../actions/handoff.js';
-import { presenceGuards } from '../../actions/folder-markers.js';
 import { memoryRouteOf, mergeMemory } from '../../actions/merge-memory.js';
-import type { Labels } from '../../actions/new-action.js';
+import { changesOf, type Labels } from '../../actions/new-action.js';
+import { listOf } from '../../model/collections.js';
 import type { Handoff, HandoffRequest } from '../../model/command-results.js';
 import { Refusal } from '../../model/errors.js';
 import { containsAll } from '../../model/files.js';
@@ -18,6 +18,7 @@ import { command, text } from '../../model/wording/text.js';
 import { notice } from '../../report/notices/index.js';
 import { obstacleTo } from '../../rules/holds.js';
 import type { PlanInput } from '../../rules/world.js';
+import { buildActions } from '../builder/index.js';
 
 const BY_HAND: Labels = { rule: null, reason: 'handed off by hand' };
 const TRANSCRIPT_FATES = { new: 'copied', newer: 'updated', contained: 'identical' } as const;
@@ -33,15 +34,14 @@ export function planHandoff(request: HandoffRequest, input: PlanInput): Handoff 
 
   const options = { cleanupDays: daysInForce(target.cleanup), refreshesAll: true, replaces: transcript === 'replaced' };
   const copy = copyAction(transfer, BY_HAND, options, input);
-  const guards = presenceGuards(target.marker);
-  const copies = copy.steps.length > 0 ? [{ ...copy, guards: [...guards, ...copy.guards] }] : [];
-  const route = { ...memoryRouteOf(session, target.name, inventory), ...BY_HAND };
+  const copies = copy.steps.length > 0 ? [copy] : [];
+  const afterCopy = { ...BY_HAND, awaits: changesOf(copies) };
+  const route = { ...memoryRouteOf(session, target.name, inventory), ...afterCopy };
   const merge = memory === 'leave' ? undefined : mergeMemory(route, new MemoryMerger(inventory.probes), memory);
-  const merges = merge?.action ? [{ ...merge.action, guards, needs: copies }] : [];
-  const retire = mode === 'move' ? [{ ...retireAction(transfer, BY_HAND, input), needs: copies }] : [];
+  const retire = mode === 'move' ? [retireAction(transfer, afterCopy, input)] : [];
   const side = transfer.arrivals.slice(1);
   return {
-    actions: [...copies, ...merges, ...retire],
+    actions: buildActions([...copies, ...listOf(merge?.action), ...retire], inventory),
     notices: lostNameNotices(transfer, transcript),
     request,
     transcript,

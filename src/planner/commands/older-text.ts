@@ -2,12 +2,12 @@
 import { olderTextsOf, wasContinued } from '../../actions/copies/older-text.js';
 import { olderTextRestoreActions } from '../../actions/older-text.js';
 import { Refusal } from '../../model/errors.js';
-import type { Action } from '../../model/plan.js';
+import type { Draft } from '../../model/plan.js';
 import { type Session, shortId } from '../../model/session.js';
 import { command, text } from '../../model/wording/text.js';
 import type { PlanInput } from '../../rules/world.js';
 
-export function restoreOlderText(session: Session, force: boolean, input: PlanInput): Action[] {
+export function restoreOlderText(session: Session, force: boolean, input: PlanInput): Draft[] {
   const { probes } = input.inventory;
   if (olderTextsOf(session, probes).length === 0) return [];
   const id = shortId(session.id);

@@ -7,6 +7,7 @@ import { problemIn } from '../../model/session-files.js';
 import { PIN_RULE } from '../../model/stored/pins.js';
 import { notice } from '../../report/notices/index.js';
 import type { PlanInput } from '../../rules/world.js';
+import { buildActions } from '../builder/index.js';
 import { planMarkers } from '../builder/markers.js';
 
 /** Makes or renews the safety copy of each copy of a pinned session. */
@@ -25,5 +26,5 @@ export function planPinnedSafetyCopies(id: string, input: PlanInput): Work {
       listOf(protectAction(plain, { rule: PIN_RULE, reason: 'it is pinned' }, inventory)),
     ),
   );
-  return { actions: [...planMarkers(protects, input, true), ...protects], notices };
+  return { actions: buildActions([...planMarkers(protects, input, true), ...protects], inventory), notices };
 }

@@ -9,6 +9,7 @@ import { mainCopy, type Session, shortId } from '../../model/session.js';
 import { notice } from '../../report/notices/index.js';
 import { obstacleTo } from '../../rules/holds.js';
 import type { PlanInput } from '../../rules/world.js';
+import { buildActions } from '../builder/index.js';
 import { escapeNotices } from '../kept-from-deletion.js';
 import { trashedSessions } from './trashed-sessions.js';
 
@@ -24,19 +25,22 @@ export function planRelink(route: Route, input: PlanInput): Work {
   const online = inventory.profiles.filter(
     ({ name, primary, availability }) => availability === 'online' && name === primary,
   );
-  const actions = [
+  const drafts = [
     ...[...groupBy(relocations, ({ session }) => session.id).values()].map((copies) =>
       relinkAction(copies, route, inventory),
     ),
     ...online.flatMap((profile) => memoryActions(profile, relocations, route, inventory)),
   ];
   const trashed = trashNotices(route, inventory);
-  if (actions.length === 0) {
+  if (drafts.length === 0) {
     const lines = [`no session or memory of ${route.from} is left to relink`, ...trashed.map(({ message }) => message)];
     throw new UserError(lines.join('\n'));
   }
   const moved = relocations.map(({ session }) => session);
-  return { actions, notices: [...trashed, ...escapeNotices(moved, route, input), ...offlineNotices(inventory)] };
+  return {
+    actions: buildActions(drafts, inventory),
+    notices: [...trashed, ...escapeNotices(moved, route, input), ...offlineNotices(inventory)],
+  };
 }
 
 /** A project that moved looks deleted, so a rule may already have pruned its sessions. */

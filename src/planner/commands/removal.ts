@@ -1,16 +1,19 @@
 // `sessionctl clear` and `sessionctl prune`
 import { StayingSessions } from '../../actions/copies/staying-sessions.js';
 import { clockNotices } from '../../actions/expire-trash.js';
+import { removedBy } from '../../actions/new-action.js';
 import { isForGood, Remover } from '../../actions/prune.js';
 import { planSweeps, type Sweep } from '../../actions/sweep.js';
 import type { Choice, Removals, Spared } from '../../model/command-results.js';
 import type { Session } from '../../model/session.js';
+import type { Guard } from '../../model/step.js';
 import { PIN_RULE } from '../../model/stored/pins.js';
 import { notice } from '../../report/notices/index.js';
 import { holdOn } from '../../rules/holds.js';
 import { rulesWithPins } from '../../rules/pins.js';
 import { selectRetained } from '../../rules/retain.js';
 import { isPartlyHidden, type PlanInput, worldOf } from '../../rules/world.js';
+import { buildActions } from '../builder/index.js';
 import type { ClearedProject } from '../cleared-project.js';
 import { completeDeletions } from '../gone-for-good.js';
 import { outsideTheTrash } from '../ids-without-transcript.js';
@@ -51,26 +54,24 @@ export function planRemovals(request: RemovalRequest, input: PlanInput): Removal
     leaving.map(({ session }) => session),
   );
   const deleted = leaving.map(({ session, reason }) => {
-    const action = remover.remove({ type: 'prune', rule: null, reason, session, permanent });
-    if (session.remains) action.guards.push({ check: 'sessionless', ids: [session.id] });
-    return { session, action };
+    const guards: Guard[] = session.remains ? [{ check: 'sessionless', ids: [session.id] }] : [];
+    return { session, draft: remover.remove({ type: 'prune', rule: null, reason, session, permanent, guards }) };
   });
-  const { taken } = remover;
   const project = spared.length === 0 ? request.project : undefined;
-  const rest = permanent
-    ? completeDeletions({ deleted, staying: others, chosenBy: picked ? 'person' : 'criteria', taken, project }, input)
-    : { actions: [], notices: [] };
-  const sweeps = planSweeps(sweep ? [sweep] : [], input, staying, taken);
+  const removals = permanent
+    ? completeDeletions({ leaving: deleted, staying: others, chosenBy: picked ? 'person' : 'criteria', project }, input)
+    : { drafts: deleted.map(({ draft }) => draft), notices: [] };
+  const sweeps = sweep ? planSweeps([sweep], input, staying, removedBy(removals.drafts)) : [];
   return {
     going,
     spared,
-    actions: [...deleted.map(({ action }) => action), ...rest.actions, ...sweeps],
+    actions: buildActions([...removals.drafts, ...sweeps], inventory),
     notices: [
       ...(request.permanent && !permanent ? clockNotices(input) : []),
-      ...remover.notices,
+      ...remover.notices(),
       ...(sweep && isPartlyHidden(inventory) ? [notice('traces-unknown')] : []),
       ...(permanent ? promptsOfSweptTraces(sweeps, inventory) : []),
-      ...rest.notices,
+      ...removals.notices,
     ],
   };
 }

@@ -1,40 +1,44 @@
 // `sessionctl restore`: from the vault, or from the trash. Neither overwrites newer work.
 import { type Arrival, arrivalsAt } from '../../actions/copies/arrivals.js';
 import { followActions, transcriptsOf, trashRestoreAction, vaultRestoreAction } from '../../actions/restore.js';
-import { afterUnpacking } from '../../actions/unpack.js';
+import { afterUnpacking, asUnpacked } from '../../actions/unpack.js';
 import { IN_PROJECT } from '../../model/slots.js';
 import { isVersionSlot, pointerIn } from '../../inventory/vault/slots.js';
 import { containsAll, type FileInfo } from '../../model/files.js';
 import { type Inventory, type Probes, profileNamed } from '../../model/inventory.js';
-import type { Notice, Work } from '../../model/plan.js';
+import type { DraftWork, Work } from '../../model/plan.js';
 import { mainCopy, type Session } from '../../model/session.js';
 import { bySlot, lostFiles, placedIn, problemIn } from '../../model/session-files.js';
 import { whyAway } from '../../model/store-of-path.js';
 import { whyUnplaced } from '../../model/stored/relocation.js';
 import { notice } from '../../report/notices/index.js';
 import type { PlanInput } from '../../rules/world.js';
+import { buildActions } from '../builder/index.js';
 import type { TrashedSession } from './trashed-sessions.js';
 
-const refusal = (session: string, cause: string): Work => ({
-  actions: [],
+const refusal = (session: string, cause: string): DraftWork => ({
+  drafts: [],
   notices: [notice('not-restored', { session, cause })],
 });
 
 const IN_THE_WAY = 'its profile has a transcript with other work. Pass --force to move that to the trash';
 
 export function restoreFromVault(session: Session, force: boolean, input: PlanInput): Work {
+  const { inventory } = input;
   const { pack } = session.inVault ?? {};
-  if (pack?.isDamaged) return refusal(session.id, `${pack.file.path} is damaged`);
-  const notices: Notice[] = [];
-  const actions = afterUnpacking(session, input.inventory, (plain) => {
-    const work = restoreFromPlainVault(plain, force, input);
-    notices.push(...work.notices);
-    return work.actions;
-  });
-  return { actions, notices };
+  const { drafts, notices } = pack?.isDamaged
+    ? refusal(session.id, `${pack.file.path} is damaged`)
+    : draftFromVault(asUnpacked(session, inventory), force, input);
+  return {
+    actions: buildActions(
+      afterUnpacking(session, inventory, () => drafts),
+      inventory,
+    ),
+    notices,
+  };
 }
 
-function restoreFromPlainVault(session: Session, force: boolean, input: PlanInput): Work {
+function draftFromVault(session: Session, force: boolean, input: PlanInput): DraftWork {
   const { inventory } = input;
   const { probes } = inventory;
   const profile = profileNamed(inventory, session.profile);
@@ -61,14 +65,14 @@ function restoreFromPlainVault(session: Session, force: boolean, input: PlanInpu
   const action = vaultRestoreAction(session, arrivals, rival, input);
   const needsIdle = action.guards.some(({ check }) => check === 'idle');
   if (needsIdle && session.running) return refusal(session.id, 'a running client has it open');
-  return { actions: [action], notices: [] };
+  return { drafts: [action], notices: [] };
 }
 
 /** For a session that seems to have vanished, and was only moved to another project folder. */
-function follow(session: Session, moved: Session, inventory: Inventory): Work {
+function follow(session: Session, moved: Session, inventory: Inventory): DraftWork {
   const { folder } = mainCopy(moved);
-  const actions = followActions(session, folder, inventory);
-  return { actions, notices: [notice('only-moved', { session: session.id, folder, copyFollows: actions.length > 0 })] };
+  const drafts = followActions(session, folder, inventory);
+  return { drafts, notices: [notice('only-moved', { session: session.id, folder, copyFollows: drafts.length > 0 })] };
 }
 
 function mayReplace(transcript: FileInfo, rival: Session, probes: Probes): boolean {
@@ -90,6 +94,11 @@ export function isSuperseded(trashed: TrashedSession, inventory: Inventory): boo
 }
 
 export function restoreFromTrash(trashed: TrashedSession, force: boolean, input: PlanInput): Work {
+  const { drafts, notices } = draftFromTrash(trashed, force, input);
+  return { actions: buildActions(drafts, input.inventory), notices };
+}
+
+function draftFromTrash(trashed: TrashedSession, force: boolean, input: PlanInput): DraftWork {
   const { inventory } = input;
   const { probes } = inventory;
   const { id, profile, entry } = trashed;
@@ -108,5 +117,5 @@ export function restoreFromTrash(trashed: TrashedSession, force: boolean, input:
   const trees = entry.paths.toReversed().map(({ stored }) => probes.treeAt(`${entry.folder}/${stored}`));
   const problem = trees.find((tree) => tree?.problem !== undefined)?.problem;
   if (problem !== undefined) return refusal(id, problem);
-  return { actions: [trashRestoreAction(trashed, rival, input)], notices: [] };
+  return { drafts: [trashRestoreAction(trashed, rival, input)], notices: [] };
 }

@@ -1,12 +1,13 @@
 // `sessionctl undo`: which of a run's actions can be taken back.
 import { cleanupTimeOf, daysInForce, daysInForceWith, NEVER_DAYS } from '../../actions/builtin-cleanup-dates.js';
-import { inverseOf, pathsOf, refreshSteps } from '../../actions/undo.js';
+import { changesOf } from '../../actions/new-action.js';
+import { inverseOf, pathsOf } from '../../actions/undo.js';
 import { transcriptName } from '../../agents/claude/slots.js';
 import { groupBy, sumBy } from '../../model/collections.js';
 import { stampOf, treeBytes } from '../../model/files.js';
 import type { Inventory } from '../../model/inventory.js';
 import { isWithin } from '../../model/paths.js';
-import { type Action, type Notice, UPKEEP, type Work } from '../../model/plan.js';
+import { type Draft, type Notice, UPKEEP, type Work } from '../../model/plan.js';
 import type { Session } from '../../model/session.js';
 import { destinationOf, pathsChangedBy, subjectOf, takesAway } from '../../model/step.js';
 import { profileOfPath, whyAway } from '../../model/store-of-path.js';
@@ -15,6 +16,7 @@ import { whyUnplaced } from '../../model/stored/relocation.js';
 import { quoted, type Text, text } from '../../model/wording/text.js';
 import { notice } from '../../report/notices/index.js';
 import type { PlanInput } from '../../rules/world.js';
+import { buildActions } from '../builder/index.js';
 import { trashedSessions } from './trashed-sessions.js';
 import { isRenewedExport, undoExports } from './undo-exports.js';
 
@@ -69,21 +71,14 @@ export function planUndo(history: History, input: PlanInput): Work {
     action === 'unpack' ? !stillNeeded.has(session?.id) : action !== 'mark' || !stillCopiedTo.has(profile),
   );
 
-  const mirrored = mirroredSince(history, inventory);
   const periods = periodsAfter(chosen, inventory);
-  const actions: Action[] = [];
-  for (const logged of chosen.toReversed()) {
-    const action = { ...inverseOf(logged, run, mirrored, inventory), undoes: actionName(run, logged) };
-    action.steps.push(...refreshSteps(action, periods, input));
-    // A backup's marker goes only once every copy into that profile has been undone.
-    if (logged.action === 'mark') action.needs = actions.filter(({ to }) => to === logged.profile);
-    // A session is packed again only once what it was unpacked for has been undone.
-    if (logged.action === 'unpack') action.needs = actions.filter(({ session }) => session?.id === logged.session?.id);
-    actions.push(action);
-  }
+  const undoing = { run, periods, mirrored: mirroredSince(history, inventory) };
+  const drafts: Draft[] = [];
+  for (const logged of chosen.toReversed())
+    drafts.push(inverseOf(logged, changesOf(undoneBefore(logged, drafts)), undoing, input));
 
   const exported = standing.filter(({ action }) => action === 'export');
-  const returning = actions.filter(({ holds = [] }) => holds.length > 0);
+  const returning = drafts.filter(({ holds = [] }) => holds.length > 0);
   const exports = undoExports(exported, run.run, returning, inventory);
 
   const notices = [
@@ -91,10 +86,16 @@ export function planUndo(history: History, input: PlanInput): Work {
     ...[...byObstacle].flatMap(([why, group]) =>
       why === undefined ? [] : notice('undo-blocked', { run: run.run, actions: group.length, cause: why }),
     ),
-    ...exposureNotices(periods, actions, input),
+    ...exposureNotices(periods, drafts, input),
     ...exports.notices,
   ];
-  return { actions: [...actions, ...exports.actions], notices };
+  return { actions: buildActions([...drafts, ...exports.drafts], inventory), notices };
+}
+
+/** A backup's marker goes only after the copies into it, and a pack is made again only after what it was unpacked for. */
+function undoneBefore({ action, profile, session }: LoggedAction, drafts: readonly Draft[]): Draft[] {
+  if (action === 'mark') return drafts.filter(({ to }) => to === profile);
+  return action === 'unpack' ? drafts.filter((draft) => draft.session?.id === session?.id) : [];
 }
 
 /** A deletion for good takes its session's files out of a sweep's trash entry. The others can still come back. */
@@ -209,7 +210,7 @@ function periodsAfter(undone: readonly LoggedAction[], { profiles }: Inventory):
 /** Sessions have aged since the period was raised, and the built-in cleanup has no trash. */
 function exposureNotices(
   periods: ReadonlyMap<string, number | undefined>,
-  actions: readonly Action[],
+  actions: readonly Draft[],
   { inventory, now }: PlanInput,
 ): Notice[] {
   const leaving = new Set(actions.flatMap(({ steps }) => steps.filter(takesAway).map(subjectOf)));

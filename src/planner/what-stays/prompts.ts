@@ -4,7 +4,7 @@ import { idInName } from '../../model/ids.js';
 import { groupBy, unique } from '../../model/collections.js';
 import type { Inventory } from '../../model/inventory.js';
 import { isWithin } from '../../model/paths.js';
-import type { Action, Notice } from '../../model/plan.js';
+import type { Draft, Notice } from '../../model/plan.js';
 import { projectsOf } from '../../model/session.js';
 import { subjectOf } from '../../model/step.js';
 import { notice } from '../../report/notices/index.js';
@@ -63,7 +63,7 @@ function ofClearedProject({ deleted, cleared, prompts }: Aftermath, inventory: I
 }
 
 /** `prune --traces --permanent` takes files, and no lines. */
-export function promptsOfSweptTraces(sweeps: readonly Action[], inventory: Inventory): Notice[] {
+export function promptsOfSweptTraces(sweeps: readonly Draft[], inventory: Inventory): Notice[] {
   const swept = new Set(sweeps.flatMap(({ steps }) => steps.flatMap((step) => idInName(subjectOf(step)) ?? [])));
   const ids = swept.size === 0 ? [] : promptsIn(inventory).flatMap(({ id = '' }) => (swept.has(id) ? id : []));
   return ids.length === 0 ? [] : [notice('swept-prompts-stay', { prompts: ids.length, ids: unique(ids) })];

@@ -77,7 +77,7 @@ undo(
    - move /default/app/a.jsonl.bak → /default/app/a.jsonl
    ? idle a
    holds a
-   undo a in default 1.1 | 2 moved | archive in run 1
+   undo a in default 1.1 after #2 | 2 moved | archive in run 1
    - move /vault/default/app/a.jsonl → /default/app/a.jsonl
    ? idle a
    holds a`,
@@ -314,7 +314,7 @@ undo(
    - move /trash/1/0 → /default/app/a.jsonl
    ? idle a
    holds a
-   undo a in default to work 1.2 | 2 moved | handoff in run 1
+   undo a in default to work 1.2 after #1 | 2 moved | handoff in run 1
    - drop /work/app/a.jsonl for /default/app/a.jsonl
    ? idle a
    undo in work 1.1 after #2 | 2 moved | mark in run 1
@@ -581,7 +581,7 @@ undo(
    + transcript /vault/default/app/a.jsonl as T
    ? idle a
    holds a
-   ${ARCHIVE_UNDONE}`,
+   ${ARCHIVE_UNDONE.replace(' |', ' after #1 |')}`,
 );
 undo(
   'what a later run has packed is left to a restore',

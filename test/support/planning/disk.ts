@@ -39,6 +39,11 @@ export class Disk {
     return typeof content === 'string' ? content : undefined;
   };
 
+  namesIn = (folder) => {
+    const below = [...this.#entries.keys()].filter((it) => it.startsWith(`${folder}/`));
+    return [...new Set(below.map((it) => it.slice(folder.length + 1).split('/')[0]))];
+  };
+
   treeAt = (path) => {
     if (!path.startsWith('/')) return undefined;
     // What lies below a file is the content of a pack, which is no part of that file's tree.

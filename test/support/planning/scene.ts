@@ -60,6 +60,7 @@ export function inventoryOf({ sessions = [], profiles = {}, files = {}, leftover
     probes: {
       compare: disk.compare,
       treeAt: disk.treeAt,
+      namesIn: disk.namesIn,
       textAt: disk.textAt,
       isVolatile,
       folderFor,

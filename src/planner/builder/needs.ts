@@ -1,0 +1,78 @@
+// An action needs each earlier one that changes a path which it reads or changes. It also needs one that copies from
+// a path which it moves or removes. A path stands for all that lies below it.
+import { compareText } from '../../model/collections.js';
+import { isWithin } from '../../model/paths.js';
+import type { Draft } from '../../model/plan.js';
+import type { Guard, Step } from '../../model/step.js';
+
+/** A `drop` only `changes` a path, since its twin keeps the bytes. */
+type Way = 'reads' | 'copies' | 'changes' | 'removes';
+
+interface Use {
+  path: string;
+  way: Way;
+  /** The position of its draft. */
+  by: number;
+}
+
+/** By a draft's position: the positions of those that it needs. */
+export function needsByPath(drafts: readonly Draft[]): Map<number, Set<number>> {
+  const needs = new Map<number, Set<number>>();
+  const link = (earlier: Use, later: Use): void => {
+    if (conflicts(earlier.way, later.way)) needs.set(later.by, (needs.get(later.by) ?? new Set()).add(earlier.by));
+  };
+  // In sorted order, a path comes after the folders around it.
+  const around: Use[] = [];
+  for (const use of usesIn(drafts).sort((a, b) => compareText(a.path, b.path))) {
+    while (!use.path.startsWith(around.at(-1)?.path ?? '')) around.pop();
+    for (const other of around) {
+      if (other.by === use.by || !isWithin(use.path, other.path)) continue;
+      if (other.by < use.by) link(other, use);
+      else link(use, other);
+    }
+    around.push(use);
+  }
+  return needs;
+}
+
+function conflicts(earlier: Way, later: Way): boolean {
+  return earlier === 'changes' || earlier === 'removes' || (earlier === 'copies' && later === 'removes');
+}
+
+function usesIn(drafts: readonly Draft[]): Use[] {
+  const uses: Use[] = [];
+  for (const [by, { steps, guards, awaits = [] }] of drafts.entries()) {
+    const note = (way: Way, path: string): void => void uses.push({ path, way, by });
+    for (const step of steps) noteStep(step, note);
+    for (const path of [...guards.flatMap(comparedBy), ...awaits]) note('reads', path);
+  }
+  return uses;
+}
+
+function noteStep(step: Step, note: (way: Way, path: string) => void): void {
+  switch (step.op) {
+    case 'copy':
+    case 'move':
+      note(step.op === 'copy' ? 'copies' : 'removes', step.from);
+      return note('changes', step.to);
+    case 'trash':
+    case 'erase':
+      return note('removes', step.path);
+    case 'drop':
+      note('reads', step.twin);
+      return note('changes', step.path);
+    case 'pack':
+    case 'unpack':
+      for (const { path } of step.trees) note('reads', path);
+      return note('changes', step.path);
+    case 'forget':
+      // All of a run's edits of a history are made at once, so none depends on another.
+      return;
+    default:
+      return note('changes', step.path);
+  }
+}
+
+function comparedBy(guard: Guard): string[] {
+  return guard.check === 'holds' ? [guard.holder, guard.of] : [];
+}
