@@ -41,10 +41,16 @@ export function asTitle(text: string | undefined): string | undefined {
   return line ? Buffer.from(line).toString() : undefined;
 }
 
+/** How the first prompt of a scheduled task starts. Told from the reading, so that it is known of old packs too. */
+const SCHEDULED_TASK = /^<scheduled-task\b[^>]*?\sname=(?:"([^"]+)"|'([^']+)'|([^\s>]+))/;
+
 const NONE: readonly string[] = [];
 
 export function factsFrom(reading: Reading, mtimeMs: number): Facts {
   const origin = reading.promptedIn ?? reading.startedIn;
+  const task = SCHEDULED_TASK.exec(reading.firstPrompt ?? '')
+    ?.slice(1)
+    .join('');
   return {
     lastActive: reading.newest ?? Math.floor(mtimeMs),
     startedAt: reading.startedAt,
@@ -54,11 +60,13 @@ export function factsFrom(reading: Reading, mtimeMs: number): Facts {
     replied: reading.replied === true,
     title:
       reading.name ??
+      task ??
       reading.generatedTitle ??
       reading.summary ??
       reading.firstPrompt ??
       (reading.firstReply || undefined),
     named: reading.name !== undefined,
+    scheduled: task === undefined ? undefined : true,
     branch: reading.branch,
     origin: origin === 'unknown' ? undefined : origin,
     borrows: reading.borrows ?? NONE,

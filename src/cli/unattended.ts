@@ -22,6 +22,8 @@ export function tickOf(cli: Cli, trigger: Trigger, { json, verbose }: OutputFlag
     showRun(changed, policy) {
       if (json) terminal.printJson(applyOutput(changed, { policy }));
       else if (verbose || isEventful(changed)) terminal.print(planReport(changed, { policy, verbose }, terminal.style));
+      for (const { kind, statement } of changed.work.notices)
+        if (kind === 'orphaned') notify(spell(statement), places.os, cli.env);
     },
     showError: (error) => showError(error, terminal),
     raise: (failure) => notify(spell(failureText(failure)), places.os, cli.env),

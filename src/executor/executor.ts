@@ -4,6 +4,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { forgetTranscripts } from '../inventory/cached-facts.js';
 import { maskPlanNames, planSuffixOf } from '../agents/claude/plan-name-masks.js';
 import { isTranscriptPath } from '../agents/names.js';
+import { forgetWorkedOnFiles } from '../inventory/projects/worked-on-files.js';
 import { forgetSpeech } from '../inventory/search/speech-cache.js';
 import { unique } from '../model/collections.js';
 import { attempt, errorMessage } from '../model/errors.js';
@@ -241,6 +242,7 @@ class Run {
       const changedTrees = new PathSet();
       changedTrees.add(changed);
       forgetSpeech(options.places.cacheDir, changedTrees.overlaps);
+      forgetWorkedOnFiles(options.places.cacheDir, changedTrees.overlaps);
       // If this write fails, the next run checks this one's actions and finds nothing to do.
       if (this.tidy) attempt(() => log.append([{ record: 'end' }]));
       keepReserve(options.places.stateDir);

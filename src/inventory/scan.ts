@@ -20,6 +20,7 @@ import { findStores } from './profiles.js';
 import { FolderIndex } from './projects/folder-index.js';
 import { Directories } from './projects/folder-state.js';
 import { ProjectNames } from './projects/project-names.js';
+import { WorkedOnFiles } from './projects/worked-on-files.js';
 import { forgetUnscannedSpeech } from './search/speech-cache.js';
 import { toSession } from './sessions.js';
 import { textProbesFor } from './text-probes.js';
@@ -45,7 +46,7 @@ export interface ScanOptions {
 export interface Scan extends Inventory {
   /** False after a scan of one project, or a narrowed one. */
   isWhole: boolean;
-  seenNames: SeenNames;
+  seenNames: () => SeenNames;
   /** Keeps what the probes have found out for the next scan. */
   saveCache(): void;
 }
@@ -65,7 +66,13 @@ export async function scan(options: ScanOptions): Promise<Scan> {
   ]);
   const scanned = new Map<string, ScanResult>();
   const cwds = (): string[] => unique([...cwdsIn(scanned), ...index.cwdsOutside(projectFolders)]);
-  const names = new ProjectNames(directories, saved, foldersNamedBy(policy), cwds);
+  const workedOn = new WorkedOnFiles(cacheDir, scanned);
+  const names = new ProjectNames(directories, saved, {
+    namedFolders: foldersNamedBy(policy),
+    cwds,
+    filesWorkedOn: workedOn.in,
+    linksTo: index.linksTo,
+  });
   const projectFolders =
     within === undefined ? undefined : index.projectFoldersOf(names.projectOf(within), names.projectOf);
 
@@ -104,6 +111,7 @@ export async function scan(options: ScanOptions): Promise<Scan> {
   );
   consultWitnesses(sessions, profiles, saved);
   if (sessions.length === pairs.length) index.update(sessions, profiles, projectFolders);
+  workedOn.save(!projectFolders && !narrow);
 
   return {
     profiles,
@@ -120,9 +128,10 @@ export async function scan(options: ScanOptions): Promise<Scan> {
     trash: saved.trash,
     aliasFolder: saved.aliasFolder,
     pins: saved.pins,
+    missedBefore: new Set(saved.observations.missed),
     clockJumpedAt: saved.observations.clockJumpedAt,
     isWhole: !projectFolders && !narrow,
-    seenNames: names.seen(),
+    seenNames: () => names.seen(),
     exports: openExports(policy, { places, profiles, vault, saved, directories }),
     probes: probesFor({ sessions, leftovers, scanned, directories, compare }),
     texts: textProbesFor(known, { policy, places, extras }),

@@ -221,6 +221,8 @@ export interface Inventory {
   aliasFolder: string;
   /** An inventory that is only described has none. */
   pins?: Pins;
+  /** The `lossOf` each session whose folder the last real `apply` missed too. */
+  missedBefore?: ReadonlySet<string>;
   /** When a run last found the clock more than a year past the run before it. */
   clockJumpedAt: number | undefined;
   /** What the last complete run of the same rules kept. It is read only when a run is near the prune limit. */

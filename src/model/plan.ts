@@ -100,6 +100,8 @@ export type NoticeKind =
   | 'waiting'
   | 'diverged'
   | 'same-store'
+  | 'missing-folder'
+  | 'orphaned'
   | 'vanished'
   | 'lost'
   | 'overwritten'

@@ -70,6 +70,8 @@ export interface Facts {
   replied: boolean;
   title?: string;
   named: boolean;
+  /** Whether a scheduled task started it. */
+  scheduled?: true;
   branch?: string;
   origin?: Origin;
   /** Tool results of other sessions that it points to, as `<id>/tool-results/<file>`. */
@@ -120,6 +122,10 @@ export interface Session extends Facts {
   otherPaths?: readonly string[];
   /** For a project under another home: the folder that has the same path under this one. */
   projectHere?: string;
+  /** For a project whose folder is not here: the folders that may be it, to be offered for `relink`. */
+  guesses?: readonly string[];
+  /** For a git worktree outside its repository's folder: that repository, under which it is listed too. */
+  repository?: string;
   /** `CLAUDE_CODE_PROJECT_DIR_NAME` named its project folder, which then holds its memory whatever the `cwd`. */
   inNamedFolder?: boolean;
   /** Of its project. `deleted` only when it has no living folder under any name. */
@@ -151,6 +157,16 @@ export function mainCopy(session: Session): Copy {
 /** Each project that the client has filed it under, the present one first. */
 export function projectsOf({ project, formerProjects = [] }: Session): string[] {
   return project === undefined ? [] : [project, ...formerProjects];
+}
+
+/** Whether its project's folder is gone, though it may live on elsewhere. A removed worktree leaves its repository. */
+export function hasLostItsFolder({ project, directory, repository }: Session): boolean {
+  return directory === 'deleted' || (directory === 'unknown' && project !== undefined && repository === undefined);
+}
+
+/** Its missing project, and how sure that loss is. A run tells of each such pair once. */
+export function lossOf({ directory, project = '' }: Session): string {
+  return `${directory} ${project}`;
 }
 
 /** Unpacked. */
@@ -186,8 +202,8 @@ export function isEmptyStub(session: Session): boolean {
 /** Editors and chat front ends record conversations as headless too, so a script is also told by its few turns. */
 export const MOST_SCRIPTED_TURNS = 2;
 
-export function isScriptedRun({ origin, turns }: Session): boolean {
-  return origin === 'headless' && turns <= MOST_SCRIPTED_TURNS;
+export function isScriptedRun({ origin, scheduled, turns }: Session): boolean {
+  return (origin === 'headless' || scheduled === true) && turns <= MOST_SCRIPTED_TURNS;
 }
 
 export function newestFirst(a: Session, b: Session): number {

@@ -1,10 +1,11 @@
+import { unique } from '../model/collections.js';
 import type { Inventory } from '../model/inventory.js';
-import { projectsOf } from '../model/session.js';
+import { hasLostItsFolder, lossOf, projectsOf } from '../model/session.js';
 import type { Observations, SeenNames } from '../model/stored/saved-state.js';
 import { readRecordFile, writeRecordFile } from '../system/durable-files.js';
 import { clockJumpedAt, noteClock } from './clock.js';
 import { timesIn } from './restore-holds.js';
-import { seenNamesIn } from './seen-names.js';
+import { seenNamesIn, textsIn } from './seen-names.js';
 
 const fileIn = (stateDir: string): string => `${stateDir}/observations.json`;
 
@@ -17,6 +18,7 @@ export function readObservations(stateDir: string, now: number): Observations {
     scannedAt: timesIn(record).scannedAt,
     clockJumpedAt: jumpedAt,
     missingSince: Object.fromEntries(missing.map(([project, since]) => [project, believed(since)])),
+    missed: textsIn(record.missed),
     offlineSince: timesIn(record.offlineSince),
     lastSeen: timesIn(record.lastSeen),
     vaults: timesIn(record.vaults),
@@ -27,7 +29,7 @@ export function readObservations(stateDir: string, now: number): Observations {
 export function saveObservations(
   stateDir: string,
   before: Observations,
-  { sessions, profiles, vault, exports, seenNames }: Inventory & { seenNames: SeenNames },
+  { sessions, profiles, vault, exports, seenNames }: Inventory & { seenNames: () => SeenNames },
   now: number,
 ): void {
   const since = (keys: readonly string[], known: Record<string, number>, first: number): Record<string, number> =>
@@ -41,10 +43,11 @@ export function saveObservations(
   const after: Observations = {
     scannedAt: now,
     missingSince: since(missing, before.missingSince, now),
+    missed: unique(sessions.filter(hasLostItsFolder).map(lossOf)),
     offlineSince: since(vault.online ? offline : [...offline, vault.root], before.offlineSince, now),
     lastSeen: since(away, before.lastSeen, before.scannedAt ?? now),
     vaults: { [vault.root]: now, ...before.vaults },
-    names: seenNames,
+    names: seenNames(),
   };
   noteClock(stateDir, now);
   writeRecordFile(fileIn(stateDir), { ...after });

@@ -5,7 +5,7 @@ const entriesOf = (list: unknown): unknown[] => (Array.isArray(list) ? list : []
 
 /** Takes what is well formed from a stored record. */
 export function seenNamesIn(stored: unknown): SeenNames {
-  const { links, worktrees, homes } = isRecord(stored) ? stored : {};
+  const { links, worktrees, homes, identities } = isRecord(stored) ? stored : {};
   return {
     links: entriesOf(links)
       .filter(isRecord)
@@ -16,6 +16,9 @@ export function seenNamesIn(stored: unknown): SeenNames {
         typeof path === 'string' && typeof repository === 'string' ? { path, repository } : [],
       ),
     homes: textsIn(homes),
+    identities: Object.fromEntries(
+      Object.entries(isRecord(identities) ? identities : {}).map(([path, identity]) => [path, String(identity)]),
+    ),
   };
 }
 

@@ -59,7 +59,7 @@ export class Cache<T> {
     }
   }
 
-  forget(group: string, keys: ReadonlySet<string>): void {
+  forget(group: string, keys: Pick<ReadonlySet<string>, 'has'>): void {
     const shard = this.shard(group);
     const kept = [...shard.stored].filter(([key]) => !keys.has(key));
     if (kept.length < shard.stored.size) this.write(shard, kept);

@@ -2,7 +2,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { attempt } from '../model/errors.js';
-import { listableNamesIn, readSmallFile } from './trees.js';
+import { isFolder, listableNamesIn, readSmallFile } from './trees.js';
 
 const textAt = (path: string): string => attempt(() => readSmallFile(path))?.toString() ?? '';
 
@@ -46,6 +46,11 @@ export function worktreesOf(repository: string): string[] {
   });
 }
 
+export function hasReftable(repository: string): boolean {
+  return isFolder(`${gitFolderOf(repository)}/reftable`);
+}
+
+/** None for a repository that `hasReftable`. */
 export function branchesOf(repository: string): Set<string> {
   const git = gitFolderOf(repository);
   const loose = attempt(() => readdirSync(`${git}/refs/heads`, { recursive: true, encoding: 'utf8' })) ?? [];

@@ -5,7 +5,7 @@ import type { Cli } from '../cli.js';
 import { finish } from '../finish.js';
 import { type ChangeFlags, dryRunOption, jsonOption } from '../options.js';
 
-const WINDOWS_PATH = /^[A-Za-z]:\\/;
+const WINDOWS_PATH = /^(?:[A-Za-z]:[\\/]|\\\\)/;
 
 export const examples = ['relink ~/code/shop ~/work/shop --dry-run', 'relink ~/code/shop ~/work/shop'];
 

@@ -3,7 +3,7 @@ import { groupBy, unique } from '../../model/collections.js';
 import type { ListedSession } from '../../model/command-results.js';
 import { newestFirst, type Session } from '../../model/session.js';
 import { offlineStores } from '../../model/wording/offline.js';
-import { fitsWord, isStartedIn, notFound } from '../../planner/commands/find-session.js';
+import { fitsWord, isListedUnder, notFound } from '../../planner/commands/find-session.js';
 import { type TrashedSession, trashedSessions } from '../../planner/commands/trashed-sessions.js';
 import { leadingCopy, profileFilter } from './choose-copy.js';
 import type { Context } from '../context.js';
@@ -63,6 +63,9 @@ function targetsOf({ session: word, grep = [], profile, dir }: Wanted, { invento
   if (grep.length > 0) return [...sessions, ...trashed];
   const folder = inventory.probes.resolveProject(dir);
   const unpurged = sessions.filter(({ purged }) => !purged);
-  const here = [...unpurged.filter((it) => isStartedIn(it, folder)), ...trashed.filter((it) => it.project === folder)];
+  const here = [
+    ...unpurged.filter((it) => isListedUnder(it, folder)),
+    ...trashed.filter((it) => it.project === folder),
+  ];
   return here.length > 0 ? here : unpurged.length > 0 ? unpurged : trashed;
 }

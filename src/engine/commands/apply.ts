@@ -2,6 +2,7 @@ import { findOldWorktrees } from '../../actions/takeover-sweep.js';
 import { attempt, UserError } from '../../model/errors.js';
 import type { Plan } from '../../model/plan.js';
 import { keptNotices } from '../../planner/kept-from-deletion.js';
+import { foreignFolderNotices, missingFolderNotices } from '../../planner/missing-folders.js';
 import { plan, type PlanOptions } from '../../planner/plan.js';
 import { findOvertakenRules } from '../../policy/shadowing.js';
 import { suggest } from '../../policy/suggest.js';
@@ -69,6 +70,8 @@ function planAndRun(context: Context, { dryRun, review, ...options }: ApplyOptio
     for (const { message } of findOvertakenRules(policy.rules, (name) => backups.has(name)))
       planned.notices.push(notice('policy-warning', { warning: message }));
     planned.notices.push(...keptNotices(planned.decisions, surveyed, options.only));
+    planned.notices.push(...missingFolderNotices(planned.decisions, surveyed));
+    planned.notices.push(...foreignFolderNotices(planned.decisions, surveyed));
     planned.notices.push(...lostNotices(surveyed, stateDir));
     const isTakenOver = planned.cleanup.some(({ formerDays }) => formerDays !== null);
     if (isTakenOver && (dryRun || planned.actions.some(({ type }) => type === 'configure')))

@@ -7,7 +7,7 @@ import { isWithin } from '../../model/paths.js';
 import { bytesOf, newestFirst, type Origin, type Session } from '../../model/session.js';
 import { isPinned } from '../../model/stored/pins.js';
 import { offlineStores } from '../../model/wording/offline.js';
-import { isStartedIn, requireProfile } from '../../planner/commands/find-session.js';
+import { isListedUnder, requireProfile } from '../../planner/commands/find-session.js';
 import { type TrashedSession, trashedSessions } from '../../planner/commands/trashed-sessions.js';
 import { parseMoment } from '../../policy/moments.js';
 import { matchesText } from '../../rules/matchers/globs.js';
@@ -127,7 +127,7 @@ function scopeOf(options: SessionsOptions, [from, to]: [number, number], invento
       isInProfile(session) &&
       session.lastActive >= from &&
       session.lastActive <= to &&
-      (folder === undefined || isStartedIn(session, folder)) &&
+      (folder === undefined || isListedUnder(session, folder)) &&
       (branch === undefined || (session.branch !== undefined && matchesText([branch], session.branch, false))) &&
       (!origin || origin.some((it) => it === session.origin)),
     mayHave: (trashed) =>

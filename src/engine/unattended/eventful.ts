@@ -7,6 +7,8 @@ import { endOf } from '../changing/run-end.js';
 /** Something was lost or went wrong. Other notices describe a state that can last for months, such as a disk that is away. */
 const ALARMS: ReadonlySet<NoticeKind> = new Set([
   'overwritten',
+  'missing-folder',
+  'orphaned',
   'vanished',
   'lost',
   'interrupted',

@@ -1,11 +1,11 @@
 // Which project folders can hold the sessions of one project, so that a listing of it need not open the others.
-import { groupBy, unique } from '../../model/collections.js';
+import { groupBy, memoize, unique } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import type { Profile, Store } from '../../model/inventory.js';
-import { isWithin } from '../../model/paths.js';
+import { folderOf, isWithin, lastSegment } from '../../model/paths.js';
 import type { Session } from '../../model/session.js';
 import { Cache, versionOf } from '../../system/cache.js';
-import { fileAt, listableNamesIn } from '../../system/trees.js';
+import { fileAt, listableNamesIn, realPathOf } from '../../system/trees.js';
 import { projectFolderFor } from '../../agents/names.js';
 
 const GROUP = 'folders';
@@ -17,12 +17,18 @@ export class FolderIndex {
   private readonly cache: Cache<Entry>;
   /** By the folder's path, from before it was listed. */
   private readonly versions = new Map<string, { name: string; version: string }>();
+  /** Each link among the folders, and the name of the folder that its sessions are listed under. */
+  private readonly links: { name: string; folder: string }[] = [];
 
   constructor(cacheDir: string, stores: readonly Store[]) {
     this.cache = new Cache(`${cacheDir}/${GROUP}`);
     for (const { projects } of stores) {
       for (const name of listableNamesIn(projects)) {
         const folder = attempt(() => fileAt(`${projects}/${name}`));
+        if (folder?.kind === 'link') {
+          const target = realPathOf(folder.path);
+          this.links.push({ name, folder: folderOf(target) === projects ? lastSegment(target) : name });
+        }
         // A link's version says nothing about the folder behind it.
         this.versions.set(`${projects}/${name}`, {
           name,
@@ -32,9 +38,13 @@ export class FolderIndex {
     }
   }
 
+  readonly linksTo = memoize((folder: string): string[] =>
+    this.links.flatMap((link) => (link.folder === folder ? link.name : [])),
+  );
+
   /** The names of all folders but those that are known to hold only other projects' sessions. */
   projectFoldersOf(project: string, projectOf: (cwd: string) => string): Set<string> {
-    const names = new Set([projectFolderFor(project)]);
+    const names = new Set([projectFolderFor(project), ...this.links.map(({ folder }) => folder)]);
     const isOwn = (cwd: string): boolean =>
       isWithin(cwd.normalize('NFC'), project) || isWithin(projectOf(cwd), project);
     for (const [path, { name, version }] of this.versions) {
@@ -57,7 +67,9 @@ export class FolderIndex {
     const isBlind = profiles.some(({ blindSpots }) => blindSpots.length > 0);
     for (const [path, { name, version }] of this.versions) {
       const held = byName.get(name) ?? [];
-      const cwds = unique(held.flatMap(({ cwd, formerProjects = [] }) => [cwd, ...formerProjects])).sort();
+      const cwds = unique(
+        held.flatMap(({ cwd, formerProjects = [], repository = [] }) => [cwd, formerProjects, repository].flat()),
+      ).sort();
       // In a folder with a chosen name, a session changes its project without moving.
       const isSettled =
         version !== '' &&

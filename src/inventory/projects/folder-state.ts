@@ -45,6 +45,8 @@ export class Directories {
 
   readonly examine = memoize((path: string): Directory => this.stateOf(path.replace(/(?<=.)\/+$/, '')));
 
+  readonly isPresent = (path: string): boolean => this.examine(path).state === 'present';
+
   isHome(path: string): boolean {
     return this.homes.includes(path) || HOME.exec(path)?.[0] === path;
   }

@@ -1,11 +1,12 @@
 // A path is not an identity: this finds the project that a session is listed under, and its other names.
 import { dirname, join } from 'node:path';
-import { memoize, unique } from '../../model/collections.js';
+import { memoize, once, unique } from '../../model/collections.js';
 import { isWithin, lastSegment } from '../../model/paths.js';
 import type { DirectoryState, Facts, Session } from '../../model/session.js';
 import type { Alias, Link, SavedState, SeenNames } from '../../model/stored/saved-state.js';
 import { projectFolderFor } from '../../agents/names.js';
 import type { Directories } from './folder-state.js';
+import { MovedProjects } from './moved-projects.js';
 import { RemovedWorktrees } from './removed-worktrees.js';
 import { Worktrees } from './worktrees.js';
 
@@ -18,46 +19,71 @@ type LocationFacts = Pick<Facts, 'cwd' | 'relocations' | 'worktrees' | 'branch' 
 
 export type ProjectFields = Pick<
   Session,
-  'cwd' | 'project' | 'formerProjects' | 'otherPaths' | 'projectHere' | 'inNamedFolder' | 'directory' | 'missingSince'
+  | 'cwd'
+  | 'project'
+  | 'formerProjects'
+  | 'otherPaths'
+  | 'projectHere'
+  | 'guesses'
+  | 'repository'
+  | 'inNamedFolder'
+  | 'directory'
+  | 'missingSince'
 >;
+
+/** What the scan knows besides. The functions are called once the transcripts are read. */
+export interface Surroundings {
+  /** The folders that rules name. */
+  namedFolders: readonly string[];
+  /** The working directories of all sessions. */
+  cwds: () => readonly string[];
+  filesWorkedOn: (folder: string) => readonly string[];
+  /** The names of the links in `projects/` that lead to the folder of that name. */
+  linksTo: (folder: string) => readonly string[];
+}
 
 export class ProjectNames {
   private readonly worktrees: Worktrees;
   private readonly links: readonly Link[];
   private readonly homes: readonly string[];
   private readonly removed: RemovedWorktrees;
+  private readonly moved: MovedProjects;
+  private readonly projects: () => string[];
   readonly projectOf: (cwd: string) => string;
 
-  /** Links are looked for at the folders that rules name. `cwds` gives those of all sessions, once they are read. */
   constructor(
     private readonly directories: Directories,
     private readonly saved: SavedState,
-    namedFolders: readonly string[],
-    cwds: () => readonly string[],
+    private readonly surroundings: Surroundings,
   ) {
-    const { links, worktrees, homes } = saved.observations.names;
+    const { namedFolders, cwds, filesWorkedOn } = surroundings;
+    const relinked = [...saved.aliases.values()].map(({ project }) => project);
+    const { links, worktrees, homes, identities } = saved.observations.names;
     this.links = distinct([...links, ...namedFolders.flatMap((folder) => directories.linksAt(folder))]);
     this.homes = unique([...homes, directories.home]);
     this.worktrees = new Worktrees(directories, worktrees);
     this.projectOf = this.worktrees.projectOf;
     this.removed = new RemovedWorktrees(directories, () => [
       ...cwds(),
-      ...[...saved.aliases.values()].map(({ project }) => project),
+      ...relinked,
       ...worktrees.map(({ repository }) => repository),
     ]);
+    this.projects = once(() => unique([...cwds(), ...relinked].map(this.projectOf)));
+    this.moved = new MovedProjects(directories, { projects: this.projects, filesWorkedOn, identities });
   }
 
   /** What this scan and earlier runs have seen, for the runs to come. */
   seen(): SeenNames {
     const worktrees = distinct([...this.saved.observations.names.worktrees, ...this.worktrees.found]);
-    return { links: this.links, worktrees, homes: this.homes };
+    return { links: this.links, worktrees, homes: this.homes, identities: this.moved.identitiesOf(this.projects()) };
   }
 
   /** `folder` is the one under `projects/` that holds the transcript. */
   projectFieldsOf(id: string, folder: string, facts: LocationFacts): ProjectFields {
     const alias = this.saved.aliases.get(id);
     const recorded = [facts.cwd ?? [], facts.relocations ?? []].flat();
-    const filed = this.filedUnder(recorded, alias, folder);
+    const linked = this.surroundings.linksTo(folder).flatMap(this.directories.foldersNamed);
+    const filed = alias ? this.afterRelink(recorded, alias, folder) : this.throughLinkedFolder(recorded, linked);
     const cwd = filed.at(-1);
     if (cwd === undefined) return { project: undefined, directory: 'unknown', missingSince: undefined };
 
@@ -65,13 +91,21 @@ export class ProjectNames {
     const projects = unique(filed.map(this.projectOf));
     const state = this.stateOfProject(cwd, facts);
     const inNamedFolder = !ENCODED_PATH.test(folder);
+    const here = state === 'present' ? undefined : this.inThisHome(project);
+    const projectHere = here !== undefined && this.directories.isPresent(here) ? here : undefined;
+    const repository = this.repositoryOf(cwd, state, facts);
+    // A worktree that is removed has gone nowhere.
+    const mayHaveMoved = state === 'deleted' && !(repository !== undefined && this.directories.isPresent(repository));
+    const movedTo = mayHaveMoved && projectHere === undefined ? this.moved.guessesFor(project) : [];
     const names = unique(
       [
         ...recorded,
+        ...linked,
+        ...movedTo,
         ...(alias ? [alias.project, ...alias.former] : []),
         ...(facts.worktrees ?? []).map(({ repository }) => repository),
         // A session that was moved or forked into another project's folder can be resumed from that project.
-        ...(state === 'deleted' && projectFolderFor(cwd) !== folder ? this.directories.foldersNamed(folder) : []),
+        ...(state !== 'present' && projectFolderFor(cwd) !== folder ? this.directories.foldersNamed(folder) : []),
         ...filed.flatMap((it) => this.suspectedRepositories(it, facts)),
       ].flatMap(this.namesOf),
     );
@@ -79,18 +113,23 @@ export class ProjectNames {
     const mayLiveOn = (): boolean =>
       inNamedFolder ||
       filed.some((it) => this.stateOfProject(it, facts) !== 'deleted') ||
+      projects.some(
+        (it) => this.moved.layInRepository(it) || (it !== project && this.moved.guessesFor(it).length > 0),
+      ) ||
       names.some((name) =>
         ['present', 'unreachable'].includes(this.stateOf(this.directories.resolveProject(name), facts)),
       );
     const directory = state === 'deleted' && mayLiveOn() ? 'unknown' : state;
     const { observations, now } = this.saved;
-    const here = state === 'present' ? undefined : this.inThisHome(project);
+    const namesakes = state === 'foreign' ? this.namesakesOf(project) : [];
     return {
       cwd,
       project,
       formerProjects: unlessEmpty(projects.filter((it) => it !== project)),
       otherPaths: unlessEmpty(names.filter((it) => it !== project)),
-      projectHere: here !== undefined && this.directories.examine(here).state === 'present' ? here : undefined,
+      projectHere,
+      guesses: projectHere === undefined ? unlessEmpty([...movedTo, ...namesakes]) : [projectHere],
+      repository,
       inNamedFolder,
       directory,
       missingSince:
@@ -98,16 +137,35 @@ export class ProjectNames {
     };
   }
 
-  /** The working directories that the client filed a session under, in order. A `relink` replaces the last of them. */
-  private filedUnder(recorded: readonly string[], alias: Alias | undefined, folder: string): readonly string[] {
+  /** A link in `projects/` gives a project the sessions of a folder that is not here, as sync tools arrange it. */
+  private throughLinkedFolder(recorded: readonly string[], linked: readonly string[]): readonly string[] {
+    const here = linked.filter(this.directories.isPresent);
     const last = recorded.at(-1);
-    if (alias === undefined) return recorded;
+    return here.length === 1 && last !== undefined && !this.directories.isPresent(this.projectOf(last))
+      ? [...recorded, ...here]
+      : recorded;
+  }
+
+  /** The working directories that the client filed a session under, in order. A `relink` replaces the last of them. */
+  private afterRelink(recorded: readonly string[], alias: Alias, folder: string): readonly string[] {
+    const last = recorded.at(-1);
     if (last === undefined) return [alias.project];
-    const hasMovedSince =
-      recorded.length > 1 && folder === projectFolderFor(last) && this.directories.examine(last).state === 'present';
+    const hasMovedSince = recorded.length > 1 && folder === projectFolderFor(last) && this.directories.isPresent(last);
     if (hasMovedSince) return recorded;
     return [...recorded.filter((cwd) => this.projectOf(cwd) !== this.projectOf(last)), alias.project];
   }
+
+  /** For a worktree outside its repository's folder, where git or the transcript says whose it is. */
+  private repositoryOf(cwd: string, state: DirectoryState, { worktrees = [] }: LocationFacts): string | undefined {
+    const project = this.projectOf(cwd);
+    const known = this.worktrees.around(project)[0] ?? worktrees.find(({ path }) => isWithin(cwd, path));
+    const repository = known?.repository ?? (state === 'deleted' ? this.removed.listing(project)[0] : undefined);
+    return repository === undefined || this.projectOf(repository) === project ? undefined : this.projectOf(repository);
+  }
+
+  private readonly namesakesOf = memoize((foreign: string) =>
+    this.moved.namesakesOf(foreign, this.surroundings.namedFolders),
+  );
 
   private stateOf(path: string, { lastActive }: LocationFacts): DirectoryState {
     return this.directories.stateFor(this.directories.examine(path), lastActive);
@@ -130,7 +188,13 @@ export class ProjectNames {
       if (seen.some(({ repository }) => this.directories.examine(repository).state !== 'deleted')) return [];
       // The repository that an earlier run saw may have been renamed since.
       const byGit = this.removed.byGit(deleted, branch);
-      return byGit.length > 0 || seen.length > 0 ? byGit : this.removed.byName(deleted, branch);
+      if (byGit.length > 0 || seen.length > 0) return byGit;
+      // A run that saw the folder would have known it for a worktree.
+      const wasSeen = deleted in this.saved.observations.names.identities;
+      return [
+        ...this.removed.byName(deleted, branch),
+        ...(wasSeen ? [] : this.removed.hidingBranches(deleted, branch)),
+      ];
     }),
   );
 

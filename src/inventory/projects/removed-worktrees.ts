@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { memoize, once, unique } from '../../model/collections.js';
 import { isWithin } from '../../model/paths.js';
-import { branchesOf, checkoutAbove, repositoryOfWorktree, worktreesOf } from '../../system/git.js';
+import { branchesOf, checkoutAbove, hasReftable, repositoryOfWorktree, worktreesOf } from '../../system/git.js';
 import { listableEntriesIn } from '../../system/trees.js';
 import type { Directories } from './folder-state.js';
 
@@ -22,14 +22,17 @@ export class RemovedWorktrees {
     private readonly foldersInUse: () => readonly string[],
   ) {}
 
+  /** The repositories that still list the folder, as they do one that was deleted by hand. */
+  readonly listing = memoize((deleted: string): string[] =>
+    this.candidatesFor(deleted).filter((it) => this.worktreesOf(it).some((path) => isWithin(deleted, path))),
+  );
+
   /** The repositories that still list the folder, else those that have the session's branch. */
   byGit(deleted: string, branch = 'HEAD'): string[] {
-    const candidates = unique([...this.near(deleted), ...this.inUse()]);
-    const listing = candidates.filter((it) => this.worktreesOf(it).some((path) => isWithin(deleted, path)));
-    if (listing.length > 0) return listing;
+    if (this.listing(deleted).length > 0) return this.listing(deleted);
     // `git worktree add ../fix` names the branch after the folder.
     const branches = [branch, ...missingNamesOf(deleted).slice(0, 1)].filter((name) => !COMMON_BRANCHES.has(name));
-    return candidates.filter((it) => branches.some((name) => this.branchesOf(it).has(name)));
+    return this.candidatesFor(deleted).filter((it) => branches.some((name) => this.branchesOf(it).has(name)));
   }
 
   /** The branch often goes with its worktree. Then only the folder's name tells, and not of which repository. */
@@ -40,6 +43,13 @@ export class RemovedWorktrees {
     const namesakes = this.inUse().filter((it) => deleted.includes(`/${basename(it)}`));
     return unique([...namesakes, ...this.near(deleted)]);
   }
+
+  /** With git's reftable format the client records every branch as `HEAD`, so nothing rules such a repository out. */
+  hidingBranches(deleted: string, branch = 'HEAD'): string[] {
+    return branch === 'HEAD' ? this.candidatesFor(deleted).filter(hasReftable) : [];
+  }
+
+  private readonly candidatesFor = memoize((deleted: string) => unique([...this.near(deleted), ...this.inUse()]));
 
   private readonly inUse = once(() => unique(this.foldersInUse().flatMap((folder) => this.repositoryAround(folder))));
 
@@ -58,14 +68,10 @@ export class RemovedWorktrees {
 
   /** One living repository, or none. */
   private repositoryAround(folder: string): string[] {
-    const checkout = this.isPresent(folder) ? checkoutAbove(folder) : undefined;
+    const checkout = this.directories.isPresent(folder) ? checkoutAbove(folder) : undefined;
     if (checkout === undefined) return [];
     const repository = this.directories.resolveProject(repositoryOfWorktree(checkout) ?? checkout);
-    return this.isPresent(repository) ? [repository] : [];
-  }
-
-  private isPresent(folder: string): boolean {
-    return this.directories.examine(folder).state === 'present';
+    return this.directories.isPresent(repository) ? [repository] : [];
   }
 }
 

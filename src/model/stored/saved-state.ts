@@ -14,6 +14,8 @@ export interface SeenNames {
   worktrees: readonly Worktree[];
   /** Each folder that has been the user's home. */
   homes: readonly string[];
+  /** By the path of a project, or of a folder around one: what tells that folder from every other after a rename. */
+  identities: Readonly<Record<string, string>>;
 }
 
 /** What `relink` recorded for a session. */
@@ -30,6 +32,8 @@ export interface Observations {
   clockJumpedAt?: number;
   /** By project. */
   missingSince: Record<string, number>;
+  /** The losses of folders that a run has told of, as `lossOf` spells them. */
+  missed: readonly string[];
   /** By the path of a profile or of the vault. */
   offlineSince: Record<string, number>;
   /** By key, for sessions that only the vault holds now: when a run last saw them in their profile. */

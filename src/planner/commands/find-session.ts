@@ -72,6 +72,11 @@ export function isStartedIn(session: Session, folder: string, below = false): bo
   );
 }
 
+/** For finding a session, and never for removing one: a repository also has the sessions of its worktrees. */
+export function isListedUnder(session: Session, folder: string): boolean {
+  return isStartedIn(session, folder) || session.repository === folder;
+}
+
 /** Of sessions that are sorted newest first. A script's run or an empty session is taken only if there is no other. */
 export function newestConversation(sessions: readonly Session[]): Session | undefined {
   // A vanished session counts, or an older session would silently be taken in its place.

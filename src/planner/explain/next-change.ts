@@ -1,7 +1,7 @@
 // The day on which time alone changes a verdict. It asks the planner itself, at each day on which anything turns.
 import { groupBy, unique } from '../../model/collections.js';
 import { primaryOf } from '../../model/inventory.js';
-import type { Decision } from '../../model/plan.js';
+import type { Decision, Verdict } from '../../model/plan.js';
 import {
   type ArchiveRule,
   handoffTargets,
@@ -29,8 +29,8 @@ export interface Turn {
 
 type RankingRule = RetainRule | ArchiveRule | PruneRule;
 
-/** By the session's key. A session whose verdict never changes has no entry. */
-export function nextChanges(current: readonly Decision[], today: PlanInput): Map<string, Turn> {
+/** By the session's key. A session whose verdict never changes has no entry. With `awaited`, only that verdict counts. */
+export function nextChanges(current: readonly Decision[], today: PlanInput, awaited?: Verdict): Map<string, Turn> {
   const inventory = atRest(today.inventory);
   const rules = today.policy.rules.filter((rule) => !isOutOfReach(rule, inventory));
   const input = { ...today, inventory, policy: { ...today.policy, rules } };
@@ -49,8 +49,8 @@ export function nextChanges(current: readonly Decision[], today: PlanInput): Map
   for (const forecast of forecasts) {
     for (const decision of decisionsOf(simulate(forecast, {}), forecast.inventory)) {
       const { key } = decision.session;
-      if (open.has(key) && open.get(key) !== decision.verdict && open.delete(key))
-        turns.set(key, { time: forecast.now, decision });
+      const hasTurned = decision.verdict !== open.get(key) && decision.verdict === (awaited ?? decision.verdict);
+      if (hasTurned && open.delete(key)) turns.set(key, { time: forecast.now, decision });
     }
     if (open.size === 0) break;
   }

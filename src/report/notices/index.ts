@@ -3,12 +3,13 @@ import type { Notice } from '../../model/plan.js';
 import { sentences, spell } from '../../model/wording/text.js';
 import { COMMANDS } from './commands.js';
 import { DELETIONS } from './deletions.js';
+import { FOLDERS } from './folders.js';
 import { RULES } from './rules.js';
 import { RUNS } from './runs.js';
 import { STORES } from './stores.js';
 import type { Wording } from './wording.js';
 
-const TOPICS = { ...COMMANDS, ...DELETIONS, ...RULES, ...RUNS, ...STORES };
+const TOPICS = { ...COMMANDS, ...DELETIONS, ...FOLDERS, ...RULES, ...RUNS, ...STORES };
 
 export type Topic = keyof typeof TOPICS;
 export type Figures<T extends Topic> = Parameters<(typeof TOPICS)[T]>;

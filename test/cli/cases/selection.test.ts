@@ -163,4 +163,33 @@ test(
   }),
 );
 
+test(
+  "a scheduled task's runs have its name, and take no place among a project's newest",
+  inHome((home) => {
+    const conversations = [200, 210].map((age) => home.session({ age, turns: 5 }));
+    const prompts = [
+      '<scheduled-task name="daily-report" file="/tasks/daily.md">\nWrite the report.\n</scheduled-task>',
+    ];
+    for (let age = 1; age <= 12; age++) home.session({ age, prompts, entrypoint: 'claude-desktop' });
+    home.ok('init --preset tidy');
+    assert.equal(home.verdicts(conversations), ['retain', 'retain']);
+    const [{ title, origin }] = home.json('sessions -a');
+    assert.equal([title, origin], ['daily-report', 'desktop']);
+  }),
+);
+
+test(
+  "a rule that archives the desktop app's sessions packs them too, and no other rule prunes them",
+  inHome((home) => {
+    const session = home.session({ entrypoint: 'claude-desktop', age: 50 });
+    home.policy([
+      { name: 'pack', action: 'archive', compress: true, match: [{ origin: 'desktop' }, { olderThan: '1d' }] },
+      { name: 'old', action: 'prune', match: { archived: true } },
+    ]);
+    home.ok('apply');
+    assert.match(home.json('sessions -a')[0].path, '.tar.br/');
+    assert.equal(home.verdicts([session]), ['keep']);
+  }),
+);
+
 test.run();

@@ -123,6 +123,8 @@ test(
     remove(home, 'far/one');
     home.policy([ORPHANS]);
     for (const pass of ['cold', 'warm']) {
+      const grouped = home.json(['sessions', '-d', REPOSITORY]).map(({ id }) => id);
+      assert.equal([grouped.includes(byBranch.id), grouped.includes(byRecord.id)], [false, true], pass);
       const listed = ['far/one', 'far/two'].map((folder) => home.json(['sessions', '-d', folder])[0].verdict);
       assert.equal(listed, ['keep', 'keep'], pass);
       assert.equal(home.verdicts([byBranch, byRecord]), ['keep', 'keep'], pass);
@@ -139,6 +141,45 @@ test(
     assert.is(verdictUnder(home, [ORPHANS], session), 'keep');
   }),
 );
+
+test(
+  'a repository with reftable, where the client records no branch, protects a folder that no run has seen',
+  inHome((home) => {
+    const session = inWorktree(home, 'code/spare', { branch: 'HEAD' });
+    const seen = home.session({ project: 'code/notes', branch: 'HEAD' });
+    remove(home, 'code/spare');
+    runOnce(home);
+    home.remove('code/notes');
+    const gone = home.session({ project: 'code/gone', orphan: true });
+    assert.is(verdictUnder(home, [ORPHANS], session), 'prune');
+    // Git before 2.45 cannot make such a repository.
+    home.write(`${REPOSITORY}/.git/reftable/tables.list`, '');
+    assert.equal(home.verdicts([session, seen, gone]), ['keep', 'prune', 'prune']);
+    assert.is(verdictUnder(home, [RETAIN, PRUNE_OLD], session), 'retain');
+  }),
+);
+
+for (const [how, removal] of [
+  ['that lives', () => {}],
+  ['that a run saw', afterRun],
+  ['that git still lists', (home, path) => home.remove(path)],
+]) {
+  test(
+    `sessions and resume have a worktree ${how} under its repository, and clear does not`,
+    inHome((home) => {
+      const { id } = inWorktree(home, 'code/app-a');
+      removal(home, 'code/app-a');
+      const inRepository = { cwd: REPOSITORY };
+      const listed = () => home.json('sessions', inRepository).map((it) => it.id);
+      assert.equal([listed(), listed()], [[id], [id]]);
+      const own = home.session({ project: REPOSITORY, age: 60 });
+      home.session({ project: 'code/other' });
+      assert.match(home.exits(2, 'resume', inRepository).output, id);
+      home.ok('clear --all --yes', inRepository);
+      assert.equal([home.exists(own.path), listed()], [false, [id]]);
+    }),
+  );
+}
 
 test(
   'a deleted project beside a repository is an orphan',
