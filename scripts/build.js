@@ -1,7 +1,7 @@
 // Builds dist/: the library and the worker as modules, and the CLI as one script with its bytecode.
 import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
@@ -24,11 +24,11 @@ const { dependencies } = readJson('package.json');
  */
 const BUNDLED = ['cron-parser', 'fastest-levenshtein', 'jsonc-parser', 'luxon', 'picomatch', 'yaml'];
 
-/** What calls secretlint has a top-level await, so it stays a module of its own. */
+/** What calls secretlint has a top-level await, so it stays a module of its own, which only `import()` may load. */
 const separateSecretlint = {
   name: 'separate-secretlint',
   setup(bundler) {
-    bundler.onResolve({ filter: /^\.\/recognise\.js$/ }, ({ path }) => ({ path, external: true }));
+    bundler.onResolve({ filter: /^\.\/secretlint\.js$/ }, ({ path }) => ({ path, external: true }));
   },
 };
 
@@ -63,7 +63,7 @@ function buildModules() {
   const entryPoints = {
     index: 'src/index.ts',
     worker: 'src/inventory/threads/worker.ts',
-    recognise: 'src/inventory/secrets/recognise.ts',
+    secretlint: 'src/inventory/secrets/secretlint.ts',
   };
   return build({ ...common, entryPoints, outdir, format: 'esm', external: Object.keys(dependencies) });
 }
@@ -85,6 +85,21 @@ function buildLauncher(buildId) {
   });
 }
 
+/** Runs the commands that must be quick, and ships the bytecode that they leave in the cache. It serves only this Node. */
+async function saveBytecode(folder) {
+  const home = `${folder}/home`;
+  const env = { HOME: home, XDG_CACHE_HOME: folder, CLAUDE_CODE_TMPDIR: folder, SESSIONCTL_SYSTEM_ROOT: folder };
+  for (const args of [
+    ['demo', home],
+    ['sessions', '--dir', `${home}/code/shop`, '--grep', 'the'],
+  ])
+    await promisify(execFile)(process.execPath, [`${outdir}/sessionctl.js`, ...args], { env });
+  // Written anew, since the cache's files are private, and an installation may serve every user.
+  const saved = `${folder}/sessionctl/bytecode`;
+  mkdirSync(`${outdir}/bytecode`);
+  for (const name of readdirSync(saved)) writeFileSync(`${outdir}/bytecode/${name}`, readFileSync(`${saved}/${name}`));
+}
+
 /** A function expression, as src/cli/launch.ts expects. */
 async function buildCli() {
   const { outputFiles, metafile } = await build({
@@ -102,12 +117,8 @@ async function buildCli() {
   const body = outputFiles[0].text.replace(/^#!.*/, '').replaceAll('import("', 'importModule("');
   const source = `(function (require, importModule, moduleUrl) { ${body} })`;
   writeFileSync(`${outdir}/cli.bundle`, source);
-  const saveBytecode = ({ path }) =>
-    promisify(execFile)(process.execPath, [`${root}scripts/save-bytecode.js`], {
-      env: { HOME: path, CLAUDE_CODE_TMPDIR: path, SESSIONCTL_SYSTEM_ROOT: path },
-    });
   await buildLauncher(createHash('sha1').update(source).digest('hex'));
-  await withDir(saveBytecode, { unsafeCleanup: true });
+  await withDir(({ path }) => saveBytecode(path), { unsafeCleanup: true });
   return { metafile };
 }
 

@@ -14,7 +14,7 @@ const { values, positionals } = parseArgs({
 });
 
 /** Suites that need a download have a command of their own. */
-const ON_REQUEST = 'test/client/';
+const ON_REQUEST = /^test\/(?:client|nodes)\//;
 const UVU = fileURLToPath(new URL('../node_modules/uvu/bin.js', import.meta.url));
 
 function testFilesIn(path) {
@@ -57,7 +57,7 @@ async function runFile(file) {
 const queue =
   positionals.length > 0
     ? positionals.flatMap(testFilesIn)
-    : testFilesIn('test').filter((file) => !file.startsWith(ON_REQUEST));
+    : testFilesIn('test').filter((file) => !ON_REQUEST.test(file));
 const results = queue.length === 0 ? [{ passed: 0, failed: 1 }] : [];
 await Promise.all(
   Array.from({ length: availableParallelism() }, async () => {

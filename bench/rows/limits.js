@@ -32,7 +32,7 @@ function packGiant(bench) {
   return { work: 'packing one 5 GB transcript, no cache', ...took, mostPeak: 200 };
 }
 
-/** As from a tarball: every version runs the one build, with the bytecode that the building Node saved. */
+/** As from a tarball: every version runs the one build, and saves its own bytecode on the first run. */
 function startUp(bench) {
   const nodes = [process.execPath, ...bench.options.node];
   const homes = nodes.map(() => bench.emptyHome());

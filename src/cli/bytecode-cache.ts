@@ -1,4 +1,4 @@
-// Bytecode of the CLI for a Node that rejects the shipped one. It is code that will run, so only the user's own counts.
+// Bytecode of the CLI, in the user's cache. The build ships such a file too, for the Node that it ran under.
 import { statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { Script } from 'node:vm';
@@ -11,45 +11,60 @@ import { commandNameIn } from './command-name.js';
 /** Files of other builds and versions of Node go after this. One that is still in use is then made again. */
 const KEPT_FOR = 30 * DAY;
 
+interface Folders {
+  own: string;
+  shipped: string;
+  home: string;
+}
+
 export class BytecodeCache {
-  private readonly file: string;
+  private readonly own: string;
+  private readonly shipped: string;
   /** Bytecode has only the functions that ran, so the file starts with a line of the commands that it has seen. */
   private commands: string[] = [];
+  private isShipped = false;
 
   constructor(
-    private readonly folder: string,
-    private readonly home: string,
+    private readonly folders: Folders,
     buildId: string,
   ) {
-    const { version, arch, execPath, execArgv, env } = process;
-    this.file = cacheFileFor(folder, JSON.stringify([buildId, version, arch, execPath, execArgv, env.NODE_OPTIONS]));
+    // V8's own check lets the bytecode of another release or architecture through, and then crashes on it.
+    // So the name identifies the very program that made it.
+    const { size, mtimeMs } = attempt(() => statSync(process.execPath)) ?? {};
+    const key = JSON.stringify([buildId, process.versions, process.platform, process.arch, size, mtimeMs]);
+    this.own = cacheFileFor(folders.own, key);
+    this.shipped = cacheFileFor(folders.shipped, key);
   }
 
-  /** V8 does not verify bytecode, and crashes on damage. `readCacheFile` compares a checksum. */
+  /** It is code that will run, so a file that others can write does not count, nor one that fails its checksum. */
   read(): Buffer | undefined {
-    const content = isPrivate(this.folder) && isPrivate(this.file) ? readCacheFile(this.file) : undefined;
+    const own = isPrivate(this.folders.own) && isPrivate(this.own) ? readCacheFile(this.own) : undefined;
+    const content = own ?? readCacheFile(this.shipped);
     if (!content) return undefined;
     const end = content.indexOf('\n');
+    this.isShipped = !own;
     this.commands = content.toString('utf8', 0, end).split(' ');
     return content.subarray(end + 1);
   }
 
   updateAtExit(script: Script): void {
+    const { own: folder, home } = this.folders;
     const args = process.argv.slice(2);
     // An idle tick runs next to nothing of `apply`.
     const command = args.includes('--if-due') ? 'tick' : (commandNameIn(args) ?? 'help');
+    // Other flags of V8 make it reject bytecode.
     const seen = script.cachedDataRejected ? [] : this.commands;
-    const isServed = !script.cachedDataRejected && (seen.length === 0 || seen.includes(command));
-    if (isServed || !/^[a-z]+$/.test(command) || !isOwn(this.home) || !isOwn(this.folder)) return;
+    const isServed = this.isShipped ? seen.length > 0 : seen.includes(command);
+    if (isServed || !/^[a-z]+$/.test(command) || !home.startsWith('/') || !isOwn(home) || !isOwn(folder)) return;
 
     // A large store changes flags of V8. Unless they are put back, the next start would reject what is saved.
     const { cachedDataVersionTag } = createRequire(import.meta.url)('node:v8') as typeof import('node:v8');
     const tag = cachedDataVersionTag();
     process.once('exit', (code) => {
       if (code === EXIT.usage || cachedDataVersionTag() !== tag) return;
-      dropCacheFilesOlderThan(this.folder, Date.now() - KEPT_FOR);
+      dropCacheFilesOlderThan(folder, Date.now() - KEPT_FOR);
       const line = Buffer.from(`${[...seen, command].join(' ')}\n`);
-      writeCacheFile(this.file, [line, script.createCachedData()]);
+      writeCacheFile(this.own, [line, script.createCachedData()]);
     });
   }
 }

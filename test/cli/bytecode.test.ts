@@ -1,8 +1,9 @@
-// A flag of V8 makes it reject the shipped bytecode, as another version of Node does.
+// A flag of V8 makes it reject the shipped bytecode. test/nodes tries other releases of Node.
+import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { inHome } from '../support/home.js';
+import { CLI, inHome } from '../support/home.js';
 
 const FOLDER = '.cache/sessionctl/bytecode';
 const OTHER_NODE = { node: ['--max-old-space-size=999'] };
@@ -29,6 +30,19 @@ test(
     home.ok('--version');
     home.exits(2, 'aply', OTHER_NODE);
     assert.not(home.exists(FOLDER));
+  }),
+);
+
+test(
+  'bytecode is used only by the very program that made it, although V8 would take it',
+  inHome((home) => {
+    fs.copyFileSync(process.execPath, home.path('node'));
+    const run = () => execFileSync(home.path('node'), [CLI, '--version'], { env: home.env });
+    run();
+    assert.is(savedIn(home).length, 1);
+    home.age('node', 5);
+    run();
+    assert.is(savedIn(home).length, 2);
   }),
 );
 

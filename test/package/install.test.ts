@@ -1,43 +1,8 @@
 // Installs the package as a user would, outside the checkout, and runs what was installed.
-import { spawnSync } from 'node:child_process';
-import { cpSync, readdirSync } from 'node:fs';
-import { basename } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { inHome, ROOT } from '../support/home.js';
-
-const NOT_IN_A_CLONE = ['.git', 'node_modules', 'dist', 'test', 'reports'];
-
-/** npm keeps its own settings and cache, but none of those that `npm test` passes down. */
-const npmEnv = Object.fromEntries(
-  Object.entries(process.env).filter(
-    ([name]) => !/^npm_(?:package|lifecycle|config_(?:loglevel|(?:local_|global_)?prefix))/.test(name),
-  ),
-);
-
-function run(program, args, options) {
-  const { status, stdout, stderr } = spawnSync(program, args, { env: npmEnv, encoding: 'utf8', ...options });
-  assert.is(status, options?.status ?? 0, `${program} ${args.join(' ')}\n${stdout}${stderr}`);
-  return stdout + stderr;
-}
-
-function freshClone(home) {
-  const cwd = home.path('clone');
-  cpSync(ROOT, cwd, { recursive: true, filter: (path) => !NOT_IN_A_CLONE.includes(basename(path)) });
-  for (const words of ['init -q', 'add -A', '-c user.name=test -c user.email=test@example.com commit -qm clone'])
-    run('git', words.split(' '), { cwd });
-  return cwd;
-}
-
-const installing = (home, ...args) => [
-  'install',
-  '--global',
-  '--prefix',
-  home.path('prefix'),
-  '--prefer-offline',
-  '--no-audit',
-  ...args,
-];
+import { freshClone, installing, installTarball, run } from './installing.js';
 
 function assertWorks(home) {
   home.remove('clone');
@@ -52,8 +17,7 @@ function assertWorks(home) {
 test(
   'it runs when installed from a tarball, and its library is typed',
   inHome((home) => {
-    run('npm', ['pack', '--pack-destination', home.mkdir('packed')], { cwd: freshClone(home) });
-    run('npm', installing(home, home.path('packed', readdirSync(home.path('packed'))[0])), { cwd: home.dir });
+    installTarball(home);
     assertWorks(home);
 
     const cwd = home.path('prefix/lib');
