@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { folderRolesOf } from '../inventory/folder-roles.js';
 import { findStores } from '../inventory/profiles.js';
 import { Directories } from '../inventory/projects/folder-state.js';
-import type { Inventory } from '../model/inventory.js';
+import type { Inventory, Profile } from '../model/inventory.js';
 import type { Places } from '../model/places.js';
 import type { Today } from '../model/stored/relocation.js';
 import { loadSavedState } from '../state/saved-state.js';
@@ -11,8 +11,17 @@ import { formerHomesOf } from '../state/spare-copy.js';
 import { Mounts } from '../system/mounts.js';
 import type { Context } from './context.js';
 
-export function todayOf(stores: Pick<Inventory, 'profiles' | 'vault'>, places: Places): Today {
+type Stores = Pick<Inventory, 'profiles' | 'vault'>;
+
+function foldersOf(stores: Stores, places: Places): Today {
   return { folders: folderRolesOf(stores, places), formerHomes: formerHomesOf(places) };
+}
+
+/** A profile whose folder is gone, and that only the vault remembers, may have been renamed. It is not made again. */
+export function todayOf({ profiles, vault }: Stores, { places, policy }: Pick<Context, 'places' | 'policy'>): Today {
+  const isKnown = ({ name, exists, availability }: Profile): boolean =>
+    exists || availability !== 'online' || name === 'default' || policy.profiles.has(name);
+  return foldersOf({ profiles: profiles.filter(isKnown), vault }, places);
 }
 
 /** A run is taken back where it worked, as long as that folder is there, whatever the policy says by now. */
@@ -20,7 +29,7 @@ export function todayForRecovery({ places, policy }: Context): Today {
   const saved = loadSavedState(places, Date.now());
   const directories = new Directories(places.home, new Mounts());
   return {
-    ...todayOf(findStores(places, policy, { saved, directories }), places),
+    ...foldersOf(findStores(places, policy, { saved, directories }), places),
     serves: (folder) => !directories.mayTouch(folder) || existsSync(folder),
   };
 }

@@ -60,7 +60,7 @@ export async function survey(
     onListed,
   });
   if (!few) takeSnapshot(inventory);
-  inventory.trash = relocatedTrash(saved.trash, todayOf(inventory, places));
+  inventory.trash = relocatedTrash(saved.trash, todayOf(inventory, { places, policy }));
   if (inventory.isWhole)
     for (const [{ cleanup }, profiles] of byAgent(inventory.profiles))
       cleanup?.noteOverrides({ ...inventory, profiles }, places);

@@ -8,6 +8,7 @@ import { inTodaysHome } from '../model/stored/former-homes.js';
 import { PINS_FOLDER } from '../model/stored/pins.js';
 import type { Alias, SavedState } from '../model/stored/saved-state.js';
 import { realPathOrThrow } from '../system/trees.js';
+import { readClock, withoutLeap } from './clock.js';
 import { formerHomesIn, HOMES_FILE } from './homes.js';
 import { readObservations } from './observations.js';
 import { HOLDS_FILE, holdsIn } from './restore-holds.js';
@@ -25,6 +26,7 @@ export function loadSavedState(places: Places, now: number): SavedState {
   const home = realPathOrThrow(places.home);
   const today = (path: string): string => inTodaysHome(path, formerHomes, home);
   const observations = readObservations(stateDir, now);
+  const clock = readClock(stateDir, now);
   const { vaults, names } = observations;
   return {
     now,
@@ -33,7 +35,7 @@ export function loadSavedState(places: Places, now: number): SavedState {
       vaults: Object.fromEntries(Object.entries(vaults).map(([folder, since]) => [today(folder), since])),
       names: { ...names, homes: unique([...names.homes, ...formerHomes]) },
     },
-    holds: new Map([...holdsIn(records.get(HOLDS_FILE))].map(([name, time]) => [today(name), time])),
+    holds: new Map([...holdsIn(records.get(HOLDS_FILE))].map(([name, time]) => [today(name), withoutLeap(time, clock)])),
     aliases: readAliases(records, today),
     aliasFolder,
     pins: { folder: `${stateDir}/${PINS_FOLDER}`, ids: pinnedIdsIn(records) },

@@ -227,7 +227,7 @@ steps(
    ? idle a; facts /default/app/a.jsonl
    sweep in default debug by caches | 1 trashed | a cache, unchanged for 1d
    - trash /default/debug/x ✓
-   ! clock | The clock is over a year past the last run. Until the trash time has passed, nothing is deleted for good.`,
+   ! clock | The clock has leapt ahead since the last run. Until the trash time has passed, nothing is deleted for good.`,
 );
 steps(
   'the clock is trusted again after the trash time',

@@ -40,7 +40,7 @@ notices('it is not given if nothing goes', { ...project, sessions: [] }, '');
 notices(
   'nor if a wrong clock sends all to the trash, which is said instead',
   { clockJumpedAt: ago(1), request: { picked: false } },
-  '! clock | The clock is over a year past the last run. Until the trash time has passed, nothing is deleted for good.',
+  '! clock | The clock has leapt ahead since the last run. Until the trash time has passed, nothing is deleted for good.',
 );
 notices(
   'an ordinary removal has no word about the clock',

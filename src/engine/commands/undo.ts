@@ -21,7 +21,7 @@ export function undo(
 /** Without an id: the last run that did more than upkeep and is not undone yet. */
 export function undoWork({ places }: Context, id: string | undefined, survey: Survey): Undo {
   const later: LoggedRun[] = [];
-  const today = todayOf(survey.inventory, places);
+  const today = todayOf(survey.inventory, { places, policy: survey.policy });
   for (const stored of runsNewestFirst(places.stateDir)) {
     const run = relocateRun(stored, today);
     const history: History = { run, later };

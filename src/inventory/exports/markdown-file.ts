@@ -6,7 +6,7 @@ import type { ExportedState, UneditedExport } from '../../model/exports.js';
 import type { Comparison } from '../../model/files.js';
 import { markdownMessages, MESSAGE_START } from '../../model/wording/conversation.js';
 import { bytesAt, withRegularFile } from '../../system/open-files.js';
-import { maskMessages } from '../secrets/mask.js';
+import { maskCredentials, maskMessages } from '../secrets/mask.js';
 
 const CHUNK = 64 * 1024;
 /** The keys that a run reads come first in the front matter. */
@@ -42,7 +42,8 @@ export function renderExport(
     bytes += piece.length;
     write?.(piece);
   };
-  add(Buffer.from(heading));
+  // Line by line, or a credential in a branch's name would make the id look like one too.
+  add(Buffer.from(heading.replace(/.+/g, (line) => maskCredentials(line))));
   for (const message of messagesOf(transcripts)) add(message);
   add(Buffer.from(checksumLine(hash.copy().digest('hex'))));
   return { bytes, digest: hash.digest('hex') };

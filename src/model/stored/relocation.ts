@@ -26,8 +26,10 @@ function placer(then: FolderRoles, today: Today): Placer {
     .sort((a, b) => b.from.length - a.from.length);
   return (path) => {
     const holders = moves.filter(({ from }) => isWithin(path, from));
-    for (const { from, to } of holders) if (to !== undefined) return rebase(path, from, to);
-    return holders.length === 0 ? fromHome(path) : undefined;
+    if (!holders[0]) return fromHome(path);
+    // Only the innermost folder counts: the folder of all profiles outlasts one that was renamed.
+    const { from, to } = holders.find((it) => it.from === holders[0]?.from && it.to !== undefined) ?? holders[0];
+    return to === undefined ? undefined : rebase(path, from, to);
   };
 }
 

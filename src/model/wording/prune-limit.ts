@@ -10,7 +10,7 @@ export function countedAmong({ profile, prunes, sessions, withoutArchive }: Over
 }
 
 const DOUBTS = {
-  clock: 'Every prune counts, since the clock has leapt by over a year. Check the date first.',
+  clock: 'Every prune counts, since the clock has leapt ahead. Check the date first.',
   layout: text`Every prune counts, since Claude Code may have changed its format and sessions may be misread. See ${quoted('doctor', '--only', 'unknown-layout')} first.`,
 };
 

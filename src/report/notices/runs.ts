@@ -7,7 +7,7 @@ export const RUNS = {
   'clock-leapt': () =>
     says(
       'clock',
-      'The clock is over a year past the last run. Until the trash time has passed, nothing is deleted for good.',
+      'The clock has leapt ahead since the last run. Until the trash time has passed, nothing is deleted for good.',
     ),
 
   'disk-full': () =>

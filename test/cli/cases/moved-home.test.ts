@@ -189,4 +189,18 @@ test(
   }),
 );
 
+for (const rules of [[PRUNE], [KEEP, PRUNE]])
+  test(
+    `a profile whose folder was renamed is not made again, ${rules.length > 1 ? 'with' : 'without'} a part in the vault`,
+    inHome((home) => {
+      const { id } = home.session({ age: 20, profile: 'work' });
+      home.session({ name: 'kept', profile: 'work' });
+      home.policy(rules);
+      home.ok('apply');
+      renameSync(home.path('.claude-profiles/work'), home.path('.claude-profiles/job'));
+      for (const line of [`restore ${id}`, 'undo']) assert.match(home.exits(3, line).output, /in\s+no\s+profile/);
+      assert.not(home.exists('.claude-profiles/work'));
+    }),
+  );
+
 test.run();

@@ -7,6 +7,8 @@ import { inHome, TRASH, VAULT } from '../../support/home.js';
 import { folderOf, uuidOf } from '../../support/transcripts.js';
 import { HISTORY, unwrapped } from '../../support/typed-prompts.js';
 
+/** Made up, and in pieces so that no scanner takes this file for a leak. */
+const TOKEN = ['ghp', 'Zk3vQ9xLm2Tb7RwY5nCd8HsJ4pFa6GuE1oXi'].join('_');
 const clear = (home, { id }) => unwrapped(home.ok(`clear ${id} --permanent --yes`));
 
 test(
@@ -97,6 +99,19 @@ test(
     assert.match(pin(near), 'The vault keeps a copy');
     assert.ok(Object.values(home.snapshot(VAULT)).includes(home.read(near.path)));
     assert.match(pin(far), 'could not find it');
+  }),
+);
+
+test(
+  "a token in a branch's name reaches neither an export nor the page",
+  inHome((home) => {
+    const { id } = home.session({ age: 5, branch: `fix/${TOKEN}` });
+    home.policy([{ name: 'notes', action: 'export', to: home.mkdir('notes') }]);
+    home.ok('apply');
+    home.ok('report --html notes/page.html');
+    const texts = Object.values(home.snapshot('notes')).join();
+    assert.match(texts, `id: "${id}"`);
+    assert.not.match(texts, TOKEN);
   }),
 );
 

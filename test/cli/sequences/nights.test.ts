@@ -155,7 +155,7 @@ test(
 
 const DOUBTS = [
   ['layout', 20, 'Claude Code may have changed its format', (home) => home.write('.claude/projects/sessions.db', 'x')],
-  ['clock', 730, 'the clock has leapt by over a year', () => {}],
+  ['clock', 730, 'the clock has leapt ahead', () => {}],
 ];
 for (const [doubt, days, why, raise] of DOUBTS) {
   test(
