@@ -35,7 +35,9 @@ export function loadSavedState(places: Places, now: number): SavedState {
       vaults: Object.fromEntries(Object.entries(vaults).map(([folder, since]) => [today(folder), since])),
       names: { ...names, homes: unique([...names.homes, ...formerHomes]) },
     },
-    holds: new Map([...holdsIn(records.get(HOLDS_FILE))].map(([name, time]) => [today(name), withoutLeap(time, clock)])),
+    holds: new Map(
+      [...holdsIn(records.get(HOLDS_FILE))].map(([name, time]) => [today(name), withoutLeap(time, clock)]),
+    ),
     aliases: readAliases(records, today),
     aliasFolder,
     pins: { folder: `${stateDir}/${PINS_FOLDER}`, ids: pinnedIdsIn(records) },

@@ -34,7 +34,11 @@ for (const release of RELEASES) {
     inHome((home) => {
       const node = nodeOf(release);
       const under = (program, words, status = 0) =>
-        run(program, [shelf.path('prefix/bin/sessionctl'), ...words.split(' ')], { env: home.env, cwd: home.dir, status });
+        run(program, [shelf.path('prefix/bin/sessionctl'), ...words.split(' ')], {
+          env: home.env,
+          cwd: home.dir,
+          status,
+        });
       const sessionctl = (words, status) => {
         const output = under(node, words, status);
         assert.not.match(output, /Warning|illegal value|unrecognized flag/);

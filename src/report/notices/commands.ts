@@ -5,7 +5,7 @@ import { someIds, someOf } from '../../model/wording/lists.js';
 import { command, quoted, type Text, text } from '../../model/wording/text.js';
 import { says } from './wording.js';
 
-interface OfSession {
+export interface OfSession {
   session: string;
 }
 

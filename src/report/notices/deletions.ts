@@ -6,7 +6,7 @@ import { someIds, someOf, someSessions } from '../../model/wording/lists.js';
 import { quoted, type Text, text } from '../../model/wording/text.js';
 import { says, type Wording } from './wording.js';
 
-interface At {
+export interface At {
   path: string;
 }
 

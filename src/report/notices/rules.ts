@@ -6,7 +6,7 @@ import { someIds, someSessions } from '../../model/wording/lists.js';
 import { command, quoted, type Text, text } from '../../model/wording/text.js';
 import { says } from './wording.js';
 
-interface OfRule {
+export interface OfRule {
   rule: string;
   ids: string[];
 }

@@ -9,12 +9,12 @@ import { accessAdvice, offlineCause } from '../../model/wording/offline.js';
 import { command, quoted, sentences, type Text, text } from '../../model/wording/text.js';
 import { says } from './wording.js';
 
-interface Offline {
+export interface Offline {
   path: string;
   marker: Marker;
 }
 
-interface InProfile {
+export interface InProfile {
   session: string;
   profile: string;
 }
