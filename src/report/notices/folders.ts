@@ -10,7 +10,7 @@ export interface Prunes {
   last: number | 'now';
 }
 
-interface Folder {
+export interface Folder {
   project: string;
   sessions: number;
   guesses: readonly string[];
