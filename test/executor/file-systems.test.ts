@@ -44,7 +44,7 @@ test(
     const second = home.session({ project: 'code/app', age: 20, files: { 'SIDE/tool-results/a.txt': 'output' } });
     assert.not.match(home.ok('apply', odd), 'symbolic link');
     assert.is(home.read(`${dirname(first.in('backup'))}/${second.id}.jsonl`), home.read(second.path));
-    assert.equal(home.json('apply --dry-run', odd).actions, []);
+    assert.not.match(home.ok('apply', odd), 'handoff:');
   }),
 );
 
