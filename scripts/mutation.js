@@ -34,10 +34,13 @@ const TESTS = {
     'test/actions',
     ...readdirSync('test/planner').flatMap((name) => (name === 'properties' ? [] : `test/planner/${name}`)),
   ],
-  executor: ['steps', 'rollback', 'runs', 'executor', 'races', 'recovery', 'order', 'history'].map(
+  executor: ['steps', 'packs', 'forget', 'rollback', 'runs', 'executor', 'races', 'recovery', 'order', 'history'].map(
     (name) => `test/executor/${name}.test.ts`,
   ),
 };
+
+/** Parts of a layer that lie in another folder. */
+const ALSO = { 'src/executor': ['forget', 'lock'].map((name) => `src/agents/claude/history/${name}.ts`) };
 
 const filesIn = (paths, ending) =>
   paths
@@ -58,7 +61,12 @@ const earlier = new Map(
 );
 const isDetected = (mutant) => mutant?.status === 'killed' || mutant?.status === 'timeout';
 
-const { files, mutants } = await instrument(filesIn(sources, '.ts'));
+const { files, mutants } = await instrument(
+  filesIn(
+    sources.flatMap((source) => [source, ...(ALSO[source] ?? [])]),
+    '.ts',
+  ),
+);
 const bundles = await bundleTests(filesIn(values.tests ?? TESTS[layer] ?? [`test/${layer}`], '.test.ts'), files);
 const runners = Array.from({ length: Number(values.jobs) }, () => new Runner(bundles));
 try {

@@ -5,6 +5,7 @@ import picocolors from 'picocolors';
 import { EXIT, UserError } from '../model/errors.js';
 import type { Environment } from '../model/places.js';
 import type { Progress } from '../model/stored/saved-state.js';
+import { formatBytes } from '../model/units.js';
 import { jsonPieces } from '../report/json-pieces.js';
 import { clean, type Style } from '../report/style.js';
 
@@ -121,7 +122,7 @@ export class Terminal {
     return /^y(?:es)?$/i.test(await this.ask(`${question} [y/N] `));
   }
 
-  readonly progress: Progress = (label, done, total) => {
+  readonly progress: Progress = (label, done, total, unit) => {
     const time = performance.now();
     if (done === total) this.clearProgress();
     if (
@@ -132,7 +133,8 @@ export class Terminal {
       this.env.TERM === 'dumb'
     )
       return;
-    process.stderr.write(`\r\x1b[K${label}: ${done} of ${total}`);
+    const amounts = [done, total].filter(Number.isFinite).map((amount) => (unit ? formatBytes(amount) : amount));
+    process.stderr.write(`\r\x1b[K${label}: ${amounts.join(' of ')}`);
     [this.shownAt, this.isProgressShown] = [time, true];
   };
 

@@ -11,8 +11,13 @@ import { using } from '../system/open-files.js';
 import { placeInPack } from '../system/packs/packed-files.js';
 import { treeAt } from '../system/trees.js';
 import { Conflict } from './conflict.js';
+import type { OnBytes } from './meter.js';
 
 type Attributes = Pick<Stats, 'mode' | 'atimeMs' | 'mtimeMs' | 'size'>;
+
+interface Copying extends Pick<CopyStep, 'prefix'> {
+  onBytes?: OnBytes;
+}
 
 const chunk = Buffer.allocUnsafe(1024 * 1024);
 /** One block of a disk. */
@@ -31,14 +36,14 @@ export function tryHardLink(from: string, to: string): boolean {
 }
 
 /** Copies as much as the file holds now, so one that is being appended to gives a true earlier state. */
-export function copyVerified(from: string, to: string, prefix?: CopyStep['prefix']): void {
+export function copyVerified(from: string, to: string, { prefix, onBytes }: Copying): void {
   const source = lstatSync(from);
   if (source.isSymbolicLink()) {
     copyLink(readlinkSync(from, 'buffer'), to, source);
     return;
   }
   const attributes = { ...attributesOf(from, source), ...prefix };
-  copyBytes(from, to, attributes);
+  copyBytes(from, to, attributes, onBytes);
   compareCopy(from, to, attributes.size);
 }
 
@@ -51,7 +56,7 @@ function compareCopy(from: string, to: string, size: number): void {
   if (!startAlike(from, to, size)) throw new Error(`the copy of ${from} differs from it`);
 }
 
-function copyBytes(from: string, to: string, { mode, atimeMs, size, mtimeMs }: Attributes): void {
+function copyBytes(from: string, to: string, { mode, atimeMs, size, mtimeMs }: Attributes, onBytes?: OnBytes): void {
   withBytes(from, (input) => {
     using(openSync(to, 'ax', PRIVATE_FILE), (output) => {
       for (let at = 0; at < size;) {
@@ -59,6 +64,7 @@ function copyBytes(from: string, to: string, { mode, atimeMs, size, mtimeMs }: A
         if (read === 0) throw new Conflict(`${from} became shorter`);
         appendWithHoles(output, chunk.subarray(0, read), at);
         at += read;
+        onBytes?.(read);
       }
       // A FAT disk has no modes to keep.
       attempt(() => fchmodSync(output, mode & 0o777));
@@ -80,7 +86,7 @@ function appendWithHoles(fd: number, bytes: Buffer, length: number): void {
 }
 
 /** Copies a file or a folder out of a pack. It goes through the pack twice, in order: to write, and to compare. */
-export function copyFromPack(from: string, to: string, prefix?: CopyStep['prefix']): void {
+export function copyFromPack(from: string, to: string, { prefix, onBytes }: Copying): void {
   const { pack, name = '' } = placeInPack(from) ?? {};
   if (!pack?.entryNamed(name)) throw new Conflict(`${from} is gone`);
   pack.verify();
@@ -96,7 +102,7 @@ export function copyFromPack(from: string, to: string, prefix?: CopyStep['prefix
   for (const member of members) {
     const { kind, source, path, target = '', mtimeMs } = member;
     if (kind === 'folder') mkdirSync(path, PRIVATE_FOLDER);
-    else if (kind === 'file') copyBytes(source, path, member);
+    else if (kind === 'file') copyBytes(source, path, member, onBytes);
     else copyLink(target, path, { atimeMs: mtimeMs, mtimeMs });
   }
   for (const member of members) {
@@ -122,14 +128,14 @@ function finishFolder(path: string, { mode, atimeMs, mtimeMs }: Attributes): voi
 }
 
 /** FIFOs and sockets hold no bytes, and are left out. One that is the whole tree becomes an empty file. */
-export function copyTree(from: string, to: string): void {
+export function copyTree(from: string, to: string, copying: Copying): void {
   const tree = treeAt(from);
   if (!tree) throw new Conflict(`${from} is gone`);
   if (tree.problem !== undefined) throw new Error(tree.problem);
   const moved = (path: string): string => to + path.slice(from.length);
   for (const folder of tree.folders) mkdirSync(moved(folder), PRIVATE_FOLDER);
   for (const file of tree.files) {
-    if (file.kind !== 'other') copyVerified(file.path, moved(file.path));
+    if (file.kind !== 'other') copyVerified(file.path, moved(file.path), copying);
     else if (file.path === from) writeDurably(to, '');
   }
   for (const folder of tree.folders) finishFolder(moved(folder), attributesOf(folder));

@@ -29,6 +29,7 @@ import { forgetPrompts } from '../agents/index.js';
 import type { GuardContext } from './guards.js';
 import { tasksOf } from './hidden-names.js';
 import { foldersChangedBy, formatFor, intentOf, withoutUserText } from './intent.js';
+import { Meter } from './meter.js';
 import { disksOf } from './offline-disks.js';
 import { discardPackDraft, draftPacksAhead, packBatchBytes, packStepOf } from './pack-ahead.js';
 import type { PackDraft } from './pack-steps.js';
@@ -91,6 +92,7 @@ function* batchesOf(actions: readonly Action[]): Generator<Action[]> {
 class Run {
   private readonly results = new Map<Action, Result>();
   private readonly context: GuardContext;
+  private readonly meter: Meter;
   private packDrafts: Map<Action, PackDraft> | undefined;
   private log: AuditWriter | undefined;
   private logged = 0;
@@ -104,11 +106,12 @@ class Run {
   ) {
     const profiles = options.inventory.profiles.filter((profile) => profile.availability === 'online');
     this.context = { profiles, cacheDir: options.places.cacheDir };
+    this.meter = new Meter(actions, options.progress);
   }
 
   /** The order of writes that keeps the promises: intents, changes, their sync, outcomes, and only then deletion. */
   async carryOut(batch: readonly Action[]): Promise<void> {
-    const { places, lock, busy, progress } = this.options;
+    const { places, lock, busy } = this.options;
     lock.confirm();
     const admitted = keepReserve(places.stateDir) ? batch : this.withoutThoseThatTakeRoom(batch);
     if (admitted.length === 0) return;
@@ -131,7 +134,7 @@ class Run {
         busy.add(pathsChangedBy(intent.steps));
       } else outcomes.push({ record: 'outcome', number: intent.number, ...result });
       if (disk === 'settled') changed.push([...foldersChangedBy(intent.steps), ...intent.makes.map(dirname)]);
-      progress?.('Applying', this.results.size, this.actions.length);
+      this.meter.end(action);
     }
 
     for (const folder of unique(changed.flat())) syncFolder(folder);
@@ -142,7 +145,7 @@ class Run {
 
   private draftPacks(entries: readonly Entry[], { header }: AuditWriter): Promise<Map<Action, PackDraft>> {
     const ready = entries.filter((entry) => packStepOf(entry.action) && this.reasonToSkip(entry) === undefined);
-    return draftPacksAhead(ready, header.token, this.context, this.options.progress);
+    return draftPacksAhead(ready, header.token, this.context, this.meter.add);
   }
 
   /** On a full disk, the log's reserve goes to actions that free space. The others fail without being logged. */
@@ -197,7 +200,7 @@ class Run {
   private attempt({ action, intent }: Entry, { header }: AuditWriter): ActionEnd {
     const detail = this.reasonToSkip({ action, intent });
     if (detail !== undefined) return { outcome: 'skipped', detail, disk: 'untouched' };
-    return perform(intent, action.guards, header, this.context, this.packDrafts?.get(action));
+    return perform(intent, action.guards, header, this.context, this.meter.add, this.packDrafts?.get(action));
   }
 
   private reasonToSkip({ action, intent }: Entry): string | undefined {

@@ -5,12 +5,12 @@ import { runJobs } from '../inventory/threads/run-jobs.js';
 import { sumBy } from '../model/collections.js';
 import { attempt } from '../model/errors.js';
 import type { Action } from '../model/plan.js';
-import type { Progress } from '../model/stored/saved-state.js';
 import type { IntentRecord } from '../model/stored/audit.js';
 import { makeFolder } from '../system/durable-files.js';
 import { refuseLinks } from './disk-checks.js';
 import { checkGuard, type GuardContext } from './guards.js';
 import { tasksOf } from './hidden-names.js';
+import type { OnBytes } from './meter.js';
 import { type PackDraft, stampsOf } from './pack-steps.js';
 import { removeIfEmpty, removeTree } from './removing.js';
 
@@ -47,7 +47,7 @@ export async function draftPacksAhead(
   entries: readonly Entry[],
   token: string,
   context: GuardContext,
-  progress?: Progress,
+  onBytes: OnBytes,
 ): Promise<Map<Action, PackDraft>> {
   const drafts = new Map<Action, PackDraft>();
   const bytes = sumBy(entries, ({ action }) => action.bytes);
@@ -69,7 +69,11 @@ export async function draftPacksAhead(
       }),
     );
   const jobs = ready.map(({ job }) => job);
-  const digests = await runJobs('pack', jobs, EFFORT * bytes, (done, total) => progress?.('Packing', done, total));
+  let counted = 0;
+  const digests = await runJobs('pack', jobs, EFFORT * bytes, (done) => {
+    onBytes(sumBy(ready.slice(counted, done), ({ action }) => action.bytes));
+    counted = done;
+  });
   ready.forEach(({ action, intent, stamps }, at) => {
     const factsDigest = digests[at];
     if (factsDigest === undefined) discardPackDraft(intent, token);

@@ -11,6 +11,7 @@ import { openPack } from '../system/packs/open-pack.js';
 import { Conflict } from './conflict.js';
 import { isContainedIn, wholeTreeAt } from './disk-checks.js';
 import type { Task } from './hidden-names.js';
+import type { OnBytes } from './meter.js';
 
 /** A pack that was written and read back, and what its trees were like before. */
 export interface PackDraft {
@@ -33,10 +34,10 @@ export function stampsOf(
   });
 }
 
-export function draftPack({ trees }: PackStep, draft: string): PackDraft {
+export function draftPack({ trees }: PackStep, draft: string, onBytes: OnBytes): PackDraft {
   const stamps = stampsOf(trees);
   try {
-    return { stamps, factsDigest: makePack({ draft, trees }) };
+    return { stamps, factsDigest: makePack({ draft, trees }, onBytes) };
   } catch (error) {
     // If a client wrote meanwhile, that is the cause, and no failure.
     stampsOf(trees, stamps);

@@ -10,6 +10,7 @@ import { refuseLinks } from './disk-checks.js';
 import { checkGuard, type GuardContext } from './guards.js';
 import { type Task, tasksOf } from './hidden-names.js';
 import { foldersChangedBy, foldersWrittenIn } from './intent.js';
+import type { OnBytes } from './meter.js';
 import { diskCheck } from './offline-disks.js';
 import { draftPack, packBytesOf, type PackDraft, stampsOf } from './pack-steps.js';
 import { rollBack } from './rollback.js';
@@ -28,6 +29,7 @@ export function perform(
   guards: readonly Guard[],
   run: RunRecord,
   context: GuardContext,
+  onBytes: OnBytes,
   /** The draft of its pack, if that has been made ahead. */
   packDraft?: PackDraft,
 ): ActionEnd {
@@ -47,8 +49,8 @@ export function perform(
     const stamps = tasks.map(inspect);
     started = 0;
     foldersWrittenIn(intent.steps).forEach(makeFolder);
-    if (packing) packed ??= draftPack(packing.step, packing.draft);
-    for (const task of tasks) draft(task, tasks);
+    if (packing) packed ??= draftPack(packing.step, packing.draft, onBytes);
+    for (const task of tasks) draft(task, tasks, onBytes);
 
     // Copying takes time, so what can change is looked at after it, and the quickest checks come last.
     check((kind) => kind !== 'idle');

@@ -11,6 +11,7 @@ import { copyFromPack, copyTree, copyVerified, tryHardLink } from './copying.js'
 import { hasDigest, isContainedIn, wholeTreeAt } from './disk-checks.js';
 import { changePeriod } from './edit-period.js';
 import type { Task } from './hidden-names.js';
+import type { OnBytes } from './meter.js';
 import { draftNote, sourceInAction, verifyUnpacked } from './pack-steps.js';
 import { place, renameIfFree } from './safe-renames.js';
 import { draftExport } from './write-export.js';
@@ -34,16 +35,16 @@ export function inspect({ step }: Task): string | undefined {
 }
 
 /** A pack's draft is made before this, by `draftPack`. */
-export function draft({ step, draft }: Task, tasks: readonly Task[]): void {
+export function draft({ step, draft }: Task, tasks: readonly Task[], onBytes: OnBytes): void {
   if (step.op === 'write' && step.conversationOf) draftExport(step, draft);
   else if (step.op === 'write') writeDurably(draft, step.text);
   else if (step.op === 'describe') draftNote(step, draft, tasks);
-  else if (step.op === 'copy' && !exists(step.from)) copyFromPack(step.from, draft, step.prefix);
+  else if (step.op === 'copy' && !exists(step.from)) copyFromPack(step.from, draft, { prefix: step.prefix, onBytes });
   else if (step.op === 'copy') {
     const isLinked = step.link === true && lstatSync(step.from).isFile() && tryHardLink(step.from, draft);
-    if (!isLinked) copyVerified(step.from, draft, step.prefix);
+    if (!isLinked) copyVerified(step.from, draft, { prefix: step.prefix, onBytes });
   } else if (step.op === 'move' && lstatSync(step.from).dev !== lstatSync(dirname(step.to)).dev)
-    copyTree(step.from, draft);
+    copyTree(step.from, draft, { onBytes });
 }
 
 export function verify({ step }: Task, stamp: string | undefined, tasks: readonly Task[]): void {
@@ -102,7 +103,7 @@ function commitMove({ from, to, into, was }: MoveStep, { draft, doomed }: Task, 
     } catch (error) {
       // Two mounts of one device look alike until a rename is tried.
       if (errorCode(error) !== 'EXDEV' || exists(to)) throw error;
-      copyTree(from, draft);
+      copyTree(from, draft, {});
     }
   }
   place(draft, to);

@@ -1,6 +1,7 @@
 // The executor alone, on actions that no planner need make. `p` is a profile, `v` the vault and `t` the trash.
 import { execFileSync } from 'node:child_process';
-import * as fs from 'node:fs';
+import nodeFs, * as fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { execute } from '../../src/executor/executor.js';
 import { recover } from '../../src/executor/recovery.js';
 import { absentStore } from '../../src/agents/claude/store.js';
@@ -17,7 +18,7 @@ export const linkTo = (target) => (bench, path) => bench.symlink(target, path);
 export const sameAs = (other) => (bench, path) => fs.linkSync(bench.path(other), bench.path(path));
 export const GONE = () => undefined;
 
-const PATH_KEYS = ['path', 'from', 'to', 'twin', 'holder', 'of'];
+const PATH_KEYS = ['path', 'from', 'to', 'twin', 'holder', 'of', 'pack', 'describes'];
 
 class Bench extends Home {
   disks = [];
@@ -41,6 +42,7 @@ class Bench extends Home {
       Object.fromEntries(
         Object.entries(fields).map(([key, value]) => {
           if (key === 'stamp' && value === true) return [key, stampOf(treeAt(this.path(fields.path ?? fields.from)))];
+          if (key === 'trees') return [key, value.map(located)];
           const isPath = fields.op === 'period' ? key === 'path' : PATH_KEYS.includes(key);
           return [key, isPath ? this.path(value) : value];
         }),
@@ -84,6 +86,23 @@ class Bench extends Home {
     });
   }
 
+  /** Runs `work` while every disk says that it has so many bytes free, or fails to say. */
+  async withFreeSpace(bytes, work) {
+    const real = nodeFs.statfsSync;
+    nodeFs.statfsSync = (path) => ({
+      ...real(bytes === undefined ? this.path('nowhere') : path),
+      bavail: bytes / 512,
+      bsize: 512,
+    });
+    syncBuiltinESMExports();
+    try {
+      return await work();
+    } finally {
+      nodeFs.statfsSync = real;
+      syncBuiltinESMExports();
+    }
+  }
+
   /** Without the home, and without the times and tokens that differ from run to run. */
   shorten = (text) =>
     text
@@ -100,7 +119,7 @@ class Bench extends Home {
       if (stats.isDirectory()) return this.listing(inner);
       const shown = inner.slice(2);
       if (stats.isSymbolicLink()) return `${shown} → ${fs.readlinkSync(this.path(inner))}`;
-      if (!stats.isFile() || name === 'entry.json') return shown;
+      if (!stats.isFile() || /^entry\.json$|\.tar\.br$|\.pack\.json$/.test(name)) return shown;
       return `${shown} = ${this.read(inner).trimEnd()}${stats.nlink > 1 ? ' (linked)' : ''}`;
     });
   }

@@ -234,7 +234,28 @@ test(
     };
     const { run, results, stopped } = await bench.run(bench.plan([{ type: 'expire' }, { type: 'expire' }, {}]));
     assert.equal([run, stopped, results.map(({ detail }) => detail)], ['1', true, [undefined, 'the run was stopped']]);
-    assert.equal(reports, ['Applying 1 3', 'Applying 2 3']);
+    assert.equal(reports.length, 2);
+  }),
+);
+
+test(
+  'progress is in bytes, also within a large file, and never goes back or past the end',
+  onBench(async (bench) => {
+    const [MiB, reports] = [1024 * 1024, []];
+    bench.disks = [bench.path('v')];
+    for (const name of ['p/a', 'p/b']) bench.write(name, Buffer.alloc(2 * MiB, 'x'));
+    bench.options.progress = (label, done, total, unit) => reports.push([label, done / MiB, total / MiB, unit].join());
+    await bench.run(
+      bench.plan([
+        { steps: [copy('p/a', 'v/a')], bytes: 3 * MiB },
+        { steps: [erase('p/a')], bytes: MiB },
+        { steps: [move('p/b', 'v/b')], bytes: MiB },
+      ]),
+    );
+    assert.equal(
+      reports,
+      [1, 2, 3, 4, 5, 5, 5].map((done) => `Applying,${done},5,bytes`),
+    );
   }),
 );
 

@@ -17,13 +17,13 @@ export interface PackJob {
 }
 
 /** Writes the pack and reads it back. Returns the digest of the transcript's facts. */
-export function makePack({ draft, trees }: PackJob): string {
+export function makePack({ draft, trees }: PackJob, onBytes?: (bytes: number) => void): string {
   const transcript = trees[0]?.path ?? '';
   const about: PackedSession = {
     items: trees.map(({ name, slot, role }) => ({ name, slot, role })),
     reading: readerOf(transcript).read(transcript),
   };
-  writePack(draft, trees, about);
+  writePack(draft, trees, about, onBytes);
   for (const { name, kind } of openPack(draft).index.entries) {
     if (kind === 'folder') continue;
     const source = unpackedPathOf(name, trees) ?? name;

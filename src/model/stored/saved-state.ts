@@ -69,4 +69,5 @@ export interface SavedState {
   record(kind: 'marked' | 'cleanup' | 'vault', path: string): StateRecord;
 }
 
-export type Progress = (label: string, done: number, total: number) => void;
+/** `total` is Infinity while it is unknown. The line goes when `done` reaches it. */
+export type Progress = (label: string, done: number, total: number, unit?: 'bytes') => void;

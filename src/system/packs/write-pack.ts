@@ -27,12 +27,17 @@ export interface PackSource {
 type Member = Omit<PackEntry, 'offset'> & { path: string };
 
 /** The pack is on the disk when this returns. FIFOs and sockets hold no bytes, and are left out. */
-export function writePack(path: string, sources: readonly PackSource[], about: unknown): void {
+export function writePack(
+  path: string,
+  sources: readonly PackSource[],
+  about: unknown,
+  onBytes?: (bytes: number) => void,
+): void {
   const members = sources.flatMap(membersOf);
   using(openSync(path, 'wx', PRIVATE_FILE), (fd) => {
     const coder = compressor(sumBy(members, ({ size }) => size));
     try {
-      const stream = new FrameWriter(fd, coder);
+      const stream = new FrameWriter(fd, coder, onBytes);
       const entries = members.map((member) => addMember(stream, member));
       stream.add(Buffer.alloc(2 * TAR_BLOCK));
       stream.flush();
@@ -92,6 +97,7 @@ class FrameWriter {
   constructor(
     private readonly fd: number,
     private readonly coder: Coder,
+    private readonly onBytes?: (bytes: number) => void,
   ) {}
 
   get position(): number {
@@ -108,6 +114,7 @@ class FrameWriter {
         const read = readSync(input, this.frame, this.filled, Math.min(FRAME - this.filled, size - at), at);
         if (read === 0) throw new Error(`${path} became shorter`);
         at += this.advance(read);
+        this.onBytes?.(read);
       }
     });
   }
