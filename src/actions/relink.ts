@@ -11,7 +11,7 @@ import { plannedStamp } from '../model/session-files.js';
 import { type Step, subjectOf } from '../model/step.js';
 import { recordText } from '../model/stored/records.js';
 import { itemsToMove, moveInto, moveSafetyCopy } from './copies/move-items.js';
-import { MemoryMerger } from './copies/project-memory.js';
+import { MemoryMerger } from '../agents/claude/upkeep/project-memory.js';
 import { actionOn, idleGuard, newAction } from './new-action.js';
 
 /** Both folders are in the form of `resolveProject`, so they are equal when the old one is now a link to the new. */

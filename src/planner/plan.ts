@@ -1,10 +1,10 @@
 import { StayingSessions } from '../actions/copies/staying-sessions.js';
-import { planMemoryMerges } from '../actions/merge-memory.js';
+import { planMemoryMerges } from '../agents/claude/upkeep/merge-memory.js';
 import { removedBy } from '../actions/new-action.js';
 import { planVault } from '../actions/safety-copy.js';
-import { planHistorySweeps } from '../actions/sweep-history.js';
+import { planHistorySweeps } from '../agents/claude/upkeep/sweep-history.js';
 import { planSweeps } from '../actions/sweep.js';
-import { planTakeover } from '../actions/takeover.js';
+import { planTakeover } from '../agents/claude/upkeep/takeover.js';
 import type { Inventory } from '../model/inventory.js';
 import type { Action, Decision, Plan, SessionRef } from '../model/plan.js';
 import { isBudget, isSessionRule, type Policy } from '../model/policy.js';

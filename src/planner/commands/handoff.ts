@@ -1,10 +1,10 @@
 // `sessionctl handoff`
 import { daysInForce } from '../../actions/builtin-cleanup-dates.js';
 import { isWanted } from '../../actions/copies/arrivals.js';
-import { MemoryMerger } from '../../actions/copies/project-memory.js';
+import { MemoryMerger } from '../../agents/claude/upkeep/project-memory.js';
 import { isThroughLink, type Transfer, transferOf } from '../../actions/copies/transfer.js';
 import { copyAction, retireAction } from '../../actions/handoff.js';
-import { memoryRouteOf, mergeMemory } from '../../actions/merge-memory.js';
+import { memoryRouteOf, mergeMemory } from '../../agents/claude/upkeep/merge-memory.js';
 import { changesOf, type Labels } from '../../actions/new-action.js';
 import { listOf } from '../../model/collections.js';
 import type { Handoff, HandoffRequest } from '../../model/command-results.js';

@@ -1,10 +1,10 @@
 // Merging a project's memory. Nothing in the target is lost.
-import { MEMORY_INDEX } from '../../agents/claude/slots.js';
-import type { MemoryChange } from '../../model/command-results.js';
-import type { FileInfo } from '../../model/files.js';
-import type { Probes } from '../../model/inventory.js';
-import type { Step } from '../../model/step.js';
-import { trashFile } from './arrivals.js';
+import { MEMORY_INDEX } from '../slots.js';
+import type { MemoryChange } from '../../../model/command-results.js';
+import type { FileInfo } from '../../../model/files.js';
+import type { Probes } from '../../../model/inventory.js';
+import type { Step } from '../../../model/step.js';
+import { trashFile } from '../../../actions/copies/arrivals.js';
 
 export interface MemoryMerge {
   steps: Step[];

@@ -1,15 +1,15 @@
 // `sweep` with `what: history`: the old prompts of sessions that are nowhere any more.
-import { groupBy, sumBy } from '../model/collections.js';
-import { primaryOf } from '../model/inventory.js';
-import type { Draft } from '../model/plan.js';
-import type { SweepRule } from '../model/policy.js';
-import { count, formatDuration } from '../model/units.js';
-import { isPartlyHidden, type PlanInput } from '../rules/world.js';
-import { StayingSessions } from './copies/staying-sessions.js';
-import { LeftoverEraser, newErasure } from './erase-leftovers.js';
-import { idsSomewhere, pastesInUse, type Prompt, promptsIn } from './forget-prompts.js';
-import { changesOf, newAction, removedBy } from './new-action.js';
-import { isForGood } from './prune.js';
+import { groupBy, sumBy } from '../../../model/collections.js';
+import { primaryOf } from '../../../model/inventory.js';
+import type { Draft } from '../../../model/plan.js';
+import type { SweepRule } from '../../../model/policy.js';
+import { count, formatDuration } from '../../../model/units.js';
+import { isPartlyHidden, type PlanInput } from '../../../rules/world.js';
+import { StayingSessions } from '../../../actions/copies/staying-sessions.js';
+import { LeftoverEraser, newErasure } from '../../../actions/erase-leftovers.js';
+import { idsSomewhere, pastesInUse, type Prompt, promptsIn } from '../../../actions/forget-prompts.js';
+import { changesOf, newAction, removedBy } from '../../../actions/new-action.js';
+import { isForGood } from '../../../actions/prune.js';
 
 /** `earlier` are the plan's expiries and removals. */
 export function planHistorySweeps(sweeps: readonly SweepRule[], earlier: readonly Draft[], input: PlanInput): Draft[] {

@@ -1,13 +1,13 @@
-import { MEMORY_SLOT } from '../agents/claude/slots.js';
-import type { MemoryChange } from '../model/command-results.js';
-import { type Inventory, primaryOf, profileNamed } from '../model/inventory.js';
-import type { Draft } from '../model/plan.js';
-import type { Session } from '../model/session.js';
-import { handoffsOf } from '../rules/judge.js';
-import type { Ruling } from '../rules/ruling.js';
-import type { PlanInput } from '../rules/world.js';
-import { MemoryMerger } from './copies/project-memory.js';
-import { newAction, type Terms } from './new-action.js';
+import { MEMORY_SLOT } from '../slots.js';
+import type { MemoryChange } from '../../../model/command-results.js';
+import { type Inventory, primaryOf, profileNamed } from '../../../model/inventory.js';
+import type { Draft } from '../../../model/plan.js';
+import type { Session } from '../../../model/session.js';
+import { handoffsOf } from '../../../rules/judge.js';
+import type { Ruling } from '../../../rules/ruling.js';
+import type { PlanInput } from '../../../rules/world.js';
+import { MemoryMerger } from './project-memory.js';
+import { newAction, type Terms } from '../../../actions/new-action.js';
 
 interface Route extends Terms {
   profile: string;

@@ -1,16 +1,16 @@
 // Taking over from Claude Code's own cleanup where it would get ahead of the policy.
-import { groupBy, maxBy } from '../model/collections.js';
-import { primaryOf, type Profile } from '../model/inventory.js';
-import type { Draft, CleanupOutlook } from '../model/plan.js';
-import { isBudget, isRemoval, isSessionRule, type Policy, type Rule } from '../model/policy.js';
-import { mainCopy, type Session } from '../model/session.js';
-import type { Step } from '../model/step.js';
-import { isPinned, PIN_RULE } from '../model/stored/pins.js';
-import { recordText } from '../model/stored/records.js';
-import { DAY, formatDuration } from '../model/units.js';
-import type { Outcome, Ruling } from '../rules/ruling.js';
-import { selectMatching } from '../rules/selection.js';
-import type { PlanInput } from '../rules/world.js';
+import { groupBy, maxBy } from '../../../model/collections.js';
+import { primaryOf, type Profile } from '../../../model/inventory.js';
+import type { Draft, CleanupOutlook } from '../../../model/plan.js';
+import { isBudget, isRemoval, isSessionRule, type Policy, type Rule } from '../../../model/policy.js';
+import { mainCopy, type Session } from '../../../model/session.js';
+import type { Step } from '../../../model/step.js';
+import { isPinned, PIN_RULE } from '../../../model/stored/pins.js';
+import { recordText } from '../../../model/stored/records.js';
+import { DAY, formatDuration } from '../../../model/units.js';
+import type { Outcome, Ruling } from '../../../rules/ruling.js';
+import { selectMatching } from '../../../rules/selection.js';
+import type { PlanInput } from '../../../rules/world.js';
 import {
   cleanupTime,
   cleanupTimeOf,
@@ -18,10 +18,10 @@ import {
   hasDesktopPeriod,
   NEVER_DAYS,
   overrideOf,
-} from './builtin-cleanup-dates.js';
-import { presenceGuards } from './folder-markers.js';
-import { newAction } from './new-action.js';
-import { type StandIn, standInFor } from './takeover-sweep.js';
+} from '../../../actions/builtin-cleanup-dates.js';
+import { presenceGuards } from '../../../actions/folder-markers.js';
+import { newAction } from '../../../actions/new-action.js';
+import { type StandIn, standInFor } from '../../../actions/takeover-sweep.js';
 
 interface Cause {
   rule: string | null;
