@@ -1,11 +1,10 @@
 // Copying a session into another profile, for a rule and for the typed command.
-import { transcriptSlot } from '../agents/claude/slots.js';
 import { retiredPathOf } from '../model/slots.js';
 import { sumBy } from '../model/collections.js';
 import { type FileInfo, isSameInode, treeBytes } from '../model/files.js';
 import type { Draft } from '../model/plan.js';
 import { type Item, mainCopy, storedItems } from '../model/session.js';
-import { plannedStamp } from '../model/session-files.js';
+import { plannedStamp, transcriptSlotOf } from '../model/session-files.js';
 import type { Step } from '../model/step.js';
 import type { PlanInput } from '../rules/world.js';
 import { expiresSoon, touchSteps } from './builtin-cleanup-dates.js';
@@ -34,7 +33,7 @@ export function copyAction(transfer: Transfer, labels: Labels, options: CopyOpti
     displaced && first ? [{ ...first, existing: undefined, fate: 'new' }, ...side] : transfer.arrivals;
   const files = arrivals.filter(isWanted).map(({ file }) => file);
   const kept = options.refreshesAll ? arrivals.flatMap((it) => (isWanted(it) ? [] : (it.existing ?? []))) : [];
-  const retiredPath = retiredPathOf(target.store.locate(transcriptSlot(source.id), folder));
+  const retiredPath = retiredPathOf(target.store.locate(transcriptSlotOf(mainCopy(source)), folder));
   return actionOn(source, {
     type: 'handoff',
     ...labels,

@@ -1,12 +1,11 @@
 // What the owner can do about a changed or overwritten transcript: `--older-text` and `--accept-loss`.
-import { transcriptSlot } from '../agents/claude/slots.js';
 import { acceptedLossSlot, olderTextSlot } from '../inventory/vault/slots.js';
 import { sumBy } from '../model/collections.js';
 import { type FileInfo, fileTree } from '../model/files.js';
 import { profileNamed } from '../model/inventory.js';
 import type { Draft } from '../model/plan.js';
 import { mainCopy, type Session } from '../model/session.js';
-import { bySlot } from '../model/session-files.js';
+import { bySlot, transcriptSlotOf } from '../model/session-files.js';
 import type { Step } from '../model/step.js';
 import { recordText } from '../model/stored/records.js';
 import type { PlanInput } from '../rules/world.js';
@@ -85,7 +84,7 @@ export function acceptLoss(session: Session, input: PlanInput): Draft[] {
     steps.push({ op: 'write', path: vault.locate(acceptedLossSlot(id, overwritten), folder), text });
   }
   if (standing === 'vanished' && inProfile) {
-    const aside = vault.locate(olderTextSlot(id, transcriptSlot(id), transcript), folder);
+    const aside = vault.locate(olderTextSlot(id, transcriptSlotOf(inVault), transcript), folder);
     steps.push(
       { op: 'move', from: transcript.path, to: aside },
       { op: 'copy', from: inProfile.transcript.path, to: transcript.path, link: true },

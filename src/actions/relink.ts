@@ -1,18 +1,15 @@
 // Filing sessions and memory under a project's new path.
-import { MEMORY_SLOT, transcriptSlot } from '../agents/claude/slots.js';
 import { unique } from '../model/collections.js';
 import { Refusal } from '../model/errors.js';
-import { treeBytes } from '../model/files.js';
-import { type Inventory, type Profile, profileNamed, type Store } from '../model/inventory.js';
-import { folderOf, isWithin } from '../model/paths.js';
+import { type Inventory, profileNamed, type Store } from '../model/inventory.js';
+import { folderOf } from '../model/paths.js';
 import type { Draft } from '../model/plan.js';
-import { bytesOf, type Copy, mainCopy, type Session } from '../model/session.js';
-import { plannedStamp } from '../model/session-files.js';
+import { bytesOf, type Copy, type Session } from '../model/session.js';
+import { transcriptSlotOf } from '../model/session-files.js';
 import { type Step, subjectOf } from '../model/step.js';
 import { recordText } from '../model/stored/records.js';
 import { itemsToMove, moveInto, moveSafetyCopy } from './copies/move-items.js';
-import { MemoryMerger } from '../agents/claude/upkeep/project-memory.js';
-import { actionOn, idleGuard, newAction } from './new-action.js';
+import { actionOn, idleGuard } from './new-action.js';
 
 /** Both folders are in the form of `resolveProject`, so they are equal when the old one is now a link to the new. */
 export interface Route {
@@ -73,68 +70,13 @@ function moveSteps({ session, folder }: Relocation, inventory: Inventory): Step[
       copy.folder !== folder &&
       !steps.some((step) => subjectOf(step) === (copy.pack?.file ?? copy.transcript).path)
     )
-      throw new Refusal(`${place.locate(transcriptSlot(session.id), folder)} exists already`);
+      throw new Refusal(`${place.locate(transcriptSlotOf(copy), folder)} exists already`);
   };
   refuseIfLeft(session.inProfile, store);
   refuseIfLeft(session.inVault, vault);
   return steps;
 }
 
-export function memoryActions(
-  { name, store }: Profile,
-  relocations: readonly Relocation[],
-  route: Route,
-  inventory: Inventory,
-): Draft[] {
-  const { probes } = inventory;
-  const moving = new Map(relocations.map(({ session, folder }) => [session, folder]));
-  const sessions = inventory.sessions.filter(({ profile }) => profile === name);
-  const newFolders = new Map(
-    foldersAbove(relocations, route).map((path) => [
-      probes.folderFor(path),
-      probes.folderFor(route.to + path.slice(route.from.length)),
-    ]),
-  );
-  // Another project may share an old folder's name, and with it the memory.
-  const inUse = new Set<string>();
-  for (const session of sessions) {
-    const newFolder = moving.get(session);
-    if (newFolder === undefined || newFolder === mainCopy(session).folder) inUse.add(mainCopy(session).folder);
-    else newFolders.set(mainCopy(session).folder, newFolder);
-  }
-
-  const merger = new MemoryMerger(probes);
-  const filled = new Set<string>();
-  return [...newFolders].flatMap(([oldFolder, newFolder]): Draft | [] => {
-    const memory = oldFolder === newFolder ? undefined : probes.treeAt(store.locate(MEMORY_SLOT, oldFolder));
-    if (!memory || filled.has(newFolder)) return [];
-    filled.add(newFolder);
-    const target = store.locate(MEMORY_SLOT, newFolder);
-    const steps: Step[] =
-      inUse.has(oldFolder) || probes.treeAt(target)
-        ? merger.merge(memory.path, target, 'relinked').steps
-        : [{ op: 'move', from: memory.path, to: target, stamp: plannedStamp(memory) }];
-    if (steps.length === 0) return [];
-    return newAction({
-      type: 'memory',
-      reason: reasonFor(route),
-      profile: name,
-      bytes: treeBytes(memory),
-      effect: 'moved',
-      steps,
-      vacate: [folderOf(memory.path)],
-    });
-  });
-}
-
-/** Memory is kept under a repository's root, where no session need have started. */
-function foldersAbove(relocations: readonly Relocation[], { from, to }: Route): string[] {
-  const isMoving = (path: string): boolean =>
-    path !== from && isWithin(path, from) && !(isWithin(to, from) && isWithin(path, to));
-  const upFrom = (path: string): string[] => (isMoving(path) ? [path, ...upFrom(folderOf(path))] : []);
-  return unique([from, ...relocations.flatMap(({ session }) => upFrom(session.project ?? from))]);
-}
-
-function reasonFor({ from, to }: Route): string {
+export function reasonFor({ from, to }: Route): string {
   return from === to ? `a link now leads to ${to}` : `${from} is now ${to}`;
 }

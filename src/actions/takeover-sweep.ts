@@ -1,7 +1,7 @@
 // What Claude Code's own cleanup would have removed besides sessions, and when.
 import { maxBy } from '../model/collections.js';
 import { type Leftover, primaryOf, type Profile, profileNamed } from '../model/inventory.js';
-import type { OldWorktree } from '../model/plan.js';
+import type { CleanupOutlook, Draft, OldWorktree } from '../model/plan.js';
 import type { Swept } from '../model/policy-file.js';
 import { treeBytes } from '../model/files.js';
 import { mainCopy, type Session } from '../model/session.js';
@@ -16,6 +16,12 @@ export interface StandIn {
   olderThan: number;
   /** What a rule sweeps there. The rule then sets the time, sooner or later. */
   ruled: readonly Swept[];
+}
+
+export interface Takeover {
+  actions: Draft[];
+  outlooks: CleanupOutlook[];
+  standIns: StandIn[];
 }
 
 export function standInFor({ name }: Profile, { inventory, policy }: PlanInput): StandIn {

@@ -1,7 +1,7 @@
 // A session's files by slot, and whether one copy contains another.
 import { containsAll, type FileInfo, stampOf, type Tree } from './files.js';
 import type { Probes } from './inventory.js';
-import { type Item, mainCopy, type Session } from './session.js';
+import { type Copy, type Item, mainCopy, type Session } from './session.js';
 
 export interface Placed {
   slot: string;
@@ -19,6 +19,8 @@ export function placedIn(items: readonly Item[]): Placed[] {
   }
   return placed;
 }
+
+export const transcriptSlotOf = ({ items }: Copy): string => items[0]?.slot ?? '';
 
 export function bySlot(items: readonly Item[] = []): Map<string, FileInfo> {
   const files = new Map<string, FileInfo>();

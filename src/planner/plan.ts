@@ -1,10 +1,8 @@
 import { StayingSessions } from '../actions/copies/staying-sessions.js';
-import { planMemoryMerges } from '../agents/claude/upkeep/merge-memory.js';
 import { removedBy } from '../actions/new-action.js';
 import { planVault } from '../actions/safety-copy.js';
-import { planHistorySweeps } from '../agents/claude/upkeep/sweep-history.js';
 import { planSweeps } from '../actions/sweep.js';
-import { planTakeover } from '../agents/claude/upkeep/takeover.js';
+import { planTakeover, planUpkeep } from '../agents/upkeep.js';
 import type { Inventory } from '../model/inventory.js';
 import type { Action, Decision, Plan, SessionRef } from '../model/plan.js';
 import { isBudget, isSessionRule, type Policy } from '../model/policy.js';
@@ -76,14 +74,14 @@ function assemble(
     ...takeover.actions,
     ...exports.drafts,
     ...copies,
-    ...planMemoryMerges([...removed, ...remaining], input, only),
+    ...planUpkeep((upkeep) => upkeep.planMemoryMerges?.([...removed, ...remaining], input, only)),
     ...protects,
     ...removals.drafts,
     ...(isWhole ? releases.filter(({ session }) => !stoppedPlaces.has(placeOf(session))) : []),
   ];
   const sweeps = policy.rules.filter((rule) => rule.action === 'sweep').filter(({ name }) => name === (only ?? name));
   const earlier = [...expiry.drafts, ...removals.drafts];
-  const onHistories = planHistorySweeps(sweeps, earlier, input);
+  const onHistories = planUpkeep((upkeep) => upkeep.planHistorySweeps?.(sweeps, earlier, input));
   // An empty project folder is no leftover once a copy arrives in it.
   const claimed = new Set([
     ...removedBy([...earlier, ...onHistories]),

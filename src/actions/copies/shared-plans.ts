@@ -1,5 +1,5 @@
 // Several sessions can share a plan file.
-import { isPlanSlot, planName, planSlot } from '../../agents/claude/slots.js';
+import { isPlanSlot, NAMINGS } from '../../agents/names.js';
 import { groupBy } from '../../model/collections.js';
 import { itemOf, type Session } from '../../model/session.js';
 import type { StayingSessions } from './staying-sessions.js';
@@ -10,14 +10,14 @@ export function sharingArrivedPlans(sessions: Iterable<Session>): Session[] {
     session.standing === 'present' ? (session.slugs ?? []).map((slug) => ({ slug, session })) : [],
   );
   return [...groupBy(planners, ({ slug, session }) => `${session.profile}/${slug}`).values()].flatMap((group) => {
-    const name = planName(group[0].slug);
+    const slotOf = ({ agent, id }: Session): string | undefined => NAMINGS[agent].plans?.slotOf(id, group[0].slug);
     const [arrived] = group.flatMap(({ session }) => {
-      const item = session.inProfile?.items.find(({ slot }) => slot === planSlot(session.id, name));
+      const item = session.inProfile?.items.find(({ slot }) => slot === slotOf(session));
       return item?.files[0]?.plannedFrom ? item : [];
     });
     return group.flatMap(({ session }) => {
-      const [{ inProfile }, slot] = [session, planSlot(session.id, name)];
-      if (!arrived || !inProfile || inProfile.items.some((item) => item.slot === slot)) return [];
+      const [{ inProfile }, slot] = [session, slotOf(session)];
+      if (!arrived || !inProfile || slot === undefined || inProfile.items.some((item) => item.slot === slot)) return [];
       const items = [...inProfile.items, itemOf(arrived, slot, arrived.role)];
       return { ...session, inProfile: { ...inProfile, items } };
     });

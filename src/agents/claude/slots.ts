@@ -21,6 +21,5 @@ export const planName = (slug: string): string => `${slug}.md`;
 /** Sessions share a plan in a profile. The vault has it once for each, so the slot names the owner. */
 export const planSlot = (id: string, name: string): string => `plans/${id}.${name}`;
 export const isPlanSlot = (slot: string): boolean => slot.startsWith('plans/');
-export const isPlanPath = (path: string): boolean => /\/plans\/[^/]+$/.test(path);
 /** A slot as a profile spells it. */
 export const withoutPlanOwner = (slot: string): string => slot.replace(/^plans\/[0-9a-f-]{36}\./, 'plans/');

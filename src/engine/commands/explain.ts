@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { cleanupTimeOf, daysLeftBy, decidingOutlook } from '../../actions/builtin-cleanup-dates.js';
-import { planTakeover } from '../../agents/claude/upkeep/takeover.js';
+import { planTakeover } from '../../agents/upkeep.js';
 import { groupBy } from '../../model/collections.js';
 import { sessionEntryOf } from '../../model/json-entries.js';
 import type { Departure, ExplainOutput, Explanation } from '../../model/outputs/explain.js';

@@ -1,5 +1,5 @@
 // Sessions can share a plan file, and a step never overwrites. So of several copies to one place, only the first is made.
-import { isPlanPath } from '../../agents/claude/slots.js';
+import { slugOfPlan } from '../../agents/names.js';
 import type { Draft } from '../../model/plan.js';
 import { destinationOf, subjectOf, takesAway } from '../../model/step.js';
 
@@ -7,7 +7,9 @@ import { destinationOf, subjectOf, takesAway } from '../../model/step.js';
 export function copyingPlansOnce(drafts: readonly Draft[]): Draft[] {
   const copied = new Set<string>();
   return drafts.flatMap((draft) => {
-    const plans = draft.steps.flatMap((step) => (step.op === 'copy' && isPlanPath(step.to) ? step.to : []));
+    const plans = draft.steps.flatMap((step) =>
+      step.op === 'copy' && slugOfPlan(step.to) !== undefined ? step.to : [],
+    );
     const repeated = plans.filter((path) => copied.has(path));
     for (const path of plans) copied.add(path);
     if (repeated.length === 0) return draft;

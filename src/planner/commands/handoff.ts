@@ -1,11 +1,10 @@
 // `sessionctl handoff`
 import { daysInForce } from '../../actions/builtin-cleanup-dates.js';
 import { isWanted } from '../../actions/copies/arrivals.js';
-import { MemoryMerger } from '../../agents/claude/upkeep/project-memory.js';
 import { isThroughLink, type Transfer, transferOf } from '../../actions/copies/transfer.js';
 import { copyAction, retireAction } from '../../actions/handoff.js';
-import { memoryRouteOf, mergeMemory } from '../../agents/claude/upkeep/merge-memory.js';
 import { changesOf, type Labels } from '../../actions/new-action.js';
+import { UPKEEP_BY_AGENT } from '../../agents/upkeep.js';
 import { listOf } from '../../model/collections.js';
 import type { Handoff, HandoffRequest } from '../../model/command-results.js';
 import { Refusal } from '../../model/errors.js';
@@ -24,7 +23,7 @@ const BY_HAND: Labels = { rule: null, reason: 'handed off by hand' };
 const TRANSCRIPT_FATES = { new: 'copied', newer: 'updated', contained: 'identical' } as const;
 
 export function planHandoff(request: HandoffRequest, input: PlanInput): Handoff {
-  const { session, target, mode, memory } = request;
+  const { session, target, mode } = request;
   const { inventory } = input;
   const files = ownFiles(session, inventory.probes).filter(({ item }) => item.role !== 'retired');
   const namesakes = inventory.sessions.filter(({ id }) => id === session.id);
@@ -36,8 +35,7 @@ export function planHandoff(request: HandoffRequest, input: PlanInput): Handoff 
   const copy = copyAction(transfer, BY_HAND, options, input);
   const copies = copy.steps.length > 0 ? [copy] : [];
   const afterCopy = { ...BY_HAND, awaits: changesOf(copies) };
-  const route = { ...memoryRouteOf(session, target.name, inventory), ...afterCopy };
-  const merge = memory === 'leave' ? undefined : mergeMemory(route, new MemoryMerger(inventory.probes), memory);
+  const merge = UPKEEP_BY_AGENT[session.agent]?.handOffMemory?.(request, afterCopy, inventory);
   const retire = mode === 'move' ? [retireAction(transfer, afterCopy, input)] : [];
   const side = transfer.arrivals.slice(1);
   return {

@@ -1,5 +1,6 @@
 // `sessionctl relink`
-import { memoryActions, relinkAction, type Relocation, type Route } from '../../actions/relink.js';
+import { relinkAction, type Relocation, type Route } from '../../actions/relink.js';
+import { UPKEEP_BY_AGENT } from '../../agents/upkeep.js';
 import { groupBy, unique } from '../../model/collections.js';
 import { Refusal, UserError } from '../../model/errors.js';
 import type { Inventory } from '../../model/inventory.js';
@@ -29,7 +30,9 @@ export function planRelink(route: Route, input: PlanInput): Work {
     ...[...groupBy(relocations, ({ session }) => session.id).values()].map((copies) =>
       relinkAction(copies, route, inventory),
     ),
-    ...online.flatMap((profile) => memoryActions(profile, relocations, route, inventory)),
+    ...online.flatMap(
+      (profile) => UPKEEP_BY_AGENT[profile.agent]?.relinkMemory?.(profile, relocations, route, inventory) ?? [],
+    ),
   ];
   const trashed = trashNotices(route, inventory);
   if (drafts.length === 0) {

@@ -2,7 +2,7 @@
 import { cleanupTimeOf, daysInForce, daysInForceWith, NEVER_DAYS } from '../../actions/builtin-cleanup-dates.js';
 import { changesOf } from '../../actions/new-action.js';
 import { inverseOf, pathsOf } from '../../actions/undo.js';
-import { transcriptName } from '../../agents/claude/slots.js';
+import { isTranscriptOf } from '../../agents/names.js';
 import { groupBy, sumBy } from '../../model/collections.js';
 import { stampOf, treeBytes } from '../../model/files.js';
 import type { Inventory } from '../../model/inventory.js';
@@ -160,7 +160,7 @@ function obstacleTo(logged: LoggedAction, run: LoggedRun, inventory: Inventory):
  */
 function isFiledElsewhere({ session, steps }: LoggedAction, { time }: LoggedRun, inventory: Inventory): boolean {
   if (!session) return false;
-  const handled = pathsChangedBy(steps).filter((path) => path.endsWith(`/${transcriptName(session.id)}`));
+  const handled = pathsChangedBy(steps).filter((path) => isTranscriptOf(path, session.id));
   const profiles = handled.flatMap((path) => profileOfPath(path, inventory) ?? []);
   // Any other namesake was there before the run, beside it.
   const isMovedOrNew = ({ relocations = [], startedAt = 0 }: Session): boolean =>

@@ -7,7 +7,7 @@ import {
   periodsLeft,
 } from '../../actions/builtin-cleanup-dates.js';
 import { protectionOf } from '../../actions/safety-copy.js';
-import { planTakeover } from '../../agents/claude/upkeep/takeover.js';
+import { planTakeover } from '../../agents/upkeep.js';
 import { sumBy } from '../../model/collections.js';
 import { treeBytes } from '../../model/files.js';
 import { type Leftover, profileNamed } from '../../model/inventory.js';

@@ -1,5 +1,5 @@
 import { MEMORY_SLOT } from '../slots.js';
-import type { MemoryChange } from '../../../model/command-results.js';
+import type { HandoffRequest, MemoryChange } from '../../../model/command-results.js';
 import { type Inventory, primaryOf, profileNamed } from '../../../model/inventory.js';
 import type { Draft } from '../../../model/plan.js';
 import type { Session } from '../../../model/session.js';
@@ -17,7 +17,7 @@ interface Route extends Terms {
   target: string;
 }
 
-export function memoryRouteOf(session: Session, to: string, inventory: Inventory): Route {
+function memoryRouteOf(session: Session, to: string, inventory: Inventory): Route {
   const { profile, project } = session;
   const folder = inventory.probes.memoryFolderOf(session);
   const folderIn = (name: string): string => profileNamed(inventory, name).store.locate(MEMORY_SLOT, folder);
@@ -26,7 +26,7 @@ export function memoryRouteOf(session: Session, to: string, inventory: Inventory
 }
 
 /** There is no action when the target lacks nothing. */
-export function mergeMemory(
+function mergeMemory(
   { source, target, awaits = [], ...labels }: Route,
   merger: MemoryMerger,
   mode: 'merge' | 'replace',
@@ -36,6 +36,17 @@ export function mergeMemory(
   // It is worked out from both folders as earlier merges leave them.
   const parts = { ...labels, bytes, steps, awaits: [...awaits, source, target] };
   return { action: newAction({ type: 'memory', effect: 'copied', ...parts }), changes };
+}
+
+/** For the typed command. */
+export function handOffMemory(
+  { session, target, memory }: HandoffRequest,
+  terms: Partial<Terms>,
+  inventory: Inventory,
+): { action?: Draft; changes: MemoryChange[] } {
+  if (memory === 'leave') return { changes: [] };
+  const route = { ...memoryRouteOf(session, target.name, inventory), ...terms };
+  return mergeMemory(route, new MemoryMerger(inventory.probes), memory);
 }
 
 /** For handoff rules with `memory: true`: a merge for each project whose sessions reached the target. */
@@ -61,6 +72,7 @@ function routesOf(rulings: readonly Ruling[], inventory: Inventory, only: string
   const routes = new Map<string, Route>();
   for (const ruling of rulings) {
     for (const { rule, session } of handoffsOf(ruling)) {
+      if (session.agent !== 'claude') continue;
       if (!rule.memory || (only ?? rule.name) !== rule.name || ruling.setbacks.some((it) => it.rule === rule.name))
         continue;
       const route = memoryRouteOf(session, primaryOf(inventory, rule.to), inventory);

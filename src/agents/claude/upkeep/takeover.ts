@@ -21,17 +21,11 @@ import {
 } from '../../../actions/builtin-cleanup-dates.js';
 import { presenceGuards } from '../../../actions/folder-markers.js';
 import { newAction } from '../../../actions/new-action.js';
-import { type StandIn, standInFor } from '../../../actions/takeover-sweep.js';
+import { standInFor, type Takeover } from '../../../actions/takeover-sweep.js';
 
 interface Cause {
   rule: string | null;
   text: string;
-}
-
-export interface Takeover {
-  actions: Draft[];
-  outlooks: CleanupOutlook[];
-  standIns: StandIn[];
 }
 
 /** With `only`, no other rule is a cause. */
@@ -45,7 +39,7 @@ export function planTakeover(input: PlanInput, { remaining, copies }: Outcome, o
   const configured = new Set<string>();
   for (const profile of inventory.profiles) {
     const willExist = profile.exists || copies.some(({ to }) => to === profile.name);
-    if (profile.availability !== 'online' || !willExist) continue;
+    if (profile.agent !== 'claude' || profile.availability !== 'online' || !willExist) continue;
     const rulings = byProfile.get(profile.primary) ?? [];
     const { days, formerDays, path } = profile.cleanup;
     const causeWith = (period = NEVER_DAYS): Cause | undefined =>

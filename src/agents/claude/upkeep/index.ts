@@ -1,0 +1,4 @@
+export { handOffMemory, planMemoryMerges } from './merge-memory.js';
+export { relinkMemory } from './relink-memory.js';
+export { planHistorySweeps } from './sweep-history.js';
+export { planTakeover } from './takeover.js';
