@@ -2,7 +2,7 @@
 import { dirname } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { forgetTranscripts } from '../inventory/cached-facts.js';
-import { maskPlanNames, planSuffixOf } from '../agents/claude/plan-name-masks.js';
+import { maskPlanNames, planSuffixOf } from '../state/plan-name-masks.js';
 import { isTranscriptPath } from '../agents/names.js';
 import { forgetWorkedOnFiles } from '../inventory/projects/worked-on-files.js';
 import { forgetSpeech } from '../inventory/search/speech-cache.js';

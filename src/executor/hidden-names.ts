@@ -1,6 +1,6 @@
 // The hidden names that a step uses on its way. They follow from the audit log, so a later run can find them.
 import { dirname } from 'node:path';
-import { planSuffixOf } from '../agents/claude/plan-name-masks.js';
+import { planSuffixOf } from '../state/plan-name-masks.js';
 import { PACK_SUFFIX } from '../model/paths.js';
 import { destinationOf, subjectOf } from '../model/step.js';
 import type { IntentRecord, JournalStep } from '../model/stored/audit.js';

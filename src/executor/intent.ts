@@ -1,7 +1,7 @@
 // An action as it is logged and carried out.
 import { createHash } from 'node:crypto';
 import { basename, dirname } from 'node:path';
-import { maskPlanNames, planSuffixOf } from '../agents/claude/plan-name-masks.js';
+import { maskPlanNames, planSuffixOf } from '../state/plan-name-masks.js';
 import { isRetiredPath } from '../model/slots.js';
 import { unique } from '../model/collections.js';
 import { attempt } from '../model/errors.js';

@@ -1,4 +1,4 @@
-import { maskPlanNames, withPlanNames } from '../agents/claude/plan-name-masks.js';
+import { maskPlanNames, withPlanNames } from '../state/plan-name-masks.js';
 import { unique } from '../model/collections.js';
 import { errorMessage } from '../model/errors.js';
 import type { Notice } from '../model/plan.js';

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { posix } from 'node:path';
-import { maskPlanNames } from '../../agents/claude/plan-name-masks.js';
+import { maskPlanNames } from '../../state/plan-name-masks.js';
 import { isMemoryPath } from '../../agents/names.js';
 import { isRecord, sumBy } from '../../model/collections.js';
 import { errorMessage, Refusal, UserError } from '../../model/errors.js';

@@ -1,4 +1,4 @@
-import { withPlanNames } from '../../agents/claude/plan-name-masks.js';
+import { withPlanNames } from '../../state/plan-name-masks.js';
 import type { Undo } from '../../model/command-results.js';
 import { UserError } from '../../model/errors.js';
 import type { LoggedRun } from '../../model/stored/audit.js';

@@ -2,11 +2,11 @@
 // one end of a logged step, its folder gives the name back; once it is gone, the name is gone too.
 import { createHash } from 'node:crypto';
 import { dirname } from 'node:path';
-import { unique } from '../../model/collections.js';
-import { destinationOf, subjectOf } from '../../model/step.js';
-import type { LoggedRun } from '../../model/stored/audit.js';
-import { listableNamesIn } from '../../system/trees.js';
-import { VERSIONS } from '../../inventory/vault/slots.js';
+import { unique } from '../model/collections.js';
+import { destinationOf, subjectOf } from '../model/step.js';
+import type { LoggedRun } from '../model/stored/audit.js';
+import { listableNamesIn } from '../system/trees.js';
+import { VERSIONS } from '../inventory/vault/slots.js';
 
 /** In a profile or the vault, among the vault's versions, and in the trash or under a hidden name. */
 const PLAN_NAME = new RegExp(
