@@ -38,7 +38,9 @@ export const withoutWorktree = (path: string): string =>
   ALL.reduce((rest, { projects }) => projects?.withoutWorktree(rest) ?? rest, path);
 export const isMemoryPath = (path: string): boolean => ALL.some(({ projects }) => projects?.isMemoryPath(path));
 
-export const isPlanSlot = (slot: string): boolean => ALL.some(({ plans }) => plans?.isSlot(slot));
+export const PLAN_FOLDERS = ALL.flatMap(({ plans }) => plans?.folder ?? []);
+const PLAN_SLOTS = PLAN_FOLDERS.map((folder) => `${folder}/`);
+export const isPlanSlot = (slot: string): boolean => PLAN_SLOTS.some((start) => slot.startsWith(start));
 export const slugOfPlan = (path: string): string | undefined => firstAnswer(({ plans }) => plans?.slugOf(path));
 
 export const isToolResult = (path: string): boolean =>

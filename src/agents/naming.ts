@@ -20,10 +20,10 @@ export interface Naming {
     memorySlot: string;
     isMemoryPath(path: string): boolean;
   };
-  /** Files that several sessions may own, by a slug that their transcripts record. */
+  /** Markdown files that several sessions may own, by a slug that their transcripts record. */
   plans?: {
+    folder: string;
     slotOf(id: string, slug: string): string;
-    isSlot(slot: string): boolean;
     slugOf(path: string): string | undefined;
   };
   /** Files in which the client saves a tool's output. A fork may point to those of its parent. */

@@ -2,6 +2,7 @@
 // one end of a logged step, its folder gives the name back; once it is gone, the name is gone too.
 import { createHash } from 'node:crypto';
 import { dirname } from 'node:path';
+import { PLAN_FOLDERS } from '../agents/names.js';
 import { unique } from '../model/collections.js';
 import { destinationOf, subjectOf } from '../model/step.js';
 import type { LoggedRun } from '../model/stored/audit.js';
@@ -10,7 +11,7 @@ import { VERSIONS } from '../inventory/vault/slots.js';
 
 /** In a profile or the vault, among the vault's versions, and in the trash or under a hidden name. */
 const PLAN_NAME = new RegExp(
-  String.raw`(/plans/(?:[0-9a-f-]{36}\.)?|/${VERSIONS}/[0-9a-f-]{36}\.\d+\.|\d-plan\.)([\w-]+)\.md\b`,
+  String.raw`(/(?:${PLAN_FOLDERS.join('|')})/(?:[0-9a-f-]{36}\.)?|/${VERSIONS}/[0-9a-f-]{36}\.\d+\.|\d-plan\.)([\w-]+)\.md\b`,
   'g',
 );
 const MASK = /\{plan-[0-9a-f]{16}\}/g;

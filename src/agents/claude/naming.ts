@@ -3,7 +3,6 @@ import { CLIENT_WORKTREE, encodeProject, isTranscript, isVolatile } from './name
 import {
   defaultProfileIn,
   isMemoryPath,
-  isPlanSlot,
   MEMORY_SLOT,
   planName,
   planSlot,
@@ -24,8 +23,8 @@ export const claudeNaming: Naming = {
     isMemoryPath,
   },
   plans: {
+    folder: 'plans',
     slotOf: (id, slug) => planSlot(id, planName(slug)),
-    isSlot: isPlanSlot,
     // In the vault, the name starts with the owner's id.
     slugOf: (path) => /\/plans\/(?:[0-9a-f-]{36}\.)?([^/]+?)(?:-agent-\w+)?\.md$/.exec(path)?.[1],
   },
