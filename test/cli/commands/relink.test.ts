@@ -12,13 +12,14 @@ test(
   'sessions and memory follow a renamed project byte for byte, and are orphans no longer',
   inHome((home) => {
     const top = home.session({ files: { 'SIDE/tool-results/a.txt': 'a', 'file-history/ID/a@v1': 'b' }, age: 1 });
-    const below = home.session({ project: 'code/app/lib', profile: 'work' });
+    home.session({ project: 'code/app/lib', profile: 'work' });
     const neighbour = home.session({ project: 'code/app2' });
     home.write(`${folder(home, 'code/app')}/memory/MEMORY.md`, 'facts');
     home.write(`${folder(home, 'code/app', 'client')}/memory/MEMORY.md`, 'memory without a session');
     move(home, 'code/app', 'code/shop');
     const before = home.snapshot();
-    assert.equal(changedIds(json(home, 'prune --orphaned')), idsOf([top, below]).sort());
+    // The other is found by its folder's name.
+    assert.equal(changedIds(json(home, 'prune --orphaned')), [top.id]);
     assert.match(home.ok('relink code/app code/shop --dry-run'), 'Would relink 2 sessions');
     assert.equal(home.snapshot(), before);
 
