@@ -7,7 +7,7 @@ import { rootOf } from '../support/home.js';
 import { DAY, exchanges, folderOf, jsonl, message, uuidOf } from '../support/transcripts.js';
 import { type } from '../support/typed-prompts.js';
 
-const WORKTREE = /\/\.claude\/worktrees\/[^/]+$/;
+export const WORKTREE = /\/\.claude\/worktrees\/[^/]+$/;
 /** Where the sessions ran that came over from another machine. */
 const OTHER_HOME = '/Users/alice';
 
@@ -19,14 +19,14 @@ const entriesOf = (folder) =>
         .map((name) => `${folder}/${name}`)
     : [];
 
-const recordsIn = (text) =>
+export const recordsIn = (text) =>
   text
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
 
 /** Each folder that the client has filed a transcript under, oldest first. */
-function foldersIn(text) {
+export function foldersIn(text) {
   const records = recordsIn(text);
   return [records.find(({ cwd }) => cwd).cwd, ...records.flatMap(({ relocatedCwd }) => relocatedCwd ?? [])];
 }
@@ -49,6 +49,8 @@ export class Client {
   /** Every transcript that a profile has had, by its path from the home. */
   #seen = new Map();
   #serial = 0;
+  /** The uuid of every message so far. */
+  messages = new Set();
 
   constructor(home, temp) {
     Object.assign(this, { home, temp });
@@ -190,7 +192,10 @@ export class Client {
   }
 
   remember() {
-    for (const transcript of this.transcripts()) this.#seen.set(relative(this.home.dir, transcript.path), transcript);
+    for (const transcript of this.transcripts()) {
+      this.#seen.set(relative(this.home.dir, transcript.path), transcript);
+      for (const [uuid] of transcript.text.matchAll(/"uuid":"[^"]+"/g)) this.messages.add(uuid);
+    }
   }
 
   #pathFor({ id, profile }, cwd) {

@@ -60,6 +60,8 @@ const anyEvent = fc.oneof(
   event('startAfresh', { pick }),
   event('restore', { force: fc.boolean() }),
   event('deleteProject', { project }),
+  { weight: 2, arbitrary: event('moveProject', { project, renames: fc.boolean() }) },
+  event('relink', { pick }),
   event('moveHome', { copy: seldom }),
   event('loseState'),
   event('editExport', { pick }),
@@ -89,3 +91,21 @@ export const history = fc
     fc.array(anyEvent, { maxLength: 18, size: 'max' }),
   )
   .map(([writes, files, policy, later]) => [...writes, files, policy, { kind: 'apply' }, ...later, { kind: 'apply' }]);
+
+/** The person gives up no work, and the timer runs before the client's cleanup does. */
+function underTheTimer(happening) {
+  if (['clear', 'editPolicy'].includes(happening.kind)) return [];
+  if (happening.kind === 'cleanup') return [{ kind: 'apply' }, { kind: 'cleanup', profile: happening.profile }];
+  return { ...happening, ...('force' in happening && { force: false }) };
+}
+
+/** Anything may happen under the default policy. Then more than a year passes, and the trash expires. */
+export const defaultHistory = fc
+  .tuple(fc.array(write, { minLength: 2, maxLength: 5 }), fc.array(anyEvent, { maxLength: 18, size: 'max' }))
+  .map(([writes, later]) => [
+    ...writes,
+    { kind: 'adoptDefaultPolicy' },
+    ...later.flatMap(underTheTimer),
+    ...[0, 400, 15].flatMap((days) => [{ kind: 'wait', days }, { kind: 'apply' }]),
+    { kind: 'countMessages' },
+  ]);

@@ -1,5 +1,6 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { defaultHistory } from './events.js';
 import { play, playHistories } from './history.js';
 
 test('nothing is lost in random histories, which reach every kind of action that a rule makes', async () => {
@@ -12,6 +13,11 @@ test('nothing is lost in random histories, which reach every kind of action that
     kinds.filter((kind) => !(kind in tally)),
     [],
   );
+});
+
+test('the default policy ends with every message that was ever written', async () => {
+  const tally = await playHistories(40, 1, defaultHistory);
+  assert.equal([tally.archive > 40, tally.prune], [true, undefined]);
 });
 
 const write = (profile, age) => ({ kind: 'write', profile, project: 'code/app', age, turns: 1, entrypoint: 'cli' });
@@ -36,5 +42,15 @@ test('a policy that this machine refuses does nothing, and so retains nothing', 
   await play([write('backup', 40), policy(beaten, { project: '~/code/app' }), APPLY, cleanup], tally);
   assert.equal(tally, { events: 4 });
 });
+
+for (const renames of [false, true]) {
+  test(`a project that was ${renames ? 'renamed' : 'moved'} is not pruned for good as an orphan`, async () => {
+    const tally = {};
+    const orphans = policy([{ name: 'orphans', action: 'prune', permanent: true, match: { orphaned: true } }]);
+    const move = { kind: 'moveProject', project: 'code/app', renames };
+    await play([write('default', 40), orphans, APPLY, move, APPLY, { kind: 'relink', pick: 0 }, APPLY], tally);
+    assert.equal([tally.prune, tally.relink], [undefined, 1]);
+  });
+}
 
 test.run();

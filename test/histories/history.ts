@@ -5,10 +5,12 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import * as assert from 'uvu/assert';
+import { parse } from 'yaml';
 import { apply } from '../../src/engine/commands/apply.js';
 import { carryOut, change } from '../../src/engine/changing/change.js';
 import { proposeClear } from '../../src/engine/commands/clear.js';
 import { pin, unpin } from '../../src/engine/commands/pin.js';
+import { relink } from '../../src/engine/commands/relink.js';
 import { resolvePlaces } from '../../src/engine/places.js';
 import { restoreWork } from '../../src/engine/commands/restore.js';
 import { proposeEmptyTrash } from '../../src/engine/commands/trash.js';
@@ -20,11 +22,12 @@ import { parsePolicy } from '../../src/policy/load.js';
 import { PolicyError } from '../../src/policy/problems.js';
 import { assertInvariant, observe } from '../executor/oracle.js';
 import { EXPORTS, isExport } from '../executor/oracle-exports.js';
-import { Home, rootOf } from '../support/home.js';
+import { Home, ROOT, rootOf } from '../support/home.js';
 import { DAY } from '../support/transcripts.js';
 import { Client, projectsIn } from './client.js';
 import { history } from './events.js';
 import { assertNothingLeftOf, isOfSession } from './gone-for-good.js';
+import { allowedByRules } from './permanent-rules.js';
 import { Person, SYNCED_FOLDER } from './person.js';
 import { Retained } from './retained.js';
 
@@ -32,14 +35,16 @@ import { Retained } from './retained.js';
 const SCRATCH = fs.existsSync('/dev/shm') ? '/dev/shm' : tmpdir();
 const MINUTE = 60_000;
 /** The events in which only sessionctl changes the disk. */
-const COMMANDS = 'apply undo restore restoreArchived restoreTrashed handOff clear emptyTrash pin unpin'.split(' ');
+const COMMANDS = 'apply undo restore restoreArchived restoreTrashed handOff clear emptyTrash pin unpin relink'.split(
+  ' ',
+);
 const HISTORY_SWEEP = { name: 'typed', action: 'sweep', what: 'history', olderThan: '30d', permanent: true };
 
 /** Throws with the shortest failing history that it finds. Returns how often each thing happened. */
-export async function playHistories(count, seed) {
+export async function playHistories(count, seed, histories = history) {
   const tally = {};
   await fc.assert(
-    fc.asyncProperty(history, (events) => play(events, tally)),
+    fc.asyncProperty(histories, (events) => play(events, tally)),
     { numRuns: count, seed, includeErrorInReport: true },
   );
   return tally;
@@ -140,10 +145,31 @@ class Story {
     this.retained.promise(promise);
   }
 
+  adoptDefaultPolicy() {
+    this.#load(JSON.stringify(parse(fs.readFileSync(`${ROOT}/presets/cautious.yaml`, 'utf8'))));
+  }
+
+  /** The trash does not count. */
+  countMessages() {
+    const { files, trash } = this.#look();
+    const kept = [...files].flatMap(([path, text]) => (path.startsWith(trash) ? [] : text)).join('');
+    assert.equal(
+      [...this.client.messages].filter((uuid) => !kept.includes(uuid)),
+      [],
+      'messages are lost',
+    );
+  }
+
+  async relink({ pick }) {
+    const move = this.client.pick(pick, this.person.moves);
+    const route = move && { from: this.home.path(move.from), to: this.home.path(move.to) };
+    if (route) await this.#run(() => relink(this.context, route), UserError);
+  }
+
   async apply() {
     const transcripts = this.client.transcripts();
     const promised = this.retained.matchedIn(this.#look());
-    const first = await this.#run(() => apply(this.context, { dryRun: false }));
+    const first = await this.#applyOnce();
     // A policy that is refused has promised nothing.
     if (!first) return;
     for (const { path } of promised) assert.ok(fs.existsSync(path), `a retained file left its profile: ${path}`);
@@ -162,7 +188,7 @@ class Story {
           `${session.key} is gone, with the verdict ${verdict}`,
         );
     }
-    const again = async () => (await this.#run(() => apply(this.context, { dryRun: false }))).work.actions;
+    const again = async () => (await this.#applyOnce()).work.actions;
     let actions = await again();
     if (actions.some((action) => wasDeclined(action, first.work))) {
       this.#count('late copy');
@@ -232,15 +258,20 @@ class Story {
     const id = this.client.pick(pick, this.client.ids());
     const options = { path: this.home.dir, session: [id], permanent };
     const clearing = async () => carryOut(context, await proposeClear(context, options));
-    const changed = await this.#run(clearing, UserError, permanent ? isOfSession(id, this.#look()) : undefined);
+    const changed = await this.#run(clearing, UserError, permanent ? (before) => isOfSession(id, before) : undefined);
     if (permanent && changed?.work.spared.length === 0) assertNothingLeftOf(id, this.#look());
   }
 
   async emptyTrash() {
     const { context } = this;
-    const { trash } = this.#look();
     const emptying = async () => carryOut(context, await proposeEmptyTrash(context));
-    await this.#run(emptying, Refusal, (path) => path.startsWith(trash));
+    await this.#run(
+      emptying,
+      Refusal,
+      ({ trash }) =>
+        (path) =>
+          path.startsWith(trash),
+    );
   }
 
   /** A pin holds at once, with no `apply`. */
@@ -257,12 +288,18 @@ class Story {
       this.retained.unpin(id);
   }
 
+  #applyOnce() {
+    const { rules = [] } = JSON.parse(this.#policy ?? '{}');
+    const doomedIn = (before, after) => allowedByRules(rules, this.retained.pins, before, after, this.home.now);
+    return this.#run(() => apply(this.context, { dryRun: false }), Refusal, doomedIn);
+  }
+
   #command(command, build, refusal) {
     return this.#run(() => change(this.context, { command, dryRun: false, thorough: true }, build), refusal);
   }
 
-  /** Undefined when the engine refuses, which must change nothing either. `isDoomed` is what it is told to delete. */
-  async #run(operation, refusal = Refusal, isDoomed = undefined) {
+  /** Undefined when the engine refuses, which must change nothing either. `doomedIn` says what it is told to delete. */
+  async #run(operation, refusal = Refusal, doomedIn = undefined) {
     const before = this.#look();
     const changed = await operation().catch((error) => {
       if (!(error instanceof refusal || error instanceof PolicyError)) throw error;
@@ -273,25 +310,27 @@ class Story {
       assert.ok(outcome === 'done' || outcome === 'skipped', `${action.type} ${outcome}: ${detail}`);
       if (outcome === 'done') this.#count(action.type);
     }
-    const asked = (type) => this.context.policy.rules.some(({ action, permanent }) => permanent && action === type);
     // A merged memory index has no line of its own, so undoing the merge may erase it.
-    const mayErase = ({ type, reason }) =>
-      asked(type === 'forget' ? 'sweep' : type) || (type === 'undo' && reason.startsWith('memory'));
-    const erased = results.flatMap(({ action }) => (mayErase(action) ? action.steps.map(({ path }) => path) : []));
-    const permanent = isDoomed ?? ((path) => erased.some((tree) => path.startsWith(tree)));
+    const unmerged = results.flatMap(({ action: { type, reason, steps } }) =>
+      type === 'undo' && reason.startsWith('memory') ? steps.map(({ path }) => path) : [],
+    );
+    const permanent = doomedIn?.(before, this.#look()) ?? ((path) => unmerged.some((tree) => path.startsWith(tree)));
     for (const [former, contents] of this.person.formerHomes)
       assert.ok(isDeepStrictEqual(this.person.contentsOf(former), contents), `a former home was written to: ${former}`);
     assertInvariant(before, this.#look(), { now: this.home.now, permanent, wholeSessions: true });
     return changed;
   }
 
-  /** A rule that names a project removes only a session that has never been filed under another. */
+  /** A rule that names a project removes only a session that has never been filed under another. A moved one is no orphan. */
   #assertRemovalsFit({ work }, transcripts) {
     const { rules } = JSON.parse(this.#policy ?? '{}');
     for (const { session, verdict, rule } of work.decisions) {
-      const folder = rules?.find(({ name }) => name === rule)?.match?.project;
+      const { project: folder, orphaned, missingFor } = rules?.find(({ name }) => name === rule)?.match ?? {};
       const transcript = transcripts.find(({ path }) => path === session.inProfile?.transcript.path);
-      if (!folder || !transcript || !['prune', 'archive'].includes(verdict)) continue;
+      if (!transcript || !['prune', 'archive'].includes(verdict)) continue;
+      const hasMoved = this.person.moves.some((it) => !it.renames && projectsIn(transcript.text).includes(it.from));
+      assert.not.ok((orphaned || missingFor) && hasMoved, `${rule} takes a moved project for a deleted one`);
+      if (!folder) continue;
       const fits = projectsIn(transcript.text).every((project) => `~/${project}/`.startsWith(`${folder}/`));
       assert.ok(fits, `${rule} removes a session that was also filed outside ${folder}`);
     }

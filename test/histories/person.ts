@@ -1,6 +1,6 @@
 // What the owner of the home does to it, without the client and without sessionctl.
 import * as fs from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { observe } from '../executor/oracle.js';
 import { EXPORTS } from '../executor/oracle-exports.js';
 import { rootOf, STATE, VAULT } from '../support/home.js';
@@ -35,6 +35,8 @@ const copyTree = (from, to) => fs.cpSync(from, to, { recursive: true, preserveTi
 export class Person {
   /** By path, what each former home holds: nothing, or what it had when it was copied. */
   formerHomes = new Map();
+  /** Each move of a project, as paths from the home. */
+  moves = [];
 
   constructor(home, temp) {
     Object.assign(this, { home, temp });
@@ -60,6 +62,16 @@ export class Person {
   deleteProject({ project }) {
     this.home.mkdir('code/another');
     fs.rmSync(this.home.path(project), { recursive: true, force: true });
+  }
+
+  /** Into another folder under its name, or to a new name where it is. */
+  moveProject({ project, renames }) {
+    const { home, moves } = this;
+    if (!home.exists(project)) return;
+    const to = renames ? `${project}-${moves.length}` : `work-${moves.length}/${basename(project)}`;
+    for (const folder of ['code/another', dirname(to)]) home.mkdir(folder);
+    fs.renameSync(home.path(project), home.path(to));
+    moves.push({ from: project, to, renames });
   }
 
   editExport({ pick }) {

@@ -96,7 +96,8 @@ export class ProjectNames {
     const repository = this.repositoryOf(cwd, state, facts);
     // A worktree that is removed has gone nowhere.
     const mayHaveMoved = state === 'deleted' && !(repository !== undefined && this.directories.isPresent(repository));
-    const movedTo = mayHaveMoved && projectHere === undefined ? this.moved.guessesFor(project) : [];
+    const missing = mayHaveMoved && projectHere === undefined ? [project, here ?? project] : [];
+    const movedTo = unique(missing.flatMap(this.moved.guessesFor));
     const names = unique(
       [
         ...recorded,
