@@ -1,18 +1,9 @@
 // What the HTML report shows. All of it is plain data, since it is written into the page as JSON.
 import type { Finding } from './finding.js';
 import type { Growth, ReportOutput, Usage } from './outputs/report.js';
-import type { Action, ActionType, Verdict } from './plan.js';
+import type { Verdict } from './plan.js';
 import type { Standing } from './session.js';
-
-/** Actions of one kind, added up. */
-export interface Tally {
-  action: ActionType;
-  effect: Action['effect'];
-  /** The profile that a copy or a move goes to. */
-  to?: string;
-  count: number;
-  bytes: number;
-}
+import type { Tally } from './tallies.js';
 
 export interface SessionRow {
   id: string;
@@ -31,8 +22,8 @@ export interface SessionRow {
   rule: string | null;
   reason: string;
   isPacked?: true;
-  /** What the next run does with it. */
-  work?: Tally[];
+  /** What the next run does with it, as places in `next.work`. */
+  work?: number[];
   /** The safety limit stops its prune. */
   isStopped?: true;
   /** The profiles and folders that have its copy or export by rule, once the next run is over. */
@@ -40,6 +31,8 @@ export interface SessionRow {
   exportedTo: readonly string[];
   /** From when the built-in cleanup takes it, if the next run leaves it to that and makes no safety copy. */
   expiresAt?: number;
+  /** The built-in cleanup takes it if Claude Code starts before the next run. */
+  isDue?: true;
 }
 
 export interface Projection {
@@ -82,6 +75,8 @@ export interface Overview {
   pastLimit: string | null;
   /** Why the limit counted every prune, if it would not have otherwise. */
   limitDoubts: string[];
+  /** Those of the next run. */
+  notices: string[];
   projection: Projection;
   checks: number;
   findings: Finding[];

@@ -33,8 +33,12 @@ export function endOfDay(time: number): number {
   return new Date(time).setHours(23, 59, 59, 999);
 }
 
+export function formatNumber(amount: number): string {
+  return String(amount).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
-  return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ',')} ${amount === 1 ? noun : plural}`;
+  return `${formatNumber(amount)} ${amount === 1 ? noun : plural}`;
 }
 
 /** How many times smaller a session is packed, for estimates. docs/performance.md has the measurement. */

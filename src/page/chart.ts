@@ -56,9 +56,15 @@ const NARROW = 520;
 export function chart(drawing: Drawing): HTMLElement {
   const element = el('div', { class: 'chart', role: 'img', 'aria-label': drawing.label });
   element.style.height = `${drawing.height}px`;
+  // ECharts reports a tap before the browser's own click. A pick scrolls, so that click would then press something else.
+  let picked: Point | undefined;
+  element.addEventListener('pointerdown', () => (picked = undefined));
+  element.addEventListener('click', () => picked && drawing.pick?.(picked));
   const instance = once(() => {
     const made = init(element);
-    made.on('click', (point) => drawing.pick?.(point));
+    made.on('click', (point) => {
+ picked = point;
+ });
     return made;
   });
   let isNarrow: boolean | undefined;

@@ -1,10 +1,10 @@
 // The columns of the table of sessions.
 import { shortId } from '../model/session.js';
-import { formatBytes, formatDay } from '../model/units.js';
+import { formatBytes, formatDay, formatNumber } from '../model/units.js';
 import { type Child, el } from './dom.js';
 import { FATES, fateTag, type Row } from './fate.js';
-import { formatNumber, projectName } from './words.js';
-import { outlookOf } from './action-phrases.js';
+import { outlookOf } from './outlook.js';
+import { placeBadge, projectName } from './words.js';
 
 export interface Column {
   /** The class of its cells. */
@@ -38,13 +38,13 @@ export const COLUMNS: readonly Column[] = [
   {
     name: 'session',
     head: 'Session',
-    cell: ({ id, title, standing, isPacked }) => [
+    cell: (row) => [
       el(
         'button',
         { type: 'button', class: 'opener', 'aria-expanded': 'false' },
-        title !== undefined && el('span', { class: 'title', dir: 'auto' }, title),
-        el('code', {}, shortId(id)),
-        standing !== 'present' && el('span', { class: 'badge' }, isPacked ? 'packed' : standing),
+        row.title !== undefined && el('span', { class: 'title', dir: 'auto' }, row.title),
+        el('code', {}, shortId(row.id)),
+        row.standing !== 'present' && el('span', { class: 'badge' }, placeBadge(row)),
       ),
     ],
     compare: byText(({ title, id }) => title ?? id),
@@ -66,14 +66,14 @@ export const COLUMNS: readonly Column[] = [
   },
   {
     name: 'size',
-    head: 'Size',
+    head: 'Size on disk',
     cell: ({ diskBytes }) => [formatBytes(diskBytes)],
     compare: byNumber(({ diskBytes }) => diskBytes),
     descends: true,
   },
   {
     name: 'outcome',
-    head: 'Verdict',
+    head: 'Outcome',
     cell: ({ fate }) => [fateTag(fate)],
     compare: byNumber(({ fate }) => FATES.indexOf(fate)),
   },
@@ -81,7 +81,7 @@ export const COLUMNS: readonly Column[] = [
     name: 'reason',
     head: 'Reason',
     cell: (row, now) => [
-      el('p', { class: 'outlook' }, outlookOf(row, now).join(' ')),
+      el('p', { class: 'outlook' }, outlookOf(row, now)),
       el('p', { class: 'why' }, row.rule !== null && el('b', {}, `${row.rule}: `), row.reason),
     ],
     compare: byText(({ rule, reason }) => `${rule ?? ''} ${reason}`),

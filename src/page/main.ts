@@ -1,9 +1,9 @@
 // Builds the HTML report in the browser, from the JSON that src/report/page.ts wrote into it.
 import type { Overview } from '../model/overview.js';
-import { el } from './dom.js';
+import { type Child, el } from './dom.js';
 import { withFate } from './fate.js';
 import { findingsCard } from './findings.js';
-import { nextRunCard } from './next-run.js';
+import { dueWarning, nextRunCard } from './next-run.js';
 import { projectionCard } from './projection.js';
 import { runsCard } from './runs.js';
 import { SessionTable } from './session-table.js';
@@ -13,14 +13,15 @@ import { timelineCard } from './timeline.js';
 import { treemapCard } from './treemap.js';
 import { formatTime } from './words.js';
 
-function sessionCards(overview: Overview): HTMLElement[] {
-  const { summary, time } = overview;
-  const rows = overview.sessions.map((row) => withFate(row, time));
+function sessionCards(overview: Overview): Child[] {
+  const { summary } = overview;
+  const rows = overview.sessions.map((row) => withFate(row, overview));
   const space = pair(placesCard(summary), kindsCard(summary));
   const table = new SessionTable(rows, overview);
   const nextRun = nextRunCard(overview, rows, table.show);
   if (rows.length === 0) return [el('p', { class: 'card' }, 'There are no sessions yet.'), nextRun, space];
   return [
+    dueWarning(overview, rows, table.show),
     pair(treemapCard(summary, rows, table.show), projectionCard(overview)),
     nextRun,
     timelineCard(overview, rows, table.show),

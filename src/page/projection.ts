@@ -62,7 +62,7 @@ function assumptionsOf({ withPolicy, periods, growth }: Projection): string {
   return [
     ...(withPolicy
       ? [
-          'The policy is applied every day, and safety.maxPrune never stops it. Its line includes the vault, the trash and backups, in which a session counts again.',
+          'The policy is applied every day, and safety.maxPrune never stops it. Its line includes the archive, the trash and backups, in which a session counts again.',
         ]
       : []),
     ...(withPolicy && growth.bundled
@@ -70,7 +70,7 @@ function assumptionsOf({ withPolicy, periods, growth }: Projection): string {
           'New sessions are so many that like ones are judged in bundles, so rules that count sessions or test their size are only approximated.',
         ]
       : []),
-    `The built-in cleanup alone deletes ${cleanups.join('; ')}. Its line has no vault and no trash.`,
+    `Claude Code's cleanup alone deletes ${cleanups.join('; ')}. Its line has no archive and no trash.`,
     'Old sessions do not grow, and plugins and memory do not grow.',
   ].join(' ');
 }

@@ -1,21 +1,24 @@
 import type { Overview, RunSummary } from '../model/overview.js';
+import { isWorthNaming } from '../model/tallies.js';
+import { formatNumber } from '../model/units.js';
+import { describeWork } from '../model/wording/work.js';
 import { card, el } from './dom.js';
-import { formatNumber, formatTime } from './words.js';
-import { describeWork, isWorthNaming } from './action-phrases.js';
+import { commandIn, formatTime } from './words.js';
 
 const STOPS = { signal: 'stopped early', limit: 'stopped by the safety limit', unfinished: 'unfinished' };
 
-export function runsCard({ runs, program }: Overview): HTMLElement {
+export function runsCard(overview: Overview): HTMLElement {
+ const { runs } = overview;
   const lead =
     runs.length === 0
       ? 'No run has removed, moved or copied anything yet.'
-      : `Runs that only looked after safety copies and the trash are left out. “${program} log -v” has every action.`;
+      : `Runs that did only upkeep are left out. ${commandIn(overview, 'log', '-v')} has every action.`;
   return card('runs', 'Recent runs', lead, el('ul', { class: 'entries' }, ...runs.map(entryOf)));
 }
 
 function entryOf({ run, time, command, done, skipped, failed, stoppedBy, undoes, undone }: RunSummary): HTMLElement {
   const badge = (tone: string, text: string): HTMLElement => el('span', { class: `badge ${tone}` }, text);
-  const work = done.filter(isWorthNaming).map((it) => `${describeWork(it, 'past')}.`);
+  const work = done.filter(isWorthNaming).map((it) => `${describeWork(it, { isDone: true }).replace(/^./, (first) => first.toUpperCase())}.`);
   const undid = done.length > 0 ? `Took back changes of run ${undoes ?? ''}.` : '';
   return el(
     'li',

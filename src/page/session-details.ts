@@ -1,6 +1,6 @@
 // What a row of the table of sessions opens to.
-import { shellQuote } from '../model/paths.js';
 import { formatBytes } from '../model/units.js';
+import { command, spell } from '../model/wording/text.js';
 import { commandLine } from './command-line.js';
 import { type Child, el } from './dom.js';
 import type { Row } from './fate.js';
@@ -24,6 +24,6 @@ export function detailsOf(row: Row, program: string): HTMLElement {
     'div',
     { class: 'details' },
     el('dl', {}, ...entries),
-    el('div', {}, ...COMMANDS.map((name) => commandLine(`${program} ${name} ${shellQuote(id)}`))),
+    el('div', {}, ...COMMANDS.map((name) => commandLine(spell(command(name, id), program)))),
   );
 }

@@ -1,13 +1,14 @@
 // Only one page of rows is ever in the document, however many sessions there are.
-import { once, sumBy, unique } from '../model/collections.js';
+import { memoize, once, sumBy, unique } from '../model/collections.js';
 import type { Overview } from '../model/overview.js';
-import { count, formatBytes } from '../model/units.js';
+import { count, formatBytes, formatNumber } from '../model/units.js';
+import { causeOf, describeWork } from '../model/wording/work.js';
 import { type Column, COLUMNS, LAST_ACTIVE } from './columns.js';
 import { button, card, el } from './dom.js';
-import { fatesAmong, type Row } from './fate.js';
-import { type Filter, filtered } from './filter.js';
+import { FATE_WORDS, fatesAmong, type Row } from './fate.js';
+import { type Filter, filtered, searchTextOf } from './filter.js';
 import { detailsOf } from './session-details.js';
-import { formatNumber, projectName } from './words.js';
+import { projectName } from './words.js';
 
 const PAGE_SIZE = 20;
 
@@ -19,6 +20,7 @@ export class SessionTable {
   private readonly status = el('p', { role: 'status' });
   private readonly previous = button({ class: 'control' }, () => this.turnBy(-1), 'Previous');
   private readonly next = button({ class: 'control' }, () => this.turnBy(1), 'Next');
+  private readonly textOf = memoize((row: Row) => searchTextOf(row, this.overview.time));
   private order = { column: LAST_ACTIVE, descends: true };
   private sorted: readonly Row[];
   private matching: readonly Row[] = [];
@@ -32,9 +34,10 @@ export class SessionTable {
     this.sorted = rows;
     this.fields = {
       words: el('input', { type: 'search', 'aria-label': 'Search', placeholder: 'Search (press /)' }),
-      fate: choice('Verdict', fatesAmong(rows)),
-      project: choice('Project', unique(rows.map(({ project }) => projectName(project))).sort()),
-      profile: choice('Profile', unique(rows.map(({ profile }) => profile)).sort()),
+      fate: choice('Outcome', 'All outcomes', fatesAmong(rows).map((fate) => [fate, FATE_WORDS[fate].label])),
+      work: choice('Next run', 'Any work', workChoices(rows, overview)),
+      project: choice('Project', 'All projects', namesAmong(rows.map(({ project }) => projectName(project)))),
+      profile: choice('Profile', 'All profiles', namesAmong(rows.map(({ profile }) => profile))),
     };
     const controls = el('div', { class: 'controls', role: 'search' }, ...Object.values(this.fields));
     controls.addEventListener('input', () => this.refilter());
@@ -112,7 +115,7 @@ export class SessionTable {
 
   private refilter(): void {
     const filter: Filter = Object.fromEntries(Object.entries(this.fields).map(([name, { value }]) => [name, value]));
-    this.matching = filtered(this.sorted, filter);
+    this.matching = filtered(this.sorted, filter, this.textOf);
     for (const head of this.heads.values()) head.removeAttribute('aria-sort');
     this.heads.get(this.order.column)?.setAttribute('aria-sort', this.order.descends ? 'descending' : 'ascending');
     this.turnTo(0);
@@ -134,7 +137,20 @@ export class SessionTable {
   }
 }
 
-function choice(label: string, values: readonly string[]): HTMLSelectElement {
-  const all = el('option', { value: '' }, `All ${label.toLowerCase()}s`);
-  return el('select', { 'aria-label': label }, all, ...values.map((value) => el('option', { value }, value)));
+type Choices = readonly (readonly [value: string, words: string])[];
+
+function choice(label: string, all: string, choices: Choices): HTMLSelectElement {
+  return el('select', { 'aria-label': label }, ...[['', all] as const, ...choices].map(([value, words]) => el('option', { value }, words)));
+}
+
+function namesAmong(names: readonly string[]): Choices {
+  return unique(names).sort().map((name) => [name, name]);
+}
+
+function workChoices(rows: readonly Row[], { next }: Overview): Choices {
+  const used = new Set(rows.flatMap(({ work = [] }) => work));
+  return [
+    ...next.work.flatMap((it, at): Choices => (used.has(at) ? [[String(at), [causeOf(it), describeWork(it)].filter(Boolean).join(': ')]] : [])),
+    ...(rows.some(({ isDue }) => isDue) ? [['due', 'Claude Code deletes it at its next start'] as const] : []),
+  ];
 }

@@ -6,6 +6,7 @@ import type { Verdict } from '../model/plan.js';
 import { count, formatBytes } from '../model/units.js';
 import { describeVault, KIND_LABELS } from '../model/wording/space.js';
 import { card, el } from './dom.js';
+import { commandIn } from './words.js';
 
 interface Bar {
   label: string;
@@ -23,7 +24,8 @@ function tile(label: string, figure: string, note: string): HTMLElement {
   );
 }
 
-export function headline({ summary, pastLimit, program }: Overview): HTMLElement {
+export function headline(overview: Overview): HTMLElement {
+ const { summary, pastLimit } = overview;
   const { bytes, sessions, projects, policy, verdicts, forecast } = summary;
   const verdictTile = (label: string, wanted: Verdict, remark = ''): HTMLElement => {
     const { bytes = 0, sessions = 0 } = verdicts.find(({ verdict }) => verdict === wanted) ?? {};
@@ -35,12 +37,12 @@ export function headline({ summary, pastLimit, program }: Overview): HTMLElement
     { class: 'tiles' },
     tile('On disk', formatBytes(bytes), `${count(sessions, 'session')} in ${count(projects.length, 'project')}`),
     ...(policy === null
-      ? [tile('Policy', 'None yet', `“${program} init” writes one`)]
+      ? [tile('Policy', 'None yet', `${commandIn(overview, 'init')} writes one`)]
       : [
           verdictTile('Retained', 'retain'),
           verdictTile('Due to be pruned', 'prune', pastLimit === null ? '' : ', past the safety limit'),
         ]),
-    tile('In twelve months', inAYear, policy === null ? 'with the built-in cleanup alone' : 'with this policy'),
+    tile('In twelve months', inAYear, policy === null ? "with Claude Code's cleanup alone" : 'with this policy'),
   );
 }
 
@@ -57,7 +59,7 @@ export function placesCard(report: ReportOutput): HTMLElement {
         bytes,
       })),
       {
-        label: '(vault)',
+        label: '(archive)',
         note: describeVault(report),
         bytes: vault.bytes,
       },

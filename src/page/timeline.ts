@@ -18,6 +18,7 @@ const SYMBOLS: Record<Fate, string> = {
   held: 'rect',
   retain: 'circle',
   handoff: 'triangle',
+  pack: 'rect',
   archive: 'rect',
   prune: 'diamond',
   delete: 'diamond',
@@ -41,7 +42,7 @@ export function timelineCard(
     'Sessions over time',
     'Each mark is a session, at its last message. A larger mark is a larger session.',
     chart({
-      label: 'A timeline of sessions by project and verdict. The table of sessions has the same facts.',
+      label: 'A timeline of sessions by project and outcome. The table of sessions has the same facts.',
       height: 84 + (lanes.height > 6 ? 32 : 40) * lanes.height,
       option: (isNarrow) => ({ ...axesOf(lanes, overview.time, isNarrow), series: marksOf(series, lanes, isNarrow) }),
       tip(point) {

@@ -1,14 +1,14 @@
 // Disk use by project, each divided by verdict.
 import { groupBy, sumBy } from '../model/collections.js';
 import type { ReportOutput } from '../model/outputs/report.js';
-import { count, formatBytes } from '../model/units.js';
+import { count, formatBytes, formatNumber } from '../model/units.js';
 import { formatShare } from '../model/wording/space.js';
 import { chart, type Option } from './chart.js';
 import { button, card, figures } from './dom.js';
-import { type Fate, FATE_MEANINGS, fateLegend, FATES, type Row } from './fate.js';
+import { type Fate, FATE_WORDS, fateLegend, FATES, type Row } from './fate.js';
 import type { Filter } from './filter.js';
 import { color } from './theme.js';
-import { formatNumber, projectName, shortNames } from './words.js';
+import { projectName, shortNames } from './words.js';
 
 /** Shares of the whole below which there is no room for a project's name, and for a size. */
 const LEAST = { project: 0.012, label: 0.025 };
@@ -72,7 +72,7 @@ export function treemapCard(
   return card(
     'projects',
     'Space by project',
-    'Each project, divided by verdict. Choose one to list its sessions.',
+    'Each project, divided by what becomes of its sessions. Choose one to list its sessions.',
     chart({
       label: 'A treemap of disk use by project. The table below it has the figures.',
       height: 340,
@@ -80,7 +80,7 @@ export function treemapCard(
       tip({ data }) {
         const { name, project, total: size, part } = data as Partial<Tile>;
         if (size === undefined) return [`${formatBytes(total)} in all projects`];
-        return [project ?? name, size, part && `${part.fate} (${FATE_MEANINGS[part.fate]}): ${part.size}`];
+        return [project ?? name, size, part && `${FATE_WORDS[part.fate].label} ${FATE_WORDS[part.fate].meaning}: ${part.size}`];
       },
       pick({ data }) {
         const { project, total: size } = data as Partial<Tile>;
@@ -103,6 +103,9 @@ function optionOf(data: Tile[], total: number): Option {
       right: 0,
       top: 0,
       bottom: 0,
+      // Where a project's parts have no room, it shows through, and would take a colour of ECharts' own.
+      color: [color('rule')],
+      visibleMin: 0,
       roam: false,
       nodeClick: false,
       squareRatio: 1.2,

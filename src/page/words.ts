@@ -1,5 +1,7 @@
 import { groupBy } from '../model/collections.js';
+import type { Overview, SessionRow } from '../model/overview.js';
 import { formatDay } from '../model/units.js';
+import { command, spell } from '../model/wording/text.js';
 
 export function projectName(project: string | null): string {
   return project ?? '(no folder)';
@@ -29,6 +31,15 @@ export function formatTime(time: number): string {
   return `${formatDay(time)} ${new Date(time).toTimeString().slice(0, 5)}`;
 }
 
-export function formatNumber(amount: number): string {
-  return amount.toLocaleString('en-US');
+
+const PLACES = { present: undefined, archived: 'in the archive', vanished: 'vanished', waiting: 'profile offline' };
+
+/** Undefined for a session in its profile. */
+export function placeBadge({ standing, isPacked }: SessionRow): string | undefined {
+  return isPacked && standing === 'archived' ? 'packed' : PLACES[standing];
+}
+
+/** For the middle of a sentence. */
+export function commandIn({ program }: Overview, ...args: string[]): string {
+  return `“${spell(command(...args), program)}”`;
 }

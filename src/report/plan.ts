@@ -1,14 +1,12 @@
 // The report of `apply`, dry or real.
-import { groupBy, sumBy, unique } from '../model/collections.js';
+import { sumBy, unique } from '../model/collections.js';
 import { entryOf } from '../model/json-entries.js';
 import type { ApplyOutput } from '../model/outputs/apply.js';
-import type { Decision, Hold, OverLimit, Plan, Verdict } from '../model/plan.js';
-import type { Policy } from '../model/policy.js';
-import { storedBytesOf } from '../model/session.js';
-import { PIN_RULE } from '../model/stored/pins.js';
+import type { OverLimit, Plan, Verdict } from '../model/plan.js';
+import { isSessionRule, type Policy, type Rule } from '../model/policy.js';
 import { count, formatBytes, formatDay, formatDuration, TYPICAL_PACK_RATIO } from '../model/units.js';
 import { countedAmong, doubtsBehind, passingCommand } from '../model/wording/prune-limit.js';
-import { quoted, text } from '../model/wording/text.js';
+import { quoted, sentences, type Text, text } from '../model/wording/text.js';
 import {
   type Changed,
   changeOutput,
@@ -20,7 +18,8 @@ import {
 } from './change.js';
 import { actionLines, type Detail } from './plan-actions.js';
 import { cleanupLines, worktreeLines } from './plan-cleanup.js';
-import { aligned, clean, paragraph, sections, showPath, showText, type Style } from './style.js';
+import { sizeOf, stayingLines } from './plan-staying.js';
+import { clean, paragraph, sections, showPath, showText, type Style } from './style.js';
 
 export interface PlanReportOptions {
   policy: Policy;
@@ -32,35 +31,51 @@ export interface PlanReportOptions {
 
 export function planReport(changed: Changed<Plan>, options: PlanReportOptions, style: Style): string[] {
   const { work: plan, execution } = changed;
-  const { bold } = style.colors;
-  const detail: Detail = { verbose: options.verbose === true, decisions: plan.decisions, now: plan.now };
-  const titled = (title: string, lines: string[]): string[] => (lines.length > 0 ? [bold(title), ...lines] : []);
+  const { policy, verbose = false } = options;
+  const detail: Detail = { ...plan, verbose, isDone: execution !== undefined };
+  const titled = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? [style.colors.bold(title), ...lines.map((line) => `  ${line}`)] : [];
   const actions = effectiveActions(changed);
-  const isWorthTelling =
-    !execution ||
-    actions.some(({ type }) => type === 'configure') ||
-    plan.cleanup.some(
-      ({ status, atRisk, setBy, cause }) => status === 'cannot' || atRisk > 0 || (setBy !== null && cause !== null),
-    );
+  const work = actionLines(actions, detail, style);
+  const idle = plan.actions.length === 0 ? 'Nothing to do.' : 'No session is moved or removed. -v lists the upkeep.';
+  const isTakeoverTold = verbose || (execution !== undefined && actions.some(({ type }) => type === 'configure'));
   return sections(
     heading(changed, options, style),
-    plan.actions.length + plan.blocked.length === 0
-      ? ['Nothing to do.']
-      : titled(execution ? 'Done' : 'Would do', actionLines(actions, detail, style)),
-    titled('Stopped by the safety limit', [
-      ...actionLines(plan.blocked, detail, style),
-      ...limitLines(plan, options, style),
-    ]),
-    titled('Stays', stayingLines(plan.decisions, detail, style)),
-    plan.unusedRules.length > 0 && !execution
-      ? paragraph(clean(`Matched nothing: ${plan.unusedRules.join(', ')}`), '', style)
-      : [],
-    isWorthTelling ? cleanupLines(plan.cleanup, actions, style) : [],
-    worktreeLines(plan.worktrees ?? [], detail.verbose, style),
+    [
+      ...titled(execution ? 'Done' : 'Would do', work),
+      ...(work.length + plan.blocked.length === 0 && actions.length === plan.actions.length ? [idle] : []),
+      ...titled('Stopped by the safety limit', stoppedLines(plan, options, style)),
+      ...titled('Stays', stayingLines(plan, actions, options, style)),
+    ],
+    cleanupLines(plan.cleanup, actions, isTakeoverTold, style),
+    isTakeoverTold ? worktreeLines(plan.worktrees ?? [], verbose, style) : [],
     noticeLines(changed, style),
     setbackLines(changed, style),
-    [...totalLines(changed, options.policy), ...undoHint(changed, style)],
+    [
+      ...(execution ? [] : unusedRuleLines(plan, options, style)),
+      ...paragraph(totalsText(changed, policy), '', style).filter(Boolean),
+      ...archiveLines(changed, style),
+      ...undoHint(changed, style),
+    ],
   );
+}
+
+/** A rule that only waits for its time is no news. One with a name in it may be misspelt. */
+function unusedRuleLines({ unusedRules }: Plan, { policy, verbose }: PlanReportOptions, style: Style): string[] {
+  const hasNames = (rule: Rule): boolean =>
+    isSessionRule(rule) && rule.match.some(({ project, id, title, branch }) => project ?? id ?? title ?? branch);
+  const suspects = new Set(policy.rules.filter(hasNames).map(({ name }) => name));
+  const names = unusedRules.filter((name) => verbose === true || suspects.has(name));
+  return names.length === 0 ? [] : paragraph(`Matched nothing: ${names.join(', ')}`, '', style);
+}
+
+/** The one thing that surprises. A real run says it only while the archive is new. */
+function archiveLines(changed: Changed<Plan>, style: Style): string[] {
+  const archives = effectiveActions(changed).filter(({ type }) => type === 'archive');
+  const isKnown = changed.execution && changed.work.decisions.some(({ session }) => session.standing === 'archived');
+  if (archives.length === 0 || isKnown) return [];
+  const advice = text`A session in the archive leaves Claude Code's /resume list. ${quoted('sessions', '--grep')} and ${quoted('resume', 'ID')} still reach it.`;
+  return paragraph(advice, '', style);
 }
 
 function heading(
@@ -87,19 +102,17 @@ function heading(
   ];
 }
 
-const sizeOf = (decisions: readonly Decision[]): string =>
-  formatBytes(sumBy(decisions, ({ session }) => storedBytesOf(session)));
-
-function limitLines(plan: Plan, { starter }: PlanReportOptions, style: Style): string[] {
+export function stoppedLines(plan: Plan, { starter, verbose = false }: PlanReportOptions, style: Style): string[] {
   if (plan.overLimit.length === 0) return [];
   const stopped = `That stops the ${count(plan.blocked.length, 'prune')} above, since a rule is stopped whole. All else goes on.`;
   const advice = text`${stopped} If that many are meant to go, run this once${starter ? text`, after ${quoted('init')}` : ''}:`;
-  return [
+  const lines = [
     ...[...plan.overLimit.map(describeExcess), ...doubtsBehind(plan.overLimit), advice].flatMap((it) =>
-      paragraph(it, '  ', style),
+      paragraph(it, '', { ...style, width: style.width - 2 }),
     ),
-    `    ${showText(passingCommand(plan), style)}`,
-  ].map((line) => style.colors.yellow(line));
+    `  ${showText(passingCommand(plan), style)}`,
+  ];
+  return [...actionLines(plan.blocked, { ...plan, verbose, isDone: false }, style), ...lines.map((line) => style.colors.yellow(line))];
 }
 
 function describeExcess(over: OverLimit): string {
@@ -108,58 +121,16 @@ function describeExcess(over: OverLimit): string {
   return `${countedAmong(over)} is past ${owner} (${limit}).`;
 }
 
-const HOLDS: Record<Hold, string> = {
-  running: 'open in a running client',
-  active: 'recently changed',
-  'pinned-job': "pinned in Claude Code's list of jobs",
-  unreadable: 'not fully readable',
-  restored: 'restored',
-  contested: 'claimed by rival moves',
-  desktop: 'from the desktop app',
-  waiting: 'waiting for a copy or a disk',
-};
 
-function stayingLines(decisions: readonly Decision[], { verbose }: Detail, style: Style): string[] {
-  const label = ({ verdict, rule, hold, reason, session }: Decision): string | undefined => {
-    if (verdict === 'retain') return `retained by ${rule === PIN_RULE ? 'a pin' : (rule ?? '')}`;
-    if (verdict === 'keep') return session.standing === 'archived' ? 'in the archive' : 'no rule removes';
-    return hold && `held: ${hold === 'restored' ? reason : HOLDS[hold]}`;
-  };
-  const order = (text: string): number => ['retained', 'held', 'in', 'no'].findIndex((start) => text.startsWith(start));
-  const groups = [...groupBy(decisions, label)].flatMap(([text, group]) => (text === undefined ? [] : { text, group }));
-  groups.sort((a, b) => order(a.text) - order(b.text) || b.group.length - a.group.length);
-  const heads = aligned(
-    groups.map(({ text, group }) => [String(group.length), sizeOf(group), clean(text)]),
-    [0, 1],
-  );
-  return groups.flatMap(({ group }, at) => {
-    const rows = verbose
-      ? group.map(({ session, reason }) => [
-          session.id,
-          clean(session.profile),
-          showPath(session.project, style),
-          showText(reason, style),
-        ])
-      : [];
-    return [`  ${heads[at] ?? ''}`, ...aligned(rows).map((row) => `    ${style.colors.dim(row)}`)];
-  });
-}
-
-function totalLines(changed: Changed<Plan>, { safety }: Policy): string[] {
-  const { trashedBytes, freedBytes, copiedBytes, dryRun } = totalsOf(changed);
-  const total = (bytes: number, fate: string): string[] => (bytes > 0 ? [`${formatBytes(bytes)} ${fate}`] : []);
-  const totals = [
-    ...total(trashedBytes, `to the trash (kept for ${formatDuration(safety.trashFor)})`),
-    ...total(freedBytes, 'freed'),
-    ...total(copiedBytes, 'copied'),
-  ];
+function totalsText(changed: Changed<Plan>, { safety }: Policy): Text {
+  const { trashedBytes, freedBytes, dryRun } = totalsOf(changed);
   const toPack = dryRun ? sumBy(changed.work.actions, ({ frees = 0, packsHere }) => (packsHere ? frees : 0)) : 0;
-  const estimate = `Packing frees about ${formatBytes(Math.round(toPack * (1 - 1 / TYPICAL_PACK_RATIO)))}${freedBytes > 0 ? ' more' : ''}.`;
-  return [
-    ...(totals.length > 0 ? [`${totals.join(', ')}.`] : []),
-    ...(toPack > 0 ? [estimate] : []),
-    ...(dryRun ? ['Nothing was changed.'] : []),
-  ];
+  const freed = formatBytes(freedBytes + Math.round(toPack * (1 - 1 / TYPICAL_PACK_RATIO)));
+  return sentences(
+    freedBytes + toPack > 0 && `${dryRun ? 'That frees' : 'That freed'} ${toPack > 0 ? 'about ' : ''}${freed}.`,
+    trashedBytes > 0 && `The trash keeps ${formatBytes(trashedBytes)} for ${formatDuration(safety.trashFor)}.`,
+    dryRun && 'Nothing was changed.',
+  );
 }
 
 export function applyOutput(changed: Changed<Plan>, { policy, starter }: PlanReportOptions): ApplyOutput {

@@ -2,13 +2,7 @@ import { sumBy } from '../model/collections.js';
 import type { ProjectSpace, ReportOutput, Usage, YearForecast } from '../model/outputs/report.js';
 import type { Verdict } from '../model/plan.js';
 import { count, formatBytes } from '../model/units.js';
-import {
-  describeGrowth,
-  describeVault,
-  FORECAST_LABELS,
-  KIND_LABELS,
-  VERDICT_MEANINGS,
-} from '../model/wording/space.js';
+import { describeGrowth, describeVault, FORECAST_LABELS, KIND_LABELS, VERDICT_WORDS } from '../model/wording/space.js';
 import { quoted, text } from '../model/wording/text.js';
 import { type Bar, barLines } from './bars.js';
 import { aligned, clean, paragraph, sections, showPath, showText, type Style } from './style.js';
@@ -39,11 +33,11 @@ export function spaceLines(report: ReportOutput, limit: number, style: Style): s
       kinds.map(({ kind, files, bytes }) => ({ bytes, label: KIND_LABELS[kind], note: count(files, 'file') })),
     ),
     section(
-      `By verdict of ${showPath(policy, style)}`,
+      `Under ${showPath(policy, style)}`,
       verdicts.map(({ verdict, sessions, bytes }) => ({
         bytes,
-        label: verdict,
-        note: `${count(sessions, 'session')}: ${VERDICT_MEANINGS[verdict]}`,
+        label: `${VERDICT_WORDS[verdict].label} ${VERDICT_WORDS[verdict].meaning}`,
+        note: count(sessions, 'session'),
         paint: colors[PAINTS[verdict]],
       })),
     ),
@@ -59,7 +53,7 @@ export function spaceLines(report: ReportOutput, limit: number, style: Style): s
 function forecastLines({ growth, withPolicy, builtinAlone }: YearForecast, style: Style): string[] {
   const { bold, dim } = style.colors;
   const rowOf = (label: string, usage: Usage | null): string[][] =>
-    usage ? [[formatBytes(usage.bytes).padStart(9), label.toLowerCase(), dim(count(usage.sessions, 'session'))]] : [];
+    usage ? [[formatBytes(usage.bytes).padStart(9), label, dim(count(usage.sessions, 'session'))]] : [];
   return [
     bold('In twelve months'),
     ...aligned([
@@ -79,7 +73,7 @@ function placeBars(report: ReportOutput, style: Style): Bar[] {
   }));
   const paint = style.colors.gray;
   if (!vault.online || vault.sessions > 0 || vault.bytes > 0)
-    bars.push({ bytes: vault.bytes, label: '(vault)', note: describeVault(report), paint });
+    bars.push({ bytes: vault.bytes, label: '(archive)', note: describeVault(report), paint });
   if (trash.entries > 0 || trash.bytes > 0)
     bars.push({ bytes: trash.bytes, label: '(trash)', note: count(trash.entries, 'entry', 'entries'), paint });
   return bars;

@@ -23,7 +23,7 @@ test(
     const { bytes, projects, kinds, profiles, vault, trash, verdicts, forecast } = home.json('report');
     const terminal = home.ok('report --limit 0');
     const sizes = (rows) => rows.map((row) => formatBytes(row.bytes));
-    assert.match(terminal, `${formatBytes(forecast.withPolicy.bytes)}  with the policy`);
+    assert.match(terminal, `${formatBytes(forecast.withPolicy.bytes)}  With the policy`);
     await visit(home, async (page) => {
       const decided = ['retain', 'prune'].map((name) => verdicts.find((it) => it.verdict === name) ?? { bytes: 0 });
       assert.equal(await texts(page, '.figure'), sizes([{ bytes }, ...decided, forecast.withPolicy]));
@@ -67,13 +67,13 @@ test(
     overviewOf(home);
     await visit(home, async (page) => {
       await page.locator('#projects canvas').click({ position: { x: 80, y: 120 } });
-      assert.equal(await column(page, 'outcome'), ['keep', 'delete', 'prune', 'expiring']);
+      assert.equal(await column(page, 'outcome'), ['stays', 'delete', 'prune', 'expiring']);
       const outlooks = (await texts(page, '.outlook')).join('|');
       assert.match(
         outlooks,
-        /copies it to backup.*\|.*deletes it for good.*\|.*moves it to the trash.*\|Claude Code deletes it from/,
+        /copy it to backup.*\|.*delete it for good.*\|.*prune it to the trash.*\|Claude Code deletes it from/,
       );
-      assert.match(await page.locator('#next').textContent(), /Deletes 1 session for good.*cleanup deletes 1 session/);
+      assert.match(await page.locator('#next').textContent(), /secret: delete 1 session, .*, for good.*cleanup deletes 1 session/);
     });
   }),
 );
@@ -131,8 +131,8 @@ test(
       const [third, second, first] = await texts(page, '#runs li');
       assert.match(third, 'stopped by the safety limit');
       assert.match(second, 'Took back changes of run 1');
-      assert.match(first, /applyundone by run 2.*Moved 1 session to the trash/);
-      assert.match(await page.locator('#next').textContent(), /limit stops this:Moves 2 sessions.*--allow-over-limit/);
+      assert.match(first, /applyundone by run 2.*Pruned 1 session, .*, to the trash/);
+      assert.match(await page.locator('#next').textContent(), /limit stops this:many: prune 2 sessions.*--allow-over-limit/);
     });
   }),
 );
@@ -147,7 +147,7 @@ test(
     await visit(home, async (page) => {
       assert.match(
         (await texts(page, '#runs .remark')).join('|'),
-        /^Deleted 1 entry from the trash.*\|Moved 1 session to the trash.*\|Unpinned 1 session.*\|.*Pinned 1 session/,
+        /^Deleted 1 entry of the trash.*\|Pruned 1 session, .*, to the trash.*\|Unpinned 1 session.*\|.*Pinned 1 session/,
       );
     });
   }),

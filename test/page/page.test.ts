@@ -36,18 +36,18 @@ test(
       const marked = `~/${MARKUP_PROJECT}`;
       assert.equal(await column(page, 'project'), ['~/code/app', marked, '~/code/site', '~/code/app']);
       await page.getByRole('button', { name: 'Size' }).click();
-      assert.equal(await column(page, 'outcome'), ['retain', 'prune', 'keep', 'keep']);
+      assert.equal(await column(page, 'outcome'), ['retained', 'prune', 'stays', 'stays']);
       assert.is(await page.locator('td .title').first().textContent(), MARKUP_TITLE);
       await page.getByRole('button', { name: 'Size' }).click();
       assert.equal(await column(page, 'project'), ['~/code/site', '~/code/app', '~/code/app', marked]);
-      assert.is(await page.locator('[aria-sort=ascending]').textContent(), 'Size');
+      assert.is(await page.locator('[aria-sort=ascending]').textContent(), 'Size on disk');
 
       await page.getByRole('searchbox').fill('APP older');
       assert.equal(await column(page, 'reason .why'), ['old: older than 90d (100d), its title matches']);
       await page.getByRole('searchbox').fill('<b>nothing');
       assert.is(await status(page), 'No session matches.');
       await page.getByRole('searchbox').fill('');
-      await page.getByRole('combobox', { name: 'Verdict' }).selectOption('keep');
+      await page.getByRole('combobox', { name: 'Outcome' }).selectOption('keep');
       await page.getByRole('combobox', { name: 'Profile' }).selectOption('work');
       assert.equal(await column(page, 'project'), ['~/code/site']);
 
@@ -58,7 +58,7 @@ test(
       assert.equal(await column(page, 'project'), [marked]);
 
       await page.locator('#projection canvas').hover();
-      assert.match(await page.locator('#projection .tip').textContent(), /With the policy .*Built-in cleanup alone /);
+      assert.match(await page.locator('#projection .tip').textContent(), /With the policy .*Claude Code's cleanup alone /);
       assert.is(await page.locator('img, script').count(), 2);
     });
   }),
@@ -116,7 +116,7 @@ test(
         assert.match(await page.locator('#doctor').textContent(), 'traces of sessions that are gone');
         assert.match(
           await page.locator('#runs').textContent(),
-          /Run 1: apply.*Moved 1 session to the trash \(101 KB\)/,
+          /Run 1: apply.*Pruned 1 session, 101 KB, to the trash/,
         );
         for (const summary of await page.locator('summary').all()) await summary.click();
         assert.is(await page.evaluate('document.documentElement.scrollWidth'), 320);

@@ -1,9 +1,10 @@
-import { cleanupTimeOf, NEVER_DAYS } from '../../actions/builtin-cleanup-dates.js';
+import { NEVER_DAYS } from '../../actions/builtin-cleanup-dates.js';
 import { AGENTS } from '../../agents/index.js';
 import { profileNamed } from '../../model/inventory.js';
 import type { CleanupOutlook } from '../../model/plan.js';
 import { count, formatDay } from '../../model/units.js';
 import { quoted, type Text, text } from '../../model/wording/text.js';
+import { exposedTo } from '../../planner/exposed-sessions.js';
 import type { Check, Examination } from '../check.js';
 import { overrideFix } from './settings.js';
 
@@ -15,11 +16,8 @@ const FIXES: Partial<Record<CleanupOutlook['status'], Text>> = {
   'opted-out': `Remove "builtinCleanup: leave" from the policy, or ${BY_HAND}.`,
 };
 
-/** What the cleanup takes if no run comes first. A session that is due to be pruned is no loss. */
-function nextLoss(primary: string, days: number, { plan, inventory, now }: Examination): string {
-  const times = plan.decisions.flatMap(({ session, verdict }) =>
-    session.profile === primary && verdict !== 'prune' ? cleanupTimeOf(session, days, inventory) : [],
-  );
+function nextLoss(profile: string, days: number, { plan, inventory, now }: Examination): string {
+  const times = exposedTo({ profile, days }, plan, inventory).map(({ time }) => time);
   const due = times.filter((time) => time < now).length;
   if (due > 0) return `, and will take ${count(due, 'session')} at its next start`;
   const first = times.reduce((a, b) => Math.min(a, b), Infinity);

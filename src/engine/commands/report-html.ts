@@ -1,14 +1,15 @@
 // Gathers all that the HTML report shows, from one scan.
 import type { Overview } from '../../model/overview.js';
+import { isWorthNaming, tallies } from '../../model/tallies.js';
 import { doubtsBehind, passingCommand } from '../../model/wording/prune-limit.js';
-import { PLAIN_PROGRAM, spell } from '../../model/wording/text.js';
+import { PLAIN_PROGRAM, sentences, spell } from '../../model/wording/text.js';
 import { project } from '../../planner/forecast/disk-use.js';
 import { plan } from '../../planner/plan.js';
 import type { Context } from '../context.js';
 import { diagnose } from './doctor.js';
 import { measure } from '../reporting/measure-space.js';
 import { summaryOf } from './report.js';
-import { sessionRows, tallyPlanned } from '../reporting/report-rows.js';
+import { sessionRows } from '../reporting/report-rows.js';
 import { recentRuns } from '../reporting/report-runs.js';
 import { survey } from '../survey.js';
 
@@ -32,16 +33,18 @@ export async function overview(context: Context, { titles }: { titles: boolean }
     summary.forecast,
   );
   reached(STAGES);
+  const work = tallies(today.actions).filter(({ tally }) => isWorthNaming(tally));
 
   return {
     time: now,
     summary,
     hasTitles: titles,
-    sessions: sessionRows(surveyed, today, measurement, titles),
+    sessions: sessionRows(surveyed, today, work, measurement, titles),
     program: policy.program ?? PLAIN_PROGRAM,
-    next: { work: tallyPlanned(today.actions), stopped: tallyPlanned(today.blocked) },
+    next: { work: work.map(({ tally }) => tally), stopped: tallies(today.blocked).map(({ tally }) => tally) },
     pastLimit: today.overLimit.length > 0 ? spell(passingCommand(today), policy.program) : null,
     limitDoubts: doubtsBehind(today.overLimit).map((doubt) => spell(doubt, policy.program)),
+    notices: today.notices.map(({ statement, advice }) => spell(sentences(statement, advice), policy.program)),
     projection,
     checks: checks.length,
     findings,

@@ -4,7 +4,7 @@ import { isRecord } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import type { RunSummary } from '../../model/overview.js';
 import { isRoutineRun, type LoggedAction, type LoggedRun, STOPPED_BY_SIGNAL } from '../../model/stored/audit.js';
-import { tally } from '../../model/tallies.js';
+import { tallies } from '../../model/tallies.js';
 import { isWorthUndoing } from '../../planner/commands/undo.js';
 import { runsNewestFirst } from '../../state/audit-reader.js';
 import { runLogIn } from '../changing/run-log.js';
@@ -38,7 +38,7 @@ function summarise(logged: LoggedRun, undos: readonly LoggedRun[], limited: Read
     run,
     time: Date.parse(time),
     command,
-    done: tally(done),
+    done: tallies(done).map(({ tally }) => tally),
     skipped: skipped.length,
     failed: actions.filter(({ result }) => result).length - done.length - skipped.length,
     stoppedBy: !ended ? 'unfinished' : wasSignalled ? 'signal' : limited.has(run) ? 'limit' : null,

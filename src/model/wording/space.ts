@@ -2,7 +2,7 @@
 import { sumBy } from '../collections.js';
 import type { FileKind, Growth, ReportOutput } from '../outputs/report.js';
 import type { Verdict } from '../plan.js';
-import { count, formatBytes } from '../units.js';
+import { count, formatBytes, formatNumber } from '../units.js';
 
 export const KIND_LABELS: Record<FileKind, string> = {
   transcripts: 'transcripts',
@@ -10,30 +10,30 @@ export const KIND_LABELS: Record<FileKind, string> = {
   'tool-results': 'tool results',
   'file-history': 'file history',
   'side-files': 'other session files',
-  traces: 'traces of past sessions',
+  traces: 'leftovers of past sessions',
   caches: 'caches',
   temp: 'temp folders',
   logs: 'logs',
   worktrees: "subagents' worktrees",
   memory: 'project memory',
   other: 'plugins, settings and the rest',
-  vault: 'only in the vault',
+  vault: 'archive',
   trash: 'trash',
 };
 
 /** In the order of precedence. */
-export const VERDICT_MEANINGS: Record<Verdict, string> = {
-  held: 'left alone for now',
-  retain: 'protected by a rule',
-  handoff: 'to move to another profile',
-  archive: 'to move to the vault',
-  prune: 'to be removed',
-  keep: 'removed by no rule',
+export const VERDICT_WORDS: Record<Verdict, { label: string; meaning: string }> = {
+  held: { label: 'held', meaning: 'for now' },
+  retain: { label: 'retained', meaning: 'by a rule or a pin' },
+  handoff: { label: 'move', meaning: 'to another profile' },
+  archive: { label: 'archive', meaning: 'by the next run' },
+  prune: { label: 'prune', meaning: 'by the next run' },
+  keep: { label: 'stays', meaning: 'as no rule removes it' },
 };
 
-export const VERDICTS = Object.keys(VERDICT_MEANINGS) as Verdict[];
+export const VERDICTS = Object.keys(VERDICT_WORDS) as Verdict[];
 
-export const FORECAST_LABELS = { withPolicy: 'With the policy', builtinAlone: 'Built-in cleanup alone' };
+export const FORECAST_LABELS = { withPolicy: 'With the policy', builtinAlone: "Claude Code's cleanup alone" };
 
 export function describeGrowth({ days, sessions, bytes }: Growth): string {
   if (sessions === 0) return `Assumes no growth, since no session was started in the last ${days} days.`;
@@ -45,8 +45,7 @@ export function describeVault({ sessions, profiles, vault }: ReportOutput): stri
   if (!vault.online) return 'offline';
   const own = sessions - sumBy(profiles, (profile) => profile.sessions);
   const copies = vault.sessions - own;
-  const linked = vault.linkedBytes > 0 ? `, ${formatBytes(vault.linkedBytes)} more as hard links` : '';
-  return `${count(own, 'session')}${copies > 0 ? ` and ${count(copies, 'safety copy', 'safety copies')}` : ''}${linked}`;
+  return `${count(own, 'session')}${copies > 0 ? `, and copies of ${formatNumber(copies)} retained` : ''}`;
 }
 
 export function formatShare(part: number, whole: number): string {

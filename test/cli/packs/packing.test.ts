@@ -108,7 +108,7 @@ test(
     const session = home.session({ age: 10, files: FILES });
     const unpacked = bytesIn(withAttributes(home.path('.claude')));
     policy(home, PACK);
-    assert.match(home.ok('apply --dry-run'), /in the vault, packed[^]*Packing frees about [\d.]+ KB\./);
+    assert.match(home.ok('apply --dry-run'), /pack .*, into the archive[^]*That frees about [\d.]+ KB\./);
     const { freedBytes } = home.json('apply').summary;
     const stored = sizeOf(...Object.values(placesOf(home, session)));
     assert.is(freedBytes, unpacked - stored);
