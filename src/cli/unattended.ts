@@ -1,10 +1,10 @@
 // What `apply --if-due` and the daemon print, write and raise.
 import type { Context } from '../engine/context.js';
 import type { Trigger } from '../engine/changing/run-log.js';
-import { isEventful } from '../engine/unattended/eventful.js';
 import { runTick, type Tick } from '../engine/unattended/tick.js';
 import { spell } from '../model/wording/text.js';
 import { failureText } from '../report/failure.js';
+import { nightReport } from '../report/night.js';
 import { applyOutput, planReport } from '../report/plan.js';
 import { notify } from '../schedule/notify.js';
 import { type Cli, stopSignal } from './cli.js';
@@ -21,7 +21,7 @@ export function tickOf(cli: Cli, trigger: Trigger, { json, verbose }: OutputFlag
     writeReport: (context) => writeReport(context, cli),
     showRun(changed, policy) {
       if (json) terminal.printJson(applyOutput(changed, { policy }));
-      else if (verbose || isEventful(changed)) terminal.print(planReport(changed, { policy, verbose }, terminal.style));
+      else terminal.print(verbose ? planReport(changed, { policy, verbose }, terminal.style) : nightReport(changed, policy, terminal.style));
       for (const { kind, statement } of changed.work.notices)
         if (kind === 'orphaned') notify(spell(statement), places.os, cli.env);
     },

@@ -33,10 +33,10 @@ function whyItStays({ verdict, rule, hold, reason, session }: Decision): string 
   return `held: ${hold === undefined ? 'left for a later run' : hold === 'restored' ? reason : HOLDS[hold]}`;
 }
 
-/** A hold outranks a retain rule, which would otherwise seem to have missed those sessions. */
+/** The desktop app's hold never ends and outranks a retain rule, which would otherwise seem to have missed those sessions. */
 function alsoRetained(group: readonly Decision[], { rules }: Policy): string {
   const retaining = rules.flatMap(({ name, action }) => (action === 'retain' ? name : []));
-  const held = group.filter(({ verdict }) => verdict === 'held');
+  const held = group.filter(({ hold }) => hold === 'desktop');
   const byRule = groupBy(held, ({ selectedBy }) => retaining.find((name) => selectedBy.includes(name)));
   const counts = retaining.flatMap((name) => {
     const amount = byRule.get(name)?.length;

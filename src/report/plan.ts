@@ -33,8 +33,6 @@ export function planReport(changed: Changed<Plan>, options: PlanReportOptions, s
   const { work: plan, execution } = changed;
   const { policy, verbose = false } = options;
   const detail: Detail = { ...plan, verbose, isDone: execution !== undefined };
-  const titled = (title: string, lines: string[]): string[] =>
-    lines.length > 0 ? [style.colors.bold(title), ...lines.map((line) => `  ${line}`)] : [];
   const actions = effectiveActions(changed);
   const work = actionLines(actions, detail, style);
   const idle = plan.actions.length === 0 ? 'Nothing to do.' : 'No session is moved or removed. -v lists the upkeep.';
@@ -42,10 +40,10 @@ export function planReport(changed: Changed<Plan>, options: PlanReportOptions, s
   return sections(
     heading(changed, options, style),
     [
-      ...titled(execution ? 'Done' : 'Would do', work),
+      ...titled(execution ? 'Done' : 'Would do', work, style),
       ...(work.length + plan.blocked.length === 0 && actions.length === plan.actions.length ? [idle] : []),
-      ...titled('Stopped by the safety limit', stoppedLines(plan, options, style)),
-      ...titled('Stays', stayingLines(plan, actions, options, style)),
+      ...stoppedLines(plan, options, style),
+      ...titled('Stays', stayingLines(plan, actions, options, style), style),
     ],
     cleanupLines(plan.cleanup, actions, isTakeoverTold, style),
     isTakeoverTold ? worktreeLines(plan.worktrees ?? [], verbose, style) : [],
@@ -58,6 +56,10 @@ export function planReport(changed: Changed<Plan>, options: PlanReportOptions, s
       ...undoHint(changed, style),
     ],
   );
+}
+
+function titled(title: string, lines: readonly string[], { colors }: Style): string[] {
+  return lines.length > 0 ? [colors.bold(title), ...lines.map((line) => `  ${line}`)] : [];
 }
 
 /** A rule that only waits for its time is no news. One with a name in it may be misspelt. */
@@ -112,7 +114,8 @@ export function stoppedLines(plan: Plan, { starter, verbose = false }: PlanRepor
     ),
     `  ${showText(passingCommand(plan), style)}`,
   ];
-  return [...actionLines(plan.blocked, { ...plan, verbose, isDone: false }, style), ...lines.map((line) => style.colors.yellow(line))];
+  const prunes = actionLines(plan.blocked, { ...plan, verbose, isDone: false }, style);
+  return titled('Stopped by the safety limit', [...prunes, ...lines.map((line) => style.colors.yellow(line))], style);
 }
 
 function describeExcess(over: OverLimit): string {

@@ -49,6 +49,6 @@ export function describeWork(work: Tally, { isDone = false, it }: { isDone?: boo
 /** What asked for it: its rule, if it has one. */
 export function causeOf({ action, rule }: Tally): string | undefined {
   if (rule !== null) return rule;
-  if (action === 'sweep') return "in place of Claude Code's cleanup";
+  if (action === 'sweep') return "in Claude Code's place";
   return action === 'prune' ? 'deleted with "claude purge"' : undefined;
 }

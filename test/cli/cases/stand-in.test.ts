@@ -237,7 +237,7 @@ test(
     assert.equal(home.snapshot('code'), before);
 
     for (const [command, worktree] of [
-      ['apply --dry-run', first],
+      ['apply --dry-run -v', first],
       ['doctor --only worktrees', second],
     ]) {
       const line = home

@@ -76,7 +76,7 @@ test(
     assert.is(sum(verdicts), sum(projects));
     assert.match(
       home.ok('report'),
-      /\(vault\) +\d+ sessions? and \d+ safety copies, [\d.]+ MB more as hard links\n.*\(trash\) +\d+ entries/,
+      /\(archive\) +\d+ sessions?, and copies of \d+ retained\n.*\(trash\) +\d+ entries/,
     );
   }),
 );

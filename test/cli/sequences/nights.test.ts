@@ -16,7 +16,7 @@ const night = (home, days, flags = []) => home.exits(0, ['apply', '--if-due', ..
 function twoNights(home, flags) {
   home.policy({ schedule: '@daily', rules: [RECENT, PACK] });
   const first = home.session({ age: 5 });
-  assert.match(night(home, 0), 'raise cleanupPeriodDays');
+  assert.match(night(home, 0), '"cleanupPeriodDays": 36500');
   const second = home.session({ age: -0.5 });
   return { first, second, output: night(home, 1, flags) };
 }
@@ -50,7 +50,7 @@ test(
 );
 
 test(
-  'a sweep to the trash is silent but logged, its expiry is upkeep, and an archive is told',
+  'a sweep to the trash is silent but logged, its expiry is upkeep, and packing is routine',
   inHome((home) => {
     const snapshot = home.write('.claude/shell-snapshots/snapshot-bash-1700000000000-abcdef.sh', 'x', 28);
     twoNights(home);
@@ -59,7 +59,8 @@ test(
     assert.is(night(home, 18), '');
     assert.equal(home.json('trash list', { days: 18 }), []);
     assert.equal(runsIn(home.ok('log')), [1, 3]);
-    assert.match(night(home, 26), 'pack: archive 1 session');
+    assert.is(night(home, 26), '');
+    assert.ok(home.log().some(({ action }) => action === 'archive'));
   }),
 );
 
@@ -87,18 +88,43 @@ test(
     twoNights(home);
     night(home, 26);
     const text = home.ok('report', { days: 26 });
-    for (const part of ['on disk: 2 sessions', 'default 1 session', '(vault) 1 session and 1 safety copy'])
+    for (const part of ['on disk: 2 sessions', 'default 1 session', '(archive) 1 session, and copies of 1 retained'])
       assert.match(inOneLine(text), part);
   }),
 );
 
 test(
-  'a plan counts no more sessions with a safety copy than it has',
+  'a night that prunes says what went, and until when it can come back, in three lines',
   inHome((home) => {
-    home.session();
-    const copy = { name: 'copy', action: 'handoff', to: 'backup', mode: 'copy' };
-    home.policy({ profiles: { backup: '~/.claude-profiles/backup' }, rules: [RECENT, copy] });
-    assert.match(home.ok('apply --dry-run'), /\n1 session, [^]*keep a safety copy of 1 session and 1 new copy,/);
+    home.policy({ schedule: '@daily', rules: [RECENT, { ...PRUNE, match: { olderThan: '40d' } }] });
+    const [{ id }] = [39.5, 1].map((age) => home.session({ age }));
+    night(home, 0);
+    const until = new Date(home.now + 15 * DAY).toISOString().slice(0, 10);
+    const [head, row, wayBack, ...rest] = night(home, 1).split('\n');
+    assert.match(head, /^old: pruned 1 session, .*, to the trash$/);
+    assert.match(row, new RegExp(`^  ${id.slice(0, 8)} .* ~/code/app$`));
+    assert.equal([wayBack, rest], [`Until ${until}, "sessionctl restore ID" brings one back.`, ['']]);
+  }),
+);
+
+test(
+  "the default policy's dry run fits 20 lines, and has every session once",
+  inHome((home) => {
+    for (let at = 0; at < 12; at++) home.session({ age: 5 + 10 * at });
+    home.session({ age: 200, name: 'plan' });
+    home.session({ age: 90, name: 'sketch', entrypoint: 'claude-desktop' });
+    home.open(home.session({ age: 0, project: 'code/open' }));
+    home.session({ age: 0, project: 'code/fresh' });
+    for (const age of [1, 2, 3]) home.session({ age });
+    home.write('.claude/shell-snapshots/snapshot-bash-1700000000000-abcdef.sh', 'x', 40);
+    home.ok('init');
+    const text = home.ok('apply --dry-run', { env: { COLUMNS: '80' } });
+    const lines = text.trimEnd().split('\n');
+    assert.ok(lines.length <= 20 && lines.every(({ length }) => length <= 80), text);
+    const counts = lines.flatMap((line) => /^ +(?:keep-small: pack )?(\d+) /.exec(line)?.[1] ?? []);
+    assert.is(`${counts.reduce((sum, it) => sum + Number(it), 0)} sessions`, lines[1].split(',')[0]);
+    assert.match(text, /1 .* retained by named\n[^]* held: in the desktop app's list \(retained too: 1 by named\)/);
+    assert.not.match(text, /vault|safety cop|sweep|cleanupPeriodDays/);
   }),
 );
 
@@ -107,7 +133,8 @@ test(
   inHome((home) => {
     for (const profile of ['default', 'default', 'work']) home.session({ profile, age: 40 });
     home.policy([{ name: 'all', action: 'retain' }]);
-    const [, told] = /Claude Code's own cleanup (.*) Nothing was changed/.exec(inOneLine(home.ok('apply --dry-run')));
+    assert.not.match(home.ok('apply --dry-run'), 'cleanupPeriodDays');
+    const [, told] = /Claude Code's own cleanup (default.*) To take this back/.exec(inOneLine(home.ok('apply')));
     assert.is(
       told,
       'default, work: deletes after 30 days, and would take 2 sessions from default and 1 session from work now, of those that stay. ' +
@@ -115,6 +142,7 @@ test(
         'It writes "cleanupPeriodDays": 36500 into ~/.claude/settings.json and ~/.claude-profiles/work/settings.json, ' +
         'notes the former period in ~/.local/state/sessionctl/cleanup, and trashes old logs and temp files itself.',
     );
+    assert.not.match(home.ok('apply') + home.ok('apply --dry-run'), 'cleanup');
   }),
 );
 
@@ -124,7 +152,7 @@ test(
     for (const age of [1, 2, 3]) home.session({ age });
     home.symlink('.claude/projects', '.claude-profiles/work/projects');
     home.policy([RECENT]);
-    assert.match(home.ok('apply --dry-run'), /2 +\S+ \S+ +no rule removes[^]*No rule selects 2 sessions/);
+    assert.match(home.ok('apply'), /2 +\S+ \S+ +no rule removes[^]*No rule selects 2 sessions/);
   }),
 );
 
