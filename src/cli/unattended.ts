@@ -21,7 +21,12 @@ export function tickOf(cli: Cli, trigger: Trigger, { json, verbose }: OutputFlag
     writeReport: (context) => writeReport(context, cli),
     showRun(changed, policy) {
       if (json) terminal.printJson(applyOutput(changed, { policy }));
-      else terminal.print(verbose ? planReport(changed, { policy, verbose }, terminal.style) : nightReport(changed, policy, terminal.style));
+      else
+        terminal.print(
+          verbose
+            ? planReport(changed, { policy, verbose }, terminal.style)
+            : nightReport(changed, policy, terminal.style),
+        );
       for (const { kind, statement } of changed.work.notices)
         if (kind === 'orphaned') notify(spell(statement), places.os, cli.env);
     },

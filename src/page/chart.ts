@@ -63,8 +63,8 @@ export function chart(drawing: Drawing): HTMLElement {
   const instance = once(() => {
     const made = init(element);
     made.on('click', (point) => {
- picked = point;
- });
+      picked = point;
+    });
     return made;
   });
   let isNarrow: boolean | undefined;

@@ -13,12 +13,26 @@ export interface Filter {
 }
 
 /** So that "cafe" finds "Café". */
-const fold = (text: string): string => text.normalize('NFKD').replace(/\p{Mn}/gu, '').toLowerCase();
+const fold = (text: string): string =>
+  text
+    .normalize('NFKD')
+    .replace(/\p{Mn}/gu, '')
+    .toLowerCase();
 
 /** All the words that its row shows. */
 export function searchTextOf(row: Row, now: number): string {
   const { id, title, project, profile, fate, rule, reason } = row;
-  const shown = [id, title, placeBadge(row), projectName(project), profile, FATE_WORDS[fate].label, outlookOf(row, now), rule, reason];
+  const shown = [
+    id,
+    title,
+    placeBadge(row),
+    projectName(project),
+    profile,
+    FATE_WORDS[fate].label,
+    outlookOf(row, now),
+    rule,
+    reason,
+  ];
   return fold(shown.join('\n'));
 }
 

@@ -11,7 +11,8 @@ import { commandIn } from './words.js';
 
 type Show = (filter: Filter) => void;
 
-const showWhich = (filter: Filter, show: Show): HTMLElement => button({ class: 'link' }, () => show(filter), 'Show which');
+const showWhich = (filter: Filter, show: Show): HTMLElement =>
+  button({ class: 'link' }, () => show(filter), 'Show which');
 
 const amountOf = (rows: readonly Row[]): string =>
   `${count(rows.length, 'session')} (${formatBytes(sumBy(rows, ({ diskBytes }) => diskBytes))})`;
@@ -19,7 +20,14 @@ const amountOf = (rows: readonly Row[]): string =>
 function entryOf(work: Tally, ...more: Child[]): HTMLElement {
   const cause = causeOf(work);
   const isFinal = work.effect === 'freed' && work.action !== 'expire';
-  return el('li', isFinal ? { class: 'final' } : {}, cause !== undefined && el('b', {}, `${cause}: `), describeWork(work), ' ', ...more);
+  return el(
+    'li',
+    isFinal ? { class: 'final' } : {},
+    cause !== undefined && el('b', {}, `${cause}: `),
+    describeWork(work),
+    ' ',
+    ...more,
+  );
 }
 
 export function nextRunCard(overview: Overview, rows: readonly Row[], show: Show): HTMLElement {
@@ -31,7 +39,11 @@ export function nextRunCard(overview: Overview, rows: readonly Row[], show: Show
     'next',
     'The next run',
     next.work.length + next.stopped.length === 0 ? idle : `What ${commandIn(overview, 'apply')} would do now.`,
-    el('ul', { class: 'work' }, ...next.work.map((it, at) => entryOf(it, withSessions.has(at) && showWhich({ work: String(at) }, show)))),
+    el(
+      'ul',
+      { class: 'work' },
+      ...next.work.map((it, at) => entryOf(it, withSessions.has(at) && showWhich({ work: String(at) }, show))),
+    ),
     pastLimit !== null &&
       el(
         'div',
@@ -43,7 +55,12 @@ export function nextRunCard(overview: Overview, rows: readonly Row[], show: Show
         commandLine(pastLimit),
       ),
     expiring.length > 0 &&
-      el('p', { class: 'caution' }, `Claude Code's own cleanup deletes ${amountOf(expiring)} within a week. `, showWhich({ fate: 'expiring' }, show)),
+      el(
+        'p',
+        { class: 'caution' },
+        `Claude Code's own cleanup deletes ${amountOf(expiring)} within a week. `,
+        showWhich({ fate: 'expiring' }, show),
+      ),
     ...notices.map((message) => el('p', { class: 'caution' }, message)),
   );
 }
@@ -55,6 +72,11 @@ export function dueWarning(overview: Overview, rows: readonly Row[], show: Show)
   const unless = isSaved ? `, unless ${commandIn(overview, 'apply')} runs first` : '';
   return (
     due.length > 0 &&
-    el('p', { id: 'due', class: 'card caution' }, `Claude Code deletes ${amountOf(due)} at its next start${unless}. `, showWhich({ work: 'due' }, show))
+    el(
+      'p',
+      { id: 'due', class: 'card caution' },
+      `Claude Code deletes ${amountOf(due)} at its next start${unless}. `,
+      showWhich({ work: 'due' }, show),
+    )
   );
 }

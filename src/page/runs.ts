@@ -8,7 +8,7 @@ import { commandIn, formatTime } from './words.js';
 const STOPS = { signal: 'stopped early', limit: 'stopped by the safety limit', unfinished: 'unfinished' };
 
 export function runsCard(overview: Overview): HTMLElement {
- const { runs } = overview;
+  const { runs } = overview;
   const lead =
     runs.length === 0
       ? 'No run has removed, moved or copied anything yet.'
@@ -18,7 +18,9 @@ export function runsCard(overview: Overview): HTMLElement {
 
 function entryOf({ run, time, command, done, skipped, failed, stoppedBy, undoes, undone }: RunSummary): HTMLElement {
   const badge = (tone: string, text: string): HTMLElement => el('span', { class: `badge ${tone}` }, text);
-  const work = done.filter(isWorthNaming).map((it) => `${describeWork(it, { isDone: true }).replace(/^./, (first) => first.toUpperCase())}.`);
+  const work = done
+    .filter(isWorthNaming)
+    .map((it) => `${describeWork(it, { isDone: true }).replace(/^./, (first) => first.toUpperCase())}.`);
   const undid = done.length > 0 ? `Took back changes of run ${undoes ?? ''}.` : '';
   return el(
     'li',

@@ -34,7 +34,11 @@ export class SessionTable {
     this.sorted = rows;
     this.fields = {
       words: el('input', { type: 'search', 'aria-label': 'Search', placeholder: 'Search (press /)' }),
-      fate: choice('Outcome', 'All outcomes', fatesAmong(rows).map((fate) => [fate, FATE_WORDS[fate].label])),
+      fate: choice(
+        'Outcome',
+        'All outcomes',
+        fatesAmong(rows).map((fate) => [fate, FATE_WORDS[fate].label]),
+      ),
       work: choice('Next run', 'Any work', workChoices(rows, overview)),
       project: choice('Project', 'All projects', namesAmong(rows.map(({ project }) => projectName(project)))),
       profile: choice('Profile', 'All profiles', namesAmong(rows.map(({ profile }) => profile))),
@@ -140,17 +144,25 @@ export class SessionTable {
 type Choices = readonly (readonly [value: string, words: string])[];
 
 function choice(label: string, all: string, choices: Choices): HTMLSelectElement {
-  return el('select', { 'aria-label': label }, ...[['', all] as const, ...choices].map(([value, words]) => el('option', { value }, words)));
+  return el(
+    'select',
+    { 'aria-label': label },
+    ...[['', all] as const, ...choices].map(([value, words]) => el('option', { value }, words)),
+  );
 }
 
 function namesAmong(names: readonly string[]): Choices {
-  return unique(names).sort().map((name) => [name, name]);
+  return unique(names)
+    .sort()
+    .map((name) => [name, name]);
 }
 
 function workChoices(rows: readonly Row[], { next }: Overview): Choices {
   const used = new Set(rows.flatMap(({ work = [] }) => work));
   return [
-    ...next.work.flatMap((it, at): Choices => (used.has(at) ? [[String(at), [causeOf(it), describeWork(it)].filter(Boolean).join(': ')]] : [])),
+    ...next.work.flatMap((it, at): Choices =>
+      used.has(at) ? [[String(at), [causeOf(it), describeWork(it)].filter(Boolean).join(': ')]] : [],
+    ),
     ...(rows.some(({ isDue }) => isDue) ? [['due', 'Claude Code deletes it at its next start'] as const] : []),
   ];
 }

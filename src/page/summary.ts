@@ -25,7 +25,7 @@ function tile(label: string, figure: string, note: string): HTMLElement {
 }
 
 export function headline(overview: Overview): HTMLElement {
- const { summary, pastLimit } = overview;
+  const { summary, pastLimit } = overview;
   const { bytes, sessions, projects, policy, verdicts, forecast } = summary;
   const verdictTile = (label: string, wanted: Verdict, remark = ''): HTMLElement => {
     const { bytes = 0, sessions = 0 } = verdicts.find(({ verdict }) => verdict === wanted) ?? {};

@@ -80,7 +80,11 @@ export function treemapCard(
       tip({ data }) {
         const { name, project, total: size, part } = data as Partial<Tile>;
         if (size === undefined) return [`${formatBytes(total)} in all projects`];
-        return [project ?? name, size, part && `${FATE_WORDS[part.fate].label} ${FATE_WORDS[part.fate].meaning}: ${part.size}`];
+        return [
+          project ?? name,
+          size,
+          part && `${FATE_WORDS[part.fate].label} ${FATE_WORDS[part.fate].meaning}: ${part.size}`,
+        ];
       },
       pick({ data }) {
         const { project, total: size } = data as Partial<Tile>;

@@ -31,7 +31,6 @@ export function formatTime(time: number): string {
   return `${formatDay(time)} ${new Date(time).toTimeString().slice(0, 5)}`;
 }
 
-
 const PLACES = { present: undefined, archived: 'in the archive', vanished: 'vanished', waiting: 'profile offline' };
 
 /** Undefined for a session in its profile. */

@@ -11,6 +11,8 @@ export function exposedTo(
 ): { session: Session; time: number }[] {
   const primary = primaryOf(inventory, profile);
   return decisions.flatMap(({ session, verdict }) =>
-    session.profile === primary && verdict !== 'prune' ? { session, time: cleanupTimeOf(session, days ?? undefined, inventory) } : [],
+    session.profile === primary && verdict !== 'prune'
+      ? { session, time: cleanupTimeOf(session, days ?? undefined, inventory) }
+      : [],
   );
 }

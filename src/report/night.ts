@@ -37,9 +37,14 @@ export function nightReport(changed: Changed<Plan>, policy: Policy, style: Style
   const wayBack = text`Until ${formatDay(plan.now + policy.safety.trashFor)}, ${quoted('restore', 'ID')} brings one back.`;
   // After a deletion for good, each place that still has the text is a problem.
   const notices = allNotices(changed).filter(({ kind }) => ALARMS.has(kind) || (kind === 'remains' && has('freed')));
-  const hasFailed = execution?.stopped === true || execution?.results.some(({ outcome }) => outcome !== 'done' && outcome !== 'skipped');
+  const hasFailed =
+    execution?.stopped === true ||
+    execution?.results.some(({ outcome }) => outcome !== 'done' && outcome !== 'skipped');
   return sections(
-    [...actionLines(removals, { ...plan, verbose: false, isDone: true }, style), ...(has('trashed') ? paragraph(wayBack, '', style) : [])],
+    [
+      ...actionLines(removals, { ...plan, verbose: false, isDone: true }, style),
+      ...(has('trashed') ? paragraph(wayBack, '', style) : []),
+    ],
     stoppedLines(plan, { policy }, style),
     noticeLines({ work: { actions: [], notices }, execution: undefined }, style),
     hasFailed ? setbackLines(changed, style) : [],

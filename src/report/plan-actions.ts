@@ -46,5 +46,8 @@ function sessionRows(group: readonly Action[], { verbose, decisions, now }: Deta
     showPath(session?.project, style),
     verbose ? showText(reason, style) : '',
   ]);
-  return [...aligned(rows, [2, 3]), ...(shown.length < group.length ? [`… and ${group.length - shown.length} more`] : [])];
+  return [
+    ...aligned(rows, [2, 3]),
+    ...(shown.length < group.length ? [`… and ${group.length - shown.length} more`] : []),
+  ];
 }

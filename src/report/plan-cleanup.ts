@@ -18,7 +18,9 @@ function describe(alike: readonly [CleanupOutlook, ...CleanupOutlook[]], style: 
   const threat = `deletes after ${count(days ?? 0, 'day')}${taken.length > 0 ? `, and would take ${listed(taken)} now, of those that stay` : ''}.`;
   if (setBy) {
     const ahead =
-      cause === null ? '' : ` It gets ahead of the policy, since ${cause}. The archive keeps a copy only of retained sessions.`;
+      cause === null
+        ? ''
+        : ` It gets ahead of the policy, since ${cause}. The archive keeps a copy only of retained sessions.`;
     const source = setBy.managed ? 'the managed settings' : "a project's settings";
     return `${threat} That is set by ${source}, ${showPath(setBy.file, style)}, which sessionctl cannot override.${ahead}`;
   }
@@ -81,7 +83,12 @@ function isThreat({ status, setBy, cause, atRisk }: CleanupOutlook): boolean {
 }
 
 /** Unless `inFull`, only what the plan cannot prevent. */
-export function cleanupLines(outlooks: readonly CleanupOutlook[], actions: readonly Action[], inFull: boolean, style: Style): string[] {
+export function cleanupLines(
+  outlooks: readonly CleanupOutlook[],
+  actions: readonly Action[],
+  inFull: boolean,
+  style: Style,
+): string[] {
   const shown = outlooks.filter(inFull ? ({ status, days }) => status !== 'left' || (days ?? 0) < 36500 : isThreat);
   if (shown.length === 0) return [];
   const alike = groupBy(shown, ({ days, setBy, status, cause }) => JSON.stringify([days, setBy, status, cause]));
@@ -91,7 +98,9 @@ export function cleanupLines(outlooks: readonly CleanupOutlook[], actions: reado
     ),
     ...(inFull ? consequences(shown, actions, style) : []),
   ].flatMap((it) => paragraph(it, '    ', style).map((line, at) => (at === 0 ? line.slice(2) : line)));
-  const stranded = shown.filter(({ expireAfterDays, unselected }) => inFull && expireAfterDays !== null && unselected > 0);
+  const stranded = shown.filter(
+    ({ expireAfterDays, unselected }) => inFull && expireAfterDays !== null && unselected > 0,
+  );
   const sessions = sumBy(stranded, ({ unselected }) => unselected);
   const lead = `No rule selects ${count(sessions, 'session')}, which will no longer expire. The first of these rules would pack them, and the second expire them:`;
   const match = `match: { olderThan: ${maxBy(stranded, ({ expireAfterDays }) => expireAfterDays ?? 0)}d }`;

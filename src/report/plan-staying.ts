@@ -53,10 +53,17 @@ export function stayingLines(
   style: Style,
 ): string[] {
   const listed = new Set(
-    [...actions, ...blocked].flatMap(({ type, session }) => (session && LISTED_AS_WORK.has(type) ? placeOf(session) : [])),
+    [...actions, ...blocked].flatMap(({ type, session }) =>
+      session && LISTED_AS_WORK.has(type) ? placeOf(session) : [],
+    ),
   );
   const rank = (why: string): number => ORDER.findIndex((start) => why.startsWith(start));
-  const groups = [...groupBy(decisions.filter(({ session }) => !listed.has(placeOf(session))), whyItStays)];
+  const groups = [
+    ...groupBy(
+      decisions.filter(({ session }) => !listed.has(placeOf(session))),
+      whyItStays,
+    ),
+  ];
   groups.sort(([a, ofA], [b, ofB]) => rank(a) - rank(b) || ofB.length - ofA.length);
   const heads = aligned(
     groups.map(([why, group]) => [formatNumber(group.length), sizeOf(group), clean(why + alsoRetained(group, policy))]),

@@ -124,7 +124,6 @@ function describeExcess(over: OverLimit): string {
   return `${countedAmong(over)} is past ${owner} (${limit}).`;
 }
 
-
 function totalsText(changed: Changed<Plan>, { safety }: Policy): Text {
   const { trashedBytes, freedBytes, dryRun } = totalsOf(changed);
   const toPack = dryRun ? sumBy(changed.work.actions, ({ frees = 0, packsHere }) => (packsHere ? frees : 0)) : 0;

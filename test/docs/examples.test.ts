@@ -65,7 +65,8 @@ test(
     home.policy(blocksIn('README.md', 'yaml')[0]);
     // Each record holds the home's path, so sizes differ a little with its length.
     const rounded = (text) => text.replace(/ +[\d.]+ ([KM]B)/g, ' some $1');
-    const printed = home.ok('apply --dry-run', { env: { COLUMNS: '100' } });
+    // The notice about the deleted project has a date and a whole path, and the README leaves it out.
+    const printed = home.ok('apply --dry-run', { env: { COLUMNS: '100' } }).replace(/^! [^]*?\n\n/m, '');
     assert.is(rounded(printed), rounded(blocksIn('README.md', 'text')[0]));
   }),
 );

@@ -73,7 +73,10 @@ test(
         outlooks,
         /copy it to backup.*\|.*delete it for good.*\|.*prune it to the trash.*\|Claude Code deletes it from/,
       );
-      assert.match(await page.locator('#next').textContent(), /secret: delete 1 session, .*, for good.*cleanup deletes 1 session/);
+      assert.match(
+        await page.locator('#next').textContent(),
+        /secret: delete 1 session, .*, for good.*cleanup deletes 1 session/,
+      );
     });
   }),
 );
@@ -132,7 +135,10 @@ test(
       assert.match(third, 'stopped by the safety limit');
       assert.match(second, 'Took back changes of run 1');
       assert.match(first, /applyundone by run 2.*Pruned 1 session, .*, to the trash/);
-      assert.match(await page.locator('#next').textContent(), /limit stops this:many: prune 2 sessions.*--allow-over-limit/);
+      assert.match(
+        await page.locator('#next').textContent(),
+        /limit stops this:many: prune 2 sessions.*--allow-over-limit/,
+      );
     });
   }),
 );

@@ -10,7 +10,8 @@ useBrowser(test);
 const ARCHIVE = { name: 'keep-small', action: 'archive', match: { olderThan: '30d' } };
 const SNAPSHOT = (at) => `.claude/shell-snapshots/snapshot-bash-170000000000${at}-abcdef.sh`;
 
-const workInDryRun = (home) => /^Would do\n((?: {2}.*\n)+)/m.exec(home.ok('apply --dry-run'))[1].match(/(?<=^ {2})\S.*/gm);
+const workInDryRun = (home) =>
+  /^Would do\n((?: {2}.*\n)+)/m.exec(home.ok('apply --dry-run'))[1].match(/(?<=^ {2})\S.*/gm);
 const workOn = async (page) =>
   (await page.locator('#next li').allTextContents()).map((line) => line.replace(/ (Show which)?$/, ''));
 
@@ -56,7 +57,10 @@ for (const [situation, prepare] of Object.entries({
       assert.match(home.json('doctor --only builtin-cleanup').findings[0].message, 'take 3 sessions at its next start');
       overviewOf(home);
       await visit(home, async (page) => {
-        assert.match(await page.locator('#due').textContent(), /deletes 3 sessions .* unless “sessionctl apply” runs first/);
+        assert.match(
+          await page.locator('#due').textContent(),
+          /deletes 3 sessions .* unless “sessionctl apply” runs first/,
+        );
         assert.equal((await workOn(page)).sort(), workInDryRun(home).sort());
         await page.locator('#due button').click();
         assert.match(await status(page), /^3 sessions/);
@@ -89,7 +93,10 @@ test(
   "with 60 projects on a phone, the treemap has no colour but its outcomes', and a tap presses nothing else",
   inHome(async (home) => {
     for (let at = 0; at < 60; at++)
-      home.session({ project: `code/p${at}`, files: { 'SIDE/tool-results/a.txt': 'x'.repeat(Math.round(300_000 / (at + 1) ** 2)) } });
+      home.session({
+        project: `code/p${at}`,
+        files: { 'SIDE/tool-results/a.txt': 'x'.repeat(Math.round(300_000 / (at + 1) ** 2)) },
+      });
     for (let at = 0; at < 19; at++) home.session({ project: 'code/p0' });
     overviewOf(home);
     const phone = { viewport: { width: 360, height: 700 }, hasTouch: true, isMobile: true };
@@ -102,11 +109,14 @@ test(
           const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
           let found = 0;
           for (let at = 0; at < data.length; at += 4)
-            if (data[at + 3] === 255 && Math.max(...data.slice(at, at + 3)) - Math.min(...data.slice(at, at + 3)) > 40) found++;
+            if (data[at + 3] === 255 && Math.max(...data.slice(at, at + 3)) - Math.min(...data.slice(at, at + 3)) > 40)
+              found++;
           return found;
         });
         assert.is(colourfulPixels, 0);
-        await page.evaluate(`window.pressed = []; addEventListener('click', ({ target }) => pressed.push(target.tagName))`);
+        await page.evaluate(
+          `window.pressed = []; addEventListener('click', ({ target }) => pressed.push(target.tagName))`,
+        );
         await treemap.tap({ position: { x: 60, y: 120 } });
         await page.waitForFunction('pressed.length > 0');
         assert.equal(await page.evaluate('pressed'), ['CANVAS']);

@@ -58,7 +58,10 @@ test(
       assert.equal(await column(page, 'project'), [marked]);
 
       await page.locator('#projection canvas').hover();
-      assert.match(await page.locator('#projection .tip').textContent(), /With the policy .*Claude Code's cleanup alone /);
+      assert.match(
+        await page.locator('#projection .tip').textContent(),
+        /With the policy .*Claude Code's cleanup alone /,
+      );
       assert.is(await page.locator('img, script').count(), 2);
     });
   }),
@@ -114,10 +117,7 @@ test(
       home,
       async (page) => {
         assert.match(await page.locator('#doctor').textContent(), 'traces of sessions that are gone');
-        assert.match(
-          await page.locator('#runs').textContent(),
-          /Run 1: apply.*Pruned 1 session, 101 KB, to the trash/,
-        );
+        assert.match(await page.locator('#runs').textContent(), /Run 1: apply.*Pruned 1 session, 101 KB, to the trash/);
         for (const summary of await page.locator('summary').all()) await summary.click();
         assert.is(await page.evaluate('document.documentElement.scrollWidth'), 320);
         const sizes = await page.locator('.bars li > :last-child').all();

@@ -18,7 +18,7 @@ test(
     const session = machine.session({ age: 28 });
     const first = machine.tick('2031-05-01T12:00Z');
     assert.equal([first.logged, first.output], [['apply'], '']);
-    assert.match(machine.tick('2031-05-04T09:00Z').stdout, 'Applied');
+    assert.match(machine.tick('2031-05-04T09:00Z').stdout, 'pruned 1 session');
     assert.not(machine.exists(session.path));
     assert.equal(machine.runsAmong(['2031-05-04T09:05Z', '2031-05-05T03:29Z', '2031-05-05T03:30Z']), [
       '2031-05-05T03:30Z',

@@ -88,7 +88,7 @@ for (const [scheduler, read] of Object.entries(READERS)) {
           cwd: '/',
           encoding: 'utf8',
         });
-      assert.match(run(), 'Applied');
+      assert.match(run(), 'pruned 1 session');
       assert.not(machine.exists(session.path));
       const status = checked('status', machine.json('schedule status'));
       assert.equal(

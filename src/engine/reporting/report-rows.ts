@@ -12,7 +12,6 @@ import type { Survey } from '../survey.js';
 const placeOf = (session: Pick<SessionRef, 'profile' | 'id'> | undefined): string | undefined =>
   session && `${session.profile}/${session.id}`;
 
-
 export function sessionRows(
   { inventory }: Survey,
   today: Plan,
@@ -48,7 +47,7 @@ export function sessionRows(
       reason,
       ...(mainCopy(session).pack && { isPacked: true }),
       ...(own.length > 0 && { work: own.flatMap((action) => places.get(action) ?? []) }),
-...(due.has(session) && { isDue: true }),
+      ...(due.has(session) && { isDue: true }),
       ...(stopped.has(placeOf(session)) && { isStopped: true }),
       copiedTo,
       exportedTo,

@@ -10,7 +10,9 @@ function phraseOf({ action, effect, to = 'another profile', packs, count: amount
   const sized = (noun: string, rest: string, plural?: string): string =>
     it === undefined ? `${count(amount, noun, plural)}, ${formatBytes(bytes)}, ${rest}` : `${it} ${rest}`;
   const removal = (noun: string): Phrase =>
-    effect === 'freed' ? ['delete', 'deleted', sized(noun, 'for good')] : ['prune', 'pruned', sized(noun, 'to the trash')];
+    effect === 'freed'
+      ? ['delete', 'deleted', sized(noun, 'for good')]
+      : ['prune', 'pruned', sized(noun, 'to the trash')];
   const sessions = it ?? count(amount, 'session');
   const safetyCopies = count(amount, 'safety copy', 'safety copies');
   const room = effect === 'copied' ? `which takes ${formatBytes(bytes)}` : 'as hard links, which take no space';
@@ -23,7 +25,9 @@ function phraseOf({ action, effect, to = 'another profile', packs, count: amount
     retire: ['move', 'moved', sized('session', `to ${to}`)],
     memory: ['merge', 'merged', `the memory of ${count(amount, 'project')} into ${to}`],
     export: ['export', 'exported', sized('session', `to ${to}`)],
-    archive: packs ? ['pack', 'packed', sized('session', 'into the archive')] : ['move', 'moved', sized('session', 'to the archive')],
+    archive: packs
+      ? ['pack', 'packed', sized('session', 'into the archive')]
+      : ['move', 'moved', sized('session', 'to the archive')],
     pack: ['pack', 'packed', sized('session', 'in the archive')],
     configure: ['turn', 'turned', "off Claude Code's own cleanup, which would get ahead of the policy"],
     restore: ['restore', 'restored', sessions],

@@ -74,10 +74,7 @@ test(
     assert.ok(vault.linkedBytes > 100 * vault.bytes);
     assert.is(trash.bytes, bytesBelow(home, TRASH));
     assert.is(sum(verdicts), sum(projects));
-    assert.match(
-      home.ok('report'),
-      /\(archive\) +\d+ sessions?, and copies of \d+ retained\n.*\(trash\) +\d+ entries/,
-    );
+    assert.match(home.ok('report'), /\(archive\) +\d+ sessions?, and copies of \d+ retained\n.*\(trash\) +\d+ entries/);
   }),
 );
 
