@@ -103,7 +103,7 @@ export function transcriptsOf({ inProfile, inVault }: Session): FileInfo[] {
 }
 
 /** The rival's safety copy goes too, or the restored transcript would pass for a stub of it. */
-function displaceSteps(rival: Session | undefined): TrashStep[] {
+export function displaceSteps(rival: Session | undefined): TrashStep[] {
   if (!rival?.inVault?.pack) return rival ? transcriptsOf(rival).map(trashFile) : [];
   const { file, note } = rival.inVault.pack;
   return [rival.inProfile?.transcript ?? [], file.files, note?.files ?? []].flat().map(trashFile);

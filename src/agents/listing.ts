@@ -4,6 +4,7 @@ import type { Comparison, FileInfo } from '../model/files.js';
 import type { Inventory, Leftover, Profile } from '../model/inventory.js';
 import type { Places } from '../model/places.js';
 import type { Policy } from '../model/policy.js';
+import type { LooseCopy } from '../model/session-copy.js';
 import type { Copy, Item, Session, Standing } from '../model/session.js';
 import type { SavedState } from '../model/stored/saved-state.js';
 import type { TextProbes } from '../model/text-probes.js';
@@ -45,6 +46,7 @@ export interface Listing {
   /** Folders that could not be listed, so that they may hide sessions. */
   blindSpots: string[];
   linkTargets: string[];
+  loose?: LooseCopy[];
 }
 
 /** Its `transcript` is the one that has its facts. Further transcripts are among its items. */

@@ -35,6 +35,15 @@ export function parseLimit(text: string): number {
   return Number(text) || Infinity;
 }
 
+export function copyOption(): Option {
+  return new Option('--copy <number>', 'of copies with different work, the one with this number in "sessions"')
+    .conflicts('profile')
+    .argParser((text) => {
+      if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number from 1.');
+      return Number(text);
+    });
+}
+
 export function collect(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
 }

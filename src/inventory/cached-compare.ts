@@ -32,6 +32,13 @@ export class Comparer {
     return comparison ?? DIVERGED;
   };
 
+  /** Makes a costly check of one file, unless it has passed and not changed since. */
+  passes(file: FileInfo, check: () => boolean): boolean {
+    const key = versionOf(file);
+    if (!this.cache.get(GROUP, key) && check()) this.cache.set(GROUP, key, SAME);
+    return this.cache.get(GROUP, key) !== undefined;
+  }
+
   /** Commands compare different pairs, so what another found out stays while both transcripts are unchanged. */
   save(scanned: ReadonlyMap<string, ScanResult>): void {
     const versions = once(() => new Set([...scanned.values()].flatMap((it) => ('version' in it ? it.version : []))));

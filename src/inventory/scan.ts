@@ -5,15 +5,17 @@ import type { Inventory, Leftover, Probes, Profile } from '../model/inventory.js
 import { plainStartOf } from '../model/paths.js';
 import type { Places } from '../model/places.js';
 import { type Policy, selectorsOf } from '../model/policy.js';
+import type { LooseCopy } from '../model/session-copy.js';
 import type { Copy } from '../model/session.js';
 import type { SavedState, Progress, SeenNames } from '../model/stored/saved-state.js';
 import { Mounts } from '../system/mounts.js';
 import { Comparer } from './cached-compare.js';
 import { scanTranscripts } from './cached-facts.js';
-import type { Found, Lister, Listing, Pair } from '../agents/listing.js';
+import type { Found, ListedCopy, Lister, Listing, Pair } from '../agents/listing.js';
 import type { Reading } from '../agents/reading.js';
 import { compareFiles } from './compare.js';
 import type { ScanResult } from './incremental-scan.js';
+import { copyProbesFor } from './copy-probes.js';
 import { openExports } from './exports/folders.js';
 import { probesFor } from './probes.js';
 import { findStores } from './profiles.js';
@@ -22,7 +24,7 @@ import { Directories } from './projects/folder-state.js';
 import { ProjectNames } from './projects/project-names.js';
 import { WorkedOnFiles } from './projects/worked-on-files.js';
 import { forgetUnscannedSpeech } from './search/speech-cache.js';
-import { toSession } from './sessions.js';
+import { joinFacts, toSession } from './sessions.js';
 import { textProbesFor } from './text-probes.js';
 import { formerVaultsAmong } from './vault/former-vaults.js';
 import { consultWitnesses } from './vault/last-seen-transcripts.js';
@@ -88,8 +90,9 @@ export async function scan(options: ScanOptions): Promise<Scan> {
     return { agent, lister, ...listProfiles(own, lister, vault.online, compare) };
   });
   const listed = listings.flatMap(({ pairs }) => pairs);
-  for (const { main } of listed) if (main.pack) scanned.set(main.transcript.path, notedScanOf(main));
-  await scanTranscripts(listed.flatMap(transcriptsOf), scanned, { cacheDir, isWhole: !projectFolders, progress });
+  for (const { inVault } of listed) if (inVault?.pack) scanned.set(inVault.transcript.path, notedScanOf(inVault));
+  const transcripts = listed.flatMap((pair) => transcriptsOf(pair, compare));
+  await scanTranscripts(transcripts, scanned, { cacheDir, isWhole: !projectFolders, progress });
   if (!projectFolders) forgetUnscannedSpeech(cacheDir, scanned, saved.trash.root);
   const readingOf = ({ transcript }: Copy): Reading | undefined => {
     const result = scanned.get(transcript.path);
@@ -101,7 +104,7 @@ export async function scan(options: ScanOptions): Promise<Scan> {
   const running = openSessionsIn(profiles);
   const runningIds = new Set(running.map(({ sessionId }) => sessionId));
   const known = { scanned, saved, names, runningIds, profiles };
-  const neededIds = narrow && new Set(narrow(pairs.map(({ main }) => main)).map(({ id }) => id));
+  const neededIds = narrow && new Set(narrow(pairs.flatMap(copiesToSearch)).map(({ id }) => id));
   const sessions = pairs.filter(({ main }) => neededIds?.has(main.id) ?? true).map((pair) => toSession(pair, known));
   const extras = settled.map(({ agent, lister, leftovers }) =>
     lister.complete(
@@ -109,6 +112,7 @@ export async function scan(options: ScanOptions): Promise<Scan> {
       leftovers,
     ),
   );
+  joinFacts(sessions, scanned);
   consultWitnesses(sessions, profiles, saved);
   if (sessions.length === pairs.length) index.update(sessions, profiles, projectFolders);
   workedOn.save(!projectFolders && !narrow);
@@ -134,7 +138,12 @@ export async function scan(options: ScanOptions): Promise<Scan> {
     seenNames: () => names.seen(),
     exports: openExports(policy, { places, profiles, vault, saved, directories }),
     probes: probesFor({ sessions, leftovers, scanned, directories, compare }),
-    texts: textProbesFor(known, { policy, places, extras }),
+    texts: textProbesFor(known, { policy, places, extras, vault }),
+    copies: copyProbesFor(
+      listings.flatMap(({ loose }) => loose),
+      comparer,
+      thorough,
+    ),
     saveCache: () => comparer.save(scanned),
   };
 }
@@ -154,9 +163,16 @@ function haveLikeEnds(a: ScanResult | undefined, b: ScanResult | undefined): boo
   return !a || !b || !('fingerprint' in a && 'fingerprint' in b) || a.fingerprint === b.fingerprint;
 }
 
-function transcriptsOf({ main, inProfile }: Pair): FileInfo | FileInfo[] {
-  if (main.pack) return inProfile?.transcript ?? [];
-  return inProfile && inProfile !== main ? [main.transcript, inProfile.transcript] : main.transcript;
+/** A safety copy whose every byte is in its original has no facts of its own. */
+function transcriptsOf({ inProfile, inVault, main }: Pair, compare: Probes['compare']): FileInfo | FileInfo[] {
+  const isRead =
+    inVault && !inVault.pack && (inVault === main || !compare(main.transcript, inVault.transcript).byBytes);
+  if (!isRead) return inProfile?.transcript ?? [];
+  return inProfile ? [inVault.transcript, inProfile.transcript] : inVault.transcript;
+}
+
+function copiesToSearch({ main, inProfile }: Pair): ListedCopy | ListedCopy[] {
+  return inProfile && inProfile !== main ? [main, inProfile] : main;
 }
 
 function listProfiles(
@@ -164,7 +180,7 @@ function listProfiles(
   lister: Lister,
   hasVault: boolean,
   compare: Probes['compare'],
-): Found & { vaultLeftovers: Leftover[] } {
+): Found & { vaultLeftovers: Leftover[]; loose: LooseCopy[] } {
   const listed = profiles.map((profile) => {
     const { name, availability, primary } = profile;
     const own = availability === 'online' && primary === name ? lister.listProfile(profile) : NOTHING;
@@ -177,5 +193,6 @@ function listProfiles(
     pairs: listed.flatMap((it) => it.pairs),
     leftovers: listed.flatMap(({ own }) => own.leftovers),
     vaultLeftovers: listed.flatMap(({ safe }) => safe.leftovers),
+    loose: listed.flatMap(({ own, safe }) => [own.loose ?? [], safe.loose ?? []].flat()),
   };
 }

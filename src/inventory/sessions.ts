@@ -1,8 +1,9 @@
 // Puts a session together from its files, their facts and what sessionctl remembers.
 import { AGENTS } from '../agents/index.js';
+import { groupBy, maxBy, unique } from '../model/collections.js';
 import type { FileInfo } from '../model/files.js';
 import type { Profile } from '../model/inventory.js';
-import { type Facts, type Session, sessionKey } from '../model/session.js';
+import { type Facts, type JointFacts, mainCopy, type Session, sessionKey } from '../model/session.js';
 import type { SavedState } from '../model/stored/saved-state.js';
 import { factsFrom } from '../agents/reading.js';
 import type { ScanResult } from './incremental-scan.js';
@@ -24,7 +25,6 @@ export function toSession(pair: Pair, { scanned, saved, names, runningIds, profi
   const key = sessionKey(profile.name, folder, id);
   const result = scanned.get(transcript.path);
   const facts = factsIn(transcript, result);
-  const stub = inProfile === main ? undefined : inProfile?.transcript;
   const place = names.projectFieldsOf(id, folder, facts);
   return {
     key,
@@ -36,9 +36,8 @@ export function toSession(pair: Pair, { scanned, saved, names, runningIds, profi
     inVault,
     // The planner sets it in a spread, and V8 gives a spread that gains a field a hidden class of its own.
     archivedBy: undefined,
-    // Work that went on in a stub counts too.
-    lastActive: stub ? Math.max(facts.lastActive, factsIn(stub, scanned.get(stub.path)).lastActive) : facts.lastActive,
-    activeBeforeStub: stub && facts.lastActive,
+    own: undefined,
+    lastActive: facts.lastActive,
     startedAt: facts.startedAt,
     cwd: place.cwd,
     turns: facts.turns,
@@ -69,6 +68,44 @@ export function toSession(pair: Pair, { scanned, saved, names, runningIds, profi
     unreadable: main.pack?.isDamaged ? DAMAGED_PACK : result && 'problem' in result ? result.problem : undefined,
     behindLink: inProfile?.behindLink ?? false,
   };
+}
+
+/** A name or a fresh message in a profile counts for what its part of the vault has under that id, and the other way round. */
+export function joinFacts(sessions: readonly Session[], scanned: Known['scanned']): void {
+  const besideMain = (session: Session): JointFacts[] =>
+    [session.inProfile, session.inVault].flatMap((copy) => {
+      const result = copy && copy !== mainCopy(session) ? scanned.get(copy.transcript.path) : undefined;
+      if (!copy || !result) return [];
+      return { ...factsIn(copy.transcript, result), unreadable: 'problem' in result ? result.problem : undefined };
+    });
+  const stored = new Set(sessions.flatMap(({ id, inVault }) => (inVault ? id : [])));
+  const namesakes = groupBy(
+    sessions.filter(({ id }) => stored.has(id)),
+    ({ id, profile }) => `${profile}/${id}`,
+  );
+  for (const group of namesakes.values()) {
+    const all = [...group.map(jointFactsOf), ...group.flatMap(besideMain)];
+    if (all.length === 1) continue;
+    const named = all.filter((it) => it.named).sort((a, b) => b.lastActive - a.lastActive)[0];
+    const origins = unique(all.flatMap(({ origin }) => origin ?? []));
+    for (const session of group) {
+      Object.assign(session, {
+        own: jointFactsOf(session),
+        lastActive: maxBy(all, ({ lastActive }) => lastActive),
+        turns: maxBy(all, ({ turns }) => turns),
+        replied: all.some(({ replied }) => replied),
+        title: session.named ? session.title : (named?.title ?? session.title),
+        named: named !== undefined,
+        // Two origins make it unknown, which protects. Only the desktop app's protects more.
+        origin: origins.length > 1 ? origins.find((it) => it === 'desktop') : origins[0],
+        unreadable: session.unreadable ?? besideMain(session).find((it) => it.unreadable)?.unreadable,
+      });
+    }
+  }
+}
+
+function jointFactsOf({ lastActive, turns, replied, title, named, origin, unreadable }: Session): JointFacts {
+  return { lastActive, turns, replied, title, named, origin, unreadable };
 }
 
 function factsIn(file: FileInfo, result: ScanResult | undefined): Facts {

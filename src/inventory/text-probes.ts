@@ -1,9 +1,12 @@
 import { realpathSync } from 'node:fs';
 import { readerOf } from '../agents/index.js';
 import type { Extras } from '../agents/listing.js';
+import type { Reading } from '../agents/reading.js';
 import { once, unique } from '../model/collections.js';
 import { attempt } from '../model/errors.js';
-import { type Profile, profileNamed } from '../model/inventory.js';
+import { isForeignName } from '../model/foreign-names.js';
+import { type Inventory, type Profile, profileNamed } from '../model/inventory.js';
+import { lastSegment } from '../model/paths.js';
 import type { Places } from '../model/places.js';
 import type { Policy } from '../model/policy.js';
 import type { Copy, Session } from '../model/session.js';
@@ -11,7 +14,6 @@ import type { TextProbes } from '../model/text-probes.js';
 import { listableEntriesIn, statusOf } from '../system/trees.js';
 import { mayBeTranscript } from '../agents/names.js';
 import { idInName } from '../model/ids.js';
-import type { ScanResult } from './incremental-scan.js';
 import { findUndeclared } from './profile-folders.js';
 import { type Known, toSession } from './sessions.js';
 
@@ -22,12 +24,17 @@ interface Surroundings {
   policy: Policy;
   places: Places;
   extras: readonly Extras[];
+  vault: Inventory['vault'];
 }
 
-export function textProbesFor(known: Known, { policy, places, extras }: Surroundings): TextProbes {
+export function textProbesFor(known: Known, { policy, places, extras, vault }: Surroundings): TextProbes {
   const { profiles } = known;
   const texts = extras.flatMap((it) => it.texts ?? []);
-  const namedPaths = once(() => unique(rootsOf(profiles).flatMap((root) => pathsWithIds(root, DEEPEST_NAME))));
+  const namedIn = (roots: readonly string[]): string[] => roots.flatMap((root) => pathsWithIds(root, DEEPEST_NAME));
+  // All else in the vault is ours, and goes with its session.
+  const conflictsInVault = (): string[] =>
+    namedIn(vault.online ? profiles.map((it) => it.vault.root) : []).filter((path) => isForeignName(lastSegment(path)));
+  const namedPaths = once(() => unique([...namedIn(rootsOf(profiles)), ...conflictsInVault()]));
   return {
     histories: () => texts.flatMap((it) => it.histories?.() ?? []),
     sharingMessages: (transcripts, others) =>
@@ -55,16 +62,19 @@ function pathsWithIds(folder: string, depth: number): string[] {
 
 function sessionFrom(copy: Copy & { id: string }, profile: string, cwd: string | undefined, known: Known): Session {
   const { path, size } = copy.transcript;
-  const read = size > 0 && mayBeTranscript(path) ? attempt(() => readerOf(path).read(path)) : undefined;
-  const result: ScanResult = {
-    version: '',
-    size,
-    fingerprint: '',
-    reading: { turns: 0, ...read, cwd: read?.cwd ?? cwd },
-  };
+  const scanned = known.scanned.get(path);
+  const readAnew = (): Reading => (size > 0 && mayBeTranscript(path) ? readerOf(path).read(path) : { turns: 0 });
+  const read = scanned && 'reading' in scanned ? scanned.reading : attempt(readAnew);
+  const reading = { turns: 0, ...read, cwd: read?.cwd ?? cwd };
   const main = { ...copy, items: [...copy.items], behindLink: false };
-  return toSession(
-    { profile: profileNamed(known, profile), standing: 'present', inProfile: main, inVault: undefined, main },
-    { ...known, scanned: new Map([[path, result]]) },
+  // The trash outlasts a profile that was renamed or removed.
+  const home = known.profiles.find(({ name }) => name === profile) ?? {
+    ...profileNamed(known, 'default'),
+    name: profile,
+  };
+  const session = toSession(
+    { profile: home, standing: 'present', inProfile: main, inVault: undefined, main },
+    { ...known, scanned: new Map([[path, { version: '', size, fingerprint: '', reading }]]) },
   );
+  return read ? session : { ...session, unreadable: 'it is damaged, or cannot be opened' };
 }

@@ -11,13 +11,15 @@ import type { LoggedRun } from './stored/audit.js';
 /** A row of `sessions`, `clear` or `prune`. */
 export interface ListedSession {
   session: Session;
-  /** Set when the session is in several profiles. */
+  /** Set when the session has other copies. */
   leading?: boolean;
+  /** Set when its copies have different work: the number for `--copy`. */
+  copy?: number;
   verdict?: Verdict;
   passage?: string;
   match?: Passage['match'];
-  /** A hit of a search in the trash. */
   trashed?: boolean;
+  conflict?: boolean;
   pinned?: boolean;
   why?: string;
 }

@@ -1,6 +1,7 @@
 import type { AgentName } from './agents.js';
 import type { ExportFile, UneditedExport } from './exports.js';
 import type { Comparison, FileInfo, Tree } from './files.js';
+import type { CopyProbes } from './session-copy.js';
 import type { Item, Session } from './session.js';
 import type { Pins } from './stored/pins.js';
 import type { Baseline } from './stored/prune-limit-baseline.js';
@@ -232,6 +233,7 @@ export interface Inventory {
   probes: Probes;
   /** An inventory that is only described has none. */
   texts?: TextProbes;
+  copies?: CopyProbes;
 }
 
 export function profileNamed(inventory: Pick<Inventory, 'profiles'>, name: string): Profile {

@@ -35,6 +35,10 @@ export function shellQuote(word: string): string {
 }
 
 export const PACK_SUFFIX = '.tar.br';
+/** A sync tool may put its mark of a conflict between the two extensions. */
+const PACK_ENDING = '.br';
+
+export const isPackPath = (path: string): boolean => path.endsWith(PACK_ENDING);
 
 /** A file in a pack has a path as if the pack were a folder. */
 export const pathInPack = (pack: string, name: string): string => `${pack}/${name}`;
@@ -42,8 +46,8 @@ export const pathInPack = (pack: string, name: string): string => `${pack}/${nam
 /** Each way to read the path as a pack and a name in it. Only the disk tells a pack from a folder with such a name. */
 export function splitsOf(path: string): { pack: string; name: string }[] {
   const splits = [];
-  for (let at = path.indexOf(`${PACK_SUFFIX}/`); at >= 0; at = path.indexOf(`${PACK_SUFFIX}/`, at + 1)) {
-    const end = at + PACK_SUFFIX.length;
+  for (let at = path.indexOf(`${PACK_ENDING}/`); at >= 0; at = path.indexOf(`${PACK_ENDING}/`, at + 1)) {
+    const end = at + PACK_ENDING.length;
     splits.push({ pack: path.slice(0, end), name: path.slice(end + 1) });
   }
   return splits;

@@ -96,6 +96,12 @@ export type Standing = 'present' | 'vanished' | 'archived' | 'waiting';
 /** What is left of an id without a transcript: a `.bak` or the like, a `trash` entry, or only side files and prompts. */
 export type Remains = 'remnant' | 'trash' | 'traces';
 
+/** What counts for an id in a profile and in its part of the vault alike, whichever transcript says it. */
+export type JointFacts = Pick<
+  Session,
+  'lastActive' | 'turns' | 'replied' | 'title' | 'named' | 'origin' | 'unreadable'
+>;
+
 export interface Session extends Facts {
   /** Set when this only stands for what is left of a session. No inventory lists such a one. */
   remains?: Remains;
@@ -110,8 +116,8 @@ export interface Session extends Facts {
   inVault: Copy | undefined;
   /** For a session that only the plan has archived so far: the rule that does. */
   archivedBy?: string;
-  /** For a session with a stub: `lastActive` by the vault's transcript alone, which is all that a copy takes along. */
-  activeBeforeStub?: number;
+  /** Set when the facts above also count another transcript of this id and profile: those of `mainCopy` alone. */
+  own?: JointFacts;
   /** The working directory that the client last filed it under, or that `relink` gave it. */
   cwd?: string;
   /** The project of `cwd`, which it is listed under. */

@@ -8,10 +8,11 @@ import { groupBy, once, unique } from '../model/collections.js';
 import { containsAll } from '../model/files.js';
 import type { Inventory } from '../model/inventory.js';
 import type { Draft, DraftWork } from '../model/plan.js';
+import type { TrashedSession } from '../model/session-copy.js';
 import { mainCopy, type Session } from '../model/session.js';
 import type { PlanInput } from '../rules/world.js';
 import { type ClearedProject, earlierTracesAction, earlierTracesOf } from './cleared-project.js';
-import { type TrashedSession, trashedSessions } from './commands/trashed-sessions.js';
+import { trashedSessions } from './commands/trashed-sessions.js';
 import type { Leaving } from './packing-rules.js';
 import { whatStays } from './what-stays/index.js';
 

@@ -4,12 +4,13 @@ import { uniqueBy } from '../model/collections.js';
 import { containsAll } from '../model/files.js';
 import type { DraftWork } from '../model/plan.js';
 import type { RetainRule, Rule, Selector } from '../model/policy.js';
+import type { TrashedSession } from '../model/session-copy.js';
 import { idOf, mainCopy } from '../model/session.js';
 import { subjectOf } from '../model/step.js';
 import { notice } from '../report/notices/index.js';
 import { rulesWithPins } from '../rules/pins.js';
 import type { PlanInput } from '../rules/world.js';
-import { type TrashedSession, trashedSessions } from './commands/trashed-sessions.js';
+import { trashedSessions } from './commands/trashed-sessions.js';
 
 export type RetainedInTrash = TrashedSession & { rule: string };
 

@@ -20,8 +20,10 @@ export interface SessionTableOptions {
 const BRIEF_NAME = 12;
 const STANDINGS = { present: '', vanished: '[vanished] ', archived: '[archived] ', waiting: '[in the vault] ' };
 
-const standingOf = ({ session, trashed, pinned }: ListedSession): string =>
-  (pinned ? '[pinned] ' : '') + (trashed ? '[in the trash] ' : STANDINGS[session.standing]);
+const standingOf = ({ session, trashed, conflict, pinned, copy }: ListedSession): string =>
+  (copy === undefined ? '' : `[copy ${copy}] `) +
+  (pinned ? '[pinned] ' : '') +
+  (trashed ? '[in the trash] ' : conflict ? '[conflict] ' : STANDINGS[session.standing]);
 const mark = ({ leading }: ListedSession): string => (leading === undefined ? '' : leading ? ' *' : ' ·');
 const ID: Column<ListedSession> = {
   head: 'SESSION ID',
@@ -82,6 +84,10 @@ export function sessionTableNotes(rows: readonly ListedSession[], found: number,
     ...only(found > rows.length, `${rows.length} of ${count(found, 'session')}; -n shows all.`),
     ...(rows.some(({ leading }) => leading !== undefined) ? ['* is the copy to resume; · is behind it.'] : []),
     ...only(
+      rows.some(({ copy }) => copy !== undefined),
+      'Numbered copies have different work. show, resume and restore take --copy N.',
+    ),
+    ...only(
       rows.some(({ trashed }) => trashed),
       showText(text`${quoted('restore', 'ID')} brings a session back from the trash.`, style),
     ),
@@ -123,11 +129,13 @@ export function traceTable({ actions, traceContents }: Pruning, plain: boolean |
   return groups.length === 0 ? [] : table(columns, groups, { plain }, style);
 }
 
-export function sessionEntry({ session, leading, verdict, passage, trashed, pinned }: ListedSession): SessionRow {
+export function sessionEntry(row: ListedSession): SessionRow {
+  const { session, leading, copy, verdict, passage, trashed, conflict, pinned } = row;
   return {
     ...sessionEntryOf(session),
-    standing: trashed ? 'trashed' : session.standing,
+    standing: trashed ? 'trashed' : conflict ? 'conflict' : session.standing,
     leading,
+    copy,
     verdict,
     pinned,
     passage,

@@ -46,7 +46,7 @@ export function transferOf(
 
 /** A copy can contain every message and still lack the session's name, which retain rules match on. */
 export function lacksName(copy: Session | undefined, source: Session): boolean {
-  return source.named && copy?.named === false;
+  return (source.own ?? source).named && copy?.named === false;
 }
 
 /** Files that seem to be in the target already count too: through a link, they may be the source's own. */
@@ -105,8 +105,8 @@ export function projectedCopy(transfer: Transfer, inventory: Inventory, touchedA
   const facts = existing && arrivals[0]?.fate === 'contained' ? existing : source;
   return {
     ...facts,
-    lastActive: facts.activeBeforeStub ?? facts.lastActive,
-    activeBeforeStub: undefined,
+    ...facts.own,
+    own: undefined,
     key: sessionKey(target.name, folder, source.id),
     profile: target.name,
     standing: 'present',

@@ -4,14 +4,14 @@ import { groupBy, once } from '../../model/collections.js';
 import { attempt, isMissing } from '../../model/errors.js';
 import { type FileInfo, fileTree } from '../../model/files.js';
 import type { Leftover, Store } from '../../model/inventory.js';
-import { isWithin } from '../../model/paths.js';
+import { isWithin, PACK_SUFFIX } from '../../model/paths.js';
 import { type Item, itemOf, type Role, shortId } from '../../model/session.js';
 import { fileAt, leadsThroughLink, realPathOf } from '../../system/trees.js';
 import { UnwalkedItem } from '../../inventory/snapshot.js';
 import type { ListedCopy, ListerSetting, Listing } from '../listing.js';
 import { EACH_PROJECT, IN_PROFILES, isUnlistedFolder, type LayoutRow, recognise } from './layout.js';
 import { isAgentTranscript, isEvictedSessionFile, isTranscript, REGISTRY } from './names.js';
-import { isForeignName } from '../../model/foreign-names.js';
+import { isForeignName, originalOfConflict } from '../../model/foreign-names.js';
 import { ID_LENGTH, idNamedBy } from '../../model/ids.js';
 import { transcriptName } from './slots.js';
 import { IN_PROJECT } from '../../model/slots.js';
@@ -111,6 +111,7 @@ export class ProfileLister {
       const slot = `projects/${folder.name}/${entry.name}`;
       const rows = ROWS_BY_FOLDER.get(IN_PROJECT + entry.name);
       if (rows && entry.isDirectory() && !behindLink) this.listFolder(`${path}/${entry.name}`, slot, rows, false);
+      this.noteConflictCopy(entry, folder.name);
       const { id, role } = this.inProject(entry, path) ?? {};
       if (id === undefined || role === undefined) continue;
       const copy = copies.get(id);
@@ -121,6 +122,15 @@ export class ProfileLister {
       else if (!behindLink)
         listing.leftovers.push({ profile: options.profile, area: 'projects', id, cache: false, governed: true, item });
     }
+  }
+
+  private noteConflictCopy({ name }: Dirent, folder: string): void {
+    const original = originalOfConflict(name) ?? '';
+    const id = idNamedBy(original);
+    if (id === undefined || ![transcriptName(id), id + PACK_SUFFIX].includes(original)) return;
+    const file = attempt(() => fileAt(`${this.store.projects}/${folder}/${name}`));
+    if (file?.kind === 'file')
+      (this.listing.loose ??= []).push({ id, profile: this.options.profile, place: 'conflict', folder, file });
   }
 
   /** The client makes a project's folder, with an empty `memory/`, before the first prompt. */

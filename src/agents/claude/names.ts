@@ -1,7 +1,11 @@
 // The names that Claude Code gives to things.
+import { originalOfConflict } from '../../model/foreign-names.js';
 import { ID_LENGTH, idNamedBy, UUID } from '../../model/ids.js';
 
 const EVICTED = new RegExp(`^\\.${UUID}\\.(?:jsonl|tar\\.br)\\.icloud$`);
+
+/** The vault numbers the versions that it keeps. */
+const TRANSCRIPT_ENDING = /^(?:\.\d+)?\.jsonl/;
 
 export const DEFAULT_CLEANUP_DAYS = 30;
 export const TOOL_RESULT = new RegExp(`^${UUID}/tool-results/[\\w-][\\w.-]*(?<!\\.)`);
@@ -20,7 +24,10 @@ export function isAgentTranscript(name: string): boolean {
 
 /** Whether the file's records are messages with uuids. */
 export function isTranscript(name: string): boolean {
-  return isAgentTranscript(name) || (idNamedBy(name) !== undefined && name.startsWith('.jsonl', ID_LENGTH));
+  const original = originalOfConflict(name) ?? name;
+  return (
+    isAgentTranscript(name) || (idNamedBy(original) !== undefined && TRANSCRIPT_ENDING.test(original.slice(ID_LENGTH)))
+  );
 }
 
 const VOLATILE = new RegExp(

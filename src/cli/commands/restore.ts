@@ -3,7 +3,7 @@ import { restore, type RestoreOptions } from '../../engine/commands/restore.js';
 import { restoreLines, resumeAfterRestore } from '../../report/restore.js';
 import type { Cli } from '../cli.js';
 import { finish } from '../finish.js';
-import { dryRunOption, jsonOption, type OutputFlags } from '../options.js';
+import { copyOption, dryRunOption, jsonOption, type OutputFlags } from '../options.js';
 
 export const examples = [
   'restore 3f2a9c1b',
@@ -31,6 +31,7 @@ export function define(command: Command, cli: Cli): void {
       ]),
     )
     .option('-p, --profile <name>', "only this profile's copy")
+    .addOption(copyOption().conflicts(['vanished', 'archived', 'olderText', 'acceptLoss']))
     .option('-f, --force', 'move a transcript that is in the way to the trash')
     .addOption(dryRunOption())
     .addOption(jsonOption())

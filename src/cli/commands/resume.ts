@@ -10,11 +10,11 @@ import { sessionTable } from '../../report/session-tables.js';
 import { runInForeground } from '../../system/programs.js';
 import type { Cli } from '../cli.js';
 import { exitCodeOf } from '../finish.js';
-import { collect, jsonOption } from '../options.js';
+import { collect, copyOption, jsonOption } from '../options.js';
 import { parseSelection } from '../pick-rows.js';
 import type { Terminal } from '../terminal.js';
 
-type Flags = Pick<ResumeOptions, 'grep' | 'profile' | 'here' | 'force'> & { print?: boolean; json?: boolean };
+type Flags = Pick<ResumeOptions, 'grep' | 'profile' | 'copy' | 'here' | 'force'> & { print?: boolean; json?: boolean };
 
 const MOST_OFFERED = 20;
 /** A shell reports a death by signal as this plus the signal's number. */
@@ -33,6 +33,7 @@ export function define(command: Command, cli: Cli): void {
     .allowExcessArguments()
     .option('-g, --grep <pattern>', 'a session whose conversation matches; twice means both', collect)
     .option('-p, --profile <name>', "this profile's copy, not the one that leads")
+    .addOption(copyOption())
     .option('--here', "start in the current folder, not in the session's own")
     .option('-f, --force', 'set aside a transcript that is in the way, and resume a session that is open')
     .option('--print', 'bring it back, and print the command that starts the client')

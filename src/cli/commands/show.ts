@@ -1,17 +1,19 @@
 import { type Command, Option } from 'commander';
 import { show, type ShowOptions } from '../../engine/commands/show.js';
+import { noticeLines } from '../../report/change.js';
 import { CONVERSATION_FORMATS, type ConversationFormat } from '../../report/conversation.js';
 import { resumeLines, resumeThroughUs } from '../../report/resume.js';
 import type { Cli } from '../cli.js';
 import { saveMemory } from '../limit-heap.js';
-import { jsonOption } from '../options.js';
+import { copyOption, jsonOption } from '../options.js';
 
 export const examples = ['show 3f2a9c1b', 'show "Release plan" --markdown --redact', 'show 3f2a9c1b --tools --json'];
 
 export function define(command: Command, cli: Cli): void {
   command
     .argument('<session>', 'an id, the start of one, or a name')
-    .option('-p, --profile <name>', "this profile's copy, not the one with the most turns")
+    .option('-p, --profile <name>', "this profile's copy, not the one that leads")
+    .addOption(copyOption())
     .option('--tools', 'include tool calls and their results')
     .option('--redact', 'replace what looks like a credential with "…"')
     .addOption(
@@ -22,8 +24,9 @@ export function define(command: Command, cli: Cli): void {
     .action(async (word: string, flags: ShowOptions & { format: ConversationFormat }) => {
       saveMemory();
       const context = cli.context();
-      const { messages, ...heading } = await show(context, word, flags);
+      const { messages, notices, ...heading } = await show(context, word, flags);
       await cli.terminal.stream(CONVERSATION_FORMATS[flags.format](heading, messages, cli.terminal.style));
+      cli.terminal.warn(noticeLines({ work: { actions: [], notices }, execution: undefined }, cli.terminal.errorStyle));
       if (flags.format === 'text')
         cli.terminal.print(['', ...resumeLines(resumeThroughUs(heading.id, context.policy, flags.profile))]);
     });

@@ -16,7 +16,8 @@ export const vanished: Check = {
       message: `${count(sessions.length, 'session')} vanished from ${profile}, whole or in part ${someOf(sessions)}.`,
       fix: sentences(
         text`Run ${quoted('restore', '--vanished')}.`,
-        sessions.some(hasStub) && 'Where the client has started a stub, add --force.',
+        sessions.some(hasStub) &&
+          'Where the client has started a new transcript under the id, that says how to read both.',
         ifAbridgedOnPurpose(firstAbridged(sessions, inventory)),
       ),
       sessions: idsOf(sessions),

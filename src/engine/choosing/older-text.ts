@@ -5,10 +5,9 @@ import { UserError } from '../../model/errors.js';
 import type { Action, Draft, Notice, Work } from '../../model/plan.js';
 import { type Session, shortId } from '../../model/session.js';
 import { buildActions } from '../../planner/builder/index.js';
-import { requireNamed } from '../../planner/commands/find-session.js';
+import { profileFilter, requireNamed } from '../../planner/commands/find-session.js';
 import { restoreOlderText } from '../../planner/commands/older-text.js';
 import { notice } from '../../report/notices/index.js';
-import { profileFilter } from './choose-copy.js';
 import type { Survey } from '../survey.js';
 
 interface Request {

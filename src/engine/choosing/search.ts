@@ -6,12 +6,10 @@ import { Sieve } from '../../inventory/search/sieve.js';
 import { errorMessage, UserError } from '../../model/errors.js';
 import type { FileInfo } from '../../model/files.js';
 import type { Passage } from '../../model/passage.js';
-import { mainCopy, type Session } from '../../model/session.js';
-import type { TrashedSession } from '../../planner/commands/trashed-sessions.js';
+import { splitsOf } from '../../model/paths.js';
+import type { SessionCopy } from '../../model/session-copy.js';
+import { mainCopy } from '../../model/session.js';
 import type { Context } from '../context.js';
-import { filesInTrash } from './trash-rows.js';
-
-type Target = Session | TrashedSession;
 
 export interface Found<T> {
   /** The first passage in which the first pattern matches, for each session that matches them all. */
@@ -28,24 +26,20 @@ export function parseSearch(patterns: readonly string[], tools = false): Search 
   }
 }
 
-export const isTrashed = (target: Target): target is TrashedSession => 'entry' in target;
-
 /** `sieve` is the one that has narrowed the survey, if any has. */
-export async function searchSessions<T extends Target>(
+export async function searchSessions<T extends SessionCopy>(
   targets: readonly T[],
   search: Search,
   { places, progress }: Context,
   sieve = new Sieve(search, places.cacheDir),
 ): Promise<Found<T>> {
   const searchables = targets.map((target) => {
-    const { folder, transcript, pack } = isTrashed(target)
-      ? { ...target, folder: 'trash', pack: undefined }
-      : mainCopy(target);
+    const { folder, transcript, trashed } = target;
     return {
       target,
-      folder,
+      folder: trashed ? 'trash' : folder,
       transcript,
-      isPacked: pack !== undefined,
+      isPacked: splitsOf(transcript.path).length > 0,
       toolFiles: search.tools ? [transcript, ...toolFilesBeside(target)] : [],
     };
   });
@@ -63,9 +57,7 @@ export async function searchSessions<T extends Target>(
 }
 
 /** Subagents' transcripts, and tool results that were saved apart. */
-function toolFilesBeside(target: Target): FileInfo[] {
-  const files = isTrashed(target)
-    ? filesInTrash(target).filter(({ path }) => path !== target.transcript.path)
-    : mainCopy(target).items.flatMap((item) => (item.role === 'side' ? item.files : []));
+function toolFilesBeside(target: SessionCopy): FileInfo[] {
+  const files = mainCopy(target.session()).items.flatMap((item) => (item.role === 'side' ? item.files : []));
   return files.filter(({ path, kind }) => kind === 'file' && (isTranscriptPath(path) || isToolResult(path)));
 }

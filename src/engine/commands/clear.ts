@@ -12,12 +12,11 @@ import {
   sessionFinder,
   sessionsIn,
 } from '../../planner/commands/clear.js';
-import { findNamed, requireNamed, requireProfile } from '../../planner/commands/find-session.js';
+import { findNamed, profileFilter, requireNamed, requireProfile } from '../../planner/commands/find-session.js';
 import { planRemovals } from '../../planner/commands/removal.js';
 import { outsideTheTrash } from '../../planner/ids-without-transcript.js';
 import { notice } from '../../report/notices/index.js';
 import { type Proposal, propose } from '../changing/change.js';
-import { profileFilter } from '../choosing/choose-copy.js';
 import type { Context } from '../context.js';
 import { verdictsOf } from '../verdicts.js';
 

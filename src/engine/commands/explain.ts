@@ -7,13 +7,16 @@ import type { Departure, ExplainOutput, Explanation } from '../../model/outputs/
 import { isWithin } from '../../model/paths.js';
 import type { SessionRef } from '../../model/plan.js';
 import { isRemoval, isSessionRule } from '../../model/policy.js';
+import type { TrashedSession } from '../../model/session-copy.js';
 import { newestFirst, type Session } from '../../model/session.js';
 import { isPinned } from '../../model/stored/pins.js';
 import { expiryOf } from '../../model/stored/trash.js';
 import { formatDay } from '../../model/units.js';
 import { offlineStores } from '../../model/wording/offline.js';
 import { findNamed, isStartedIn, notFound } from '../../planner/commands/find-session.js';
-import { type TrashedSession, trashedSessions } from '../../planner/commands/trashed-sessions.js';
+import { trashedSessions } from '../../planner/commands/trashed-sessions.js';
+import { everyCopy } from '../../planner/copies/every-copy.js';
+import { nameable } from '../../planner/copies/find-copies.js';
 import { nextChanges } from '../../planner/explain/next-change.js';
 import { explainRule } from '../../planner/explain/rule-result.js';
 import { decisionsOf } from '../../planner/decisions.js';
@@ -23,7 +26,6 @@ import { isRemoved } from '../../rules/judge.js';
 import { runsNewestFirst } from '../../state/audit-reader.js';
 import type { Context } from '../context.js';
 import { type Survey, survey } from '../survey.js';
-import { withNames } from '../choosing/trashed-titles.js';
 
 export interface Question {
   /** An id, the start of one, or a name. Undefined when only a path can be meant. */
@@ -49,8 +51,7 @@ export async function explain(context: Context, { word, path }: Question): Promi
   });
 
   const [known] = word === undefined ? [] : findNamed([...inventory.sessions, ...departures], word);
-  const [named] =
-    known || word === undefined ? [known] : findNamed(withNames(trashedSessions(inventory), [word]), word);
+  const [named] = known || word === undefined ? [known] : findNamed(nameable(everyCopy(inventory), word), word);
   const isNamed = ({ id }: { id: string }): boolean => id === named?.id;
   if (named) return answer(null, inventory.sessions.filter(isNamed), isNamed);
 

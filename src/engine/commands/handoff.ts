@@ -5,19 +5,22 @@ import type { ClientProcess, Handoff, HandoffRequest } from '../../model/command
 import { Refusal, UserError } from '../../model/errors.js';
 import { type Inventory, type Profile, profileNamed } from '../../model/inventory.js';
 import type { Places } from '../../model/places.js';
+import type { SessionCopy } from '../../model/session-copy.js';
 import { newestFirst, type Session } from '../../model/session.js';
 import {
   findNamed,
+  fitsWord,
   isStartedIn,
   newestConversation,
   requireNamed,
   requireProfile,
 } from '../../planner/commands/find-session.js';
 import { planHandoff } from '../../planner/commands/handoff.js';
+import { copiesOutsideTrash } from '../../planner/copies/every-copy.js';
+import { orderCopies } from '../../planner/copies/order.js';
 import { type Change, change } from '../changing/change.js';
 import type { Context } from '../context.js';
-import { impliedSource } from '../choosing/handoff-source.js';
-import { WITHOUT_RULES } from '../survey.js';
+import { type Survey, WITHOUT_RULES } from '../survey.js';
 
 export interface HandoffOptions extends Pick<HandoffRequest, 'mode' | 'memory'> {
   target: string;
@@ -46,12 +49,46 @@ export async function handoff(
       const { source, target } = routeOf(options.source ?? implied, options.target, surveyed.inventory);
       // A backup gives a session up only when it is named as the source.
       const mode = implied !== undefined && surveyed.backups.has(implied) ? 'copy' : options.mode;
-      return planHandoff({ session: pick(options, source, surveyed.inventory), target, mode, memory, force }, surveyed);
+      return planHandoff(
+        { session: pick({ ...options, mode }, source, surveyed), target, mode, memory, force },
+        surveyed,
+      );
     },
   );
   // The profile as it was named: one that shares another's projects still has its own sign-in.
   const named = profileNamed(changed.survey.inventory, options.target);
   return { ...changed, start: clientStartOf(changed.work.request.session, named, context.places) };
+}
+
+/** Undefined stands for the active profile, which is the source whenever it has the session. */
+function impliedSource(word: string, to: string, surveyed: Survey): string | undefined {
+  const { inventory } = surveyed;
+  const target = requireProfile(inventory, to).name;
+  const active = inventory.profiles.find((it) => it.active)?.primary;
+  const elsewhere = inventory.sessions.filter(({ profile }) => profile !== target);
+  if (elsewhere.filter(fitsWord(word)).some(({ profile }) => profile === active)) return undefined;
+  const found = findNamed(elsewhere, word);
+  // Which of two profiles in use is to give the session up is for the person to say.
+  const inUse = unique(found.flatMap(({ profile }) => (surveyed.backups.has(profile) ? [] : profile)));
+  if (inUse.length > 1) throw new UserError(`"${word}" is in ${inUse.join(' and ')}: -s names the source`);
+  return leadingAmong(found, surveyed)?.profile;
+}
+
+/** The sessions have one id. */
+function leadingAmong(sessions: readonly Session[], surveyed: Survey): SessionCopy | undefined {
+  const copies = copiesOutsideTrash(surveyed.inventory, (id) => id === sessions[0]?.id);
+  return orderCopies(
+    copies.filter(({ owner }) => owner && sessions.includes(owner)),
+    surveyed,
+  )[0];
+}
+
+/** A move takes the whole session, so it is refused where the vault has other work of it. */
+function pick(options: HandoffOptions, source: Profile, surveyed: Survey): Session {
+  const found = findIn(source, options, surveyed.inventory);
+  const namesakes = surveyed.inventory.sessions.filter(({ id, profile }) => id === found.id && profile === source.name);
+  const copy = leadingAmong(options.onlyInDir ? [found] : namesakes, surveyed);
+  return (options.mode === 'copy' ? copy?.session() : copy?.owner) ?? found;
 }
 
 function routeOf(from: string | undefined, to: string, inventory: Inventory): Record<'source' | 'target', Profile> {
@@ -65,7 +102,7 @@ function routeOf(from: string | undefined, to: string, inventory: Inventory): Re
   return { source, target };
 }
 
-function pick({ session: word, dir, onlyInDir }: HandoffOptions, source: Profile, inventory: Inventory): Session {
+function findIn(source: Profile, { session: word, dir, onlyInDir }: HandoffOptions, inventory: Inventory): Session {
   const folder = inventory.probes.resolveProject(dir);
   const sessions = inventory.sessions.filter(({ profile }) => profile === source.name).sort(newestFirst);
   const here = sessions.filter((session) => isStartedIn(session, folder));

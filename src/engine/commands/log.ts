@@ -1,13 +1,11 @@
 import { UserError } from '../../model/errors.js';
 import type { Places } from '../../model/places.js';
 import { isRoutineRun, type LoggedAction, type LoggedRun } from '../../model/stored/audit.js';
-import { findNamed, requireNamed } from '../../planner/commands/find-session.js';
-import { trashedSessions } from '../../planner/commands/trashed-sessions.js';
+import { requireCopy } from '../../planner/copies/find-copies.js';
 import { parseMoment } from '../../policy/moments.js';
 import { readRun, runIds } from '../../state/audit-reader.js';
 import type { Context } from '../context.js';
 import { survey, WITHOUT_RULES } from '../survey.js';
-import { withNames } from '../choosing/trashed-titles.js';
 
 export type LogOptions = Partial<
   Record<'run' | 'session' | 'rule' | 'since' | 'until', string> & { limit: number; withoutRoutine: boolean }
@@ -62,7 +60,5 @@ async function filterOf({ session, rule, since, until }: LogOptions, contextOf: 
 /** The log holds no names, so a name is looked up among the sessions, and then in the trash. */
 async function idPrefixOf(word: string, contextOf: () => Context): Promise<string> {
   if (/^[0-9a-f-]+$/i.test(word)) return word.toLowerCase();
-  const { inventory } = await survey(contextOf(), WITHOUT_RULES);
-  const [present] = findNamed(inventory.sessions, word);
-  return (present ?? requireNamed(withNames(trashedSessions(inventory), [word]), word)[0]).id;
+  return requireCopy(word, {}, await survey(contextOf(), WITHOUT_RULES)).id;
 }

@@ -2,29 +2,30 @@ import { groupBy, unique } from '../../model/collections.js';
 import { Refusal, UserError } from '../../model/errors.js';
 import { isWithin } from '../../model/paths.js';
 import type { Work } from '../../model/plan.js';
-import { type Session, shortId } from '../../model/session.js';
+import { isMainCopy, type SessionCopy } from '../../model/session-copy.js';
+import { shortId } from '../../model/session.js';
 import { offlineStores } from '../../model/wording/offline.js';
 import { buildActions } from '../../planner/builder/index.js';
-import { chooseFromTrash, type TrashChoice } from '../../planner/commands/choose-from-trash.js';
-import { requireNamed } from '../../planner/commands/find-session.js';
-import { isSuperseded, restoreFromTrash, restoreFromVault } from '../../planner/commands/restore.js';
-import { trashedSessions } from '../../planner/commands/trashed-sessions.js';
+import { profileFilter, requireNamed } from '../../planner/commands/find-session.js';
+import { restoreFromTrash } from '../../planner/commands/restore.js';
+import { bringBack } from '../../planner/copies/bring-back.js';
+import { copiesOutsideTrash, everyCopy } from '../../planner/copies/every-copy.js';
+import { chosenCopy, type CopyChoice, nameable } from '../../planner/copies/find-copies.js';
+import { orderCopies } from '../../planner/copies/order.js';
+import { chooseToRestore } from '../../planner/copies/to-restore.js';
 import { hasVanished } from '../../planner/notices.js';
 import { notice } from '../../report/notices/index.js';
 import { type Change, change } from '../changing/change.js';
-import { leadingCopy, profileFilter } from '../choosing/choose-copy.js';
 import type { Context } from '../context.js';
 import { lossAcceptanceWork, olderTextRestoreWork } from '../choosing/older-text.js';
 import { type Survey, WITHOUT_RULES } from '../survey.js';
-import { withNames } from '../choosing/trashed-titles.js';
 
-export interface RestoreOptions {
+export interface RestoreOptions extends CopyChoice {
   names: readonly string[];
   vanished?: boolean;
   archived?: boolean;
   olderText?: boolean;
   acceptLoss?: boolean;
-  profile?: string;
   force?: boolean;
   dryRun?: boolean;
 }
@@ -43,58 +44,85 @@ export function restoreWork(options: RestoreOptions, survey: Survey): Work {
   const { names, vanished = false, archived = false, profile, force = false } = options;
   const { inventory } = survey;
   const isInScope = profileFilter(inventory, profile);
-  const sessions = inventory.sessions.filter(isInScope);
-  const trashed = names.length === 0 ? [] : withNames(trashedSessions(inventory).filter(isInScope), names);
+  const copies = (names.length === 0 ? copiesOutsideTrash(inventory) : everyCopy(inventory)).filter(isInScope);
   const offline = offlineStores(inventory);
   const ids = new Set(
     names.map(
-      (name) => requireNamed([...sessions, ...trashed], name, ', in a profile, the vault or the trash,', offline)[0].id,
+      (name) => requireNamed(nameable(copies, name), name, ', in a profile, the vault or the trash,', offline)[0].id,
     ),
   );
-
   if ((vanished || archived) && !inventory.vault.online)
     throw new Refusal(`nothing is restored: ${offline.join(', and ')}`);
 
-  const fromVault = sessions.filter((session) =>
-    ids.has(session.id)
-      ? session.standing !== 'present' || hasVanished(session, inventory)
-      : (archived && session.standing === 'archived') ||
-        (vanished && !session.purged && hasVanished(session, inventory)),
-  );
-  const chosen = [...ids].map((id): TrashChoice => {
-    const entries = trashed.filter((it) => it.id === id);
-    const covered = fromVault.flatMap((session) => (session.id === id ? session.profile : []));
-    const missed = entries.filter((it) => !covered.includes(it.profile) && !isSuperseded(it, inventory));
-    if (missed.length > 0 || covered.length > 0) return chooseFromTrash(missed, inventory.probes);
-    // The profile has a newer copy. `restoreFromTrash` refuses the last trashed one, and says why.
-    if (entries.length > 0) return { returning: entries.slice(-1), crowdedOut: [] };
-    const holders = unique(sessions.flatMap((session) => (session.id === id ? session.profile : [])));
-    throw new UserError(`${shortId(id)} is whole in ${holders.join(' and ')}, so there is nothing to restore`);
+  const inBulk = copies.filter((copy) => {
+    const session = isMainCopy(copy) && !ids.has(copy.id) ? copy.owner : undefined;
+    if (!session) return false;
+    return (
+      (archived && session.standing === 'archived') || (vanished && !session.purged && hasVanished(session, inventory))
+    );
   });
-
-  const fromTrash = chosen.flatMap(({ returning }) => returning);
+  // The vault may have a session under two project folders, and if both came back the client would find neither.
+  const leading = [...groupBy(inBulk, ({ id, profile }) => `${profile}/${id}`).values()].flatMap((group) =>
+    orderCopies(group, survey).slice(0, 1),
+  );
+  const byId = groupBy(
+    copies.filter(({ id }) => ids.has(id)),
+    ({ id }) => id,
+  );
   const works = [
-    ...oncePerProfile(fromVault, survey).map((session) => restoreFromVault(session, force, survey)),
-    ...fromTrash.map((session) => restoreFromTrash(session, force, survey)),
+    ...leading.map((copy) => bringBack(copy, copy.profile, force, survey)),
+    ...[...byId.values()].flatMap((group) => restoreNamed(group, options, survey)),
   ];
-  const backInVault = fromTrash.filter(({ from }) => isWithin(from, inventory.vault.root));
   return {
     actions: buildActions(
       works.flatMap(({ actions }) => actions),
       inventory,
     ),
-    notices: [
-      ...works.flatMap(({ notices }) => notices),
-      ...backInVault.map(({ id }) => notice('back-in-vault', { session: id })),
-      ...chosen
-        .flatMap(({ crowdedOut }) => crowdedOut.slice(0, 1))
-        .map(({ id, profile }) => notice('earlier-copy-in-trash', { session: id, profile })),
-    ],
+    notices: works.flatMap(({ notices }) => notices),
   };
 }
 
-/** The vault may have a session under two project folders, and if both came back the client would find neither. */
-function oncePerProfile(sessions: readonly Session[], { backups }: Survey): Session[] {
-  const places = groupBy(sessions, ({ key, id, profile, inProfile }) => (inProfile ? key : `${profile}/${id}`));
-  return [...places.values()].map((copies) => leadingCopy(copies, backups));
+function restoreNamed(
+  copies: readonly [SessionCopy, ...SessionCopy[]],
+  options: RestoreOptions,
+  survey: Survey,
+): Work[] {
+  const { force = false } = options;
+  const [{ id }] = copies;
+  const chosen = options.copy === undefined ? undefined : chosenCopy(id, options, survey);
+  if (chosen) {
+    const work = bringBack(chosen, chosen.profile, force, survey);
+    if (work.actions.length + work.notices.length > 0) return [work];
+    throw new UserError(`that copy of ${shortId(id)} is in ${chosen.profile}, so there is nothing to restore`);
+  }
+  const { returning, crowdedOut } = chooseToRestore(copies, survey);
+  if (returning.length === 0) {
+    // The profile has a newer copy. `restoreFromTrash` refuses the last trashed one, and says why.
+    const last = copies.at(-1)?.trashed;
+    if (last) return [restoreFromTrash(last, force, survey)];
+    const holders = unique(copies.map(({ profile }) => profile));
+    throw new UserError(`${shortId(id)} is whole in ${holders.join(' and ')}, so there is nothing to restore`);
+  }
+  const notices = crowdedOut
+    .slice(0, 1)
+    .map(({ profile }) => notice('earlier-copy-in-trash', { session: id, profile }));
+  return [
+    ...returning.map(
+      (copy) => backToVault(copy, copies, force, survey) ?? bringBack(copy, copy.profile, force, survey),
+    ),
+    { actions: [], notices },
+  ];
+}
+
+/** What went from the vault to the trash returns to the vault, unless its profile has the session in some form. */
+function backToVault(
+  { id, profile, trashed }: SessionCopy,
+  copies: readonly SessionCopy[],
+  force: boolean,
+  survey: Survey,
+): Work | undefined {
+  const isAlone = !copies.some((other) => other.owner && other.profile === profile);
+  if (!trashed || !isAlone || !isWithin(trashed.from, survey.inventory.vault.root)) return undefined;
+  const { actions, notices } = restoreFromTrash(trashed, force, survey);
+  return { actions, notices: [...notices, notice('back-in-vault', { session: id })] };
 }

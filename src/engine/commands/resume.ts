@@ -7,22 +7,20 @@ import { Refusal, UserError } from '../../model/errors.js';
 import { type Inventory, type Profile, profileNamed } from '../../model/inventory.js';
 import { shellQuote } from '../../model/paths.js';
 import type { Work } from '../../model/plan.js';
+import { isMainCopy, type SessionCopy } from '../../model/session-copy.js';
 import { type Session, shortId } from '../../model/session.js';
 import { command, quoted, text } from '../../model/wording/text.js';
 import { requireProfile } from '../../planner/commands/find-session.js';
-import { planHandoff } from '../../planner/commands/handoff.js';
-import { restoreFromTrash, restoreFromVault } from '../../planner/commands/restore.js';
-import { hasVanished } from '../../planner/notices.js';
+import { bringBack } from '../../planner/copies/bring-back.js';
+import { chosenCopy, otherWorkNotices } from '../../planner/copies/find-copies.js';
 import { isAbridged } from '../../planner/vault-notices.js';
 import { ifAbridgedOnPurpose } from '../../report/notices/stores.js';
 import { findProgram } from '../../system/programs.js';
 import { carryOut, type Change, propose } from '../changing/change.js';
 import type { Context } from '../context.js';
 import { clientStartOf } from './handoff.js';
-import { joinChanges } from '../changing/join-changes.js';
 import { candidatesFor, type Wanted } from '../choosing/resume-choice.js';
-import { type Located, locate } from '../choosing/session-copies.js';
-import { type Survey, survey, WITHOUT_RULES } from '../survey.js';
+import { type Survey, WITHOUT_RULES } from '../survey.js';
 
 export interface ResumeOptions extends Wanted {
   /** Asked when several sessions fit, or nothing says which is meant. Undefined calls the command off. */
@@ -39,26 +37,7 @@ export interface Resumption extends Change {
   ready?: ClientProcess;
 }
 
-const SCAN = { ...WITHOUT_RULES, thorough: true };
-
-/** A stage has work if the session needs it. Each plans on what the one before has left on the disk. */
-type Stage = (located: Located, force: boolean, surveyed: Survey) => Work | undefined;
-
-const outOfTrash: Stage = ({ trashed }, force, surveyed) => trashed && restoreFromTrash(trashed, force, surveyed);
-
-/** The client would clean a backup, and add to it. */
-const outOfBackup: Stage = ({ session }, force, surveyed) =>
-  surveyed.backups.has(session.profile)
-    ? planHandoff(
-        { session, target: requireProfile(surveyed.inventory), mode: 'copy', memory: 'leave', force },
-        surveyed,
-      )
-    : undefined;
-
-const outOfVault: Stage = ({ session }, force, surveyed) =>
-  session.standing !== 'present' || hasVanished(session, surveyed.inventory)
-    ? restoreFromVault(session, force, surveyed)
-    : undefined;
+const SCAN = { ...WITHOUT_RULES, command: 'resume', thorough: true };
 
 export function requireClient(searchPath: string | undefined): string {
   const name = AGENTS[DEFAULT_AGENT].client.program;
@@ -71,30 +50,32 @@ export function requireClient(searchPath: string | undefined): string {
 }
 
 export async function prepareResume(context: Context, options: ResumeOptions): Promise<Resumption> {
-  const { force = false, clientArgs = [] } = options;
-  let changed: Change = await propose(context, { ...SCAN, command: 'resume' }, () => ({ actions: [], notices: [] }));
-  const id = await chosenId(options, changed.survey, context);
-  let located = id === undefined ? undefined : locate(id, options.profile, changed.survey);
-  if (!located) return changed;
-  refuseEarly(located, options, changed.survey);
-
-  for (const stage of [outOfTrash, outOfBackup, outOfVault]) {
-    const work = stage(located, force, changed.survey);
-    if (!work) continue;
-    const done = await carryOut(context, { command: 'resume', work, survey: changed.survey, execution: undefined });
-    changed = joinChanges(changed, done);
-    if (done.execution?.stopped || done.execution?.results.some(({ outcome }) => outcome !== 'done')) return changed;
-    changed.survey = await survey(context, SCAN);
-    const { session }: Located = located;
-    const profile = stage === outOfBackup ? requireProfile(changed.survey.inventory).name : session.profile;
-    located = locate(session.id, profile, changed.survey);
-    if (!located || located.trashed) return changed;
-  }
-  const { session } = located;
-  if (session.standing !== 'present') return changed;
-  const profile = signInFor(session, options.profile, changed.survey.inventory);
-  const how = { dir: options.here ? options.dir : undefined, more: clientArgs };
-  return { ...changed, ready: clientStartOf(session, profile, context.places, how) };
+  const { force = false, here, dir, clientArgs: more } = options;
+  const proposal = await propose(context, SCAN, async (surveyed): Promise<Work & { resumed?: Session }> => {
+    const { inventory, backups } = surveyed;
+    const id = await chosenId(options, surveyed, context);
+    const copy = id === undefined ? undefined : chosenCopy(id, options, surveyed);
+    if (!copy) return { actions: [], notices: [] };
+    refuseEarly(copy, options, surveyed);
+    // The client would clean a backup, and add to it.
+    const target = backups.has(copy.profile) ? requireProfile(inventory).name : copy.profile;
+    const { actions, notices } = bringBack(copy, target, force, surveyed);
+    const isRefused = notices.some(({ kind }) => kind === 'conflict');
+    return {
+      actions,
+      notices: isRefused ? notices : [...notices, ...otherWorkNotices(copy, surveyed)],
+      resumed: isRefused ? undefined : { ...copy.session(), profile: target },
+    };
+  });
+  const changed = proposal.work.actions.length > 0 ? await carryOut(context, proposal) : proposal;
+  const { work, execution, survey } = changed;
+  if (!work.resumed || execution?.stopped || execution?.results.some(({ outcome }) => outcome !== 'done'))
+    return changed;
+  const profile = signInFor(work.resumed, options.profile, survey.inventory);
+  return {
+    ...changed,
+    ready: clientStartOf(work.resumed, profile, context.places, { dir: here ? dir : undefined, more }),
+  };
 }
 
 async function chosenId(options: ResumeOptions, surveyed: Survey, context: Context): Promise<string | undefined> {
@@ -114,10 +95,10 @@ function signInFor({ profile }: Session, named: string | undefined, inventory: I
 }
 
 /** What would stop the start is said before anything is brought back. */
-function refuseEarly(located: Located, { here, force, clientArgs = [] }: ResumeOptions, surveyed: Survey): void {
+function refuseEarly(copy: SessionCopy, { here, force, clientArgs = [] }: ResumeOptions, surveyed: Survey): void {
   const { inventory, backups } = surveyed;
-  const { id, profile, standing } = located.session;
-  const { forkFlag } = AGENTS[located.session.agent].client;
+  const { id, agent, profile, standing } = copy.session();
+  const { forkFlag } = AGENTS[agent].client;
   if (inventory.runningIds.has(id) && !force && !clientArgs.includes(forkFlag)) {
     throw new Refusal(
       text`${shortId(id)} is open in a running client, and two clients would write to one transcript.\nGo on there, or branch off with: ${command('resume', id, '--', forkFlag)}`,
@@ -138,17 +119,17 @@ function refuseEarly(located: Located, { here, force, clientArgs = [] }: ResumeO
     );
   }
   // Lines that were taken out to be rid of a secret must not come back unasked, and go to the model.
-  if (isAbridged(located.session, inventory.probes)) {
+  if (copy.owner && isMainCopy(copy) && isAbridged(copy.owner, inventory.probes)) {
     throw new Refusal(
       text`the transcript of ${shortId(id)} lacks lines that the vault has. To bring them back: ${quoted('restore', shortId(id))}. ${ifAbridgedOnPurpose(id)}`,
     );
   }
-  if (!here) refuseMissingFolder(located);
+  if (!here) refuseMissingFolder(copy);
 }
 
-function refuseMissingFolder({ session, trashed }: Located): void {
-  const { id, cwd, project, directory, projectHere } = session;
-  if (cwd === undefined || ((trashed || directory === 'present') && existsSync(cwd))) return;
+function refuseMissingFolder({ session, trashed }: SessionCopy): void {
+  const { id, cwd, project, directory, projectHere } = session();
+  if (cwd === undefined || (directory === 'present' && existsSync(cwd))) return;
   const elsewhere = command('resume', id, '--here');
   const relink = command('relink', cwd, projectHere ?? 'NEW-FOLDER');
   const ways =

@@ -1,21 +1,21 @@
 import { Sieve } from '../../inventory/search/sieve.js';
-import { compareText, groupBy, listOf, uniqueBy } from '../../model/collections.js';
-import type { ListedSession, SessionList } from '../../model/command-results.js';
+import { compareText, groupBy, listOf, unique } from '../../model/collections.js';
+import type { SessionList } from '../../model/command-results.js';
 import { UserError } from '../../model/errors.js';
 import type { Inventory } from '../../model/inventory.js';
 import { isWithin } from '../../model/paths.js';
+import type { SessionCopy } from '../../model/session-copy.js';
 import { bytesOf, newestFirst, type Origin, type Session } from '../../model/session.js';
 import { isPinned } from '../../model/stored/pins.js';
 import { offlineStores } from '../../model/wording/offline.js';
-import { isListedUnder, requireProfile } from '../../planner/commands/find-session.js';
-import { type TrashedSession, trashedSessions } from '../../planner/commands/trashed-sessions.js';
+import { isListedUnder, profileFilter, requireProfile } from '../../planner/commands/find-session.js';
+import { copiesOutsideTrash, everyCopy } from '../../planner/copies/every-copy.js';
 import { parseMoment } from '../../policy/moments.js';
 import { matchesText } from '../../rules/matchers/globs.js';
-import { leadingCopy, profileFilter } from '../choosing/choose-copy.js';
+import { rankOf, rowOf, worthListing } from '../choosing/copy-rows.js';
 import { type Context, hasPins } from '../context.js';
-import { isTrashed, parseSearch, searchSessions } from '../choosing/search.js';
+import { parseSearch, searchSessions } from '../choosing/search.js';
 import { survey, WITHOUT_RULES } from '../survey.js';
-import { asListed } from '../choosing/trash-rows.js';
 import { verdictsOf } from '../verdicts.js';
 
 export const ORDERS = {
@@ -49,8 +49,8 @@ export interface SessionsOptions {
 
 interface Scope {
   has: (session: Session) => boolean;
-  /** By what the trash's index says, which is less than the transcript does. */
-  mayHave: (trashed: TrashedSession) => boolean;
+  /** Reads nothing. For the trash it goes by the index, which says less than the transcript does. */
+  mayHave: (copy: SessionCopy) => boolean;
 }
 
 export async function sessions(context: Context, options: SessionsOptions = {}): Promise<SessionList> {
@@ -65,50 +65,32 @@ export async function sessions(context: Context, options: SessionsOptions = {}):
     // A verdict can depend on sessions that do not match.
     ...(judges ? { unchecked: true, few: true } : { ...WITHOUT_RULES, narrow: sieve?.likely }),
   });
-  const { inventory, backups } = surveyed;
+  const { inventory } = surveyed;
   const scope = scopeOf(options, period, inventory);
-  const { found, unreadable } = sieve
-    ? await hitsIn(scope, sieve, inventory, context)
-    : { found: inventory.sessions.filter(scope.has).map((session): ListedSession => ({ session })), unreadable: [] };
-  found.sort(({ session: a }, { session: b }) => ORDERS[sort](a, b) || newestFirst(a, b));
-  const rows = found.slice(0, options.limit);
+  const ids = new Set(copiesOutsideTrash(inventory).flatMap((copy) => (scope.mayHave(copy) ? copy.id : [])));
+  // The trash is searched, but listed only where it has more of a session that is listed anyway.
+  const copies = everyCopy(inventory, (id) => sieve !== undefined || ids.has(id));
+  const candidates = copies.filter(scope.mayHave);
+  const searched = sieve && (await searchSessions(candidates, sieve.search, context, sieve));
+  const matching = searched
+    ? candidates.filter((copy) => searched.hits.has(copy))
+    : candidates.filter(({ trashed, isSetAside }) => !(trashed && isSetAside));
+  const found = worthListing(matching, surveyed)
+    .filter((copy) => scope.has(copy.session()))
+    .sort((a, b) => ORDERS[sort](a.session(), b.session()) || newestFirst(a.session(), b.session()));
+  const shown = found.slice(0, options.limit);
 
-  const living = rows.filter(({ trashed }) => !trashed);
-  const verdicts = await verdictsOf(judges ? living.map(({ session }) => session) : [], surveyed, context);
-  const byId = groupBy(inventory.sessions, ({ id }) => id);
-  for (const row of living) {
-    const { session } = row;
-    const copies = byId.get(session.id);
-    const isElsewhereToo = copies?.some(({ profile }) => profile !== session.profile);
-    row.leading = copies && isElsewhereToo ? leadingCopy(copies, backups) === session : undefined;
-    row.pinned = isPinned(session.id, inventory) || undefined;
-    row.verdict = verdicts.get(session.key);
-  }
+  const verdicts = await verdictsOf(judges ? unique(shown.flatMap(({ owner }) => owner ?? [])) : [], surveyed, context);
+  const byId = groupBy(copies, ({ id }) => id);
+  const rows = shown.map((copy) => ({
+    ...rowOf(copy, searched?.hits.get(copy)),
+    ...rankOf(copy, byId.get(copy.id) ?? [], surveyed),
+    pinned: (!copy.trashed && isPinned(copy.id, inventory)) || undefined,
+    verdict: copy.owner && verdicts.get(copy.owner.key),
+  }));
+  inventory.saveCache();
+  const unreadable = searched?.unreadable.map(({ id }) => id) ?? [];
   return { rows, found: found.length, unreadable, offline: offlineStores(inventory) };
-}
-
-/** A hit in the trash is listed once, and only if no living copy of its session is. */
-async function hitsIn(
-  scope: Scope,
-  sieve: Sieve,
-  inventory: Inventory,
-  context: Context,
-): Promise<{ found: ListedSession[]; unreadable: string[] }> {
-  const [living, trashed] = [inventory.sessions.filter(scope.has), trashedSessions(inventory).filter(scope.mayHave)];
-  const { hits, unreadable } = await searchSessions([...living, ...trashed], sieve.search, context, sieve);
-  const rowOf = (target: Session | TrashedSession): ListedSession => {
-    const { text: passage, match } = hits.get(target) ?? {};
-    return isTrashed(target)
-      ? { session: asListed(target), trashed: true, passage, match }
-      : { session: target, passage, match };
-  };
-  const found = [...living, ...trashed.reverse()].filter((target) => hits.has(target));
-  const firstOfId = new Set(uniqueBy(found, ({ id }) => id));
-  const rows = found.filter((target) => !isTrashed(target) || firstOfId.has(target)).map(rowOf);
-  return {
-    found: rows.filter(({ session }) => scope.has(session)),
-    unreadable: unreadable.map(({ id }) => id),
-  };
 }
 
 function periodOf({ since, until }: SessionsOptions, now: number): [from: number, to: number] {
@@ -122,15 +104,17 @@ function scopeOf(options: SessionsOptions, [from, to]: [number, number], invento
   const { dir, allProfiles, profile, branch, origin } = options;
   const isInProfile = profileFilter(inventory, profile ?? (allProfiles ? undefined : requireProfile(inventory).name));
   const folder = dir === undefined ? undefined : inventory.probes.resolveProject(dir);
+  const has = (session: Session): boolean =>
+    isInProfile(session) &&
+    session.lastActive >= from &&
+    session.lastActive <= to &&
+    (folder === undefined || isListedUnder(session, folder)) &&
+    (branch === undefined || (session.branch !== undefined && matchesText([branch], session.branch, false))) &&
+    (!origin || origin.some((it) => it === session.origin));
+  const mayBeOfFolder = (project: string | null): boolean =>
+    folder === undefined || (project !== null && isWithin(folder, project));
   return {
-    has: (session) =>
-      isInProfile(session) &&
-      session.lastActive >= from &&
-      session.lastActive <= to &&
-      (folder === undefined || isListedUnder(session, folder)) &&
-      (branch === undefined || (session.branch !== undefined && matchesText([branch], session.branch, false))) &&
-      (!origin || origin.some((it) => it === session.origin)),
-    mayHave: (trashed) =>
-      isInProfile(trashed) && (folder === undefined || (trashed.project !== null && isWithin(folder, trashed.project))),
+    has,
+    mayHave: (copy) => (copy.trashed ? isInProfile(copy) && mayBeOfFolder(copy.trashed.project) : has(copy.session())),
   };
 }

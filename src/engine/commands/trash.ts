@@ -7,14 +7,14 @@ import type { Safety } from '../../model/policy.js';
 import { expiryOf, type TrashEntry } from '../../model/stored/trash.js';
 import { buildActions } from '../../planner/builder/index.js';
 import { findNamed } from '../../planner/commands/find-session.js';
-import { trashedSessions } from '../../planner/commands/trashed-sessions.js';
+import { everyCopy } from '../../planner/copies/every-copy.js';
+import { nameable } from '../../planner/copies/find-copies.js';
 import { retainedInTrash, retainsById } from '../../planner/retained-in-trash.js';
 import { loadSavedState } from '../../state/saved-state.js';
 import { type Proposal, propose } from '../changing/change.js';
 import { type Context, hasPins } from '../context.js';
 import { olderTextDropWork } from '../choosing/older-text.js';
 import { survey, WITHOUT_RULES } from '../survey.js';
-import { withNames } from '../choosing/trashed-titles.js';
 
 export interface TrashOptions {
   rule?: string;
@@ -60,10 +60,10 @@ function ofSession(inventory: Inventory, { session: word }: TrashOptions): reado
   const refs = entries.flatMap(({ session }) => session ?? []);
   const ids = new Set(refs.map(({ id }) => id));
   // An entry has no name, and may have only the side files of a session that lives on.
-  const named = [
-    ...inventory.sessions.filter(({ id }) => ids.has(id)),
-    ...withNames(trashedSessions(inventory), [word]),
-  ];
+  const named = nameable(
+    everyCopy(inventory, (id) => ids.has(id)),
+    word,
+  );
   const [found] = findNamed([...named, ...refs], word);
   return found ? entries.filter(({ session }) => session?.id === found.id) : [];
 }

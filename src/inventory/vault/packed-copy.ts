@@ -11,7 +11,7 @@ import { treeIn } from '../../system/packs/packed-files.js';
 import { fileAt } from '../../system/trees.js';
 import type { ListedCopy } from '../../agents/listing.js';
 import type { ScanResult } from '../incremental-scan.js';
-import { contentsOfPack, readPackNote } from './pack-notes.js';
+import { contentsOfPack, readPackNote, type SessionContents } from './pack-notes.js';
 import { packNoteSlot, packSlot } from './slots.js';
 
 export function packedCopy(
@@ -26,10 +26,7 @@ export function packedCopy(
   // A pack that is cut short has lost its index, and then only the note still says what it held.
   const own = fitsNote ? undefined : contentsOfPack(file.path);
   const contents = own ?? note;
-  const items = (contents?.about.items ?? []).flatMap(({ name, slot, role }): Item | [] => {
-    const tree = contents && treeIn(file, contents, name);
-    return tree ? itemOf(tree, slot, role) : [];
-  });
+  const items = itemsOfPack(file, contents);
   const transcript = items[0]?.files[0] ?? { ...file, path: pathInPack(file.path, lastSegment(standInSlot)) };
   return {
     id,
@@ -45,6 +42,13 @@ export function packedCopy(
       isDamaged: !fitsNote && !own,
     },
   };
+}
+
+export function itemsOfPack(pack: FileInfo, contents: SessionContents | undefined): Item[] {
+  return (contents?.about.items ?? []).flatMap(({ name, slot, role }): Item | [] => {
+    const tree = contents && treeIn(pack, contents, name);
+    return tree ? itemOf(tree, slot, role) : [];
+  });
 }
 
 export const DAMAGED_PACK = 'its pack is damaged';

@@ -17,7 +17,7 @@ export interface SessionEntry {
   running: boolean;
   /** The transcript. */
   path: string;
-  /** For a session in several profiles: whether this is the copy to resume. */
+  /** For a session with several copies: whether this is the copy to resume. */
   leading?: boolean;
   /** With a policy. */
   verdict?: Verdict;
@@ -27,8 +27,10 @@ export interface SessionEntry {
 }
 
 export interface SessionRow extends Omit<SessionEntry, 'standing'> {
-  /** Only `--grep` lists sessions in the trash. */
-  standing: Standing | 'trashed';
+  /** A copy in the trash is listed by `--grep`, or when it has work that the listed session lacks. */
+  standing: Standing | 'trashed' | 'conflict';
+  /** For a session whose copies have different work: the number that `--copy` takes. */
+  copy?: number;
 }
 
 /** `sessionctl sessions --json` */

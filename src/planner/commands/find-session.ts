@@ -5,7 +5,7 @@ import type { Inventory, Profile } from '../../model/inventory.js';
 import { isWithin } from '../../model/paths.js';
 import { isEmptyStub, isScriptedRun, projectsOf, type Session } from '../../model/session.js';
 
-type Nameable = Pick<Session, 'id' | 'profile'> & Partial<Pick<Session, 'title' | 'named'>>;
+export type Nameable = Pick<Session, 'id' | 'profile'> & Partial<Pick<Session, 'title' | 'named'>>;
 
 const MOST_LISTED = 10;
 const LONGEST_TITLE = 40;
@@ -63,6 +63,12 @@ export function requireProfile({ profiles }: Inventory, name?: string): Profile 
       ? `the active profile is offline: name one of ${names}`
       : `there is no profile "${name}", only ${names}`,
   );
+}
+
+/** The filter for `--profile`. Without a name, every copy passes. */
+export function profileFilter(inventory: Inventory, name: string | undefined): (copy: { profile: string }) => boolean {
+  const wanted = name === undefined ? undefined : requireProfile(inventory, name).name;
+  return ({ profile }) => profile === (wanted ?? profile);
 }
 
 /** `folder` is in the form of `resolveProject`. A session is found from its worktree and from each of its projects. */

@@ -2,6 +2,7 @@
 import { type Arrival, arrivalsAt } from '../../actions/copies/arrivals.js';
 import { followActions, transcriptsOf, trashRestoreAction, vaultRestoreAction } from '../../actions/restore.js';
 import { afterUnpacking, asUnpacked } from '../../actions/unpack.js';
+import type { TrashedSession } from '../../model/session-copy.js';
 import { IN_PROJECT } from '../../model/slots.js';
 import { isVersionSlot, pointerIn } from '../../inventory/vault/slots.js';
 import { containsAll, type FileInfo } from '../../model/files.js';
@@ -14,14 +15,13 @@ import { whyUnplaced } from '../../model/stored/relocation.js';
 import { notice } from '../../report/notices/index.js';
 import type { PlanInput } from '../../rules/world.js';
 import { buildActions } from '../builder/index.js';
-import type { TrashedSession } from './trashed-sessions.js';
 
-const refusal = (session: string, cause: string): DraftWork => ({
+export const refusal = (session: string, cause: string): DraftWork => ({
   drafts: [],
   notices: [notice('not-restored', { session, cause })],
 });
 
-const IN_THE_WAY = 'its profile has a transcript with other work. Pass --force to move that to the trash';
+export const IN_THE_WAY = 'its profile has a transcript with other work. Pass --force to move that to the trash';
 
 export function restoreFromVault(session: Session, force: boolean, input: PlanInput): Work {
   const { inventory } = input;
@@ -80,7 +80,10 @@ function mayReplace(transcript: FileInfo, rival: Session, probes: Probes): boole
 }
 
 /** The profile's transcript with that id, in any project folder: given two, the client resumes neither. */
-function successorOf({ id, profile }: Pick<Session, 'id' | 'profile'>, { sessions }: Inventory): Session | undefined {
+export function successorOf(
+  { id, profile }: Pick<Session, 'id' | 'profile'>,
+  { sessions }: Inventory,
+): Session | undefined {
   return sessions.find((session) => session.id === id && session.profile === profile && session.inProfile);
 }
 

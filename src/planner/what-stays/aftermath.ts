@@ -1,8 +1,8 @@
 import type { Prompt } from '../../actions/forget-prompts.js';
 import { isWithinAny } from '../../model/paths.js';
+import type { TrashedSession } from '../../model/session-copy.js';
 import type { Session } from '../../model/session.js';
 import type { EarlierTraces } from '../cleared-project.js';
-import type { TrashedSession } from '../commands/trashed-sessions.js';
 
 /** What a plan's deletions for good take and leave. */
 export interface Aftermath {

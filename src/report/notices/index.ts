@@ -2,6 +2,7 @@
 import type { Notice } from '../../model/plan.js';
 import { sentences, spell } from '../../model/wording/text.js';
 import { COMMANDS } from './commands.js';
+import { COPIES } from './copies.js';
 import { DELETIONS } from './deletions.js';
 import { FOLDERS } from './folders.js';
 import { RULES } from './rules.js';
@@ -9,7 +10,7 @@ import { RUNS } from './runs.js';
 import { STORES } from './stores.js';
 import type { Wording } from './wording.js';
 
-const TOPICS = { ...COMMANDS, ...DELETIONS, ...FOLDERS, ...RULES, ...RUNS, ...STORES };
+const TOPICS = { ...COMMANDS, ...COPIES, ...DELETIONS, ...FOLDERS, ...RULES, ...RUNS, ...STORES };
 
 export type Topic = keyof typeof TOPICS;
 export type Figures<T extends Topic> = Parameters<(typeof TOPICS)[T]>;

@@ -115,8 +115,10 @@ test(
     home.mkdir(`${session.path}/..`);
     home.resume(session, 'typed since', 0);
     const before = home.snapshot();
-    assert.match(home.exits(3, `resume ${session.id}`).stderr, 'other work');
-    assert.equal([started(), home.snapshot()], [undefined, before]);
+    assert.match(home.exits(0, `resume ${session.id}`).stderr, 'other work');
+    assert.equal([started(), home.snapshot()], [inDefault(session), before]);
+    assert.match(home.exits(3, `resume ${session.id} --copy 2`).stderr, 'other work');
+    assert.equal(home.snapshot(), before);
   }),
 );
 

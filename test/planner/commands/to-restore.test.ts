@@ -1,15 +1,21 @@
 // Which of a session's trips to the trash a restore takes back.
 import { test } from 'uvu';
-import { chooseFromTrash } from '../../../src/planner/commands/choose-from-trash.js';
+import { chooseToRestore } from '../../../src/planner/copies/to-restore.js';
 import { table } from '../../support/planning/table.js';
 
-const choice = table(({ inventory: { probes } }, { trips }) => {
+const choice = table((input, { trips }) => {
   const described = trips.map((trip, at) => {
     const [run, profile, text, action = 'prune'] = trip.split(' ');
-    return { trip, text, profile, entry: { run, action }, transcript: probes.treeAt(`/trash/${at}.jsonl`).files[0] };
+    const transcript = input.inventory.probes.treeAt(`/trash/${at}.jsonl`).files[0];
+    const trashed = { profile, transcript, entry: { run, action, time: new Date(at).toISOString() } };
+    const session = () => ({ lastActive: 0, turns: 1, named: false });
+    return { trip, profile, place: 'trash', transcript, trashed, isSetAside: action === 'restore', session };
   });
-  const { returning, crowdedOut } = chooseFromTrash(described, probes);
-  return [...returning.map(({ trip }) => trip), ...crowdedOut.map(({ trip }) => `not ${trip}`)];
+  const { returning, crowdedOut } = chooseToRestore(described, input);
+  return [
+    ...described.flatMap((it) => (returning.includes(it) ? it.trip : [])),
+    ...crowdedOut.map(({ trip }) => `not ${trip}`),
+  ];
 });
 
 /** A trip is `RUN PROFILE TEXT [ACTION]`, and the oldest comes first. */

@@ -1,0 +1,77 @@
+// The one order of a conversation's copies. Every command takes the first, unless it is asked for another.
+import { containsAll } from '../../model/files.js';
+import type { Inventory } from '../../model/inventory.js';
+import type { SessionCopy } from '../../model/session-copy.js';
+import type { PlanInput } from '../../rules/world.js';
+
+export type Stores = Pick<PlanInput, 'inventory' | 'backups'>;
+
+/**
+ * Of the copies of one id: one that contains another comes before it, then one that can be read, then the newest
+ * message. Among equals, the one that is nearest to use comes first.
+ */
+export function orderCopies<C extends SessionCopy>(copies: readonly C[], stores: Stores): C[] {
+  if (copies.length < 2) return [...copies];
+  const { inventory } = stores;
+  const merits = new Map(copies.map((copy) => [copy, meritsOf(copy, stores)]));
+  const waiting = copies.toSorted((a, b) => byFirstDifference(merits.get(b) ?? [], merits.get(a) ?? []));
+  const isAhead = (a: C, b: C): boolean =>
+    a !== b && (b.isSetAside === true || !a.isSetAside) && contains(a, b, inventory) && !contains(b, a, inventory);
+  return copies.flatMap(() => {
+    const next = waiting.findIndex((copy) => !waiting.some((other) => isAhead(other, copy)));
+    return waiting.splice(Math.max(next, 0), 1);
+  });
+}
+
+/** Of copies in order, those that no earlier, readable one contains. No command hides one of these. */
+export function distinctCopies<C extends SessionCopy>(ordered: readonly C[], inventory: Inventory): C[] {
+  return ordered.filter(
+    (copy, at) => !ordered.slice(0, at).some((it) => canBeRead(it, inventory) && contains(it, copy, inventory)),
+  );
+}
+
+export function canBeRead(copy: SessionCopy, inventory: Inventory): boolean {
+  return copy.session().unreadable === undefined && inventory.copies?.isWhole(copy.transcript) !== false;
+}
+
+/** Whether `a` has every message of `b`. A damaged pack cannot be compared, so its note says what it had. */
+export function contains(a: SessionCopy, b: SessionCopy, inventory: Inventory): boolean {
+  if (canBeRead(a, inventory) && canBeRead(b, inventory))
+    return containsAll(inventory.probes.compare(a.transcript, b.transcript));
+  const [more, less] = [a.session(), b.session()];
+  return (
+    less.startedAt !== undefined &&
+    more.startedAt === less.startedAt &&
+    more.lastActive >= less.lastActive &&
+    more.turns >= less.turns &&
+    // Of two with the same messages, the damaged one has nothing to offer.
+    (canBeRead(a, inventory) || more.lastActive > less.lastActive || more.turns > less.turns)
+  );
+}
+
+/** In falling weight. More is better. */
+function meritsOf(copy: SessionCopy, { inventory, backups }: Stores): number[] {
+  const { place, profile, transcript, trashed, isSetAside } = copy;
+  const { lastActive, turns, named, standing } = copy.session();
+  const isBackup = backups.has(profile);
+  return [
+    !isSetAside,
+    canBeRead(copy, inventory),
+    lastActive,
+    turns,
+    standing !== 'waiting',
+    !isBackup,
+    place !== 'conflict',
+    place !== 'trash',
+    named,
+    place === 'profile',
+    trashed ? Date.parse(trashed.entry.time) : 0,
+    // A backup's mtime tells when it was copied, not when it was used.
+    place === 'profile' && !isBackup ? Math.round(transcript.mtimeMs) : 0,
+    inventory.profiles.some(({ active, primary }) => active && primary === profile),
+  ].map(Number);
+}
+
+function byFirstDifference(a: readonly number[], b: readonly number[]): number {
+  return a.map((merit, at) => merit - (b[at] ?? 0)).find((difference) => difference !== 0) ?? 0;
+}
