@@ -25,7 +25,7 @@ export function asArchived(session: Session, { probes }: Inventory): Session {
     ...session,
     standing: 'archived',
     inProfile: undefined,
-    inVault: { ...copy, items: [...copy.items, ...kept] },
+    inVault: { ...copy, items: kept.length === 0 ? copy.items : [...copy.items, ...kept] },
   };
 }
 

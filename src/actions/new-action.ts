@@ -1,3 +1,4 @@
+import { compact } from '../model/collections.js';
 import { type Draft, refOf } from '../model/plan.js';
 import type { Session } from '../model/session.js';
 import { type Guard, pathsChangedBy } from '../model/step.js';
@@ -10,8 +11,27 @@ export type Labels = Pick<Draft, 'rule' | 'reason'>;
 /** What a rule adds to the removal of a session: the copies and exports that it relies on. */
 export type Terms = Labels & Partial<Pick<Draft, 'guards' | 'awaits'>>;
 
+/** Each field is spelt out, since V8 gives an object that comes of a spread a larger layout, and one of its own. */
 export function newAction(parts: Parts): Draft {
-  return { rule: null, bytes: 0, effect: 'none', guards: [], ...parts };
+  return {
+    type: parts.type,
+    rule: parts.rule ?? null,
+    reason: parts.reason,
+    session: parts.session,
+    profile: parts.profile,
+    to: parts.to,
+    area: parts.area,
+    bytes: parts.bytes ?? 0,
+    effect: parts.effect ?? 'none',
+    frees: parts.frees,
+    packsHere: parts.packsHere,
+    steps: compact(parts.steps),
+    guards: compact(parts.guards),
+    awaits: compact(parts.awaits),
+    vacate: compact(parts.vacate),
+    holds: parts.holds,
+    undoes: parts.undoes,
+  };
 }
 
 export function actionOn(session: Session, parts: Parts): Draft {

@@ -20,14 +20,18 @@ export function isPackable({ role, slot, files, folders }: Item): boolean {
 }
 
 /** The paths of a session's pack and of its note. */
-export function packPlacesOf(session: Session, inventory: Inventory): { pack: string; note: string } {
+export interface PackPlaces {
+  pack: string;
+  note: string;
+}
+
+export function packPlacesOf(session: Session, inventory: Inventory): PackPlaces {
   const { vault } = profileNamed(inventory, session.profile);
   const { folder } = session.inVault ?? mainCopy(session);
   return { pack: vault.locate(packSlot(session.id), folder), note: vault.locate(packNoteSlot(session.id), folder) };
 }
 
-function packingSteps(session: Session, trees: PackedTree[], inventory: Inventory): Step[] {
-  const { pack, note } = packPlacesOf(session, inventory);
+function packingSteps(session: Session, { pack, note }: PackPlaces, trees: PackedTree[], inventory: Inventory): Step[] {
   // A note without a pack tells of one that was lost.
   const stale: Step[] = !session.inVault?.pack && inventory.probes.treeAt(note) ? [{ op: 'trash', path: note }] : [];
   return [...stale, { op: 'pack', path: pack, trees }, { op: 'describe', path: note, pack }];
@@ -53,15 +57,15 @@ export function packsFromProfile(session: Session, { probes }: Inventory): boole
 
 /** Packs the files where they are, so that the vault needs no room for them. Their safety copies go too. */
 export function packFromProfileSteps(session: Session, staying: StayingSessions, inventory: Inventory): Step[] {
-  const { pack } = packPlacesOf(session, inventory);
   const { folder, items } = mainCopy(session);
   const packed = items.filter(isPackable);
-  const drop = (path: string, slot: string, was?: DropStep['was']): DropStep => ({
-    op: 'drop',
-    path,
-    twin: pathInPack(pack, nameInPack(slot, folder)),
-    was,
-  });
+  const trees = packed.map((item) => treeOf(item, folder));
+  const places = packPlacesOf(session, inventory);
+  const inPack = `${places.pack}/`;
+  const drop = (path: string, slot: string, was?: DropStep['was']): DropStep => {
+    const name = trees.find((tree) => tree.slot === slot)?.name ?? nameInPack(slot, folder);
+    return { op: 'drop', path, twin: inPack + name, was };
+  };
   const stateOf = ({ size, mtimeMs }: FileInfo): DropStep['was'] => ({ size, mtimeMs, linked: false });
   const safetyCopies = placedIn(session.inVault?.items.filter(isPackable) ?? []);
   const originals = packed.flatMap((item) => {
@@ -69,9 +73,8 @@ export function packFromProfileSteps(session: Session, staying: StayingSessions,
     if (!item.files.some((file) => staying.borrows(file))) return drop(item.path, item.slot);
     return placedIn([item]).flatMap(({ slot, file }) => (staying.borrows(file) ? [] : drop(file.path, slot)));
   });
-  const trees = packed.map((item) => treeOf(item, folder));
   return [
-    ...packingSteps(session, trees, inventory),
+    ...packingSteps(session, places, trees, inventory),
     ...safetyCopies.map(({ slot, file }) => drop(file.path, slot, stateOf(file))),
     ...originals,
   ];
@@ -88,7 +91,7 @@ export function packAction(listed: Session, labels: Labels, inventory: Inventory
     return archiving ? { ...tree, path: vault.locate(item.slot, folder), stamp: undefined } : tree;
   });
   const settled = { ...session, inVault: { ...mainCopy(session), items, pack: listed.inVault?.pack } };
-  const { pack } = packPlacesOf(settled, inventory);
+  const places = packPlacesOf(settled, inventory);
   const plainNotes = [
     ...(session.inVault?.items ?? []).flatMap((item) =>
       item.role === 'note' ? { path: item.path, text: noteTextOf(item, inventory.probes) ?? '' } : [],
@@ -104,8 +107,8 @@ export function packAction(listed: Session, labels: Labels, inventory: Inventory
     // What was archived from another disk has been counted as freed there.
     ...(archiving?.frees === undefined && { frees: bytes, packsHere: true }),
     steps: [
-      ...packingSteps(settled, trees, inventory),
-      ...trees.map(({ path, name }): Step => ({ op: 'drop', path, twin: pathInPack(pack, name) })),
+      ...packingSteps(settled, places, trees, inventory),
+      ...trees.map(({ path, name }): Step => ({ op: 'drop', path, twin: pathInPack(places.pack, name) })),
       ...plainNotes.map(({ path, text }): Step => ({ op: 'erase', path, text })),
     ],
     awaits: archiving && changesOf([archiving]),

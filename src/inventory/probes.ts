@@ -1,6 +1,6 @@
-import { groupBy, memoize, once } from '../model/collections.js';
+import { groupBy, once } from '../model/collections.js';
 import { attempt } from '../model/errors.js';
-import { fileTree } from '../model/files.js';
+import { fileTree, type Tree } from '../model/files.js';
 import type { Leftover, Probes } from '../model/inventory.js';
 import { type Item, itemOf, mainCopy, type Session } from '../model/session.js';
 import { repositoryAbove } from '../system/git.js';
@@ -21,6 +21,7 @@ export interface ScanParts {
 }
 
 export function probesFor({ sessions, leftovers, scanned, directories, compare }: ScanParts): Probes {
+  const trees = new Map<string, Tree>();
   return {
     compare,
     isVolatile,
@@ -31,7 +32,12 @@ export function probesFor({ sessions, leftovers, scanned, directories, compare }
       return result && 'reading' in result ? digestOf(result.reading) : undefined;
     },
     secretsIn: () => undefined,
-    treeAt: memoize(treeAt),
+    // A plan asks about two free paths for each session that it packs, so only what is there is kept.
+    treeAt(path) {
+      const tree = trees.get(path) ?? treeAt(path);
+      if (tree) trees.set(path, tree);
+      return tree;
+    },
     namesIn: (folder) => attempt(() => (fileAt(folder)?.kind === 'link' ? undefined : namesIn(folder))),
     textAt: (path) => attempt(() => readSmallFile(path))?.toString(),
     folderFor: (directory) => projectFolderFor(realPathOf(directory)),

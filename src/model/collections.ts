@@ -53,6 +53,13 @@ export function once<V>(compute: () => V): () => V {
   return () => memo(null);
 }
 
+const NONE: readonly never[] = [];
+
+/** For a list that each of many sessions keeps. V8 reserves 16 spare slots in an array that was built piece by piece. */
+export function compact<T>(values: readonly T[] = NONE): readonly T[] {
+  return values.length === 0 ? NONE : values.slice();
+}
+
 export function chunked<T>(values: readonly T[], size: number): T[][] {
   return Array.from({ length: Math.ceil(values.length / size) }, (_, at) => values.slice(at * size, (at + 1) * size));
 }

@@ -6,7 +6,7 @@ import { containmentGuards } from '../actions/copies/transfer.js';
 import type { Terms } from '../actions/new-action.js';
 import { isForGood, Remover } from '../actions/prune.js';
 import { afterUnpacking, asUnpacked } from '../actions/unpack.js';
-import { groupBy, unique } from '../model/collections.js';
+import { groupBy, memoize, unique } from '../model/collections.js';
 import type { Draft, DraftWork } from '../model/plan.js';
 import { type Item, mainCopy, type Session } from '../model/session.js';
 import { ownFiles } from '../model/session-files.js';
@@ -54,9 +54,11 @@ export function planRuleRemovals(
     };
     return archiveAction(asUnpacked(session, inventory), archiving, staying, input);
   };
+  // Most sessions of a rule go for the same reason, which is kept once.
+  const shared = memoize((reason: string) => reason);
   const leaving = rulings.map((ruling): Leaving => {
     const { session, verdict } = ruling;
-    const terms = termsOf(ruling, exports);
+    const terms = termsOf(ruling, shared(reasonOf(ruling)), exports);
     if (verdict === 'archive') return { session, draft: archive(session, terms) };
     const permanent = isForGood(asksForGood(ruling, limits), input);
     const [type, to] =
@@ -77,12 +79,12 @@ export function planRuleRemovals(
 }
 
 /** A session goes only while each copy that a rule made of it, or relies on, has all of its files. */
-function termsOf(ruling: Ruling, exports: PlannedExports): Terms {
+function termsOf(ruling: Ruling, reason: string, exports: PlannedExports): Terms {
   const { session, winner, world } = ruling;
   const { guards, awaits } = exports.termsFor(session);
   const copies = unique([...ruling.wholeCopies, ...backupsBehind(ruling)]);
   const contained = copies.flatMap((copy) => containmentGuards(ownFiles(session, world.inventory.probes), copy));
-  return { rule: winner?.rule.name ?? null, reason: reasonOf(ruling), guards: [...contained, ...guards], awaits };
+  return { rule: winner?.rule.name ?? null, reason, guards: [...contained, ...guards], awaits };
 }
 
 /** The copies that exist after the run, with those that it moves to the trash. */

@@ -1,6 +1,6 @@
 import { type Dirent, lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { maxBy } from '../model/collections.js';
+import { compact, maxBy } from '../model/collections.js';
 import { attempt, errorCode, errorMessage, isMissing, unlessMissing } from '../model/errors.js';
 import type { FileInfo, Tree } from '../model/files.js';
 import { inodeOf } from './inodes.js';
@@ -32,8 +32,6 @@ export function fileAt(path: string): FileInfo | undefined {
   return stats ? unlessMissing(() => describe(path, stats)) : packedFileAt(path);
 }
 
-const NONE: readonly never[] = [];
-
 interface Walk {
   files: FileInfo[];
   folders: string[];
@@ -54,9 +52,6 @@ function walkInto(walk: Walk, path: string, isKnownFolder: boolean): void {
     else if (path.includes('\uFFFD')) walk.problem = `a name in ${dirname(path)} is not UTF-8`;
   }
 }
-
-/** V8 reserves 16 spare slots on a push, and there is a tree for each file of a session. */
-const compact = <T>(values: readonly T[]): readonly T[] => (values.length === 0 ? NONE : values.slice());
 
 /** Never follows a link. It has no files and no folders when nothing is at the path. */
 export function walkTree(path: string, isKnownFolder = false): Tree {
@@ -80,7 +75,7 @@ function treeInPack(path: string): Tree | undefined {
   try {
     return packedTreeAt(path);
   } catch (error) {
-    return { path, files: NONE, folders: NONE, changedAt: Infinity, problem: errorMessage(error) };
+    return { path, files: [], folders: [], changedAt: Infinity, problem: errorMessage(error) };
   }
 }
 

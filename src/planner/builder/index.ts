@@ -1,5 +1,5 @@
 // Turns drafts into actions. It alone says what an action needs, and it goes by the paths that the drafts touch.
-import { unique } from '../../model/collections.js';
+import { compact, unique } from '../../model/collections.js';
 import type { Inventory } from '../../model/inventory.js';
 import type { Action, Draft } from '../../model/plan.js';
 import { emptiedProjects } from './empty-projects.js';
@@ -18,14 +18,10 @@ export function buildActions(planned: readonly Draft[], inventory: Inventory): A
   for (const [at, draft] of drafts.entries()) {
     const stores = storesWrittenBy(draft);
     const earlier = unique([...stores.flatMap(({ markedAt }) => markedAt), ...(byPath.get(at) ?? [])]);
-    actions.push(
-      // Not a spread: V8 would give each such object a hidden class of its own.
-      Object.assign({}, draft, {
-        guards: withPresenceGuards(draft.guards, stores),
-        needs: earlier.sort((a, b) => a - b).flatMap((position) => actions[position] ?? []),
-        empties: emptied.get(draft),
-      }),
-    );
+    const needs = compact(earlier.sort((a, b) => a - b).flatMap((position) => actions[position] ?? []));
+    const guards = withPresenceGuards(draft.guards, stores);
+    // Not a spread: V8 would give each such object a hidden class of its own.
+    actions.push(Object.assign({}, draft, { guards, needs, empties: emptied.get(draft) }));
   }
   return actions;
 }

@@ -21,9 +21,8 @@ export function needsByPath(drafts: readonly Draft[]): Map<number, Set<number>> 
   const link = (earlier: Use, later: Use): void => {
     if (conflicts(earlier.way, later.way)) needs.set(later.by, (needs.get(later.by) ?? new Set()).add(earlier.by));
   };
-  // In sorted order, a path comes after the folders around it.
   const around: Use[] = [];
-  for (const use of usesIn(drafts).sort((a, b) => compareText(a.path, b.path))) {
+  for (const use of sortedUsesIn(drafts)) {
     while (!use.path.startsWith(around.at(-1)?.path ?? '')) around.pop();
     for (const other of around) {
       if (other.by === use.by || !isWithin(use.path, other.path)) continue;
@@ -39,14 +38,23 @@ function conflicts(earlier: Way, later: Way): boolean {
   return earlier === 'changes' || earlier === 'removes' || (earlier === 'copies' && later === 'removes');
 }
 
-function usesIn(drafts: readonly Draft[]): Use[] {
-  const uses: Use[] = [];
+/** A path comes after the folders around it. There can be millions of uses, so they are kept in columns until then. */
+function* sortedUsesIn(drafts: readonly Draft[]): Generator<Use> {
+  const [paths, ways, users]: [string[], Way[], number[]] = [[], [], []];
   for (const [by, { steps, guards, awaits = [] }] of drafts.entries()) {
-    const note = (way: Way, path: string): void => void uses.push({ path, way, by });
+    const note = (way: Way, path: string): void => {
+      paths.push(path);
+      ways.push(way);
+      users.push(by);
+    };
+    // What a draft drops after packing has its twin in that new pack.
+    const packs = steps.some(({ op }) => op === 'pack');
+    for (const step of steps) if (step.op === 'drop' && !packs) note('reads', step.twin);
     for (const step of steps) noteStep(step, note);
     for (const path of [...guards.flatMap(comparedBy), ...awaits]) note('reads', path);
   }
-  return uses;
+  const order = paths.map((_, at) => at).sort((a, b) => compareText(paths[a] ?? '', paths[b] ?? ''));
+  for (const at of order) yield { path: paths[at] ?? '', way: ways[at] ?? 'reads', by: users[at] ?? 0 };
 }
 
 function noteStep(step: Step, note: (way: Way, path: string) => void): void {
@@ -58,9 +66,6 @@ function noteStep(step: Step, note: (way: Way, path: string) => void): void {
     case 'trash':
     case 'erase':
       return note('removes', step.path);
-    case 'drop':
-      note('reads', step.twin);
-      return note('changes', step.path);
     case 'pack':
     case 'unpack':
       for (const { path } of step.trees) note('reads', path);
