@@ -1,5 +1,5 @@
 // The list of agents' namings, for code that must not reach the disk. A name tells whose it is, so all are asked.
-import { type AgentName, DEFAULT_AGENT } from '../model/agents.js';
+import { AGENT_NAMES, type AgentName, DEFAULT_AGENT } from '../model/agents.js';
 import type { Profile } from '../model/inventory.js';
 import { lastSegment } from '../model/paths.js';
 import { claudeNaming } from './claude/naming.js';
@@ -7,7 +7,6 @@ import type { Naming } from './naming.js';
 
 export const NAMINGS: Readonly<Record<AgentName, Naming>> = { claude: claudeNaming };
 
-const AGENT_NAMES = Object.keys(NAMINGS) as AgentName[];
 const ALL = Object.values(NAMINGS);
 
 function firstAnswer<T>(ask: (naming: Naming) => T | undefined): T | undefined {

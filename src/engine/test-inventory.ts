@@ -1,6 +1,6 @@
 // An inventory of sessions that exist only as a policy's test describes them.
 import { NAMINGS } from '../agents/names.js';
-import { DEFAULT_AGENT } from '../model/agents.js';
+import { type AgentName, DEFAULT_AGENT } from '../model/agents.js';
 import { unique } from '../model/collections.js';
 import { type FileInfo, fileTree } from '../model/files.js';
 import { type Inventory, type Marker, NO_CLEANUP, type Profile } from '../model/inventory.js';
@@ -27,9 +27,11 @@ export function describedInventory(described: readonly TestSession[], policy: Po
   );
   const sessions = [...own, ...backups.filter(({ key }) => !own.some((it) => it.key === key))];
   const names = unique([...sessions.map(({ profile }) => profile), ...policy.rules.flatMap(profilesNamedBy)]);
+  const agentOf = (name: string): AgentName =>
+    policy.profileOptions.get(name)?.agent ?? sessions.find(({ profile }) => profile === name)?.agent ?? DEFAULT_AGENT;
   const withSecrets = new Set(own.flatMap(({ id }, at) => (described[at]?.containsSecret ? id : [])));
   return {
-    profiles: names.map(profileOf),
+    profiles: names.map((name) => profileOf(name, agentOf(name))),
     sessions,
     leftovers: [],
     runningIds: new Set(),
@@ -58,11 +60,11 @@ export function describedInventory(described: readonly TestSession[], policy: Po
   };
 }
 
-function profileOf(name: string): Profile {
+function profileOf(name: string, agent: AgentName): Profile {
   const path = `/profiles/${name}`;
   return {
     name,
-    agent: DEFAULT_AGENT,
+    agent,
     path,
     availability: 'online',
     offlineSince: undefined,
@@ -81,9 +83,9 @@ function profileOf(name: string): Profile {
 
 /** What a test leaves out gets a value that no rule is likely to name. An unknown value would match every retain rule. */
 function sessionOf(described: TestSession, at: number, now: number): Session {
-  const { id: prefix = '', profile, age, size, archived, orphaned, project = '/some/project' } = described;
+  const { id: prefix = '', agent, profile, age, size, archived, orphaned, project = '/some/project' } = described;
   const id = prefix + `00000000-0000-4000-8000-${String(at).padStart(12, '0')}`.slice(prefix.length);
-  const slot = NAMINGS[DEFAULT_AGENT].transcriptSlot(id);
+  const slot = NAMINGS[agent].transcriptSlot(id);
   const lastActive = now - age;
   const transcript: FileInfo = {
     path: `/${profile}/${lastSegment(slot)}`,
@@ -102,7 +104,7 @@ function sessionOf(described: TestSession, at: number, now: number): Session {
   return {
     key: sessionKey(profile, FOLDER, id),
     id,
-    agent: DEFAULT_AGENT,
+    agent,
     profile,
     standing: archived ? 'archived' : 'present',
     inProfile: archived ? undefined : copy,

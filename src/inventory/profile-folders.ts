@@ -7,11 +7,11 @@ import type { Places } from '../model/places.js';
 import type { Policy } from '../model/policy.js';
 import { count } from '../model/units.js';
 
-export function discoverProfiles(places: Places, { profiles }: Policy): Candidate[] {
+export function discoverProfiles(places: Places, { profiles, profileOptions }: Policy): Candidate[] {
   const declared = [...profiles].map(([name, path]): Candidate => ({
     name,
     path,
-    agent: DEFAULT_AGENT,
+    agent: profileOptions.get(name)?.agent ?? DEFAULT_AGENT,
     source: 'declared',
   }));
   return EVERY_AGENT.reduce((known, agent) => agent.profiles.discover(places, known), declared);

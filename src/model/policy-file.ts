@@ -1,4 +1,5 @@
 // The policy as people write it. `npm run schemas` turns these types and comments into schemas/policy.schema.json.
+import type { AgentName } from './agents.js';
 import type { Level } from './finding.js';
 import type { OperatingSystem } from './places.js';
 import type { Verdict } from './plan.js';
@@ -84,6 +85,8 @@ export interface SelectorFile {
   project?: Text | TextList;
   /** The profile that holds it. Rules that remove or hand off see a backup profile only when this names it. */
   profile?: Text | TextList;
+  /** The coding agent that wrote it. Rules see only the agents under `agents`. */
+  agent?: AgentName | AgentList;
   /** Its id, or the start of it. Put it in quotes. */
   id?: Text | TextList;
   /** Its newest message is older than this. */
@@ -291,13 +294,28 @@ export interface DoctorFile {
   output?: Text;
 }
 
+/** @minItems 1 */
+export type AgentList = AgentName[];
+
+export interface ProfileFile {
+  /** Its folder. */
+  path: Text;
+  /**
+   * The agent whose sessions it holds.
+   * @default "claude"
+   */
+  agent?: AgentName;
+}
+
 /** A session that exists only for a test. */
 export interface DescribedSession {
   /** Its id, or the start of one. */
   id?: Text;
   /** The folder that it was started in. */
   project?: Text;
-  /** @default "default" */
+  /** @default "claude" */
+  agent?: AgentName;
+  /** By default the agent's usual one. */
   profile?: Text;
   /**
    * The age of its newest message.
@@ -386,8 +404,13 @@ export interface PolicyFile {
   timezone?: Text;
   /** Other files whose rules, profiles and tests join this one's. */
   include?: Text | (Text | IncludeFile)[];
+  /**
+   * The coding agents whose sessions the rules apply to.
+   * @default ["claude"]
+   */
+  agents?: AgentName | AgentList;
   /** Profiles by name, beyond those that are found without being listed. */
-  profiles?: Record<string, Text>;
+  profiles?: Record<string, Text | ProfileFile>;
   /** The folder for safety copies and archived sessions. */
   vault?: Text;
   /**

@@ -1,4 +1,5 @@
 // The policy as the engine uses it: durations in milliseconds, sizes in bytes, paths absolute, every list a list.
+import { type AgentName, DEFAULT_AGENT } from './agents.js';
 import type { Level } from './finding.js';
 import type { OperatingSystem } from './places.js';
 import type { Verdict } from './plan.js';
@@ -20,6 +21,7 @@ export interface Range {
 export interface Conditions {
   project: string[];
   profile: string[];
+  agent: AgentName[];
   id: string[];
   olderThan: number;
   newerThan: number;
@@ -139,6 +141,7 @@ export interface TestSession {
   host: string | undefined;
   id: string | undefined;
   project: string | undefined;
+  agent: AgentName;
   profile: string;
   age: number;
   orphaned: boolean;
@@ -163,6 +166,10 @@ export interface PolicyTest {
   sessions: TestSession[];
 }
 
+export interface ProfileOptions {
+  agent: AgentName;
+}
+
 export interface Policy {
   /** The main file; undefined for the defaults that stand in when there is no policy. */
   file: string | undefined;
@@ -171,7 +178,12 @@ export interface Policy {
   /** The SHA-256 of the main file and all that it includes. */
   hash: string | null;
   schedule: Schedule | undefined;
+  /** Those whose sessions the rules apply to. */
+  agents: readonly AgentName[];
+  /** The declared profiles' paths, by name. */
   profiles: ReadonlyMap<string, string>;
+  /** What else their declarations say. */
+  profileOptions: ReadonlyMap<string, ProfileOptions>;
   vault: string | undefined;
   builtinCleanup: 'take-over' | 'leave';
   safety: Safety;
@@ -184,7 +196,9 @@ export const NO_POLICY: Policy = {
   file: undefined,
   hash: null,
   schedule: undefined,
+  agents: [DEFAULT_AGENT],
   profiles: new Map(),
+  profileOptions: new Map(),
   vault: undefined,
   builtinCleanup: 'take-over',
   safety: { minIdle: HOUR, trashFor: 14 * DAY, maxPrune: { share: 0.5 } },

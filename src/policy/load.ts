@@ -1,8 +1,11 @@
 import { createHash } from 'node:crypto';
+import { DEFAULT_AGENT } from '../model/agents.js';
 import { groupBy, isRecord } from '../model/collections.js';
 import { UserError } from '../model/errors.js';
 import type { Places } from '../model/places.js';
-import { handoffTargets, type Policy, type PolicyTest, type Rule } from '../model/policy.js';
+import type { ProfileFile } from '../model/policy-file.js';
+import { handoffTargets, type Policy, type PolicyTest, type ProfileOptions, type Rule } from '../model/policy.js';
+import type { Field } from './field.js';
 import { PolicyError, type PolicyProblem } from './problems.js';
 import { readRule } from './rules.js';
 import { readSettings, SETTING_KEYS } from './settings.js';
@@ -29,7 +32,7 @@ export function parsePolicy(text: string, file: string, { home }: Home): Policy 
       .update(sources.map(({ document }) => document.text).join('\0'))
       .digest('hex'),
     ...readSettings((key) => holderOf(key).root.get(key)),
-    profiles: readProfiles(sources),
+    ...readProfiles(sources),
     rules: sources.flatMap(({ root }) => root.get('rules').entries()).flatMap((rule) => readRule(rule) ?? []),
     tests: sources.flatMap(({ root }) => root.get('tests').entries().map(readTest)),
   };
@@ -64,23 +67,29 @@ function reportRepeatedSettings(sources: readonly PolicySource[]): void {
   }
 }
 
-function readProfiles(sources: readonly PolicySource[]): Map<string, string> {
+function readProfiles(sources: readonly PolicySource[]): Pick<Policy, 'profiles' | 'profileOptions'> {
   const profiles = new Map<string, string>();
+  const profileOptions = new Map<string, ProfileOptions>();
   for (const declared of sources.map(({ root }) => root.get('profiles'))) {
     for (const name of isRecord(declared.raw) ? Object.keys(declared.raw) : []) {
-      declared.get(name).read((text) => {
+      const entry = declared.get(name);
+      const long = entry as Field<ProfileFile | undefined>;
+      const agent = long.get('agent').value ?? DEFAULT_AGENT;
+      (isRecord(entry.raw) ? long.get('path') : (entry as Field<string | undefined>)).read((text) => {
         // The name becomes a folder in the vault.
         if (!/^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.@+ -]{0,63}$/u.test(name)) {
           throw new UserError(`"${name}" cannot name a profile: use up to 64 letters, digits, ".", "_" and "-"`);
         }
         const path = declared.absolute(text);
         const earlier = profiles.get(name) ?? path;
-        if (earlier !== path) throw new UserError(`the profile "${name}" is already declared as ${earlier}`);
+        if (earlier !== path || (profileOptions.get(name)?.agent ?? agent) !== agent)
+          throw new UserError(`the profile "${name}" is already declared as ${earlier}`);
         profiles.set(name, path);
+        profileOptions.set(name, { agent });
       });
     }
   }
-  return profiles;
+  return { profiles, profileOptions };
 }
 
 function findRepeatedNames(rules: readonly Rule[]): PolicyProblem[] {

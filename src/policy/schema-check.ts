@@ -15,7 +15,7 @@ const TYPE_NAMES: Record<string, string> = {
 
 /** Keys whose values are keywords, so that their letter case means nothing. */
 const KEYWORD_KEYS = new Set(
-  'action mode per what origin os failOn level format builtinCleanup expect verdict'.split(' '),
+  'action mode per what agent agents origin os failOn level format builtinCleanup expect verdict'.split(' '),
 );
 
 export function lowerCaseKeywords(value: unknown, isKeyword = false): unknown {

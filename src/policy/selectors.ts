@@ -11,6 +11,7 @@ export function readSelector(selector: Field<SelectorFile>): Selector {
   const all: { [K in keyof Conditions]: Conditions[K] | undefined } = {
     project: project.readList((text) => projectPattern(text, project.absolute)),
     profile: selector.get('profile').readList(asIs),
+    agent: selector.get('agent').readList(asIs),
     id: selector.get('id').readList(parseIdPrefix),
     olderThan: selector.get('olderThan').read(parseDuration),
     newerThan: selector.get('newerThan').read(parseDuration),

@@ -9,20 +9,21 @@ import {
 } from '../model/policy.js';
 import type { CheckFile, CheckId, CheckSetting, DoctorFile, PolicyFile, SafetyFile } from '../model/policy-file.js';
 import { parseCron, parseTimezone } from './cron.js';
-import type { Field } from './field.js';
+import { asIs, type Field } from './field.js';
 import { parseDuration, parsePruneLimit, parseSize } from './quantities.js';
 
-export const SETTING_KEYS = ['schedule', 'timezone', 'vault', 'builtinCleanup', 'safety', 'doctor'] as const;
+export const SETTING_KEYS = ['schedule', 'timezone', 'agents', 'vault', 'builtinCleanup', 'safety', 'doctor'] as const;
 
 type SettingKey = (typeof SETTING_KEYS)[number];
 type SettingOf = <K extends SettingKey>(key: K) => Field<PolicyFile[K] | undefined>;
-type Settings = Pick<Policy, 'schedule' | 'vault' | 'builtinCleanup' | 'safety' | 'doctor'>;
+type Settings = Pick<Policy, 'schedule' | 'agents' | 'vault' | 'builtinCleanup' | 'safety' | 'doctor'>;
 
 /** Reads the top-level keys that a policy may set only once, in whichever of its files sets each. */
 export function readSettings(setting: SettingOf): Settings {
   const timezone = setting('timezone').read(parseTimezone);
   return {
     schedule: readSchedule(setting('schedule'), timezone),
+    agents: setting('agents').readList(asIs) ?? NO_POLICY.agents,
     vault: setting('vault').read(setting('vault').absolute),
     builtinCleanup: setting('builtinCleanup').value ?? NO_POLICY.builtinCleanup,
     safety: readSafety(setting('safety')),

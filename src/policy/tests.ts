@@ -1,3 +1,4 @@
+import { DEFAULT_AGENT, USUAL_PROFILES } from '../model/agents.js';
 import { isRecord, listOf } from '../model/collections.js';
 import type { Expected, PolicyTest, TestSession } from '../model/policy.js';
 import type { DescribedSession, Expectation, TestFile } from '../model/policy-file.js';
@@ -42,11 +43,13 @@ function readSession(
   host: string | undefined,
 ): TestSession {
   const missingFor = session.get('missingFor').read(parseDuration);
+  const agent = session.get('agent').value ?? DEFAULT_AGENT;
   return {
+    agent,
     host: session.get('host').value ?? host,
     id: session.get('id').read(parseIdPrefix),
     project: session.get('project').read(session.absolute)?.normalize('NFC'),
-    profile: session.get('profile').value ?? 'default',
+    profile: session.get('profile').value ?? USUAL_PROFILES[agent],
     age: session.get('age').read(parseDuration) ?? DAY,
     orphaned: session.get('orphaned').value ?? missingFor !== undefined,
     missingFor,

@@ -27,7 +27,9 @@ export function answerTo({ matcher, wanted }: Condition, session: Session, world
   return matcher.readsTranscript && session.unreadable !== undefined ? undefined : matcher.test(wanted, session, world);
 }
 
+/** Nothing matches a session of an agent that the policy does not list, though `doctor` and `find` scan those too. */
 export function matches(selector: Selector, session: Session, world: World): Answer {
+  if (!world.policy.agents.includes(session.agent)) return false;
   let all: Answer = true;
   for (const condition of conditionsOf(selector)) {
     const answer = answerTo(condition, session, world);

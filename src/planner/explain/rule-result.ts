@@ -50,6 +50,7 @@ function noteOn({ rule, rank }: Selection, ruling: Ruling): string | undefined {
 
 /** Undefined when the conditions say it all. */
 function whyPassedOver(rule: SessionRule, { session, world }: Ruling): string | undefined {
+  if (!world.policy.agents.includes(session.agent)) return `the policy's "agents" does not list ${session.agent}`;
   const isRetain = rule.action === 'retain';
   const matching = rule.match.filter((selector) => matches(selector, session, world) ?? isRetain);
   if (matching.length === 0 || rule.except.some((selector) => matches(selector, session, world))) return undefined;

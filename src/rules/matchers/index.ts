@@ -1,4 +1,5 @@
 import type { Conditions } from '../../model/policy.js';
+import { agent } from './agent.js';
 import { archived } from './archived.js';
 import { backedUpIn } from './backed-up-in.js';
 import { branch } from './branch.js';
@@ -19,6 +20,7 @@ import { turns } from './turns.js';
 
 /** In the order in which they are asked: those that touch the disk come last. */
 export const MATCHERS: { [K in keyof Conditions]: Matcher<Conditions[K]> } = {
+  agent,
   profile,
   id,
   project,
