@@ -1,13 +1,12 @@
 // What a deletion for good takes besides the session's own files. It joins the same action, so no crash can part them.
 import { jobIdOf, lenderOf, pointerTo, slugOfPlan } from '../agents/names.js';
-import { idInName } from '../model/ids.js';
+import { idInName, idStart } from '../model/ids.js';
 import { groupBy, once, unique } from '../model/collections.js';
 import { type Tree, treeBytes } from '../model/files.js';
 import { type Inventory, type Leftover, profileNamed } from '../model/inventory.js';
 import { folderOf, isWithin } from '../model/paths.js';
 import type { Step } from '../model/step.js';
 import { MANIFEST_FILE } from '../model/stored/records.js';
-import { shortId } from '../model/session.js';
 import type { TrashEntry, TrashManifest } from '../model/stored/trash.js';
 import type { StayingSessions } from './copies/staying-sessions.js';
 import { forgetSteps, type Prompt } from './forget-prompts.js';
@@ -66,7 +65,7 @@ export class LeftoverEraser {
     const { staying } = this;
     const keys = [
       id,
-      ...(staying.has(shortId(id)) ? [] : [shortId(id)]),
+      ...(staying.has(idStart(id)) ? [] : [idStart(id)]),
       ...slugs.filter((slug) => staying.planning(slug).length === 0),
     ];
     for (const key of keys) this.eraseLeftovers(into, key);

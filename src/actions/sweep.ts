@@ -2,11 +2,12 @@
 import { mayBeTranscript } from '../agents/names.js';
 import { chunked, groupBy, once, sumBy, unique, uniqueBy } from '../model/collections.js';
 import { treeBytes } from '../model/files.js';
+import { idStart } from '../model/ids.js';
 import { type Inventory, type Leftover, primaryOf, profileNamed } from '../model/inventory.js';
 import { folderOf } from '../model/paths.js';
 import type { Draft } from '../model/plan.js';
 import type { SweepRule } from '../model/policy.js';
-import { type Item, shortId } from '../model/session.js';
+import { type Item } from '../model/session.js';
 import type { Guard } from '../model/step.js';
 import { formatDuration } from '../model/units.js';
 import { isPartlyHidden, type PlanInput } from '../rules/world.js';
@@ -38,7 +39,7 @@ export function findTraces(
 ): Leftover[] {
   if (isPartlyHidden(inventory)) return [];
   const remnants = findRemnants(inventory, staying).flatMap(({ id = '', item }) => (taken.has(item.path) ? [] : id));
-  const inUse = new Set([...remnants, ...inventory.runningIds].flatMap((id) => [id, shortId(id)]));
+  const inUse = new Set([...remnants, ...inventory.runningIds].flatMap((id) => [id, idStart(id)]));
   const named = inventory.leftovers.filter(
     ({ id, profile, item }) =>
       id !== undefined &&

@@ -3,8 +3,8 @@ import { AGENTS, openSessionsIn, readerOf } from '../agents/index.js';
 import { forgetTranscripts } from '../inventory/cached-facts.js';
 import { digestOf } from '../agents/reading.js';
 import { unlessMissing } from '../model/errors.js';
+import { idStart } from '../model/ids.js';
 import type { Profile } from '../model/inventory.js';
-import { shortId } from '../model/session.js';
 import type { Guard } from '../model/step.js';
 import { exists, fileAt } from '../system/trees.js';
 import { Conflict } from './conflict.js';
@@ -53,5 +53,5 @@ function objectionTo(guard: Guard, { profiles, cacheDir }: GuardContext): string
 /** Each in full and by its first 8 characters. */
 function idsWithTranscripts(profiles: readonly Profile[]): Set<string> {
   const ids = profiles.flatMap(({ agent, store }) => AGENTS[agent].files.idsIn(store));
-  return new Set([...ids, ...ids.map(shortId)]);
+  return new Set([...ids, ...ids.map(idStart)]);
 }

@@ -11,6 +11,9 @@ export function isSessionId(text: string): boolean {
   return idNamedBy(text) === text;
 }
 
+/** The first 8 characters, which some of the client's files are named after. */
+export const idStart = (id: string): string => id.slice(0, 8);
+
 /** The id in a name of the form `ID` or `ID.*`. */
 export function idNamedBy(name: string): string | undefined {
   return ID_NAME.test(name) ? name.slice(0, ID_LENGTH) : undefined;

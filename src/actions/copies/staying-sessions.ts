@@ -2,10 +2,11 @@
 import { isPlanSlot, pointerTo } from '../../agents/names.js';
 import { groupBy, once } from '../../model/collections.js';
 import { type FileInfo, fileTree, type Tree } from '../../model/files.js';
-import { type Item, type Session, shortId } from '../../model/session.js';
+import { idStart } from '../../model/ids.js';
+import { type Item, type Session } from '../../model/session.js';
 
 export class StayingSessions {
-  private readonly byShortId = once(() => groupBy(this.sessions, (session) => shortId(session.id)));
+  private readonly byIdStart = once(() => groupBy(this.sessions, (session) => idStart(session.id)));
   private readonly pointers = once(() => new Set(this.sessions.flatMap((session) => session.borrows)));
 
   private readonly bySlug = once(() =>
@@ -27,7 +28,7 @@ export class StayingSessions {
   }
 
   private withShortId(id: string): Session[] {
-    return this.byShortId().get(shortId(id)) ?? [];
+    return this.byIdStart().get(idStart(id)) ?? [];
   }
 
   /** The sessions that record the slug, and so own the plan of that name. */
@@ -57,7 +58,7 @@ export class StayingSessions {
     return others.some((other) =>
       other.id === owner.id
         ? listsItem(other, item)
-        : !item.slot.includes(owner.id) && item.slot.endsWith(shortId(owner.id)),
+        : !item.slot.includes(owner.id) && item.slot.endsWith(idStart(owner.id)),
     );
   }
 }

@@ -1,6 +1,6 @@
 // One scan of Claude Code's profiles.
 import { once, unique } from '../../model/collections.js';
-import { shortId } from '../../model/session.js';
+import { idStart } from '../../model/ids.js';
 import type { Lister, ListerSetting } from '../listing.js';
 import { AgentOwners } from './agent-owners.js';
 import { agentWorktreesOf } from './agent-worktrees.js';
@@ -36,7 +36,7 @@ export function listerFor(setting: ListerSetting): Lister {
       return { pairs, leftovers: provenLeftovers(unowned, { profiles, pairs, pinnedJobs, seenIds: saved.seenIds }) };
     },
     complete(sessions, leftovers) {
-      for (const session of sessions) if (pinnedJobs.has(shortId(session.id))) session.pinnedJob = true;
+      for (const session of sessions) if (pinnedJobs.has(idStart(session.id))) session.pinnedJob = true;
       return {
         sharedFolders,
         agentWorktrees: once(() => agentWorktreesOf(sessions)),

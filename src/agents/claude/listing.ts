@@ -5,14 +5,14 @@ import { attempt, isMissing } from '../../model/errors.js';
 import { type FileInfo, fileTree } from '../../model/files.js';
 import type { Leftover, Store } from '../../model/inventory.js';
 import { isWithin, PACK_SUFFIX } from '../../model/paths.js';
-import { type Item, itemOf, type Role, shortId } from '../../model/session.js';
+import { type Item, itemOf, type Role } from '../../model/session.js';
 import { fileAt, leadsThroughLink, realPathOf } from '../../system/trees.js';
 import { UnwalkedItem } from '../../inventory/snapshot.js';
 import type { ListedCopy, ListerSetting, Listing } from '../listing.js';
 import { EACH_PROJECT, IN_PROFILES, isUnlistedFolder, type LayoutRow, recognise } from './layout.js';
 import { isAgentTranscript, isEvictedSessionFile, isTranscript, REGISTRY } from './names.js';
 import { isForeignName, originalOfConflict } from '../../model/foreign-names.js';
-import { ID_LENGTH, idNamedBy } from '../../model/ids.js';
+import { ID_LENGTH, idNamedBy, idStart } from '../../model/ids.js';
 import { transcriptName } from './slots.js';
 import { IN_PROJECT } from '../../model/slots.js';
 import { sharedFolderAt } from './store.js';
@@ -37,7 +37,7 @@ export function addItem(item: Item, copy: ListedCopy): void {
 export class ProfileLister {
   private readonly listing: Listing = { copies: [], leftovers: [], blindSpots: [], linkTargets: [] };
   private readonly byId = once(() => groupBy(this.listing.copies, (copy) => copy.id));
-  private readonly byShortId = once(() => groupBy(this.byId().keys(), shortId));
+  private readonly byIdStart = once(() => groupBy(this.byId().keys(), idStart));
 
   constructor(
     protected readonly store: Store,
@@ -226,7 +226,7 @@ export class ProfileLister {
     // Items without an id arrive while projects are still being listed, which is too early to index the sessions.
     if (id === undefined) return undefined;
     if (id.length === ID_LENGTH) return this.byId().get(id);
-    const ids = this.byShortId().get(id);
+    const ids = this.byIdStart().get(id);
     return ids?.length === 1 ? this.byId().get(ids[0]) : undefined;
   }
 }

@@ -1,8 +1,9 @@
 // Outside the client's own places, a file named after an id may be anybody's. Without more proof, a scan leaves it out.
 import { groupBy, once } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
+import { idStart } from '../../model/ids.js';
 import type { Leftover, Profile } from '../../model/inventory.js';
-import { type Copy, shortId } from '../../model/session.js';
+import { type Copy } from '../../model/session.js';
 import { readSmallFile } from '../../system/trees.js';
 import type { Pair } from '../listing.js';
 import { isUnlistedFolder } from './layout.js';
@@ -20,11 +21,11 @@ export interface Evidence {
 /** The leftovers that the client, or sessionctl, can be shown to have written. */
 export function provenLeftovers(leftovers: readonly Leftover[], evidence: Evidence): Leftover[] {
   const { profiles, pairs, pinnedJobs, seenIds } = evidence;
-  const withShortIds = (ids: Iterable<string>): Set<string> => new Set([...ids].flatMap((id) => [id, shortId(id)]));
+  const withStarts = (ids: Iterable<string>): Set<string> => new Set([...ids].flatMap((id) => [id, idStart(id)]));
   const online = profiles.filter(({ availability }) => availability === 'online');
-  const present = once(() => withShortIds(pairs.map(({ main }) => main.id)));
+  const present = once(() => withStarts(pairs.map(({ main }) => main.id)));
   const former = once(() =>
-    withShortIds([...seenIds(), ...online.flatMap(({ store }) => [...idsInHistory(store.root)])]),
+    withStarts([...seenIds(), ...online.flatMap(({ store }) => [...idsInHistory(store.root)])]),
   );
   const isUnused = (name: string): boolean => online.some((it) => it.name === name && it.clientHasRun === false);
   return leftovers.filter(({ profile, id, slug, needsProof, item }) => {

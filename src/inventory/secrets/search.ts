@@ -1,9 +1,10 @@
 import { createRequire } from 'node:module';
 import { compareText, sumBy, unique } from '../../model/collections.js';
 import type { FileInfo, Tree } from '../../model/files.js';
+import { idStart } from '../../model/ids.js';
 import type { Inventory, Probes } from '../../model/inventory.js';
 import { splitsOf } from '../../model/paths.js';
-import { type Item, mainCopy, type Session, shortId } from '../../model/session.js';
+import { type Item, mainCopy, type Session } from '../../model/session.js';
 import type { Progress } from '../../model/stored/saved-state.js';
 import { Cache, versionOf } from '../../system/cache.js';
 import { runJobs } from '../threads/run-jobs.js';
@@ -19,8 +20,8 @@ export async function searchForSecrets(
   progress?: Progress,
 ): Promise<Probes['secretsIn']> {
   // A copy adopts the files with its id that its target already has.
-  const ids = new Set(sessions.map(({ id }) => shortId(id)));
-  const adoptable = leftovers.flatMap(({ id = '', item }) => (ids.has(shortId(id)) ? item : []));
+  const ids = new Set(sessions.map(({ id }) => idStart(id)));
+  const adoptable = leftovers.flatMap(({ id = '', item }) => (ids.has(idStart(id)) ? item : []));
   const kindsOf = await searchFiles(
     filesIn([...sessions.flatMap(itemsOf), ...adoptable]),
     `${cacheDir}/secrets`,
