@@ -3,6 +3,7 @@ import { compact, unique } from '../../model/collections.js';
 import type { Inventory } from '../../model/inventory.js';
 import type { Action, Draft } from '../../model/plan.js';
 import { emptiedProjects } from './empty-projects.js';
+import { touchingSafetyCopies } from './linked-touches.js';
 import { markedStores, withPresenceGuards } from './markers.js';
 import { needsByPath } from './needs.js';
 import { copyingPlansOnce } from './plans-once.js';
@@ -10,7 +11,7 @@ import { readingFromUnpacked } from './unpacked-sources.js';
 
 /** The drafts are in the order in which they are to run. To join plans, build their actions again as one list. */
 export function buildActions(planned: readonly Draft[], inventory: Inventory): Action[] {
-  const drafts = readingFromUnpacked(copyingPlansOnce(planned));
+  const drafts = readingFromUnpacked(copyingPlansOnce(planned)).map((draft) => touchingSafetyCopies(draft, inventory));
   const byPath = needsByPath(drafts);
   const emptied = emptiedProjects(drafts, inventory);
   const storesWrittenBy = markedStores(drafts, inventory);

@@ -47,6 +47,9 @@ fromVault(
    - touch /default/app/a.jsonl
    - touch /default/app/b/tool-results/r
    - touch /default/app/a
+   - touch /vault/default/app/a/x/y
+   - touch /vault/default/borrowed/a.b.r
+   - touch /vault/default/app/a.jsonl
    holds a`,
 );
 fromVault(
@@ -322,6 +325,7 @@ fromTrash(
    - erase /trash/run/a/entry.json manifest
    - touch /work/file-history/a
    - touch /default/app/a.jsonl
+   - touch /vault/default/app/a.jsonl
    ? idle a; exists /work
    vacate /trash/run/a /trash/run
    holds a`,
