@@ -1,6 +1,7 @@
 // The questions of `init`, each with the numbers that bear on it.
 import type { Census } from '../model/census.js';
 import { UserError } from '../model/errors.js';
+import { count } from '../model/units.js';
 import {
   type Answers,
   daysIn,
@@ -12,10 +13,15 @@ import {
 } from '../policy/proposal.js';
 import { parseDuration } from '../policy/quantities.js';
 import { censusSentences } from '../report/init.js';
+import { showPath } from '../report/style.js';
 import type { Terminal } from './terminal.js';
 
-export async function interview(census: Census, terminal: Terminal): Promise<Answers> {
-  const facts = censusSentences(census);
+interface Questions {
+  ask: <T>(fact: string, question: string, parse: (answer: string) => T) => Promise<T>;
+  yesOrNo: (fact: string, question: string, usual: boolean) => Promise<boolean>;
+}
+
+function questionsOn(terminal: Terminal): Questions {
   const ask = <T>(fact: string, question: string, parse: (answer: string) => T): Promise<T> => {
     terminal.warn(['', fact]);
     return terminal.askUntilValid(() => terminal.askOrQuit(`${question} `), parse);
@@ -25,6 +31,20 @@ export async function interview(census: Census, terminal: Terminal): Promise<Ans
       if (!/^(?:y|yes|n|no|)$/i.test(answer)) throw new UserError('Answer y or n.');
       return answer === '' ? usual : /^y/i.test(answer);
     });
+  return { ask, yesOrNo };
+}
+
+export function offerProfile(
+  { name, path, sessions }: { name: string; path: string; sessions: number },
+  terminal: Terminal,
+): Promise<boolean> {
+  const fact = `${showPath(path, terminal.style)} has ${count(sessions, 'session')}, which no rule would see.`;
+  return questionsOn(terminal).yesOrNo(fact, `Put it under the policy, as the profile "${name}"?`, true);
+}
+
+export async function interview(census: Census, terminal: Terminal): Promise<Answers> {
+  const facts = censusSentences(census);
+  const { ask, yesOrNo } = questionsOn(terminal);
 
   return {
     keepRecent: await yesOrNo(

@@ -26,13 +26,14 @@ export interface Tallied<A extends Counted> {
 }
 
 const typeOf = (it: Counted): ActionType => ('type' in it ? it.type : it.action);
+const isBackground = (type: ActionType): boolean => UPKEEP.has(type) || type === 'configure';
 const routeOf = ({ session, to }: Counted): string => JSON.stringify([session?.id, session?.profile, to]);
 
 function kindOf(it: Counted): Omit<Tally, 'count' | 'bytes'> {
   const action = typeOf(it);
   return {
     action,
-    rule: UPKEEP.has(action) || action === 'configure' ? null : it.rule,
+    rule: isBackground(action) ? null : it.rule,
     effect: it.effect,
     to: action === 'export' ? folderOf(pathsIn(it.steps)[0] ?? '') : it.to,
     packs: action === 'archive' && it.steps.some(({ op }) => op === 'pack'),
@@ -43,6 +44,8 @@ function kindOf(it: Counted): Omit<Tally, 'count' | 'bytes'> {
 export function tallies<A extends Counted>(actions: readonly A[]): Tallied<A>[] {
   const moves = new Set(actions.filter((it) => typeOf(it) === 'retire').map(routeOf));
   const own = actions.filter((it) => typeOf(it) !== 'handoff' || !moves.has(routeOf(it)));
+  // What a rule asks for comes first.
+  own.sort((a, b) => Number(isBackground(typeOf(a))) - Number(isBackground(typeOf(b))));
   return [...groupBy(own, (it) => JSON.stringify(kindOf(it))).values()].map((group) => {
     const kind = kindOf(group[0]);
     const count = kind.action === 'sweep' ? sumBy(group, ({ steps }) => pathsIn(steps).length) : group.length;

@@ -43,3 +43,8 @@ export function count(amount: number, noun: string, plural = `${noun}s`): string
 
 /** How many times smaller a session is packed, for estimates. docs/performance.md has the measurement. */
 export const TYPICAL_PACK_RATIO = 6;
+
+/** About what packing frees of that many bytes. */
+export function packingGain(bytes: number): number {
+  return Math.round(bytes * (1 - 1 / TYPICAL_PACK_RATIO));
+}

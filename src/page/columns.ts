@@ -52,7 +52,11 @@ export const COLUMNS: readonly Column[] = [
   {
     name: 'project',
     head: 'Project',
-    cell: ({ project }) => [projectName(project)],
+    // A path breaks after a slash, where it can.
+    cell: ({ project }) =>
+      projectName(project)
+        .split(/(?<=\/)/)
+        .flatMap((part) => [part, el('wbr')]),
     compare: byText(({ project }) => projectName(project)),
   },
   { name: 'profile', head: 'Profile', cell: ({ profile }) => [profile], compare: byText(({ profile }) => profile) },

@@ -1,4 +1,6 @@
 // Writes the policy that a person's answers describe, with its comments and tests.
+import { stringify } from 'yaml';
+import { abbreviateHome } from '../model/paths.js';
 import { MOST_SCRIPTED_TURNS } from '../model/session.js';
 import { DAY } from '../model/units.js';
 
@@ -106,4 +108,11 @@ export function proposedPolicy(answers: Answers): string {
     ),
     ...list('tests', tests),
   ].join('\n\n')}\n`;
+}
+
+/** Declares profiles in the text of a policy that has none, before its rules. */
+export function withProfiles(policy: string, profiles: ReadonlyMap<string, string>, home: string): string {
+  if (profiles.size === 0) return policy;
+  const paths = Object.fromEntries([...profiles].map(([name, path]) => [name, abbreviateHome(path, home)]));
+  return policy.replace(/^rules:/m, (key) => `${stringify({ profiles: paths })}\n${key}`);
 }

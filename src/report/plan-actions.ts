@@ -1,5 +1,4 @@
 // A plan's actions by rule, with the first few sessions that each removes. It shows no titles: timers keep this text in logs.
-import { groupBy } from '../model/collections.js';
 import type { Action, ActionType, Plan } from '../model/plan.js';
 import { shortId } from '../model/session.js';
 import { pathsIn } from '../model/step.js';
@@ -19,8 +18,7 @@ export interface Detail extends Pick<Plan, 'decisions' | 'now'> {
 export function actionLines(actions: readonly Action[], detail: Detail, style: Style): string[] {
   const { bold, dim } = style.colors;
   const shown = tallies(actions).filter(({ tally }) => detail.verbose || isWorthNaming(tally));
-  const bySubject = groupBy(shown, ({ tally }) => causeOf(tally) !== undefined);
-  return [...(bySubject.get(true) ?? []), ...(bySubject.get(false) ?? [])].flatMap(({ tally, actions: group }) => {
+  return shown.flatMap(({ tally, actions: group }) => {
     const cause = causeOf(tally);
     const head = showText(describeWork(tally, detail), style);
     const rows = rowsOf(tally.action, group, detail, style);

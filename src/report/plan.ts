@@ -4,7 +4,7 @@ import { entryOf } from '../model/json-entries.js';
 import type { ApplyOutput } from '../model/outputs/apply.js';
 import type { OverLimit, Plan, Verdict } from '../model/plan.js';
 import { isSessionRule, type Policy, type Rule } from '../model/policy.js';
-import { count, formatBytes, formatDay, formatDuration, TYPICAL_PACK_RATIO } from '../model/units.js';
+import { count, formatBytes, formatDay, formatDuration, packingGain } from '../model/units.js';
 import { countedAmong, doubtsBehind, passingCommand } from '../model/wording/prune-limit.js';
 import { quoted, sentences, type Text, text } from '../model/wording/text.js';
 import {
@@ -127,7 +127,7 @@ function describeExcess(over: OverLimit): string {
 function totalsText(changed: Changed<Plan>, { safety }: Policy): Text {
   const { trashedBytes, freedBytes, dryRun } = totalsOf(changed);
   const toPack = dryRun ? sumBy(changed.work.actions, ({ frees = 0, packsHere }) => (packsHere ? frees : 0)) : 0;
-  const freed = formatBytes(freedBytes + Math.round(toPack * (1 - 1 / TYPICAL_PACK_RATIO)));
+  const freed = formatBytes(freedBytes + packingGain(toPack));
   return sentences(
     freedBytes + toPack > 0 && `${dryRun ? 'That frees' : 'That freed'} ${toPack > 0 ? 'about ' : ''}${freed}.`,
     trashedBytes > 0 && `The trash keeps ${formatBytes(trashedBytes)} for ${formatDuration(safety.trashFor)}.`,

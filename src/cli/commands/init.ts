@@ -7,7 +7,7 @@ import { NO_POLICY } from '../../model/policy.js';
 import { initLines, nextStepLines } from '../../report/init.js';
 import { installLines } from '../../report/schedule.js';
 import type { Cli } from '../cli.js';
-import { interview } from '../init-questions.js';
+import { interview, offerProfile } from '../init-questions.js';
 
 export const examples = ['init', 'init --preset tidy', 'init --preset cautious --policy dotfiles/policies.yaml'];
 
@@ -25,7 +25,12 @@ async function run(preset: string | undefined, cli: Cli): Promise<void> {
   const { terminal } = cli;
   const asks = preset === undefined && terminal.isInteractive;
   const ask = asks ? (census: Census) => interview(census, terminal) : undefined;
-  const made = await init(cli.context(NO_POLICY), { file: cli.policyFile, preset, ask });
+  const made = await init(cli.context(NO_POLICY), {
+    file: cli.policyFile,
+    preset,
+    ask,
+    offer: terminal.isInteractive ? (folder) => offerProfile(folder, terminal) : undefined,
+  });
   terminal.print(initLines(made, asks, terminal.style));
   if (terminal.isInteractive) terminal.warn(['']);
   const question = 'Install a timer that applies this now, and then every night?';

@@ -36,7 +36,7 @@ export function define(command: Command, cli: Cli): void {
       collect,
     )
     .option('--tools', 'with --grep: also search tool calls, tool results and subagents')
-    .option('--verdicts', 'with --grep: show the VERDICT column too, which takes longer')
+    .option('--verdicts', 'also show what the policy decides for each, which takes longer')
     .option('--since <time>', 'only sessions last active from a date, or from a time ago such as 7d')
     .option('--until <time>', 'only sessions last active up to a date, or up to a time ago')
     .option('--branch <glob>', 'only sessions last on this git branch')
@@ -53,7 +53,7 @@ async function run(flags: Flags, cli: Cli): Promise<void> {
   const dir = folders && flags.dir === undefined ? undefined : cli.path(flags.dir ?? '.');
   // A script that gets only some of the rows would not know it, so JSON has no limit of its own.
   const limit = flags.limit === true ? Infinity : (flags.limit ?? (json ? Infinity : DEFAULT_LIMIT));
-  const verdicts = flags.verdicts ?? json ?? !flags.grep;
+  const verdicts = flags.verdicts ?? json ?? false;
   const list = await sessions(cli.context(), { ...flags, dir, limit, verdicts });
   const { rows, found } = list;
   if (json) terminal.printJson(rows.map(sessionEntry));

@@ -89,6 +89,18 @@ test(
 );
 
 test(
+  'it offers to declare each folder that looks like a profile, and counts the sessions of those that it declares',
+  onMachine(async (machine) => {
+    const [declined, declared] = ['.claude-old', '.claude-work'].map((root) => machine.session({ root, age: 200 }));
+    const { code, screen } = await answering(machine, ['n\r', ...Array(7).fill('\r')]);
+    assert.is(code, 0, screen);
+    assert.match(screen, /~\/.claude-work has 1 session[^]*profile "work"\?[^]*1 session .* is in 1 project/);
+    assert.match(machine.read(POLICY), 'profiles:\n  work: ~/.claude-work\n');
+    assert.equal(machine.verdicts([declined, declared]), [undefined, 'archive']);
+  }),
+);
+
+test(
   'Ctrl-C at a question writes nothing',
   onMachine(async (machine) => {
     assert.is((await answering(machine, ['y\r', '\x03'])).code, 1);

@@ -182,7 +182,7 @@ test(
 );
 
 test(
-  'with a policy there is a verdict, and what only the vault holds is marked',
+  'a verdict is shown on request, and what only the vault holds is marked',
   inHome((home) => {
     const named = home.session({ name: 'Plans', age: 1 });
     home.session({ age: 100, prompts: ['old'] });
@@ -192,7 +192,8 @@ test(
     ]);
     home.ok('apply');
     home.remove(named.path);
-    const output = home.ok('sessions', HERE);
+    assert.not.match(home.ok('sessions', HERE), 'VERDICT');
+    const output = home.ok('sessions --verdicts', HERE);
     assert.equal(columnOf(output, 'SUMMARY'), ['[vanished] Plans', '[archived] old']);
     assert.equal(columnOf(output, 'VERDICT'), ['retain', 'keep']);
     assert.is(json(home, 'sessions', HERE)[0].standing, 'vanished');

@@ -203,6 +203,15 @@ test(
     limits(`${size - 1}B`, '900000GB');
     finds(home, 'disk-usage', 'warn', `default ${size} B`);
     finds(home, 'free-space', 'warn', 'free, less than');
+    const advice = () => home.json('doctor --only free-space').findings[0].fix;
+    const [, rule] = /^Pack first.*Add the rule (\{.*\}),/.exec(advice());
+    home.session({ age: 9 });
+    home.ok(`clear -s ${home.session().id} --yes`);
+    home.policy(`rules: [${rule}]\ndoctor: { checks: { free-space: { min: 900000GB } } }`);
+    assert.match(
+      advice(),
+      /^Pack first, which loses nothing: "sessionctl apply" frees about .*"sessionctl trash empty"/,
+    );
   }),
 );
 
