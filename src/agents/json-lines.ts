@@ -1,5 +1,5 @@
 import { isRecord } from '../model/collections.js';
-import { openBytes } from '../system/file-bytes.js';
+import { openContent } from '../system/file-content.js';
 
 export const LF = 0x0a;
 const JOINT = Buffer.from('}{"');
@@ -13,16 +13,16 @@ const spares: Buffer[] = [];
 
 /**
  * The bytes from `start` to `end` in blocks of whole lines, each ending in LF and valid until the next is asked for.
- * A NUL counts as LF: a crash leaves runs of them between records.
+ * A NUL counts as LF: a crash leaves runs of them between records. A reader that will stop early asks for a small `chunk`.
  */
-export function* blocksOf(path: string, start = 0, end = Infinity): Generator<Buffer> {
-  const file = openBytes(path);
+export function* blocksOf(path: string, start = 0, end = Infinity, chunk = CHUNK): Generator<Buffer> {
+  const file = openContent(path);
   let buffer = spares.pop() ?? Buffer.allocUnsafeSlow(CHUNK + 1);
   try {
     let held = 0;
     for (let position = start; position < end;) {
       if (held + 1 === buffer.length) buffer = enlarged(buffer);
-      const read = file.read(buffer, held, Math.min(CHUNK, buffer.length - 1 - held, end - position), position);
+      const read = file.read(buffer, held, Math.min(chunk, buffer.length - 1 - held, end - position), position);
       if (read === 0) break;
       position += read;
       const fresh = buffer.subarray(held, held + read);
@@ -93,4 +93,10 @@ export function parseLine(bytes: Buffer, start = 0, end = bytes.length): JsonRec
   } catch {
     return undefined;
   }
+}
+
+/** The values, never the keys. */
+export function stringsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : [];
 }
