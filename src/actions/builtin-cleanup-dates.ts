@@ -21,7 +21,10 @@ export const NEVER_DAYS = 36500;
 /** The period of the built-in cleanup in days, for each profile in which it runs. */
 export type Periods = ReadonlyMap<string, number>;
 
-/** The settings that beat a profile's `ownDays`: managed ones that surely apply, and any others with a shorter period. */
+/**
+ * The setting that replaces a profile's `ownDays`: a managed one that surely applies, or any other with a shorter
+ * period.
+ */
 export function overrideOf({ override }: CleanupSetting, ownDays: number | undefined): PeriodOverride | undefined {
   const isCertain = override?.managed && !override.mayNotApply;
   return override && (isCertain || override.days < (ownDays ?? Infinity)) ? override : undefined;

@@ -12,7 +12,10 @@ import type { StayingSessions } from './copies/staying-sessions.js';
 import { forgetSteps, type Prompt } from './forget-prompts.js';
 import { removalStep } from './prune.js';
 
-/** What ties a leftover to a session. An id in the middle of a name does not, since people write such names. */
+/**
+ * The id, slug or job that a leftover belongs to. An id in the middle of a name does not count, since people choose
+ * such names.
+ */
 const keyOf = ({ id, mentions, slug, item }: Leftover): string | undefined =>
   id ?? mentions ?? slug ?? jobIdOf(item.path);
 /** The same for what has been swept, of which the trash knows only the path. A paste's key is its path. */
@@ -72,7 +75,10 @@ export class LeftoverEraser {
     for (const key of keys) this.eraseSwept(into, key);
   }
 
-  /** The tool results that were left behind for a fork. `pointers` are the fork's, into sessions that are nowhere. */
+  /**
+   * Erases the tool results that a deleted parent left behind for this fork. `pointers` are the fork's pointers into
+   * such parents.
+   */
   eraseBorrowed(into: Erasure, pointers: readonly string[]): void {
     const isBorrowed = ({ files }: Tree): boolean => files.some(({ path }) => pointers.includes(pointerTo(path) ?? ''));
     for (const lender of unique(pointers.map(lenderOf))) {
@@ -92,7 +98,10 @@ export class LeftoverEraser {
     into.steps.push(...forgetSteps(prompts));
   }
 
-  /** A plan's name has words of the prompt, and a sweep's entry lists it. To be called last. */
+  /**
+   * Takes erased plans off the lists of sweeps' trash entries, since a plan's name has words of the prompt. Call it
+   * after all other methods.
+   */
   unlistErasedPlans(): void {
     for (const [{ folder }, into] of this.losingPlans) {
       const path = `${folder}/${MANIFEST_FILE}`;
@@ -105,7 +114,10 @@ export class LeftoverEraser {
     }
   }
 
-  /** A folder that cannot be listed may hide a copy that owns the leftover. A copy on an offline disk has its own files. */
+  /**
+   * No leftover goes while a folder cannot be listed, since its owner may be there. An offline disk does not matter: a
+   * copy on it has its own files.
+   */
   private mayTake({ profile, item }: Leftover): boolean {
     const isInProfile = item.role !== 'temp' && !isWithin(item.path, this.inventory.vault.root);
     return (
@@ -116,7 +128,7 @@ export class LeftoverEraser {
     );
   }
 
-  /** But for the files that a staying fork points to. */
+  /** Erases the leftovers with that key, except the files that a staying fork points to. */
   private eraseLeftovers(into: Erasure, key: string, isMeant: (tree: Tree) => boolean = () => true): void {
     const leftovers = (this.leftovers().get(key) ?? []).filter((it) => this.mayTake(it));
     for (const tree of leftovers.flatMap(({ item }) => this.staying.unborrowedPartsOf(item)))

@@ -20,7 +20,10 @@ export interface ExportTarget {
   taken: Set<string>;
 }
 
-/** Work that went on in a stub follows the rest. Exports run first, so a copy that is only planned is read at its source. */
+/**
+ * The session's transcript, and then its stub's. Exports run first, so a copy that this run makes is read at its
+ * source.
+ */
 export function transcriptsOf(session: Session): FileInfo[] {
   const stub = hasStub(session) ? session.inProfile?.transcript : undefined;
   return [mainCopy(session).transcript, ...(stub ? [stub] : [])].map((file) => file.plannedFrom ?? file);
@@ -43,7 +46,7 @@ export function currentExport(session: Session, folder: ExportFolder, exports: E
     const relation = exports.compare(file, transcriptsOf(session))?.relation;
     // Opening a session adds records but no message, which is no reason for a second file beside an edited one.
     if (relation === undefined) return file.updated === updated && file.turns === turns;
-    // Its own profile's file is written again, for the sake of a new name.
+    // With the same messages, the profile's own export is still written again, since the session may have a new name.
     return relation === 'behind' || (relation === 'same' && !(file.profile === profile && hasExportName(file)));
   };
   return (
@@ -65,7 +68,7 @@ export function exportAction(session: Session, labels: Labels, target: ExportTar
   const path = outgrown?.path ?? freePath(session, target);
   taken.add(path);
   const text = headingOf(session);
-  // Without a measure the step fails with the cause, and a removal that needs it is skipped.
+  // If the transcript cannot be read, the step fails and says why, and a removal that needs it is skipped.
   const { bytes = 0, digest = '' } = exports.measure(text, transcripts) ?? {};
   const conversationOf = transcripts.map((file) => file.path);
   const steps: Step[] = [

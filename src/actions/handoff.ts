@@ -16,9 +16,15 @@ import { removalStep } from './prune.js';
 import { unmirrorSteps } from './safety-copy.js';
 
 export interface CopyOptions {
-  /** The target's period. A rule counts on the takeover in its own run; the command cannot. */
+  /**
+   * The target's cleanup period. For a rule it is the period after the run's takeover; the typed command takes nothing
+   * over.
+   */
   cleanupDays: number | undefined;
-  /** Whether the files that the target already has are kept from the cleanup too. A rule would do that on every run. */
+  /**
+   * Whether to touch the files that the target has already, to put off its cleanup. Only the typed command does, as a
+   * rule would do it on every run.
+   */
   refreshesAll?: boolean;
   /** Retire a transcript in the target that has work of its own. No rule does. */
   replaces?: boolean;

@@ -63,7 +63,8 @@ export function olderTextRestoreActions(session: Session, input: PlanInput): Dra
     guards: [idleGuard(session.id)],
     holds: [session.id],
   });
-  // An action of its own: an undo removes the restored file only while its source is where it was.
+  // This is a second action so that `undo` takes it back first: the restored file can be dropped only while its source
+  // is in place.
   const moves = texts.flatMap(({ slot, file, isSetAside }): Step[] =>
     isSetAside ? [{ op: 'move', from: file.path, to: vault.locate(slot, folder) }] : [],
   );

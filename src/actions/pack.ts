@@ -1,4 +1,5 @@
-// Packing an archived session. Plans, borrowed tool results and older versions stay loose, since each can go alone.
+// Packing an archived session. Plans, borrowed tool results and older versions stay outside the pack, so that each can
+// be removed on its own.
 import { isPlanSlot } from '../agents/names.js';
 import { nameInPack, packNoteSlot, packSlot } from '../inventory/vault/slots.js';
 import { sumBy, uniqueBy } from '../model/collections.js';
@@ -32,7 +33,7 @@ export function packPlacesOf(session: Session, inventory: Inventory): PackPlaces
 }
 
 function packingSteps(session: Session, { pack, note }: PackPlaces, trees: PackedTree[], inventory: Inventory): Step[] {
-  // A note without a pack tells of one that was lost.
+  // A note that is there already is that of a pack which was lost.
   const stale: Step[] = !session.inVault?.pack && inventory.probes.treeAt(note) ? [{ op: 'trash', path: note }] : [];
   return [...stale, { op: 'pack', path: pack, trees }, { op: 'describe', path: note, pack }];
 }
@@ -104,7 +105,7 @@ export function packAction(listed: Session, labels: Labels, inventory: Inventory
     ...labels,
     bytes,
     effect: 'moved',
-    // What was archived from another disk has been counted as freed there.
+    // If the session was archived from another disk, that action has counted the space already.
     ...(archiving?.frees === undefined && { frees: bytes, packsHere: true }),
     steps: [
       ...packingSteps(settled, places, trees, inventory),

@@ -15,7 +15,7 @@ import { actionOn, idleGuard, type Terms } from './new-action.js';
 
 export interface Removal extends Terms, Pick<Draft, 'type' | 'to'> {
   session: Session;
-  /** As `isForGood` answers. */
+  /** Whether it skips the trash. See `isForGood`. */
   permanent: boolean;
 }
 
@@ -28,7 +28,7 @@ export function removalStep(tree: Tree, permanent: boolean): Step {
   return { op: permanent ? 'erase' : 'trash', path: tree.path, stamp: plannedStamp(tree) };
 }
 
-/** Outside the profiles, the client makes folders for each project that it has ever run in. */
+/** The per-project folders around a log or temp item, which can go once they are empty. */
 export function projectFoldersAround({ role, path }: Item): string[] {
   if (role === 'log') return [folderOf(path), folderOf(folderOf(path))];
   return role === 'temp' ? [folderOf(path)] : [];
@@ -126,7 +126,7 @@ export class Remover {
       .flatMap((slug) => this.unclaimed(this.strayPlans.get(slug) ?? [], this.going.planning(slug)));
   }
 
-  /** Skips a leftover that a planned copy has adopted, and the repeats from profiles that share a folder. */
+  /** The leftovers' items, each once, except those that a copy made in this run now owns. */
   private unclaimed(leftovers: readonly Leftover[], copies: readonly Session[]): Item[] {
     if (isPartlyHidden(this.inventory)) return [];
     const items = leftovers.map(({ item }) => item);

@@ -25,7 +25,7 @@ export interface Relocation {
   renamed: string[];
 }
 
-/** The alias is for the id, so all its copies move in one action. */
+/** All copies of an id share one alias record, so they move in one action. */
 export function relinkAction(
   copies: readonly [Relocation, ...Relocation[]],
   route: Route,

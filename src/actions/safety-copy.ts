@@ -36,7 +36,7 @@ export function planVault({ remaining, written }: Outcome, input: PlanInput, onl
     const { session, selections, verdict } = ruling;
     if (only !== undefined && !written.has(session.key) && !selections.some(isRun)) continue;
     const protection = protectionOf(ruling, input);
-    // A pack that is all there is of its session needs no upkeep.
+    // A packed session with nothing in its profile needs no upkeep.
     if (session.inVault?.pack && !session.inProfile) continue;
     const actions = afterUnpacking(session, inventory, (plain) => {
       const release =
@@ -131,7 +131,7 @@ function missingFromVault(session: Session, { folder, items }: Copy, vault: Stor
     settingAside.push({ op: 'move', from: existing.path, to: vault.locate(olderTextSlot(id, slot, existing), folder) });
     return { ...arrival, existing: undefined, fate: 'new' };
   });
-  // Any other safety copy is replaced only by a file that contains it. A file that does not is kept as a version.
+  // A file replaces its safety copy only if it contains it. Otherwise it is kept beside it, as a version.
   const parted = direct.filter(({ fate }) => fate === 'diverged').map((it) => ({ ...it, slot: versionSlot(id, it) }));
   const versions = arrivalsAt(destination, parted, probes).map((it) =>
     it.fate === 'diverged' ? { ...it, fate: 'newer' as const } : it,
@@ -148,7 +148,7 @@ function isStale(
   { standing, inVault }: Session,
   probes: Probes,
 ): boolean {
-  // A borrowed file never grows, and any profile that has the parent may lend it.
+  // A borrowed file is never renewed: it does not grow, and its original may be in another profile each time.
   if (role === 'borrowed' || standing !== 'present' || isSameInode(safe, original)) return false;
   const { relation, byBytes } = probes.compare(safe, original);
   const isLinkable = inVault?.isLinkable === true && original.kind === 'file' && original.dev === safe.dev;

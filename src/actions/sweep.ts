@@ -50,7 +50,7 @@ export function findTraces(
   return uniqueBy(named, ({ item }) => item.path);
 }
 
-/** Who takes a leftover, and after how long. */
+/** The rule that sweeps a leftover (null for the built-in cleanup's stand-in), and at what age. */
 type Claim = Pick<Sweep, 'name' | 'olderThan' | 'permanent'> & { leftover: Leftover };
 
 /** With `standIns`, even an empty list, it also does the work of the built-in cleanup. */
@@ -105,7 +105,8 @@ export function planSweeps(
 function isFree({ item, id, slug }: Leftover, { inventory, policy, now }: PlanInput): boolean {
   const restored = slug === undefined ? item.path : folderOf(item.path);
   const restoredAt = inventory.restoredPaths.get(restored) ?? inventory.restoredPaths.get(id ?? '') ?? -Infinity;
-  // No name says which client a log or a shell snapshot is of, and a client reads its snapshot for every command.
+  // A running client may use any log or shell snapshot that changed since it started, and reads its snapshot for every
+  // command.
   const mayBeInUse = id === undefined && item.changedAt >= (inventory.runningSince ?? Infinity);
   return (
     item.problem === undefined &&
@@ -121,7 +122,7 @@ function reasonFor({ leftover: { id, cache }, olderThan }: Claim, staying: Stayi
   return `${what}, unchanged for ${formatDuration(olderThan)}`;
 }
 
-/** `claim` stands for those on all of the leftovers. */
+/** All the leftovers have the same rule, profile and reason as `claim`. */
 function sweepAction(claim: Claim, leftovers: readonly Leftover[], staying: StayingSessions, input: PlanInput): Draft {
   const permanent = isForGood(claim.permanent, input);
   const ids = unique(leftovers.flatMap(({ id }) => id ?? []));

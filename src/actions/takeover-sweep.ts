@@ -14,7 +14,7 @@ import type { StayingSessions } from './copies/staying-sessions.js';
 export interface StandIn {
   profile: string;
   olderThan: number;
-  /** What a rule sweeps there. The rule then sets the time, sooner or later. */
+  /** What a sweep rule covers in that profile. There the rule's `olderThan` replaces the period. */
   ruled: readonly Swept[];
 }
 
@@ -33,13 +33,16 @@ export function standInFor({ name }: Profile, { inventory, policy }: PlanInput):
   return { profile: name, olderThan: maxBy(sharers, ({ cleanup }) => usualDays(cleanup)) * DAY, ruled };
 }
 
-/** Whether it is the stand-in's to remove, once no session needs it and it is old enough. */
+/** Whether the stand-in removes such a leftover, once no session needs it and it is old enough. */
 export function covers({ profile, ruled }: StandIn, leftover: Leftover): boolean {
   const kind = leftover.cache ? 'caches' : leftover.id === undefined ? undefined : 'traces';
   return leftover.governed === true && leftover.profile === profile && !ruled.some((it) => it === kind);
 }
 
-/** For the temp folder of a session that stays: the period for which every copy has been idle. Undefined before that. */
+/**
+ * The temp folder of a session that stays goes once every copy has been idle for the cleanup period. This gives that
+ * period, or undefined until then.
+ */
 export function idlePeriodOf({ id, item }: Leftover, staying: StayingSessions, input: PlanInput): number | undefined {
   const { inventory, now } = input;
   const copies = item.role === 'temp' && id !== undefined ? staying.copiesOf(id) : [];

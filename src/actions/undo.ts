@@ -35,7 +35,8 @@ export function inverseOf(
 ): Draft {
   const { inventory } = input;
   const { action, rule, session, profile, to, bytes } = logged;
-  // The safety copies that a forced handoff dropped cannot come back, as it replaced their twins. `apply` makes new ones.
+  // A forced handoff drops safety copies and then replaces their twins, so they cannot be made again from those. The
+  // next `apply` makes new ones.
   const isUnmirroring = (step: JournalStep): boolean =>
     action === 'handoff' && step.op === 'drop' && isWithin(step.path, inventory.vault.root);
   const inverted = logged.steps.filter((step) => !isUnmirroring(step));
@@ -98,7 +99,7 @@ function invert(step: JournalStep, { probes, trash }: Inventory): Step[] {
   }
 }
 
-/** What comes back must not fall to the built-in cleanup before its owner has seen it. */
+/** Touches what comes back, if the built-in cleanup would otherwise delete it within days. */
 function refreshSteps(
   steps: readonly Step[],
   periods: ReadonlyMap<string, number | undefined>,

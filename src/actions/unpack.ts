@@ -1,4 +1,4 @@
-// No file of a pack changes alone. An action that needs that comes after one that makes the archive plain again.
+// A pack cannot be changed in part. To change one of its files, a run first unpacks it into a plain archive.
 import { archiveNoteSlot } from '../inventory/vault/slots.js';
 import { sumBy, uniqueBy } from '../model/collections.js';
 import { type FileInfo, fileTree, treeBytes } from '../model/files.js';
@@ -14,7 +14,7 @@ import { actionOn } from './new-action.js';
 /** The note that marks the plain archive. */
 const UNPACKED_NOTE = recordText({ unpacked: true });
 
-/** Of an archive's plain note, which unpacking may have yet to write. */
+/** The text of a plain archive's note. If this run's unpacking writes the note, it is not on the disk yet. */
 export function noteTextOf({ path, files }: Item, probes: Probes): string | undefined {
   return files[0]?.plannedFrom ? UNPACKED_NOTE : probes.textAt(path);
 }

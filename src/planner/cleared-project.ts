@@ -21,7 +21,7 @@ export interface ClearedProject {
 
 export interface EarlierTraces {
   project: ClearedProject;
-  /** The names under which the client files it, but for those that a staying session has too. */
+  /** The names of its project folders, except those that also hold a session that stays. */
   filedUnder: ReadonlySet<string>;
   /** Its sessions that went earlier. */
   ids: string[];
@@ -45,7 +45,7 @@ export function earlierTracesOf(project: ClearedProject, clearing: Clearing, inv
     ...directories.map((directory) => inventory.probes.folderFor(directory)),
     ...deleted.flatMap((session) => (project.has(session.cwd ?? '') ? mainCopy(session).folder || [] : [])),
   ]);
-  // Two projects can have one such name.
+  // The client gives `/a/b-c` and `/a/b/c` the same folder name.
   for (const session of staying) filedUnder.delete(mainCopy(session).folder);
 
   const filesById = [
@@ -57,7 +57,7 @@ export function earlierTracesOf(project: ClearedProject, clearing: Clearing, inv
       paths.map(({ from }) => from),
     ),
   ];
-  // A script's run leaves no line, so the place of its files must tell.
+  // A script's run leaves no line in the history, so only the folder of its files shows its project.
   const typedAnywhere = new Set(prompts.map(({ id }) => id));
   const scripted = filesById
     .filter((path) => filedUnder.has(lastSegment(folderOf(path))))

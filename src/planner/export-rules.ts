@@ -91,7 +91,7 @@ function deliveriesOf(
   });
 }
 
-/** For the copies of one id. One file serves a copy and all those that it contains. */
+/** Takes the copies of one id. A copy needs no export of its own if the exported one contains it. */
 function deliver(
   copies: readonly { session: Session; labels: () => Pick<Draft, 'rule' | 'reason'> }[],
   folder: ExportFolder,

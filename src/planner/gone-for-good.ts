@@ -17,10 +17,13 @@ import type { Leaving } from './packing-rules.js';
 import { whatStays } from './what-stays/index.js';
 
 export interface Deletions {
-  /** In their order. Those whose drafts free space are the deletions for good. */
+  /** The run's removals, in order. Those with the effect `freed` are the deletions for good. */
   leaving: readonly Leaving[];
   staying: readonly Session[];
-  /** What a `person` picked goes from the trash whatever it holds. A `rule` leaves the trash alone while a copy stays. */
+  /**
+   * This decides which copies in the trash go too. For a `person`, all do. For `criteria`, those that the deleted
+   * session contains. For a `rule` the same, but only once no copy stays outside the trash.
+   */
   chosenBy: 'person' | 'criteria' | 'rule';
   /** The run's expiries of trash entries. */
   expiries?: readonly Draft[];
@@ -105,7 +108,7 @@ function withErasure(removal: Draft, extra: { erasure: Erasure; after: Draft[] }
   };
 }
 
-/** Nobody picked such a copy, and no criterion was tested on it. */
+/** The copies in the trash that have work which the deleted sessions lack. They stay, since nobody chose them. */
 function trashedWithOtherWork(
   going: readonly Session[],
   taken: ReadonlySet<string>,

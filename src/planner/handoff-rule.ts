@@ -46,7 +46,7 @@ export function deliver(selection: Selection<HandoffRule>, copies: readonly Sess
     return setback('not-copied', 'its work is split between the vault and a stub');
   if (wanted.length === 0 || arrivals[0]?.fate === 'diverged')
     return setback('diverged', `the copy in ${rule.to} has work of its own`);
-  // A copy that does not contain the target's safety copy would pass for a stub of it.
+  // The next scan would take a shorter transcript for a stub of the one that the vault has of the target.
   if (
     existing &&
     existing.standing !== 'present' &&
@@ -60,8 +60,8 @@ export function deliver(selection: Selection<HandoffRule>, copies: readonly Sess
 
   const labels = { rule: rule.name, reason: reasonFor(selection, world) };
   const action = copyAction(transfer, labels, { cleanupDays: cleanupDaysOfBackup(target, world.policy) }, world);
-  // Only an updated copy is judged with its fresh mtime. A new one would be held as active, and so hide from the
-  // simulation that a rule removes it, and each later run would copy it again.
+  // A copy that is touched looks active, and is held. That must not apply to a new copy: the simulation would miss
+  // that a rule removes it from the target, and every run would copy it there again.
   const touchedAt = action.steps.at(-1)?.op === 'touch' && existing?.inProfile ? now : undefined;
   return { action, result: projectedCopy(transfer, inventory, touchedAt) };
 }

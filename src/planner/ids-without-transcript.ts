@@ -13,7 +13,7 @@ import { type Item, itemOf, type Remains, type Session } from '../model/session.
 import { profileOfPath } from '../model/store-of-path.js';
 import { trashedSessions } from './commands/trashed-sessions.js';
 
-/** Something that is left of an id, in a profile or the trash. What only a deletion for good takes has no item. */
+/** One thing that is left of an id. It has no `item` if only a deletion for good takes it, as with a typed prompt. */
 interface Piece {
   id: string;
   profile: string;
@@ -31,7 +31,10 @@ export interface Left {
   describe(): Session[];
 }
 
-/** Each id counts as the first of these kinds that it has. `traces` are found only when asked for, as they take a read. */
+/**
+ * An id with several kinds counts as a `conversation` first, and then as in the `trash`. Histories are read only if
+ * `traces` are asked for.
+ */
 export function findRemains(inventory: Inventory, kinds: readonly Remains[]): Left[] {
   const staying = new StayingSessions(inventory.sessions);
   const pieces = [
@@ -121,7 +124,7 @@ function describe(
   return texts ? [{ ...texts.sessionFrom(id, profile, { folder, transcript, items }, cwd), remains: kind }] : [];
 }
 
-/** Its items in the trash are listed for their size. Only a deletion for good takes them, with their whole entries. */
+/** The session without its items in the trash. Those are listed for their size, and only a deletion for good takes them. */
 export function outsideTheTrash(session: Session, { trash }: Inventory): Session {
   if (!session.remains || !session.inProfile) return session;
   const items = session.inProfile.items.filter(({ path }) => !isWithin(path, trash.root));

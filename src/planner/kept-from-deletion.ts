@@ -26,7 +26,7 @@ interface Keeping {
   keeper: Keeper;
 }
 
-/** A rule that asks for a backup is there to delete only what a backup keeps. */
+/** The `permanent` rules, except those that need `backedUpIn`: they mean to leave a copy. */
 function deletingRules({ rules }: Policy): PruneRule[] {
   return rules.flatMap((rule) =>
     rule.action === 'prune' && rule.permanent && !rule.match.every(({ backedUpIn }) => backedUpIn) ? rule : [],
@@ -36,7 +36,7 @@ function deletingRules({ rules }: Policy): PruneRule[] {
 export function findKeptFromDeletion(decisions: readonly Decision[], input: PlanInput): KeptFromDeletion[] {
   const { inventory } = input;
   const remains = once(() => lastingRemains(input));
-  // What a rule would select if it saw backups and the archive. The originals may be long gone.
+  // A world in which rules also see backups and the archive, where a copy may outlive its original.
   const unsheltered = once(() =>
     worldOf(
       { ...input, backups: new Set() },

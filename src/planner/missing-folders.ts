@@ -66,7 +66,7 @@ function protectedProjectsOf(rule: SessionRule): Selector[] {
 
 const projectOf = ({ project }: Session): string => project ?? '';
 
-/** Returns what time alone brings for any part of the decisions. Undefined when no rule will prune one of them. */
+/** Gives a function that says when a rule will prune some of the decisions' sessions, or undefined if none will. */
 function forecastPrunes(
   decisions: readonly Decision[],
   input: PlanInput,

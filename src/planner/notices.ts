@@ -31,7 +31,7 @@ export function planNotices(remaining: readonly Ruling[], input: PlanInput): Not
   ];
 }
 
-/** Only when the rule is about to take something, which is when a misspelling matters. */
+/** Warns of an exception that matches nothing, perhaps by a misspelling, once its rule is about to remove something. */
 export function exceptionNotices(removed: readonly Ruling[], input: PlanInput): Notice[] {
   const acting = new Set(removed.map(({ winner }) => winner?.rule.name));
   return (acting.size > 0 ? withIdleExceptions(worldOf(input)) : [])

@@ -37,7 +37,10 @@ export class Packing {
     return this.rules.has(session.key) && packsFromProfile(session, inventory) && isPlaceFree(session, inventory);
   }
 
-  /** For what is archived, or will be, and is not packed yet. They come last, as others may copy from the plain files. */
+  /**
+   * Packs the archived sessions that are still plain. These actions come last, since others may copy from the plain
+   * files.
+   */
   laterActions(archived: readonly Leaving[]): Draft[] {
     const { inventory } = this.input;
     const byKey = new Map(archived.map((it) => [it.session.key, it]));

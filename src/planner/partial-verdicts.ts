@@ -25,7 +25,7 @@ export function standsAmongAll({ session, verdict, selectedBy }: Decision, { rul
   );
 }
 
-/** A budget that would hold even if every session were copied into every profile. */
+/** Whether the rule is a budget that cannot be exceeded, even if every session were copied into every profile. */
 export function isOutOfReach(rule: Rule, { sessions, profiles }: Inventory): boolean {
   if (!takesBudget(rule) || !isBudget(rule)) return false;
   const { maxCount = Infinity, maxSize, per } = rule;
@@ -36,7 +36,7 @@ export function isOutOfReach(rule: Rule, { sessions, profiles }: Inventory): boo
   );
 }
 
-/** Those that are ranked with the given sessions in some project, each with all its copies. */
+/** The sessions that share a project with one of the given ones, and all copies of them. */
 export function sharingProjectsWith(given: readonly Session[], all: readonly Session[]): Session[] {
   const projects = new Set(given.flatMap((session) => groupsOf(session, 'project')));
   const ids = new Set(all.filter(({ project }) => projects.has(project)).map(({ id }) => id));

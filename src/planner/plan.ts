@@ -68,7 +68,7 @@ function assemble(
   const exports = planExports(outcome, input);
   const removals = planRuleRemovals(outcome, { staying, exports, expiries: expiry.drafts }, input, { only, stopped });
   const { protects, releases } = planVault(outcome, input, only);
-  // The mistake that the limit has caught may be in a retain rule, so the safety copies stay too.
+  // When the limit stops a prune, a retain rule may be at fault, so that session keeps its safety copy too.
   const stoppedPlaces = new Set(remaining.flatMap((it) => (isStopped(it, stopped) ? placeOf(it.session) : [])));
   const onSessions = [
     ...takeover.actions,

@@ -5,7 +5,7 @@ import type { PlanInput } from '../rules/world.js';
 /** The baseline that a complete run of the plan leaves. */
 export function baselineAfter(plan: Plan, earlier: Baseline | undefined, { inventory, policy }: PlanInput): Baseline {
   const pruning = new Set(policy.rules.flatMap(({ name, action }) => (action === 'prune' ? name : [])));
-  // A hold only puts a prune off. Sessions that were copied in a minute ago must still be counted tomorrow.
+  // A held session that a prune rule selects is left out, so that its prune counts against the limit later.
   const isDue = ({ verdict, selectedBy }: Decision): boolean =>
     verdict === 'prune' || (verdict === 'held' && selectedBy.some((name) => pruning.has(name)));
   const kept = new Map<string, Set<string>>();

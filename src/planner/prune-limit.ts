@@ -9,7 +9,7 @@ import type { Outcome, Ruling } from '../rules/ruling.js';
 import type { PlanInput } from '../rules/world.js';
 import { accountableRule, type Limits, simulate } from './simulation.js';
 
-/** Half of a handful is no sign of a mistake. */
+/** A percentage applies only from this many prunes on. */
 const FEWEST_STOPPED_BY_SHARE = 10;
 
 export interface LimitedOutcome {
@@ -24,7 +24,7 @@ interface Excess {
 }
 
 interface Surprises {
-  /** A reason to take every prune for one. */
+  /** When set, every prune counts as a surprise. */
   doubt: () => OverLimit['doubt'];
   has: (ruling: Ruling) => boolean;
 }
@@ -56,7 +56,7 @@ function findExcesses(removed: readonly Ruling[], input: PlanInput, surprises: S
       excessesOver(rule?.maxPrune ?? safety.maxPrune, rule?.name ?? null, counted, input);
     const excesses = excessesAmong(all);
     const isHardCap = rule !== undefined || safety.statesMaxPrune;
-    // Telling surprises apart takes a second simulation, which most runs can do without.
+    // Finding out which prunes are surprises takes a second simulation, so it is done only near a limit.
     if (isHardCap || excesses.length === 0) return excesses;
     const doubt = surprises.doubt();
     if (doubt === undefined) return excessesAmong(all.filter(surprises.has));

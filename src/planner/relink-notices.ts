@@ -4,7 +4,7 @@ import { notice } from '../report/notices/index.js';
 import { mayRemove } from '../rules/judge.js';
 import type { Ruling } from '../rules/ruling.js';
 
-/** For projects from another home whose sessions would go, had a retain rule not named their path. */
+/** Advises `relink` for a project from another home that a retain rule protects only by its old path. */
 export function relinkNotices(remaining: readonly Ruling[]): Notice[] {
   const spared = remaining.flatMap(({ session: { project, projectHere }, verdict, winner, selections }) =>
     project && projectHere && verdict === 'retain' && winner?.selector.project && selections.some(mayRemove)

@@ -101,7 +101,7 @@ function isArchivedFork({ verdict, session }: Ruling): boolean {
   return verdict === 'archive' && session.borrows.length > 0;
 }
 
-/** Any `permanent` rule that selects the session and is being run counts, whichever rule is credited. */
+/** Whether a `permanent` rule of this run selects the session, even if another rule is credited with the verdict. */
 function asksForGood({ verdict, winner, selections }: Ruling, { only, stopped }: Limits): boolean {
   const asks = ({ rule }: Selection): boolean =>
     rule.action === 'prune' && rule.permanent && rule.name === (only ?? rule.name) && !stopped?.has(rule.name);

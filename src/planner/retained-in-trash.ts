@@ -26,7 +26,7 @@ export function retainedInTrash(input: PlanInput): RetainedInTrash[] {
     const { id, entry, transcript } = trashed;
     const namesIt = (selector: Selector): boolean => selector.id?.some((start) => id.startsWith(start)) === true;
     const rule = rules.find(({ match, except }) => match.some(namesIt) && !except.some(namesIt));
-    // What a restore moved out of the way was given up on purpose.
+    // The user chose to replace this transcript, with `restore`.
     if (!rule || entry.action === 'restore') return [];
     const livesOn = sessions.some(
       (it) =>
@@ -39,7 +39,7 @@ export function retainedInTrash(input: PlanInput): RetainedInTrash[] {
 }
 
 export function expireUnretained(input: PlanInput): DraftWork {
-  // `clear` promises that without a policy only `trash empty` clears the trash. A run for the pins keeps to that.
+  // Without a policy, only `trash empty` empties the trash, even when `apply` runs to protect pinned sessions.
   if (input.policy.file === undefined) return { drafts: [], notices: [] };
   const retained = retainedInTrash(input);
   const staying = new Set(retained.map(({ entry }) => entry.folder));

@@ -22,11 +22,11 @@ export interface Limits {
 
 /** What one attempt has learnt for the next. */
 interface Lessons {
-  /** `<source key> <target>` of copies that the target would not keep. */
+  /** Copies that another rule would remove from their target at once, as `<source key> <target>`. */
   futile: Set<string>;
   /** Ids that moves send round in a circle. */
   circling: Set<string>;
-  /** Keys of copies that a removal relied on as its backup, and that a later round would remove too. */
+  /** Keys of backups that must not count for `backedUpIn`, because the same run would remove them. */
   unsafe: Set<string>;
 }
 
@@ -61,7 +61,7 @@ class Attempt {
     this.sessions = new Map(input.inventory.sessions.toSorted(newestFirst).map((session) => [session.key, session]));
   }
 
-  /** Undefined when it has learnt something that calls for a fresh start. */
+  /** Undefined when it has added a lesson, so that the next attempt must start over. */
   play(): Outcome | undefined {
     // Ends because each further round has added content to a copy, or has archived or removed one that cannot return.
     for (;;) {

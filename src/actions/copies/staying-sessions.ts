@@ -1,4 +1,4 @@
-// What the sessions that stay still need of those that go.
+// Says which files of a leaving session are still needed by the sessions that stay.
 import { isPlanSlot, pointerTo } from '../../agents/names.js';
 import { groupBy, once } from '../../model/collections.js';
 import { type FileInfo, fileTree, type Tree } from '../../model/files.js';

@@ -49,7 +49,10 @@ export function lacksName(copy: Session | undefined, source: Session): boolean {
   return (source.own ?? source).named && copy?.named === false;
 }
 
-/** Files that seem to be in the target already count too: through a link, they may be the source's own. */
+/**
+ * Whether a file would arrive through a symbolic link. One that seems to be there already counts too, since it may be
+ * the source's own.
+ */
 export function isThroughLink({ target, folder, arrivals }: Transfer): boolean {
   return arrivals.some(({ item }) => target.store.isLinked(item.slot, folder));
 }

@@ -27,12 +27,13 @@ export function remainsIn({ folder, under }: ProjectScope, kinds: readonly Remai
     .sort(newestFirst);
 }
 
-/** The function gives every copy of the session with an id or name, else what is left of it, else nothing. */
+/** Gives a function that finds a session by its id or name: all its copies, or else its leftovers. */
 export function sessionFinder(inventory: Inventory): (word: string) => Session[] {
   const remains = once(() => findRemains(inventory, ['remnant', 'trash', 'traces']));
   const conversations = once(() => remains().flatMap((left) => (left.kind === 'traces' ? [] : left.describe())));
   return (word) => {
-    // Both kinds are searched at once, so that a start of an id which fits one of each is refused.
+    // Sessions and leftovers are searched together, so that a start of an id which fits one of each is refused as
+    // ambiguous.
     const found = findNamed([...inventory.sessions, ...remains()], word);
     return found.length > 0
       ? found.flatMap((it) => ('describe' in it ? it.describe() : it))

@@ -76,7 +76,7 @@ export function planRemovals(request: RemovalRequest, input: PlanInput): Removal
   };
 }
 
-/** Judged apart, so that what is left of one conversation takes no session's place among the newest. */
+/** Leftover conversations are ranked in a pass of their own, so that none pushes a whole session out of `last`. */
 function retainedRemains(choices: readonly Choice[], input: PlanInput): [Session, string][] {
   const remains = choices.flatMap(({ session }) => (session.remains && session.remains !== 'traces' ? session : []));
   if (remains.length === 0) return [];

@@ -91,7 +91,7 @@ export function successorOf(
 export function isSuperseded(trashed: TrashedSession, inventory: Inventory): boolean {
   const successor = successorOf(trashed, inventory);
   if (!successor) return false;
-  // What a restore moved out of the way does not come back by repeating the command.
+  // A second `restore` must not bring back the transcript that the first one replaced.
   if (trashed.entry.action === 'restore') return true;
   return containsAll(inventory.probes.compare(mainCopy(successor).transcript, trashed.transcript));
 }

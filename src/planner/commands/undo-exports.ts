@@ -12,7 +12,10 @@ export function isRenewedExport({ action, steps }: LoggedAction): boolean {
   return action === 'export' && steps.length > 1;
 }
 
-/** `returning` are the actions of this undo that bring sessions back. A file that stays is settled by an action without steps. */
+/**
+ * `returning` are the drafts that bring sessions back. A file that stays gets an action without steps, so that the log
+ * counts its export as undone.
+ */
 export function undoExports(
   logged: readonly LoggedAction[],
   run: string,

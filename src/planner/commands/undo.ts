@@ -162,7 +162,7 @@ function isFiledElsewhere({ session, steps }: LoggedAction, { time }: LoggedRun,
   if (!session) return false;
   const handled = pathsChangedBy(steps).filter((path) => isTranscriptOf(path, session.id));
   const profiles = handled.flatMap((path) => profileOfPath(path, inventory) ?? []);
-  // Any other namesake was there before the run, beside it.
+  // A copy that neither moved nor is new was already in its folder before the run.
   const isMovedOrNew = ({ relocations = [], startedAt = 0 }: Session): boolean =>
     relocations.length > 0 || startedAt > Date.parse(time);
   return inventory.sessions

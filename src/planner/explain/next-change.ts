@@ -1,4 +1,5 @@
-// The day on which time alone changes a verdict. It asks the planner itself, at each day on which anything turns.
+// Finds the day on which a verdict changes just because time passes. It runs the planner for each day on which a
+// condition such as `olderThan` changes its answer.
 import { groupBy, unique } from '../../model/collections.js';
 import { primaryOf } from '../../model/inventory.js';
 import type { Decision, Verdict } from '../../model/plan.js';
@@ -57,13 +58,13 @@ export function nextChanges(current: readonly Decision[], today: PlanInput, awai
   return turns;
 }
 
-/** What to plan, day by day: all the sessions, on each day on which anything turns for one of them. */
+/** For each day that matters to any session, a plan of all the sessions. */
 function forecastTogether(sessions: readonly Session[], input: PlanInput): PlanInput[] {
   const days = inOrder(byTurningDay(sessions, input.policy.rules, input, endsOfHolds).keys());
   return days.map((now) => ({ ...input, now, inventory: { ...input.inventory, sessions } }));
 }
 
-/** The same with the ranks worked out ahead, so that a day needs only the sessions for which something has turned. */
+/** Faster: it ranks the sessions once for each day, and plans only those whose answer or rank has changed. */
 function* forecastApart(
   own: readonly Session[],
   rivals: readonly Session[],
@@ -107,7 +108,10 @@ function ranksSessions(rule: Rule): rule is RankingRule {
   return isBudget(rule) || (rule.action === 'retain' && rule.last !== undefined);
 }
 
-/** Whether what other rules copy, move, archive or remove can change who competes. */
+/**
+ * Whether other rules can change which sessions this one ranks, as an archive rule does for a budget with `archived:
+ * true`.
+ */
 function dependsOnOtherRules(rule: RankingRule, { policy, inventory }: PlanInput): boolean {
   const targets = new Set(handoffTargets(policy).map((name) => primaryOf(inventory, name)));
   const archives = policy.rules.some(({ action }) => action === 'archive');
@@ -120,7 +124,10 @@ function dependsOnOtherRules(rule: RankingRule, { policy, inventory }: PlanInput
   return asksWhere || (rule.action === 'retain' && rule.per === 'profile' && targets.size > 0);
 }
 
-/** By the end of each day on which one of the rules' conditions turns for them. Today has every session. */
+/**
+ * The sessions by the day on which a condition changes its answer for them. A key is the end of that day, and today
+ * lists every session.
+ */
 function byTurningDay(
   sessions: readonly Session[],
   rules: readonly Rule[],

@@ -3,7 +3,7 @@ import type { Inventory } from '../../model/inventory.js';
 import type { Decision, Verdict, VerdictChange } from '../../model/plan.js';
 import { newestFirst } from '../../model/session.js';
 
-/** A client that runs now says nothing about another day. */
+/** The inventory with no client running, for a plan of another day. */
 export function atRest(inventory: Inventory): Inventory {
   const sessions = inventory.sessions.map((session) => (session.running ? { ...session, running: false } : session));
   return { ...inventory, sessions, runningIds: new Set() };

@@ -59,7 +59,7 @@ interface Lines {
 
 const NOTHING: Usage = { bytes: 0, sessions: 0 };
 
-/** The end of the year alone, with as few runs of the planner as the rules allow. `today` is the plan for this input. */
+/** The disk use in a year, with as few runs of the planner as the rules allow. `today` is the plan for this input. */
 export function forecastYear(input: PlanInput, today: Plan, { restBytes }: Measured): YearForecast {
   const { policy, inventory, now } = input;
   const pace = new Pace(inventory, now);
@@ -105,7 +105,7 @@ function monthsOf({ inventory, now }: PlanInput, { growth }: Pace): number[] {
   return months.map((month) => now + (month * YEAR) / 12);
 }
 
-/** Whether a session can age out of a rule that moves, copies or removes it, so that one leap of a year would miss that. */
+/** Whether a rule selects sessions only for a while, as with `newerThan`. One leap of a year would miss what it does. */
 function canBeOutgrown({ rules }: Policy): boolean {
   return rules.some(
     (rule) =>

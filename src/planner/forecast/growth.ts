@@ -117,7 +117,10 @@ function startOf({ startedAt = Infinity, lastActive }: Session): number {
   return Math.min(startedAt, lastActive);
 }
 
-/** How far to look back. Days before the first session, or that the built-in cleanup has emptied, would seem idle. */
+/**
+ * How many days of the past to repeat. It leaves out those before the first session and those that the built-in cleanup
+ * has emptied, which would pass for days without work.
+ */
 function periodDays(sessions: readonly Session[], inventory: Inventory, now: number): number {
   const inUse = new Set(sessions.map(({ profile }) => profile));
   const cleanups = [...periodsAlone(inventory)].flatMap(([profile, days]) => (inUse.has(profile) ? days : []));
