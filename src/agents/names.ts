@@ -35,7 +35,6 @@ export const projectFolderFor = (directory: string): string =>
   firstAnswer(({ projects }) => projects?.folderFor(directory)) ?? '';
 export const withoutWorktree = (path: string): string =>
   ALL.reduce((rest, { projects }) => projects?.withoutWorktree(rest) ?? rest, path);
-export const isMemoryPath = (path: string): boolean => ALL.some(({ projects }) => projects?.isMemoryPath(path));
 
 export const PLAN_FOLDERS = ALL.flatMap(({ plans }) => plans?.folder ?? []);
 const PLAN_SLOTS = PLAN_FOLDERS.map((folder) => `${folder}/`);

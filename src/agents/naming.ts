@@ -18,7 +18,6 @@ export interface Naming {
     /** For a worktree that the client made: its repository. Any other path stays as it is. */
     withoutWorktree(path: string): string;
     memorySlot: string;
-    isMemoryPath(path: string): boolean;
   };
   /** Markdown files that several sessions may own, by a slug that their transcripts record. */
   plans?: {

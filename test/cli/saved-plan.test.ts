@@ -65,7 +65,7 @@ test(
 );
 
 test(
-  'a plan that names a path which no session owns is refused whole',
+  'an action whose paths were edited is skipped, and those paths are not touched',
   inHome((home) => {
     const { path, side } = home.session({ age: 50 });
     const plan = saved(home);
@@ -81,7 +81,7 @@ test(
         'plan.json',
         JSON.stringify({ ...plan, actions: plan.actions.map((action) => ({ ...action, paths: [stray] })) }),
       );
-      assert.match(home.exits(3, 'apply --plan plan.json').stderr, 'no session owns');
+      assert.match(home.ok('apply --plan plan.json'), 'no longer fit');
     }
     assert.equal(home.snapshot('.claude', '.ssh'), before);
   }),

@@ -1,14 +1,6 @@
 import type { Naming } from '../naming.js';
 import { CLIENT_WORKTREE, encodeProject, isTranscript, isVolatile } from './names.js';
-import {
-  defaultProfileIn,
-  isMemoryPath,
-  MEMORY_SLOT,
-  planName,
-  planSlot,
-  transcriptName,
-  transcriptSlot,
-} from './slots.js';
+import { defaultProfileIn, MEMORY_SLOT, planName, planSlot, transcriptName, transcriptSlot } from './slots.js';
 
 export const claudeNaming: Naming = {
   defaultProfileIn,
@@ -20,7 +12,6 @@ export const claudeNaming: Naming = {
     folderFor: encodeProject,
     withoutWorktree: (path) => path.replace(CLIENT_WORKTREE, ''),
     memorySlot: MEMORY_SLOT,
-    isMemoryPath,
   },
   plans: {
     folder: 'plans',

@@ -1,20 +1,16 @@
 // A saved plan is never executed. It only chooses among the actions of a fresh one, so a file can add nothing.
 import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
-import { posix } from 'node:path';
 import { maskPlanNames } from '../../state/plan-name-masks.js';
-import { isMemoryPath } from '../../agents/names.js';
 import { isRecord, sumBy } from '../../model/collections.js';
 import { errorMessage, Refusal, UserError } from '../../model/errors.js';
 import { treeBytes } from '../../model/files.js';
 import type { Inventory } from '../../model/inventory.js';
 import { entryOf } from '../../model/json-entries.js';
 import type { SavedAction, SavedPlanOutput } from '../../model/outputs/saved-plan.js';
-import { folderOf, isWithin } from '../../model/paths.js';
 import type { Action, Plan } from '../../model/plan.js';
 import type { Policy } from '../../model/policy.js';
 import { type Step, subjectOf } from '../../model/step.js';
-import { profileOfPath } from '../../model/store-of-path.js';
 import { FORMAT, parseRecordText } from '../../model/stored/records.js';
 import { quoted, text } from '../../model/wording/text.js';
 import type { PlanOptions } from '../../planner/plan.js';
@@ -73,7 +69,7 @@ function readSavedPlan(file: string): SavedPlanOutput {
 /** The options with which `apply` does what was saved, and nothing else. */
 export function followSavedPlan(
   file: string,
-  { policy, places }: Context,
+  { policy }: Context,
   allowOverLimit = false,
 ): PlanOptions & { review: (plan: Plan, survey: Survey) => Plan } {
   const saved = readSavedPlan(file);
@@ -86,7 +82,6 @@ export function followSavedPlan(
     only: saved.rule ?? undefined,
     allowOverLimit: allowOverLimit || saved.allowOverLimit,
     review(plan, { inventory }) {
-      refuseUnowned(reviewed, inventory, places.stateDir);
       const actions = intersect(plan.actions, reviewed, inventory);
       const fitting = new Set([...actions, ...plan.blocked].flatMap((action) => action.steps.map(digestOf)));
       const stale = reviewed.filter(({ steps }) => !steps.every((step) => fitting.has(step))).length;
@@ -116,30 +111,4 @@ function intersect(fresh: readonly Action[], saved: readonly SavedAction[], { pr
       kept.add(action);
   }
   return [...kept];
-}
-
-function refuseUnowned(actions: readonly SavedAction[], inventory: Inventory, stateDir: string): void {
-  const { sessions, leftovers, profiles, vault, trash, probes } = inventory;
-  const histories = inventory.texts?.histories() ?? [];
-  const paths = [
-    ...sessions.flatMap(({ inProfile }) => inProfile?.items.map(({ path }) => path) ?? []),
-    ...leftovers.map(({ item }) => item.path),
-    ...histories.flatMap(({ path, lines }) => [path, ...lines.flatMap(({ pastes }) => pastes)]),
-    ...profiles.flatMap(({ marker, cleanup }) => [marker.path, cleanup.path]),
-    ...[vault.root, trash.root, probes.resolveProject(stateDir)],
-  ];
-  const exportFolders = inventory.exports?.everyFolder().map(({ path }) => path) ?? [];
-  const owned = new Set(maskPlanNames(paths));
-  const isOwned = (path: string): boolean => owned.has(path) || (path !== '/' && isOwned(folderOf(path)));
-  const isInClientsFolder = (path: string): boolean =>
-    profileOfPath(path, inventory) !== undefined ||
-    (inventory.sharedFolders?.paths.some((folder) => isWithin(path, folder)) ?? false);
-  for (const { type, paths } of actions) {
-    const mayBe = (path: string): boolean =>
-      isOwned(path) ||
-      ((type === 'export' || type === 'mark') && exportFolders.includes(folderOf(path))) ||
-      (isInClientsFolder(path) && (!probes.treeAt(path) || (type === 'memory' && isMemoryPath(path))));
-    const stray = paths.find((path) => !path.startsWith('/') || posix.normalize(path) !== path || !mayBe(path));
-    if (stray !== undefined) throw new Refusal(`the plan names ${stray}, which no session owns. Nothing was done.`);
-  }
 }
