@@ -6,6 +6,7 @@ export { proposeClear } from './engine/commands/clear.js';
 export { daemon } from './engine/commands/daemon.js';
 export { diagnose } from './engine/commands/doctor.js';
 export { explain } from './engine/commands/explain.js';
+export { find, type FindOptions } from './engine/commands/find.js';
 export { handoff } from './engine/commands/handoff.js';
 export { init } from './engine/commands/init.js';
 export { log } from './engine/commands/log.js';

@@ -6,11 +6,12 @@ import type { CleanupSetting, Inventory, Leftover, Profile, Store } from '../mod
 import type { FileKind } from '../model/outputs/report.js';
 import type { Message } from '../model/outputs/show.js';
 import type { Environment, Places } from '../model/places.js';
+import type { Entry, Spot } from '../model/search.js';
 import type { Item, Session } from '../model/session.js';
 import type { ForgetStep } from '../model/step.js';
 import type { SavedState } from '../model/stored/saved-state.js';
 import type { Candidate, Lister, ListerSetting } from './listing.js';
-import type { Contents, Damage, Line, Reading } from './reading.js';
+import type { Contents, Damage, Reading } from './reading.js';
 
 export interface Agent {
   name: AgentName;
@@ -81,11 +82,11 @@ export interface TranscriptReader {
   conversationIn(path: string, tools: boolean): Iterable<Message>;
   /** The files that tool calls name near its start. */
   toolFilesIn(path: string): string[];
-  /** The lines with what was said, in the order of the file. `onText` gets each of their texts. */
-  findSpeech(path: string, size: number, onText: (text: string) => void): Line[];
-  /** Gives `take` the texts of those lines until it returns true. */
-  readSpeech(path: string, lines: Iterable<Line>, take: (text: string) => boolean): void;
-  /** The same for all texts, those of tools too. It may skip what cannot match the `patterns`. */
+  /** Gives `take` all that a search covers, in any order. */
+  findEntries(path: string, size: number, take: (entry: Entry, spot: Spot) => void): void;
+  /** The entries of a line that `findEntries` has pointed to, so that `nth` picks the same one. */
+  entriesIn(line: Buffer): Entry[];
+  /** Gives `take` every text, those of tools too, until it returns true. It may skip what cannot match the `patterns`. */
   readToolTexts(path: string, patterns: readonly string[], take: (text: string) => boolean): void;
 }
 

@@ -10,6 +10,8 @@ export interface Reading {
   branch?: string;
   cwd?: string;
   turns: number;
+  /** Tells whether appended input can be a repeat of earlier input. */
+  lastInputAt?: number;
   replied?: boolean;
   name?: string;
   generatedTitle?: string;
@@ -98,6 +100,3 @@ export interface Damage {
   /** Whether some of its bytes belong to no line: the NULs that a crash leaves. */
   hasGaps: boolean;
 }
-
-/** A record's position in its file, in bytes. */
-export type Line = [start: number, length: number];

@@ -1,5 +1,6 @@
 // A conversation in pieces, so that one of any length can be streamed.
 import type { Message, ShowOutput } from '../model/outputs/show.js';
+import { count } from '../model/units.js';
 import { markdownMessages, piecesOf, speakerOf, timeOf } from '../model/wording/conversation.js';
 import { markdownText } from '../model/wording/markdown.js';
 import { clean, cleanLines, showPath, showTime, type Style, toJson } from './style.js';
@@ -11,6 +12,7 @@ function* asText(heading: Heading, messages: Iterable<Message>, style: Style): G
   const { bold, dim, cyan, green } = style.colors;
   yield `${bold(clean(heading.title ?? heading.id))}\n${dim(factsOf(heading, style))}\n`;
   for (const message of messages) {
+    if (message.skipped !== undefined) yield `\n${dim(`… ${count(message.skipped, 'message')} left out`)}\n`;
     const paint = message.role === 'user' ? cyan : message.role === 'assistant' ? green : dim;
     yield `\n${bold(paint(clean(speakerOf(message))))}  ${dim(timeOf(message, showTime))}\n  `;
     // The indent keeps a message from passing for another speaker's heading.

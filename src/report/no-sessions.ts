@@ -36,7 +36,10 @@ export function noSessionLines(asked: Narrowing, style: Style): string[] {
   return [`No session found${where}.`, ...ways.map((way) => `  ${way}`)];
 }
 
-export function unsearchedLines({ unreadable, offline }: SessionList, style: Style): string[] {
+export function unsearchedLines(
+  { unreadable, offline }: Pick<SessionList, 'unreadable' | 'offline'>,
+  style: Style,
+): string[] {
   const ids = [...unreadable.slice(0, MOST_NAMED).map(shortId), ...(unreadable.length > MOST_NAMED ? ['…'] : [])];
   const gaps = ids.length > 0 ? [`${count(unreadable.length, 'session')} could not be read (${ids.join(', ')})`] : [];
   return [...gaps, ...offline].map((gap) => `The search is not complete: ${showText(gap, style)}.`);

@@ -29,7 +29,7 @@ const LAST = { wanted: 40, least: 16, most: 100 };
 
 /** Text in which each code unit is one column wide. */
 const SIMPLE = /^[ -~…·]*$/;
-const widthOf = (text: string): number =>
+export const widthOf = (text: string): number =>
   SIMPLE.test(text) ? text.length : stringWidth(text.normalize().replace(/\p{Cf}/gu, ''));
 
 /** Terminals disagree on the width of an emoji that is made of several, so only its first part is shown. */

@@ -51,7 +51,13 @@ function eventOf(record) {
 }
 
 function promptsAmong(records) {
-  const events = records.map(eventOf);
+  const inputs = new Set();
+  const events = records.map((record) => {
+    const event = eventOf(record);
+    if (!['sent', 'ran'].includes(event.is) || !record.uuid) return event;
+    const key = `${record.uuid} ${event.text.length}`;
+    return inputs.has(key) ? { is: 'no answer' } : inputs.add(key) && event;
+  });
   const takesFromQueue = (queued, { is, text, queuedAs = text }) =>
     is === 'unqueued' ? text === queued : ['sent', 'ran'].includes(is) && `\n${queuedAs}\n`.includes(`\n${queued}\n`);
   return events.flatMap(({ is, text }, at) => {
@@ -74,7 +80,7 @@ export function plainFacts(bytes, ownId, mtime) {
   const records = recordsIn(bytes);
   const last = (type, key) => records.findLast((record) => record.type === type)?.[key] || undefined;
   const messages = records.filter(
-    ({ type, timestamp }) => ['user', 'assistant'].includes(type) && Date.parse(timestamp),
+    (record) => ((record.type === 'user' && !record.isMeta) || isFromModel(record)) && Date.parse(record.timestamp),
   );
   const latest = Math.max(...messages.map(({ timestamp }) => Date.parse(timestamp)));
   const prompts = promptsAmong(records);

@@ -3,7 +3,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { conversationIn } from '../../src/agents/claude/transcript/conversation.js';
 import { readTranscript } from '../../src/agents/claude/transcript/reader.js';
-import { findSpeech } from '../../src/agents/claude/transcript/speech.js';
+import { findEntries } from '../../src/agents/claude/transcript/entries.js';
 import { inHome } from '../support/home.js';
 import { clientRecords, NOTICE } from '../support/prompts.js';
 import { jsonl } from '../support/transcripts.js';
@@ -60,7 +60,7 @@ for (const [what, records, expected] of [
       assert.equal(shown, expected);
       assert.is(readTranscript(path).turns, expected.length);
       const searched = [];
-      findSpeech(path, Infinity, (text) => searched.push(text));
+      findEntries(path, Infinity, ({ kind, text }) => kind !== 'command' && searched.push(text));
       assert.is(searched.join().includes('hello'), expected.join().includes('hello'));
     }),
   );

@@ -2,10 +2,11 @@ import { appendFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { buildFilter, mayMeet } from '../../src/inventory/search/letter-filter.js';
-import { compilePattern } from '../../src/inventory/search/pattern.js';
-import { searchAmong } from '../../src/inventory/search/search.js';
-import { Sieve } from '../../src/inventory/search/sieve.js';
+import { fold } from '../../src/inventory/search/fold.js';
+import { Grep } from '../../src/inventory/search/grep.js';
+import { FilterBuilder } from '../../src/inventory/search/letter-filter.js';
+import { LineIndex } from '../../src/inventory/search/line-index.js';
+import { compilePattern, mayMeet } from '../../src/inventory/search/pattern.js';
 import { fileAt } from '../../src/system/trees.js';
 import { inHome } from '../support/home.js';
 import { OWN_ID, transcript } from './arbitrary-transcripts.js';
@@ -13,11 +14,12 @@ import { plainTexts } from './plain-reader.js';
 
 const RUNS = { seed: 2026, numRuns: Number(process.env.RUNS ?? 200), endOnFailure: true };
 
-const admits = (text, pattern) =>
-  mayMeet(
-    buildFilter((add) => add(text)),
-    compilePattern(pattern).requirement,
-  );
+function admits(text, pattern) {
+  const filter = new FilterBuilder();
+  filter.add(fold(text));
+  const index = new LineIndex('', [filter.finish(), new Uint8Array(), new Uint8Array()]);
+  return mayMeet(index, compilePattern(pattern).requirement);
+}
 
 const PATTERNS = [
   ...['NEEDLE', 'needle|decoy', 'say "hi"', 'CAFÉ', 'cafe\u0301', 'needle\\sand', '^and thread$', 'review PR'],
@@ -40,19 +42,20 @@ test(
     const patterns = fc.array(fc.constantFrom(...PATTERNS), { minLength: 1, maxLength: 2 });
     const seen = { hits: 0, ruledOut: 0 };
     const agrees = async (path, bytes, typed) => {
-      const search = { patterns: typed.map(compilePattern), tools: false };
+      const grep = new Grep(typed.map(compilePattern), false, home.path('cache'));
       const target = { folder: 'all', transcript: fileAt(path), toolFiles: [] };
-      const [[, result] = []] = await searchAmong([target], new Sieve(search, home.path('cache')));
+      const isRuledOut = grep.likely([target]).length === 0;
+      const { hits, unreadable } = await grep.among([target]);
       const texts = plainTexts(bytes).map((text) => text.normalize());
       const regexes = typed.map((pattern) => new RegExp(pattern.normalize(), 'im'));
-      assert.is(result?.problem, undefined);
+      assert.equal(unreadable, []);
       assert.is(
-        result?.passage !== undefined,
+        hits.has(target),
         regexes.every((regex) => texts.some((text) => regex.test(text))),
       );
-      seen.hits += Number(result?.passage !== undefined);
-      seen.ruledOut += Number(result === undefined);
-      return result;
+      seen.hits += hits.size;
+      seen.ruledOut += Number(isRuledOut);
+      return hits.get(target);
     };
     await fc.assert(
       fc.asyncProperty(transcript, transcript, patterns, patterns, async (first, more, some, others) => {
@@ -60,7 +63,7 @@ test(
         const path = home.write(`${OWN_ID}.jsonl`, first);
         const cold = await agrees(path, first, some);
         const warm = await agrees(path, first, some);
-        assert.equal([warm?.passage, warm?.newIndex], [cold.passage, undefined]);
+        assert.equal(warm, cold);
         await agrees(path, first, others);
         appendFileSync(path, more);
         await agrees(path, Buffer.concat([first, more]), others);

@@ -37,3 +37,13 @@ export function exchanges(prompts, context) {
     message('assistant', [{ type: 'text', text: `Answer to: ${prompt}` }], { ...context, key: prompt }),
   ]);
 }
+
+/** A tool call and its result, which is an `error` if one is given. */
+export function callAndResult(name, input, error) {
+  const id = `toolu_${uuidOf(JSON.stringify([name, input]))}`;
+  const result = { tool_use_id: id, type: 'tool_result', content: error ?? 'done', is_error: error !== undefined };
+  return [
+    message('assistant', [{ type: 'tool_use', id, name, input }], { id, key: 'call', time: 1 }),
+    message('user', [result], { id, key: 'result', time: 1 }),
+  ];
+}

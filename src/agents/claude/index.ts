@@ -22,7 +22,7 @@ import { conversationIn, toolFilesIn } from './transcript/conversation.js';
 import { findDamage } from './transcript/damage.js';
 import { contentsOf } from './transcript/message-digests.js';
 import { readTranscript } from './transcript/reader.js';
-import { findSpeech, readSpeech } from './transcript/speech.js';
+import { entriesIn, findEntries } from './transcript/entries.js';
 import { readToolTexts } from './transcript/tool-texts.js';
 import { findUndeclared } from './undeclared-profiles.js';
 import { isMostlyUnknown, unknownTranscriptsIn } from './unknown-layout.js';
@@ -64,8 +64,8 @@ export const claude: Agent = {
     isMostlyUnknown,
     conversationIn,
     toolFilesIn,
-    findSpeech,
-    readSpeech,
+    findEntries,
+    entriesIn,
     readToolTexts,
   },
   client: {

@@ -23,6 +23,7 @@ export const COMMANDS = {
 
   explain: entry('show why a session has its verdict, and when that changes', () => import('./explain.js')),
 
+  find: entry('find a conversation from a few words', () => import('./find.js')),
   sessions: entry('list and search sessions', () => import('./sessions.js')),
   show: entry('print a conversation', () => import('./show.js')),
   resume: entry('find a session anywhere, and start the client on it', () => import('./resume.js')),

@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { prepareResume, requireClient, type ResumeOptions } from '../../engine/commands/resume.js';
 import type { ListedSession } from '../../model/command-results.js';
 import { EXIT, UserError } from '../../model/errors.js';
+import { isHit } from '../../model/found.js';
 import { changeOutput, noticeLines, setbackLines } from '../../report/change.js';
 import { resumeCommand } from '../../report/handoff.js';
 import { broughtBackLines } from '../../report/resume.js';
@@ -14,7 +15,10 @@ import { collect, copyOption, jsonOption } from '../options.js';
 import { parseSelection } from '../pick-rows.js';
 import type { Terminal } from '../terminal.js';
 
-type Flags = Pick<ResumeOptions, 'grep' | 'profile' | 'copy' | 'here' | 'force'> & { print?: boolean; json?: boolean };
+type Flags = Pick<ResumeOptions, 'grep' | 'find' | 'profile' | 'copy' | 'here' | 'force'> & {
+  print?: boolean;
+  json?: boolean;
+};
 
 const MOST_OFFERED = 20;
 /** A shell reports a death by signal as this plus the signal's number. */
@@ -22,7 +26,7 @@ const BY_SIGNAL = 128;
 
 export const examples = [
   'resume 3f2a9c1b',
-  'resume --grep "rate limit"',
+  'resume --find rate limit',
   'resume "Release plan" --print -- --model opus',
 ];
 
@@ -31,6 +35,7 @@ export function define(command: Command, cli: Cli): void {
     .usage('[options] [session] [-- arguments for claude]')
     .argument('[session]', "an id, the start of one, or a name; else choose among the folder's")
     .allowExcessArguments()
+    .option('--find <words...>', 'offer the sessions that "find" gives for these words')
     .option('-g, --grep <pattern>', 'a session whose conversation matches; twice means both', collect)
     .option('-p, --profile <name>', "this profile's copy, not the one that leads")
     .addOption(copyOption())
@@ -82,8 +87,10 @@ async function pickOne(found: readonly ListedSession[], terminal: Terminal): Pro
   const profiles = new Set(rows.map(({ session }) => session.profile)).size > 1;
   const folders = new Set(rows.map(({ session }) => session.project)).size > 1;
   terminal.warn([
-    ...sessionTable(rows, { profiles, folders, sizes: false }, terminal.errorStyle),
-    ...(found.length > rows.length ? [`The newest ${rows.length} of ${found.length}; --grep finds the others.`] : []),
+    ...(rows.every(isHit)
+      ? [...(await import('../../report/find.js')).hitLines(rows, terminal.errorStyle), '']
+      : sessionTable(rows, { profiles, folders, sizes: false }, terminal.errorStyle)),
+    ...(found.length > rows.length ? [`The newest ${rows.length} of ${found.length}; --find finds the others.`] : []),
   ]);
   if (!terminal.isInteractive) throw new UserError('there is no terminal to choose on: name one session by its id');
   return terminal.askUntilValid(

@@ -11,40 +11,51 @@ import { orderCopies } from '../../planner/copies/order.js';
 import type { Context } from '../context.js';
 import type { Survey } from '../survey.js';
 import { rowOf } from './copy-rows.js';
-import { parseSearch, searchSessions } from './search.js';
+import { Finder } from './find-words.js';
+import { grepFor, searchSessions } from './search.js';
 
 export interface Wanted extends CopyChoice {
   /** An id, the start of one, or a name. */
   session?: string;
   /** The conversation must match each. */
   grep?: readonly string[];
-  /** With neither `session` nor `grep`, this folder's sessions are offered, or all if it has none. */
+  /** Words, as for `find`. */
+  find?: readonly string[];
+  /** With none of those, this folder's sessions are offered, or all if it has none. */
   dir: string;
 }
 
-/** A row for each session that may be meant, newest first. There is at least one. */
+const MOST_HITS = 10;
+
+/** A row for each session that may be meant, best or newest first. There is at least one. */
 export async function candidatesFor(wanted: Wanted, surveyed: Survey, context: Context): Promise<ListedSession[]> {
-  const { session: word, grep = [], profile } = wanted;
+  const { session: word, grep = [], find, profile } = wanted;
+  const finder = find && new Finder({ words: find }, context);
   const targets = targetsOf(wanted, surveyed);
-  const found = grep.length > 0 ? await searchSessions(targets, parseSearch(grep), context) : undefined;
+  const found = grep.length > 0 ? await searchSessions(targets, grepFor(grep, false, context), context) : undefined;
   const matching = targets.filter((target) => found?.hits.has(target) ?? true);
-  const rows = [...groupBy(matching, ({ id }) => id).values()]
-    .flatMap((copies) => orderCopies(copies, surveyed).slice(0, 1))
-    .map((copy) => rowOf(copy, found?.hits.get(copy)));
-  if (rows.length > 0) return rows.sort((a, b) => newestFirst(a.session, b.session));
+  const hits = await finder?.among(matching, surveyed, MOST_HITS);
+  const rows =
+    hits?.hits ??
+    [...groupBy(matching, ({ id }) => id).values()]
+      .flatMap((copies) => orderCopies(copies, surveyed).slice(0, 1))
+      .map((copy) => rowOf(copy, found?.hits.get(copy)))
+      .sort((a, b) => newestFirst(a.session, b.session));
+  if (rows.length > 0) return rows;
 
   const conditions = [
     ...(word === undefined ? [] : [`has the id or name "${word}"`]),
     ...grep.map((pattern) => `matches "${pattern}"`),
+    ...(find ? [`has any word of "${find.join(' ')}"`] : []),
   ];
-  const unread = unique(found?.unreadable.map(({ id }) => `${id} could not be read`) ?? []);
+  const unread = unique([...(found?.unreadable.map(({ id }) => id) ?? []), ...(hits?.unreadable ?? [])]);
   throw notFound(
     `no session in ${profile ?? 'a profile'}, the vault or the trash ${conditions.join(' and ') || 'is there to resume'}`,
-    [...offlineStores(surveyed.inventory), ...unread],
+    [...offlineStores(surveyed.inventory), ...unread.map((id) => `${id} could not be read`)],
   );
 }
 
-function targetsOf({ session: word, grep = [], profile, dir }: Wanted, { inventory }: Survey): SessionCopy[] {
+function targetsOf({ session: word, grep = [], find, profile, dir }: Wanted, { inventory }: Survey): SessionCopy[] {
   const all = everyCopy(inventory).filter(profileFilter(inventory, profile));
   const [kept, trashed] = [all.filter((it) => !it.trashed), all.filter((it) => it.trashed)];
   if (word !== undefined) {
@@ -52,7 +63,7 @@ function targetsOf({ session: word, grep = [], profile, dir }: Wanted, { invento
     const found = among(kept);
     return found.length > 0 ? found : among(trashed);
   }
-  if (grep.length > 0) return all;
+  if (grep.length > 0 || find) return all;
   const folder = inventory.probes.resolveProject(dir);
   const unpurged = kept.filter(({ owner }) => !owner?.purged);
   const here = [

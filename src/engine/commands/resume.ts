@@ -4,6 +4,7 @@ import { AGENTS } from '../../agents/index.js';
 import { AGENT_TITLES, DEFAULT_AGENT } from '../../model/agents.js';
 import type { ClientProcess, ListedSession } from '../../model/command-results.js';
 import { Refusal, UserError } from '../../model/errors.js';
+import { isHit } from '../../model/found.js';
 import { type Inventory, type Profile, profileNamed } from '../../model/inventory.js';
 import { shellQuote } from '../../model/paths.js';
 import type { Work } from '../../model/plan.js';
@@ -53,8 +54,8 @@ export async function prepareResume(context: Context, options: ResumeOptions): P
   const { force = false, here, dir, clientArgs: more } = options;
   const proposal = await propose(context, SCAN, async (surveyed): Promise<Work & { resumed?: Session }> => {
     const { inventory, backups } = surveyed;
-    const id = await chosenId(options, surveyed, context);
-    const copy = id === undefined ? undefined : chosenCopy(id, options, surveyed);
+    const row = await chosenRow(options, surveyed, context);
+    const copy = row && chosenCopy(row.session.id, { ...options, copy: options.copy ?? row.copy }, surveyed);
     if (!copy) return { actions: [], notices: [] };
     refuseEarly(copy, options, surveyed);
     // The client would clean a backup, and add to it.
@@ -78,10 +79,15 @@ export async function prepareResume(context: Context, options: ResumeOptions): P
   };
 }
 
-async function chosenId(options: ResumeOptions, surveyed: Survey, context: Context): Promise<string | undefined> {
+async function chosenRow(
+  options: ResumeOptions,
+  surveyed: Survey,
+  context: Context,
+): Promise<ListedSession | undefined> {
   const rows = await candidatesFor(options, surveyed, context);
-  const isSaid = options.session !== undefined || (options.grep ?? []).length > 0;
-  return (isSaid && rows.length === 1 ? rows[0] : await options.pick(rows))?.session.id;
+  const isSaid = options.session !== undefined || (options.grep ?? options.find ?? []).length > 0;
+  const isNearMiss = rows.some((row) => isHit(row) && row.lacks.length > 0);
+  return isSaid && rows.length === 1 && !isNearMiss ? rows[0] : options.pick(rows);
 }
 
 /** Profiles that share one projects folder each have their own sign-in. */

@@ -1,20 +1,14 @@
-import { Sieve } from '../../inventory/search/sieve.js';
 import { compareText, groupBy, listOf, unique } from '../../model/collections.js';
 import type { SessionList } from '../../model/command-results.js';
 import { UserError } from '../../model/errors.js';
-import type { Inventory } from '../../model/inventory.js';
-import { isWithin } from '../../model/paths.js';
-import type { SessionCopy } from '../../model/session-copy.js';
-import { bytesOf, newestFirst, type Origin, type Session } from '../../model/session.js';
+import { bytesOf, newestFirst, type Session } from '../../model/session.js';
 import { isPinned } from '../../model/stored/pins.js';
 import { offlineStores } from '../../model/wording/offline.js';
-import { isListedUnder, profileFilter, requireProfile } from '../../planner/commands/find-session.js';
 import { copiesOutsideTrash, everyCopy } from '../../planner/copies/every-copy.js';
-import { parseMoment } from '../../policy/moments.js';
-import { matchesText } from '../../rules/matchers/globs.js';
 import { rankOf, rowOf, worthListing } from '../choosing/copy-rows.js';
 import { type Context, hasPins } from '../context.js';
-import { parseSearch, searchSessions } from '../choosing/search.js';
+import { periodOf, scopeOf, type ScopeOptions } from '../choosing/scope.js';
+import { grepFor, searchSessions } from '../choosing/search.js';
 import { survey, WITHOUT_RULES } from '../survey.js';
 import { verdictsOf } from '../verdicts.js';
 
@@ -27,17 +21,7 @@ export const ORDERS = {
   project: (a: Session, b: Session) => compareText(a.project ?? '', b.project ?? ''),
 };
 
-export interface SessionsOptions {
-  /** Only the sessions that were started in this folder. */
-  dir?: string;
-  /** By default the active one, unless `allProfiles`. */
-  profile?: string;
-  allProfiles?: boolean;
-  branch?: string;
-  origin?: Origin[];
-  /** Of the last message: a date, or a time ago such as `7d`. */
-  since?: string;
-  until?: string;
+export interface SessionsOptions extends ScopeOptions {
   /** A session must match each. */
   grep?: string | string[];
   tools?: boolean;
@@ -47,31 +31,25 @@ export interface SessionsOptions {
   limit?: number;
 }
 
-interface Scope {
-  has: (session: Session) => boolean;
-  /** Reads nothing. For the trash it goes by the index, which says less than the transcript does. */
-  mayHave: (copy: SessionCopy) => boolean;
-}
-
 export async function sessions(context: Context, options: SessionsOptions = {}): Promise<SessionList> {
   const { tools = false, sort = 'newest' } = options;
   const patterns = listOf(options.grep);
   if (patterns.length === 0 && tools) throw new UserError('--tools works only with --grep');
-  const sieve = patterns.length === 0 ? undefined : new Sieve(parseSearch(patterns, tools), context.places.cacheDir);
+  const grep = patterns.length === 0 ? undefined : grepFor(patterns, tools, context);
   const period = periodOf(options, Date.now());
   const judges = options.verdicts !== false && (context.policy.file !== undefined || hasPins(context.places));
   const surveyed = await survey(context, {
     within: options.dir,
     // A verdict can depend on sessions that do not match.
-    ...(judges ? { unchecked: true, few: true } : { ...WITHOUT_RULES, narrow: sieve?.likely }),
+    ...(judges ? { unchecked: true, few: true } : { ...WITHOUT_RULES, narrow: grep?.likely }),
   });
   const { inventory } = surveyed;
   const scope = scopeOf(options, period, inventory);
   const ids = new Set(copiesOutsideTrash(inventory).flatMap((copy) => (scope.mayHave(copy) ? copy.id : [])));
   // The trash is searched, but listed only where it has more of a session that is listed anyway.
-  const copies = everyCopy(inventory, (id) => sieve !== undefined || ids.has(id));
+  const copies = everyCopy(inventory, (id) => grep !== undefined || ids.has(id));
   const candidates = copies.filter(scope.mayHave);
-  const searched = sieve && (await searchSessions(candidates, sieve.search, context, sieve));
+  const searched = grep && (await searchSessions(candidates, grep, context));
   const matching = searched
     ? candidates.filter((copy) => searched.hits.has(copy))
     : candidates.filter(({ trashed, isSetAside }) => !(trashed && isSetAside));
@@ -91,30 +69,4 @@ export async function sessions(context: Context, options: SessionsOptions = {}):
   inventory.saveCache();
   const unreadable = searched?.unreadable.map(({ id }) => id) ?? [];
   return { rows, found: found.length, unreadable, offline: offlineStores(inventory) };
-}
-
-function periodOf({ since, until }: SessionsOptions, now: number): [from: number, to: number] {
-  const from = since === undefined ? -Infinity : parseMoment(since, now, 'start', -1);
-  const to = until === undefined ? Infinity : parseMoment(until, now, 'end', -1);
-  if (from > to) throw new UserError(`--since ${since ?? ''} is later than --until ${until ?? ''}`);
-  return [from, to];
-}
-
-function scopeOf(options: SessionsOptions, [from, to]: [number, number], inventory: Inventory): Scope {
-  const { dir, allProfiles, profile, branch, origin } = options;
-  const isInProfile = profileFilter(inventory, profile ?? (allProfiles ? undefined : requireProfile(inventory).name));
-  const folder = dir === undefined ? undefined : inventory.probes.resolveProject(dir);
-  const has = (session: Session): boolean =>
-    isInProfile(session) &&
-    session.lastActive >= from &&
-    session.lastActive <= to &&
-    (folder === undefined || isListedUnder(session, folder)) &&
-    (branch === undefined || (session.branch !== undefined && matchesText([branch], session.branch, false))) &&
-    (!origin || origin.some((it) => it === session.origin));
-  const mayBeOfFolder = (project: string | null): boolean =>
-    folder === undefined || (project !== null && isWithin(folder, project));
-  return {
-    has,
-    mayHave: (copy) => (copy.trashed ? isInProfile(copy) && mayBeOfFolder(copy.trashed.project) : has(copy.session())),
-  };
 }

@@ -1,4 +1,6 @@
 import { readerOf } from '../../agents/index.js';
+import { matchingTurns, only } from '../../inventory/search/matching-turns.js';
+import { parseQuery } from '../../inventory/search/query.js';
 import { maskCredentials, maskMessages } from '../../inventory/secrets/mask.js';
 import { DAMAGED_PACK } from '../../inventory/vault/packed-copy.js';
 import { EXIT, UserError } from '../../model/errors.js';
@@ -10,9 +12,13 @@ import { canBeRead } from '../../planner/copies/order.js';
 import type { Context } from '../context.js';
 import { survey, WITHOUT_RULES } from '../survey.js';
 
-export type ShowOptions = CopyChoice & { tools?: boolean; redact?: boolean };
+export type ShowOptions = CopyChoice & { tools?: boolean; redact?: boolean; find?: readonly string[] };
 
-type Conversation = Omit<ShowOutput, 'messages'> & { messages: Iterable<Message>; notices: Notice[] };
+type Conversation = Omit<ShowOutput, 'messages'> & {
+  messages: Iterable<Message>;
+  notices: Notice[];
+  hasNoMatch: boolean;
+};
 
 /** The conversation of the first copy in order, or of the chosen one. It is read as it is iterated. */
 export async function show(context: Context, word: string, options: ShowOptions = {}): Promise<Conversation> {
@@ -24,8 +30,10 @@ export async function show(context: Context, word: string, options: ShowOptions 
 async function findConversation(
   context: Context,
   word: string,
-  { tools = false, ...choice }: ShowOptions,
+  { tools = false, find, ...choice }: ShowOptions,
 ): Promise<Conversation> {
+  const query = find && parseQuery(find);
+  if (query?.words.length === 0) throw new UserError('give some words to look for');
   const surveyed = await survey(context, { ...WITHOUT_RULES, thorough: true });
   const copy = requireCopy(word, choice, surveyed);
   const { id, profile, project = null, title = null, unreadable } = copy.session();
@@ -35,6 +43,17 @@ async function findConversation(
     const others = notices.flatMap(({ statement, advice }) => [statement, advice]);
     throw new UserError(sentences(`${path} cannot be read: ${unreadable ?? DAMAGED_PACK}.`, ...others), EXIT.failed);
   }
-  const messages = readerOf(path).conversationIn(path, tools);
-  return { id, profile, project, title, source: copy.place === 'conflict' ? 'profile' : copy.place, notices, messages };
+  const read = (): Iterable<Message> => readerOf(path).conversationIn(path, tools);
+  const wanted = query && matchingTurns(read(), query);
+  const messages = wanted ? only(wanted, read()) : read();
+  return {
+    id,
+    profile,
+    project,
+    title,
+    source: copy.place === 'conflict' ? 'profile' : copy.place,
+    notices,
+    messages,
+    hasNoMatch: wanted?.size === 0,
+  };
 }

@@ -28,22 +28,23 @@ export class Matcher {
   readonly take = (text: string): boolean => {
     if (text !== '') this.waiting.push(text.normalize('NFC'));
     this.characters += text.length;
-    return (!this.isTimed || this.characters >= TIMED_BATCH) && this.hasAll();
+    return (!this.isTimed || this.characters >= TIMED_BATCH) && this.lacking().length === 0;
   };
 
-  hasAll(): boolean {
+  /** The patterns that no text so far has matched. */
+  lacking(): Pattern[] {
     const texts = this.waiting;
     if (this.isTimed && texts.length > 0) this.allowance.spend(this.characters, () => this.tryOn(texts));
     else this.tryOn(texts);
     this.waiting = [];
     this.characters = 0;
-    return this.matches.size === this.patterns.length;
+    return this.patterns.filter((pattern) => !this.matches.has(pattern));
   }
 
-  /** Around the first match of the first pattern, if every pattern has one. */
+  /** Around the first match of the first pattern. */
   passage(): Passage | undefined {
     const [first] = this.patterns;
-    const match = first && this.hasAll() ? this.matches.get(first) : undefined;
+    const match = first && this.matches.get(first);
     return match && passageAround(match);
   }
 

@@ -1,4 +1,4 @@
-// Keeps the speech indexes in the cache: a file for each group of transcripts, with a table and then the indexes' bytes.
+// Keeps the line indexes in the cache: a file for each group of transcripts, with a table and then the indexes' bytes.
 import { rmSync } from 'node:fs';
 import { attempt } from '../../model/errors.js';
 import type { FileInfo } from '../../model/files.js';
@@ -7,20 +7,32 @@ import { cacheFileFor, readCacheFile, startOfCacheFile, writeCacheFile } from '.
 import { versionOf } from '../../system/cache.js';
 import { fileAt, listableNamesIn } from '../../system/trees.js';
 import type { ScanResult } from '../incremental-scan.js';
-import type { SpeechIndex } from './speech-index.js';
+import type { LineData } from './line-index.js';
 
-type Row = [path: string, version: string, filterBytes: number, lineBytes: number];
+/** `part` is empty for the transcript itself, and else names a subagent's transcript and its version. */
+type Row = [path: string, version: string, part: string, ...lengths: number[]];
 
-interface Entry extends SpeechIndex {
+interface Stored {
+  path: string;
   version: string;
+  part: string;
+  data: LineData;
 }
+
+/** A subagent's index goes with that of its session, since a scan looks only at the session's transcript. */
+export interface Filed {
+  transcript: FileInfo;
+  owner?: FileInfo;
+}
+
+const partOf = ({ transcript, owner }: Filed): string => (owner ? `${transcript.path} ${versionOf(transcript)}` : '');
 
 const folderIn = (cacheDir: string): string => `${cacheDir}/speech`;
 /** The table is JSON, after its length. */
 const TABLE_START = 4;
 
-export class SpeechShard {
-  private readonly entries = new Map<string, Entry>();
+export class LineShard {
+  private readonly stored = new Map<string, Stored>();
 
   constructor(private readonly file: string) {
     const bytes = readCacheFile(file);
@@ -28,40 +40,44 @@ export class SpeechShard {
     let position = TABLE_START + bytes.readUInt32LE();
     const next = (length: number): Uint8Array =>
       new Uint8Array(bytes.buffer, bytes.byteOffset + (position += length) - length, length);
-    for (const [path, version, filterBytes, lineBytes] of tableIn(bytes))
-      this.entries.set(path, { version, filter: next(filterBytes), lines: next(lineBytes) });
+    for (const [path, version, part, ...lengths] of tableIn(bytes))
+      this.stored.set(path + part, { path, version, part, data: lengths.map(next) as LineData });
   }
 
   /** Letter case and normal forms can change with Unicode's version, so each version has its own files. */
-  static of(cacheDir: string, group: string): SpeechShard {
-    return new SpeechShard(cacheFileFor(folderIn(cacheDir), `${process.versions.unicode ?? ''} ${group}`));
+  static of(cacheDir: string, group: string): LineShard {
+    return new LineShard(cacheFileFor(folderIn(cacheDir), `${process.versions.unicode ?? ''} ${group}`));
   }
 
-  get(transcript: FileInfo): SpeechIndex | undefined {
-    const entry = this.entries.get(transcript.path);
-    return entry?.version === versionOf(transcript) ? entry : undefined;
+  get(target: Filed): LineData | undefined {
+    const main = target.owner ?? target.transcript;
+    const found = this.stored.get(main.path + partOf(target));
+    return found?.version === versionOf(main) ? found.data : undefined;
   }
 
-  add(indexes: Iterable<readonly [FileInfo, SpeechIndex]>): void {
-    for (const [file, index] of indexes) this.entries.set(file.path, { ...index, version: versionOf(file) });
+  add(indexes: Iterable<{ target: Filed; data: LineData }>): void {
+    for (const { target, data } of indexes) {
+      const [main, part] = [target.owner ?? target.transcript, partOf(target)];
+      this.stored.set(main.path + part, { path: main.path, version: versionOf(main), part, data });
+    }
     this.save();
   }
 
-  forget(paths: readonly string[]): void {
-    for (const path of paths) this.entries.delete(path);
+  forget(paths: ReadonlySet<string>): void {
+    for (const [key, { path }] of this.stored) if (paths.has(path)) this.stored.delete(key);
     this.save();
   }
 
   private save(): void {
-    if (this.entries.size === 0) {
+    if (this.stored.size === 0) {
       attempt(() => rmSync(this.file));
       return;
     }
-    const entries = [...this.entries];
-    const rows = entries.map(([path, { version, filter, lines }]): Row => [path, version, filter.length, lines.length]);
+    const all = [...this.stored.values()];
+    const rows = all.map(({ path, version, part, data }): Row => [path, version, part, ...data.map((it) => it.length)]);
     const [length, table] = [Buffer.alloc(TABLE_START), Buffer.from(JSON.stringify(rows))];
     length.writeUInt32LE(table.length);
-    writeCacheFile(this.file, [length, table, Buffer.concat(entries.flatMap(([, it]) => [it.filter, it.lines]))]);
+    writeCacheFile(this.file, [length, table, Buffer.concat(all.flatMap(({ data }) => data))]);
   }
 }
 
@@ -80,7 +96,7 @@ export function forgetSpeech(cacheDir: string, isOutdated: (path: string, versio
       );
     });
     // A file whose table cannot be read is damaged, so its shard is empty and is removed.
-    if (rows?.length !== 0) new SpeechShard(file).forget(rows?.map(([path]) => path) ?? []);
+    if (rows?.length !== 0) new LineShard(file).forget(new Set(rows?.map(([path]) => path)));
   }
 }
 

@@ -1,12 +1,20 @@
 // Stops a pattern such as `(a+)+$`, whose time doubles with each letter.
 import { createContext, Script } from 'node:vm';
 import { isRecord, once } from '../../model/collections.js';
+import { UserError } from '../../model/errors.js';
 
 const RESERVE_MS = 4000;
 /** An ordinary pattern is some hundred times faster than this, and one that starts with `.*` a few times. */
 const MS_PER_CHARACTER = 0.002;
 
-export class TooSlow extends Error {}
+export class TooSlow extends UserError {
+  constructor() {
+    super(
+      'the search was stopped, because its pattern takes too long to match. ' +
+        'Leave out any repetition inside another, as in (a+)+, and any .* at its start.',
+    );
+  }
+}
 
 /** Only a script can be interrupted in the middle of a match. */
 const runner = once(() => ({ script: new Script('work()'), context: createContext() }));

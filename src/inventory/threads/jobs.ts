@@ -1,7 +1,9 @@
 import { readerOf } from '../../agents/index.js';
 import type { FileInfo } from '../../model/files.js';
 import { scanTranscript } from '../incremental-scan.js';
-import { searchSession } from '../search/search-session.js';
+import { grepTools } from '../search/grep-tools.js';
+import { indexLines } from '../search/line-index.js';
+import { writeSegments } from '../search/write-segments.js';
 import { pagesWithClues } from '../secrets/file-pages.js';
 import { tryToMakePack } from '../vault/make-pack.js';
 import { conditionOfPack } from '../vault/pack-notes.js';
@@ -12,7 +14,9 @@ const JOBS = {
   pack: tryToMakePack,
   checkPack: conditionOfPack,
   damage: (file: FileInfo) => readerOf(file.path).findDamage(file),
-  search: searchSession,
+  lines: indexLines,
+  segments: writeSegments,
+  grepTools,
   secrets: pagesWithClues,
 };
 

@@ -1,8 +1,15 @@
 export interface Message {
-  role: 'user' | 'assistant' | 'summary' | 'tool-call' | 'tool-result';
+  /** `agent` is a message from another agent, such as a teammate. */
+  role: 'user' | 'assistant' | 'agent' | 'plan' | 'summary' | 'tool-call' | 'tool-result';
   time: string | null;
   /** For a tool call: the tool's name. */
   tool?: string;
+  /** For another agent's message: its name. */
+  from?: string;
+  /** A rewind has left it behind, so the model no longer sees it. */
+  abandoned?: true;
+  /** With `--find`: how many messages were left out before this one. */
+  skipped?: number;
   text: string;
 }
 

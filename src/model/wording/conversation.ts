@@ -6,6 +6,8 @@ import { cleanLines } from './safe-text.js';
 const SPEAKERS: Record<Message['role'], string> = {
   user: 'You',
   assistant: 'Claude',
+  agent: 'Another agent',
+  plan: 'Plan',
   summary: 'Summary of the conversation so far',
   'tool-call': 'Tool call',
   'tool-result': 'Tool result',
@@ -15,13 +17,14 @@ const PIECE = 256 * 1024;
 
 export const MESSAGE_START = '\n## ';
 
-export function speakerOf({ role, tool }: Message): string {
-  return tool === undefined ? SPEAKERS[role] : `${SPEAKERS[role]}: ${tool}`;
+export function speakerOf({ role, tool, from = tool }: Message): string {
+  return from === undefined ? SPEAKERS[role] : `${SPEAKERS[role]}: ${from}`;
 }
 
-export function timeOf({ time }: Message, format: (time: number) => string): string {
+/** An export is compared without this line, so a later rewind does not make it another conversation. */
+export function timeOf({ time, abandoned }: Message, format: (time: number) => string): string {
   const parsed = Date.parse(time ?? '');
-  return Number.isNaN(parsed) ? '' : format(parsed);
+  return [Number.isNaN(parsed) ? [] : format(parsed), abandoned ? '(abandoned by a rewind)' : []].flat().join(' ');
 }
 
 /** Cleaning a very long text at once would hold several copies of it. */

@@ -17,6 +17,12 @@ export const RUNS = {
       text`To free space now, run ${quoted('trash', 'empty')} or ${quoted('prune', '--permanent')}.`,
     ),
 
+  'index-stays': ({ cause }: { profile: string; cause: string }) =>
+    says(
+      'remains',
+      `The archive's search index could not be updated, and may still have words of sessions that have gone: ${cause}.`,
+    ),
+
   'run-unfinished': ({ run }: { run: string }) =>
     says('interrupted', `Run ${run} was cut short. The next real run first takes back what it left unfinished.`),
 

@@ -4,25 +4,41 @@ import { headOf } from './line-kinds.js';
 import { type JsonRecord, linesOf, parseLine } from '../../json-lines.js';
 import { UserWords } from './prompts.js';
 import { blocksIn, isMessage, isToolResult, resultOf, textIn, textsIn } from './records.js';
-import { mayHaveRemarks } from './user-input.js';
+import { Repeats } from './repeats.js';
+import { abandonedLinesIn } from './rewinds.js';
+import { planIn, proposesPlan } from './tool-calls.js';
+import { mayHaveRemarks, peerMessagesIn } from './user-input.js';
 
 /** The conversation in the order of the file, one message in memory at a time. */
 export function* conversationIn(path: string, tools: boolean): Generator<Message> {
   const userWords = new UserWords(path);
+  const repeats = new Repeats();
+  const isAbandoned = abandonedLinesIn(path);
+  let lastPlan: string | undefined;
+  let awaitsApproval = false;
   let position = -1;
   for (const line of linesOf(path)) {
     position++;
     const head = headOf(line, 0, line.length);
-    if (head === 'noise' || (head === 'tool-result' && !tools && !mayHaveRemarks(line))) continue;
+    if (head === 'noise' || (head === 'tool-result' && !tools && !awaitsApproval && !mayHaveRemarks(line))) continue;
     const record = parseLine(line);
     if (!record || record.isSidechain === true) continue;
     const time = textIn(record, 'timestamp') ?? null;
-    if (isMessage(record)) yield* messagesIn(record, time, tools);
-    for (const text of userWords.in(record, position)) yield { role: 'user', time, text: text || '(an attachment)' };
+    const messages = isMessage(record) ? [...messagesIn(record, time, tools)] : [];
+    const plan = planIn(record);
+    if (plan !== undefined && plan !== lastPlan) messages.push({ role: 'plan', time, text: (lastPlan = plan) });
+    if (isMessage(record)) awaitsApproval = proposesPlan(record);
+    for (const { from, text } of peerMessagesIn(record)) messages.push({ role: 'agent', time, from, text });
+    for (const text of userWords.in(record, position))
+      messages.push({ role: 'user', time, text: text || '(an attachment)' });
+    for (const [nth, message] of messages.entries()) {
+      if (!repeats.has(record, message.text, nth))
+        yield isAbandoned(position) ? { ...message, abandoned: true } : message;
+    }
   }
 }
 
-/** All but the person's own words. */
+/** What Claude said and did, and what came of it. */
 function* messagesIn(record: JsonRecord, time: string | null, tools: boolean): Generator<Message> {
   const blocks = blocksIn(record);
   if (record.isCompactSummary === true) yield { role: 'summary', time, text: textsIn(blocks).join('\n') };

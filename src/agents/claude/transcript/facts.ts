@@ -3,15 +3,17 @@ import { isRecord } from '../../../model/collections.js';
 import type { JsonRecord } from '../../json-lines.js';
 import { asTitle, type Reading } from '../../reading.js';
 import type { Prompt } from './prompts.js';
-import { blocksIn, isMessage, isModelReply, originOf, textIn } from './records.js';
+import { blocksIn, isModelReply, originOf, textIn } from './records.js';
 
 const MOST_PULL_REQUESTS = 100;
 
 /** A session is of the first of these that any of its prompts came from. */
 const ORIGIN_ORDER = ['desktop', 'ide', 'cli', 'unknown', 'headless'] as const;
 
+/** The client adds a hidden prompt and a reply of its own to a session that is only opened. Neither makes it newer. */
 export function timeOf(record: JsonRecord): number {
-  return isMessage(record) ? Date.parse(textIn(record, 'timestamp') ?? '') : NaN;
+  const isWork = record.type === 'user' ? record.isMeta !== true : isModelReply(record);
+  return isWork ? Date.parse(textIn(record, 'timestamp') ?? '') : NaN;
 }
 
 /** Takes in what a record says by itself. Its time, and whether it is a prompt, depend on the others. */

@@ -1,8 +1,9 @@
 // The one definition of a prompt: input that reached the model. Turns, titles, `show` and search all use it.
 import { headOf } from './line-kinds.js';
 import { type JsonRecord, linesOf, parseLine } from '../../json-lines.js';
-import { blocksIn, isModelReply, isToolResult, textsIn } from './records.js';
-import { type Input, inputIn, isNotice, queuedTextIn, remarksIn } from './user-input.js';
+import { blocksIn, isModelReply, isToolResult, textIn, textsIn } from './records.js';
+import { Repeats } from './repeats.js';
+import { type Input, inputIn, isNotice, peerMessagesIn, queuedTextIn, remarksIn } from './user-input.js';
 
 export interface Prompt {
   text: string;
@@ -18,6 +19,9 @@ const LONGEST_QUEUE = 100;
 export class PromptFinder {
   private unanswered: Prompt | undefined;
   private queue: Prompt[] = [];
+  private readonly repeats = new Repeats();
+  /** The earliest and the latest time of any input. A repeated record keeps its time. */
+  readonly inputTimes = { first: Infinity, last: -Infinity };
 
   constructor(private readonly report: (prompt: Prompt) => void) {}
 
@@ -51,6 +55,13 @@ export class PromptFinder {
       if (this.queue.push(prompt) > LONGEST_QUEUE) this.reportQueued(1);
       return;
     }
+    const { inputTimes } = this;
+    const time = Date.parse(textIn(prompt.record, 'timestamp') ?? '') || 0;
+    [inputTimes.first, inputTimes.last] = [Math.min(inputTimes.first, time), Math.max(inputTimes.last, time)];
+    if (this.repeats.has(prompt.record, prompt.text)) {
+      this.unanswered = undefined;
+      return;
+    }
     // The queue has a `!` line without its `!`, and the client may join queued messages with line feeds.
     const lines = `\n${kind === 'local' ? prompt.text.replace(/^!/, '') : prompt.text}\n`;
     this.queue = this.queue.filter(({ text }) => !lines.includes(`\n${text}\n`));
@@ -66,7 +77,7 @@ export class PromptFinder {
   private takeClientMessage(record: JsonRecord): void {
     const blocks = blocksIn(record);
     // The next reply is to this, and not to the command before it.
-    if (isNotice(record) || blocks.some(isToolResult)) this.unanswered = undefined;
+    if (isNotice(record) || blocks.some(isToolResult) || peerMessagesIn(record).length > 0) this.unanswered = undefined;
     // The client queues its own messages too, such as a scheduled wake-up.
     this.unqueue(textsIn(blocks).join('\n').trim());
   }

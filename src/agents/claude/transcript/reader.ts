@@ -39,6 +39,10 @@ export function readTranscript(path: string, end = Infinity, start = 0, before: 
     findSlugs(block, reading);
     offset += block.length;
   }
+  const { first, last } = prompts.inputTimes;
+  // Input that is no newer than some before it may be a repeat, which only the whole file can show.
+  if (start > 0 && first <= (before.lastInputAt ?? -Infinity)) return readTranscript(path, end);
+  if (last > -Infinity) reading.lastInputAt = last;
   newest.settle();
   if (prompts.isUndecided || !summaries.isEmpty) reading.isProvisional = true;
   prompts.finish();

@@ -18,6 +18,8 @@ export interface Input {
 const CLIENT_TAG =
   /^<((?:ide_|command-|local-command-|bash-)[a-z_-]+|[a-z-]+-(?:reminder|hook|message|input))(?:\s[^<>]*)?>/;
 const NOTICE = /^\s*(?:<[a-z]+-notification>|\{"task_id":)/;
+const FROM_PEER = /^\s*Another Claude session sent a message/;
+const PEER_TAG = /<teammate-message((?:\s+[\w-]+="[^"]*")*)>([^]*?)(?:<\/teammate-message>|$)/g;
 const SLASH_COMMAND = /^\/[\w:-]+(?:\s|$)/;
 const REFUSAL = /^The user doesn't want to proceed.*?(?:the user said|reason for the rejection):/;
 const NOTE_AFTER_REFUSAL = "\n\nNote: The user's next message";
@@ -57,7 +59,7 @@ export function queuedTextIn({ content }: JsonRecord): string | undefined {
 
 function inputAmong(blocks: readonly JsonRecord[]): Input | undefined {
   if (blocks.some(isToolResult)) return undefined;
-  const parts = textsIn(blocks).map(splitLeadingTags);
+  const parts = textsIn(blocks).flatMap((text) => (FROM_PEER.test(text) ? [] : splitLeadingTags(text)));
   const tagged = (name: string): string | undefined => parts.find(({ tags }) => tags.has(name))?.tags.get(name);
   const command = tagged('command-name');
   if (command !== undefined) {
@@ -87,6 +89,25 @@ function splitLeadingTags(text: string): { tags: Map<string, string>; rest: stri
     rest = rest.slice(end + closing.length).trimStart();
   }
   return { tags, rest: '' };
+}
+
+/** What other agents sent to this one. The client passes it on as if the person had typed it. */
+export function peerMessagesIn({
+  type,
+  message,
+  attachment,
+  isSidechain,
+}: JsonRecord): { from?: string; text: string }[] {
+  if (isSidechain === true) return [];
+  const content = type === 'user' && isRecord(message) ? message.content : isRecord(attachment) && attachment.prompt;
+  return textsIn(asBlocks(content)).flatMap((text) => {
+    if (!FROM_PEER.test(text) && !/^\s*<teammate-message/.test(text)) return [];
+    const tagged = [...text.matchAll(PEER_TAG)].map(([, attributes = '', body = '']) => ({
+      from: /teammate_id="([^"]*)"/.exec(attributes)?.[1],
+      text: body.trim(),
+    }));
+    return tagged.length > 0 ? tagged : { text };
+  });
 }
 
 /** What a person put into a tool's result: why they refused the tool, or their answers to Claude's questions. */
