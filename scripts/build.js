@@ -22,7 +22,7 @@ const { dependencies } = readJson('package.json');
  * A devDependency is always bundled. Of the dependencies, the CLI also bundles these, which most commands load. It takes
  * the others from node_modules when it needs them, and one that is only an ES module must then be loaded by `import()`.
  */
-const BUNDLED = ['cron-parser', 'fastest-levenshtein', 'jsonc-parser', 'luxon', 'picomatch', 'yaml'];
+const BUNDLED = ['ajv', 'cron-parser', 'fastest-levenshtein', 'jsonc-parser', 'luxon', 'picomatch', 'yaml'];
 
 /** What calls secretlint has a top-level await, so it stays a module of its own, which only `import()` may load. */
 const separateSecretlint = {
@@ -32,19 +32,30 @@ const separateSecretlint = {
   },
 };
 
-const precompiledValidator = {
-  name: 'precompiled-validator',
+/** The code that ajv generates, as a module that imports the helpers it needs from ajv. */
+function validatorCode(schemaName, options, exportsOf) {
+  const schema = readJson(`schemas/${schemaName}.schema.json`);
+  const ajv = new Ajv({ ...options, strict: false, inlineRefs: false, code: { source: true, esm: true } });
+  return standaloneCode(ajv.addSchema(schema, 'root'), exportsOf(schema)).replace(
+    /const (\w+) = require\("(ajv\/[^"]+)"\)\.default;/g,
+    'import $1Module from "$2.js"; const $1 = $1Module.default ?? $1Module;',
+  );
+}
+
+const policyValidator = validatorCode('policy', { allErrors: true, verbose: true }, () => ({ validate: 'root' }));
+const kindsIn = ({ properties }) => Object.keys(properties);
+const recordValidators = `
+  ${validatorCode('stored', { messages: false }, (schema) =>
+    Object.fromEntries(kindsIn(schema).map((kind) => [kind, `root#/properties/${kind}`])),
+  )}
+  const byKind = { ${kindsIn(readJson('schemas/stored.schema.json'))} };
+  export const fitsSchema = (kind, record) => byKind[kind](record);`;
+
+const precompiledValidators = {
+  name: 'precompiled-validators',
   setup(bundler) {
-    bundler.onLoad({ filter: /src\/policy\/validator\.ts$/ }, () => {
-      const ajv = new Ajv({
-        allErrors: true,
-        verbose: true,
-        strict: false,
-        inlineRefs: false,
-        code: { source: true, esm: true },
-      });
-      return { contents: standaloneCode(ajv, ajv.compile(readJson('schemas/policy.schema.json'))), resolveDir: root };
-    });
+    bundler.onLoad({ filter: /src\/policy\/validator\.ts$/ }, () => ({ contents: policyValidator, resolveDir: root }));
+    bundler.onLoad({ filter: /stored\/validators\.ts$/ }, () => ({ contents: recordValidators, resolveDir: root }));
   },
 };
 
@@ -54,7 +65,7 @@ const common = {
   platform: 'node',
   target: 'node20',
   mainFields: ['module', 'main'],
-  plugins: [precompiledValidator, separateSecretlint],
+  plugins: [precompiledValidators, separateSecretlint],
   logLevel: 'warning',
   metafile: true,
 };

@@ -9,15 +9,16 @@ const outputs = readdirSync('src/model/outputs').map((file) => {
   return { name, type: `${name.replace(/(?:^|-)(.)/g, (_, letter) => letter.toUpperCase())}Output` };
 });
 
-const generator = createGenerator({
-  path: 'src/model/{policy-file.ts,outputs/*.ts}',
-  tsconfig: 'tsconfig.json',
-  skipTypeCheck: true,
-  topRef: false,
-  sortProps: false,
-});
+const settings = { tsconfig: 'tsconfig.json', skipTypeCheck: true, topRef: false, sortProps: false };
+const exact = createGenerator({ ...settings, path: 'src/model/{policy-file.ts,outputs/*.ts}' });
+// A record of an earlier release may have keys that nothing reads any more.
+const open = createGenerator({ ...settings, path: 'src/model/stored/record-types.ts', additionalProperties: true });
 
-for (const { name, type } of [{ name: 'policy', type: 'PolicyFile' }, ...outputs]) {
+for (const { name, type, generator = exact } of [
+  { name: 'policy', type: 'PolicyFile' },
+  { name: 'stored', type: 'StoredRecords', generator: open },
+  ...outputs,
+]) {
   const file = `schemas/${name}.schema.json`;
   const text = `${JSON.stringify(generator.createSchema(type), null, 2)}\n`;
   if (!process.argv.includes('--check')) writeFileSync(file, text);

@@ -4,7 +4,7 @@ import type { Places } from '../model/places.js';
 import type { Notice, Plan } from '../model/plan.js';
 import type { CheckOptions, Rule } from '../model/policy.js';
 import { idOf, type Session } from '../model/session.js';
-import type { LastCopies } from '../model/stored/last-copy.js';
+import type { SavedState } from '../model/stored/saved-state.js';
 import type { Timekeeping } from '../model/stored/last-run.js';
 import type { Progress } from '../model/stored/saved-state.js';
 import { someIds } from '../model/wording/lists.js';
@@ -21,7 +21,7 @@ export interface Examination extends PlanInput {
   interruptedRun: string | undefined;
   /** Whether the audit log has an action of that rule. */
   hasActed: (rule: string) => boolean;
-  lastCopies: LastCopies;
+  saved: Pick<SavedState, 'ledger' | 'ledgerFile'>;
   progress?: Progress;
 }
 

@@ -9,7 +9,7 @@ import { PLAIN_PROGRAM, quoted, text } from '../model/wording/text.js';
 import { loadPolicy } from '../policy/load.js';
 import { findPolicyFile } from '../policy/locate.js';
 import { pinnedIdsIn } from '../state/saved-state.js';
-import { openRecords } from '../state/spare-copy.js';
+import { StateReader } from '../state/store.js';
 import { localHostName } from '../system/host-name.js';
 import { realPathOf } from '../system/trees.js';
 import { resolvePlaces } from './places.js';
@@ -46,7 +46,7 @@ export function requirePolicyFile({ file }: Policy): string {
 }
 
 export function hasPins(places: Places): boolean {
-  return pinnedIdsIn(openRecords(places)).size > 0;
+  return pinnedIdsIn(new StateReader(places)).size > 0;
 }
 
 /** Our folders on this machine, with links resolved: the executor refuses a path that leads through a link. */

@@ -7,7 +7,7 @@ import type { Inventory, Profile } from '../model/inventory.js';
 import type { Places } from '../model/places.js';
 import type { Today } from '../model/stored/relocation.js';
 import { loadSavedState } from '../state/saved-state.js';
-import { formerHomesOf } from '../state/spare-copy.js';
+import { formerHomesOf } from '../state/homes.js';
 import { Mounts } from '../system/mounts.js';
 import type { Context } from './context.js';
 

@@ -71,7 +71,7 @@ export async function survey(
   if (places.os === 'macos') excludeFromTimeMachine([places.cacheDir]);
   const input = planInputOf(local, inventory, now);
   if (!unchecked) checkAgainstMachine(input);
-  inventory.baseline = () => loadBaseline(places.stateDir, input);
+  inventory.baseline = () => loadBaseline(saved.ledger(), input);
   return { ...input, inventory, saved };
 }
 

@@ -18,7 +18,6 @@ import type { FolderRoles } from '../model/stored/folder-roles.js';
 import type { Progress } from '../model/stored/saved-state.js';
 import { notice } from '../report/notices/index.js';
 import { AuditWriter } from '../state/audit-writer.js';
-import { noteClock } from '../state/clock.js';
 import { keepReserve } from '../state/full-disk-reserve.js';
 import type { Lock } from '../state/lock.js';
 import { addHolds } from '../state/restore-holds.js';
@@ -28,7 +27,7 @@ import { mountInTheWay, refusalOf, refuseNewerRecords, takesRoomBeside } from '.
 import { forgetPrompts } from '../agents/index.js';
 import type { GuardContext } from './guards.js';
 import { tasksOf } from './hidden-names.js';
-import { foldersChangedBy, formatFor, intentOf, withoutUserText } from './intent.js';
+import { foldersChangedBy, intentOf, withoutUserText } from './intent.js';
 import { Meter } from './meter.js';
 import { disksOf } from './offline-disks.js';
 import { discardPackDraft, draftPacksAhead, packBatchBytes, packStepOf } from './pack-ahead.js';
@@ -138,8 +137,9 @@ class Run {
     }
 
     for (const folder of unique(changed.flat())) syncFolder(folder);
-    log.append(outcomes);
     const done = entries.filter(({ action }) => this.results.get(action)?.outcome === 'done');
+    this.hold(done);
+    log.append(outcomes);
     for (const folder of unique(done.flatMap((entry) => this.finish(entry, log)))) syncFolder(folder);
   }
 
@@ -160,14 +160,17 @@ class Run {
     });
   }
 
+  /** Before the outcomes are logged, so that no restore counts as done without its hold. */
+  private hold(done: readonly Entry[]): void {
+    // A plan file's name has words of the prompt, so the hold is stored for its folder instead.
+    const holds = done
+      .flatMap(({ action }) => action.holds ?? [])
+      .map((name) => (planSuffixOf(name) === undefined ? name : dirname(name)));
+    addHolds(this.options, holds, this.options.policy.safety.trashFor);
+  }
+
   private begin(): AuditWriter {
     const { places, command, policy, inventory } = this.options;
-    // A plan file's name has words of the prompt, so the hold is stored for its folder instead.
-    const holds = this.actions
-      .flatMap((action) => action.holds ?? [])
-      .map((name) => (planSuffixOf(name) === undefined ? name : dirname(name)));
-    addHolds(places.stateDir, holds, policy.safety.trashFor);
-    noteClock(places.stateDir, Date.now());
     return AuditWriter.begin(
       places.stateDir,
       {
@@ -176,7 +179,6 @@ class Run {
         disks: disksOf(inventory, this.actions),
         folders: this.options.folders,
       },
-      formatFor(this.actions),
     );
   }
 

@@ -8,11 +8,11 @@ import { attempt } from '../model/errors.js';
 import { treeBytes } from '../model/files.js';
 import type { Profile } from '../model/inventory.js';
 import type { Action } from '../model/plan.js';
-import { destinationOf, involvesPack, type MoveStep, pathsChangedBy } from '../model/step.js';
+import { destinationOf, type MoveStep, pathsChangedBy } from '../model/step.js';
 import { profileOfPath } from '../model/store-of-path.js';
 import type { IntentRecord, JournalStep, RunRecord } from '../model/stored/audit.js';
 import { rolesHolding } from '../model/stored/folder-roles.js';
-import { FORMAT, MANIFEST_FILE, PACK_FORMAT } from '../model/stored/records.js';
+import { MANIFEST_FILE, NEWEST_FORMAT } from '../model/stored/records.js';
 import { type TrashedPath, trashFolderName, type TrashManifest } from '../model/stored/trash.js';
 import { statusOf, treeAt } from '../system/trees.js';
 
@@ -51,7 +51,7 @@ export function intentOf(action: Action, number: number, run: RunRecord, stores:
   });
   if (paths.length > 0) {
     const manifest: TrashManifest = {
-      format: formatFor([action]),
+      format: NEWEST_FORMAT,
       run: run.run,
       time,
       keptFor: stores.keptFor,
@@ -94,11 +94,6 @@ export function intentOf(action: Action, number: number, run: RunRecord, stores:
     vacates,
     undoes,
   };
-}
-
-/** The oldest format that can record the actions. */
-export function formatFor(actions: readonly Action[]): number {
-  return actions.some(({ steps }) => steps.some(involvesPack)) ? PACK_FORMAT : FORMAT;
 }
 
 function withDestinationFacts(step: MoveStep, { steps }: Action, stores: Stores): MoveStep {

@@ -1,6 +1,6 @@
 import { EVERY_AGENT } from '../agents/index.js';
 import type { Inventory } from '../model/inventory.js';
-import type { Places } from '../model/places.js';
+import { type Places, recordsDirOf } from '../model/places.js';
 import type { FolderRoles } from '../model/stored/folder-roles.js';
 import { realPathOf } from '../system/trees.js';
 
@@ -8,7 +8,7 @@ import { realPathOf } from '../system/trees.js';
 export function folderRolesOf({ profiles, vault }: Pick<Inventory, 'profiles' | 'vault'>, places: Places): FolderRoles {
   const folders: Record<string, string> = {
     home: realPathOf(places.home),
-    state: realPathOf(places.stateDir),
+    state: realPathOf(recordsDirOf(places)),
     trash: realPathOf(`${places.dataDir}/trash`),
     vault: vault.root,
   };

@@ -2,7 +2,9 @@
 import { readdirSync } from 'node:fs';
 import { attempt, errorCode, isDenied } from '../model/errors.js';
 import type { Marker } from '../model/inventory.js';
-import { MARKER_FILE, parseRecordText } from '../model/stored/records.js';
+import { parseAs } from '../model/stored/checked-records.js';
+import type { StoredRecords } from '../model/stored/record-types.js';
+import { MARKER_FILE } from '../model/stored/records.js';
 import type { SavedState } from '../model/stored/saved-state.js';
 import { fileAt, isFolder, isLink, readSmallFile, realPathOf } from '../system/trees.js';
 import { PROJECTS } from '../model/slots.js';
@@ -19,14 +21,14 @@ export interface Surroundings {
   directories: Directories;
 }
 
-export function readRecord(path: string): Record<string, unknown> | undefined {
-  const text = attempt(() => readSmallFile(path))?.toString();
-  return text === undefined ? undefined : parseRecordText(text, path);
+/** Undefined also for a file that cannot be read. */
+export function readRecord<K extends 'marker' | 'label'>(kind: K, path: string): StoredRecords[K] | undefined {
+  return parseAs(kind, attempt(() => readSmallFile(path))?.toString(), path);
 }
 
 /** `usual`: the folder is made on first use, unless it is a link to somewhere else. */
 export function presenceOf(folder: string, usual: boolean, { saved, directories }: Surroundings): Presence {
-  const record = saved.record('marked', folder);
+  const record = saved.marked(folder);
   const known = { recordPath: record.path, recorded: record.fields !== undefined };
   const mayTouch = directories.mayTouch(folder);
   const denial = mayTouch ? denialAt(folder) : undefined;
@@ -39,7 +41,7 @@ export function presenceOf(folder: string, usual: boolean, { saved, directories 
   const exists = isFolder(folder);
   const removable = !usual || isLink(folder);
   // A marker that cannot be read may be the one that protects a backup.
-  const backup = file !== undefined && readRecord(path)?.backup !== false;
+  const backup = file !== undefined && readRecord('marker', path)?.backup !== false;
   const isDangling = isLink(`${folder}/${PROJECTS}`) && !isFolder(`${folder}/${PROJECTS}`);
   const online = !isDangling && (!removable || (exists && (file !== undefined || !known.recorded)));
   return { online, exists, marker: { ...known, path, file, backup, removable } };

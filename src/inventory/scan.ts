@@ -113,7 +113,7 @@ export async function scan(options: ScanOptions): Promise<Scan> {
     ),
   );
   joinFacts(sessions, scanned);
-  consultWitnesses(sessions, profiles, saved);
+  consultWitnesses(sessions, saved);
   if (sessions.length === pairs.length) index.update(sessions, profiles, projectFolders);
   workedOn.save(!projectFolders && !narrow);
 

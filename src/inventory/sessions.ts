@@ -4,6 +4,7 @@ import { groupBy, maxBy, unique } from '../model/collections.js';
 import type { FileInfo } from '../model/files.js';
 import type { Profile } from '../model/inventory.js';
 import { type Facts, type JointFacts, mainCopy, type Session, sessionKey } from '../model/session.js';
+import { noteOf } from '../model/stored/ledger.js';
 import type { SavedState } from '../model/stored/saved-state.js';
 import { factsFrom } from '../agents/reading.js';
 import type { ScanResult } from './incremental-scan.js';
@@ -64,7 +65,7 @@ export function toSession(pair: Pair, { scanned, saved, names, runningIds, profi
     running: runningIds.has(id),
     remote: result && 'reading' in result ? result.reading.startedRemotely : undefined,
     restoredAt: saved.holds.get(id),
-    purged: standing === 'vanished' && !inProfile && isPurged(pair, key, profiles, saved),
+    purged: standing === 'vanished' && !inProfile && isPurged(pair, profiles, saved),
     unreadable: main.pack?.isDamaged ? DAMAGED_PACK : result && 'problem' in result ? result.problem : undefined,
     behindLink: inProfile?.behindLink ?? false,
   };
@@ -115,11 +116,10 @@ function factsIn(file: FileInfo, result: ScanResult | undefined): Facts {
 /** A tombstone from before the session was last seen is about an earlier deletion, which was taken back. */
 function isPurged(
   { profile, main: { folder, id } }: Pair,
-  key: string,
   profiles: readonly Profile[],
-  { observations, holds }: SavedState,
+  { observations, holds, ledger }: SavedState,
 ): boolean {
-  const lastSeen = observations.lastSeen[key] ?? observations.scannedAt ?? Infinity;
+  const lastSeen = noteOf(ledger(), { profile: profile.name, id }).lastSeen ?? observations.scannedAt ?? Infinity;
   // The tombstone is in the profile that ran the purge, which may be any that shares the store.
   return profiles
     .filter(({ primary }) => primary === profile.primary)

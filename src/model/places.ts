@@ -23,3 +23,6 @@ export interface Places {
 
 export type OperatingSystem = 'linux' | 'macos';
 export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** The records that must outlast the state folder, which people delete: pins, holds, relinks and the like. */
+export const recordsDirOf = ({ dataDir }: Pick<Places, 'dataDir'>): string => `${dataDir}/records`;

@@ -1,7 +1,7 @@
 import type { AgentName } from './agents.js';
 import { compareText, maxBy, sumBy } from './collections.js';
 import { type FileInfo, type Tree, treeBytes } from './files.js';
-import type { Witness } from './stored/transcript-witness.js';
+import type { Witness } from './stored/ledger.js';
 
 export type Origin = 'cli' | 'ide' | 'desktop' | 'headless';
 export type DirectoryState = 'present' | 'deleted' | 'unreachable' | 'foreign' | 'unknown';

@@ -1,4 +1,3 @@
-import { splitsOf } from './paths.js';
 import type { Role } from './session.js';
 import { MANIFEST_FILE } from './stored/records.js';
 
@@ -166,12 +165,6 @@ export function destinationOf(step: Step): string | undefined {
 
 export function takesAway(step: Step): boolean {
   return step.op === 'move' || step.op === 'trash' || step.op === 'drop' || step.op === 'erase' || step.op === 'unpack';
-}
-
-/** Whether a release that knows no packs would misread the step. */
-export function involvesPack(step: Step): boolean {
-  if (step.op === 'pack' || step.op === 'describe' || step.op === 'unpack') return true;
-  return splitsOf(`${subjectOf(step)}/`).length > 0;
 }
 
 /** The paths that steps make, change or remove. */

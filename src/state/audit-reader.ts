@@ -2,7 +2,7 @@
 import { fstatSync, readFileSync, readSync } from 'node:fs';
 import { unlessMissing } from '../model/errors.js';
 import type { AuditRecord, LoggedAction, LoggedRun, RunRecord } from '../model/stored/audit.js';
-import { parseRecordText } from '../model/stored/records.js';
+import { parseAs } from '../model/stored/checked-records.js';
 import { withRegularFile } from '../system/open-files.js';
 import { namesIn } from '../system/trees.js';
 
@@ -29,9 +29,9 @@ export function readRun(stateDir: string, run: string): LoggedRun | undefined {
   for (let start = 0, end: number; start < bytes.length; start = end + 1) {
     end = bytes.indexOf('\n', start);
     if (end < 0) end = bytes.length;
-    const record = parseRecordText(bytes.toString('utf8', start, end), path) as AuditRecord | undefined;
+    const record = parseAs('auditLine', bytes.toString('utf8', start, end), path) as AuditRecord | undefined;
     if (record?.record === 'run') header = record;
-    else if (record?.record === 'intent' && Array.isArray(record.steps))
+    else if (record?.record === 'intent')
       actions.set(record.number, { ...record, result: undefined });
     else if (record?.record === 'end') ended = true;
     else if (record?.record === 'outcome') Object.assign(actions.get(record.number) ?? {}, { result: record });
@@ -67,7 +67,7 @@ function headerOf(path: string): RunRecord | undefined {
   const head = Buffer.allocUnsafe(HEAD_BYTES);
   const text = withRegularFile(path, (fd) => head.toString('utf8', 0, readSync(fd, head, 0, head.length, 0)));
   // A first line that met a full disk is written again.
-  const records = text.split('\n', 2).map((line) => parseRecordText(line, path) as AuditRecord | undefined);
+  const records = text.split('\n', 2).map((line) => parseAs('auditLine', line, path));
   return records.find((record) => record?.record === 'run');
 }
 

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { fsyncSync, openSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { AuditRecord, RunRecord } from '../model/stored/audit.js';
-import { FORMAT } from '../model/stored/records.js';
+import { NEWEST_FORMAT } from '../model/stored/records.js';
 import { makeFolder, PRIVATE_FILE, syncFolder } from '../system/durable-files.js';
 import { using } from '../system/open-files.js';
 import { auditFile, runIds, unfinishedRuns } from './audit-reader.js';
@@ -20,10 +20,9 @@ export class AuditWriter {
   static begin(
     stateDir: string,
     run: Pick<RunRecord, 'command' | 'policy' | 'disks' | 'folders'>,
-    format = FORMAT,
   ): AuditWriter {
     const header: RunRecord = {
-      format,
+      format: NEWEST_FORMAT,
       record: 'run',
       run: String(Number(runIds(stateDir).at(-1) ?? 0) + 1),
       time: new Date().toISOString(),

@@ -2,8 +2,8 @@
 import { rmSync } from 'node:fs';
 import { attempt, EXIT } from '../model/errors.js';
 import type { Chore, Failure } from '../model/stored/last-run.js';
-import { readRecordFile, writeRecordFile } from '../system/durable-files.js';
 import { isTime, readLastRun, saveLastRun } from './last-run.js';
+import { readRecordFile, writeRecordFile } from './record-files.js';
 
 const CHORES = ['policy', 'report'] as const;
 type ChoreName = (typeof CHORES)[number];
@@ -11,18 +11,12 @@ type ChoreName = (typeof CHORES)[number];
 export const choreFile = (stateDir: string, name: ChoreName): string => `${stateDir}/scheduled-${name}.json`;
 
 export function readChore(stateDir: string, name: ChoreName): Chore | undefined {
-  const { time, policy, problem, program } = attempt(() => readRecordFile(choreFile(stateDir, name))) ?? {};
-  if (!isTime(time)) return undefined;
-  return {
-    time,
-    policy: typeof policy === 'string' ? policy : null,
-    problem: typeof problem === 'string' ? problem : undefined,
-    program: typeof program === 'string' ? program : undefined,
-  };
+  const chore = attempt(() => readRecordFile('chore', choreFile(stateDir, name)));
+  return chore && isTime(chore.time) ? chore : undefined;
 }
 
 export function saveChore(stateDir: string, name: ChoreName, chore: Chore): void {
-  attempt(() => writeRecordFile(choreFile(stateDir, name), { ...chore }));
+  attempt(() => writeRecordFile(choreFile(stateDir, name), chore));
 }
 
 export function forgetChore(stateDir: string, name: ChoreName): void {

@@ -1,20 +1,11 @@
 // A note in the cache that says "nothing is due until then, unless one of these files changes".
 // It lets a timer's tick end without loading the policy, a YAML parser or a cron library.
 import { statSync, writeFileSync } from 'node:fs';
-import { isRecord } from '../model/collections.js';
 import { attempt } from '../model/errors.js';
+import type { IdleNote } from '../model/stored/record-types.js';
 import { recordText } from '../model/stored/records.js';
-import { makeFolder, PRIVATE_FILE, readRecordFile } from '../system/durable-files.js';
-
-export interface IdleNote {
-  /** All else that the answer depends on, such as the choice of policy. */
-  key: string;
-  from: number;
-  until: number;
-  /** By path. */
-  stamps: Record<string, string>;
-  waitingFor: string[];
-}
+import { makeFolder, PRIVATE_FILE } from '../system/durable-files.js';
+import { readRecordFile } from './record-files.js';
 
 const fileIn = (cacheDir: string): string => `${cacheDir}/idle.json`;
 
@@ -30,16 +21,13 @@ export function stampsOf(paths: readonly string[]): Record<string, string> {
 export function saveIdleNote(cacheDir: string, note: IdleNote): void {
   attempt(() => {
     makeFolder(cacheDir);
-    writeFileSync(fileIn(cacheDir), recordText({ ...note }), { mode: PRIVATE_FILE });
+    writeFileSync(fileIn(cacheDir), recordText(note), { mode: PRIVATE_FILE });
   });
 }
 
 /** Undefined unless there is a note that still holds. */
 export function readIdleNote(cacheDir: string, key: string, now: number): Pick<IdleNote, 'waitingFor'> | undefined {
-  const note = attempt(() => readRecordFile(fileIn(cacheDir))) ?? {};
-  const { from, until, stamps, waitingFor } = note;
-  if (note.key !== key || typeof from !== 'number' || typeof until !== 'number' || now < from || now >= until)
-    return undefined;
-  if (!isRecord(stamps) || Object.entries(stamps).some(([path, stamp]) => stampOf(path) !== stamp)) return undefined;
-  return Array.isArray(waitingFor) ? { waitingFor: waitingFor.map(String) } : undefined;
+  const note = attempt(() => readRecordFile('idleNote', fileIn(cacheDir)));
+  if (note?.key !== key || now < note.from || now >= note.until) return undefined;
+  return Object.entries(note.stamps).every(([path, stamp]) => stampOf(path) === stamp) ? note : undefined;
 }

@@ -1,7 +1,8 @@
 import { rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { attempt, EXIT } from '../model/errors.js';
 import type { LastRun } from '../model/stored/last-run.js';
-import { PRIVATE_FILE, readRecordFile, writeRecordFile } from '../system/durable-files.js';
+import { PRIVATE_FILE } from '../system/durable-files.js';
+import { readRecordFile, writeRecordFile } from './record-files.js';
 
 const recordIn = (stateDir: string): string => `${stateDir}/last-run.json`;
 /** An empty file fits on a full disk, and its mtime keeps a run that failed there from being retried on every tick. */
@@ -9,34 +10,25 @@ const standInFor = (stateDir: string): string => `${stateDir}/last-run.unrecorde
 
 export const lastRunFiles = (stateDir: string): string[] => [recordIn(stateDir), standInFor(stateDir)];
 
-export function isTime(value: unknown): value is number {
-  return typeof value === 'number' && !Number.isNaN(new Date(value).getTime());
-}
+/** JSON can hold a number that no date stands for. */
+export const isTime = (time: number): boolean => !Number.isNaN(new Date(time).getTime());
 
 export function readLastRun(stateDir: string): LastRun | undefined {
   const unrecorded = attempt(() => Math.round(statSync(standInFor(stateDir)).mtimeMs));
-  const record: Record<string, unknown> | undefined =
+  const record =
     unrecorded === undefined
-      ? readRecordFile(recordIn(stateDir))
+      ? readRecordFile('lastRun', recordIn(stateDir))
       : { time: unrecorded, exitCode: EXIT.failed, unattended: true, problem: `${stateDir} could not be written` };
-  const { time, exitCode, problem, unattended, attemptedAt, waitingFor, program } = record ?? {};
-  if (!isTime(time) || typeof exitCode !== 'number') return undefined;
-  return {
-    time,
-    exitCode,
-    problem: typeof problem === 'string' ? problem : undefined,
-    unattended: unattended === true,
-    attemptedAt: attemptedAt === null || isTime(attemptedAt) ? attemptedAt : time,
-    waitingFor: Array.isArray(waitingFor) ? waitingFor.filter((path) => typeof path === 'string') : [],
-    program: typeof program === 'string' ? program : undefined,
-  };
+  if (!record) return undefined;
+  const run = { unattended: false, attemptedAt: record.time, waitingFor: [], ...record };
+  return isTime(run.time) && isTime(run.attemptedAt ?? 0) ? run : undefined;
 }
 
 /** Never throws: the run's own outcome matters more than its record. */
 export function saveLastRun(stateDir: string, run: LastRun): void {
   const standIn = standInFor(stateDir);
   try {
-    writeRecordFile(recordIn(stateDir), { ...run });
+    writeRecordFile(recordIn(stateDir), run);
     rmSync(standIn, { force: true });
   } catch {
     if (!run.unattended || run.attemptedAt !== run.time) return;

@@ -1,33 +1,44 @@
+// All that earlier runs have saved, with its paths as they are in today's home.
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { basename } from 'node:path';
-import { unique } from '../model/collections.js';
+import { memoize, once, unique } from '../model/collections.js';
 import { rebase } from '../model/paths.js';
 import type { Places } from '../model/places.js';
 import { inTodaysHome } from '../model/stored/former-homes.js';
-import { PINS_FOLDER } from '../model/stored/pins.js';
-import type { Alias, SavedState } from '../model/stored/saved-state.js';
+import { emptyLedger, notesIn } from '../model/stored/ledger.js';
+import type { StoredRecords } from '../model/stored/record-types.js';
+import type { Alias, SavedState, StateRecord } from '../model/stored/saved-state.js';
 import { realPathOrThrow } from '../system/trees.js';
-import { readClock, withoutLeap } from './clock.js';
-import { formerHomesIn, HOMES_FILE } from './homes.js';
-import { readObservations } from './observations.js';
-import { HOLDS_FILE, holdsIn } from './restore-holds.js';
-import { textsIn } from './seen-names.js';
-import { readSeenIds } from './seen-sessions.js';
-import { openRecords, type Records } from './spare-copy.js';
+import { clockAt, withoutLeap } from './clock.js';
+import { formerHomesOf } from './homes.js';
+import { fileOf, folderFor, type FolderKind } from './layout.js';
+import { observationsIn } from './observations.js';
+import { StateReader } from './store.js';
 import { openTrash } from './trash.js';
 
 export function loadSavedState(places: Places, now: number): SavedState {
+  const reader = new StateReader(places);
   // The executor refuses a path that leads through a link.
-  const stateDir = realPathOrThrow(places.stateDir);
-  const aliasFolder = `${stateDir}/aliases`;
-  const records = openRecords(places);
-  const formerHomes = formerHomesIn(records.get(HOMES_FILE), places);
+  const realFolder = memoize((kind: FolderKind) => realPathOrThrow(folderFor(kind, places)));
+  const formerHomes = formerHomesOf(places, reader);
   const home = realPathOrThrow(places.home);
   const today = (path: string): string => inTodaysHome(path, formerHomes, home);
-  const observations = readObservations(stateDir, now);
-  const clock = readClock(stateDir, now);
+  const clock = clockAt(now, reader.read('clock'));
+  const observations = observationsIn(reader.read('observations'), clock);
   const { vaults, names } = observations;
+  const holds = Object.entries(reader.read('holds')?.restored ?? {});
+  const ledger = once(() => reader.read('sessions') ?? emptyLedger());
+
+  /** A record is named after the path that its subject had at the time. */
+  function recordOf<K extends 'marked' | 'cleanup'>(kind: K, subject: string): StateRecord<StoredRecords[K]> {
+    const formerPaths = formerHomes
+      .toReversed()
+      .flatMap((former) => [places.home, home].map((it) => rebase(subject, it, former)));
+    const candidates = unique([subject, ...formerPaths]).map(nameAfter);
+    const name = candidates.find((it) => reader.readNamed(kind, it)) ?? nameAfter(subject);
+    return { path: `${realFolder(kind)}/${name}.json`, fields: reader.readNamed(kind, name) };
+  }
+
   return {
     now,
     observations: {
@@ -35,57 +46,39 @@ export function loadSavedState(places: Places, now: number): SavedState {
       vaults: Object.fromEntries(Object.entries(vaults).map(([folder, since]) => [today(folder), since])),
       names: { ...names, homes: unique([...names.homes, ...formerHomes]) },
     },
-    holds: new Map(
-      [...holdsIn(records.get(HOLDS_FILE))].map(([name, time]) => [today(name), withoutLeap(time, clock)]),
-    ),
-    aliases: readAliases(records, today),
-    aliasFolder,
-    pins: { folder: `${stateDir}/${PINS_FOLDER}`, ids: pinnedIdsIn(records) },
-    seenIds: () => readSeenIds(stateDir),
+    holds: new Map(holds.map(([name, time]) => [today(name), withoutLeap(time, clock)])),
+    aliases: readAliases(reader, today),
+    aliasFolder: realFolder('aliases'),
+    pins: { folder: realFolder('pins'), ids: pinnedIdsIn(reader) },
+    ledger,
+    ledgerFile: fileOf('sessions', places),
+    seenIds: () => new Set(Array.from(notesIn(ledger()), ({ id }) => id)),
     exportFolders: () =>
-      records.namesIn('marked').flatMap((name) => {
-        const { folder, exports } = records.get(name) ?? {};
-        return exports === true && typeof folder === 'string' ? today(folder) : [];
+      reader.namesOf('marked').flatMap((name) => {
+        const { folder, exports } = reader.readNamed('marked', name) ?? {};
+        return exports && folder !== undefined ? today(folder) : [];
       }),
     trash: openTrash(realPathOrThrow(`${places.dataDir}/trash`)),
-    record(kind, subject) {
-      const nameOf = (path: string): string =>
-        `${kind}/${createHash('sha256').update(path).digest('hex').slice(0, 16)}.json`;
-      // A record is named after the path that its subject had at the time.
-      const formerPaths = formerHomes
-        .toReversed()
-        .flatMap((former) => [places.home, home].map((it) => rebase(subject, it, former)));
-      const name =
-        unique([subject, ...formerPaths])
-          .map(nameOf)
-          .find((it) => records.get(it)) ?? nameOf(subject);
-      return { path: `${stateDir}/${name}`, fields: records.get(name) };
-    },
+    marked: (folder) => recordOf('marked', folder),
+    cleanup: (settingsFile) => recordOf('cleanup', settingsFile),
   };
 }
 
-export function pinnedIdsIn(records: Records): Set<string> {
-  return new Set(
-    records
-      .namesIn(PINS_FOLDER)
-      .map((name) => basename(name, '.json'))
-      .filter((id) => /^[0-9a-f-]{36}$/.test(id)),
-  );
+const nameAfter = (path: string): string => createHash('sha256').update(path).digest('hex').slice(0, 16);
+
+/** A pin's name is all of it, so a damaged one still holds. */
+export function pinnedIdsIn(reader: StateReader): Set<string> {
+  return new Set(reader.namesOf('pins').filter((id) => /^[0-9a-f-]{36}$/.test(id)));
 }
 
-function readAliases(records: Records, today: (path: string) => string): Map<string, Alias> {
+function readAliases(reader: StateReader, today: (path: string) => string): Map<string, Alias> {
   const aliases = new Map<string, Alias>();
-  for (const name of records.namesIn('aliases')) {
-    const { project, former } = records.get(name) ?? {};
-    if (typeof project !== 'string') continue;
+  for (const id of reader.namesOf('aliases')) {
+    const { project, former = [] } = reader.readNamed('aliases', id) ?? {};
+    if (project === undefined) continue;
     // A project need not move with its home, and one that seems gone can be pruned.
     const hasMoved = today(project) !== project && existsSync(today(project));
-    aliases.set(
-      name.slice('aliases/'.length, -'.json'.length),
-      hasMoved
-        ? { project: today(project), former: [...textsIn(former), project] }
-        : { project, former: textsIn(former) },
-    );
+    aliases.set(id, hasMoved ? { project: today(project), former: [...former, project] } : { project, former });
   }
   return aliases;
 }

@@ -1,15 +1,15 @@
 import { MANIFEST_FILE } from '../model/stored/records.js';
 import { timeOfTrashFolder, type TrashEntry, type TrashIndex, type TrashManifest } from '../model/stored/trash.js';
-import { readRecordFile } from '../system/durable-files.js';
 import { namesIn } from '../system/trees.js';
+import { readRecordFile } from './record-files.js';
 
 /** The trash is its own index: `<run's folder>/<action's number>/entry.json` says what lies beside it. */
 export function openTrash(root: string): TrashIndex {
   const entriesIn = (runFolder: string): TrashEntry[] =>
     namesIn(runFolder).flatMap((name) => {
       const folder = `${runFolder}/${name}`;
-      const manifest = name.startsWith('.') ? undefined : readRecordFile(`${folder}/${MANIFEST_FILE}`);
-      return Array.isArray(manifest?.paths) ? [{ ...(manifest as unknown as TrashManifest), folder }] : [];
+      const manifest = name.startsWith('.') ? undefined : readRecordFile('trashEntry', `${folder}/${MANIFEST_FILE}`);
+      return manifest ? [{ ...(manifest as TrashManifest), folder }] : [];
     });
   return {
     root,

@@ -2,7 +2,6 @@
 import { constants, fsyncSync, mkdirSync, openSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { errorCode, isMissing, unlessMissing } from '../model/errors.js';
-import { parseRecordText, recordText } from '../model/stored/records.js';
 import { using, withRegularFile } from './open-files.js';
 
 export const PRIVATE_FOLDER = 0o700;
@@ -12,15 +11,14 @@ export function makeFolder(path: string): void {
   mkdirSync(path, { recursive: true, mode: PRIVATE_FOLDER });
 }
 
-/** Undefined when the file is missing or damaged. One of a newer format is refused. */
-export function readRecordFile(path: string): Record<string, unknown> | undefined {
-  const text = unlessMissing(() => withRegularFile(path, (fd) => readFileSync(fd, 'utf8')));
-  return text === undefined ? undefined : parseRecordText(text, path);
+/** Undefined when the file is missing. */
+export function readText(path: string): string | undefined {
+  return unlessMissing(() => withRegularFile(path, (fd) => readFileSync(fd, 'utf8')));
 }
 
-export function writeRecordFile(path: string, fields: Record<string, unknown>): void {
+export function replaceDurably(path: string, text: string): void {
   makeFolder(dirname(path));
-  writeDurably(`${path}.new`, recordText(fields));
+  writeDurably(`${path}.new`, text);
   renameSync(`${path}.new`, path);
   syncFolder(dirname(path));
 }

@@ -74,13 +74,13 @@ test(
     rig.session({ cwd: '/srv/prune', age: 12 });
     const stores = ['.claude', '.claude-profiles', '.local/share', `${STATE}/audit`];
     const records = Object.entries(rig.snapshot('.claude-profiles', '.local')).filter(
-      ([path, text]) => text.startsWith('{"format":1') && !/last-run|\/audit\/00000[12]/.test(path),
+      ([path, text]) => text.startsWith('{"format":') && !/last-run|\/audit\/00000[12]/.test(path),
     );
     assert.ok(records.length >= 10);
     const reset = rig.checkpoint();
     for (const [path, text] of records) {
       reset();
-      const newer = rig.read(rig.write(path, text.replace('"format":1', '"format":3')));
+      const newer = rig.read(rig.write(path, text.replace(/"format":\d/, '"format":4')));
       const before = rig.snapshot(...stores);
       const line = path.endsWith('entry.json')
         ? 'trash empty --yes'
@@ -161,20 +161,14 @@ test(
 );
 
 test(
-  'a format 1 archive is packed, and only records about packs get format 2',
+  "a format 1 archive is packed, and only then does its part's label get format 2",
   inFixture(async (rig) => {
-    const formatsOf = (pattern) =>
-      Object.entries(rig.snapshot(VAULT, TRASH, STATE)).flatMap(([path, text]) =>
-        pattern.test(path) ? JSON.parse(text.split('\n')[0]).format : [],
-      );
-    const records = /default\/profile\.json$|entry\.json$|audit\//;
+    const formatOfLabel = () => JSON.parse(rig.read(`${VAULT}/default/profile.json`)).format;
     await rig.must('apply');
-    assert.not(formatsOf(records).includes(2));
+    assert.is(formatOfLabel(), 1);
     rig.policy({ builtinCleanup: 'leave', rules: [{ ...PACK, match: { id: archived } }] });
     await rig.must('apply');
-    await rig.must(`clear --session ${archived} --yes`);
-    assert.equal(formatsOf(/default\/profile\.json$/), [2]);
-    assert.equal([formatsOf(/entry\.json$/).at(-1), formatsOf(/audit\//).slice(-2)], [2, [2, 2]]);
+    assert.is(formatOfLabel(), 2);
   }),
 );
 

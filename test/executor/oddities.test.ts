@@ -4,7 +4,7 @@ import * as fs from 'node:fs';
 import { dirname } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { inHome, STATE, TRASH, VAULT } from '../support/home.js';
+import { inHome, RECORDS, STATE, TRASH, VAULT } from '../support/home.js';
 import { message, uuidOf } from '../support/transcripts.js';
 import { assertInvariant, observe } from './oracle.js';
 import { ARCHIVE, handoff, PRUNE, RETAIN } from './scenarios.js';
@@ -70,7 +70,7 @@ for (const [what, make] of Object.entries(ODDITIES)) {
       home.session({ age: 12 });
       home.policy([PRUNE]);
       const entry = `${TRASH}/2001-01-01T000000.000Z-00000000/000001/entry.json`;
-      for (const place of [`${STATE}/holds.json`, `${STATE}/audit/000001.jsonl`, entry]) {
+      for (const place of [`${RECORDS}/holds.json`, `${STATE}/audit/000001.jsonl`, entry]) {
         plant(home, place);
         const { code, stderr } = home.run('apply');
         assert.is(code, 1);

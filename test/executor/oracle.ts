@@ -74,7 +74,7 @@ function profileOf(path, { home, profiles }) {
  */
 function kindOf(path, text, picture) {
   const { vault, trash, state, ledger } = picture;
-  if (within(path, state) || /\/sessionctl\/state-spare\.json(?:\.new)?$/.test(path)) return 'state';
+  if (within(path, state) || /\/sessionctl\/(?:records\/|state-spare\.json$)/.test(path)) return 'state';
   if (HIDDEN.test(path)) return 'hidden';
   if (basename(path) === '.sessionctl.json') return 'record';
   if (isExport(path, picture.home)) return 'export';

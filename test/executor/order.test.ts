@@ -2,7 +2,7 @@
 import { dirname } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { SPARE, STATE } from '../support/home.js';
+import { RECORDS, STATE } from '../support/home.js';
 import { dieWhen, isDeletion, isOutcome } from './hooks.js';
 import { assertInvariant } from './oracle.js';
 import { onRig } from './rig.js';
@@ -34,7 +34,7 @@ function disorderIn(calls, rig, { hasIntents = false } = {}) {
       continue;
     }
     if (name === 'fsync') for (const unsynced of [unsyncedFiles, unsyncedFolders]) unsynced.delete(path);
-    if (name === 'fsync' || [STATE, SPARE].some((own) => path.startsWith(rig.path(own)))) continue;
+    if (name === 'fsync' || [STATE, RECORDS].some((own) => path.startsWith(rig.path(own)))) continue;
     object(!durable.includes('"intent"'), `${name} ${path} before the intent is synced`);
     if (name === 'writeFile') unsyncedFiles.add(path);
     if (to !== undefined && !isDraft(to)) {

@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import { dirname } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { POLICY, STATE, TRASH, VAULT } from '../support/home.js';
+import { POLICY, RECORDS, TRASH, VAULT } from '../support/home.js';
 import { dieWhen, isDeletion, isOutcome, when } from './hooks.js';
 import { systemError } from './inject.js';
 import { assertInvariant } from './oracle.js';
@@ -11,7 +11,7 @@ import { EXPORTS } from './oracle-exports.js';
 import { onRig } from './rig.js';
 import { appendAsClient, atClock, furnish, handoff, LATE_LINE, PRUNE, SCENARIOS } from './scenarios.js';
 
-const STORES = ['.claude', '.claude-profiles', 'dotfiles', VAULT, TRASH, EXPORTS, `${STATE}/pins`];
+const STORES = ['.claude', '.claude-profiles', 'dotfiles', VAULT, TRASH, EXPORTS, `${RECORDS}/pins`];
 const hiddenIn = (rig, ...folders) =>
   Object.keys(rig.snapshot(...folders)).filter((it) => it.includes('/.sessionctl-'));
 

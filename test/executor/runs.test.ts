@@ -264,7 +264,7 @@ test(
   onBench(async (bench) => {
     bench.put(files);
     const failureOf = (step) => bench.run(bench.plan([{ steps: [step] }])).catch(({ message }) => message);
-    assert.match(await failureOf(erase('p/a', { text: '{"format":3}' })), 'newer sessionctl');
+    assert.match(await failureOf(erase('p/a', { text: '{"format":4}' })), 'newer sessionctl');
     bench.options.lock = { confirm: () => assert.unreachable('the lock is lost') };
     assert.is(await failureOf(erase('p/a')), 'the lock is lost');
     assert.equal(bench.listing(), ['p/a = work']);

@@ -1,7 +1,7 @@
 // One scenario, disturbed at one call in one way, and then judged.
 import { spawnSync } from 'node:child_process';
 import { ok } from 'node:assert';
-import { CLI, ROOT, SPARE } from '../support/home.js';
+import { CLI, ROOT, RECORDS } from '../support/home.js';
 import { DAY } from '../support/transcripts.js';
 import { dieAt, dieWhen, failAt, fillAt, from, isLogged, isPlanning, takesRoom } from './hooks.js';
 import { isKillPoint } from './inject.js';
@@ -12,7 +12,7 @@ import { appendAsClient, LATE_LINE, SCENARIOS } from './scenarios.js';
 /** The stores, without what differs between two good runs: the times of runs and the numbers of trash entries. */
 function stateOf(rig, { files, mtimes, trash, state }) {
   const entries = [...files].flatMap(([path, text]) => {
-    if (path.startsWith(state) || path.startsWith(rig.path(SPARE)))
+    if (path.startsWith(state) || path.startsWith(rig.path(RECORDS)))
       return /\/(?:aliases|cleanup|marked|pins)\//.test(path) ? `${path} ${text}` : [];
     // A pack has the times of folders, so its checksums differ from run to run.
     if (path.endsWith('.pack.json')) return path.startsWith(trash) ? 'in the trash: a note' : path;

@@ -16,8 +16,8 @@ const SHIFT_CLOCK = join(ROOT, 'test/support/shift-clock.js');
 export const POLICY = '.config/sessionctl/policies.yaml';
 export const VAULT = '.local/share/sessionctl/vault';
 export const TRASH = '.local/share/sessionctl/trash';
-/** The state folder's records, copied to the data folder. */
-export const SPARE = '.local/share/sessionctl/state-spare.json';
+/** Pins, holds, relinks and the like. */
+export const RECORDS = '.local/share/sessionctl/records';
 export const STATE = '.local/state/sessionctl';
 
 export const rootOf = (profile) => (profile === 'default' ? '.claude' : `.claude-profiles/${profile}`);

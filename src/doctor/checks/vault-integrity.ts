@@ -19,7 +19,7 @@ const asWarning = (it: Notice): Observation => ({ ...observationOf(it), level: '
 export const vaultIntegrity: Check = {
   summary: 'A safety copy is missing, unreadable, or differs from its original',
   level: 'error',
-  run({ inventory, plan, lastCopies }) {
+  run({ inventory, plan, saved }) {
     const { sessions, probes, vault, formerVaults } = inventory;
     const toProtect = new Set(
       plan.actions.flatMap(({ type, session }) =>
@@ -60,12 +60,12 @@ export const vaultIntegrity: Check = {
         inventory,
       ).map(observationOf),
       ...olderTextNotices(sessions, inventory).map(asWarning),
-      ...lostFromVault(inventory, lastCopies).map(({ id, note }): Observation =>
+      ...lostFromVault(inventory, saved.ledger()).map(({ id, note }): Observation =>
         note === undefined
           ? {
               message: `The session ${shortId(id)} is gone from the vault, which had its last copy, and sessionctl did not remove it.`,
-              fix: `Bring back ${vault.root} from a backup. To accept every such loss, delete ${lastCopies.file}.`,
-              file: lastCopies.file,
+              fix: `Bring back ${vault.root} from a backup. To accept every such loss, delete ${saved.ledgerFile}.`,
+              file: saved.ledgerFile,
               sessions: [id],
             }
           : {

@@ -6,17 +6,18 @@ import { folderRolesOf } from '../../inventory/folder-roles.js';
 import { once } from '../../model/collections.js';
 import { attempt, errorMessage, EXIT, isDiskFull, UserError } from '../../model/errors.js';
 import type { Execution, Work } from '../../model/plan.js';
+import type { Ledger } from '../../model/stored/ledger.js';
 import { relocateRun } from '../../model/stored/relocation.js';
 import { notice } from '../../report/notices/index.js';
 import { runIds, unfinishedRuns } from '../../state/audit-reader.js';
-import { noteArchived, noteLastCopies, readLastCopies } from '../../state/last-copies.js';
+import { formerHomesOf, noteHome } from '../../state/homes.js';
 import { acquireLock, isLocked, type Lock } from '../../state/lock.js';
-import { formerHomesOf, mendState, saveSpare } from '../../state/spare-copy.js';
+import { findFormerState, migrateState } from '../../state/migration.js';
 import * as processes from '../../system/processes.js';
 import { excludeFromTimeMachine } from '../../system/time-machine.js';
 import type { Context } from '../context.js';
 import { todayForRecovery } from '../current-folders.js';
-import { saveWitnesses } from './remember-vault.js';
+import { rememberAfter, rememberBefore } from './remember.js';
 import { refuseOthersHome } from './root-guard.js';
 import { type Survey, survey, type SurveyOptions } from '../survey.js';
 
@@ -27,16 +28,20 @@ export interface Change<W extends Work = Work> {
   survey: Survey;
 }
 
-export interface ChangeOptions extends SurveyOptions {
+export interface ChangeOptions<W extends Work = Work> extends SurveyOptions {
   /** The name in the audit log. */
   command: string;
   dryRun?: boolean;
+  /** The run tells of what it finds missing, so waits such as `missingFor` start with it. */
+  observes?: boolean;
+  /** Adds to the ledger once the actions are over. */
+  remember?: (ledger: Ledger, changed: Change<W>) => void;
 }
 
 /** Scans, plans with `build` and, unless it is a dry run, carries the plan out, all under the lock. */
 export async function change<W extends Work>(
   context: Context,
-  options: ChangeOptions,
+  options: ChangeOptions<W>,
   build: (survey: Survey) => W,
 ): Promise<Change<W>> {
   const prepare = async (): Promise<Change<W>> => {
@@ -47,7 +52,7 @@ export async function change<W extends Work>(
   };
   if (!options.dryRun)
     return locked(context, async (lock, recovered) =>
-      run(await prepare(), options.command, { context, lock, recovered }),
+      run(await prepare(), options, { context, lock, recovered }),
     );
   const prepared = await prepare();
   const cutShort = interruptedRun(context);
@@ -63,8 +68,8 @@ export async function propose<W extends Work>(
   { command, dryRun, ...options }: ChangeOptions,
   build: (survey: Survey) => W | Promise<W>,
 ): Promise<Proposal<W>> {
-  // Recovery comes first, since a scan does not see the files that a run left half moved.
-  const mustRecover = !dryRun && interruptedRun(context) !== undefined;
+  // Recovery and migration come first, since they move files that the plan's steps will name.
+  const mustRecover = !dryRun && (interruptedRun(context) ?? findFormerState(context.places)) !== undefined;
   const recovered = mustRecover ? await locked(context, (_, { notices }) => Promise.resolve(notices)) : [];
   const surveyed = await survey(context, options);
   const work = await build(surveyed);
@@ -74,7 +79,7 @@ export async function propose<W extends Work>(
 
 /** The executor skips whatever has changed since the proposal was made. */
 export function carryOut<W extends Work>(context: Context, proposal: Proposal<W>): Promise<Change<W>> {
-  return locked(context, (lock, recovered) => run(proposal, proposal.command, { context, lock, recovered }));
+  return locked(context, (lock, recovered) => run(proposal, proposal, { context, lock, recovered }));
 }
 
 interface UnderLock {
@@ -85,13 +90,12 @@ interface UnderLock {
 
 async function run<W extends Work>(
   prepared: Change<W>,
-  command: string,
+  { command, observes = false, remember }: ChangeOptions<W>,
   { context, lock, recovered }: UnderLock,
 ): Promise<Change<W>> {
   const { inventory } = prepared.survey;
   const { places } = context;
-  // On a full disk the run must go on without these notes, since it may be the one that frees space.
-  attempt(() => noteLastCopies(places.stateDir, inventory, prepared.work.actions));
+  rememberBefore({ places, lock }, prepared.survey, prepared.work.actions, observes);
   const execution = await execute(prepared.work.actions, {
     ...context,
     command,
@@ -100,9 +104,7 @@ async function run<W extends Work>(
     lock,
     busy: recovered.busy,
   });
-  attempt(() => noteArchived(places.stateDir, inventory, execution.results));
-  attempt(() => saveWitnesses(prepared.survey, execution));
-  attempt(() => saveSpare(places));
+  rememberAfter({ places, lock }, prepared.survey, execution, (ledger) => remember?.(ledger, { ...prepared, execution }));
   if (places.os === 'macos') excludeFromTimeMachine([inventory.trash.root]);
   return { ...prepared, execution: { ...execution, notices: [...recovered.notices, ...execution.notices] } };
 }
@@ -115,10 +117,10 @@ async function locked<T>(context: Context, work: (lock: Lock, recovered: Recover
   try {
     // State from a newer version is refused before anything is written, even the lock.
     unfinishedRuns(stateDir);
-    readLastCopies(stateDir);
     formerHomesOf(places);
-    lock = await acquireLock(stateDir, processes);
-    attempt(() => mendState(places));
+    const held = (lock = await acquireLock(stateDir, processes));
+    attempt(() => migrateState(places));
+    attempt(() => noteHome(places, held));
     const today = once(() => todayForRecovery(context));
     return await work(
       lock,

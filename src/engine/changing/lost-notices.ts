@@ -4,10 +4,9 @@ import { unique } from '../../model/collections.js';
 import type { Notice } from '../../model/plan.js';
 import { idOf } from '../../model/session.js';
 import { notice } from '../../report/notices/index.js';
-import { readLastCopies } from '../../state/last-copies.js';
 import type { Survey } from '../survey.js';
 
-export function lostNotices({ inventory }: Survey, stateDir: string): Notice[] {
-  const lost = unique(lostFromVault(inventory, readLastCopies(stateDir)).map(idOf));
+export function lostNotices({ inventory, saved }: Survey): Notice[] {
+  const lost = unique(lostFromVault(inventory, saved.ledger()).map(idOf));
   return lost.length === 0 ? [] : [notice('last-copy-lost', { ids: lost })];
 }

@@ -1,41 +1,39 @@
 // After a run, records the vault's transcripts, so that the next run can tell which were overwritten in place.
-import { isDeepStrictEqual } from 'node:util';
 import { isTranscriptOf } from '../../agents/names.js';
 import { areOneFile } from '../../executor/disk-checks.js';
-import { vaultRecordOf, witnessOf } from '../../inventory/vault/last-seen-transcripts.js';
+import type { Scan } from '../../inventory/scan.js';
+import { witnessOf } from '../../inventory/vault/last-seen-transcripts.js';
 import { groupBy } from '../../model/collections.js';
 import type { FileInfo } from '../../model/files.js';
 import type { Profile } from '../../model/inventory.js';
-import type { Action, Execution } from '../../model/plan.js';
+import type { Action } from '../../model/plan.js';
 import type { Session } from '../../model/session.js';
 import { destinationOf } from '../../model/step.js';
-import type { VaultRecord } from '../../model/stored/transcript-witness.js';
-import { writeRecordFile } from '../../system/durable-files.js';
+import { editNote, type Ledger, noteOf, notesIn, type Witness } from '../../model/stored/ledger.js';
 import { fileAt } from '../../system/trees.js';
-import type { Survey } from '../survey.js';
 
-export function saveWitnesses({ inventory, saved }: Survey, { results }: Execution): void {
+export function noteWitnesses(ledger: Ledger, inventory: Scan, done: readonly Action[]): void {
   if (!inventory.vault.online || !inventory.isWhole) return;
-  const done = results.flatMap(({ action, outcome }) => (outcome === 'done' ? action : []));
   const sessionsIn = groupBy(inventory.sessions, ({ profile }) => profile);
+  const witnessed = groupBy(notesIn(ledger), ({ profile, note }) => note.witness && profile);
   for (const profile of inventory.profiles) {
-    const { path, ...before } = vaultRecordOf(profile, saved);
-    const actions = done.filter((action) => action.profile === profile.name);
-    const after: VaultRecord = {
-      witnesses: witnessesOf(sessionsIn.get(profile.name) ?? [], actions, profile, before),
-      linksFail: didLinkFail(actions, profile) ?? before.linksFail,
-    };
-    if (!isDeepStrictEqual(before, after)) writeRecordFile(path, { ...after });
+    const { name } = profile;
+    const actions = done.filter((action) => action.profile === name);
+    const witnesses = witnessesOf(sessionsIn.get(name) ?? [], actions, profile, ledger);
+    if (profile.blindSpots.length === 0) for (const { note } of witnessed.get(name) ?? []) note.witness = undefined;
+    for (const [id, witness] of witnesses) editNote(ledger, { profile: name, id }).witness = witness;
+    const linksFail = didLinkFail(actions, profile);
+    if (linksFail !== undefined) ledger.linksFail = [...ledger.linksFail.filter((it) => it !== name), ...(linksFail ? [name] : [])];
   }
 }
 
 function witnessesOf(
   sessions: readonly Session[],
   done: readonly Action[],
-  { vault, blindSpots }: Profile,
-  before: VaultRecord,
-): VaultRecord['witnesses'] {
-  const after = blindSpots.length > 0 ? { ...before.witnesses } : {};
+  { name: profile, vault }: Profile,
+  ledger: Ledger,
+): Map<string, Witness> {
+  const after = new Map<string, Witness>();
   const arrived = new Map<string, FileInfo | undefined>();
   for (const { session, steps } of done) {
     const path = steps
@@ -49,8 +47,8 @@ function witnessesOf(
   for (const id of new Set([...seen.keys(), ...arrived.keys()])) {
     const { transcript, overwritten } = seen.get(id) ?? {};
     const file = arrived.get(id) ?? transcript;
-    const witness = overwritten ? { ...overwritten, isBroken: true } : file && witnessOf(file, before.witnesses[id]);
-    if (witness) after[id] = witness;
+    const witness = overwritten ? { ...overwritten, isBroken: true } : file && witnessOf(file, noteOf(ledger, { profile, id }).witness);
+    if (witness) after.set(id, witness);
   }
   return after;
 }

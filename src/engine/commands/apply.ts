@@ -1,18 +1,17 @@
 import { findOldWorktrees } from '../../actions/takeover-sweep.js';
-import { attempt, UserError } from '../../model/errors.js';
+import { UserError } from '../../model/errors.js';
 import type { Plan } from '../../model/plan.js';
+import type { Ledger } from '../../model/stored/ledger.js';
 import { keptNotices } from '../../planner/kept-from-deletion.js';
 import { foreignFolderNotices, missingFolderNotices } from '../../planner/missing-folders.js';
 import { plan, type PlanOptions } from '../../planner/plan.js';
 import { findOvertakenRules } from '../../policy/shadowing.js';
 import { suggest } from '../../policy/suggest.js';
 import { notice } from '../../report/notices/index.js';
-import { saveObservations } from '../../state/observations.js';
-import { addSeenIds } from '../../state/seen-sessions.js';
 import { type Change, change } from '../changing/change.js';
 import type { Context } from '../context.js';
 import { lostNotices } from '../changing/lost-notices.js';
-import { saveBaseline } from '../changing/prune-limit-baseline.js';
+import { noteBaseline } from '../changing/prune-limit-baseline.js';
 import { endOf, endOfError, isBusy, recordEnd } from '../changing/run-end.js';
 import { logged } from '../changing/run-log.js';
 import type { Survey } from '../survey.js';
@@ -38,9 +37,6 @@ export async function apply(context: Context, { unattended = false, ...options }
   try {
     const changed = await planAndRun(context, options);
     recordEnd(stateDir, endOf(changed), manner, changed);
-    const { work, execution, survey } = changed;
-    const isComplete = options.only === undefined && work.overLimit.length === 0 && !execution?.stopped;
-    if (isComplete) saveBaseline(stateDir, work, survey);
     return changed;
   } catch (error) {
     if (!isBusy(error)) recordEnd(stateDir, endOfError(error, manner.program), manner);
@@ -63,25 +59,22 @@ export function applyByHand(
 }
 
 function planAndRun(context: Context, { dryRun, review, ...options }: ApplyOptions): Promise<Change<Plan>> {
-  return change(context, { command: 'apply', dryRun }, (surveyed) => {
-    const { policy, inventory, now, saved, backups } = surveyed;
-    const { stateDir } = context.places;
+  const remember = (ledger: Ledger, { work, execution, survey }: Change<Plan>): void => {
+    const isComplete = options.only === undefined && work.overLimit.length === 0 && !execution?.stopped;
+    if (isComplete) noteBaseline(ledger, work, survey);
+  };
+  return change(context, { command: 'apply', dryRun, observes: true, remember }, (surveyed) => {
+    const { policy, inventory, now, backups } = surveyed;
     const planned = plan(policy, inventory, now, options);
     for (const { message } of findOvertakenRules(policy.rules, (name) => backups.has(name)))
       planned.notices.push(notice('policy-warning', { warning: message }));
     planned.notices.push(...keptNotices(planned.decisions, surveyed, options.only));
     planned.notices.push(...missingFolderNotices(planned.decisions, surveyed));
     planned.notices.push(...foreignFolderNotices(planned.decisions, surveyed));
-    planned.notices.push(...lostNotices(surveyed, stateDir));
+    planned.notices.push(...lostNotices(surveyed));
     const isTakenOver = planned.cleanup.some(({ formerDays }) => formerDays !== null);
     if (isTakenOver && (dryRun || planned.actions.some(({ type }) => type === 'configure')))
       planned.worktrees = findOldWorktrees(surveyed);
-    const reviewed = review?.(planned, surveyed) ?? planned;
-    // On a full disk the run must go on, since it may be the one that frees space.
-    if (!dryRun) {
-      attempt(() => saveObservations(stateDir, saved.observations, inventory, now));
-      attempt(() => addSeenIds(stateDir, inventory.sessions));
-    }
-    return reviewed;
+    return review?.(planned, surveyed) ?? planned;
   });
 }

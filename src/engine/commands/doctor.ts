@@ -6,7 +6,6 @@ import type { CheckId } from '../../model/policy-file.js';
 import { plan } from '../../planner/plan.js';
 import { suggest } from '../../policy/suggest.js';
 import { runsNewestFirst } from '../../state/audit-reader.js';
-import { readLastCopies } from '../../state/last-copies.js';
 import { interruptedRun } from '../changing/change.js';
 import type { Context } from '../context.js';
 import { timekeepingOf } from '../unattended/due-times.js';
@@ -33,7 +32,6 @@ export async function diagnose(
     timekeeping: timekeepingOf(context, now),
     interruptedRun: interruptedRun(context),
     hasActed: actorsIn(places.stateDir),
-    lastCopies: readLastCopies(places.stateDir),
   };
   const findings = await examine({ ...input, ...history, places, progress, plan: plan(policy, inventory, now) }, ids);
   inventory.saveCache();

@@ -1,38 +1,23 @@
 // Compares the vault with what earlier runs saw of it.
 import { createHash } from 'node:crypto';
 import { readSync } from 'node:fs';
-import { isRecord } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import type { FileInfo } from '../../model/files.js';
-import type { Profile } from '../../model/inventory.js';
 import { mainCopy, type Session } from '../../model/session.js';
 import type { SavedState } from '../../model/stored/saved-state.js';
-import type { VaultRecord, Witness } from '../../model/stored/transcript-witness.js';
+import { noteOf, type Witness } from '../../model/stored/ledger.js';
 import { withRegularFile } from '../../system/open-files.js';
 import { acceptedLossSlot } from './slots.js';
 
 const TAIL = 4096;
 
-export function vaultRecordOf({ name }: Profile, saved: SavedState): VaultRecord & { path: string } {
-  const { path, fields = {} } = saved.record('vault', name);
-  const entries = Object.entries(isRecord(fields.witnesses) ? fields.witnesses : {});
-  const witnesses = Object.fromEntries(entries.filter((entry): entry is [string, Witness] => isWitness(entry[1])));
-  return { path, witnesses, linksFail: fields.linksFail === true };
-}
-
-function isWitness(value: unknown): boolean {
-  return isRecord(value) && Number.isSafeInteger(value.size) && typeof value.tail === 'string';
-}
-
 /** Fills in `isLinkable` and `overwritten` of each safety copy. */
-export function consultWitnesses(sessions: readonly Session[], profiles: readonly Profile[], saved: SavedState): void {
-  const records = new Map(profiles.map((profile) => [profile.name, vaultRecordOf(profile, saved)]));
+export function consultWitnesses(sessions: readonly Session[], saved: SavedState): void {
   for (const session of sessions) {
-    const { id, inVault } = session;
-    const record = records.get(session.profile);
-    if (!inVault || !record) continue;
-    inVault.isLinkable = !record.linksFail;
-    const witness = inVault.pack ? undefined : record.witnesses[id];
+    const { id, profile, inVault } = session;
+    if (!inVault) continue;
+    inVault.isLinkable = !saved.ledger().linksFail.includes(profile);
+    const witness = inVault.pack ? undefined : noteOf(saved.ledger(), session).witness;
     // Another file in that place was put there by a command, or by a run that kept the older text.
     if (!witness || (witness.ino !== inVault.transcript.ino && !witness.isBroken)) continue;
     if (stillStartsAs(witness, inVault.transcript) || stillStartsAs(witness, mainCopy(session).transcript)) continue;

@@ -2,7 +2,7 @@
 import { attempt } from '../../model/errors.js';
 import type { Inventory } from '../../model/inventory.js';
 import { idOf } from '../../model/session.js';
-import type { LastCopies } from '../../model/stored/last-copy.js';
+import { type Ledger, notesIn } from '../../model/stored/ledger.js';
 import { fileAt, listableNamesIn } from '../../system/trees.js';
 import { idNamedBy } from '../../model/ids.js';
 import { archiveNoteSlot, NOTES, packNoteSlot } from './slots.js';
@@ -27,16 +27,19 @@ function lostArchivesIn({ vault, profiles, sessions }: Inventory): LostArchive[]
 }
 
 /** The ids that are gone along with their notes. If their part of the vault is still there, they were deleted on purpose. */
-function lostLastCopies({ vault, profiles, sessions, formerVaults }: Inventory, { byId }: LastCopies): string[] {
+function lostLastCopies({ vault, profiles, sessions, formerVaults }: Inventory, ledger: Ledger): string[] {
   if (!vault.online || formerVaults.length > 0 || profiles.some(({ blindSpots }) => blindSpots.length > 0)) return [];
   const known = new Set(sessions.map(({ id }) => id));
   const labels = new Set(profiles.flatMap(({ vaultLabel }) => attempt(() => fileAt(vaultLabel.path))?.mtimeMs ?? []));
-  return [...byId].flatMap(([id, { labelledAt = NaN }]) => (known.has(id) || labels.has(labelledAt) ? [] : id));
+  const lost = new Set<string>();
+  for (const { id, note } of notesIn(ledger))
+    if (note.lastCopy && !known.has(id) && !labels.has(note.lastCopy.labelledAt ?? NaN)) lost.add(id);
+  return [...lost];
 }
 
 /** The sessions whose last copy something else has deleted from the vault. `note` is what an archived one left behind. */
-export function lostFromVault(inventory: Inventory, lastCopies: LastCopies): { id: string; note?: string }[] {
+export function lostFromVault(inventory: Inventory, ledger: Ledger): { id: string; note?: string }[] {
   const archived = lostArchivesIn(inventory);
   const noted = new Set(archived.map(idOf));
-  return [...lostLastCopies(inventory, lastCopies).flatMap((id) => (noted.has(id) ? [] : { id })), ...archived];
+  return [...lostLastCopies(inventory, ledger).flatMap((id) => (noted.has(id) ? [] : { id })), ...archived];
 }

@@ -21,8 +21,8 @@ export function partsIn(vault: string, home: string, formerHomes: readonly strin
   return entries
     .filter((entry) => entry.isDirectory() && !entry.name.startsWith('.'))
     .map(({ name }) => {
-      const path = readRecord(`${vault}/${name}/${LABEL_FILE}`)?.path;
-      return { name, labelled: typeof path === 'string' ? inTodaysHome(path, formerHomes, home) : undefined };
+      const path = readRecord('label', `${vault}/${name}/${LABEL_FILE}`)?.path;
+      return { name, labelled: path === undefined ? undefined : inTodaysHome(path, formerHomes, home) };
     });
 }
 

@@ -13,7 +13,6 @@ export type JournalStep = Exclude<Step, TrashStep>;
 
 /** The first line of a run's file. */
 export interface RunRecord {
-  /** 2 for a run that handles a pack. */
   format: number;
   record: 'run';
   run: string;

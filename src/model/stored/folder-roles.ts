@@ -1,7 +1,7 @@
 // The folders that the paths of a log or trash record lie in, each under a role that outlasts a move.
 import { isWithin } from '../paths.js';
 
-/** By role: `home`, `state`, `trash`, `vault`, `profiles`, and `profile/NAME`, `projects/NAME` and `settings/NAME`. */
+/** By role: `home`, `state` (the folder of pins and other records), `trash`, `vault`, `profiles`, and `profile/NAME`, `projects/NAME` and `settings/NAME`. */
 export type FolderRoles = Readonly<Record<string, string>>;
 
 export function rolesHolding(paths: readonly string[], folders: FolderRoles): FolderRoles {

@@ -1,7 +1,7 @@
 /** How a run ended. The problem holds no conversation text. */
 export interface RunEnd {
   exitCode: number;
-  problem: string | undefined;
+  problem?: string;
 }
 
 /** The last real `apply` that ended, however it was started. */
@@ -22,7 +22,7 @@ export interface Chore {
   time: number;
   /** The hash of the policy at that time, if it could be read. */
   policy: string | null;
-  problem: string | undefined;
+  problem?: string;
   program?: string;
 }
 

@@ -1,6 +1,3 @@
-/** The state folder has a record `pins/ID.json` for each pin. Its name is the pin, so a damaged one still holds. */
-export const PINS_FOLDER = 'pins';
-
 /** What stands in the place of a rule's name where a pin decides. */
 export const PIN_RULE = 'sessionctl pin';
 

@@ -22,7 +22,8 @@ function placer(then: FolderRoles, today: Today): Placer {
   const fromHome = (path: string): string =>
     home !== undefined && folders.home !== undefined ? rebase(path, home, folders.home) : path;
   const moves = Object.entries(stores)
-    .map(([role, from]) => ({ from, to: serves(fromHome(from)) ? fromHome(from) : folders[role] }))
+    // Up to format 2 the records were in the state folder, which is still there.
+    .map(([role, from]) => ({ from, to: role !== 'state' && serves(fromHome(from)) ? fromHome(from) : folders[role] }))
     .sort((a, b) => b.from.length - a.from.length);
   return (path) => {
     const holders = moves.filter(({ from }) => isWithin(path, from));

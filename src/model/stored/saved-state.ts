@@ -1,4 +1,5 @@
 import type { Worktree } from '../session.js';
+import type { Ledger } from './ledger.js';
 import type { Pins } from './pins.js';
 import type { TrashIndex } from './trash.js';
 
@@ -36,17 +37,25 @@ export interface Observations {
   missed: readonly string[];
   /** By the path of a profile or of the vault. */
   offlineSince: Record<string, number>;
-  /** By key, for sessions that only the vault holds now: when a run last saw them in their profile. */
-  lastSeen: Record<string, number>;
   /** Each folder that has been the vault, and since when. */
   vaults: Record<string, number>;
   names: SeenNames;
 }
 
-export interface StateRecord {
+export interface Clock {
+  seenAt: number;
+  /** How far the clock has gone back since its last leap. Putting it right is a leap of at least that much. */
+  setBack?: number;
+  /** The last leap ahead. */
+  jumpedFrom?: number;
+  jumpedAt?: number;
+}
+
+export interface StateRecord<Fields> {
+  /** Where an action writes it. */
   path: string;
   /** Undefined when there is no such record. */
-  fields: Record<string, unknown> | undefined;
+  fields: Fields | undefined;
 }
 
 /** All that sessionctl remembers, as a scan needs it. */
@@ -60,13 +69,18 @@ export interface SavedState {
   aliases: ReadonlyMap<string, Alias>;
   aliasFolder: string;
   pins: Pins;
+  /** It is read on the first call. */
+  ledger: () => Ledger;
+  ledgerFile: string;
   /** Every id that a real run has seen as a session. */
   seenIds: () => ReadonlySet<string>;
   /** Every folder that a run has exported to. */
   exportFolders(): string[];
   trash: TrashIndex;
-  /** `marked`: a marker was left in that folder. `cleanup`: that settings file's period was taken over. `vault`: what runs saw of that profile's part of the vault. */
-  record(kind: 'marked' | 'cleanup' | 'vault', path: string): StateRecord;
+  /** There is such a record if a marker was left in that folder. */
+  marked(folder: string): StateRecord<object>;
+  /** There is such a record if that settings file's period was taken over. */
+  cleanup(settingsFile: string): StateRecord<{ days?: number }>;
 }
 
 /** `total` is Infinity while it is unknown. The line goes when `done` reaches it. */

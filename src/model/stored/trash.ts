@@ -11,7 +11,6 @@ export interface TrashedPath {
 
 /** The content of an entry's `entry.json`. */
 export interface TrashManifest {
-  /** 2 for an entry that holds a pack. */
   format: number;
   run: string;
   time: string;

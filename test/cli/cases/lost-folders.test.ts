@@ -25,7 +25,7 @@ for (const folder of [VAULT, '.local/share']) {
       assert.match(unwrapped(home.exits(0, 'apply')), 'deleted the last copy of 1 session from the vault');
       assert.match(report(), id.slice(0, 8));
       assert.match(unwrapped(home.run(`explain ${id}`)), 'deleted it from the vault');
-      home.remove(`${STATE}/only-in-vault.json`);
+      home.remove(`${STATE}/sessions.json`);
       home.ok('doctor --only vault-integrity');
       assert.equal(home.json('apply').notices, []);
     }),

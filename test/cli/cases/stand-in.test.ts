@@ -257,7 +257,7 @@ test(
     for (const command of ['init --preset cautious', 'apply --dry-run'])
       assert.match(
         inOneLine(home.ok(command)),
-        'It writes "cleanupPeriodDays": 36500 into ~/.claude/settings.json, notes the former period in ~/.local/state/sessionctl/cleanup,',
+        'It writes "cleanupPeriodDays": 36500 into ~/.claude/settings.json, notes the former period in ~/.local/share/sessionctl/records/cleanup,',
       );
   }),
 );

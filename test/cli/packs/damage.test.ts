@@ -72,7 +72,7 @@ test(
 );
 
 const ALTERATIONS = {
-  'its format': (text) => text.replace('"format":2', '"format":3'),
+  'its format': (text) => text.replace('"format":2', '"format":4'),
   'its dates': (text) => text.replace(/":\d{13}/g, '":1000000000000'),
   "the transcript's name": (text) => text.replace(/("slot":"[^"]*)\.jsonl/, '$1.jsonm'),
 };
@@ -96,10 +96,10 @@ for (const [part, alter] of Object.entries(ALTERATIONS)) {
   );
 }
 
-/** Gives the pack an index of the format 3, as docs/safety.md lays it out. */
+/** Gives the pack an index of the format 4, as docs/safety.md lays it out. */
 function raiseFormat({ pack, note }, { reseal }) {
   const bytes = fs.readFileSync(pack);
-  const index = brotliCompressSync('{"format":3}');
+  const index = brotliCompressSync('{"format":4}');
   const length = Buffer.alloc(4);
   length.writeUInt32LE(index.length);
   const sealed = Buffer.concat([bytes.subarray(0, -37), index, length]);

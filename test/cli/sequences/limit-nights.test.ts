@@ -116,7 +116,7 @@ test(
   inHome((home) => {
     const [{ id }] = settled(home);
     assert.match(home.ok('prune -o 7 --permanent', { days: 730 }), 'Pass --yes to move them to the trash');
-    assert.match(home.ok('prune -o 7 --permanent --yes', { days: 730 }), 'The clock is over a year');
+    assert.match(home.ok('prune -o 7 --permanent --yes', { days: 730 }), 'The clock has leapt ahead');
     assert.ok(Object.keys(home.snapshot(TRASH)).some((path) => path.endsWith(`${id}.jsonl`)));
   }),
 );

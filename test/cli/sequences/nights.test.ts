@@ -140,7 +140,7 @@ test(
       'default, work: deletes after 30 days, and would take 2 sessions from default and 1 session from work now, of those that stay. ' +
         'sessionctl takes over, since the rule "all" retains sessions. ' +
         'It writes "cleanupPeriodDays": 36500 into ~/.claude/settings.json and ~/.claude-profiles/work/settings.json, ' +
-        'notes the former period in ~/.local/state/sessionctl/cleanup, and trashes old logs and temp files itself.',
+        'notes the former period in ~/.local/share/sessionctl/records/cleanup, and trashes old logs and temp files itself.',
     );
     assert.not.match(home.ok('apply') + home.ok('apply --dry-run'), 'cleanup');
   }),

@@ -65,9 +65,8 @@ export function withPeriod(text: string, value: string | null): string {
 
 export function readCleanupSetting(profileRoot: string, saved: SavedState): CleanupSetting {
   const path = realPathOf(`${profileRoot}/${SETTINGS_FILE}`);
-  const record = saved.record('cleanup', path);
-  const formerDays = typeof record.fields?.days === 'number' ? record.fields.days : undefined;
-  const base = { path, formerDays, recordPath: record.path };
+  const record = saved.cleanup(path);
+  const base = { path, formerDays: record.fields?.days, recordPath: record.path };
   try {
     const period = readPeriod(path);
     const written = period?.written ?? null;

@@ -1,0 +1,70 @@
+// What a real run saves before and after its actions. A write that fails is passed over: on a full disk the run must go
+// on, since it may be the one that frees space.
+import { statSync } from 'node:fs';
+import { memoize } from '../../model/collections.js';
+import { attempt } from '../../model/errors.js';
+import { type Inventory, profileNamed } from '../../model/inventory.js';
+import type { Action, Execution } from '../../model/plan.js';
+import { editNote, type LastCopy, type Ledger, notesIn } from '../../model/stored/ledger.js';
+import { clockAt } from '../../state/clock.js';
+import { observationsAfter } from '../../state/observations.js';
+import { editLedger, type Holder, updateState } from '../../state/store.js';
+import type { Survey } from '../survey.js';
+import { noteWitnesses } from './remember-vault.js';
+
+export function rememberBefore(holder: Holder, survey: Survey, actions: readonly Action[], observes: boolean): void {
+  const { saved, inventory, now } = survey;
+  attempt(() => updateState(holder, 'clock', (before) => clockAt(Date.now(), before)));
+  attempt(() =>
+    editLedger(holder, (ledger) => {
+      if (observes) noteSightings(ledger, inventory, saved.observations.scannedAt ?? now);
+      noteLastCopies(ledger, inventory, actions);
+    }),
+  );
+  if (observes) attempt(() => updateState(holder, 'observations', () => observationsAfter(saved.observations, inventory, now)));
+}
+
+export function rememberAfter(holder: Holder, { inventory }: Survey, { results }: Execution, more?: (ledger: Ledger) => void): void {
+  const done = results.flatMap(({ action, outcome }) => (outcome === 'done' ? action : []));
+  const archivedIn = archivedCopies(inventory);
+  attempt(() =>
+    editLedger(holder, (ledger) => {
+      for (const { session, type } of done)
+        if (session && (type === 'archive' || type === 'pack')) editNote(ledger, session).lastCopy = archivedIn(session.profile);
+      noteWitnesses(ledger, inventory, done);
+      more?.(ledger);
+    }),
+  );
+}
+
+function noteSightings(ledger: Ledger, { sessions }: Inventory, lastScan: number): void {
+  const missing = new Set<object>();
+  for (const session of sessions) {
+    const note = editNote(ledger, session);
+    if (session.standing === 'vanished' || session.standing === 'waiting') missing.add(note);
+  }
+  for (const note of Object.values(ledger.notes)) note.lastSeen = missing.has(note) ? (note.lastSeen ?? lastScan) : undefined;
+}
+
+/** It leaves out what the run may take from the vault, or a crash would pass for a loss. */
+function noteLastCopies(ledger: Ledger, inventory: Inventory, actions: readonly Action[]): void {
+  const archivedIn = archivedCopies(inventory);
+  const [present, onlyInVault] = [new Set<string>(), new Set<object>()];
+  for (const session of inventory.sessions) {
+    const { id, profile, standing, purged } = session;
+    if (standing === 'present') present.add(id);
+    if (standing !== 'archived' && (standing !== 'vanished' || purged)) continue;
+    const note = editNote(ledger, session);
+    note.lastCopy = standing === 'archived' ? archivedIn(profile) : {};
+    onlyInVault.add(note);
+  }
+  const handled = new Set(actions.flatMap(({ session, type }) => (session && type !== 'expire' ? session.id : [])));
+  for (const { id, note } of notesIn(ledger))
+    if (handled.has(id) || (present.has(id) && !onlyInVault.has(note))) note.lastCopy = undefined;
+}
+
+function archivedCopies(inventory: Inventory): (profile: string) => LastCopy {
+  return memoize((profile: string) => ({
+    labelledAt: attempt(() => statSync(profileNamed(inventory, profile).vaultLabel.path).mtimeMs),
+  }));
+}
