@@ -171,15 +171,12 @@ class Run {
 
   private begin(): AuditWriter {
     const { places, command, policy, inventory } = this.options;
-    return AuditWriter.begin(
-      places.stateDir,
-      {
-        command,
-        policy: policy.hash,
-        disks: disksOf(inventory, this.actions),
-        folders: this.options.folders,
-      },
-    );
+    return AuditWriter.begin(places.stateDir, {
+      command,
+      policy: policy.hash,
+      disks: disksOf(inventory, this.actions),
+      folders: this.options.folders,
+    });
   }
 
   private announce(actions: readonly Action[], log: AuditWriter): Entry[] {

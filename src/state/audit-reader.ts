@@ -31,8 +31,7 @@ export function readRun(stateDir: string, run: string): LoggedRun | undefined {
     if (end < 0) end = bytes.length;
     const record = parseAs('auditLine', bytes.toString('utf8', start, end), path) as AuditRecord | undefined;
     if (record?.record === 'run') header = record;
-    else if (record?.record === 'intent')
-      actions.set(record.number, { ...record, result: undefined });
+    else if (record?.record === 'intent') actions.set(record.number, { ...record, result: undefined });
     else if (record?.record === 'end') ended = true;
     else if (record?.record === 'outcome') Object.assign(actions.get(record.number) ?? {}, { result: record });
   }

@@ -4,13 +4,18 @@ import { hasLostItsFolder, lossOf, projectsOf } from '../model/session.js';
 import type { StoredRecords } from '../model/stored/record-types.js';
 import type { Clock, Observations, SeenNames } from '../model/stored/saved-state.js';
 
-export function observationsIn(record: StoredRecords['observations'] = {}, { seenAt: now, jumpedAt }: Clock): Observations {
+export function observationsIn(
+  record: StoredRecords['observations'] = {},
+  { seenAt: now, jumpedAt }: Clock,
+): Observations {
   const { scannedAt, missingSince = {}, missed = [], offlineSince = {}, vaults = {}, names } = record;
   const believed = (since: number): number => Math.min(now, Math.max(since, jumpedAt ?? since));
   return {
     scannedAt,
     clockJumpedAt: jumpedAt,
-    missingSince: Object.fromEntries(Object.entries(missingSince).map(([project, since]) => [project, believed(since)])),
+    missingSince: Object.fromEntries(
+      Object.entries(missingSince).map(([project, since]) => [project, believed(since)]),
+    ),
     missed,
     offlineSince,
     vaults,

@@ -13,7 +13,8 @@ await inHome((home) => {
   home.now = MADE_AT;
   const env = { ...home.env, SHIFT_CLOCK_MS: String(MADE_AT - Date.now()) };
   const clock = ['--import', `${ROOT}/test/support/shift-clock.js`];
-  const run = (words) => execFileSync(process.execPath, [...clock, program, ...words.split(' ')], { env, encoding: 'utf8' });
+  const run = (words) =>
+    execFileSync(process.execPath, [...clock, program, ...words.split(' ')], { env, encoding: 'utf8' });
   const make = (name, age = 12) => home.session({ cwd: `/srv/${name}`, age, prompts: [`in ${name}`] });
 
   const [pinned, unpinned, held] = [make('prune'), make('prune'), make('prune')];

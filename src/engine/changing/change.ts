@@ -51,9 +51,7 @@ export async function change<W extends Work>(
     return { work, survey: surveyed, execution: undefined };
   };
   if (!options.dryRun)
-    return locked(context, async (lock, recovered) =>
-      run(await prepare(), options, { context, lock, recovered }),
-    );
+    return locked(context, async (lock, recovered) => run(await prepare(), options, { context, lock, recovered }));
   const prepared = await prepare();
   const cutShort = interruptedRun(context);
   if (cutShort !== undefined) prepared.work.notices.unshift(notice('run-unfinished', { run: cutShort }));
@@ -104,7 +102,9 @@ async function run<W extends Work>(
     lock,
     busy: recovered.busy,
   });
-  rememberAfter({ places, lock }, prepared.survey, execution, (ledger) => remember?.(ledger, { ...prepared, execution }));
+  rememberAfter({ places, lock }, prepared.survey, execution, (ledger) =>
+    remember?.(ledger, { ...prepared, execution }),
+  );
   if (places.os === 'macos') excludeFromTimeMachine([inventory.trash.root]);
   return { ...prepared, execution: { ...execution, notices: [...recovered.notices, ...execution.notices] } };
 }

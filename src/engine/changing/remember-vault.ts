@@ -23,7 +23,8 @@ export function noteWitnesses(ledger: Ledger, inventory: Scan, done: readonly Ac
     if (profile.blindSpots.length === 0) for (const { note } of witnessed.get(name) ?? []) note.witness = undefined;
     for (const [id, witness] of witnesses) editNote(ledger, { profile: name, id }).witness = witness;
     const linksFail = didLinkFail(actions, profile);
-    if (linksFail !== undefined) ledger.linksFail = [...ledger.linksFail.filter((it) => it !== name), ...(linksFail ? [name] : [])];
+    if (linksFail !== undefined)
+      ledger.linksFail = [...ledger.linksFail.filter((it) => it !== name), ...(linksFail ? [name] : [])];
   }
 }
 
@@ -47,7 +48,9 @@ function witnessesOf(
   for (const id of new Set([...seen.keys(), ...arrived.keys()])) {
     const { transcript, overwritten } = seen.get(id) ?? {};
     const file = arrived.get(id) ?? transcript;
-    const witness = overwritten ? { ...overwritten, isBroken: true } : file && witnessOf(file, noteOf(ledger, { profile, id }).witness);
+    const witness = overwritten
+      ? { ...overwritten, isBroken: true }
+      : file && witnessOf(file, noteOf(ledger, { profile, id }).witness);
     if (witness) after.set(id, witness);
   }
   return after;

@@ -21,16 +21,23 @@ export function rememberBefore(holder: Holder, survey: Survey, actions: readonly
       noteLastCopies(ledger, inventory, actions);
     }),
   );
-  if (observes) attempt(() => updateState(holder, 'observations', () => observationsAfter(saved.observations, inventory, now)));
+  if (observes)
+    attempt(() => updateState(holder, 'observations', () => observationsAfter(saved.observations, inventory, now)));
 }
 
-export function rememberAfter(holder: Holder, { inventory }: Survey, { results }: Execution, more?: (ledger: Ledger) => void): void {
+export function rememberAfter(
+  holder: Holder,
+  { inventory }: Survey,
+  { results }: Execution,
+  more?: (ledger: Ledger) => void,
+): void {
   const done = results.flatMap(({ action, outcome }) => (outcome === 'done' ? action : []));
   const archivedIn = archivedCopies(inventory);
   attempt(() =>
     editLedger(holder, (ledger) => {
       for (const { session, type } of done)
-        if (session && (type === 'archive' || type === 'pack')) editNote(ledger, session).lastCopy = archivedIn(session.profile);
+        if (session && (type === 'archive' || type === 'pack'))
+          editNote(ledger, session).lastCopy = archivedIn(session.profile);
       noteWitnesses(ledger, inventory, done);
       more?.(ledger);
     }),
@@ -43,7 +50,8 @@ function noteSightings(ledger: Ledger, { sessions }: Inventory, lastScan: number
     const note = editNote(ledger, session);
     if (session.standing === 'vanished' || session.standing === 'waiting') missing.add(note);
   }
-  for (const note of Object.values(ledger.notes)) note.lastSeen = missing.has(note) ? (note.lastSeen ?? lastScan) : undefined;
+  for (const note of Object.values(ledger.notes))
+    note.lastSeen = missing.has(note) ? (note.lastSeen ?? lastScan) : undefined;
 }
 
 /** It leaves out what the run may take from the vault, or a crash would pass for a loss. */

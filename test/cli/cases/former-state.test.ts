@@ -101,7 +101,8 @@ test(
 
     for (const when of ['before the migration', 'after it']) {
       const { findings } = home.json('doctor --only vault-integrity,traces', { days, code: 1 });
-      const named = (check) => findings.flatMap((it) => (it.check === check && it.level === 'error' ? it.sessions : []));
+      const named = (check) =>
+        findings.flatMap((it) => (it.check === check && it.level === 'error' ? it.sessions : []));
       assert.equal(named('vault-integrity').sort(), [packed, retained].sort(), when);
       assert.equal(findings.find(({ check }) => check === 'traces').sessions, [gone], when);
       home.run(`pin ${pinned}`, { days });
@@ -120,7 +121,10 @@ test(
     home.write(`${STATE}/sessions.json`, '{"format":3,"notes":{"default/x":null}}');
     home.write(`${STATE}/observations.json`, '{"format":3,"names":{"links":[null]}}');
     const { sessions } = home.json('apply');
-    assert.equal([kept, other].map(({ id }) => sessions.find((it) => it.id === id).verdict), ['retain', 'prune']);
+    assert.equal(
+      [kept, other].map(({ id }) => sessions.find((it) => it.id === id).verdict),
+      ['retain', 'prune'],
+    );
     assert.is(sessions.find(({ id }) => id === other.id).project, other.cwd);
   }),
 );
