@@ -10,6 +10,10 @@ export interface Reading {
   branch?: string;
   cwd?: string;
   turns: number;
+  /** Only the ends of the file were read, so `turns` is a floor. */
+  hasMoreTurns?: true;
+  /** The files whose start is this one's earlier history, by their ids. */
+  bases?: string[];
   /** Tells whether appended input can be a repeat of earlier input. */
   lastInputAt?: number;
   replied?: boolean;

@@ -3,7 +3,8 @@ import { readerOf } from '../../agents/index.js';
 import { errorMessage } from '../../model/errors.js';
 import type { FileInfo } from '../../model/files.js';
 import type { Spot } from '../../model/search.js';
-import { type FileBytes, openBytes } from '../../system/file-bytes.js';
+import type { FileBytes } from '../../system/file-bytes.js';
+import { openContent } from '../../system/file-content.js';
 import { fold } from './fold.js';
 import { FilterBuilder, mayContain } from './letter-filter.js';
 import { headOf, isSpeech, kindOf, type Needle, type TranscriptIndex } from './transcript-index.js';
@@ -73,7 +74,7 @@ export class LineIndex implements TranscriptIndex {
         if (!isWanted(at)) continue;
         const line = Buffer.allocUnsafe(rows.getUint32(row + AT.length, true));
         const start = rows.getUint32(row + AT.start, true) + rows.getUint16(row + AT.start + 4, true) * 2 ** 32;
-        const read = (file ??= openBytes(path)).read(line, 0, line.length, start);
+        const read = (file ??= openContent(path)).read(line, 0, line.length, start);
         const entry = readerOf(path).entriesIn(line.subarray(0, read))[rows.getUint16(row + AT.nth, true)];
         if (entry) yield [at, entry.text];
       }

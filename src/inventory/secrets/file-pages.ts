@@ -2,7 +2,8 @@
 import { once } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import type { FileInfo } from '../../model/files.js';
-import { type FileBytes, withBytes } from '../../system/file-bytes.js';
+import type { FileBytes } from '../../system/file-bytes.js';
+import { contentEnd, openContent } from '../../system/file-content.js';
 import { cluePasses } from './kinds.js';
 
 const PAGE = 4096;
@@ -28,12 +29,15 @@ export interface Excerpt {
 
 /** Where the pages that have a clue start. Undefined when the file cannot be read. */
 export function pagesWithClues({ path, size }: Searchable): number[] | undefined {
-  return withFile(path, (file) => {
+  const file = attempt(() => openContent(path));
+  if (!file) return undefined;
+  const found = attempt(() => {
     const pages = new Set<number>();
     let encoding: Encoding | undefined;
-    for (let chunk = 0; chunk < size; chunk += CHUNK) {
+    for (let chunk = 0; ; chunk += CHUNK) {
       const start = Math.max(0, chunk - MARGIN);
-      const bytes = read(file, start, Math.min(size, chunk + CHUNK + MARGIN));
+      const bytes = read(file, start, chunk + CHUNK + MARGIN, contentEnd(path, size));
+      if (start + bytes.length <= chunk) return [...pages];
       encoding ??= encodingOf(bytes);
       const text = bytes.toString(encoding);
       const width = encoding === 'latin1' ? 1 : 2;
@@ -46,22 +50,29 @@ export function pagesWithClues({ path, size }: Searchable): number[] | undefined
         }
       }
     }
-    return [...pages];
   });
+  file.close();
+  return found;
 }
 
-/** Undefined when the file cannot be read. */
-export function excerptAt({ path, size }: Searchable, page: number): Excerpt | undefined {
-  return withFile(path, (file) => {
-    const encoding = encodingOf(read(file, 0, 2));
-    const [start, end] = [Math.max(0, page - MARGIN), Math.min(size, page + PAGE + REACH)];
-    const text = read(file, start, end).toString(encoding === 'latin1' ? 'utf8' : encoding);
-    return { text: decode(text), isFirst: start === 0, isLast: end === size };
-  });
-}
-
-function withFile<T>(path: string, use: (file: FileBytes) => T): T | undefined {
-  return attempt(() => withBytes(path, use));
+/** Ends with undefined when the file cannot be read. One pass, since a compressed file is read only forwards. */
+export function* excerptsAt({ path, size }: Searchable, pages: readonly number[]): Generator<Excerpt | undefined> {
+  if (pages.length === 0) return;
+  let file: FileBytes | undefined;
+  try {
+    file = openContent(path);
+    const encoding = encodingOf(read(file, 0, 2, contentEnd(path, size)));
+    for (const page of pages.toSorted((a, b) => a - b)) {
+      const [start, end] = [Math.max(0, page - MARGIN), page + PAGE + REACH];
+      const bytes = read(file, start, end, contentEnd(path, size));
+      const text = decode(bytes.toString(encoding === 'latin1' ? 'utf8' : encoding));
+      yield { text, isFirst: start === 0, isLast: start + bytes.length < end };
+    }
+  } catch {
+    yield undefined;
+  } finally {
+    file?.close();
+  }
 }
 
 /** Clues are ASCII, so latin1 finds them in UTF-8 and in binary files alike. */
@@ -71,14 +82,17 @@ function encodingOf(head: Buffer): Encoding {
   return head[0] === 0xff && head[1] === 0xfe ? 'utf16le' : 'latin1';
 }
 
-/** Valid until the next call. */
-function read(file: FileBytes, start: number, end: number): Buffer {
-  for (let filled = 0; filled < end - start;) {
-    const amount = file.read(buffer(), filled, end - start - filled, start + filled);
+/** Valid until the next call. It stops at `size`, or, where that is not known, at the end of the file. */
+function read(file: FileBytes, start: number, end: number, size: number): Buffer {
+  const length = Math.min(end, size) - start;
+  let filled = 0;
+  while (filled < length) {
+    const amount = file.read(buffer(), filled, length - filled, start + filled);
+    if (amount === 0 && size === Infinity) break;
     if (amount === 0) throw new Error('it has shrunk');
     filled += amount;
   }
-  return buffer().subarray(0, end - start);
+  return buffer().subarray(0, filled);
 }
 
 const ESCAPED: Partial<Record<string, string>> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f', '"': '"', '/': '/' };

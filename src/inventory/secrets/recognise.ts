@@ -1,5 +1,5 @@
 import { type Kind, KINDS } from './kinds.js';
-import { type Excerpt, excerptAt, type Searchable } from './file-pages.js';
+import { type Excerpt, excerptsAt, type Searchable } from './file-pages.js';
 import { isRandom } from './plausibility.js';
 import type { Match } from './secretlint.js';
 
@@ -9,8 +9,7 @@ const EDGE = 64;
 /** The names of the kinds on those pages; undefined when one cannot be read. No value leaves this module. */
 export async function kindsIn(file: Searchable, pages: readonly number[]): Promise<string[] | undefined> {
   const found: string[] = [];
-  for (const page of pages) {
-    const excerpt = excerptAt(file, page);
+  for (const excerpt of excerptsAt(file, pages)) {
     if (!excerpt) return undefined;
     found.push(...(await kindsInExcerpt(excerpt, found)));
   }

@@ -11,7 +11,7 @@ import { runJobs } from '../threads/run-jobs.js';
 import { kindsIn } from './recognise.js';
 
 /** Raise it when a change in this folder would change an answer. */
-const REVISION = 3;
+const REVISION = 4;
 
 /** Searches the files of every session, and returns the probe that answers from the results. */
 export async function searchForSecrets(

@@ -1,7 +1,7 @@
 // What `--tools` adds to a search: every text of every message, tool calls, and their results.
 import { isTranscriptPath } from '../../names.js';
 import { headOf } from './line-kinds.js';
-import { blocksOf, type JsonRecord, parseLine, spansIn } from '../../json-lines.js';
+import { blocksOf, type JsonRecord, parseLine, spansIn, stringsIn } from '../../json-lines.js';
 import { blocksIn, isMessage, isToolResult, resultOf, textsIn } from './records.js';
 
 /** Gives `take` the texts of a transcript or of a saved tool result until it returns true. */
@@ -36,10 +36,4 @@ function toolTextsIn(record: JsonRecord): string[] {
     ...textsIn(blocks),
     ...blocks.flatMap((block) => stringsIn(isToolResult(block) ? resultOf(block) : block.input)),
   ];
-}
-
-/** The values, never the keys. */
-function stringsIn(value: unknown): string[] {
-  if (typeof value === 'string') return [value];
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : [];
 }

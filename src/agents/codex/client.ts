@@ -1,0 +1,19 @@
+// The program `codex`.
+import type { Client } from '../agent.js';
+import { openThreads } from './locks.js';
+
+/** `codex fork` is a command of its own, so this flag is ours, and is not passed on. */
+const FORK = '--fork';
+
+export const client: Client = {
+  program: 'codex',
+  forkFlag: FORK,
+  callingSessionIn: (env) => env.CODEX_THREAD_ID?.trim().toLowerCase() || undefined,
+  openIn: openThreads,
+  resume: ({ id }, { profile: { path }, places, cwd, more }) => ({
+    program: 'codex',
+    args: [more.includes(FORK) ? 'fork' : 'resume', id, ...more.filter((word) => word !== FORK)],
+    cwd,
+    env: { CODEX_HOME: path === `${places.home}/.codex` && places.variables.CODEX_HOME !== path ? undefined : path },
+  }),
+};
