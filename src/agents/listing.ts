@@ -1,4 +1,5 @@
 // What a scan and an agent tell each other about files.
+import type { PackNotes } from '../inventory/vault/pack-cache.js';
 import type { AgentName } from '../model/agents.js';
 import type { Comparison, FileInfo } from '../model/files.js';
 import type { Inventory, Leftover, Profile } from '../model/inventory.js';
@@ -28,6 +29,8 @@ export interface ListerSetting {
   projectFolders: ReadonlySet<string> | undefined;
   /** Reads both files. */
   compareFiles: (a: FileInfo, b: FileInfo) => Comparison;
+  /** For `packedCopy`. */
+  packNotes: PackNotes;
   onListed: ((sessions: number) => void) | undefined;
 }
 

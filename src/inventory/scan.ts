@@ -28,6 +28,7 @@ import { joinFacts, toSession } from './sessions.js';
 import { textProbesFor } from './text-probes.js';
 import { formerVaultsAmong } from './vault/former-vaults.js';
 import { consultWitnesses } from './vault/last-seen-transcripts.js';
+import { PackNotes } from './vault/pack-cache.js';
 import { notedScanOf } from './vault/packed-copy.js';
 import { pairCopies } from './vault/pairing.js';
 
@@ -85,10 +86,12 @@ export async function scan(options: ScanOptions): Promise<Scan> {
     (a, b) => !thorough && !isInVault(a) && !isInVault(b) && haveLikeEnds(scanned.get(a.path), scanned.get(b.path)),
   );
   const { compare } = comparer;
+  const packNotes = new PackNotes(cacheDir);
   const listings = byAgent(profiles).map(([agent, own]) => {
-    const lister = agent.files.lister({ profiles: own, places, policy, saved, projectFolders, compareFiles, onListed });
+    const lister = agent.files.lister({ profiles: own, places, policy, saved, projectFolders, compareFiles, packNotes, onListed });
     return { agent, lister, ...listProfiles(own, lister, vault.online, compare) };
   });
+  packNotes.save(!projectFolders);
   const listed = listings.flatMap(({ pairs }) => pairs);
   for (const { inVault } of listed) if (inVault?.pack) scanned.set(inVault.transcript.path, notedScanOf(inVault));
   const transcripts = listed.flatMap((pair) => transcriptsOf(pair, compare));

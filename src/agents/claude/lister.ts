@@ -14,9 +14,9 @@ import { pinnedJobsIn, provenLeftovers, withoutLookAlikes } from './proof-of-own
 import { VaultLister } from './vault-listing.js';
 
 export function listerFor(setting: ListerSetting): Lister {
-  const { profiles, places, policy, saved, projectFolders, compareFiles, onListed } = setting;
+  const { profiles, places, policy, saved, projectFolders, compareFiles, packNotes, onListed } = setting;
   const owners = new AgentOwners(places.cacheDir);
-  const common = { ownerOf: owners.ownerOf, projectFolders, compareFiles, onListed };
+  const common = { ownerOf: owners.ownerOf, projectFolders, compareFiles, packNotes, onListed };
   const sharedFolders = sharedFoldersOf(places, profiles, policy);
   const pinnedJobs = pinnedJobsIn(profiles.flatMap((it) => (it.availability === 'online' ? it.store.root : [])));
   return {

@@ -29,7 +29,7 @@ export class VaultLister extends ProfileLister {
       if (id === undefined || name !== packName(id)) return [];
       const file = fileNamed(name);
       if (file?.kind !== 'file') return [];
-      const copy = packedCopy({ id, folder, agent: 'claude' }, file, this.store);
+      const copy = packedCopy({ id, folder, agent: 'claude' }, file, this.store, this.options.packNotes);
       if (names.has(transcriptName(id)) && !this.contains(copy.transcript, fileNamed(transcriptName(id)))) return [];
       this.packedIds.add(id);
       return copy;

@@ -11,17 +11,19 @@ import { treeIn } from '../../system/packs/packed-files.js';
 import { fileAt } from '../../system/trees.js';
 import type { ListedCopy } from '../../agents/listing.js';
 import type { ScanResult } from '../incremental-scan.js';
-import { contentsOfPack, readPackNote, type SessionContents } from './pack-notes.js';
+import type { PackNotes } from './pack-cache.js';
+import { contentsOfPack, type SessionContents } from './pack-notes.js';
 import { packNoteSlot, packSlot } from './slots.js';
 
 export function packedCopy(
   { id, folder, agent }: { id: string; folder: string; agent: AgentName },
   file: FileInfo,
   vault: Store,
+  notes: PackNotes,
 ): ListedCopy {
   const standInSlot = NAMINGS[agent].transcriptSlot(id);
   const noteFile = attempt(() => fileAt(vault.locate(packNoteSlot(id), folder)));
-  const note = noteFile && readPackNote(noteFile.path);
+  const note = noteFile && notes.read(noteFile, file.path);
   const fitsNote = note?.size === file.size;
   // A pack that is cut short has lost its index, and then only the note still says what it held.
   const own = fitsNote ? undefined : contentsOfPack(file.path);
