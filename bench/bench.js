@@ -1,10 +1,12 @@
 // What a row works with: the options, and stores and homes that are made when a row first asks for them.
+import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { copy, remove, write } from './files.js';
 import { Home } from './home.js';
+import { HOUR, makeLivedIn } from './lived-in.js';
 import { run, sideBySide } from './measure.js';
-import { copiedStore, fingerprint, generatedStore, realShaped } from './stores.js';
+import { copiedStore, fingerprint, generatedStore, realShaped, Store } from './stores.js';
 
 export const APPLY = ['apply', '--allow-over-limit'];
 export const DRY_RUN = [...APPLY, '--dry-run'];
@@ -52,6 +54,24 @@ export class Bench {
     const home = this.emptyHome(dir);
     copy(store.profile, home.profile);
     return home;
+  }
+
+  /** A copy of the lived-in home, brought up to today. The store is made from `--store` once, and then kept. */
+  livedIn(name = 'reading') {
+    const { store: real, keep, cli } = this.options;
+    const folder = `${keep}/lived-in`;
+    return this.once(`lived-in ${name}`, () => {
+      if (!existsSync(`${folder}/complete`)) {
+        if (real === undefined) throw new Error('pass --store with a profile of real transcripts');
+        makeLivedIn(real, folder, cli);
+      }
+      const dir = `${this.scratch}/lived-in-${name}`;
+      // Unlike `copy`, this keeps the hard links between the profile and the vault.
+      execFileSync('cp', ['-a', `${folder}/home`, dir]);
+      const home = new Home(dir, cli).setPolicy(readFileSync(`${dirname(cli)}/../presets/cautious.yaml`));
+      run(home.sessionctl(['apply'], { timeout: HOUR }));
+      return { home, store: new Store(folder) };
+    });
   }
 
   /** A copy after the policy has been applied, with its backup, vault and cache. It is kept beside the store. */

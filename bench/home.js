@@ -38,5 +38,11 @@ export class Home {
   }
 
   sessionctl = (args, options) => this.nodeJob([this.cli, ...args], options);
+  /** With the clock that many days ahead. */
+  onNight = (night, args) =>
+    this.nodeJob(['--import', beside('../test/support/shift-clock.js'), this.cli, ...args], {
+      env: { ...this.env, SHIFT_CLOCK_MS: `${night * 86_400_000}` },
+    });
+
   library = (work) => this.nodeJob([beside('library.js'), `${dirname(this.cli)}/index.js`, work]);
 }

@@ -1,14 +1,13 @@
-// node bench/lived-in.js PROFILE FOLDER [CLI]
-// Makes a year of use out of the real transcripts of PROFILE, and lets the `cautious` preset pack it.
+// Makes a year of use out of a profile's real transcripts, and lets the `cautious` preset pack it.
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { copy, transcriptsIn, write } from './files.js';
+import { mkdirSync, readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { copy, remove, transcriptsIn, write } from './files.js';
 import { Home } from './home.js';
 import { run } from './measure.js';
 
-const YEAR = 365 * 86_400_000;
+export const HOUR = 3_600_000;
+const YEAR = 365 * 24 * HOUR;
 const LEAST_SESSIONS = 3000;
 const LEAST_BYTES = 4e9;
 
@@ -55,15 +54,10 @@ function writeYear(real, folder) {
 
 /** Fills `folder` with `profile`, every session unpacked, `home`, the same after one `apply`, and the projects in `code`. */
 export function makeLivedIn(real, folder, cli) {
+  remove(folder);
   writeYear(real, folder);
   const home = new Home(`${folder}/home`, cli).setPolicy(readFileSync(`${dirname(cli)}/../presets/cautious.yaml`));
   copy(`${folder}/profile`, home.profile);
-  run(home.sessionctl(['apply'], { timeout: 3_600_000 }));
-}
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  const [real, folder, cli = fileURLToPath(new URL('../dist/sessionctl.js', import.meta.url))] = process.argv.slice(2);
-  if (!folder || existsSync(folder)) throw new Error('Give a profile, and a folder that does not exist yet.');
-  process.umask(0o077);
-  makeLivedIn(real, resolve(folder), resolve(cli));
+  run(home.sessionctl(['apply'], { timeout: HOUR }));
+  write(`${folder}/complete`, '');
 }

@@ -9,12 +9,13 @@ import { withDir } from 'tmp-promise';
 import { Bench } from './bench.js';
 import { COMMAND_ROWS } from './rows/commands.js';
 import { LIMIT_ROWS } from './rows/limits.js';
+import { LIVED_IN_ROWS } from './rows/lived-in.js';
 import { PLANNING_ROWS } from './rows/planning.js';
 import { SEARCH_ROWS } from './rows/search.js';
 import { YEAR_ROWS } from './rows/year.js';
 import { printFailure, printHeader, printResult } from './table.js';
 
-const ROWS = [...SEARCH_ROWS, ...PLANNING_ROWS, ...LIMIT_ROWS, ...COMMAND_ROWS, ...YEAR_ROWS];
+const ROWS = [...LIVED_IN_ROWS, ...SEARCH_ROWS, ...PLANNING_ROWS, ...LIMIT_ROWS, ...COMMAND_ROWS, ...YEAR_ROWS];
 const OWN_BUILD = fileURLToPath(new URL('../dist/sessionctl.js', import.meta.url));
 
 function existing(path) {
@@ -35,8 +36,8 @@ function count(text) {
 program
   .name('npm run bench --')
   .description('Time sessionctl beside its peers, and print a Markdown table. Needs ripgrep, zstd and gzip.')
-  .argument('[rows...]', 'rows by name; "commands" is all of commands/*; else all but "giant" and "year"')
-  .option('--store <profile>', 'measure a copy of this profile, not the generated stores', profile)
+  .argument('[rows...]', 'rows or groups, such as "lived-in"; else all but "lived-in", "giant" and "year"')
+  .option('--store <profile>', 'measure a copy of this profile, or make the lived-in store of it', profile)
   .addOption(
     new Option('--sessions <n>', 'measure one generated store of this size').argParser(count).conflicts('store'),
   )
@@ -73,7 +74,7 @@ const rows = chosenRows(program.args, Boolean(options.store ?? options.sessions)
 
 const machine = `${cpus()[0].model}, ${availableParallelism()} cores, ${process.platform}, Node ${process.version}`;
 console.log(
-  `${machine}; ${options.store ? 'a given store' : 'generated stores'}; ${options.cpu ? 'CPU' : 'elapsed'} time\n`,
+  `${machine}; ${options.cpu ? 'CPU' : 'elapsed'} time\n`,
 );
 printHeader();
 

@@ -45,7 +45,7 @@ function plantRareWord(profile) {
   }
 }
 
-class Store {
+export class Store {
   constructor(folder) {
     this.folder = folder;
     this.profile = `${folder}/profile`;
