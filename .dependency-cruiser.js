@@ -26,6 +26,7 @@ const LAYERS = {
   actions: ['An action gives steps, the same for a rule and for a typed command.', 'rules/', NAMES, NOTICES],
   planner: [
     'It joins verdicts and actions into a plan, and carries out nothing.',
+    'policy/shadowing.ts',
     'rules/',
     'actions/',
     'agents/upkeep.ts',

@@ -1,6 +1,9 @@
 import { byAgent } from '../agents/index.js';
 import { type Scan, scan, type ScanOptions } from '../inventory/scan.js';
 import { takeSnapshot } from '../inventory/snapshot.js';
+import { lostFromVault } from '../inventory/vault/lost-archives.js';
+import { unique } from '../model/collections.js';
+import { idOf } from '../model/session.js';
 import { selectorsOf } from '../model/policy.js';
 import { relocatedTrash } from '../model/stored/relocation.js';
 import type { SavedState } from '../model/stored/saved-state.js';
@@ -71,6 +74,7 @@ export async function survey(
   if (places.os === 'macos') excludeFromTimeMachine([places.cacheDir]);
   const input = planInputOf(local, inventory, now);
   if (!unchecked) checkAgainstMachine(input);
+  inventory.lostIds = () => unique(lostFromVault(inventory, saved.ledger()).map(idOf));
   inventory.baseline = () => loadBaseline(saved.ledger(), input);
   return { ...input, inventory, saved };
 }

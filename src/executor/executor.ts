@@ -3,7 +3,6 @@ import { dirname } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { forgetTranscripts } from '../inventory/cached-facts.js';
 import { maskPlanNames, planSuffixOf } from '../state/plan-name-masks.js';
-import { isTranscriptPath } from '../agents/names.js';
 import { forgetWorkedOnFiles } from '../inventory/projects/worked-on-files.js';
 import { forgetSpeech } from '../inventory/search/speech-cache.js';
 import { unique } from '../model/collections.js';
@@ -240,7 +239,7 @@ class Run {
     const results = this.actions.flatMap((action) => this.results.get(action) ?? []);
     if (log) {
       const changed = results.flatMap(({ action }) => pathsChangedBy(action.steps.filter(({ op }) => op !== 'copy')));
-      forgetTranscripts(changed.filter(isTranscriptPath), options.places.cacheDir);
+      forgetTranscripts(changed, options.places.cacheDir);
       const changedTrees = new PathSet();
       changedTrees.add(changed);
       forgetSpeech(options.places.cacheDir, changedTrees.overlaps);

@@ -1,11 +1,13 @@
 // The facts of transcripts, through the cache.
+import { isTranscriptPath } from '../agents/names.js';
 import { groupBy, sumBy } from '../model/collections.js';
 import type { FileInfo } from '../model/files.js';
-import { folderOf, lastSegment } from '../model/paths.js';
+import { folderOf, lastSegment, PACK_SUFFIX } from '../model/paths.js';
 import type { Progress } from '../model/stored/saved-state.js';
 import { Cache, versionOf } from '../system/cache.js';
 import type { ScanJob, Scanned, ScanResult } from './incremental-scan.js';
 import { runJobs } from './threads/run-jobs.js';
+import { packCacheIn } from './vault/pack-cache.js';
 
 const factCache = (cacheDir: string): Cache<Scanned> => new Cache(`${cacheDir}/facts`);
 
@@ -48,8 +50,9 @@ function likenessOf({ path, size, mtimeMs }: FileInfo): string {
   return `${lastSegment(path)} ${size} ${Math.round(mtimeMs)}`;
 }
 
-/** Takes transcripts out of the cache, with their titles. */
+/** Takes the transcripts and packs among the paths out of the cache, with their titles. */
 export function forgetTranscripts(paths: readonly string[], cacheDir: string): void {
-  const cache = factCache(cacheDir);
-  for (const [folder, inFolder] of groupBy(paths, folderOf)) cache.forget(folder, new Set(inFolder.map(lastSegment)));
+  const byFolder = groupBy(paths.filter((path) => isTranscriptPath(path) || path.endsWith(PACK_SUFFIX)), folderOf);
+  for (const cache of [factCache(cacheDir), packCacheIn(cacheDir)])
+    for (const [folder, inFolder] of byFolder) cache.forget(folder, new Set(inFolder.map(lastSegment)));
 }

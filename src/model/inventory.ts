@@ -228,6 +228,8 @@ export interface Inventory {
   clockJumpedAt: number | undefined;
   /** What the last complete run of the same rules kept. It is read only when a run is near the prune limit. */
   baseline?: () => Baseline | undefined;
+  /** The sessions whose last copy something else has deleted from the vault. */
+  lostIds?: () => string[];
   /** Absent where the sessions are only described, as in a policy's tests. */
   exports?: Exports;
   probes: Probes;

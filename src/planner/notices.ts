@@ -2,15 +2,18 @@
 import { clockNotices } from '../actions/expire-trash.js';
 import { groupBy, sumBy } from '../model/collections.js';
 import type { Inventory } from '../model/inventory.js';
-import type { Notice } from '../model/plan.js';
+import type { Decision, Notice } from '../model/plan.js';
 import { isBudget } from '../model/policy.js';
 import { idOf, type Session, storedBytesOf } from '../model/session.js';
 import { lostFiles } from '../model/session-files.js';
+import { findOvertakenRules } from '../policy/shadowing.js';
 import { notice } from '../report/notices/index.js';
 import { isRemoved } from '../rules/judge.js';
 import { withIdleExceptions } from '../rules/misspelt-names.js';
 import type { Ruling } from '../rules/ruling.js';
 import { type PlanInput, worldOf } from '../rules/world.js';
+import { keptNotices } from './kept-from-deletion.js';
+import { foreignFolderNotices, missingFolderNotices } from './missing-folders.js';
 import { relinkNotices } from './relink-notices.js';
 import { firstAbridged, olderTextNotices, overwrittenNotices } from './vault-notices.js';
 
@@ -28,6 +31,20 @@ export function planNotices(remaining: readonly Ruling[], input: PlanInput): Not
     ...budgetNotices(remaining),
     ...relinkNotices(remaining),
     ...clockNotices(input),
+  ];
+}
+
+/** These go by the verdicts, whatever the prune limit stops. */
+export function policyNotices(decisions: readonly Decision[], input: PlanInput, only: string | undefined): Notice[] {
+  const { policy, backups, inventory } = input;
+  const overtaken = findOvertakenRules(policy.rules, (name) => backups.has(name));
+  const lost = inventory.lostIds?.() ?? [];
+  return [
+    ...overtaken.map(({ message }) => notice('policy-warning', { warning: message })),
+    ...keptNotices(decisions, input, only),
+    ...missingFolderNotices(decisions, input),
+    ...foreignFolderNotices(decisions, input),
+    ...(lost.length === 0 ? [] : [notice('last-copy-lost', { ids: lost })]),
   ];
 }
 

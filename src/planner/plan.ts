@@ -2,6 +2,7 @@ import { StayingSessions } from '../actions/copies/staying-sessions.js';
 import { removedBy } from '../actions/new-action.js';
 import { planVault } from '../actions/safety-copy.js';
 import { planSweeps } from '../actions/sweep.js';
+import { findOldWorktrees } from '../actions/takeover-sweep.js';
 import { planTakeover, planUpkeep } from '../agents/upkeep.js';
 import type { Inventory } from '../model/inventory.js';
 import type { Action, Decision, Plan, SessionRef } from '../model/plan.js';
@@ -14,7 +15,7 @@ import { buildActions } from './builder/index.js';
 import { planMarkers } from './builder/markers.js';
 import { decisionsOf } from './decisions.js';
 import { exportNotices, planExports } from './export-rules.js';
-import { exceptionNotices, planNotices } from './notices.js';
+import { exceptionNotices, planNotices, policyNotices } from './notices.js';
 import { withinLimits } from './prune-limit.js';
 import { planRuleRemovals } from './removal-rules.js';
 import { expireUnretained, retainedInTrash } from './retained-in-trash.js';
@@ -24,6 +25,8 @@ export interface PlanOptions {
   /** Plan only this rule's actions. Every protection still holds. */
   only?: string;
   allowOverLimit?: boolean;
+  /** A person will read the plan, so it lists old worktrees, which takes a walk through them. */
+  isPreview?: boolean;
 }
 
 /** What the policy does to the inventory at the time `now`. It reads no clock and changes nothing. */
@@ -31,17 +34,22 @@ export function plan(
   policy: Policy,
   inventory: Inventory,
   now: number,
-  { only, allowOverLimit }: PlanOptions = {},
+  { only, allowOverLimit, isPreview }: PlanOptions = {},
 ): Plan {
   const input = planInputOf(policy, inventory, now);
   const outcome = simulate(input, { only });
   const whole = assemble(outcome, input, { only });
   const limited = allowOverLimit ? undefined : withinLimits(outcome, input, only);
   const allowed = limited?.overLimit.length ? assemble(limited.outcome, input, { ...limited, only }) : whole;
+  const decisions = decisionsOf(outcome, inventory);
+  const isTakenOver = allowed.cleanup.some(({ formerDays }) => formerDays !== null);
+  const listsWorktrees = isTakenOver && (isPreview === true || allowed.actions.some(({ type }) => type === 'configure'));
   return {
     ...allowed,
+    notices: [...allowed.notices, ...policyNotices(decisions, input, only)],
+    worktrees: listsWorktrees ? findOldWorktrees(input) : undefined,
     now,
-    decisions: decisionsOf(outcome, inventory),
+    decisions,
     scope: { rule: only },
     overLimit: limited?.overLimit ?? [],
     blocked: allowed === whole ? [] : prunesMissingFrom(allowed.actions, whole.actions),

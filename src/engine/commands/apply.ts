@@ -1,16 +1,10 @@
-import { findOldWorktrees } from '../../actions/takeover-sweep.js';
 import { UserError } from '../../model/errors.js';
 import type { Plan } from '../../model/plan.js';
 import type { Ledger } from '../../model/stored/ledger.js';
-import { keptNotices } from '../../planner/kept-from-deletion.js';
-import { foreignFolderNotices, missingFolderNotices } from '../../planner/missing-folders.js';
 import { plan, type PlanOptions } from '../../planner/plan.js';
-import { findOvertakenRules } from '../../policy/shadowing.js';
 import { suggest } from '../../policy/suggest.js';
-import { notice } from '../../report/notices/index.js';
 import { type Change, change } from '../changing/change.js';
 import type { Context } from '../context.js';
-import { lostNotices } from '../changing/lost-notices.js';
 import { noteBaseline } from '../changing/prune-limit-baseline.js';
 import { endOf, endOfError, isBusy, recordEnd } from '../changing/run-end.js';
 import { logged } from '../changing/run-log.js';
@@ -64,17 +58,8 @@ function planAndRun(context: Context, { dryRun, review, ...options }: ApplyOptio
     if (isComplete) noteBaseline(ledger, work, survey);
   };
   return change(context, { command: 'apply', dryRun, observes: true, remember }, (surveyed) => {
-    const { policy, inventory, now, backups } = surveyed;
-    const planned = plan(policy, inventory, now, options);
-    for (const { message } of findOvertakenRules(policy.rules, (name) => backups.has(name)))
-      planned.notices.push(notice('policy-warning', { warning: message }));
-    planned.notices.push(...keptNotices(planned.decisions, surveyed, options.only));
-    planned.notices.push(...missingFolderNotices(planned.decisions, surveyed));
-    planned.notices.push(...foreignFolderNotices(planned.decisions, surveyed));
-    planned.notices.push(...lostNotices(surveyed));
-    const isTakenOver = planned.cleanup.some(({ formerDays }) => formerDays !== null);
-    if (isTakenOver && (dryRun || planned.actions.some(({ type }) => type === 'configure')))
-      planned.worktrees = findOldWorktrees(surveyed);
+    const { policy, inventory, now } = surveyed;
+    const planned = plan(policy, inventory, now, { ...options, isPreview: dryRun });
     return review?.(planned, surveyed) ?? planned;
   });
 }

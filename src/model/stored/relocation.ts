@@ -1,4 +1,5 @@
 // Where a path that the log or the trash has stored is today. Homes get renamed and copied, and profiles move.
+import { memoize } from '../collections.js';
 import { isWithin, rebase } from '../paths.js';
 import type { JournalStep, LoggedAction, LoggedRun } from './audit.js';
 import type { FolderRoles } from './folder-roles.js';
@@ -46,7 +47,8 @@ function placerOfInferred(then: FolderRoles, today: Today): Placer {
 }
 
 export function relocatedTrash(trash: TrashIndex, today: Today): TrashIndex {
-  return { ...trash, entries: (before) => trash.entries(before).map((entry) => relocateEntry(entry, today)) };
+  const entries = memoize((before?: number) => trash.entries(before).map((entry) => relocateEntry(entry, today)));
+  return { ...trash, entries };
 }
 
 function relocateEntry(entry: TrashEntry, today: Today): TrashEntry {

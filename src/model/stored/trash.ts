@@ -35,7 +35,7 @@ export interface TrashEntry extends TrashManifest {
 export interface TrashIndex {
   root: string;
   /** Oldest first. With `before`, only those of runs that started before that time. */
-  entries(before?: number): TrashEntry[];
+  entries(before?: number): readonly TrashEntry[];
 }
 
 /** A one-off policy that is silent about the trash must not cut short what another has promised. */

@@ -28,7 +28,13 @@ export function table(describe) {
     test(name, () => assert.fixture(tidy(shorten(linesFor(scene).join('\n'))), tidy(expected)));
 }
 
-export const planFor = ({ policy, inventory }, { options }) => plan(policy, inventory, NOW, options);
+/** These have tables of their own, and would be repeated in many others. */
+const TESTED_APART = ['kept-from-deletion', 'policy-warning'];
+
+export function planFor({ policy, inventory }, { options }) {
+  const planned = plan(policy, inventory, NOW, options);
+  return { ...planned, notices: planned.notices.filter(({ topic }) => !TESTED_APART.includes(topic)) };
+}
 
 export function verdictLines({ decisions }) {
   return decisions.map(({ session, verdict, hold, rule, reason, copiedTo }) =>
