@@ -73,9 +73,7 @@ const options = { ...program.opts(), keep: ownFolder(resolve(program.opts().keep
 const rows = chosenRows(program.args, Boolean(options.store ?? options.sessions));
 
 const machine = `${cpus()[0].model}, ${availableParallelism()} cores, ${process.platform}, Node ${process.version}`;
-console.log(
-  `${machine}; ${options.cpu ? 'CPU' : 'elapsed'} time\n`,
-);
+console.log(`${machine}; ${options.cpu ? 'CPU' : 'elapsed'} time\n`);
 printHeader();
 
 // A signal ends the run after its row, so that the copies of the store are still removed.

@@ -52,7 +52,10 @@ function likenessOf({ path, size, mtimeMs }: FileInfo): string {
 
 /** Takes the transcripts and packs among the paths out of the cache, with their titles. */
 export function forgetTranscripts(paths: readonly string[], cacheDir: string): void {
-  const byFolder = groupBy(paths.filter((path) => isTranscriptPath(path) || path.endsWith(PACK_SUFFIX)), folderOf);
+  const byFolder = groupBy(
+    paths.filter((path) => isTranscriptPath(path) || path.endsWith(PACK_SUFFIX)),
+    folderOf,
+  );
   for (const cache of [factCache(cacheDir), packCacheIn(cacheDir)])
     for (const [folder, inFolder] of byFolder) cache.forget(folder, new Set(inFolder.map(lastSegment)));
 }

@@ -88,7 +88,16 @@ export async function scan(options: ScanOptions): Promise<Scan> {
   const { compare } = comparer;
   const packNotes = new PackNotes(cacheDir);
   const listings = byAgent(profiles).map(([agent, own]) => {
-    const lister = agent.files.lister({ profiles: own, places, policy, saved, projectFolders, compareFiles, packNotes, onListed });
+    const lister = agent.files.lister({
+      profiles: own,
+      places,
+      policy,
+      saved,
+      projectFolders,
+      compareFiles,
+      packNotes,
+      onListed,
+    });
     return { agent, lister, ...listProfiles(own, lister, vault.online, compare) };
   });
   packNotes.save(!projectFolders);

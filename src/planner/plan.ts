@@ -43,7 +43,8 @@ export function plan(
   const allowed = limited?.overLimit.length ? assemble(limited.outcome, input, { ...limited, only }) : whole;
   const decisions = decisionsOf(outcome, inventory);
   const isTakenOver = allowed.cleanup.some(({ formerDays }) => formerDays !== null);
-  const listsWorktrees = isTakenOver && (isPreview === true || allowed.actions.some(({ type }) => type === 'configure'));
+  const listsWorktrees =
+    isTakenOver && (isPreview === true || allowed.actions.some(({ type }) => type === 'configure'));
   return {
     ...allowed,
     notices: [...allowed.notices, ...policyNotices(decisions, input, only)],

@@ -12,7 +12,8 @@ export function openTrash(root: string): TrashIndex {
       const folder = `${runFolder}/${name}`;
       const manifest = name.startsWith('.') ? undefined : readRecordFile('trashEntry', `${folder}/${MANIFEST_FILE}`);
       return manifest ? [{ ...(manifest as TrashManifest), folder }] : [];
-    }));
+    }),
+  );
   return {
     root,
     entries: (before = Infinity) =>

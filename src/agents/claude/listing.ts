@@ -17,7 +17,10 @@ import { transcriptName } from './slots.js';
 import { IN_PROJECT } from '../../model/slots.js';
 import { sharedFolderAt } from './store.js';
 
-export interface ListingOptions extends Pick<ListerSetting, 'projectFolders' | 'compareFiles' | 'packNotes' | 'onListed'> {
+export interface ListingOptions extends Pick<
+  ListerSetting,
+  'projectFolders' | 'compareFiles' | 'packNotes' | 'onListed'
+> {
   profile: string;
   /** The roots of other profiles that share the store's `projects/`. */
   aliases?: readonly string[];

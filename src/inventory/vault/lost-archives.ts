@@ -20,7 +20,11 @@ function lostArchivesIn(inventory: Inventory, known: ReadonlySet<string>): LostA
 }
 
 /** The ids that are gone along with their notes. If their part of the vault is still there, they were deleted on purpose. */
-function lostLastCopies({ vault, profiles, formerVaults }: Inventory, known: ReadonlySet<string>, ledger: Ledger): string[] {
+function lostLastCopies(
+  { vault, profiles, formerVaults }: Inventory,
+  known: ReadonlySet<string>,
+  ledger: Ledger,
+): string[] {
   if (!vault.online || formerVaults.length > 0 || profiles.some(({ blindSpots }) => blindSpots.length > 0)) return [];
   const labels = new Set(profiles.flatMap(({ vaultLabel }) => attempt(() => fileAt(vaultLabel.path))?.mtimeMs ?? []));
   const lost = new Set<string>();

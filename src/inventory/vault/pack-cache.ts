@@ -22,7 +22,11 @@ export class PackNotes {
     const cached = this.cache.get(folder, name);
     if (cached?.[0] === version) return cached[1];
     const read = readPackNote(note.path);
-    if (read) this.cache.set(folder, name, [version, { size: read.size, seal: read.seal, about: read.about, entries: read.entries }]);
+    if (read)
+      this.cache.set(folder, name, [
+        version,
+        { size: read.size, seal: read.seal, about: read.about, entries: read.entries },
+      ]);
     return read;
   }
 

@@ -100,6 +100,7 @@ function textsOf(scene, { probes: { textAt, treeAt }, profiles }) {
     sessionFrom: (id, profile, copy, cwd) => ({
       key: `${profile}/${copy.folder}/${id}`,
       id,
+      agent: 'claude',
       profile,
       standing: 'present',
       inProfile: copy,
