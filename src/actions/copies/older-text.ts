@@ -25,6 +25,7 @@ export function isConversation({ slot, item, file }: Placed, probes: Probes): bo
 /** Oldest first. */
 export function olderTextsOf(session: Session, probes: Probes): OlderText[] {
   const versions = session.inVault?.items.filter(({ slot }) => isVersionSlot(slot)) ?? [];
+  if (versions.length === 0 && !(session.inProfile && session.inVault)) return [];
   const setAside = placedIn(versions)
     .filter(({ slot }) => isOlderTextSlot(slot))
     .map((placed) => ({ ...placed, slot: slotOfOlderText(placed.slot), isSetAside: true }))

@@ -1,5 +1,5 @@
 // Which project folders can hold the sessions of one project, so that a listing of it need not open the others.
-import { groupBy, memoize, unique } from '../../model/collections.js';
+import { groupBy, memoize } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import type { Profile, Store } from '../../model/inventory.js';
 import { folderOf, isWithin, lastSegment } from '../../model/paths.js';
@@ -67,9 +67,10 @@ export class FolderIndex {
     const isBlind = profiles.some(({ blindSpots }) => blindSpots.length > 0);
     for (const [path, { name, version }] of this.versions) {
       const held = byName.get(name) ?? [];
-      const cwds = unique(
-        held.flatMap(({ cwd, formerProjects = [], repository = [] }) => [cwd, formerProjects, repository].flat()),
-      ).sort();
+      const paths = new Set<string | undefined>();
+      for (const { cwd, formerProjects = [], repository = cwd } of held)
+        for (const path of [cwd, repository, ...formerProjects]) paths.add(path);
+      const cwds = [...paths].sort();
       // In a folder with a chosen name, a session changes its project without moving.
       const isSettled =
         version !== '' &&

@@ -81,6 +81,16 @@ export class ProjectNames {
   /** `folder` is the one under `projects/` that holds the transcript. */
   projectFieldsOf(id: string, folder: string, facts: LocationFacts): ProjectFields {
     const alias = this.saved.aliases.get(id);
+    if (alias || facts.relocations || facts.worktrees) return this.examine(folder, facts, alias);
+    const fields = this.livingIn(folder).get(facts.cwd) ?? this.examine(folder, facts);
+    if (fields.directory === 'present' && fields.cwd === facts.cwd) this.livingIn(folder).set(facts.cwd, fields);
+    return fields;
+  }
+
+  /** By `cwd`. While that exists, its sessions get the same answer, whatever their age and branch. */
+  private readonly livingIn = memoize<string, Map<string | undefined, ProjectFields>>(() => new Map());
+
+  private examine(folder: string, facts: LocationFacts, alias?: Alias): ProjectFields {
     const recorded = [facts.cwd ?? [], facts.relocations ?? []].flat();
     const linked = this.surroundings.linksTo(folder).flatMap(this.directories.foldersNamed);
     const filed = alias ? this.afterRelink(recorded, alias, folder) : this.throughLinkedFolder(recorded, linked);

@@ -12,10 +12,9 @@ import { readPeriod } from './settings.js';
 /** For each folder that a client loads settings from when it works on these sessions: its files, the stronger first. */
 export function projectSettingsOf(sessions: readonly Session[]): string[][] {
   // A session in a worktree loads the settings of that checkout.
-  const starts = unique(
-    sessions.flatMap(({ directory, project, cwd }) =>
-      directory === 'present' ? [project ?? [], cwd ?? []].flat() : [],
-    ),
+  const living = sessions.filter(({ directory }) => directory === 'present');
+  const starts = unique(living.map(({ project }) => project).concat(living.map(({ cwd }) => cwd))).filter(
+    (it) => it !== undefined,
   );
   const folders = unique(starts.flatMap((folder) => [folder, repositoryAbove(folder) ?? folder]).map(realPathOf));
   return folders.map((folder) => ['settings.local.json', 'settings.json'].map((name) => `${folder}/.claude/${name}`));
