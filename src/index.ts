@@ -22,6 +22,7 @@ export { show } from './engine/commands/show.js';
 export { runPolicyTests } from './engine/commands/test.js';
 export { listTrash, proposeEmptyTrash } from './engine/commands/trash.js';
 export { undo } from './engine/commands/undo.js';
+export { usageDirs } from './engine/commands/usage-dirs.js';
 export { validate } from './engine/commands/validate.js';
 export { type Survey, survey } from './engine/survey.js';
 export { Refusal, UserError } from './model/errors.js';

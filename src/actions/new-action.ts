@@ -30,6 +30,7 @@ export function newAction(parts: Parts): Draft {
     awaits: compact(parts.awaits),
     vacate: compact(parts.vacate),
     holds: parts.holds,
+    allowsPacking: parts.allowsPacking,
     undoes: parts.undoes,
   };
 }

@@ -63,6 +63,7 @@ export function inverseOf(
     guards: session && action !== 'pin' && action !== 'unpin' ? [idleGuard(session.id)] : [],
     vacate: [...logged.makes, ...unmirror.map((step) => folderOf(subjectOf(step)))],
     holds,
+    allowsPacking: action === 'prune' || undefined,
     awaits,
     undoes: `${run.run}.${logged.number}`,
   });

@@ -56,6 +56,8 @@ export interface FileFinder {
   idsIn(store: Store): string[];
   /** When the owner deleted that session with the client, if the client leaves a sign of that. */
   purgedAt?(root: string, folder: string, id: string): number | undefined;
+  /** The same signs, for all that was deleted after that time. Undefined when nothing was. */
+  deletionsSince?(root: string, time: number): Deletions | undefined;
   /** The folders whose files the client or a sweep removes. */
   cleanedFolders(stores: readonly Store[], places: Places): string[];
   /** Files that look as if they held sessions, in a layout that is not known. */
@@ -67,6 +69,11 @@ export interface FileFinder {
   kindOfOwned(item: Item, file: FileInfo): FileKind;
   kindOfLeftover(leftover: Leftover): FileKind;
   kindOfRest(store: Store, tree: Tree): FileKind;
+}
+
+export interface Deletions {
+  /** Whether that session was deleted, from that project folder or from any. */
+  has(id: string, folder?: string): boolean;
 }
 
 /** How to read one transcript. Its path may lead into a pack. All of this runs on any thread. */
@@ -82,6 +89,8 @@ export interface TranscriptReader {
   conversationIn(path: string, tools: boolean): Iterable<Message>;
   /** The files that tool calls name near its start. */
   toolFilesIn(path: string): string[];
+  /** Lines from which a usage reporter gets the transcript's totals, and which have no text. */
+  usageIn?(path: string): Iterable<string>;
   /** Gives `take` all that a search covers, in any order. */
   findEntries(path: string, size: number, take: (entry: Entry, spot: Spot) => void): void;
   /** The entries of a line that `findEntries` has pointed to, so that `nth` picks the same one. */

@@ -4,6 +4,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { forgetTranscripts } from '../inventory/cached-facts.js';
 import { maskPlanNames, planSuffixOf } from '../state/plan-name-masks.js';
 import { forgetWorkedOnFiles } from '../inventory/projects/worked-on-files.js';
+import { forgetUsage } from '../inventory/usage/records.js';
+import { idInName } from '../model/ids.js';
 import { forgetSpeech } from '../inventory/search/speech-cache.js';
 import { unique } from '../model/collections.js';
 import { attempt, errorMessage } from '../model/errors.js';
@@ -165,7 +167,8 @@ class Run {
     const holds = done
       .flatMap(({ action }) => action.holds ?? [])
       .map((name) => (planSuffixOf(name) === undefined ? name : dirname(name)));
-    addHolds(this.options, holds, this.options.policy.safety.trashFor);
+    const packable = done.flatMap(({ action }) => (action.allowsPacking && action.holds) || []);
+    addHolds(this.options, holds, packable, this.options.policy.safety.trashFor);
   }
 
   private begin(): AuditWriter {
@@ -244,6 +247,7 @@ class Run {
       changedTrees.add(changed);
       forgetSpeech(options.places.cacheDir, changedTrees.overlaps);
       forgetWorkedOnFiles(options.places.cacheDir, changedTrees.overlaps);
+      forgetUsage(options.places.cacheDir, new Set(changed.flatMap((path) => idInName(path) ?? [])));
       // If this write fails, the next run checks this one's actions and finds nothing to do.
       if (this.tidy) attempt(() => log.append([{ record: 'end' }]));
       keepReserve(options.places.stateDir);

@@ -23,6 +23,7 @@ import { FolderIndex } from './projects/folder-index.js';
 import { Directories } from './projects/folder-state.js';
 import { ProjectNames } from './projects/project-names.js';
 import { WorkedOnFiles } from './projects/worked-on-files.js';
+import { purgesAmong } from './purged-projects.js';
 import { forgetUnscannedSpeech } from './search/speech-cache.js';
 import { joinFacts, toSession } from './sessions.js';
 import { textProbesFor } from './text-probes.js';
@@ -145,6 +146,7 @@ export async function scan(options: ScanOptions): Promise<Scan> {
     aliasFolder: saved.aliasFolder,
     pins: saved.pins,
     missedBefore: new Set(saved.observations.missed),
+    purges: () => purgesAmong({ profiles, sessions, leftovers }, saved),
     clockJumpedAt: saved.observations.clockJumpedAt,
     isWhole: !projectFolders && !narrow,
     seenNames: () => names.seen(),

@@ -65,6 +65,7 @@ export function toSession(pair: Pair, { scanned, saved, names, runningIds, profi
     running: runningIds.has(id),
     remote: result && 'reading' in result ? result.reading.startedRemotely : undefined,
     restoredAt: saved.holds.get(id),
+    isPackable: saved.packable.has(id),
     purged: standing === 'vanished' && !inProfile && isPurged(pair, profiles, saved),
     unreadable: main.pack?.isDamaged ? DAMAGED_PACK : result && 'problem' in result ? result.problem : undefined,
     behindLink: inProfile?.behindLink ?? false,

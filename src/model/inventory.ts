@@ -200,6 +200,13 @@ export interface Exports {
   measure(heading: string, transcripts: readonly FileInfo[]): { bytes: number; digest: string } | undefined;
 }
 
+/** What the owner has deleted with the client since the last real `apply`, in profiles that have an archive. */
+export interface Purges {
+  projects: { profile: string; project: string }[];
+  /** Something went that no run had seen, so that its project cannot be told. */
+  hasUnknown: boolean;
+}
+
 export interface Inventory {
   profiles: readonly Profile[];
   sessions: readonly Session[];
@@ -224,6 +231,7 @@ export interface Inventory {
   pins?: Pins;
   /** The `lossOf` each session whose folder the last real `apply` missed too. */
   missedBefore?: ReadonlySet<string>;
+  purges?: () => Purges;
   /** When a run last found the clock more than a year past the run before it. */
   clockJumpedAt: number | undefined;
   /** What the last complete run of the same rules kept. It is read only when a run is near the prune limit. */

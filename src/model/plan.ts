@@ -65,6 +65,8 @@ interface DraftFields {
   vacate?: readonly string[];
   /** Session ids and paths that the next runs must leave alone. */
   holds?: readonly string[];
+  /** Its holds do not stop a rule from packing. */
+  allowsPacking?: boolean;
   /** `<run>.<number>` of the action that this one takes back. */
   undoes?: string;
 }
@@ -102,6 +104,7 @@ export type NoticeKind =
   | 'same-store'
   | 'missing-folder'
   | 'orphaned'
+  | 'purged'
   | 'vanished'
   | 'lost'
   | 'overwritten'

@@ -145,6 +145,8 @@ export interface Session extends Facts {
   /** Whether it was started on a remote machine, where the built-in cleanup makes no exception for the desktop app. */
   remote?: boolean;
   restoredAt: number | undefined;
+  /** The hold that began then does not stop packing, as when a prune was undone. */
+  isPackable?: boolean;
   /** Its owner deleted it with `claude purge` after a run last saw it. */
   purged: boolean;
   /** Why the transcript could not be read. Its facts are then unknown. */

@@ -14,6 +14,7 @@ import type { Ruling } from '../rules/ruling.js';
 import { type PlanInput, worldOf } from '../rules/world.js';
 import { keptNotices } from './kept-from-deletion.js';
 import { foreignFolderNotices, missingFolderNotices } from './missing-folders.js';
+import { purgeNotices } from './purge-notices.js';
 import { relinkNotices } from './relink-notices.js';
 import { firstAbridged, olderTextNotices, overwrittenNotices } from './vault-notices.js';
 
@@ -30,6 +31,7 @@ export function planNotices(remaining: readonly Ruling[], input: PlanInput): Not
     ...olderTextNotices(sessions, input.inventory),
     ...budgetNotices(remaining),
     ...relinkNotices(remaining),
+    ...purgeNotices(input.inventory),
     ...clockNotices(input),
   ];
 }

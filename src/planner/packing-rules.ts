@@ -5,6 +5,7 @@ import { type Inventory, profileNamed } from '../model/inventory.js';
 import type { Draft, Notice } from '../model/plan.js';
 import type { Session } from '../model/session.js';
 import { notice } from '../report/notices/index.js';
+import { allowsPacking } from '../rules/holds.js';
 import { packingRuleOf } from '../rules/packing.js';
 import type { Outcome } from '../rules/ruling.js';
 import type { PlanInput } from '../rules/world.js';
@@ -25,8 +26,8 @@ export class Packing {
     private readonly only: string | undefined,
   ) {
     if (!input.inventory.vault.online) return;
-    for (const { session, verdict, world } of outcome.remaining) {
-      const name = verdict === 'held' ? undefined : packingRuleOf(session, world, only)?.name;
+    for (const { session, held, world } of outcome.remaining) {
+      const name = held && !allowsPacking(held, session, world) ? undefined : packingRuleOf(session, world, only)?.name;
       if (name !== undefined && name === (only ?? name)) this.rules.set(session.key, name);
     }
   }

@@ -13,6 +13,7 @@ const ALARMS: ReadonlySet<NoticeKind> = new Set([
   'overwritten',
   'missing-folder',
   'orphaned',
+  'purged',
   'vanished',
   'lost',
   'interrupted',

@@ -53,6 +53,7 @@ export function planReport(changed: Changed<Plan>, options: PlanReportOptions, s
       ...(execution ? [] : unusedRuleLines(plan, options, style)),
       ...paragraph(totalsText(changed, policy), '', style).filter(Boolean),
       ...archiveLines(changed, style),
+      ...usageLines(changed, style),
       ...undoHint(changed, style),
     ],
   );
@@ -78,6 +79,20 @@ function archiveLines(changed: Changed<Plan>, style: Style): string[] {
   if (archives.length === 0 || isKnown) return [];
   const advice = text`A session in the archive leaves Claude Code's /resume list. ${quoted('sessions', '--grep')} and ${quoted('resume', 'ID')} still reach it.`;
   return paragraph(advice, '', style);
+}
+
+function usageLines(changed: Changed<Plan>, style: Style): string[] {
+  const hasPacked = changed.execution?.results.some(({ packBytes }) => packBytes !== undefined);
+  if (!hasPacked || changed.work.decisions.some(({ session }) => session.inVault?.pack)) return [];
+  return usageAdvice(style);
+}
+
+export function usageAdvice(style: Style): string[] {
+  return paragraph(
+    text`A usage reporter such as ccusage sees packed sessions only through ${quoted('usage-dirs')}.`,
+    '',
+    style,
+  );
 }
 
 function heading(

@@ -32,3 +32,9 @@ export function holdOn(session: Session, { policy: { safety }, now }: PlanInput,
   if (now - changedAt(session) > safety.minIdle) return undefined;
   return { hold: 'active', reason: `a file of it changed within ${formatDuration(safety.minIdle)}` };
 }
+
+/** Coming back may have given its files fresh mtimes, which are no sign of a client at work. */
+export function allowsPacking({ hold }: Held, session: Session, { policy, now }: PlanInput): boolean {
+  if (hold !== 'restored' || !session.isPackable) return false;
+  return changedAt(session) < Math.max((session.restoredAt ?? 0) + 1, now - policy.safety.minIdle);
+}

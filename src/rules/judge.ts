@@ -13,7 +13,7 @@ import type { Session } from '../model/session.js';
 import { hasStub } from '../model/session-files.js';
 import { PIN_RULE } from '../model/stored/pins.js';
 import { selectPastBudget } from './budget.js';
-import { type Held, holdOn } from './holds.js';
+import { allowsPacking, type Held, holdOn } from './holds.js';
 import { backupIn } from './matchers/backed-up-in.js';
 import { rulesWithPins } from './pins.js';
 import { selectRetained } from './retain.js';
@@ -69,7 +69,18 @@ function decide(
 ): Pick<Ruling, 'verdict' | 'winner' | 'held'> {
   const removals = claims.filter(mayRemove);
   const held = holdOn(session, world) ?? contest(session, removals);
-  if (held) return { verdict: 'held', held };
+  if (held && !allowsPacking(held, session, world)) return { verdict: 'held', held };
+  const unheld = byPrecedence(session, claims, removals, favoured);
+  const packs = unheld.winner?.rule.action === 'archive' && unheld.winner.rule.compress;
+  return held && !packs ? { verdict: 'held', held } : unheld;
+}
+
+function byPrecedence(
+  session: Session,
+  claims: readonly Selection[],
+  removals: readonly Selection[],
+  favoured?: string,
+): Pick<Ruling, 'verdict' | 'winner' | 'held'> {
   if (session.purged) return { verdict: 'prune' };
   // The hold is for the app's own list of sessions, which an archived one has left.
   const isInDesktopApp = session.origin === 'desktop' && session.standing !== 'archived';

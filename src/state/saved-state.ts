@@ -26,7 +26,7 @@ export function loadSavedState(places: Places, now: number): SavedState {
   const clock = clockAt(now, reader.read('clock'));
   const observations = observationsIn(reader.read('observations'), clock);
   const { vaults, names } = observations;
-  const holds = Object.entries(reader.read('holds')?.restored ?? {});
+  const { restored = {}, packable } = reader.read('holds') ?? {};
   const ledger = once(() => reader.read('sessions') ?? emptyLedger());
 
   /** A record is named after the path that its subject had at the time. */
@@ -46,7 +46,8 @@ export function loadSavedState(places: Places, now: number): SavedState {
       vaults: Object.fromEntries(Object.entries(vaults).map(([folder, since]) => [today(folder), since])),
       names: { ...names, homes: unique([...names.homes, ...formerHomes]) },
     },
-    holds: new Map(holds.map(([name, time]) => [today(name), withoutLeap(time, clock)])),
+    holds: new Map(Object.entries(restored).map(([name, time]) => [today(name), withoutLeap(time, clock)])),
+    packable: new Set(packable),
     aliases: readAliases(reader, today),
     aliasFolder: realFolder('aliases'),
     pins: { folder: realFolder('pins'), ids: pinnedIdsIn(reader) },

@@ -172,4 +172,35 @@ test(
   }),
 );
 
+test(
+  "after the client's purge, the next run says once what the archive still has, and its command deletes that",
+  withClient(async (client, home) => {
+    const { id } = await client.ask(`${WORD} one`);
+    const other = await client.ask('two', { cwd: 'code/other' });
+    await client.ask('three');
+    await client.ask('four', { cwd: 'code/other' });
+    home.policy({
+      safety: { minIdle: '1min' },
+      rules: [{ name: 'pack', action: 'archive', compress: true, match: { id: [id, other.id] } }],
+    });
+    const aged = () => Object.keys(home.snapshot()).forEach((path) => home.age(path, 1));
+    aged();
+    home.ok('apply');
+    await client.run(['purge', home.path('code/app'), '--yes']);
+    const notices = () => home.json('apply').notices.map(({ message }) => message);
+    const [told, ...more] = notices();
+    assert.match(told, 'The archive still has 1 session of that project.');
+    assert.equal([more, notices()], [[], []]);
+    home.ok(`${told.split(': sessionctl ')[1]} --yes`);
+    assert.equal(
+      home.json('sessions -a').map(({ project }) => project),
+      Array(2).fill(home.path('code/other')),
+    );
+
+    await client.ask('five', { cwd: 'code/new' });
+    await client.run(['purge', home.path('code/new'), '--yes']);
+    assert.match(notices()[0], 'a session that no run had seen');
+  }),
+);
+
 test.run();

@@ -13,7 +13,7 @@ import { listerFor } from './lister.js';
 import { DEFAULT_CLEANUP_DAYS } from './names.js';
 import { cleanedFolders } from './outside-profiles.js';
 import { discoverProfiles, isInUsualPlace, signInFiles } from './profile-folders.js';
-import { purgedAt } from './purges.js';
+import { deletionsSince, purgedAt } from './purges.js';
 import { runningClientsIn } from './running-clients.js';
 import { HISTORY_FILE } from './slots.js';
 import { absentStore, openStore, transcriptIdsIn } from './store.js';
@@ -24,6 +24,7 @@ import { contentsOf } from './transcript/message-digests.js';
 import { readTranscript } from './transcript/reader.js';
 import { entriesIn, findEntries } from './transcript/entries.js';
 import { readToolTexts } from './transcript/tool-texts.js';
+import { usageIn } from './transcript/usage.js';
 import { findUndeclared } from './undeclared-profiles.js';
 import { isMostlyUnknown, unknownTranscriptsIn } from './unknown-layout.js';
 
@@ -45,6 +46,7 @@ export const claude: Agent = {
     lister: listerFor,
     idsIn: ({ projects }) => transcriptIdsIn(projects, namesIn),
     purgedAt,
+    deletionsSince,
     cleanedFolders,
     unknownFilesIn: unknownTranscriptsIn,
     sharedTexts: {
@@ -64,6 +66,7 @@ export const claude: Agent = {
     isMostlyUnknown,
     conversationIn,
     toolFilesIn,
+    usageIn,
     findEntries,
     entriesIn,
     readToolTexts,

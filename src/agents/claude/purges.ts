@@ -1,13 +1,26 @@
-// What `claude purge` leaves behind.
+// What `claude purge` and the SDK's `deleteSession` leave behind: two empty files for each transcript, named by hashes.
 import { createHash } from 'node:crypto';
 import { attempt } from '../../model/errors.js';
-import { fileAt } from '../../system/trees.js';
+import { fileAt, listableNamesIn } from '../../system/trees.js';
+import type { Deletions } from '../agent.js';
 
-/** The file that it leaves for a transcript that it deleted, from the profile's root. */
+const TOMBSTONES = 'state/deleted-transcripts';
+
+const nameFor = (transcript: string): string => createHash('sha256').update(`${transcript}.jsonl`).digest('hex');
+const madeAt = (path: string): number | undefined => attempt(() => fileAt(path))?.mtimeMs;
+
+/** From the profile's root. */
 export function tombstoneOf(folder: string, id: string): string {
-  return `state/deleted-transcripts/${createHash('sha256').update(`${folder}/${id}.jsonl`).digest('hex')}`;
+  return `${TOMBSTONES}/${nameFor(`${folder}/${id}`)}`;
 }
 
 export function purgedAt(root: string, folder: string, id: string): number | undefined {
-  return attempt(() => fileAt(`${root}/${tombstoneOf(folder, id)}`))?.mtimeMs;
+  return madeAt(`${root}/${tombstoneOf(folder, id)}`);
+}
+
+export function deletionsSince(root: string, time: number): Deletions | undefined {
+  const folder = `${root}/${TOMBSTONES}`;
+  const fresh = new Set(listableNamesIn(folder).filter((name) => (madeAt(`${folder}/${name}`) ?? 0) > time));
+  if (fresh.size === 0) return undefined;
+  return { has: (id, project) => fresh.has(nameFor(project === undefined ? id : `${project}/${id}`)) };
 }

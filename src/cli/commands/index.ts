@@ -41,6 +41,7 @@ export const COMMANDS = {
   trash: entry('list or empty the trash', () => import('./trash.js')),
 
   report: entry('show where the space goes, and what the policy will do to it', () => import('./report.js')),
+  'usage-dirs': entry('print the folders in which ccusage sees every session', () => import('./usage-dirs.js')),
   schedule: entry('run the policy on a timer of the system', () => import('./schedule.js')),
   daemon: entry('run the policy on its schedule, in the foreground', () => import('./daemon.js')),
   completion: entry('print a shell completion script', () => import('./completion.js')),

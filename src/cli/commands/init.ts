@@ -5,6 +5,7 @@ import { installSchedule } from '../../engine/commands/schedule.js';
 import type { Census } from '../../model/census.js';
 import { NO_POLICY } from '../../model/policy.js';
 import { initLines, nextStepLines } from '../../report/init.js';
+import { usageAdvice } from '../../report/plan.js';
 import { installLines } from '../../report/schedule.js';
 import type { Cli } from '../cli.js';
 import { interview, offerProfile } from '../init-questions.js';
@@ -32,6 +33,8 @@ async function run(preset: string | undefined, cli: Cli): Promise<void> {
     offer: terminal.isInteractive ? (folder) => offerProfile(folder, terminal) : undefined,
   });
   terminal.print(initLines(made, asks, terminal.style));
+  const packs = made.survey.policy.rules.some((rule) => rule.action === 'archive' && rule.compress);
+  if (packs) terminal.print(usageAdvice(terminal.style));
   if (terminal.isInteractive) terminal.warn(['']);
   const question = 'Install a timer that applies this now, and then every night?';
   const isScheduled = terminal.isInteractive && (await terminal.confirm(question));

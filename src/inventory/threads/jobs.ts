@@ -5,6 +5,7 @@ import { grepTools } from '../search/grep-tools.js';
 import { indexLines } from '../search/line-index.js';
 import { writeSegments } from '../search/write-segments.js';
 import { pagesWithClues } from '../secrets/file-pages.js';
+import { writeUsage } from '../usage/records.js';
 import { tryToMakePack } from '../vault/make-pack.js';
 import { conditionOfPack } from '../vault/pack-notes.js';
 
@@ -18,6 +19,7 @@ const JOBS = {
   segments: writeSegments,
   grepTools,
   secrets: pagesWithClues,
+  usage: writeUsage,
 };
 
 export type JobName = keyof typeof JOBS;

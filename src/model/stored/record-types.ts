@@ -37,7 +37,11 @@ export interface StoredRecords {
 
   // In the data folder.
   /** When each session id, or path that no session owns, was last restored. */
-  holds: { restored: Record<string, number> };
+  holds: {
+    restored: Record<string, number>;
+    /** The ids whose hold does not stop packing. */
+    packable?: string[];
+  };
   homes: { homes: string[] };
   aliases: Pick<Alias, 'project'> & Partial<Alias>;
   /** The period that a settings file had before the takeover. */

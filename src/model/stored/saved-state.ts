@@ -65,6 +65,8 @@ export interface SavedState {
   observations: Observations;
   /** When each session id, or path that no session owns, was last restored. */
   holds: ReadonlyMap<string, number>;
+  /** The ids whose hold does not stop packing. */
+  packable: ReadonlySet<string>;
   /** The project that each relinked session now belongs to, by id. */
   aliases: ReadonlyMap<string, Alias>;
   aliasFolder: string;

@@ -1,4 +1,4 @@
-// Notices about projects whose folder is not here.
+// Notices about projects whose folder is not here, or that the client has deleted.
 import { count, formatDay } from '../../model/units.js';
 import { command, quoted, sentences, type Text, text } from '../../model/wording/text.js';
 import { says } from './wording.js';
@@ -52,6 +52,20 @@ export const FOLDERS = {
       prunes ? 'orphaned' : 'missing-folder',
       `Also gone: ${count(folders, 'other folder')}, with ${count(sessions, 'session')}. ${fate(prunes)}`,
       text`${quoted('doctor', '--only', 'orphans')} has the commands for each.`,
+    ),
+
+  'purged-project': ({ project, sessions }: { profile: string; project: string; sessions: number }) =>
+    says(
+      'purged',
+      `Claude Code has deleted the sessions of ${project}, as "claude purge" does. The archive still has ${count(sessions, 'session')} of that project.`,
+      text`To delete those too, for good: ${command('clear', project, '--all', '--permanent')}`,
+    ),
+
+  'unknown-purge': () =>
+    says(
+      'remains',
+      'Claude Code has deleted a session that no run had seen. If that was "claude purge", the archive may still have others of its project.',
+      text`To delete those too, for good: ${command('clear', 'FOLDER', '--all', '--permanent')}`,
     ),
 
   'foreign-folder': ({ project, sessions, guesses, prunes }: Folder) =>

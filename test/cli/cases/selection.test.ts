@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { appendFileSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { inHome, TRASH } from '../../support/home.js';
+import { inHome, POLICY, TRASH } from '../../support/home.js';
 import { DAY, exchanges, jsonl, uuidOf } from '../../support/transcripts.js';
 
 const OLD = { name: 'old', action: 'prune', match: { olderThan: '30d' } };
@@ -189,6 +189,31 @@ test(
     home.ok('apply');
     assert.match(home.json('sessions -a')[0].path, '.tar.br/');
     assert.equal(home.verdicts([session]), ['keep']);
+  }),
+);
+
+test(
+  'a session is packed after its prune was undone, and is otherwise held like one that was restored',
+  inHome((home) => {
+    const [undone, restored] = [home.session({ age: 200 }), home.session({ age: 50 })];
+    home.ok(`clear ${restored.id} --yes`);
+    home.ok(`restore ${restored.id}`);
+    home.ok('prune -o 90 --yes');
+    home.ok('undo');
+    home.ok('init');
+    home.policy(`${home
+      .read(POLICY)
+      .replace('last: 3', 'last: 1')
+      .replace(/^tests:[^]*/m, '')}
+  - { name: old, action: prune, match: { archived: true, olderThan: 180d } }`);
+    home.session();
+    home.ok('apply');
+    assert.match(home.json('sessions -a').find(({ id }) => id === undone.id).path, '.tar.br/');
+    assert.equal(home.verdicts([undone, restored], { days: 13 }), ['held', 'held']);
+    assert.equal(home.verdicts([undone, restored], { days: 15 }), ['prune', 'archive']);
+
+    home.ok(`restore ${undone.id}`, { days: 1 });
+    assert.equal(home.verdicts([undone], { days: 2 }), ['held']);
   }),
 );
 

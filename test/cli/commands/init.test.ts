@@ -38,6 +38,7 @@ test(
     const output = home.ok('init');
     assert.match(output, /2 sessions \([\d.]+ K?B\) belong to projects that are gone/);
     assert.match(output, 'Dry run of ~/.config/sessionctl/policies.yaml');
+    assert.match(output, 'usage-dirs');
     assert.is(home.read(POLICY), readFileSync(`${ROOT}/presets/cautious.yaml`, 'utf8'));
     assert.equal(home.snapshot(), before);
   }),
