@@ -18,6 +18,7 @@ import { excludeFromTimeMachine } from '../../system/time-machine.js';
 import type { Context } from '../context.js';
 import { todayForRecovery } from '../current-folders.js';
 import { rememberAfter, rememberBefore } from './remember.js';
+import { keepIndexes } from './keep-indexes.js';
 import { refuseOthersHome } from './root-guard.js';
 import { type Survey, survey, type SurveyOptions } from '../survey.js';
 
@@ -105,8 +106,9 @@ async function run<W extends Work>(
   rememberAfter({ places, lock }, prepared.survey, execution, (ledger) =>
     remember?.(ledger, { ...prepared, execution }),
   );
+  const stale = await keepIndexes(inventory, execution, command === 'apply', context);
   if (places.os === 'macos') excludeFromTimeMachine([inventory.trash.root]);
-  return { ...prepared, execution: { ...execution, notices: [...recovered.notices, ...execution.notices] } };
+  return { ...prepared, execution: { ...execution, notices: [...recovered.notices, ...execution.notices, ...stale] } };
 }
 
 async function locked<T>(context: Context, work: (lock: Lock, recovered: Recovery) => Promise<T>): Promise<T> {

@@ -1,4 +1,5 @@
 // Picks the conversations that fit the words best, reading as few as it can.
+import { uniqueBy } from '../../model/collections.js';
 import { fold } from './fold.js';
 import type { Indexes, Searchable } from './indexes.js';
 import { positionOf, type Query } from './query.js';
@@ -23,9 +24,12 @@ export interface RankOptions<T> {
   accepts: (target: T) => boolean;
 }
 
+/** A conversation that lacks a word is listed beside those that have all, if it has this share of the best score. */
+const NEAR = 0.3;
+
 /**
- * `targets` come newest first, which settles ties. One that lacks a word is listed only if none has them all, or if it
- * has two in one message and beats all that do: then a word was probably misremembered.
+ * `targets` come newest first, which settles ties. Unless one is a sure hit, a word may have been misremembered, so those
+ * that have two words in one message compete too. If none has every word, any word counts.
  */
 export function rank<T extends Rankable>(targets: readonly T[], query: Query, options: RankOptions<T>): [T, Fit][] {
   const { length } = query.words;
@@ -36,15 +40,17 @@ export function rank<T extends Rankable>(targets: readonly T[], query: Query, op
     0,
     options,
   );
-  const floor = whole[0]?.[1].score ?? 0;
-  if (length < (floor > 0 ? 3 : 2)) return whole;
+  const first = whole[0]?.[1];
+  if (first?.isSure || length < (first ? 3 : 2)) return whole;
+  const floor = Math.max(NEAR * (first?.score ?? 0), whole[options.limit - 1]?.[1].score ?? 0);
   const near = best(
     candidates,
-    (fit) => fit.found.length < length && (floor === 0 || fit.together > 1),
+    (fit) => fit.found.length < length && (!first || fit.together > 1),
     floor,
     options,
   );
-  return [...near, ...whole].slice(0, options.limit);
+  const all = [...whole, ...near].sort(([, a], [, b]) => b.score - a.score);
+  return uniqueBy(all, ([{ id }]) => id).slice(0, options.limit);
 }
 
 /** The highest ceiling first. */
@@ -71,7 +77,8 @@ function candidatesAmong<T extends Rankable>(targets: readonly T[], query: Query
     .sort((a, b) => b.scorer.ceiling - a.scorer.ceiling);
 }
 
-const rarityOf = (having: number, all: number): number => Math.log(1 + (all - having + 0.5) / (having + 0.5));
+/** A common word still counts for something, so that having it matters. */
+const rarityOf = (having: number, all: number): number => 1 + Math.log(1 + (all - having + 0.5) / (having + 0.5));
 
 function best<T extends Rankable>(
   candidates: readonly Candidate<T>[],

@@ -4,9 +4,10 @@ import { fold } from './fold.js';
 import { positionOf, type Query, standSideBySide, standsWhole, type Word } from './query.js';
 import { isSpeech, kindOf, lengthOf, type TranscriptIndex } from './transcript-index.js';
 
-const WEIGHTS = { title: 1.1, prompt: 1, said: 0.6, conversation: 0.25, startOfLongerWord: 0.8, sideBySide: 0.4 };
+const WEIGHTS = { title: 0.8, prompt: 1, said: 0.45, conversation: 0.2, startOfLongerWord: 0.5, sideBySide: 0.4 };
 /** In characters. A longer message or conversation has more words by chance, and so counts for less. */
-const SHORT_MESSAGE = 150;
+const SHORT_MESSAGE = 80;
+const PARAGRAPH = 600;
 const USUAL_CONVERSATION = 10_000;
 /** A word in more messages than this tells nothing new, so that the reading can stop. */
 const MOST_COUNTED = 4;
@@ -25,11 +26,13 @@ export interface Fit {
   found: Word[];
   /** The most words that one message has. */
   together: number;
+  /** Whether its best message is short and has every word, which is hardly by chance. */
+  isSure: boolean;
   /** The best message, and then one for each word that it lacks. */
   texts: string[];
 }
 
-const byLength = (length: number): number => 1 / (1 + 0.2 * Math.log(Math.max(1, length / SHORT_MESSAGE)));
+const byLength = (length: number): number => 1 / (1 + 0.3 * Math.log(Math.max(1, length / SHORT_MESSAGE)));
 const weightOf = (head: number | undefined): number =>
   (kindOf(head) === 'prompt' ? WEIGHTS.prompt : WEIGHTS.said) * byLength(lengthOf(head));
 
@@ -56,19 +59,19 @@ export class Scorer {
       characters += lengthOf(heads[at]);
       best = Math.max(best, this.ceilingAt(at));
     }
-    this.bulk = 1.2 * (0.25 + (0.75 * characters) / USUAL_CONVERSATION);
+    this.bulk = (1.2 * (characters + 1)) / USUAL_CONVERSATION;
     this.wholeCeiling = this.wholeScore(leads.map(({ entries }) => countOnes(entries)));
-    this.ceiling = (best + this.wholeCeiling) * this.shareOf(leads.length);
+    this.ceiling = best + this.wholeCeiling;
   }
 
   /** Undefined when it cannot be higher than `floor`. */
   fit(floor: number): Fit | undefined {
     const { leads, index } = this;
-    const needed = floor / this.shareOf(leads.length) - this.wholeCeiling;
+    const needed = floor - this.wholeCeiling;
     const counts = leads.map(() => 0);
     const firstTexts = new Set<string>();
     const wasRead = new Set<number>();
-    let best = { score: 0, text: '' };
+    let best = { score: 0, text: '', words: 0 };
     let together = leads.filter(({ isInTitle }) => isInTitle).length;
     const take = ([at, text]: [number, string]): void => {
       wasRead.add(at);
@@ -79,7 +82,7 @@ export class Scorer {
       });
       together = Math.max(together, present.length);
       const score = this.scoreOf(present, folded) * weightOf(this.heads[at]);
-      if (score > best.score) best = { score, text };
+      if (score > best.score) best = { score, text, words: present.length };
     };
 
     const titleScore = this.titleScore();
@@ -92,8 +95,9 @@ export class Scorer {
     for (const entry of index.read(mayCount)) take(entry);
 
     const found = leads.flatMap(({ word, isInTitle }, nth) => (isInTitle || counts[nth] ? word : []));
-    const score = (bestScore + this.wholeScore(counts)) * this.shareOf(found.length);
-    return score > floor ? { score, found, together, texts: [best.text, ...firstTexts] } : undefined;
+    const score = bestScore + this.wholeScore(counts);
+    const isSure = best.words === this.query.words.length && best.text.length <= PARAGRAPH;
+    return score > floor ? { score, found, together, isSure, texts: [best.text, ...firstTexts] } : undefined;
   }
 
   private ceilingAt(at: number): number {
@@ -125,10 +129,6 @@ export class Scorer {
       sum += (rarity * count * 2.2) / (count + this.bulk);
     });
     return sum * WEIGHTS.conversation;
-  }
-
-  private shareOf(words: number): number {
-    return words / this.query.words.length;
   }
 }
 
