@@ -35,7 +35,8 @@ export function observe({ dir: home, ledger }, { elsewhere = [], profiles = [], 
   const [files, modes, mtimes, packs] = [new Map(), new Map(), new Map(), new Set()];
   const visit = (path) => {
     const [name, stats] = [path.toString(), lstatSync(path, { throwIfNoEntry: false })];
-    if (!stats || name === `${home}/.cache/sessionctl`) return;
+    // The cache and the vault's search index can always be made again.
+    if (!stats || name === `${home}/.cache/sessionctl` || basename(name) === '.index') return;
     if (stats.isDirectory()) {
       for (const entry of readdirSync(path, 'buffer')) visit(Buffer.concat([path, Buffer.from('/'), entry]));
       return;

@@ -184,12 +184,17 @@ export class Home {
     return sessions.map(({ id }) => decided.find((it) => it.id === id)?.verdict);
   }
 
-  /** The content of every file, and the target of every link, by path. */
+  /** The content of every file, and the target of every link, by path. A search index counts only if it is named. */
   snapshot(...folders) {
     const found = {};
     const visit = (path) => {
       const stats = fs.lstatSync(path, { throwIfNoEntry: false });
-      if (stats?.isDirectory()) for (const name of fs.readdirSync(path).sort()) visit(join(path, name));
+      if (stats?.isDirectory())
+        for (const name of fs
+          .readdirSync(path)
+          .filter((it) => it !== '.index')
+          .sort())
+          visit(join(path, name));
       else if (stats?.isSymbolicLink()) found[relative(this.dir, path)] = `-> ${fs.readlinkSync(path)}`;
       else if (stats?.isFile()) found[relative(this.dir, path)] = fs.readFileSync(path, 'latin1');
     };

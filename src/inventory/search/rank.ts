@@ -43,12 +43,7 @@ export function rank<T extends Rankable>(targets: readonly T[], query: Query, op
   const first = whole[0]?.[1];
   if (first?.isSure || length < (first ? 3 : 2)) return whole;
   const floor = Math.max(NEAR * (first?.score ?? 0), whole[options.limit - 1]?.[1].score ?? 0);
-  const near = best(
-    candidates,
-    (fit) => fit.found.length < length && (!first || fit.together > 1),
-    floor,
-    options,
-  );
+  const near = best(candidates, (fit) => fit.found.length < length && (!first || fit.together > 1), floor, options);
   const all = [...whole, ...near].sort(([, a], [, b]) => b.score - a.score);
   return uniqueBy(all, ([{ id }]) => id).slice(0, options.limit);
 }

@@ -4,7 +4,7 @@ import { Ajv } from 'ajv';
 import * as assert from 'uvu/assert';
 import { ROOT } from '../../support/home.js';
 
-const SCHEMAS = { sessions: 'sessions', show: 'show', log: 'log', 'trash list': 'trash' };
+const SCHEMAS = { find: 'find', sessions: 'sessions', show: 'show', log: 'log', 'trash list': 'trash' };
 const ajv = new Ajv({ strict: false });
 
 export function validated(schema, value) {
