@@ -33,7 +33,7 @@ export function vaultRestoreAction(
   );
   return actionOn(session, {
     type: 'restore',
-    reason: 'from the vault',
+    reason: 'from the archive',
     bytes: sumBy(files, ({ size }) => size),
     effect: profile.store.device === profile.vault.device ? 'linked' : 'copied',
     // Links, so that the safety copy follows what is appended next.

@@ -12,7 +12,7 @@ export function profileOfPath(path: string, { profiles }: Pick<Inventory, 'profi
 /** Why one of the paths may not be written to now. */
 export function whyAway(paths: readonly string[], inventory: Inventory): string | undefined {
   const { vault } = inventory;
-  if (!vault.online && paths.some((path) => isWithin(path, vault.root))) return 'the vault is offline';
+  if (!vault.online && paths.some((path) => isWithin(path, vault.root))) return 'the archive is offline';
   const offline = paths.map((path) => profileOfPath(path, inventory)).find((it) => it?.availability === 'offline');
   return offline && `the profile ${offline.name} is offline`;
 }

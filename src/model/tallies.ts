@@ -29,7 +29,7 @@ const typeOf = (it: Counted): ActionType => ('type' in it ? it.type : it.action)
 const isBackground = (type: ActionType): boolean => UPKEEP.has(type) || type === 'configure';
 const routeOf = ({ session, to }: Counted): string => JSON.stringify([session?.id, session?.profile, to]);
 
-function kindOf(it: Counted): Omit<Tally, 'count' | 'bytes'> {
+export function kindOf(it: Counted): Omit<Tally, 'count' | 'bytes'> {
   const action = typeOf(it);
   return {
     action,

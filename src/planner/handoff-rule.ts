@@ -43,7 +43,7 @@ export function deliver(selection: Selection<HandoffRule>, copies: readonly Sess
   if (isThroughLink(transfer)) return setback('not-copied', `the folder in ${rule.to} is a symbolic link`);
   const wanted = arrivals.filter(isWanted);
   if (hasStub(session) && (wanted.length === 0 || (isThere && containsOwnFiles(existing, session, probes))))
-    return setback('not-copied', 'its work is split between the vault and a stub');
+    return setback('not-copied', 'its work is split between the archive and a newer transcript');
   if (wanted.length === 0 || arrivals[0]?.fate === 'diverged')
     return setback('diverged', `the copy in ${rule.to} has work of its own`);
   // The next scan would take a shorter transcript for a stub of the one that the vault has of the target.
@@ -52,7 +52,7 @@ export function deliver(selection: Selection<HandoffRule>, copies: readonly Sess
     existing.standing !== 'present' &&
     !containsAll(probes.compare(mainCopy(session).transcript, mainCopy(existing).transcript))
   ) {
-    return setback('diverged', `the vault holds more of the copy in ${rule.to}, which has vanished`);
+    return setback('diverged', `the archive holds more of the copy in ${rule.to}, which has vanished`);
   }
   if (!target.writable) return setback('not-copied', `${rule.to} is read-only`);
   if (existing?.running && arrivals[0]?.fate === 'newer')

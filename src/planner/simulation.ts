@@ -100,7 +100,7 @@ class Attempt {
           reason: `it waits for its ${setback.isExport ? 'export' : 'copy'}: ${setback.cause}`,
         });
       if (ruling.verdict === 'archive' && !this.input.inventory.vault.online) {
-        hold(ruling, { hold: 'waiting', reason: 'it waits for the vault, which is offline' });
+        hold(ruling, { hold: 'waiting', reason: 'it waits for the archive, which is offline' });
       }
       return ruling;
     });

@@ -6,7 +6,7 @@ import { count, formatBytes } from '../model/units.js';
 import { sessionTable } from './session-tables.js';
 import { clean, showPath, type Style } from './style.js';
 
-const REMAINS: Record<Remains, string> = { remnant: 'remnant', trash: 'in the trash', traces: 'only traces' };
+const REMAINS: Record<Remains, string> = { remnant: 'remnant', trash: 'in the trash', traces: 'only leftovers' };
 
 function labelled(row: ListedSession): ListedSession {
   const { remains, title = '' } = row.session;

@@ -13,11 +13,11 @@ interface Diff {
 }
 
 const TITLES: Record<VerdictChange['kind'], string> = {
-  'lost-protection': 'Lose their protection',
+  'lost-protection': 'No longer retained',
   removed: 'Newly removed',
   changed: 'Taken elsewhere',
   spared: 'No longer removed',
-  protected: 'Newly protected',
+  protected: 'Newly retained',
 };
 
 const verdictOf = ({ verdict, rule }: Decision): string => (rule === null ? verdict : `${verdict} (${rule})`);

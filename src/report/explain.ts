@@ -23,7 +23,7 @@ const DIRECTORIES = {
 const STANDINGS = {
   present: '',
   vanished: ', vanished: only the vault has it',
-  archived: ', archived in the vault',
+  archived: ', in the archive',
   waiting: ', which cannot be seen now',
 };
 

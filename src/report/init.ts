@@ -28,7 +28,7 @@ export function censusSentences(
     orphaned: said(orphaned, 'belongs to a project that is gone', 'belong to projects that are gone'),
     headless: said(headless, 'was run by a script', 'were run by scripts'),
     ages: `Over 90 days old: ${older(90 * DAY)}; over a year: ${older(YEAR)}.`,
-    traces: said(traces, 'is left by a session that is gone', 'are left by sessions that are gone', 'item'),
+    traces: said(traces, 'is left by a session that is gone', 'are left by sessions that are gone', 'file'),
   };
 }
 

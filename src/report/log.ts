@@ -3,14 +3,16 @@ import type { LogOutput } from '../model/outputs/log.js';
 import { shortId } from '../model/session.js';
 import { pathsIn } from '../model/step.js';
 import { isDoneUpkeep, type LoggedAction, type LoggedRun } from '../model/stored/audit.js';
+import { kindOf } from '../model/tallies.js';
 import { count, formatBytes } from '../model/units.js';
 import { quoted, text } from '../model/wording/text.js';
+import { nameOfWork } from '../model/wording/work.js';
 import { aligned, clean, showPath, showText, showTime, type Style } from './style.js';
 
 const MOST_ALIKE = 10;
 
 export function logOutput({ run, command, policy }: LoggedRun, logged: LoggedAction): LogOutput {
-  const { time, action, rule, reason, session, profile = null, bytes, steps, result } = logged;
+  const { time, action, rule, reason, session, profile = null, bytes, effect, steps, result } = logged;
   const outcome = result?.outcome ?? 'unfinished';
   return {
     run,
@@ -20,6 +22,7 @@ export function logOutput({ run, command, policy }: LoggedRun, logged: LoggedAct
     session: session?.id ?? null,
     paths: pathsIn(steps),
     bytes,
+    effect,
     outcome,
     detail: result?.detail,
     reason,
@@ -53,14 +56,16 @@ export function runLines(
   const repetitions = repetitionsIn(abridged ? work : []);
   const shown = work.filter((action) => !repetitions.has(action));
   const rows = aligned(
-    shown.map(({ action, session, profile = '', rule, bytes, reason, result }) => [
-      action,
+    shown.map((logged) => {
+const { session, profile = '', rule, bytes, reason, result } = logged;
+return [
+nameOfWork(kindOf(logged)),
       session ? shortId(session.id) : '',
       clean(profile),
       formatBytes(bytes),
       result?.outcome ?? 'unfinished',
       showText(`${rule === null ? '' : `${rule}: `}${result?.detail ?? reason}`, style),
-    ]),
+    ];}),
     [3],
   );
   const routine = [...groupBy(run.actions.filter(isRoutine), ({ action }) => action)].map(

@@ -13,8 +13,8 @@ const LONGEST_TITLE = 50;
 
 const STANDINGS: Record<PinEntry['standing'], string> = {
   present: '',
-  archived: 'archived',
-  vanished: 'only in the vault',
+  archived: 'in the archive',
+  vanished: 'vanished',
   waiting: 'profile offline',
   trashed: 'in the trash',
   unseen: 'no transcript found',
@@ -33,11 +33,11 @@ export function pinLines(changed: SurveyedChange<Pinning>, style: Style): string
     work.session?.inVault !== undefined || effectiveActions(changed).some(({ type }) => type === 'protect');
   const isOpenHere = survey.inventory.runningIds.has(work.id);
   const unseen = isOpenHere
-    ? text`It has no transcript yet, so the next ${quoted('apply')} makes its safety copy.`
-    : `sessionctl could not find it, so it has no safety copy: it has no transcript yet, or its profile is not under "profiles:" in the policy.`;
+    ? text`It has no transcript yet, so the next ${quoted('apply')} keeps a copy in the archive.`
+    : `sessionctl could not find it, so the archive has no copy: it has no transcript yet, or its profile is not under "profiles:" in the policy.`;
   const details = [
     'No rule removes it.',
-    ...(hasCopy ? ['The vault keeps a copy.'] : []),
+    ...(hasCopy ? ['The archive keeps a copy.'] : []),
     ...(work.session ? [] : [unseen]),
     ...(work.cleanupDays === undefined
       ? []
@@ -68,7 +68,7 @@ export function pinListLines(pins: readonly PinEntry[], style: Style): string[] 
     lastActive === null ? '' : formatDuration(style.now - Date.parse(lastActive)),
     project === null ? '' : showPath(project, style),
     cut(title ?? '', LONGEST_TITLE),
-    STANDINGS[standing] || (inVault ? '' : 'no safety copy yet'),
+    STANDINGS[standing] || (inVault ? '' : 'not yet in the archive'),
   ]);
   return aligned(
     rows.map((row) => row.map(clean)),

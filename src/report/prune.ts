@@ -7,8 +7,8 @@ import { removalSummary, sessionsAndTraces } from './removal.js';
 import { pruneTable, traceTable } from './session-tables.js';
 import { clean, paragraph, sections, showPath, showText, type Style, toJson } from './style.js';
 
-const SPARED_AS: Partial<Record<Spared['cause'], string>> = {
-  retained: 'retained by the policy (see --ignore-policy)',
+const STAYING_AS: Partial<Record<Spared['cause'], string>> = {
+  retained: 'by the policy (see --ignore-policy)',
   running: 'open in a running client',
   'pinned-job': "pinned in Claude Code's list of jobs",
   active: 'changed a moment ago',
@@ -68,7 +68,7 @@ function totalLines({ work: { actions, going, spared }, survey }: SurveyedChange
   return [
     actions.length === 0 ? 'Nothing to prune.' : `${sessionsAndTraces(actions)}, ${size}; ${untouched} untouched.`,
     ...[...groupBy(spared, ({ cause }) => cause)].map(
-      ([cause, group]) => `Spared: ${count(group.length, 'session')} ${SPARED_AS[cause] ?? cause}.`,
+      ([cause, group]) => `${cause === 'retained' ? 'Retained' : 'Held'}: ${count(group.length, 'session')} ${STAYING_AS[cause] ?? cause}.`,
     ),
   ];
 }

@@ -12,7 +12,7 @@ export function sessionsAndTraces(actions: readonly Action[]): string {
   const traces = sumBy(actions, ({ type, steps }) => (type === 'sweep' ? steps.length : 0));
   if (sessions + traces === 0 && actions.some(({ type }) => type === 'forget')) return 'what earlier sessions left';
   if (traces === 0) return count(sessions, 'session');
-  return sessions === 0 ? count(traces, 'trace') : `${count(sessions, 'session')} and ${count(traces, 'trace')}`;
+  return sessions === 0 ? count(traces, 'leftover') : `${count(sessions, 'session')} and ${count(traces, 'leftover')}`;
 }
 
 /** The last lines of `clear` and `prune`. */

@@ -18,7 +18,7 @@ export interface SessionTableOptions {
 }
 
 const BRIEF_NAME = 12;
-const STANDINGS = { present: '', vanished: '[vanished] ', archived: '[archived] ', waiting: '[in the vault] ' };
+const STANDINGS = { present: '', vanished: '[vanished] ', archived: '[in the archive] ', waiting: '[profile offline] ' };
 
 const standingOf = ({ session, trashed, conflict, pinned, copy }: ListedSession): string =>
   (copy === undefined ? '' : `[copy ${copy}] `) +

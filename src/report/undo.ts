@@ -1,19 +1,19 @@
 import { groupBy, sumBy, unique } from '../model/collections.js';
 import type { Undo } from '../model/command-results.js';
 import type { ActionType } from '../model/plan.js';
-import { shortId } from '../model/session.js';
 import { count, formatBytes, formatDay } from '../model/units.js';
+import { someIds } from '../model/wording/lists.js';
 import { effectiveActions, type SurveyedChange } from './change.js';
 import { clean, paragraph, showTime, type Style } from './style.js';
 
-const INVERSES: Record<ActionType, string> = {
+/** Upkeep has no words of its own. */
+const INVERSES: Partial<Record<ActionType, string>> = {
   prune: 'sessions back from the trash',
-  sweep: 'sweeps back from the trash',
+  sweep: 'groups of leftover files back from the trash',
   retire: 'moved sessions back in their profile',
   archive: 'sessions back from the archive',
   pack: 'archived sessions unpacked',
   unpack: 'sessions packed again',
-  describe: 'notes of packs removed',
   handoff: 'copies removed',
   export: 'exports taken back',
   memory: 'memory merges taken back',
@@ -21,13 +21,7 @@ const INVERSES: Record<ActionType, string> = {
   relink: 'relinks taken back',
   pin: 'pins removed',
   unpin: 'pins put back',
-  configure: 'cleanup periods set back',
-  protect: 'safety copies removed',
-  release: 'safety copies put back',
-  mark: 'markers removed',
-  expire: 'expiries',
-  forget: 'deletions of prompts',
-  undo: 'undos',
+  configure: "profiles with Claude Code's own cleanup on again",
 };
 
 export function undoLines(changed: SurveyedChange<Undo>, style: Style): string[] {
@@ -43,12 +37,12 @@ export function undoLines(changed: SurveyedChange<Undo>, style: Style): string[]
   const isHeld = survey.policy.file !== undefined && actions.some(({ holds }) => holds?.length);
   return [
     `${execution ? 'Undid' : 'Would undo'} ${what} (${clean(run.command)}, ${showTime(Date.parse(run.time))})`,
-    ...[...groupBy(actions, ({ undoes = '' }) => types?.get(undoes))].flatMap(([type, group]) => {
-      const ids = unique(group.flatMap(({ session }) => (session ? shortId(session.id) : [])));
-      const some = ids.length > 0 ? ` (${[...ids.slice(0, 3), ...(ids.length > 3 ? ['…'] : [])].join(', ')})` : '';
+    ...[...groupBy(actions, ({ undoes = '' }) => INVERSES[types?.get(undoes) ?? 'undo'] ?? 'upkeep')].flatMap(([words, group]) => {
+      const ids = unique(group.flatMap(({ session }) => session?.id ?? []));
+      const some = ids.length > 0 ? ` (${someIds(ids)})` : '';
       const bytes = sumBy(group, (action) => action.bytes);
       const size = bytes > 0 ? `, ${formatBytes(bytes)}` : '';
-      return paragraph(`${INVERSES[type ?? 'undo']}: ${group.length}${size}${some}`, '  ', style);
+      return paragraph(`${words}: ${group.length}${size}${some}`, '  ', style);
     }),
     ...(isHeld ? paragraph(hold, '', style) : []),
   ];

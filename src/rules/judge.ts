@@ -113,7 +113,7 @@ function contest(session: Session, removals: readonly Selection[]): Held | undef
   if (!hasStub(session)) return undefined;
   return {
     hold: 'contested',
-    reason: 'its work is split between the vault and a stub, and a move would take only one',
+    reason: 'its work is split between the archive and a newer transcript, and a move would take only one',
   };
 }
 

@@ -186,7 +186,7 @@ applied('also with that of a tool result', alone({ safe: { files: { 'versions/ID
 applied('as does one that was overwritten', alone(cutShort), '');
 
 const changed = (back) =>
-  `! older-text default a | The text of aaaaaaaa in default was changed, and the vault still has the older text. To delete that for good: "sessionctl trash empty --session aaaaaaaa --older-text --yes". To bring it back: ${back}.`;
+  `! older-text default a | The text of aaaaaaaa in default was changed, and the archive still has the older text. To delete that for good: "sessionctl trash empty --session aaaaaaaa --older-text --yes". To bring it back: ${back}.`;
 const RESTORE = 'sessionctl restore aaaaaaaa --older-text';
 reported('a changed text is reported at once', alone(edited), changed(`"${RESTORE}"`));
 reported('and again once it is set aside', alone(setAside), changed(`"${RESTORE}"`));
@@ -335,7 +335,7 @@ restored(
 // It lacks messages.
 
 const VANISHED =
-  '! vanished default | 1 session vanished from default, whole or in part (aaaaaaaa). The vault has it all: run "sessionctl restore --vanished".';
+  '! vanished default | 1 session vanished from default, whole or in part (aaaaaaaa). The archive has it all: run "sessionctl restore --vanished".';
 const ON_PURPOSE = 'If you took lines out of aaaaaaaa on purpose: "sessionctl restore aaaaaaaa --accept-loss".';
 reported('its owner may have taken them out', alone(abridged), `${VANISHED} ${ON_PURPOSE}`);
 reported('and changed others', alone({ ...abridged, stub: 'aC' }), `${VANISHED} ${ON_PURPOSE}`);
@@ -358,7 +358,7 @@ for (const [what, session] of Object.entries({
 // It was overwritten in place.
 
 const overwritten = (mend) =>
-  `! overwritten default a | The transcript of aaaaaaaa in default was cut short or overwritten in place since a run saw it (3 B then, 1 B now). The vault has the same file, so it lost the same. ${mend} To go on with what is left: "sessionctl restore aaaaaaaa --accept-loss".`;
+  `! overwritten default a | The transcript of aaaaaaaa in default was cut short or overwritten in place since a run saw it (3 B then, 1 B now). The archive has the same file, so it lost the same. ${mend} To go on with what is left: "sessionctl restore aaaaaaaa --accept-loss".`;
 const NO_BACKUP = overwritten('Only a backup can bring it back.');
 reported(
   'the loss is reported with the copy that can mend it',

@@ -168,7 +168,7 @@ for (const [when, scene] of Object.entries({
   'its transcript was overwritten': packing({ ...shelved, overwritten: { ino: 1, size: 9 } }),
   'its transcript cannot be read': packing({ ...shelved, unreadable: 'EIO' }),
   'a client has it open': packing({ ...shelved, running: true }),
-  'the vault is offline': packing(shelved, { vault: { online: false } }),
+  'the archive is offline': packing(shelved, { vault: { online: false } }),
   'a file is in the place of its pack': packing(shelved, { files: { '/vault/default/projects/app/<a>.tar.br': '?' } }),
   'its profile has another transcript with its id': packing(shelved, {
     sessions: [shelved, { folder: 'other', age: 1 }],
@@ -385,7 +385,7 @@ room(
   `archive frees nothing
    archive frees nothing
    archive frees 2, less a pack
-   Archiving 2 sessions, 5 B, frees nothing: the vault is on the same disk. With "compress: true", the rule would pack them to about a sixth.`,
+   Archiving 2 sessions, 5 B, frees nothing: the archive is on the same disk. With "compress: true", the rule would pack them to about a sixth.`,
 );
 room(
   'a rule that compresses gets no advice to compress',

@@ -67,7 +67,7 @@ steps(
   `prune a in default by old | 2 trashed | older than 30d (40d)
    - trash /default/app/a.jsonl ✓
    ? idle a; facts /default/app/a.jsonl
-   ! unswept work | /work/x cannot be read and may hide sessions, so no trace is swept.`,
+   ! unswept work | /work/x cannot be read and may hide sessions, so no leftover is pruned.`,
 );
 
 steps(
@@ -599,7 +599,7 @@ outcome(
   'no trace is swept while the vault is offline',
   { ...sweeping, vault: { online: false } },
   `sweep in default debug by r
-   ! offline | The vault (/vault) is offline, so no safety copy is made. If it is new, make the folder first.`,
+   ! offline | The archive (/vault) is offline, so nothing is packed or copied there. If it is new, make the folder first.`,
 );
 
 outcome(

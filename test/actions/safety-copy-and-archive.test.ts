@@ -63,12 +63,12 @@ steps(
   retaining({ standing: 'vanished', stub: 'x' }),
   `protect a in default by keep | 1 linked | a retain rule matches it
    - copy by link /default/app/a.jsonl → /vault/default/versions/a.2.jsonl
-   ! vanished default | 1 session vanished from default, whole or in part (aaaaaaaa). The vault has it all: run "sessionctl restore --vanished".`,
+   ! vanished default | 1 session vanished from default, whole or in part (aaaaaaaa). The archive has it all: run "sessionctl restore --vanished".`,
 );
 steps(
   'a stub that is there already needs nothing',
   retaining({ standing: 'vanished', stub: 'x', files: { 'versions/ID.3.jsonl': 'x' } }),
-  `! vanished default | 1 session vanished from default, whole or in part (aaaaaaaa). The vault has it all: run "sessionctl restore --vanished".`,
+  `! vanished default | 1 session vanished from default, whole or in part (aaaaaaaa). The archive has it all: run "sessionctl restore --vanished".`,
 );
 steps(
   'a stub that was rewritten sends its earlier state to the trash',
@@ -76,7 +76,7 @@ steps(
   `protect a in default by keep | 1 linked | a retain rule matches it
    - trash /vault/default/versions/a.3.jsonl ✓
    - copy by link /default/app/a.jsonl → /vault/default/versions/a.3.jsonl
-   ! vanished default | 1 session vanished from default, whole or in part (aaaaaaaa). The vault has it all: run "sessionctl restore --vanished".`,
+   ! vanished default | 1 session vanished from default, whole or in part (aaaaaaaa). The archive has it all: run "sessionctl restore --vanished".`,
 );
 steps(
   'a version gets a name, however long or short its own',
@@ -113,7 +113,7 @@ outcome(
   'nothing is protected while the vault is offline',
   retaining({}, { vault: { online: false, marker: { recorded: true } } }),
   `default/a retain by keep | the rule takes every session
-   ! offline | The vault (/vault) is offline, so no safety copy is made. What depends on it waits.`,
+   ! offline | The archive (/vault) is offline, so nothing is packed or copied there. What depends on it waits.`,
 );
 steps(
   "a backup is protected on the vault's disk only",
@@ -154,8 +154,8 @@ outcome(
   `default/a retain by keep | the rule takes every session
    default/b retain by keep | the rule takes every session
    work/c retain by keep | the rule takes every session
-   ! vanished default | 2 sessions vanished from default, whole or in part (aaaaaaaa, bbbbbbbb). The vault has it all: run "sessionctl restore --vanished".
-   ! vanished work | 1 session vanished from work, whole or in part (cccccccc). The vault has it all: run "sessionctl restore --vanished".`,
+   ! vanished default | 2 sessions vanished from default, whole or in part (aaaaaaaa, bbbbbbbb). The archive has it all: run "sessionctl restore --vanished".
+   ! vanished work | 1 session vanished from work, whole or in part (cccccccc). The archive has it all: run "sessionctl restore --vanished".`,
 );
 outcome(
   'a record of state, a retired transcript or a purged session has not vanished',
@@ -207,7 +207,7 @@ outcome(
   'a safety copy stays while it has a file that the profile lost',
   lapsed({ safe: { files: history() } }),
   `default/a keep | no rule selects it
-   ! vanished default | 1 session vanished from default, whole or in part (aaaaaaaa). The vault has it all: run "sessionctl restore --vanished".`,
+   ! vanished default | 1 session vanished from default, whole or in part (aaaaaaaa). The archive has it all: run "sessionctl restore --vanished".`,
 );
 outcome(
   'or more of a file',
@@ -223,7 +223,7 @@ outcome(
   'a last copy is not released',
   lapsed({ standing: 'vanished', stub: 'abc' }),
   `default/a keep | no rule selects it
-   ! vanished default | 1 session vanished from default, whole or in part (aaaaaaaa). The vault has it all: run "sessionctl restore --vanished".`,
+   ! vanished default | 1 session vanished from default, whole or in part (aaaaaaaa). The archive has it all: run "sessionctl restore --vanished".`,
 );
 
 steps(
@@ -329,15 +329,15 @@ steps(
 outcome(
   'archiving waits for the vault',
   archiving({}, { vault: { online: false } }),
-  `default/a held (waiting) | it waits for the vault, which is offline
-   ! offline | The vault (/vault) is offline, so no safety copy is made. If it is new, make the folder first.`,
+  `default/a held (waiting) | it waits for the archive, which is offline
+   ! offline | The archive (/vault) is offline, so nothing is packed or copied there. If it is new, make the folder first.`,
 );
 outcome(
   'pruning does not',
   { rules: { r: prune(OLD) }, sessions: [{}], vault: { online: false } },
   `default/a prune by r | older than 30d (40d)
    prune a in default by r
-   ! offline | The vault (/vault) is offline, so no safety copy is made. If it is new, make the folder first.`,
+   ! offline | The archive (/vault) is offline, so nothing is packed or copied there. If it is new, make the folder first.`,
 );
 steps(
   'what would leave the archive at once goes from where it is',
@@ -447,7 +447,7 @@ steps(
     vault: { ...removable(), online: false },
   },
   `! offline away | The profile away (/away) is offline. If it is new, make the folder first.
-   ! offline | The vault (/vault) is offline, so no safety copy is made. If it is new, make the folder first.`,
+   ! offline | The archive (/vault) is offline, so nothing is packed or copied there. If it is new, make the folder first.`,
 );
 
 const unmarked = {
@@ -499,7 +499,7 @@ outcome(
 steps(
   'a lost file is not taken for another single file, so its safety copy stays',
   lapsed({ files: { 'notes/ID.md': 'n' }, safe: { files: { 'drafts/ID.md': 'd' } } }),
-  `! vanished default | 1 session vanished from default, whole or in part (aaaaaaaa). The vault has it all: run "sessionctl restore --vanished".`,
+  `! vanished default | 1 session vanished from default, whole or in part (aaaaaaaa). The archive has it all: run "sessionctl restore --vanished".`,
 );
 steps(
   'a file that is new is protected even if the transcript starts with its bytes',
@@ -552,13 +552,13 @@ steps(
 steps(
   'a former vault with sessions is named',
   { formerVaults: ['/old'] },
-  `! remains | The former vault (/old) still holds sessions, which no rule or command sees. Move its content to /vault.`,
+  `! remains | The former archive (/old) still holds sessions, which no rule or command sees. Move its content to /vault.`,
 );
 
 steps(
   'so is a profile that only the vault knows of',
   { profiles: { lost: { availability: 'unlisted' } } },
-  `! offline lost | The profile lost (/lost) is known only from the vault, so no rule protects its new sessions. If it is in use, declare it under "profiles".`,
+  `! offline lost | The profile lost (/lost) is known only from the archive, so no rule retains its new sessions. If it is in use, declare it under "profiles".`,
 );
 
 test.run();

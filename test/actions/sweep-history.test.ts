@@ -64,7 +64,7 @@ goes(
 
 for (const [when, scene] of Object.entries({
   'a profile is offline': { profiles: { usb: { availability: 'offline' } } },
-  'the vault is offline': { vault: { online: false } },
+  'the archive is offline': { vault: { online: false } },
   'the clock is in doubt': { clockJumpedAt: ago(1) },
   'the file cannot be edited': { histories: { default: { obstacle: 'EACCES' } } },
 }))

@@ -23,7 +23,7 @@ test(
       env: home.env,
       encoding: 'utf8',
     });
-    assert.match(stdout + stderr, 'Lose their protection: 1 session');
+    assert.match(stdout + stderr, 'No longer retained: 1 session');
   }),
 );
 

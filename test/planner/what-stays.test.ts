@@ -98,8 +98,8 @@ named(
   `The profile usb is offline, and may hold a copy.
    The profile former is not declared, and may hold a copy.
    ${BLIND}
-   The vault is offline, and may hold a copy.
-   The former vault (/old-vault) may hold a copy.`,
+   The archive is offline, and may hold a copy.
+   The former archive (/old-vault) may hold a copy.`,
 );
 
 // Forks. A capital letter is a message that they share.
@@ -423,7 +423,7 @@ named(
 named(
   'the lines of older clients in its project or its worktree',
   { sessions: [{ cwd: '/app/fix' }], typed: [{}, { project: '/app/fix' }, { project: '/shop' }, 'b'] },
-  'Older clients left 2 prompts of the same project in /default/history.jsonl, with no session id. Such lines go with the whole project, or by a history sweep.',
+  'Older clients left 2 prompts of the same project in /default/history.jsonl, with no session id. Such lines go with the whole project, or by a rule with "what: history".',
 );
 named('none of those once the whole project goes', { ...project, typed: [{}] }, '');
 named(

@@ -368,7 +368,7 @@ outcome(
    default/3 held (running) | a running client has it open
    default/4 prune by budget | past the newest 1 in all
    prune 4 in default by budget
-   ! over-budget budget | The budget of "budget" is exceeded by 2 protected sessions, 4 B.`,
+   ! over-budget budget | The budget of "budget" is exceeded by 2 retained or held sessions, 4 B.`,
 );
 
 outcome(

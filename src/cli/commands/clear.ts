@@ -25,7 +25,7 @@ export function define(command: Command, cli: Cli): void {
     .addOption(dryRunOption())
     .option('-y, --yes', 'do not ask for confirmation')
     .option('--permanent', 'skip the trash, and delete its typed prompts, pastes and other leftovers too')
-    .option('--ignore-policy', 'also remove what a retain rule protects')
+    .option('--ignore-policy', 'also remove what is retained')
     .addOption(plainOption())
     .addOption(jsonOption())
     .action((argument: string | undefined, flags: Flags) => run(argument, flags, cli));

@@ -25,7 +25,7 @@ export function define(command: Command, cli: Cli): void {
     .option('-y, --yes', 'remove them; without it, only list')
     .option('--dry-run', 'only list, even with --yes')
     .option('--permanent', 'skip the trash, and delete their typed prompts, pastes and other leftovers too')
-    .option('--ignore-policy', 'also remove what a retain rule protects')
+    .option('--ignore-policy', 'also remove what is retained')
     .addOption(plainOption())
     .addOption(jsonOption())
     .action(async (flags: Flags) => {

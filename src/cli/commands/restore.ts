@@ -15,10 +15,10 @@ export const examples = [
 export function define(command: Command, cli: Cli): void {
   command
     .argument('[sessions...]', 'ids, starts of ids, or names')
-    .option('--vanished', 'all that has gone from its profile and is in the vault')
+    .option('--vanished', 'all that has gone from its profile, and that the archive has')
     .option('--archived', 'all that is in the archive')
     .addOption(
-      new Option('--older-text', 'the text from before an edit, which the vault kept').conflicts([
+      new Option('--older-text', 'the text from before an edit, which the archive kept').conflicts([
         'vanished',
         'archived',
       ]),

@@ -28,7 +28,7 @@ export function define(command: Command, cli: Cli): void {
     .addOption(
       new Option(
         '--older-text',
-        'with --session: delete instead the text that the vault kept from before an edit',
+        'with --session: delete instead the text that the archive kept from before an edit',
       ).conflicts('rule'),
     )
     .option('-y, --yes', 'do not ask for confirmation')

@@ -20,7 +20,7 @@ export const offline: Check = {
       .filter(({ availability }) => availability === 'unlisted')
       .map(({ name, path }): Observation => ({
         level: 'info',
-        message: `The profile ${name} (${path}) is known only from the vault, so no rule protects its new sessions.`,
+        message: `The profile ${name} (${path}) is known only from the archive, so no rule retains its new sessions.`,
         fix: 'If it is in use, declare it under "profiles" in the policy.',
       }));
     const missed = away.map(({ name, path, offlineSince = now, marker }): Observation => ({

@@ -15,7 +15,7 @@ interface Request {
   profile?: string;
 }
 
-const NO_OLDER_TEXT = 'the vault has no older text of';
+const NO_OLDER_TEXT = 'the archive has no older text of';
 
 export function olderTextRestoreWork(request: Request, force: boolean, survey: Survey): Work {
   const plan = (session: Session): Draft[] => restoreOlderText(session, force, survey);
@@ -40,7 +40,7 @@ function forEachNamed(
   lack: string,
 ): Action[] {
   const sessions = inventory.sessions.filter(profileFilter(inventory, profile));
-  const ids = unique(names.map((name) => requireNamed(sessions, name, ', in a profile or the vault,')[0].id));
+  const ids = unique(names.map((name) => requireNamed(sessions, name, ', in a profile or the archive,')[0].id));
   const drafts = ids.flatMap((id) => {
     const actions = sessions.flatMap((session) => (session.id === id ? plan(session) : []));
     if (actions.length === 0) throw new UserError(`${lack} ${shortId(id)}`);

@@ -48,7 +48,7 @@ export function restoreWork(options: RestoreOptions, survey: Survey): Work {
   const offline = offlineStores(inventory);
   const ids = new Set(
     names.map(
-      (name) => requireNamed(nameable(copies, name), name, ', in a profile, the vault or the trash,', offline)[0].id,
+      (name) => requireNamed(nameable(copies, name), name, ', in a profile, the archive or the trash,', offline)[0].id,
     ),
   );
   if ((vanished || archived) && !inventory.vault.online)

@@ -1,4 +1,4 @@
-import type { ActionType } from '../plan.js';
+import type { Action, ActionType } from '../plan.js';
 import type { Outcome } from '../stored/audit.js';
 
 /** One line of `sessionctl log --json` */
@@ -11,6 +11,8 @@ export interface LogOutput {
   session: string | null;
   paths: string[];
   bytes: number;
+  /** Where those bytes went. `freed` is a deletion for good. */
+  effect: Action['effect'];
   /** `unfinished`: the run is under way, or was cut short and no run has followed it yet. */
   outcome: Outcome | 'unfinished';
   detail?: string;

@@ -17,7 +17,7 @@ export function accessAdvice({ denial }: Marker): string | undefined {
 /** A clause for each store that is offline, and so may hold a session that was not found. */
 export function offlineStores({ profiles, vault }: Pick<Inventory, 'profiles' | 'vault'>): string[] {
   return [
-    ...(vault.online ? [] : [`the vault (${vault.root}) is offline${offlineCause(vault.marker)}`]),
+    ...(vault.online ? [] : [`the archive (${vault.root}) is offline${offlineCause(vault.marker)}`]),
     ...profiles.flatMap(({ name, path, availability, marker }) =>
       availability === 'offline' ? `the profile ${name} (${path}) is offline${offlineCause(marker)}` : [],
     ),

@@ -56,3 +56,10 @@ export function causeOf({ action, rule }: Tally): string | undefined {
   if (action === 'sweep') return "in Claude Code's place";
   return action === 'prune' ? 'deleted with "claude purge"' : undefined;
 }
+
+/** One action in a word or three, for a column. Upkeep keeps its own names. */
+export function nameOfWork({ action, effect, packs }: Pick<Tally, 'action' | 'effect' | 'packs'>): string {
+  if (effect === 'freed' && action !== 'release') return 'delete for good';
+  const names: Partial<Record<ActionType, string>> = { sweep: 'prune', handoff: 'copy', retire: 'move' };
+  return packs ? 'pack' : (names[action] ?? action);
+}

@@ -67,7 +67,7 @@ function fateOfTranscript(
   if (containsAll(comparison) && arrival && arrival.fate !== 'diverged') return TRANSCRIPT_FATES[arrival.fate];
   if (existing && existing.standing !== 'present') {
     throw new Refusal(
-      text`the vault holds work of this session in ${target.name}. First run: ${command('restore', session.id, '--profile', target.name)}`,
+      text`the archive holds work of this session in ${target.name}. First run: ${command('restore', session.id, '--profile', target.name)}`,
     );
   }
   if (force) return 'replaced';
@@ -93,7 +93,7 @@ function refuseUnsafe(
   if (obstacle) throw new Refusal(`the session cannot be moved: ${obstacle.reason}. Pass --copy to leave it in place.`);
   if (mode === 'move' && (session.standing !== 'present' || hasStub(session))) {
     throw new Refusal(
-      text`only the vault holds all of this session. Pass --copy, or first run: ${command('restore', session.id)}`,
+      text`only the archive holds all of this session. Pass --copy, or first run: ${command('restore', session.id)}`,
     );
   }
   if (session.running && (transcript === 'updated' || transcript === 'replaced')) {

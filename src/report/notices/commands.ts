@@ -33,7 +33,7 @@ export const COMMANDS = {
   'traces-unknown': () =>
     says(
       'unswept',
-      'A profile or the vault is offline or unreadable and may hide sessions, so nothing counts as a trace.',
+      'A profile or the archive is offline or unreadable and may hide sessions, so nothing counts as a leftover.',
     ),
 
   // handoff
@@ -48,14 +48,14 @@ export const COMMANDS = {
   'pinned-without-vault': ({ vault }: OfSession & { vault: string }) =>
     says(
       'offline',
-      `The vault (${vault}) is offline.`,
-      text`The pin holds, and the first ${quoted('apply')} that finds the vault makes the safety copy.`,
+      `The archive (${vault}) is offline.`,
+      text`The pin holds, and the first ${quoted('apply')} that finds the archive keeps a copy there.`,
     ),
 
   'pinned-in-part': ({ cause }: OfSession & { cause: string }) =>
     says(
       'not-copied',
-      `The vault may lack a part of it: ${cause}.`,
+      `The archive may lack a part of it: ${cause}.`,
       text`The pin holds, and each ${quoted('apply')} tries again.`,
     ),
 
@@ -73,8 +73,8 @@ export const COMMANDS = {
   'relink-misses-vault': () =>
     says(
       'offline',
-      'The vault is offline.',
-      text`${RELINK_LATER} Safety copies follow with the next ${quoted('apply')}.`,
+      'The archive is offline.',
+      text`${RELINK_LATER} Its copies of retained sessions follow with the next ${quoted('apply')}.`,
     ),
 
   // restore
@@ -84,7 +84,7 @@ export const COMMANDS = {
   'only-moved': ({ session, folder, copyFollows }: OfSession & { folder: string; copyFollows: boolean }) =>
     says(
       'remains',
-      `${shortId(session)} was only moved to ${folder}${copyFollows ? ', so its safety copy follows it' : ''}.`,
+      `${shortId(session)} was only moved to ${folder}${copyFollows ? ', and so is its copy in the archive' : ''}.`,
       text`If its project moved too: ${command('relink', 'OLD', 'NEW')}`,
     ),
 
@@ -98,7 +98,7 @@ export const COMMANDS = {
   'back-in-vault': ({ session }: OfSession) =>
     says(
       'remains',
-      `${shortId(session)} goes back to the vault, where it was.`,
+      `${shortId(session)} goes back to the archive, where it was.`,
       'Restore it once more to have it in its profile.',
     ),
 
@@ -139,7 +139,7 @@ export const COMMANDS = {
     settings: string;
   }) => {
     const { profile, days, sessions, saved, settings } = figures;
-    const loss = saved > 0 ? ` (the vault has ${saved} of them)` : ', for good';
+    const loss = saved > 0 ? ` (the archive has ${saved} of them)` : ', for good';
     return says(
       'settings',
       `Claude Code's own cleanup in ${profile} goes back to ${count(days, 'day')}, and will delete ${count(sessions, 'session')} when it next runs${loss}.`,

@@ -13,7 +13,7 @@ export interface OfCopy {
 export function placeInWords({ place, profile }: Pick<SessionCopy, 'place' | 'profile'>): string {
   return {
     profile,
-    vault: `the vault of ${profile}`,
+    vault: `the archive of ${profile}`,
     trash: 'the trash',
     conflict: `a conflict copy in ${profile}`,
   }[place];

@@ -52,8 +52,8 @@ export const DELETIONS = {
   'unseen-profile': ({ name, isOffline }: { name: string; isOffline: boolean }) =>
     remains(`The profile ${name} is ${isOffline ? 'offline' : 'not declared'}, and may hold a copy.`),
   'unseen-folder': ({ path }: At) => remains(`A copy may be in ${path}, which cannot be read.`),
-  'unseen-vault': () => remains('The vault is offline, and may hold a copy.'),
-  'unseen-former-vault': ({ path }: At) => remains(`The former vault (${path}) may hold a copy.`),
+  'unseen-vault': () => remains('The archive is offline, and may hold a copy.'),
+  'unseen-former-vault': ({ path }: At) => remains(`The former archive (${path}) may hold a copy.`),
   'unseen-exports': ({ path }: At) =>
     remains(`The export folder ${path} is offline, and may hold the text of what is deleted.`),
 
@@ -93,7 +93,7 @@ export const DELETIONS = {
   'unowned-prompts-stay': ({ path, prompts }: At & { prompts: number }) =>
     remains(
       `Older clients left ${count(prompts, 'prompt')} of the same project in ${path}, with no session id.`,
-      'Such lines go with the whole project, or by a history sweep.',
+      'Such lines go with the whole project, or by a rule with "what: history".',
     ),
   'paste-stays': ({ path }: At) => remains(`Another session pasted the same text, which remains in ${path}.`),
   'project-prompts-stay': ({ prompts, ids }: { prompts: number; ids: string[] }) =>

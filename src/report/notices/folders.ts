@@ -71,7 +71,7 @@ export const FOLDERS = {
   'foreign-folder': ({ project, sessions, guesses, prunes }: Folder) =>
     says(
       'policy',
-      `${project} is a folder of a container or another system, with ${count(sessions, 'session')}. ${fate(prunes)} A rule protects ${guesses.join(' and ')}.`,
+      `${project} is a folder of a container or another system, with ${count(sessions, 'session')}. ${fate(prunes)} A rule retains ${guesses.join(' and ')}.`,
       text`If that is the same project, run: ${command('relink', project, (guesses.length === 1 && guesses[0]) || 'NEW')}`,
     ),
 };

@@ -81,13 +81,13 @@ export const RULES = {
   'over-budget': ({ rule, sessions, bytes }: { rule: string; sessions: number; bytes: number }) =>
     says(
       'over-budget',
-      `The budget of "${rule}" is exceeded by ${count(sessions, 'protected session')}, ${formatBytes(bytes)}.`,
+      `The budget of "${rule}" is exceeded by ${count(sessions, 'retained or held session')}, ${formatBytes(bytes)}.`,
     ),
 
   'not-packed': ({ sessions, bytes }: { sessions: number; bytes: number }) =>
     says(
       'not-packed',
-      `Archiving ${count(sessions, 'session')}, ${formatBytes(bytes)}, frees nothing: the vault is on the same disk.`,
+      `Archiving ${count(sessions, 'session')}, ${formatBytes(bytes)}, frees nothing: the archive is on the same disk.`,
       'With "compress: true", the rule would pack them to about a sixth.',
     ),
 

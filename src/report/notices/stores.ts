@@ -35,7 +35,7 @@ export const STORES = {
   'vault-offline': ({ path, marker }: Offline) =>
     says(
       'offline',
-      `The vault (${path}) is offline, so no safety copy is made${offlineCause(marker)}.`,
+      `The archive (${path}) is offline, so nothing is packed or copied there${offlineCause(marker)}.`,
       offlineAdvice(marker),
     ),
 
@@ -52,17 +52,17 @@ export const STORES = {
   'profile-unlisted': ({ profile, path }: { profile: string; path: string }) =>
     says(
       'offline',
-      `The profile ${profile} (${path}) is known only from the vault, so no rule protects its new sessions.`,
+      `The profile ${profile} (${path}) is known only from the archive, so no rule retains its new sessions.`,
       'If it is in use, declare it under "profiles".',
     ),
 
   'blind-spot': ({ path }: { profile: string; path: string }) =>
-    says('unswept', `${path} cannot be read and may hide sessions, so no trace is swept.`),
+    says('unswept', `${path} cannot be read and may hide sessions, so no leftover is pruned.`),
 
   'former-vault': ({ folder, vault }: { folder: string; vault: string }) =>
     says(
       'remains',
-      `The former vault (${folder}) still holds sessions, which no rule or command sees.`,
+      `The former archive (${folder}) still holds sessions, which no rule or command sees.`,
       `Move its content to ${vault}.`,
     ),
 
@@ -70,13 +70,13 @@ export const STORES = {
     says(
       'vanished',
       `${count(ids.length, 'session')} vanished from ${profile}, whole or in part (${someIds(ids)}).`,
-      sentences(text`The vault has it all: run ${quoted('restore', '--vanished')}.`, ifAbridgedOnPurpose(abridged)),
+      sentences(text`The archive has it all: run ${quoted('restore', '--vanished')}.`, ifAbridgedOnPurpose(abridged)),
     ),
 
   'last-copy-lost': ({ ids }: { ids: string[] }) =>
     says(
       'lost',
-      `Something else has deleted the last copy of ${count(ids.length, 'session')} from the vault.`,
+      `Something else has deleted the last copy of ${count(ids.length, 'session')} from the archive.`,
       text`See ${quoted('doctor', '--only', 'vault-integrity')}.`,
     ),
 
@@ -86,7 +86,7 @@ export const STORES = {
     const sizes = `${formatBytes(bytesThen)} then, ${formatBytes(bytesNow)} now`;
     return says(
       'overwritten',
-      `The transcript of ${id} in ${profile} was cut short or overwritten in place since a run saw it (${sizes}). The vault has the same file, so it lost the same.`,
+      `The transcript of ${id} in ${profile} was cut short or overwritten in place since a run saw it (${sizes}). The archive has the same file, so it lost the same.`,
       sentences(
         fullerIn === undefined
           ? 'Only a backup can bring it back.'
@@ -105,7 +105,7 @@ export const STORES = {
     }[since];
     return says(
       'older-text',
-      `The text of ${id} in ${profile} was changed, and the vault still has the older text.`,
+      `The text of ${id} in ${profile} was changed, and the archive still has the older text.`,
       text`To delete that for good: ${quoted('trash', 'empty', '--session', id, '--older-text', '--yes')}. To bring it back: ${back}.`,
     );
   },

@@ -67,7 +67,7 @@ for (const [how, move] of Object.entries(MOVES)) {
       old.mkdir('.claude-profiles/backup');
       old.ok('apply');
       afterMove(move, old, disk, (home) => {
-        assert.not.match(home.run('doctor').output, 'former vault');
+        assert.not.match(home.run('doctor').output, 'former archive');
         assert.is(home.json('apply --dry-run').summary.cleanup[0].formerDays, 60);
         home.ok('undo');
         assert.equal(home.snapshot('.claude', '.claude-profiles'), before);

@@ -96,7 +96,7 @@ test(
     home.session();
     const [near, far] = ['.claude-work', 'elsewhere/profile'].map((root) => home.session({ root }));
     const pin = ({ id }) => unwrapped(home.ok('pin', { env: { CLAUDE_CODE_SESSION_ID: id } }));
-    assert.match(pin(near), 'The vault keeps a copy');
+    assert.match(pin(near), 'The archive keeps a copy');
     assert.ok(Object.values(home.snapshot(VAULT)).includes(home.read(near.path)));
     assert.match(pin(far), 'could not find it');
   }),

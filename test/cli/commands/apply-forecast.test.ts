@@ -44,7 +44,7 @@ test(
       /3 of 4 sessions[^]*retain \(client\) +→ +prune \(old\)/,
     );
     const markdown = home.ok('apply --dry-run --against old.yaml --markdown');
-    assert.match(markdown, '### Lose their protection: 1 session');
+    assert.match(markdown, '### No longer retained: 1 session');
     assert.not.match(markdown, /<b>|\|client|secret/);
   }),
 );

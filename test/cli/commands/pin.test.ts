@@ -172,7 +172,7 @@ test(
     const session = home.session({ files: { 'SIDE/tool-results/a.txt': 'a result' } });
     // No path string reaches a name that is not UTF-8, even for root.
     writeFileSync(Buffer.from(`${session.side}/tool-results/\xff.txt`, 'latin1'), 'another result');
-    assert.match(home.ok(`pin ${session.id}`), 'The vault may lack a part of it');
+    assert.match(home.ok(`pin ${session.id}`), 'The archive may lack a part of it');
     assert.ok(isInVault(home, session));
   }),
 );

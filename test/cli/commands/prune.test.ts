@@ -61,7 +61,7 @@ test(
     assert.match(home.ok('prune --yes --dry-run'), 'Pass --yes without --dry-run');
     assert.not(home.exists('.local'));
 
-    assert.match(home.ok('prune -o 90 --traces --yes'), 'Moved 2 sessions and 1 trace');
+    assert.match(home.ok('prune -o 90 --traces --yes'), 'Moved 2 sessions and 1 leftover');
     assert.equal([old.path, trace].map(home.exists), [false, false]);
     assert.equal(home.snapshot('.claude-profiles'), {});
     home.ok('undo');
@@ -139,8 +139,8 @@ test(
     home.open(open);
     home.session({ age: 100, mtime: 0 });
     const output = home.ok('prune');
-    for (const cause of ['retained by the policy', 'open in a running client', 'changed a moment ago']) {
-      assert.match(output, `Spared: 1 session ${cause}`);
+    for (const cause of ['Retained: 1 session by the policy', 'Held: 1 session open in a running client', 'Held: 1 session changed a moment ago']) {
+      assert.match(output, cause);
     }
     assert.equal(columnOf(output, 'PROFILE'), ['default']);
     assert.equal(changedIds(json(home, 'prune --ignore-policy')), sorted([plain, named]));

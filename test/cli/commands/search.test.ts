@@ -52,7 +52,7 @@ test(
     ]);
     home.ok('apply');
     const { stdout, stderr } = home.exits(0, 'sessions -g needle', HERE);
-    assert.equal(columnOf(stdout, 'SUMMARY'), ['needle 1', '[archived] needle 40', '[in the trash] needle 100']);
+    assert.equal(columnOf(stdout, 'SUMMARY'), ['needle 1', '[in the archive] needle 40', '[in the trash] needle 100']);
     assert.match(stderr, 'sessionctl restore ID');
     assert.equal(
       json(home, 'sessions -a -g needle --until 30d').map(({ id, standing, turns }) => [id, standing, turns]),
@@ -178,7 +178,7 @@ test(
     const [damaged, whole] = ['a needle', 'a thimble'].map((prompt) => home.session({ age: 50, prompts: [prompt] }));
     home.policy([{ name: 'pack', action: 'archive', compress: true, match: { olderThan: '30d' } }]);
     home.ok('apply');
-    assert.equal(columnOf(home.ok('sessions -g needle', HERE), 'SUMMARY'), ['[archived] a needle']);
+    assert.equal(columnOf(home.ok('sessions -g needle', HERE), 'SUMMARY'), ['[in the archive] a needle']);
     const pack = Object.keys(home.snapshot(VAULT)).find((path) => path.endsWith(`${damaged.id}.tar.br`));
     home.write(pack, Buffer.from(home.snapshot(VAULT)[pack], 'latin1').fill(0, 10, 40));
     const { stdout, stderr } = home.exits(0, 'sessions -a -g thimble --json');

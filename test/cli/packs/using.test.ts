@@ -66,7 +66,7 @@ test(
     home.ok('apply');
     assert.equal(home.json('sessions --all'), []);
     assert.match(home.ok('show Birds'), 'about the egret');
-    assert.match(home.ok('restore Birds'), 'goes back to the vault');
+    assert.match(home.ok('restore Birds'), 'goes back to the archive');
     home.ok(`restore ${id}`);
     assert.equal(withAttributes(home.path('.claude')), before);
   }),

@@ -71,7 +71,7 @@ test(
     home.ok('apply');
     home.policy({ vault: home.mkdir('disk'), rules: [ARCHIVE_OLD] });
     const warnings = () => home.json('doctor --only vault-integrity').findings.map(({ level }) => level);
-    assert.match(home.ok('apply'), 'The former vault');
+    assert.match(home.ok('apply'), 'The former archive');
     assert.equal(warnings(), ['warn']);
     cpSync(home.path(VAULT), home.path('disk'), { recursive: true });
     home.remove(VAULT);

@@ -76,7 +76,7 @@ test(
     const session = home.session({ root: '.claude-work' });
     home.policy([RETAIN_ALL]);
     home.ok('apply', { env: { CLAUDE_CONFIG_DIR: home.path('.claude-work') } });
-    for (const command of ['apply', 'doctor']) assert.match(home.ok(command), 'known only from the vault');
+    for (const command of ['apply', 'doctor']) assert.match(home.ok(command), 'known only from the archive');
     home.policy({ profiles: { work: '~/.claude-work' }, rules: [RETAIN_ALL] });
     assert.not.match(home.ok('apply'), 'known only');
     assert.equal(home.verdicts([session]), ['retain']);

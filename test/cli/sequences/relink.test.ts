@@ -32,7 +32,7 @@ test(
     home.ok('apply');
     rename(home, 'disk', 'unplugged');
     rename(home, 'code/app', 'code/shop');
-    assert.match(home.ok(RELINK), 'The vault is offline');
+    assert.match(home.ok(RELINK), 'The archive is offline');
     rename(home, 'unplugged', 'disk');
     home.ok('apply');
     assert.match(Object.keys(home.snapshot('disk/vault/default/projects')).join(), /^[^,]*-code-shop\/[^,]*$/);

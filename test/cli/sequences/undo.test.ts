@@ -51,7 +51,7 @@ test(
     assert.equal(home.json('undo --dry-run').notices, []);
     assert.match(
       home.json('undo --dry-run', { days: 100 }).notices[0].message,
-      'will delete 2 sessions when it next runs (the vault has 1 of them)',
+      'will delete 2 sessions when it next runs (the archive has 1 of them)',
     );
   }),
 );

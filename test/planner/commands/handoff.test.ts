@@ -149,7 +149,7 @@ handoff(
 handoff(
   '--force does not pass over work in the vault',
   beside({}, { text: 'ax', standing: 'archived' }, FORCED_COPY),
-  `exit 3: the vault holds work of this session in work. First run: sessionctl restore a --profile work`,
+  `exit 3: the archive holds work of this session in work. First run: sessionctl restore a --profile work`,
 );
 handoff(
   'a vanished copy that holds nothing more is no obstacle',
@@ -161,7 +161,7 @@ handoff(
 handoff(
   'but its stub is',
   beside({}, { standing: 'vanished', stub: 'x' }, FORCED_COPY),
-  `exit 3: the vault holds work of this session in work. First run: sessionctl restore a --profile work`,
+  `exit 3: the archive holds work of this session in work. First run: sessionctl restore a --profile work`,
 );
 
 handoff(
@@ -199,7 +199,7 @@ handoff(
 handoff(
   'an archived session is not moved',
   alone({ standing: 'archived' }),
-  `exit 3: only the vault holds all of this session. Pass --copy, or first run: sessionctl restore a`,
+  `exit 3: only the archive holds all of this session. Pass --copy, or first run: sessionctl restore a`,
 );
 handoff(
   'but is copied from the vault',

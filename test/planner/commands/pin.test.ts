@@ -29,17 +29,17 @@ pin(
 pin(
   'the pin holds while the vault is offline',
   { sessions: [{}], vault: { online: false } },
-  '! offline a | The vault (/vault) is offline. The pin holds, and the first "sessionctl apply" that finds the vault makes the safety copy.',
+  '! offline a | The archive (/vault) is offline. The pin holds, and the first "sessionctl apply" that finds the archive keeps a copy there.',
 );
 pin(
   'a transcript that cannot be read is reported',
   { sessions: [{ unreadable: 'EIO' }] },
-  `! not-copied a | The vault may lack a part of it: EIO. ${AGAIN}`,
+  `! not-copied a | The archive may lack a part of it: EIO. ${AGAIN}`,
 );
 pin(
   'so is a folder that cannot be listed',
   { sessions: [{ files: { 'SIDE/x': LOCKED } }], show: [] },
-  `! not-copied a | The vault may lack a part of it: /default/app/a/x cannot be listed. ${AGAIN}`,
+  `! not-copied a | The archive may lack a part of it: /default/app/a/x cannot be listed. ${AGAIN}`,
 );
 
 test.run();

@@ -265,7 +265,7 @@ relink(
 relink(
   'a vault that is away is named',
   { sessions: [{}], vault: { online: false }, show },
-  `! offline | The vault is offline. When it is back, run this again for its copies. Safety copies follow with the next "sessionctl apply".`,
+  `! offline | The archive is offline. When it is back, run this again for its copies. Its copies of retained sessions follow with the next "sessionctl apply".`,
 );
 
 test.run();

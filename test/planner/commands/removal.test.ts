@@ -142,7 +142,7 @@ removal(
 removal(
   'and none while a store is away',
   { leftovers: ['/default/tasks/<c>'], vault: { online: false }, sweep: TRACES },
-  `! unswept | A profile or the vault is offline or unreadable and may hide sessions, so nothing counts as a trace.`,
+  `! unswept | A profile or the archive is offline or unreadable and may hide sessions, so nothing counts as a leftover.`,
 );
 removal('which is no matter without a sweep', { vault: { online: false } }, '');
 
@@ -176,7 +176,7 @@ removal(
    ! remains | While a copy remains, so do its lines in history.jsonl, its pastes and its temp folder.
    ! remains | A leftover remains: /work/tasks/a
    ! remains | The profile usb is offline, and may hold a copy.
-   ! remains | The vault is offline, and may hold a copy.
+   ! remains | The archive is offline, and may hold a copy.
    ! remains | Deleting is not erasing, and backups keep their own copies. Rotate any secret that a session saw.`,
 );
 removal(

@@ -24,7 +24,7 @@ const SHORT_PERIOD = { cleanup: { days: 30 } };
 fromVault(
   'an archived session is linked back without its note and its old versions',
   { sessions: [{ standing: 'archived', files: { 'SIDE/x': 'x', 'versions/ID.1.x': 'v' } }] },
-  `restore a in default | 3 linked | from the vault
+  `restore a in default | 3 linked | from the archive
    - copy by link /vault/default/app/a/x → /default/app/a/x
    - copy by link /vault/default/app/a.jsonl → /default/app/a.jsonl
    - erase /vault/default/archived/a.json note
@@ -33,14 +33,14 @@ fromVault(
 fromVault(
   'a present session gets what it has lost',
   { sessions: [{ safe: { text: 'abc', files: { 'SIDE/x': 'x' } } }] },
-  `restore a in default | 1 linked | from the vault
+  `restore a in default | 1 linked | from the archive
    - copy by link /vault/default/app/a/x → /default/app/a/x
    holds a`,
 );
 fromVault(
   'a borrowed file returns to where the fork points, and is refreshed alone',
   vanished({ files: { 'borrowed/ID.<b>.r': 'r', 'SIDE/x/y': 'y' } }, profile(SHORT_PERIOD)),
-  `restore a in default | 4 linked | from the vault
+  `restore a in default | 4 linked | from the archive
    - copy by link /vault/default/app/a/x/y → /default/app/a/x/y
    - copy by link /vault/default/borrowed/a.b.r → /default/app/b/tool-results/r
    - copy by link /vault/default/app/a.jsonl → /default/app/a.jsonl
@@ -55,7 +55,7 @@ fromVault(
 fromVault(
   'another disk gets copies, if it is still there',
   vanished({}, profile({ device: 2, marker: { removable: true } })),
-  `restore a in default | 2 copied | from the vault
+  `restore a in default | 2 copied | from the archive
    - copy by link /vault/default/app/a.jsonl → /default/app/a.jsonl
    ? exists /default
    holds a`,
@@ -68,7 +68,7 @@ fromVault(
 fromVault(
   'with --force it goes to the trash',
   vanished({ stub: 'x', files: { 'SIDE/x': 'x' } }, { force: true }),
-  `restore a in default | 3 linked | from the vault
+  `restore a in default | 3 linked | from the archive
    - copy by link /vault/default/app/a/x → /default/app/a/x
    - trash /default/app/a.jsonl ✓
    - copy by link /vault/default/app/a.jsonl → /default/app/a.jsonl
@@ -83,14 +83,14 @@ fromVault(
 fromVault(
   'a running client does not mind what is only added',
   vanished({ running: true }),
-  `restore a in default | 2 linked | from the vault
+  `restore a in default | 2 linked | from the archive
    - copy by link /vault/default/app/a.jsonl → /default/app/a.jsonl
    holds a`,
 );
 fromVault(
   'a stub that holds nothing more needs no --force',
   vanished({ stub: 'a' }),
-  `restore a in default | 2 linked | from the vault
+  `restore a in default | 2 linked | from the archive
    - drop /default/app/a.jsonl for /vault/default/app/a.jsonl (1)
    - copy by link /vault/default/app/a.jsonl → /default/app/a.jsonl
    ? idle a
@@ -99,7 +99,7 @@ fromVault(
 fromVault(
   'a side file that differs stays, even with --force',
   vanished({ files: { 'SIDE/x': 'x' } }, { files: { '/default/projects/app/<a>/x': 'y' }, force: true }),
-  `restore a in default | 2 linked | from the vault
+  `restore a in default | 2 linked | from the archive
    - copy by link /vault/default/app/a.jsonl → /default/app/a.jsonl
    holds a`,
 );
@@ -123,7 +123,7 @@ fromVault(
    - move /vault/default/app/a.jsonl → /vault/default/new/a.jsonl ✓
    ? exists /vault
    vacate /vault/default/app
-   ! remains a | aaaaaaaa was only moved to new, so its safety copy follows it. If its project moved too: sessionctl relink OLD NEW`,
+   ! remains a | aaaaaaaa was only moved to new, and so is its copy in the archive. If its project moved too: sessionctl relink OLD NEW`,
 );
 fromVault(
   'which goes if the vault has it there again',
@@ -131,7 +131,7 @@ fromVault(
   `restore a in default | 0 none | where it was moved to
    - drop /vault/default/app/a.jsonl for /vault/default/new/a.jsonl (2)
    vacate /vault/default/app
-   ! remains a | aaaaaaaa was only moved to new, so its safety copy follows it. If its project moved too: sessionctl relink OLD NEW`,
+   ! remains a | aaaaaaaa was only moved to new, and so is its copy in the archive. If its project moved too: sessionctl relink OLD NEW`,
 );
 fromVault(
   'a rival with other work is refused',
@@ -146,7 +146,7 @@ fromVault(
 fromVault(
   'with --force both go to the trash',
   withRival({ text: 'x', safe: true }, { force: true }),
-  `restore a in default | 2 linked | from the vault
+  `restore a in default | 2 linked | from the archive
    - trash /default/new/a.jsonl ✓
    - trash /vault/default/new/a.jsonl ✓
    - copy by link /vault/default/app/a.jsonl → /default/app/a.jsonl
@@ -156,7 +156,7 @@ fromVault(
 fromVault(
   'a rival that holds less needs no --force',
   withRival({ text: 'a' }),
-  `restore a in default | 2 linked | from the vault
+  `restore a in default | 2 linked | from the archive
    - trash /default/new/a.jsonl ✓
    - copy by link /vault/default/app/a.jsonl → /default/app/a.jsonl
    ? idle a
@@ -299,7 +299,7 @@ fromTrash(
 fromTrash(
   'so is the vault',
   trashed({ others: [SAFETY_COPY], vault: { online: false } }),
-  `! conflict a | aaaaaaaa is not restored: the vault is offline.`,
+  `! conflict a | aaaaaaaa is not restored: the archive is offline.`,
 );
 fromTrash(
   'but not what it has no need of',

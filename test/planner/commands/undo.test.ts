@@ -185,7 +185,7 @@ undo(
   'nor one on a disk that is away',
   { log: [protectedByRule], vault: { online: false } },
   `only if it is named
-   ! conflict | 1 action of run 1 cannot be undone: the vault is offline.`,
+   ! conflict | 1 action of run 1 cannot be undone: the archive is offline.`,
 );
 
 const restored = (stamp) =>
@@ -447,7 +447,7 @@ undo(
   },
   `undo in default 1.1 | 2 moved | configure in run 1
    - period /default/settings.json 36500 → 30
-   ! settings default | Claude Code's own cleanup in default goes back to 30 days, and will delete 3 sessions when it next runs (the vault has 1 of them). To prevent that, first raise cleanupPeriodDays in /default/settings.json.`,
+   ! settings default | Claude Code's own cleanup in default goes back to 30 days, and will delete 3 sessions when it next runs (the archive has 1 of them). To prevent that, first raise cleanupPeriodDays in /default/settings.json.`,
 );
 
 undo(
