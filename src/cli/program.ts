@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { cleanLines } from '../report/style.js';
 import type { Cli } from './cli.js';
-import { COMMANDS } from './commands/index.js';
+import { JOBS } from './commands/index.js';
 
 /** With `wanted` as `completion`, every command is defined in full. */
 export async function createProgram(cli: Cli, wanted: string | undefined): Promise<Command> {
@@ -21,9 +21,11 @@ export async function createProgram(cli: Cli, wanted: string | undefined): Promi
       '\nStart with "sessionctl demo" or "sessionctl init". Each command has examples under --help.',
     )
     .exitOverride();
-  for (const [name, { summary, load }] of Object.entries(COMMANDS)) {
+  const entries = Object.entries(JOBS).flatMap(([job, commands]) => Object.entries(commands).map(([name, entry]) => ({ job, name, ...entry })));
+  for (const { job, name, summary, load } of entries) {
     const command = program
       .command(name)
+      .helpGroup(`${job}:`)
       .summary(summary)
       .description(`${summary.charAt(0).toUpperCase()}${summary.slice(1)}.`);
     if (name !== wanted && wanted !== 'completion') continue;
@@ -31,5 +33,5 @@ export async function createProgram(cli: Cli, wanted: string | undefined): Promi
     define(command, cli);
     command.addHelpText('after', ['', 'Examples:', ...examples.map((example) => `  sessionctl ${example}`)].join('\n'));
   }
-  return program;
+  return program.commandsGroup('Other:').helpCommand('help [command]', 'show the help of a command');
 }

@@ -68,6 +68,9 @@ export const STORIES: readonly Story[] = [
   },
 ];
 
+/** What the demo looks for. */
+export const SOUGHT_WORDS = ['invoice', 'export'];
+
 export const FOLLOW_UPS = [
   'Run the tests',
   'That fails on an empty list; handle it',

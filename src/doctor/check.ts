@@ -35,6 +35,8 @@ export interface Check {
   level: Level;
   /** It runs only when the policy or `--only` names it. */
   optIn?: true;
+  /** It means something on a machine where no client has run, such as in CI. */
+  needsNoStore?: true;
   run(examination: Examination, options: CheckOptions): Observation | Observation[] | Promise<Observation[]>;
 }
 

@@ -31,9 +31,10 @@ export function reaches(level: Level, threshold: Level | 'never'): boolean {
 /** The result of one `doctor`. */
 export interface Diagnosis {
   time: number;
+  host: string;
   policyFile: string | undefined;
-  /** Those that ran. */
-  checks: { id: string; summary: string }[];
+  /** Those that ran. One is skipped when it had no store to look at. */
+  checks: { id: string; summary: string; isSkipped: boolean }[];
   findings: WordedFinding[];
   failOn: Level | 'never';
   passed: boolean;

@@ -77,7 +77,7 @@ function archiveLines(changed: Changed<Plan>, style: Style): string[] {
   const archives = effectiveActions(changed).filter(({ type }) => type === 'archive');
   const isKnown = changed.execution && changed.work.decisions.some(({ session }) => session.standing === 'archived');
   if (archives.length === 0 || isKnown) return [];
-  const advice = text`A session in the archive leaves Claude Code's /resume list. ${quoted('sessions', '--grep')} and ${quoted('resume', 'ID')} still reach it.`;
+  const advice = text`A session in the archive leaves Claude Code's /resume list. ${quoted('find', 'WORDS')} and ${quoted('resume', 'ID')} still reach it.`;
   return paragraph(advice, '', style);
 }
 

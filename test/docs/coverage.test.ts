@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { COMMANDS } from '../../src/cli/commands/index.js';
+import { JOBS } from '../../src/cli/commands/index.js';
 import { MATCHERS } from '../../src/rules/matchers/index.js';
 import { ROOT } from '../support/home.js';
 import { PAGES, textOf } from './pages.js';
@@ -33,7 +33,7 @@ test('each matcher and each key of a policy has a row', () => {
 test('each command has a section', () => {
   const anchors = anchorsOf('docs/commands.md');
   assert.equal(
-    Object.keys(COMMANDS).filter((name) => !anchors.includes(name)),
+    Object.values(JOBS).flatMap(Object.keys).filter((name) => !anchors.includes(name)),
     [],
   );
 });

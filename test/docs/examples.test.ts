@@ -15,6 +15,7 @@ const onDemo = (body) =>
     machine.fake('crontab');
     chmodSync(machine.write('bin/sessionctl', `#!/bin/sh\nexec '${process.execPath}' '${CLI}' "$@"\n`), 0o700);
     machine.dir = machine.env.HOME = machine.path('home');
+    machine.policy(machine.read('example.yaml'));
     return body(machine);
   });
 

@@ -1,6 +1,7 @@
 // Flags, the policy's doctor section, and each format as a third party reads it.
 import { chmodSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { hostname } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { Ajv } from 'ajv';
 import { parse as parseJunit } from 'junit2json';
@@ -44,6 +45,22 @@ test(
     assertValid(require('../../schemas/doctor.schema.json'), output);
     assert.equal([output.passed, output.findings[0].file], [false, file]);
     assert.ok(output.findings[1].message.includes(MARKUP));
+  }),
+);
+
+test(
+  'a report says where and when it was made, and a check that had no store to look at is skipped, not passed',
+  inHome(async (home) => {
+    const skippedInJunit = async () => {
+      const [{ testcase, skipped }] = (await parseJunit(home.ok('doctor --only orphans,last-run --format junit'))).testsuite;
+      return [skipped, testcase.filter((it) => it.skipped).map(({ name }) => name)];
+    };
+    const { host, version, time, skipped } = home.json('doctor --only orphans,last-run');
+    assert.equal([host, version, skipped], [hostname(), require('../../package.json').version, ['orphans']]);
+    assert.ok(Date.parse(time) >= home.now);
+    assert.equal(await skippedInJunit(), [1, ['orphans']]);
+    home.session();
+    assert.equal(await skippedInJunit(), [0, []]);
   }),
 );
 

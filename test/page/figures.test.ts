@@ -18,6 +18,7 @@ test(
   inHome(async (outer) => {
     outer.ok('demo there');
     const home = new Home(outer.path('there'));
+    home.policy(home.read('example.yaml'));
     home.ok('apply');
     overviewOf(home);
     const { bytes, projects, kinds, profiles, vault, trash, verdicts, forecast } = home.json('report');

@@ -32,6 +32,7 @@ function trashAdvice({ inventory }: Examination): Text {
 export const freeSpace: Check = {
   summary: 'A disk that holds a profile, the vault or the trash has less than `min` free',
   level: 'warn',
+  needsNoStore: true,
   run(examination, { min = DEFAULT_MIN }) {
     const {
       inventory: { profiles, vault, trash },

@@ -6,6 +6,7 @@ import type { Check } from '../check.js';
 export const lastRun: Check = {
   summary: 'The last `apply` failed, or was stopped for safety',
   level: 'error',
+  needsNoStore: true,
   run({ timekeeping: { lastRun: last } }) {
     if (!last || last.exitCode === EXIT.done) return [];
     return {

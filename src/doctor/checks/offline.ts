@@ -7,6 +7,7 @@ import type { Check, Observation } from '../check.js';
 export const offline: Check = {
   summary: 'A profile, the vault or an export folder is offline; a warning after a week',
   level: 'warn',
+  needsNoStore: true,
   run({ policy, inventory: { profiles, vault, exports }, now }) {
     const folders = unique(exportRulesOf(policy).flatMap(({ to }) => exports?.folderAt(to) ?? []));
     const away = [

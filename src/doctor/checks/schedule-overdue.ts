@@ -5,6 +5,7 @@ import { at, type Check } from '../check.js';
 export const scheduleOverdue: Check = {
   summary: 'The policy has a schedule, and a run is more than a day late or has never happened',
   level: 'warn',
+  needsNoStore: true,
   run({ policy: { schedule }, timekeeping: { lastRun, dueSince }, now }) {
     if (!schedule) return [];
     if (!lastRun)

@@ -50,9 +50,14 @@ export async function candidatesFor(wanted: Wanted, surveyed: Survey, context: C
   ];
   const unread = unique([...(found?.unreadable.map(({ id }) => id) ?? []), ...(hits?.unreadable ?? [])]);
   throw notFound(
-    `no session in ${profile ?? 'a profile'}, the vault or the trash ${conditions.join(' and ') || 'is there to resume'}`,
+    `no session in ${profile ?? 'a profile'}, the archive or the trash ${conditions.join(' and ') || 'is there to resume'}`,
     [...offlineStores(surveyed.inventory), ...unread.map((id) => `${id} could not be read`)],
   );
+}
+
+/** Whether a session was named together with a profile that has no copy of it. */
+export function isElsewhere(wanted: Wanted, surveyed: Survey): boolean {
+  return wanted.session !== undefined && wanted.profile !== undefined && targetsOf(wanted, surveyed).length === 0;
 }
 
 function targetsOf({ session: word, grep = [], find, profile, dir }: Wanted, { inventory }: Survey): SessionCopy[] {

@@ -1,6 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dir as temporaryFolder } from 'tmp-promise';
 import { buildDemoHome } from '../../demo/home.js';
+import { SOUGHT_WORDS } from '../../demo/stories.js';
+import type { DemoFacts } from '../../model/command-results.js';
 import { UserError } from '../../model/errors.js';
 import { shellQuote } from '../../model/paths.js';
 import type { Plan } from '../../model/plan.js';
@@ -9,10 +11,11 @@ import { realPathOf } from '../../system/trees.js';
 import { apply } from './apply.js';
 import type { Change } from '../changing/change.js';
 import { placesOf, policyAt } from '../context.js';
-import { packagedPath, packagedText, PROGRAM } from '../shipped-files.js';
+import { packagedPath, packagedText, presetFile, PROGRAM, STARTER } from '../shipped-files.js';
+import { find } from './find.js';
 
-/** Builds a made-up home in an empty folder, or a temporary one, and previews the example policy on it. */
-export async function demo(named?: string): Promise<Change<Plan> & { home: string; launcher: string }> {
+/** Builds a made-up home in an empty folder, or a temporary one, previews the default policy on it, and looks for a conversation. */
+export async function demo(named?: string): Promise<Change<Plan> & DemoFacts> {
   const folder = named ?? (await temporaryFolder({ prefix: 'sessionctl-demo', keep: true })).path;
   if (existsSync(folder) && readdirSync(folder).length > 0) throw new UserError(`${folder} is not empty`);
   // No variable of this shell reaches the demo, so none can point it at a real store.
@@ -20,10 +23,14 @@ export async function demo(named?: string): Promise<Change<Plan> & { home: strin
   const { home, configDir } = places;
   mkdirSync(configDir, { recursive: true, mode: 0o700 });
   buildDemoHome(home, Date.now());
-  writeFileSync(defaultPolicyFile(places), packagedText('policies.example.yaml'));
+  writeFileSync(defaultPolicyFile(places), packagedText(presetFile(STARTER)));
+  const example = `${home}/example.yaml`;
+  writeFileSync(example, packagedText('policies.example.yaml'));
   const launcher = launcherIn(home);
   writeFileSync(launcher, launcherFor(home), { mode: 0o700 });
-  return { ...(await apply({ places, policy: policyAt(undefined, places) }, { dryRun: true })), home, launcher };
+  const context = { places, policy: policyAt(undefined, places) };
+  const { hits } = await find(context, { words: SOUGHT_WORDS, limit: 1 });
+  return { ...(await apply(context, { dryRun: true })), home, launcher, example, words: SOUGHT_WORDS, hits };
 }
 
 const launcherIn = (home: string): string => `${home}/try`;

@@ -35,10 +35,13 @@ export async function diagnose(
   };
   const findings = await examine({ ...input, ...history, places, progress, plan: plan(policy, inventory, now) }, ids);
   inventory.saveCache();
+  const hasStore = inventory.sessions.length > 0 || inventory.profiles.some(({ exists }) => exists);
+  const isSkipped = (id: CheckId): boolean => !hasStore && !CHECKS[id].needsNoStore && !findings.some(({ check }) => check === id);
   return {
     time: now,
+    host: places.host,
     policyFile: policy.file,
-    checks: ids.map((id) => ({ id, summary: CHECKS[id].summary })),
+    checks: ids.map((id) => ({ id, summary: CHECKS[id].summary, isSkipped: isSkipped(id) })),
     findings,
     failOn,
     passed: !findings.some(({ level }) => reaches(level, failOn)),

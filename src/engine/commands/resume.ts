@@ -20,7 +20,7 @@ import { findProgram } from '../../system/programs.js';
 import { carryOut, type Change, propose } from '../changing/change.js';
 import type { Context } from '../context.js';
 import { clientStartOf } from './handoff.js';
-import { candidatesFor, type Wanted } from '../choosing/resume-choice.js';
+import { candidatesFor, isElsewhere, type Wanted } from '../choosing/resume-choice.js';
 import { type Survey, WITHOUT_RULES } from '../survey.js';
 
 export interface ResumeOptions extends Wanted {
@@ -54,12 +54,15 @@ export async function prepareResume(context: Context, options: ResumeOptions): P
   const { force = false, here, dir, clientArgs: more } = options;
   const proposal = await propose(context, SCAN, async (surveyed): Promise<Work & { resumed?: Session }> => {
     const { inventory, backups } = surveyed;
-    const row = await chosenRow(options, surveyed, context);
-    const copy = row && chosenCopy(row.session.id, { ...options, copy: options.copy ?? row.copy }, surveyed);
+    const destination = isElsewhere(options, surveyed) ? requireProfile(inventory, options.profile) : undefined;
+    const wanted = destination ? { ...options, profile: undefined } : options;
+    const row = await chosenRow(wanted, surveyed, context);
+    const copy = row && chosenCopy(row.session.id, { ...wanted, copy: options.copy ?? row.copy }, surveyed);
     if (!copy) return { actions: [], notices: [] };
     refuseEarly(copy, options, surveyed);
+    if (destination) refuseDestination(destination, copy, surveyed);
     // The client would clean a backup, and add to it.
-    const target = backups.has(copy.profile) ? requireProfile(inventory).name : copy.profile;
+    const target = destination?.primary ?? (backups.has(copy.profile) ? requireProfile(inventory).name : copy.profile);
     const { actions, notices } = bringBack(copy, target, force, surveyed);
     const isRefused = notices.some(({ kind }) => kind === 'conflict');
     return {
@@ -100,6 +103,11 @@ function signInFor({ profile }: Session, named: string | undefined, inventory: I
   );
 }
 
+function refuseDestination({ name, primary, agent, availability }: Profile, copy: SessionCopy, { backups }: Survey): void {
+  const obstacle = backups.has(primary) ? 'is a backup' : availability !== 'online' ? 'cannot be seen now' : agent !== copy.session().agent && `is one of ${AGENT_TITLES[agent]}`;
+  if (obstacle) throw new Refusal(`${shortId(copy.id)} is in ${copy.profile}, and cannot be resumed in ${name}, which ${obstacle}.`);
+}
+
 /** What would stop the start is said before anything is brought back. */
 function refuseEarly(copy: SessionCopy, { here, force, clientArgs = [] }: ResumeOptions, surveyed: Survey): void {
   const { inventory, backups } = surveyed;
@@ -127,7 +135,7 @@ function refuseEarly(copy: SessionCopy, { here, force, clientArgs = [] }: Resume
   // Lines that were taken out to be rid of a secret must not come back unasked, and go to the model.
   if (copy.owner && isMainCopy(copy) && isAbridged(copy.owner, inventory.probes)) {
     throw new Refusal(
-      text`the transcript of ${shortId(id)} lacks lines that the vault has. To bring them back: ${quoted('restore', shortId(id))}. ${ifAbridgedOnPurpose(id)}`,
+      text`the transcript of ${shortId(id)} lacks lines that the archive has. To bring them back: ${quoted('restore', shortId(id))}. ${ifAbridgedOnPurpose(id)}`,
     );
   }
   if (!here) refuseMissingFolder(copy);

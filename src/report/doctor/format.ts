@@ -27,5 +27,7 @@ export function tally({ findings, checks }: Diagnosis): string {
     findings.length === 0
       ? 'nothing found'
       : `${count(amount('error'), 'error')}, ${count(amount('warn'), 'warning')}, ${count(amount('info'), 'note')}`;
-  return `${count(checks.length, 'check')}: ${found}.`;
+  const skipped = checks.filter(({ isSkipped }) => isSkipped).length;
+  const unseen = skipped === 0 ? '' : ` ${skipped} skipped, since there is no store on this machine.`;
+  return `${count(checks.length, 'check')}: ${found}.${unseen}`;
 }

@@ -9,8 +9,8 @@ const xml = (text: string): string =>
     .replace(/[<>&"']/g, (character) => `&#${character.charCodeAt(0)};`);
 
 /** A test case for each check. It fails when a finding reaches `failOn`; lesser findings are its output. */
-export const junit: Format = ({ checks, findings, failOn, time }, audience) => {
-  const cases = checks.map(({ id }) => {
+export const junit: Format = ({ checks, findings, failOn, time, host }, audience) => {
+  const cases = checks.map(({ id, isSkipped }) => {
     const own = findings.filter(({ check }) => check === id);
     const failure = own.find(({ level }) => reaches(level, failOn));
     const details = own
@@ -20,14 +20,14 @@ export const junit: Format = ({ checks, findings, failOn, time }, audience) => {
       .join('\n');
     const body = failure
       ? `<failure type="${failure.level}" message="${xml(failure.message)}">${details}</failure>`
-      : details && `<system-out>${details}</system-out>`;
+      : isSkipped ? '<skipped message="There is no store on this machine."/>' : details && `<system-out>${details}</system-out>`;
     return { failure, element: `    <testcase classname="sessionctl.doctor" name="${id}">${body}</testcase>` };
   });
   const totals = `tests="${cases.length}" failures="${cases.filter(({ failure }) => failure).length}" errors="0"`;
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites name="sessionctl" ${totals}>`,
-    `  <testsuite name="doctor" ${totals} timestamp="${new Date(time).toISOString().slice(0, 19)}">`,
+    `  <testsuite name="doctor" ${totals} skipped="${checks.filter(({ isSkipped }) => isSkipped).length}" hostname="${xml(host)}" timestamp="${new Date(time).toISOString().slice(0, 19)}">`,
     ...cases.map(({ element }) => element),
     '  </testsuite>',
     '</testsuites>\n',

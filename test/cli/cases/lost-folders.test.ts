@@ -22,7 +22,7 @@ for (const folder of [VAULT, '.local/share']) {
       const report = () => unwrapped(home.exits(1, 'doctor --only vault-integrity'));
       assert.match(report(), new RegExp(`${id.slice(0, 8)}.* gone from the vault`));
       home.session({ age: 20 });
-      assert.match(unwrapped(home.exits(0, 'apply')), 'deleted the last copy of 1 session from the vault');
+      assert.match(unwrapped(home.exits(0, 'apply')), 'deleted the last copy of 1 session from the archive');
       assert.match(report(), id.slice(0, 8));
       assert.match(unwrapped(home.run(`explain ${id}`)), 'deleted it from the vault');
       home.remove(`${STATE}/sessions.json`);
@@ -55,7 +55,7 @@ test(
     renameSync(home.path('disk'), home.path('unplugged'));
     home.mkdir('disk');
     for (const line of [`explain ${id}`, 'explain notes', `show ${id}`, `restore ${id}`, 'restore --vanished'])
-      assert.match(unwrapped(home.run(line)), /the vault \(\S+\) is offline/, line);
+      assert.match(unwrapped(home.run(line)), /the archive \(\S+\) is offline/, line);
     home.ok('doctor --only vault-integrity');
   }),
 );

@@ -2,13 +2,14 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { Home, inHome, ROOT } from '../../support/home.js';
+import { Home, inHome, POLICY, ROOT } from '../../support/home.js';
 
 test(
   'the example policy does what its dry run said, once, and undo gives back every byte',
   inHome((outer) => {
     assert.match(outer.ok('demo there'), 'Dry run of');
     const home = new Home(outer.path('there'));
+    home.policy(home.read('example.yaml'));
     const before = home.snapshot();
     const planned = home.json('apply --dry-run').actions;
     assert.equal(home.snapshot(), before);
@@ -33,6 +34,17 @@ test(
     home.ok('undo');
     assert.equal(home.snapshot(), before);
     assert.equal(home.json('apply --dry-run').notices, []);
+  }),
+);
+
+test(
+  'the demo starts with the default policy and a search, and its next steps find the same in the archive',
+  inHome((home) => {
+    const text = home.ok('demo there');
+    assert.is(home.read(`there/${POLICY}`), readFileSync(`${ROOT}/presets/cautious.yaml`, 'utf8'));
+    assert.match(text, /keep-small: pack[^]*try find invoice export -n 1\n.*Why does the invoice export time out/);
+    const outputs = text.match(/(?<=^ {2})\S+try .*#.*/gm).map((line) => execFileSync('/bin/sh', ['-c', line], { env: home.env, encoding: 'utf8', stdio: 'pipe' }));
+    assert.match(outputs[1], /invoice export[^]*in the archive/);
   }),
 );
 

@@ -60,6 +60,7 @@ test(
   inHome((outer) => {
     outer.ok('demo there');
     const home = new Home(outer.path('there'));
+    home.policy(home.read('example.yaml'));
     const planned = home.json('apply --dry-run').sessions;
     for (const { verdict, sessions } of report(home).verdicts)
       assert.is(sessions, planned.filter((it) => it.verdict === verdict).length);

@@ -258,4 +258,23 @@ test(
   }),
 );
 
+test(
+  'a session that is named with a profile that lacks it is copied there, also from the archive',
+  inHome((home) => {
+    home.session({ profile: 'work' });
+    const sessions = [home.session(), home.session({ age: 50 })];
+    home.policy([{ name: 'pack', action: 'archive', compress: true, match: { olderThan: '30d' } }]);
+    const texts = sessions.map(({ path }) => home.read(path));
+    home.ok('apply');
+    for (const { id } of sessions) {
+      const { stdout, stderr } = home.exits(0, `resume ${id} -p work --print`);
+      assert.match(stderr, `${id.slice(0, 8)} to work from default`);
+      assert.match(stdout, `CLAUDE_CONFIG_DIR=${home.path('.claude-profiles/work')} claude --resume ${id}`);
+    }
+    assert.equal(sessions.map((it) => home.read(it.in('work'))), texts);
+    assert.ok(home.exists(sessions[0].path));
+    home.exits(2, 'resume --grep nowhere -p work --print');
+  }),
+);
+
 test.run();
