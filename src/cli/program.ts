@@ -21,7 +21,9 @@ export async function createProgram(cli: Cli, wanted: string | undefined): Promi
       '\nStart with "sessionctl demo" or "sessionctl init". Each command has examples under --help.',
     )
     .exitOverride();
-  const entries = Object.entries(JOBS).flatMap(([job, commands]) => Object.entries(commands).map(([name, entry]) => ({ job, name, ...entry })));
+  const entries = Object.entries(JOBS).flatMap(([job, commands]) =>
+    Object.entries(commands).map(([name, entry]) => ({ job, name, ...entry })),
+  );
   for (const { job, name, summary, load } of entries) {
     const command = program
       .command(name)

@@ -1,6 +1,5 @@
 // What the typed commands return, for report/ to put into words.
 import type { Census } from './census.js';
-import type { Hit } from './found.js';
 import type { Profile } from './inventory.js';
 import type { Passage } from './passage.js';
 import type { Environment } from './places.js';
@@ -110,17 +109,6 @@ export interface ClientProcess {
   cwd: string | undefined;
   /** To be laid over the caller's environment. Undefined unsets a variable. The first names the profile. */
   env: Environment;
-}
-
-export interface DemoFacts {
-  home: string;
-  /** The script that runs a command there. */
-  launcher: string;
-  /** A second policy, with every kind of rule. */
-  example: string;
-  /** What it looked for, and found. */
-  words: readonly string[];
-  hits: readonly Hit[];
 }
 
 export interface InitFacts {

@@ -1,4 +1,4 @@
-import type { DemoFacts } from '../model/command-results.js';
+import type { DemoFacts } from '../model/demo.js';
 import { lastSegment, shellQuote } from '../model/paths.js';
 import type { Plan } from '../model/plan.js';
 import { command, type Text } from '../model/wording/text.js';

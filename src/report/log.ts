@@ -57,15 +57,16 @@ export function runLines(
   const shown = work.filter((action) => !repetitions.has(action));
   const rows = aligned(
     shown.map((logged) => {
-const { session, profile = '', rule, bytes, reason, result } = logged;
-return [
-nameOfWork(kindOf(logged)),
-      session ? shortId(session.id) : '',
-      clean(profile),
-      formatBytes(bytes),
-      result?.outcome ?? 'unfinished',
-      showText(`${rule === null ? '' : `${rule}: `}${result?.detail ?? reason}`, style),
-    ];}),
+      const { session, profile = '', rule, bytes, reason, result } = logged;
+      return [
+        nameOfWork(kindOf(logged)),
+        session ? shortId(session.id) : '',
+        clean(profile),
+        formatBytes(bytes),
+        result?.outcome ?? 'unfinished',
+        showText(`${rule === null ? '' : `${rule}: `}${result?.detail ?? reason}`, style),
+      ];
+    }),
     [3],
   );
   const routine = [...groupBy(run.actions.filter(isRoutine), ({ action }) => action)].map(

@@ -68,7 +68,8 @@ function totalLines({ work: { actions, going, spared }, survey }: SurveyedChange
   return [
     actions.length === 0 ? 'Nothing to prune.' : `${sessionsAndTraces(actions)}, ${size}; ${untouched} untouched.`,
     ...[...groupBy(spared, ({ cause }) => cause)].map(
-      ([cause, group]) => `${cause === 'retained' ? 'Retained' : 'Held'}: ${count(group.length, 'session')} ${STAYING_AS[cause] ?? cause}.`,
+      ([cause, group]) =>
+        `${cause === 'retained' ? 'Retained' : 'Held'}: ${count(group.length, 'session')} ${STAYING_AS[cause] ?? cause}.`,
     ),
   ];
 }

@@ -18,7 +18,12 @@ export interface SessionTableOptions {
 }
 
 const BRIEF_NAME = 12;
-const STANDINGS = { present: '', vanished: '[vanished] ', archived: '[in the archive] ', waiting: '[profile offline] ' };
+const STANDINGS = {
+  present: '',
+  vanished: '[vanished] ',
+  archived: '[in the archive] ',
+  waiting: '[profile offline] ',
+};
 
 const standingOf = ({ session, trashed, conflict, pinned, copy }: ListedSession): string =>
   (copy === undefined ? '' : `[copy ${copy}] `) +

@@ -37,13 +37,15 @@ export function undoLines(changed: SurveyedChange<Undo>, style: Style): string[]
   const isHeld = survey.policy.file !== undefined && actions.some(({ holds }) => holds?.length);
   return [
     `${execution ? 'Undid' : 'Would undo'} ${what} (${clean(run.command)}, ${showTime(Date.parse(run.time))})`,
-    ...[...groupBy(actions, ({ undoes = '' }) => INVERSES[types?.get(undoes) ?? 'undo'] ?? 'upkeep')].flatMap(([words, group]) => {
-      const ids = unique(group.flatMap(({ session }) => session?.id ?? []));
-      const some = ids.length > 0 ? ` (${someIds(ids)})` : '';
-      const bytes = sumBy(group, (action) => action.bytes);
-      const size = bytes > 0 ? `, ${formatBytes(bytes)}` : '';
-      return paragraph(`${words}: ${group.length}${size}${some}`, '  ', style);
-    }),
+    ...[...groupBy(actions, ({ undoes = '' }) => INVERSES[types?.get(undoes) ?? 'undo'] ?? 'upkeep')].flatMap(
+      ([words, group]) => {
+        const ids = unique(group.flatMap(({ session }) => session?.id ?? []));
+        const some = ids.length > 0 ? ` (${someIds(ids)})` : '';
+        const bytes = sumBy(group, (action) => action.bytes);
+        const size = bytes > 0 ? `, ${formatBytes(bytes)}` : '';
+        return paragraph(`${words}: ${group.length}${size}${some}`, '  ', style);
+      },
+    ),
     ...(isHeld ? paragraph(hold, '', style) : []),
   ];
 }

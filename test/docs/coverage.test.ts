@@ -33,7 +33,9 @@ test('each matcher and each key of a policy has a row', () => {
 test('each command has a section', () => {
   const anchors = anchorsOf('docs/commands.md');
   assert.equal(
-    Object.values(JOBS).flatMap(Object.keys).filter((name) => !anchors.includes(name)),
+    Object.values(JOBS)
+      .flatMap(Object.keys)
+      .filter((name) => !anchors.includes(name)),
     [],
   );
 });

@@ -52,7 +52,8 @@ test(
   'a report says where and when it was made, and a check that had no store to look at is skipped, not passed',
   inHome(async (home) => {
     const skippedInJunit = async () => {
-      const [{ testcase, skipped }] = (await parseJunit(home.ok('doctor --only orphans,last-run --format junit'))).testsuite;
+      const [{ testcase, skipped }] = (await parseJunit(home.ok('doctor --only orphans,last-run --format junit')))
+        .testsuite;
       return [skipped, testcase.filter((it) => it.skipped).map(({ name }) => name)];
     };
     const { host, version, time, skipped } = home.json('doctor --only orphans,last-run');

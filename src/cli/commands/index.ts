@@ -16,7 +16,7 @@ const entry = (summary: string, load: Entry['load']): Entry => ({ summary, load 
 
 /** By what people come to do, in the order of `--help`. */
 export const JOBS: Record<string, Record<string, Entry>> = {
-  'Start': {
+  Start: {
     demo: entry('try everything on a throw-away home', () => import('./demo.js')),
     init: entry('write a first policy', () => import('./init.js')),
   },
@@ -35,11 +35,11 @@ export const JOBS: Record<string, Record<string, Entry>> = {
     pin: entry('retain one session, whatever the rules say', () => import('./pin.js')),
     unpin: entry('end a pin', () => import('./unpin.js')),
   },
-  'Move': {
+  Move: {
     handoff: entry('move or copy a session to another profile', () => import('./handoff.js')),
     relink: entry("reattach a moved project's sessions to its new folder", () => import('./relink.js')),
   },
-  'Remove': {
+  Remove: {
     clear: entry('remove one session, or pick among those of a project', () => import('./clear.js')),
     prune: entry('remove old or orphaned sessions, or leftover files', () => import('./prune.js')),
     trash: entry('list or empty the trash', () => import('./trash.js')),
@@ -49,13 +49,13 @@ export const JOBS: Record<string, Record<string, Entry>> = {
     undo: entry('take back a run', () => import('./undo.js')),
     log: entry('show what earlier runs did', () => import('./log.js')),
   },
-  'Check': {
+  Check: {
     doctor: entry('check the store, the settings and the policy', () => import('./doctor.js')),
     explain: entry('show why a session stays or goes, and when that changes', () => import('./explain.js')),
     validate: entry('check the policy for errors', () => import('./validate.js')),
     test: entry("run the policy's own tests", () => import('./test.js')),
   },
-  'Other': {
+  Other: {
     completion: entry('print a shell completion script', () => import('./completion.js')),
   },
 };

@@ -37,7 +37,7 @@ export function define(command: Command, cli: Cli): void {
     .allowExcessArguments()
     .option('--find <words...>', 'offer the sessions that "find" gives for these words')
     .option('-g, --grep <pattern>', 'a session whose conversation matches; twice means both', collect)
-    .option('-p, --profile <name>', "resume in this profile; a named session is copied there if need be")
+    .option('-p, --profile <name>', 'resume in this profile; a named session is copied there if need be')
     .addOption(copyOption())
     .option('--here', "start in the current folder, not in the session's own")
     .option('-f, --force', 'set aside a transcript that is in the way, and resume a session that is open')

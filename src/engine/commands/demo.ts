@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dir as temporaryFolder } from 'tmp-promise';
 import { buildDemoHome } from '../../demo/home.js';
 import { SOUGHT_WORDS } from '../../demo/stories.js';
-import type { DemoFacts } from '../../model/command-results.js';
+import type { DemoFacts } from '../../model/demo.js';
 import { UserError } from '../../model/errors.js';
 import { shellQuote } from '../../model/paths.js';
 import type { Plan } from '../../model/plan.js';

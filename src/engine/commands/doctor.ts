@@ -36,7 +36,8 @@ export async function diagnose(
   const findings = await examine({ ...input, ...history, places, progress, plan: plan(policy, inventory, now) }, ids);
   inventory.saveCache();
   const hasStore = inventory.sessions.length > 0 || inventory.profiles.some(({ exists }) => exists);
-  const isSkipped = (id: CheckId): boolean => !hasStore && !CHECKS[id].needsNoStore && !findings.some(({ check }) => check === id);
+  const isSkipped = (id: CheckId): boolean =>
+    !hasStore && !CHECKS[id].needsNoStore && !findings.some(({ check }) => check === id);
   return {
     time: now,
     host: places.host,

@@ -103,9 +103,20 @@ function signInFor({ profile }: Session, named: string | undefined, inventory: I
   );
 }
 
-function refuseDestination({ name, primary, agent, availability }: Profile, copy: SessionCopy, { backups }: Survey): void {
-  const obstacle = backups.has(primary) ? 'is a backup' : availability !== 'online' ? 'cannot be seen now' : agent !== copy.session().agent && `is one of ${AGENT_TITLES[agent]}`;
-  if (obstacle) throw new Refusal(`${shortId(copy.id)} is in ${copy.profile}, and cannot be resumed in ${name}, which ${obstacle}.`);
+function refuseDestination(
+  { name, primary, agent, availability }: Profile,
+  copy: SessionCopy,
+  { backups }: Survey,
+): void {
+  const obstacle = backups.has(primary)
+    ? 'is a backup'
+    : availability !== 'online'
+      ? 'cannot be seen now'
+      : agent !== copy.session().agent && `is one of ${AGENT_TITLES[agent]}`;
+  if (obstacle)
+    throw new Refusal(
+      `${shortId(copy.id)} is in ${copy.profile}, and cannot be resumed in ${name}, which ${obstacle}.`,
+    );
 }
 
 /** What would stop the start is said before anything is brought back. */

@@ -20,7 +20,9 @@ export const junit: Format = ({ checks, findings, failOn, time, host }, audience
       .join('\n');
     const body = failure
       ? `<failure type="${failure.level}" message="${xml(failure.message)}">${details}</failure>`
-      : isSkipped ? '<skipped message="There is no store on this machine."/>' : details && `<system-out>${details}</system-out>`;
+      : isSkipped
+        ? '<skipped message="There is no store on this machine."/>'
+        : details && `<system-out>${details}</system-out>`;
     return { failure, element: `    <testcase classname="sessionctl.doctor" name="${id}">${body}</testcase>` };
   });
   const totals = `tests="${cases.length}" failures="${cases.filter(({ failure }) => failure).length}" errors="0"`;

@@ -4,7 +4,7 @@ import { shortId } from '../../model/session.js';
 import { count, formatBytes } from '../../model/units.js';
 import { someIds, someSessions } from '../../model/wording/lists.js';
 import { command, quoted, type Text, text } from '../../model/wording/text.js';
-import { says } from './wording.js';
+import { type InProfile, says } from './wording.js';
 
 export interface OfRule {
   rule: string;
@@ -91,7 +91,7 @@ export const RULES = {
       'With "compress: true", the rule would pack them to about a sixth.',
     ),
 
-  borrowed: ({ session, files }: { session: string; profile: string; files: number }) =>
+  borrowed: ({ session, files }: InProfile & { files: number }) =>
     says(
       'borrowed',
       `${shortId(session)} leaves ${count(files, 'tool result')} behind, since a fork of it points there.`,

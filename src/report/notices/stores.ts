@@ -7,19 +7,14 @@ import { count, formatBytes } from '../../model/units.js';
 import { someIds } from '../../model/wording/lists.js';
 import { accessAdvice, offlineCause } from '../../model/wording/offline.js';
 import { command, quoted, sentences, type Text, text } from '../../model/wording/text.js';
-import { says } from './wording.js';
+import { type InProfile, says } from './wording.js';
 
 export interface Offline {
   path: string;
   marker: Marker;
 }
 
-export interface InProfile {
-  session: string;
-  profile: string;
-}
-
-function offlineAdvice(marker: Marker, ifKnown = 'What depends on it waits.'): string {
+export function offlineAdvice(marker: Marker, ifKnown = 'What depends on it waits.'): string {
   return accessAdvice(marker) ?? (marker.recorded ? ifKnown : 'If it is new, make the folder first.');
 }
 
@@ -56,7 +51,7 @@ export const STORES = {
       'If it is in use, declare it under "profiles".',
     ),
 
-  'blind-spot': ({ path }: { profile: string; path: string }) =>
+  'blind-spot': ({ path }: Pick<InProfile, 'profile'> & { path: string }) =>
     says('unswept', `${path} cannot be read and may hide sessions, so no leftover is pruned.`),
 
   'former-vault': ({ folder, vault }: { folder: string; vault: string }) =>

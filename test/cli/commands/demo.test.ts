@@ -43,7 +43,9 @@ test(
     const text = home.ok('demo there');
     assert.is(home.read(`there/${POLICY}`), readFileSync(`${ROOT}/presets/cautious.yaml`, 'utf8'));
     assert.match(text, /keep-small: pack[^]*try find invoice export -n 1\n.*Why does the invoice export time out/);
-    const outputs = text.match(/(?<=^ {2})\S+try .*#.*/gm).map((line) => execFileSync('/bin/sh', ['-c', line], { env: home.env, encoding: 'utf8', stdio: 'pipe' }));
+    const outputs = text
+      .match(/(?<=^ {2})\S+try .*#.*/gm)
+      .map((line) => execFileSync('/bin/sh', ['-c', line], { env: home.env, encoding: 'utf8', stdio: 'pipe' }));
     assert.match(outputs[1], /invoice export[^]*in the archive/);
   }),
 );

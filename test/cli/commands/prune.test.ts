@@ -139,7 +139,11 @@ test(
     home.open(open);
     home.session({ age: 100, mtime: 0 });
     const output = home.ok('prune');
-    for (const cause of ['Retained: 1 session by the policy', 'Held: 1 session open in a running client', 'Held: 1 session changed a moment ago']) {
+    for (const cause of [
+      'Retained: 1 session by the policy',
+      'Held: 1 session open in a running client',
+      'Held: 1 session changed a moment ago',
+    ]) {
       assert.match(output, cause);
     }
     assert.equal(columnOf(output, 'PROFILE'), ['default']);

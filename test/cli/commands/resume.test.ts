@@ -271,7 +271,10 @@ test(
       assert.match(stderr, `${id.slice(0, 8)} to work from default`);
       assert.match(stdout, `CLAUDE_CONFIG_DIR=${home.path('.claude-profiles/work')} claude --resume ${id}`);
     }
-    assert.equal(sessions.map((it) => home.read(it.in('work'))), texts);
+    assert.equal(
+      sessions.map((it) => home.read(it.in('work'))),
+      texts,
+    );
     assert.ok(home.exists(sessions[0].path));
     home.exits(2, 'resume --grep nowhere -p work --print');
   }),

@@ -78,7 +78,10 @@ test(
     home.session({ age: 40 });
     home.ok('prune -o 30 --yes');
     home.ok('trash empty --yes');
-    assert.match(home.ok('log -n 1'), /^Run 2 .* trash empty +1 action, ([1-9][\d.]* K?B)\n +delete for good .* \1 +done/);
+    assert.match(
+      home.ok('log -n 1'),
+      /^Run 2 .* trash empty +1 action, ([1-9][\d.]* K?B)\n +delete for good .* \1 +done/,
+    );
   }),
 );
 
