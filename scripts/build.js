@@ -126,7 +126,9 @@ async function buildCli() {
   });
   // Code that is loaded from bytecode cannot use `import()` itself.
   const body = outputFiles[0].text.replace(/^#!.*/, '').replaceAll('import("', 'importModule("');
-  const source = `(function (require, importModule, moduleUrl) { ${body} })`;
+  // esbuild leaves a few other characters in regular expressions and templates, and ASCII loads much faster.
+  const ascii = body.replace(/[^\0-\x7f]/g, (it) => `\\u${it.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  const source = `(function (require, importModule, moduleUrl) { ${ascii} })`;
   writeFileSync(`${outdir}/cli.bundle`, source);
   await buildLauncher(createHash('sha1').update(source).digest('hex'));
   await withDir(({ path }) => saveBytecode(path), { unsafeCleanup: true });

@@ -15,7 +15,7 @@ const beside = (name: string): string => fileURLToPath(new URL(name, import.meta
 const { HOME: home = '' } = process.env;
 const own = `${resolvePlaces(process.env, { home, host: '', os: 'linux' }).cacheDir}/bytecode`;
 const cache = new BytecodeCache({ own, shipped: beside('bytecode'), home }, BUILD_ID);
-const source = readFileSync(beside('cli.bundle'), 'utf8');
+const source = readFileSync(beside('cli.bundle'), 'latin1');
 const script = new Script(source, { filename: 'sessionctl', cachedData: cache.read() });
 cache.updateAtExit(script);
 (script.runInThisContext() as Start)(require, (name) => import(name), import.meta.url);

@@ -1,10 +1,12 @@
 // The facts of transcripts, through the cache.
 import { isTranscriptPath } from '../agents/names.js';
 import { groupBy, sumBy } from '../model/collections.js';
+import { attempt } from '../model/errors.js';
 import type { FileInfo } from '../model/files.js';
 import { folderOf, lastSegment, PACK_SUFFIX } from '../model/paths.js';
 import type { Progress } from '../model/stored/saved-state.js';
 import { Cache, versionOf } from '../system/cache.js';
+import { exists } from '../system/trees.js';
 import type { ScanJob, Scanned, ScanResult } from './incremental-scan.js';
 import { runJobs } from './threads/run-jobs.js';
 import { packCacheIn } from './vault/pack-cache.js';
@@ -52,10 +54,12 @@ function likenessOf({ path, size, mtimeMs }: FileInfo): string {
 
 /** Takes the transcripts and packs among the paths out of the cache, with their titles. */
 export function forgetTranscripts(paths: readonly string[], cacheDir: string): void {
-  const byFolder = groupBy(
-    paths.filter((path) => isTranscriptPath(path) || path.endsWith(PACK_SUFFIX)),
-    folderOf,
+  const forget = (cache: Cache<unknown>, some: readonly string[]): void => {
+    for (const [folder, inFolder] of groupBy(some, folderOf)) cache.forget(folder, new Set(inFolder.map(lastSegment)));
+  };
+  forget(factCache(cacheDir), paths.filter(isTranscriptPath));
+  forget(
+    packCacheIn(cacheDir),
+    paths.filter((path) => path.endsWith(PACK_SUFFIX) && !attempt(() => exists(path))),
   );
-  for (const cache of [factCache(cacheDir), packCacheIn(cacheDir)])
-    for (const [folder, inFolder] of byFolder) cache.forget(folder, new Set(inFolder.map(lastSegment)));
 }

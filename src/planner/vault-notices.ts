@@ -25,8 +25,8 @@ function isFullerCopy(other: Session, session: Session, probes: Probes): boolean
 }
 
 export function olderTextNotices(sessions: readonly Session[], { probes }: Inventory): Notice[] {
-  return sessions.flatMap((session) => {
-    if (olderTextsOf(session, probes).length === 0) return [];
+  const edited = sessions.filter((session) => olderTextsOf(session, probes).length > 0);
+  return edited.map((session) => {
     const since = session.standing !== 'present' ? 'left' : wasContinued(session, probes) ? 'continued' : 'unchanged';
     return notice('older-text', { session: session.id, profile: session.profile, since });
   });

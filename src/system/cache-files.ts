@@ -16,7 +16,7 @@ import { folderOf } from '../model/paths.js';
 import { withRegularFile } from './open-files.js';
 
 /** Raise it when a cached answer would now come out differently. */
-const VERSION = 'sessionctl cache 8';
+const VERSION = 'sessionctl cache 9';
 
 function checksum(pieces: readonly (string | Uint8Array)[]): string {
   return pieces.reduce((hash, piece) => hash.update(piece), createHash('sha1').update(VERSION)).digest('hex');

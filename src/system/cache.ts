@@ -47,7 +47,7 @@ export class Cache<T> {
     for (const shard of this.shards.values()) {
       if (isCurrent)
         for (const [key, value] of shard.stored) if (!shard.used.has(key) && isCurrent(key)) shard.used.set(key, value);
-      if (shard.changed || shard.used.size !== shard.stored.size) this.write(shard, [...shard.used]);
+      if (shard.changed || shard.used.size !== shard.stored.size) this.write(shard, shard.used);
     }
   }
 
@@ -62,7 +62,7 @@ export class Cache<T> {
   forget(group: string, keys: Pick<ReadonlySet<string>, 'has'>): void {
     const shard = this.shard(group);
     const kept = [...shard.stored].filter(([key]) => !keys.has(key));
-    if (kept.length < shard.stored.size) this.write(shard, kept);
+    if (kept.length < shard.stored.size) this.write(shard, new Map(kept));
   }
 
   private shard(group: string): Shard<T> {
@@ -75,15 +75,25 @@ export class Cache<T> {
     return shard;
   }
 
-  private write(shard: Shard<T>, entries: readonly Entry<T>[]): void {
+  /** Where entries were only added, the lines of the others are kept as they are. */
+  private write(shard: Shard<T>, entries: ReadonlyMap<string, T>): void {
+    const { file, stored } = shard;
+    const added = [...entries].filter(([key, value]) => stored.get(key) !== value);
+    const kept = entries.size === stored.size + added.length && stored.size > 0 ? readCacheFile(file) : undefined;
+    const lines = chunked(kept ? added : [...entries], ENTRIES_PER_LINE).map(lineOf);
+    writeCacheFile(file, kept ? [kept, ...lines] : lines);
     Object.assign(shard, { stored: new Map(entries), changed: false });
-    const lines = chunked(entries, ENTRIES_PER_LINE).map((some) => Buffer.from(`${JSON.stringify(some)}\n`));
-    writeCacheFile(shard.file, lines);
   }
+}
+
+/** In ASCII, which is read several times as fast as UTF-8. */
+function lineOf(entries: readonly Entry<unknown>[]): Buffer {
+  const escape = (it: string): string => `\\u${it.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return Buffer.from(`${JSON.stringify(entries).replace(/[\x80-\uffff]/g, escape)}\n`, 'latin1');
 }
 
 function* entriesIn<T>(file: string): Generator<Entry<T>> {
   const bytes = readCacheFile(file) ?? Buffer.alloc(0);
   for (let start = 0, end; (end = bytes.indexOf('\n', start)) >= 0; start = end + 1)
-    yield* JSON.parse(bytes.toString('utf8', start, end)) as Entry<T>[];
+    yield* JSON.parse(bytes.toString('latin1', start, end)) as Entry<T>[];
 }

@@ -29,7 +29,7 @@ function lostLastCopies(
   const labels = new Set(profiles.flatMap(({ vaultLabel }) => attempt(() => fileAt(vaultLabel.path))?.mtimeMs ?? []));
   const lost = new Set<string>();
   for (const { id, note } of notesIn(ledger))
-    if (note.lastCopy && !known.has(id) && !labels.has(note.lastCopy.labelledAt ?? NaN)) lost.add(id);
+    if (note.lastCopy && !labels.has(note.lastCopy.labelledAt ?? NaN) && !known.has(id)) lost.add(id);
   return [...lost];
 }
 

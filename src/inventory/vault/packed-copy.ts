@@ -21,25 +21,26 @@ export function packedCopy(
   vault: Store,
   notes: PackNotes,
 ): ListedCopy {
-  const standInSlot = NAMINGS[agent].transcriptSlot(id);
-  const noteFile = attempt(() => fileAt(vault.locate(packNoteSlot(id), folder)));
+  const noteSlot = packNoteSlot(id);
+  const noteFile = attempt(() => fileAt(vault.locate(noteSlot, folder)));
   const note = noteFile && notes.read(noteFile, file.path);
   const fitsNote = note?.size === file.size;
   // A pack that is cut short has lost its index, and then only the note still says what it held.
   const own = fitsNote ? undefined : contentsOfPack(file.path);
   const contents = own ?? note;
   const items = itemsOfPack(file, contents);
-  const transcript = items[0]?.files[0] ?? { ...file, path: pathInPack(file.path, lastSegment(standInSlot)) };
+  const standInSlot = (): string => NAMINGS[agent].transcriptSlot(id);
+  const transcript = items[0]?.files[0] ?? { ...file, path: pathInPack(file.path, lastSegment(standInSlot())) };
   return {
     id,
     folder,
     transcript,
-    items: items.length > 0 ? items : [itemOf(fileTree(transcript), standInSlot, 'transcript')],
+    items: items.length > 0 ? items : [itemOf(fileTree(transcript), standInSlot(), 'transcript')],
     behindLink: false,
     reading: contents?.about.reading,
     pack: {
       file: itemOf(fileTree(file), packSlot(id), 'pack'),
-      note: noteFile && itemOf(fileTree(noteFile), packNoteSlot(id), 'pack'),
+      note: noteFile && itemOf(fileTree(noteFile), noteSlot, 'pack'),
       fitsNote,
       isDamaged: !fitsNote && !own,
     },
@@ -47,10 +48,11 @@ export function packedCopy(
 }
 
 export function itemsOfPack(pack: FileInfo, contents: SessionContents | undefined): Item[] {
-  return (contents?.about.items ?? []).flatMap(({ name, slot, role }): Item | [] => {
-    const tree = contents && treeIn(pack, contents, name);
-    return tree ? itemOf(tree, slot, role) : [];
+  const items = contents?.about.items.map(({ name, slot, role }) => {
+    const tree = treeIn(pack, contents, name);
+    return tree && itemOf(tree, slot, role);
   });
+  return items?.every((item) => item !== undefined) ? items : [];
 }
 
 export const DAMAGED_PACK = 'its pack is damaged';
