@@ -29,6 +29,11 @@ export interface Examination extends PlanInput {
 export type Observation = Omit<Finding, 'check' | 'level' | 'message' | 'fix'> &
   WordedFinding['words'] & { level?: Level };
 
+export interface Thoroughness {
+  /** `--only` names the check, so it reads all packs, however long that takes. */
+  isNamed: boolean;
+}
+
 export interface Check {
   /** What it looks for, in one line. */
   summary: string;
@@ -37,7 +42,7 @@ export interface Check {
   optIn?: true;
   /** It means something on a machine where no client has run, such as in CI. */
   needsNoStore?: true;
-  run(examination: Examination, options: CheckOptions): Observation | Observation[] | Promise<Observation[]>;
+  run(examination: Examination, options: CheckOptions & Thoroughness): Observation | Observation[] | Promise<Observation[]>;
 }
 
 /** For what `apply` says too, in the same words. */

@@ -17,13 +17,13 @@ export function checksToRun({ doctor }: Policy, only: readonly CheckId[] | undef
 }
 
 /** The gravest first. */
-export async function examine(examination: Examination, ids: readonly CheckId[]): Promise<WordedFinding[]> {
+export async function examine(examination: Examination, ids: readonly CheckId[], isNamed: boolean): Promise<WordedFinding[]> {
   const findings: WordedFinding[] = [];
   const { program } = examination.policy;
   for (const id of ids) {
     const options = examination.policy.doctor.checks[id] ?? {};
     const chosen = options.level === 'off' ? undefined : options.level;
-    for (const { level, message, fix, ...rest } of listOf(await CHECKS[id].run(examination, options))) {
+    for (const { level, message, fix, ...rest } of listOf(await CHECKS[id].run(examination, { ...options, isNamed }))) {
       findings.push({
         check: id,
         level: chosen ?? level ?? CHECKS[id].level,

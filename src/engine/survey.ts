@@ -4,6 +4,7 @@ import { takeSnapshot } from '../inventory/snapshot.js';
 import { lostFromVault } from '../inventory/vault/lost-archives.js';
 import { unique } from '../model/collections.js';
 import { idOf } from '../model/session.js';
+import { markRottenPacks } from '../inventory/vault/scrub.js';
 import { selectorsOf } from '../model/policy.js';
 import { relocatedTrash } from '../model/stored/relocation.js';
 import type { SavedState } from '../model/stored/saved-state.js';
@@ -62,6 +63,7 @@ export async function survey(
     progress,
     onListed,
   });
+  if (inventory.sessions.some(({ inVault }) => inVault?.pack)) markRottenPacks(inventory, saved.ledger().scrub);
   if (!few) takeSnapshot(inventory);
   inventory.trash = relocatedTrash(saved.trash, todayOf(inventory, { places, policy }));
   if (inventory.isWhole)

@@ -107,6 +107,7 @@ export type NoticeKind =
   | 'purged'
   | 'vanished'
   | 'lost'
+  | 'damaged'
   | 'overwritten'
   | 'older-text'
   | 'over-budget'

@@ -14,7 +14,10 @@ const WORDS: Record<Failure['what'], { lead: string; advice: Text }> = {
 /** Its commands are for the policy of the run that failed, whichever the reader has named. */
 export function failureText({ what, time, problem, program }: Failure): Text {
   const { lead, advice } = WORDS[what];
+  const failure = `${lead} on ${showTime(time)}: ${problem.replace(/\.$/, '')}.`;
+  // Another run mends no damage.
+  if (problem.includes('doctor"')) return failure;
   // After a stop at the safety limit, a plain "apply" would only stop again.
   const next = problem.includes('--allow-over-limit') ? 'First see what "--dry-run" lists.' : advice;
-  return startedBy(program, text`${lead} on ${showTime(time)}: ${problem.replace(/\.$/, '')}. ${next}`);
+  return startedBy(program, text`${failure} ${next}`);
 }

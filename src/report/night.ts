@@ -16,6 +16,7 @@ const ALARMS: ReadonlySet<NoticeKind> = new Set([
   'purged',
   'vanished',
   'lost',
+  'damaged',
   'interrupted',
   'disk-full',
   'clock',

@@ -1,32 +1,41 @@
-import { runJobs } from '../../inventory/threads/run-jobs.js';
-import { packPlacesOf } from '../../actions/pack.js';
-import type { PackCondition } from '../../inventory/vault/pack-notes.js';
+import { type Scrub, scrub, type ScrubbedPack } from '../../inventory/vault/scrub.js';
 import { packSlot } from '../../inventory/vault/slots.js';
-import { sumBy } from '../../model/collections.js';
-import type { Inventory } from '../../model/inventory.js';
-import { type Session, shortId, storedBytesOf } from '../../model/session.js';
-import { command, quoted, text, type Text } from '../../model/wording/text.js';
-import type { Check, Observation } from '../check.js';
+import { type Session, shortId } from '../../model/session.js';
+import type { ScrubRecord } from '../../model/stored/scrub.js';
+import { count, MONTH } from '../../model/units.js';
+import { quoted, text, type Text } from '../../model/wording/text.js';
+import { copiesOfId } from '../../planner/copies/find-copies.js';
+import { canBeRead, contains } from '../../planner/copies/order.js';
+import type { Check, Examination, Observation } from '../check.js';
 
 export const damagedPacks: Check = {
   summary: 'A packed session does not fit its checksum, or has lost its note',
   level: 'error',
-  async run({ inventory, progress }) {
-    const packed = inventory.sessions.filter(({ inVault }) => inVault?.pack);
-    // No cache: a disk damages a file without changing its times.
-    const conditions = await runJobs(
-      'checkPack',
-      packed.map((session) => packPlacesOf(session, inventory)),
-      sumBy(packed, storedBytesOf),
-      (done, total) => progress?.('Checking packs', done, total),
-    );
-    const faults = packed.flatMap((session, at) => {
-      const observation = observationOf(conditions[at], session, inventory);
-      return observation ? { ...observation, sessions: [session.id] } : [];
+  async run(examination, { isNamed }) {
+    const { inventory, saved, now, progress } = examination;
+    const record = saved.ledger().scrub;
+    const scrubbed = await scrub(inventory, { record, now, everything: isNamed, progress });
+    const faults = scrubbed.packs.flatMap((pack) => {
+      const observation = observationOf(pack, examination);
+      return observation ? { ...observation, sessions: [pack.session.id] } : [];
     });
-    return [...faults, ...inventory.sessions.flatMap(packsBesidePlainFiles)];
+    return [...faults, ...inventory.sessions.flatMap(packsBesidePlainFiles), ...overdue(scrubbed, record, now)];
   },
 };
+
+/** Finding nothing means little while no runs take their share. */
+function overdue({ packs, unread }: Scrub, record: ScrubRecord | undefined, now: number): Observation[] {
+  const since = record?.roundEndedAt ?? -Infinity;
+  const isLate = now - since > MONTH && packs.some(({ file }) => now - file.mtimeMs > MONTH);
+  if (unread === 0 || !isLate) return [];
+  return [
+    {
+      level: 'info',
+      message: `No runs have read the whole archive within the last month, and this check left out ${count(unread, 'pack')}.`,
+      fix: text`A nightly ${quoted('apply')} reads them in turn. To read all now: ${quoted('doctor', '--only', 'damaged-packs')}.`,
+    },
+  ];
+}
 
 function packsBesidePlainFiles({ id, inVault }: Session): Observation[] {
   const packs = inVault?.items.filter(({ slot }) => slot === packSlot(id)) ?? [];
@@ -39,27 +48,25 @@ function packsBesidePlainFiles({ id, inVault }: Session): Observation[] {
   }));
 }
 
-function remedyForDamage({ id, profile }: Session, { sessions }: Inventory): Text {
-  const other = sessions.find((it) => it.id === id && it.profile !== profile && it.unreadable === undefined);
-  return other
-    ? text`The profile ${other.profile} has a copy. To go on from that, move this one to the trash: ${command('clear', '--session', id, '--profile', profile, '--ignore-policy')}`
-    : 'Bring the file back from a backup. Without one, move it out of the vault; "brotli -dc FILE | tar x" in an empty folder gives what comes before the damage.';
+function remedyForDamage({ session: { id }, file }: ScrubbedPack, examination: Examination): Text {
+  const { inventory } = examination;
+  const copies = copiesOfId(id, examination);
+  const own = copies.find(({ transcript }) => transcript.path.startsWith(`${file.path}/`));
+  const whole = copies.find((it) => own && canBeRead(it, inventory) && contains(it, own, inventory));
+  const giveUp = quoted('restore', id, '--accept-loss');
+  return whole
+    ? text`Another copy has all of its messages. ${giveUp} goes on with that, and moves the pack to the trash.`
+    : text`Bring the file back from a backup. Without one, ${quoted('restore', id, '--salvage')} brings back what lies before the damage, and ${giveUp} then moves the pack to the trash.`;
 }
 
-function observationOf(
-  condition: PackCondition | undefined,
-  session: Session,
-  inventory: Inventory,
-): Observation | undefined {
+function observationOf(scrubbed: ScrubbedPack, examination: Examination): Observation | undefined {
+  const { session, file, note, condition } = scrubbed;
   const id = shortId(session.id);
-  const { pack, note } = packPlacesOf(session, inventory);
   switch (condition) {
     case 'damaged':
-      return {
-        message: `The pack of ${id} is damaged or cannot be read, so that session cannot be restored.`,
-        fix: remedyForDamage(session, inventory),
-        file: pack,
-      };
+      return { message: `The pack of ${id} is damaged.`, fix: remedyForDamage(scrubbed, examination), file: file.path };
+    case 'unreadable':
+      return { message: `The pack of ${id} cannot be read.`, fix: 'Check its owner and mode, and its disk.', file: file.path };
     case 'note-lost':
       return {
         level: 'warn',

@@ -8,9 +8,12 @@ import { type Check, idsOf, type Observation, someOf } from '../check.js';
 export const damagedTranscripts: Check = {
   summary: 'A transcript is empty, unreadable, or has lines that are not JSON',
   level: 'warn',
-  async run({ inventory, places, progress }) {
-    // One that is being written may end in half a line.
-    const sessions = inventory.sessions.filter((session) => !session.running && !mainCopy(session).pack?.isDamaged);
+  async run({ inventory, places, progress }, { isNamed }) {
+    const sessions = inventory.sessions.filter((session) => {
+      const { pack } = mainCopy(session);
+      // One that is being written may end in half a line. Unpacking a whole archive takes long, and no pack ever changes.
+      return !session.running && (!pack || (isNamed && !pack.isDamaged));
+    });
     const readable = sessions.flatMap((session) =>
       session.unreadable === undefined ? mainCopy(session).transcript : [],
     );

@@ -20,6 +20,7 @@ import { todayForRecovery } from '../current-folders.js';
 import { rememberAfter, rememberBefore } from './remember.js';
 import { keepIndexes } from './keep-indexes.js';
 import { refuseOthersHome } from './root-guard.js';
+import { scrubArchive, type Scrubbed } from './scrub-archive.js';
 import { type Survey, survey, type SurveyOptions } from '../survey.js';
 
 export interface Change<W extends Work = Work> {
@@ -33,7 +34,7 @@ export interface ChangeOptions<W extends Work = Work> extends SurveyOptions {
   /** The name in the audit log. */
   command: string;
   dryRun?: boolean;
-  /** The run tells of what it finds missing, so waits such as `missingFor` start with it. */
+  /** The run tells of what it finds missing, so waits such as `missingFor` start with it. It also checks packs. */
   observes?: boolean;
   /** Adds to the ledger once the actions are over. */
   remember?: (ledger: Ledger, changed: Change<W>) => void;
@@ -45,15 +46,18 @@ export async function change<W extends Work>(
   options: ChangeOptions<W>,
   build: (survey: Survey) => W,
 ): Promise<Change<W>> {
-  const prepare = async (): Promise<Change<W>> => {
-    const surveyed = await survey(context, options);
+  const prepare = (surveyed: Survey): Change<W> => {
     const work = build(surveyed);
     surveyed.inventory.saveCache();
     return { work, survey: surveyed, execution: undefined };
   };
   if (!options.dryRun)
-    return locked(context, async (lock, recovered) => run(await prepare(), options, { context, lock, recovered }));
-  const prepared = await prepare();
+    return locked(context, async (lock, recovered) => {
+      const surveyed = await survey(context, options);
+      const scrubbed = options.observes ? await scrubArchive(surveyed, context.progress) : undefined;
+      return run(prepare(surveyed), options, { context, lock, recovered, scrubbed });
+    });
+  const prepared = prepare(await survey(context, options));
   const cutShort = interruptedRun(context);
   if (cutShort !== undefined) prepared.work.notices.unshift(notice('run-unfinished', { run: cutShort }));
   return prepared;
@@ -85,12 +89,13 @@ interface UnderLock {
   context: Context;
   lock: Lock;
   recovered: Recovery;
+  scrubbed?: Scrubbed;
 }
 
 async function run<W extends Work>(
   prepared: Change<W>,
   { command, observes = false, remember }: ChangeOptions<W>,
-  { context, lock, recovered }: UnderLock,
+  { context, lock, recovered, scrubbed }: UnderLock,
 ): Promise<Change<W>> {
   const { inventory } = prepared.survey;
   const { places } = context;
@@ -103,12 +108,16 @@ async function run<W extends Work>(
     lock,
     busy: recovered.busy,
   });
-  rememberAfter({ places, lock }, prepared.survey, execution, (ledger) =>
-    remember?.(ledger, { ...prepared, execution }),
+  rememberAfter({ places, lock }, prepared.survey, execution, (ledger) => {
+    // A run that a signal stops raises no alarm, so the next has to find the same again.
+    if (scrubbed && !execution.stopped) ledger.scrub = scrubbed.record;
+    remember?.(ledger, { ...prepared, execution });
+  }
   );
   const stale = await keepIndexes(inventory, execution, command === 'apply', context);
   if (places.os === 'macos') excludeFromTimeMachine([inventory.trash.root]);
-  return { ...prepared, execution: { ...execution, notices: [...recovered.notices, ...execution.notices, ...stale] } };
+  const notices = [...recovered.notices, ...(scrubbed?.notices ?? []), ...execution.notices, ...stale];
+  return { ...prepared, execution: { ...execution, notices } };
 }
 
 async function locked<T>(context: Context, work: (lock: Lock, recovered: Recovery) => Promise<T>): Promise<T> {

@@ -5,9 +5,11 @@ import { isRecord } from '../../model/collections.js';
 import { attempt, Refusal } from '../../model/errors.js';
 import type { Role } from '../../model/session.js';
 import { PACK_FORMAT, parseRecord, recordText, refuseNewerFormat } from '../../model/stored/records.js';
+import type { PackFault } from '../../model/stored/scrub.js';
 import { withRegularFile } from '../../system/open-files.js';
 import { isContainedName, isEntryList, type PackContents } from '../../system/packs/entries.js';
 import { openPack } from '../../system/packs/open-pack.js';
+import { DamagedPack } from '../../system/packs/trailer.js';
 import type { Reading } from '../../agents/reading.js';
 
 /** The `about` of a session's pack. */
@@ -63,12 +65,16 @@ export function contentsOfPack(path: string): SessionContents | undefined {
   }
 }
 
-export type PackCondition = 'whole' | 'damaged' | 'note-lost' | 'note-differs';
+export type PackCondition = 'whole' | 'note-lost' | PackFault;
 
 /** Reads every byte of the pack. */
 export function conditionOfPack({ pack, note }: { pack: string; note: string }): PackCondition {
-  const text = attempt(() => noteTextFor(pack));
-  if (text === undefined) return 'damaged';
+  let text: string;
+  try {
+    text = noteTextFor(pack);
+  } catch (error) {
+    return error instanceof DamagedPack ? 'damaged' : 'unreadable';
+  }
   const noted = readPackNote(note);
   if (!noted) return 'note-lost';
   return `${JSON.stringify(noted)}\n` === text ? 'whole' : 'note-differs';

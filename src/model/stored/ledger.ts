@@ -1,5 +1,6 @@
 // What runs have seen of each session. Without it, rules wait longer, and a loss in the vault goes unnoticed.
 import type { Inode } from '../files.js';
+import type { ScrubRecord } from './scrub.js';
 
 /** A vault transcript as a run last saw it whole. A hard link changes with its original, so only this shows a loss. */
 export interface Witness {
@@ -35,6 +36,7 @@ export interface Ledger {
   linksFail: string[];
   /** For each policy file: when its last complete run scanned, and a digest of the rules that judged. */
   baselines: Record<string, { time: number; judge: string }>;
+  scrub?: ScrubRecord;
 }
 
 export interface Noted {

@@ -1,5 +1,6 @@
 // Notices about a run itself.
 import { count } from '../../model/units.js';
+import { someIds } from '../../model/wording/lists.js';
 import { quoted, text } from '../../model/wording/text.js';
 import { says } from './wording.js';
 
@@ -9,6 +10,16 @@ export const RUNS = {
       'clock',
       'The clock has leapt ahead since the last run. Until the trash time has passed, nothing is deleted for good.',
     ),
+
+  'archive-damaged': ({ damaged, lost }: { damaged: string[]; lost: string[] }) => {
+    const some = (ids: string[], fault: string): string | [] =>
+      ids.length === 0 ? [] : `${count(ids.length, 'session')} ${ids.length === 1 ? 'is' : 'are'} ${fault} (${someIds(ids)})`;
+    return says(
+      'damaged',
+      `In the archive, ${[some(damaged, 'damaged'), some(lost, 'gone')].flat().join(', and ')}.`,
+      text`${quoted('doctor')} says what can be saved.`,
+    );
+  },
 
   'disk-full': () =>
     says(

@@ -22,6 +22,7 @@ for (const folder of [VAULT, '.local/share']) {
       const report = () => unwrapped(home.exits(1, 'doctor --only vault-integrity'));
       assert.match(report(), new RegExp(`${id.slice(0, 8)}.* gone from the vault`));
       home.session({ age: 20 });
+      assert.match(unwrapped(home.exits(1, 'apply')), '1 session is gone');
       assert.match(unwrapped(home.exits(0, 'apply')), 'deleted the last copy of 1 session from the archive');
       assert.match(report(), id.slice(0, 8));
       assert.match(unwrapped(home.run(`explain ${id}`)), 'deleted it from the vault');

@@ -131,13 +131,13 @@ test(
 );
 
 test(
-  'a damaged pack without a note is held, and fails no run',
+  'a damaged pack without a note is held, and fails one run',
   inHome((home) => {
     const session = packed(home);
     DAMAGE['a flipped bit and no note'](session);
     policy(home, { name: 'p', action: 'prune', match: { archived: true, olderThan: '1d' } });
     assert.equal(home.verdicts([session]), ['held']);
-    assert.equal(home.json('apply').actions, []);
+    for (const code of [1, 0]) assert.equal(home.json('apply', { code }).actions, []);
   }),
 );
 
