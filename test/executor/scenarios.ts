@@ -1,5 +1,7 @@
 // Every kind of action, each on a home just large enough for it, and then its inverse.
+import { deepEqual } from 'node:assert/strict';
 import { appendFileSync } from 'node:fs';
+import { flipBit } from '../cli/packs/support.js';
 import { TRASH, VAULT } from '../support/home.js';
 import { DAY, folderOf } from '../support/transcripts.js';
 import { type, writeTempFile } from '../support/typed-prompts.js';
@@ -64,7 +66,8 @@ function withPrompts(rig, scenario) {
   return { ...scenario, permanent: true };
 }
 
-/** Each gives the command line under test. `permanent`: it is asked to delete for good. */
+/** Each gives the command line under test. `permanent`: it is asked to delete for good. `code` is its exit
+ * code, and `check` a further test of where the next run ends. */
 const ACTIONS = {
   prune: applies([PRUNE]),
   'prune with a safety copy': after([RETAIN], (rig) => void rig.policy({ builtinCleanup: 'leave', rules: [PRUNE] })),
@@ -138,6 +141,20 @@ const ACTIONS = {
   'relink a pack': after([PACK], (rig, { cwd }) => ({ line: `relink ${cwd} ${rig.mkdir('code/new')}` })),
   'export a pack': after([PACK], (rig) => void rig.policy({ builtinCleanup: 'leave', rules: [EXPORT] })),
   'describe a pack again': after([PACK], (rig, { id }) => rig.remove(`${VAULT}/default/archived/${id}.pack.json`)),
+  'scrub a whole pack and a rotten one': after([PACK], async (rig, { id, cwd }) => {
+    rig.session({ age: 30 });
+    await rig.must('apply');
+    const pack = `${VAULT}/default/projects/${folderOf(cwd)}/${id}.tar.br`;
+    flipBit(rig.path(pack), 200);
+    rig.session({ age: 40 });
+    const check = async () => {
+      await rig.call('apply');
+      const { code, changed } = await rig.call('apply');
+      const damaged = changed.survey.inventory.sessions.flatMap((it) => (it.inVault.pack.isDamaged ? it.id : []));
+      deepEqual([code, damaged], [0, [id]]);
+    };
+    return { code: 1, check };
+  }),
   pin(rig) {
     const session = furnish(rig, []);
     return { session, line: `pin ${session.id}` };
@@ -199,8 +216,8 @@ const onSeparateDisks = (build) => (rig) => {
   return build(rig);
 };
 
-const WITHOUT_INVERSE = /^(?:export again|.+ for good|expire|trash empty)$/;
-const ON_ONE_DISK = /^(?:configure|export|relink|describe|unpin|expire|.+ for good|trash empty)/;
+const WITHOUT_INVERSE = /^(?:export again|scrub .+|.+ for good|expire|trash empty)$/;
+const ON_ONE_DISK = /^(?:configure|scrub|export|relink|describe|unpin|expire|.+ for good|trash empty)/;
 
 /** By name. */
 export const SCENARIOS = Object.fromEntries(

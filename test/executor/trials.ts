@@ -43,7 +43,7 @@ class Stage {
     stage.reset();
     stage.before = rig.observe();
     const { code, output } = await rig.call(stage.line, (call) => void stage.calls.push(call));
-    ok(code === 0, output);
+    ok(code === (stage.code ?? 0), output);
     stage.goal = stateOf(rig, stage.judge());
     stage.done = countOf(rig.records(), 'done');
     ok(stage.calls.some(isLogged), 'the scenario does nothing');
@@ -83,6 +83,7 @@ class Stage {
     ok(lines.length === 0, ['it ends elsewhere than an undisturbed run:', ...lines].join('\n'));
     const runs = new Set(rig.records().flatMap(({ token }) => token ?? []));
     ok(countOf(rig.records(), 'end') >= runs.size, 'a run was left unfinished');
+    await this.check?.();
     this.shapes.add(shape);
   }
 
