@@ -37,6 +37,7 @@ export function textProbesFor(known: Known, { policy, places, extras, vault }: S
   const namedPaths = once(() => unique([...namedIn(rootsOf(profiles)), ...conflictsInVault()]));
   return {
     histories: () => texts.flatMap((it) => it.histories?.() ?? []),
+    summingUp: (transcripts, others) => texts.flatMap((it) => it.summingUp?.(transcripts, others) ?? []),
     sharingMessages: (transcripts, others) =>
       new Set(texts.flatMap((it) => [...(it.sharingMessages?.(transcripts, others) ?? [])])),
     pathsNamedAfter: (ids) => namedPaths().filter((path) => ids.has(idInName(path) ?? '')),

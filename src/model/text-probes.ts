@@ -33,6 +33,8 @@ export interface TextProbes {
   histories(): readonly PromptHistory[];
   /** Those of `others` that share a first message with one of the `transcripts`, as a fork and its parent do. */
   sharingMessages(transcripts: readonly FileInfo[], others: readonly FileInfo[]): Set<FileInfo>;
+  /** Those of `others` that have a generated title of one of the `transcripts`. */
+  summingUp(transcripts: readonly FileInfo[], others: readonly FileInfo[]): FileInfo[];
   /** Every path near the top of a profile that has one of the ids in its name, whoever wrote it. */
   pathsNamedAfter(ids: ReadonlySet<string>): string[];
   /** The logs, lists and copies that no session owns and that have one of the ids inside. `folders` are the projects'. */

@@ -34,7 +34,7 @@ function startOf(path: string, end?: number): Start | undefined {
 }
 
 /** Those of the messages that the transcript has. */
-function messagesIn(path: string, wanted: Pick<ReadonlySet<string>, 'has'>): string[] {
+export function messagesIn(path: string, wanted: Pick<ReadonlySet<string>, 'has'>): string[] {
   const found: string[] = [];
   attempt(() => {
     for (const block of blocksOf(path))
@@ -43,7 +43,7 @@ function messagesIn(path: string, wanted: Pick<ReadonlySet<string>, 'has'>): str
   return found;
 }
 
-const pathOnDisk = (file: FileInfo): string => (file.plannedFrom ?? file).path;
+export const pathOnDisk = (file: FileInfo): string => (file.plannedFrom ?? file).path;
 
 export function forkProbe(): TextProbes['sharingMessages'] {
   const startAt = memoize((path: string) => attempt(() => startOf(path, HEAD) ?? startOf(path)));

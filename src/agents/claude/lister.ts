@@ -4,6 +4,7 @@ import { idStart } from '../../model/ids.js';
 import type { Lister, ListerSetting } from '../listing.js';
 import { AgentOwners } from './agent-owners.js';
 import { agentWorktreesOf } from './agent-worktrees.js';
+import { summingUp } from './foreign-summaries.js';
 import { forkProbe } from './forks.js';
 import { historiesOf } from './history/lines.js';
 import { ProfileLister } from './listing.js';
@@ -43,6 +44,7 @@ export function listerFor(setting: ListerSetting): Lister {
         texts: {
           histories: once(() => historiesOf(profiles)),
           sharingMessages: forkProbe(),
+          summingUp,
           filesMentioning: mentionProbe(profiles, leftovers, saved.trash),
         },
       };

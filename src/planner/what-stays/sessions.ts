@@ -15,6 +15,7 @@ export function sessionsThatStay(aftermath: Aftermath, inventory: Inventory): No
     ...copies(aftermath),
     ...undeclaredCopies(aftermath, inventory),
     ...forks(aftermath, inventory),
+    ...summaries(aftermath, inventory),
     ...worktreeSessions(aftermath),
   ];
 }
@@ -70,6 +71,15 @@ function forks({ deleted, staying, gone, taken }: Aftermath, inventory: Inventor
       notice('conversation-stays', { path }),
     ),
   ];
+}
+
+function summaries({ deleted, staying, gone }: Aftermath, { texts }: Inventory): Notice[] {
+  const going = deleted.flatMap((session) => (gone.has(session.id) ? mainCopy(session) : []));
+  const folders = new Set(going.map(({ folder }) => folder));
+  const neighbours = staying.filter((session) => folders.has(mainCopy(session).folder));
+  const idsByFile = new Map(neighbours.map((session) => [mainCopy(session).transcript, session.id]));
+  const holders = texts?.summingUp(going.map(({ transcript }) => transcript), [...idsByFile.keys()]) ?? [];
+  return unique(holders.flatMap((file) => idsByFile.get(file) ?? [])).map((id) => notice('title-stays', { id }));
 }
 
 function worktreeSessions({ staying, cleared }: Aftermath): Notice[] {

@@ -44,6 +44,8 @@ export const DELETIONS = {
       `The session ${shortId(id)} in ${places.join(' and ')} shares messages by a fork, and remains.`,
       deleteIt(id),
     ),
+  'title-stays': ({ id }: { id: string }) =>
+    remains(`An older client left the title of a deleted session in ${shortId(id)}, which remains.`, deleteIt(id)),
   'conversation-stays': ({ path }: At) => remains(`A copy of the conversation remains in ${path}.`),
   'related-sessions-stay': ({ ids, project }: { ids: string[]; project: string }) =>
     remains(`A worktree, subfolder or other name of this project keeps ${someSessions(ids)}: ${project}`),

@@ -115,4 +115,17 @@ test(
   }),
 );
 
+test(
+  "a deletion for good names the transcript in which an older client left the session's title",
+  inHome((home) => {
+    const [session, holder, other] = [home.session(), home.session(), home.session()];
+    const { uuid } = JSON.parse(home.read(session.path).split('\n')[1]);
+    const summary = JSON.stringify({ type: 'summary', summary: 'A private title', leafUuid: uuid });
+    home.write(holder.path, `${summary}\n${home.read(holder.path)}`, 2);
+    const output = clear(home, session);
+    assert.match(output, `title of a deleted session in ${holder.id.slice(0, 8)}`);
+    assert.not.match(output, other.id.slice(0, 8));
+  }),
+);
+
 test.run();

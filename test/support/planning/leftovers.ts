@@ -84,6 +84,7 @@ function textsOf(scene, { probes: { textAt, treeAt }, profiles }) {
   const nameIn = ({ path }) => /^name:(.+)/.exec(textAt(path) ?? '')?.[1];
   return {
     histories: () => histories,
+    summingUp: () => [],
     sharingMessages: (transcripts, others) =>
       new Set(others.filter((file) => sharedIn(file).some((it) => transcripts.flatMap(sharedIn).includes(it)))),
     pathsNamedAfter: (ids) =>
