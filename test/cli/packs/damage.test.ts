@@ -150,8 +150,9 @@ for (const name of ['a flipped bit', 'a lost end']) {
       policy(home, { name: 'b', action: 'handoff', to: 'backup', mode: 'copy', match: { archived: true } });
       home.ok('apply');
       DAMAGE[name](session);
-      const [, command] = /sessionctl (clear .*)/.exec(findingsOf(home, 'damaged-packs')[0].fix);
-      home.ok(`${command} --yes`);
+      const [, command] = /"sessionctl (restore .*?)"/.exec(findingsOf(home, 'damaged-packs')[0].fix);
+      home.ok(command);
+      assert.equal(findingsOf(home, 'damaged-packs'), []);
       home.ok(`resume ${session.id} --print`);
       assert.is(home.read(session.path), home.read(session.in('backup')));
     }),
