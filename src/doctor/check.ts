@@ -42,7 +42,10 @@ export interface Check {
   optIn?: true;
   /** It means something on a machine where no client has run, such as in CI. */
   needsNoStore?: true;
-  run(examination: Examination, options: CheckOptions & Thoroughness): Observation | Observation[] | Promise<Observation[]>;
+  run(
+    examination: Examination,
+    options: CheckOptions & Thoroughness,
+  ): Observation | Observation[] | Promise<Observation[]>;
 }
 
 /** For what `apply` says too, in the same words. */

@@ -17,7 +17,11 @@ export function checksToRun({ doctor }: Policy, only: readonly CheckId[] | undef
 }
 
 /** The gravest first. */
-export async function examine(examination: Examination, ids: readonly CheckId[], isNamed: boolean): Promise<WordedFinding[]> {
+export async function examine(
+  examination: Examination,
+  ids: readonly CheckId[],
+  isNamed: boolean,
+): Promise<WordedFinding[]> {
   const findings: WordedFinding[] = [];
   const { program } = examination.policy;
   for (const id of ids) {

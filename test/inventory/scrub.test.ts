@@ -6,7 +6,10 @@ import { nextInTurn, shareOf } from '../../src/inventory/vault/scrub.js';
 import { DAY, uuidOf } from '../support/transcripts.js';
 
 const MIB = 1024 * 1024;
-const sizes = fc.array(fc.oneof({ weight: 30, arbitrary: fc.nat(4 * MIB) }, fc.nat(900 * MIB)), { maxLength: 600, size: 'max' });
+const sizes = fc.array(fc.oneof({ weight: 30, arbitrary: fc.nat(4 * MIB) }, fc.nat(900 * MIB)), {
+  maxLength: 600,
+  size: 'max',
+});
 const bytesOf = (packs) => packs.reduce((sum, { file }) => sum + file.size, 0);
 
 test('on a nightly or weekly schedule each pack of a growing archive is read every month, and no run reads much', () => {

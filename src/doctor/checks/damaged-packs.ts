@@ -66,7 +66,11 @@ function observationOf(scrubbed: ScrubbedPack, examination: Examination): Observ
     case 'damaged':
       return { message: `The pack of ${id} is damaged.`, fix: remedyForDamage(scrubbed, examination), file: file.path };
     case 'unreadable':
-      return { message: `The pack of ${id} cannot be read.`, fix: 'Check its owner and mode, and its disk.', file: file.path };
+      return {
+        message: `The pack of ${id} cannot be read.`,
+        fix: 'Check its owner and mode, and its disk.',
+        file: file.path,
+      };
     case 'note-lost':
       return {
         level: 'warn',

@@ -112,8 +112,7 @@ async function run<W extends Work>(
     // A run that a signal stops raises no alarm, so the next has to find the same again.
     if (scrubbed && !execution.stopped) ledger.scrub = scrubbed.record;
     remember?.(ledger, { ...prepared, execution });
-  }
-  );
+  });
   const stale = await keepIndexes(inventory, execution, command === 'apply', context);
   if (places.os === 'macos') excludeFromTimeMachine([inventory.trash.root]);
   const notices = [...recovered.notices, ...(scrubbed?.notices ?? []), ...execution.notices, ...stale];

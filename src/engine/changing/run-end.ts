@@ -17,7 +17,8 @@ export function endOf({ work, execution, survey }: Change<Plan>): RunEnd {
   if (execution?.stopped) return { exitCode: EXIT.failed, problem: 'a signal stopped the run' };
   // It comes first, since no later run repeats it.
   const damage = execution?.notices.find(({ kind }) => kind === 'damaged');
-  if (damage) return { exitCode: EXIT.failed, problem: spell(sentences(damage.statement, damage.advice), survey.policy.program) };
+  if (damage)
+    return { exitCode: EXIT.failed, problem: spell(sentences(damage.statement, damage.advice), survey.policy.program) };
   const failed = execution?.results.filter(({ outcome }) => outcome === 'failed' || outcome === 'interrupted') ?? [];
   if (failed[0]) {
     const problem = `${count(failed.length, 'action')} failed (${failed[0].action.type}: ${failed[0].detail ?? 'cut short'})`;

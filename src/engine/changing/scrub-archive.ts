@@ -15,7 +15,10 @@ export interface Scrubbed {
 }
 
 /** To be called before planning, since rules must not rely on a rotten pack. Undefined while the vault is away. */
-export async function scrubArchive({ inventory, saved, now }: Survey, progress?: Progress): Promise<Scrubbed | undefined> {
+export async function scrubArchive(
+  { inventory, saved, now }: Survey,
+  progress?: Progress,
+): Promise<Scrubbed | undefined> {
   if (!inventory.vault.online) return undefined;
   const before = saved.ledger().scrub;
   const { packs, cursor, hasEndedRound } = await scrub(inventory, { record: before, now, progress });
@@ -24,11 +27,16 @@ export async function scrubArchive({ inventory, saved, now }: Survey, progress?:
   const faults = isBlind ? { ...before?.faults } : {};
   const damaged: string[] = [];
   for (const { key, session, file, condition } of packs) {
+    // The scan may have had a note that has rotted from the cache. This makes the plan write it again.
+    if (condition === 'note-lost' && session.inVault?.pack) session.inVault.pack.fitsNote = false;
     if (!isFault(condition)) continue;
     faults[key] = { fault: condition, ctimeMs: file.ctimeMs };
     if (!before?.faults[key]) damaged.push(session.id);
   }
-  const lost = unique([...lostFromVault(inventory, saved.ledger()).map(idOf), ...(isBlind ? (before?.lost ?? []) : [])]);
+  const lost = unique([
+    ...lostFromVault(inventory, saved.ledger()).map(idOf),
+    ...(isBlind ? (before?.lost ?? []) : []),
+  ]);
   const told = new Set(before?.lost);
   const found = { damaged: unique(damaged), lost: lost.filter((id) => !told.has(id)) };
   const record = { at: now, cursor, roundEndedAt: hasEndedRound ? now : before?.roundEndedAt, faults, lost };

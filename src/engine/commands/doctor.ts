@@ -33,7 +33,11 @@ export async function diagnose(
     interruptedRun: interruptedRun(context),
     hasActed: actorsIn(places.stateDir),
   };
-  const findings = await examine({ ...input, ...history, places, progress, plan: plan(policy, inventory, now) }, ids, only !== undefined);
+  const findings = await examine(
+    { ...input, ...history, places, progress, plan: plan(policy, inventory, now) },
+    ids,
+    only !== undefined,
+  );
   inventory.saveCache();
   const hasStore = inventory.sessions.length > 0 || inventory.profiles.some(({ exists }) => exists);
   const isSkipped = (id: CheckId): boolean =>

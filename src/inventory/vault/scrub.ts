@@ -57,7 +57,10 @@ export async function scrub(inventory: Inventory, { record, now, everything, pro
   const share = everything ? Infinity : shareOf(packs, record, now);
   const { inTurn, ...progressed } = nextInTurn(packs, record, share);
   // These have a share of their own, so that they never hold up the round.
-  const doubtful = upTo(share, packs.filter((pack) => isDoubtful(pack, record)));
+  const doubtful = upTo(
+    share,
+    packs.filter((pack) => isDoubtful(pack, record)),
+  );
   const chosen = [...new Set([...inTurn, ...doubtful])];
   const conditions = await runJobs(
     'checkPack',

@@ -15,4 +15,3 @@ export interface ScrubRecord {
   /** The ids whose loss from the vault has failed a run. */
   lost: string[];
 }
-

@@ -78,7 +78,11 @@ function summaries({ deleted, staying, gone }: Aftermath, { texts }: Inventory):
   const folders = new Set(going.map(({ folder }) => folder));
   const neighbours = staying.filter((session) => folders.has(mainCopy(session).folder));
   const idsByFile = new Map(neighbours.map((session) => [mainCopy(session).transcript, session.id]));
-  const holders = texts?.summingUp(going.map(({ transcript }) => transcript), [...idsByFile.keys()]) ?? [];
+  const holders =
+    texts?.summingUp(
+      going.map(({ transcript }) => transcript),
+      [...idsByFile.keys()],
+    ) ?? [];
   return unique(holders.flatMap((file) => idsByFile.get(file) ?? [])).map((id) => notice('title-stays', { id }));
 }
 

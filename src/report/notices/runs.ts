@@ -13,7 +13,9 @@ export const RUNS = {
 
   'archive-damaged': ({ damaged, lost }: { damaged: string[]; lost: string[] }) => {
     const some = (ids: string[], fault: string): string | [] =>
-      ids.length === 0 ? [] : `${count(ids.length, 'session')} ${ids.length === 1 ? 'is' : 'are'} ${fault} (${someIds(ids)})`;
+      ids.length === 0
+        ? []
+        : `${count(ids.length, 'session')} ${ids.length === 1 ? 'is' : 'are'} ${fault} (${someIds(ids)})`;
     return says(
       'damaged',
       `In the archive, ${[some(damaged, 'damaged'), some(lost, 'gone')].flat().join(', and ')}.`,

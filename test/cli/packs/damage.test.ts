@@ -62,7 +62,10 @@ test(
         findingsOf(home, 'damaged-packs').map(({ level, file }) => [level, file]),
         [['warn', note]],
       );
-      assert.match(home.ok('apply'), 'write the lost note of 1 pack again');
+      assert.equal(
+        home.json('apply').actions.map(({ type }) => type),
+        ['describe'],
+      );
       assert.is(home.read(note), text);
     }
     home.remove(note);
