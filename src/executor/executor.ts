@@ -47,6 +47,8 @@ export interface ExecutorOptions {
   inventory: Pick<Inventory, 'profiles' | 'vault' | 'trash'>;
   /** Logged, so that the run's paths can be found again after a move. */
   folders: FolderRoles;
+  /** Logged with a deletion for good. */
+  stays?: string[];
   lock: Lock;
   /** The paths of interrupted actions. */
   busy: PathSet;
@@ -178,6 +180,7 @@ class Run {
       policy: policy.hash,
       disks: disksOf(inventory, this.actions),
       folders: this.options.folders,
+      stays: this.options.stays && maskPlanNames(this.options.stays),
     });
   }
 

@@ -79,6 +79,11 @@ export interface Action extends Draft {
   readonly empties?: readonly string[];
 }
 
+/** Of a conversation's text, as opposed to a cache or what has waited in the trash. */
+export function isDeletionForGood({ type, effect }: Pick<Action, 'type' | 'effect'>): boolean {
+  return (type === 'prune' || type === 'forget') && effect === 'freed';
+}
+
 /** Why a session is held. */
 export type Hold =
   'pinned-job' | 'running' | 'active' | 'unreadable' | 'restored' | 'contested' | 'desktop' | 'waiting';

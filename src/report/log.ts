@@ -7,11 +7,11 @@ import { kindOf } from '../model/tallies.js';
 import { count, formatBytes } from '../model/units.js';
 import { quoted, text } from '../model/wording/text.js';
 import { nameOfWork } from '../model/wording/work.js';
-import { aligned, clean, showPath, showText, showTime, type Style } from './style.js';
+import { aligned, clean, paragraph, showPath, showText, showTime, type Style } from './style.js';
 
 const MOST_ALIKE = 10;
 
-export function logOutput({ run, command, policy }: LoggedRun, logged: LoggedAction): LogOutput {
+export function logOutput({ run, command, policy, stays, actions }: LoggedRun, logged: LoggedAction): LogOutput {
   const { time, action, rule, reason, session, profile = null, bytes, effect, steps, result } = logged;
   const outcome = result?.outcome ?? 'unfinished';
   return {
@@ -30,6 +30,7 @@ export function logOutput({ run, command, policy }: LoggedRun, logged: LoggedAct
     project: session?.project ?? null,
     command,
     policy,
+    stays: logged === actions.at(-1) ? stays : undefined,
   };
 }
 
@@ -81,6 +82,7 @@ export function runLines(
     ...(repetitions.size > 0
       ? [showText(text`  … and ${repetitions.size} more; ${quoted('log', '--run', run.run)} lists all.`, style)]
       : []),
+    ...(run.stays ?? []).flatMap((place) => paragraph(place, '  ', style)),
     ...(routine.length > 0 ? [dim(`  upkeep: ${routine.join(', ')}`)] : []),
   ];
 }

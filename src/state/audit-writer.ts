@@ -17,7 +17,10 @@ export class AuditWriter {
     private torn: boolean,
   ) {}
 
-  static begin(stateDir: string, run: Pick<RunRecord, 'command' | 'policy' | 'disks' | 'folders'>): AuditWriter {
+  static begin(
+    stateDir: string,
+    run: Pick<RunRecord, 'command' | 'policy' | 'disks' | 'folders' | 'stays'>,
+  ): AuditWriter {
     const header: RunRecord = {
       format: NEWEST_FORMAT,
       record: 'run',

@@ -1,11 +1,11 @@
 // Everything that changes a store goes through here: one lock, one executor.
-import { quoted, text } from '../../model/wording/text.js';
+import { quoted, spell, text } from '../../model/wording/text.js';
 import { execute } from '../../executor/executor.js';
 import { recover, type Recovery } from '../../executor/recovery.js';
 import { folderRolesOf } from '../../inventory/folder-roles.js';
 import { once } from '../../model/collections.js';
 import { attempt, errorMessage, EXIT, isDiskFull, UserError } from '../../model/errors.js';
-import type { Execution, Work } from '../../model/plan.js';
+import { type Execution, isDeletionForGood, type Work } from '../../model/plan.js';
 import type { Ledger } from '../../model/stored/ledger.js';
 import { relocateRun } from '../../model/stored/relocation.js';
 import { notice } from '../../report/notices/index.js';
@@ -105,6 +105,7 @@ async function run<W extends Work>(
     command,
     inventory,
     folders: folderRolesOf(inventory, places),
+    stays: whatStaysAfter(prepared.work),
     lock,
     busy: recovered.busy,
   });
@@ -117,6 +118,13 @@ async function run<W extends Work>(
   if (places.os === 'macos') excludeFromTimeMachine([inventory.trash.root]);
   const notices = [...recovered.notices, ...(scrubbed?.notices ?? []), ...execution.notices, ...stale];
   return { ...prepared, execution: { ...execution, notices } };
+}
+
+function whatStaysAfter({ actions, notices }: Work): string[] | undefined {
+  if (!actions.some(isDeletionForGood)) return undefined;
+  return notices.flatMap(({ kind, topic, statement }) =>
+    kind === 'remains' && topic !== 'not-erased' ? spell(statement) : [],
+  );
 }
 
 async function locked<T>(context: Context, work: (lock: Lock, recovered: Recovery) => Promise<T>): Promise<T> {

@@ -22,4 +22,6 @@ export interface LogOutput {
   command: string;
   /** The SHA-256 of the policy's files. */
   policy: string | null;
+  /** On the last line of a run that deleted for good: each place that kept some of the text. */
+  stays?: string[];
 }

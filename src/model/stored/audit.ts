@@ -28,6 +28,8 @@ export interface RunRecord {
   folders?: FolderRoles;
   /** Earlier runs that still had something to take back or clear away. */
   unfinished: string[];
+  /** For a deletion for good: each place that keeps some of the text, in the words that the run printed. */
+  stays?: string[];
 }
 
 /** On disk before the action changes anything. */

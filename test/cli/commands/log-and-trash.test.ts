@@ -124,4 +124,25 @@ test(
   }),
 );
 
+test(
+  'the log says that a deletion was for good, and what it left',
+  inHome((home) => {
+    const { side } = home.session();
+    const memory = home.write(`${side}/../memory/MEMORY.md`, 'a note').replace('/MEMORY.md', '');
+    home.ok(`clear -s ${home.session({ project: 'code/other' }).id} --yes`);
+    const { notices } = home.json('clear code/app --all --permanent --yes');
+    assert.match(home.ok('log'), /\n {2}prune .*\n\nRun 2.*\n {2}delete for good .*\n {2}The project's memory remains/);
+    const lines = home.log();
+    assert.equal(
+      lines.map(({ effect }) => effect),
+      ['trashed', 'freed'],
+    );
+    assert.equal(
+      lines.map(({ stays }) => stays),
+      [undefined, [`The project's memory remains in ${memory}.`]],
+    );
+    assert.match(notices[0].message, lines[1].stays[0]);
+  }),
+);
+
 test.run();

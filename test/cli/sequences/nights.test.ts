@@ -106,7 +106,7 @@ test(
     const [head, row, wayBack, ...rest] = night(home, 1).split('\n');
     assert.match(head, /^old: pruned 1 session, .*, to the trash$/);
     assert.match(row, new RegExp(`^  ${id.slice(0, 8)} .* ~/code/app$`));
-    assert.equal([wayBack, rest], [`Until ${until}, "sessionctl restore ID" brings one back.`, ['']]);
+    assert.equal([wayBack, rest], [`Until ${until}, "sessionctl restore ${id.slice(0, 8)}" brings it back.`, ['']]);
   }),
 );
 
