@@ -38,7 +38,7 @@ export class StayingSessions {
 
   /** Whether a fork points to the file. */
   borrows(file: FileInfo): boolean {
-    const pointer = pointerTo(file.path);
+    const pointer = this.pointers().size > 0 ? pointerTo(file.path) : undefined;
     return pointer !== undefined && this.pointers().has(pointer);
   }
 

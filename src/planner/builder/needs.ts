@@ -1,6 +1,5 @@
 // An action needs each earlier one that changes a path which it reads or changes. It also needs one that copies from
 // a path which it moves or removes. A path stands for all that lies below it.
-import { compareText } from '../../model/collections.js';
 import { isWithin } from '../../model/paths.js';
 import type { Draft } from '../../model/plan.js';
 import type { Guard, Step } from '../../model/step.js';
@@ -47,17 +46,16 @@ function* sortedUsesIn(drafts: readonly Draft[]): Generator<Use> {
       ways.push(way);
       users.push(by);
     };
-    // What a draft drops after packing has its twin in that new pack.
     const packs = steps.some(({ op }) => op === 'pack');
-    for (const step of steps) if (step.op === 'drop' && !packs) note('reads', step.twin);
-    for (const step of steps) noteStep(step, note);
+    for (const step of steps) noteStep(step, note, packs ? steps : undefined);
     for (const path of [...guards.flatMap(comparedBy), ...awaits]) note('reads', path);
   }
-  const order = paths.map((_, at) => at).sort((a, b) => compareText(paths[a] ?? '', paths[b] ?? ''));
+  const order = paths.map((_, at) => at).sort((a, b) => ((paths[a] ?? '') < (paths[b] ?? '') ? -1 : 1));
   for (const at of order) yield { path: paths[at] ?? '', way: ways[at] ?? 'reads', by: users[at] ?? 0 };
 }
 
-function noteStep(step: Step, note: (way: Way, path: string) => void): void {
+/** `packing` has the steps of a draft that makes a pack. There can be very many such, so their needless uses are left out. */
+function noteStep(step: Step, note: (way: Way, path: string) => void, packing?: readonly Step[]): void {
   switch (step.op) {
     case 'copy':
     case 'move':
@@ -66,9 +64,14 @@ function noteStep(step: Step, note: (way: Way, path: string) => void): void {
     case 'trash':
     case 'erase':
       return note('removes', step.path);
+    case 'drop':
+      // After packing, the twin is in the draft's own pack.
+      if (!packing) note('reads', step.twin);
+      return note('changes', step.path);
     case 'pack':
     case 'unpack':
-      for (const { path } of step.trees) note('reads', path);
+      for (const { path } of step.trees)
+        if (!packing?.some((other) => other.op === 'drop' && other.path === path)) note('reads', path);
       return note('changes', step.path);
     case 'forget':
       // All of a run's edits of a history are made at once, so none depends on another.
