@@ -1,6 +1,7 @@
 // A year of steady use under the `cautious` preset, beside what Claude Code's own cleanup would leave.
+import { execFileSync } from 'node:child_process';
 import { createHash, randomUUID } from 'node:crypto';
-import { lstatSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { remove, write } from '../files.js';
@@ -12,6 +13,8 @@ const DAY = 86_400_000;
 /** The client's default period. The store's sessions are dealt out over this many days, again and again. */
 const MONTH = 30;
 const NIGHTS = 365;
+/** `apply` runs on every fifth night. */
+const STEP = 5;
 const SHIFT_CLOCK = fileURLToPath(new URL('../../test/support/shift-clock.js', import.meta.url));
 
 const digestOf = (bytes) => createHash('sha256').update(bytes).digest('hex');
@@ -23,9 +26,41 @@ function diskUnder(folder) {
   return [...new Map(entries.map((it) => [it.ino, it])).values()].reduce((sum, it) => sum + blocksOf(it), 0);
 }
 
-/** Writes a transcript again under a new id, as if it had ended at `time` in a project of this home. */
-function liveAgain(home, original, project, time) {
-  const [id, cwd] = [randomUUID(), `${home.dir}/code/${project}`];
+/** Where the work goes on. At each step a project is renamed, moved or deleted, and a worktree replaces the last one. */
+class Projects {
+  constructor(home, count) {
+    this.home = home;
+    this.folders = Array.from({ length: count }, (_, at) => `${home.dir}/code/p${at}`);
+    this.repository = `${home.dir}/code/shop`;
+    for (const folder of [...this.folders, this.repository, `${home.dir}/work`]) mkdirSync(folder, { recursive: true });
+    this.git('init');
+    this.git('commit', '--allow-empty', '-m', 'First');
+  }
+
+  git(...args) {
+    const author = ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com'];
+    execFileSync('git', [...author, ...args], { cwd: this.repository, env: this.home.env, stdio: 'ignore' });
+  }
+
+  change(step) {
+    const at = step % this.folders.length;
+    const [from, { dir }] = [this.folders[at], this.home];
+    const [renamed, moved, startedAnew] = [`${from}-${step}`, `${dir}/work/${basename(from)}`, `${dir}/code/new-${step}`];
+    const to = [renamed, moved, startedAnew][step % 3];
+    if (to === startedAnew) remove(from);
+    else renameSync(from, to);
+    mkdirSync(to, { recursive: true });
+    this.folders[at] = to;
+
+    if (this.worktree) this.git('worktree', 'remove', this.worktree);
+    this.worktree = `${this.repository}-${step}`;
+    this.git('worktree', 'add', this.worktree);
+  }
+}
+
+/** Writes a transcript again under a new id, as if it had ended at `time` in `cwd`. */
+function liveAgain(home, original, cwd, time) {
+  const id = randomUUID();
   const text = readFileSync(original.path, 'utf8');
   const stamps = /(?<="timestamp":")[\dT:.-]+Z/g;
   const end = [...text.matchAll(stamps)].reduce((latest, [stamp]) => Math.max(latest, Date.parse(stamp)), 0);
@@ -34,14 +69,13 @@ function liveAgain(home, original, project, time) {
     .replace(/(?<="cwd":)"(?:[^"\\]|\\.)*"/g, () => JSON.stringify(cwd))
     .replace(stamps, (stamp) => new Date(Date.parse(stamp) - end + time).toISOString());
   const path = `${home.profile}/projects/${cwd.replace(/[^a-zA-Z0-9]/g, '-')}/${id}.jsonl`;
-  mkdirSync(cwd, { recursive: true });
   write(path, moved, time);
-  return { id, path, time, digest: digestOf(moved), disk: blocksOf(lstatSync(path)) };
+  return { id, path, time, digest: digestOf(moved), disk: blocksOf(lstatSync(path)), isNamed: text.includes('"type":"custom-title"') };
 }
 
 function year(bench) {
   const { sessions, label } = bench.store(realShaped(250));
-  const projects = [...new Set(sessions.map(({ path }) => basename(dirname(path))))];
+  const originalFolders = [...new Set(sessions.map(({ path }) => basename(dirname(path))))];
   const home = bench.emptyHome().setPolicy(readFileSync(`${dirname(bench.options.cli)}/../presets/cautious.yaml`));
   const onNight = (night, args) =>
     home.nodeJob(['--import', SHIFT_CLOCK, home.cli, ...args], {
@@ -49,14 +83,22 @@ function year(bench) {
     });
 
   const start = Date.now();
+  const projects = new Projects(home, originalFolders.length);
   const lived = [];
+  /** At the end of each quarter: the profile's size, and that without named sessions, which the policy never packs. */
+  const quarters = [];
   let last;
   for (let night = 1; night <= NIGHTS; night++) {
-    for (const original of sessions.filter((_, at) => at % MONTH === night % MONTH)) {
-      const project = `p${projects.indexOf(basename(dirname(original.path)))}`;
-      lived.push(liveAgain(home, original, project, start + (night - 0.5) * DAY));
-    }
-    last = run(onNight(night, ['apply']));
+    if (night % STEP === 1) projects.change((night - 1) / STEP);
+    sessions.forEach((original, at) => {
+      if (at % MONTH !== night % MONTH) return;
+      const own = projects.folders[originalFolders.indexOf(basename(dirname(original.path)))];
+      lived.push(liveAgain(home, original, at % 7 === 0 ? projects.worktree : own, start + (night - 0.5) * DAY));
+    });
+    if (night % STEP === 0) last = run(onNight(night, ['apply']));
+    if (night % (3 * MONTH) !== 0) continue;
+    const all = diskUnder(home.profile);
+    quarters.push({ all, unnamed: all - lived.reduce((sum, it) => sum + (it.isNamed ? it.disk : 0), 0) });
   }
   const ours = diskUnder(home.dir);
   const alone = lived.filter(({ time }) => time > start + (NIGHTS - MONTH) * DAY).reduce((sum, it) => sum + it.disk, 0);
@@ -69,8 +111,9 @@ function year(bench) {
   remove(home.dir);
 
   const megabytes = (bytes) => `${Math.round(bytes / 1e6)} MB`;
+  const byQuarter = (part) => quarters.map((it) => megabytes(it[part])).join(', ');
   return {
-    work: `the last night of a year under \`cautious\`; each month ${label}; all ${lived.length.toLocaleString('en')} came back`,
+    work: `the last night of a year under \`cautious\`; each month ${label}; all ${lived.length.toLocaleString('en')} came back; the profile by quarter: ${byQuarter('all')}, without named sessions ${byQuarter('unnamed')}`,
     ...last,
     rounds: 1,
     ratio: `${megabytes(ours)}, ${times(ours / alone)} the disk of the client alone (${megabytes(alone)})`,
