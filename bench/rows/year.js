@@ -45,7 +45,11 @@ class Projects {
   change(step) {
     const at = step % this.folders.length;
     const [from, { dir }] = [this.folders[at], this.home];
-    const [renamed, moved, startedAnew] = [`${from}-${step}`, `${dir}/work/${basename(from)}`, `${dir}/code/new-${step}`];
+    const [renamed, moved, startedAnew] = [
+      `${from}-${step}`,
+      `${dir}/work/${basename(from)}`,
+      `${dir}/code/new-${step}`,
+    ];
     const to = [renamed, moved, startedAnew][step % 3];
     if (to === startedAnew) remove(from);
     else renameSync(from, to);
@@ -70,7 +74,14 @@ function liveAgain(home, original, cwd, time) {
     .replace(stamps, (stamp) => new Date(Date.parse(stamp) - end + time).toISOString());
   const path = `${home.profile}/projects/${cwd.replace(/[^a-zA-Z0-9]/g, '-')}/${id}.jsonl`;
   write(path, moved, time);
-  return { id, path, time, digest: digestOf(moved), disk: blocksOf(lstatSync(path)), isNamed: text.includes('"type":"custom-title"') };
+  return {
+    id,
+    path,
+    time,
+    digest: digestOf(moved),
+    disk: blocksOf(lstatSync(path)),
+    isNamed: text.includes('"type":"custom-title"'),
+  };
 }
 
 function year(bench) {

@@ -6,7 +6,9 @@ import type { Deletions } from '../agent.js';
 
 const TOMBSTONES = 'state/deleted-transcripts';
 
-const nameFor = (transcript: string): string => createHash('sha256').update(`${transcript}.jsonl`).digest('hex');
+/** The client hashes the name in lower case. */
+const nameFor = (transcript: string): string =>
+  createHash('sha256').update(`${transcript.toLowerCase()}.jsonl`).digest('hex');
 const madeAt = (path: string): number | undefined => attempt(() => fileAt(path))?.mtimeMs;
 
 /** From the profile's root. */

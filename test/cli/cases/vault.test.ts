@@ -15,7 +15,11 @@ const typesOf = ({ actions }) => actions.map(({ type }) => type);
 
 function tombstone(home, { id, cwd }, age) {
   for (const name of [`${id}.jsonl`, `${folderOf(cwd)}/${id}.jsonl`])
-    home.write(`.claude/state/deleted-transcripts/${createHash('sha256').update(name).digest('hex')}`, '', age);
+    home.write(
+      `.claude/state/deleted-transcripts/${createHash('sha256').update(name.toLowerCase()).digest('hex')}`,
+      '',
+      age,
+    );
 }
 
 test(

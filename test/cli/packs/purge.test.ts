@@ -10,7 +10,10 @@ function deleteAsClient(home, { path }) {
   home.remove(path);
   home.now = Date.now();
   for (const name of [basename(path), `${basename(dirname(path))}/${basename(path)}`])
-    home.write(`.claude/state/deleted-transcripts/${createHash('sha256').update(name).digest('hex')}`, '');
+    home.write(
+      `.claude/state/deleted-transcripts/${createHash('sha256').update(name.toLowerCase()).digest('hex')}`,
+      '',
+    );
 }
 
 const messagesOf = (home) => home.json('apply').notices.map(({ message }) => message);
