@@ -1,6 +1,5 @@
 // What Claude Code's own cleanup would do, and what the plan does about it.
 import { groupBy, maxBy, sumBy } from '../model/collections.js';
-import { folderOf } from '../model/paths.js';
 import type { Action, CleanupOutlook, OldWorktree } from '../model/plan.js';
 import { count, formatBytes } from '../model/units.js';
 import { quoted, text, type Text } from '../model/wording/text.js';
@@ -12,10 +11,9 @@ const listed = (items: readonly string[]): string => new Intl.ListFormat('en-GB'
 /** Of profiles that differ only in their sessions. */
 function describe(alike: readonly [CleanupOutlook, ...CleanupOutlook[]], style: Style): Text {
   const [{ days, setBy, status, cause }] = alike;
-  const taken = alike.flatMap(({ profile, atRisk }) =>
-    atRisk === 0 ? [] : `${count(atRisk, 'session')}${alike.length > 1 ? ` from ${profile}` : ''}`,
-  );
-  const threat = `deletes after ${count(days ?? 0, 'day')}${taken.length > 0 ? `, and would take ${listed(taken)} now, of those that stay` : ''}.`;
+  const atRisk = sumBy(alike, (it) => it.atRisk);
+  const period = `it deletes sessions after ${count(days ?? 0, 'day')}`;
+  const threat = `${period}${atRisk > 0 ? `, and would take ${count(atRisk, 'session')} at its next start` : ''}.`;
   if (setBy) {
     const ahead =
       cause === null
@@ -26,11 +24,11 @@ function describe(alike: readonly [CleanupOutlook, ...CleanupOutlook[]], style: 
   }
   switch (status) {
     case 'off':
-      return text`does not run, since settings.json is invalid. See ${quoted('doctor')}.`;
+      return text`it does not run, since settings.json is invalid. See ${quoted('doctor')}.`;
     case 'taken-over':
       return 'sessionctl has taken over.';
     case 'takes-over':
-      return `${threat} sessionctl takes over, since ${cause ?? ''}.`;
+      return `${period}, but ${cause ?? ''}. So sessionctl takes over.`;
     case 'cannot':
       return `${threat} It gets ahead of the policy, since ${cause ?? ''}, but settings.json is read-only. Set "cleanupPeriodDays": 36500 at its source.`;
     case 'opted-out':
@@ -43,17 +41,17 @@ function describe(alike: readonly [CleanupOutlook, ...CleanupOutlook[]], style: 
 /** What the takeovers of a run write, and what becomes of the things that the cleanup no longer removes. */
 function consequences(outlooks: readonly CleanupOutlook[], actions: readonly Action[], style: Style): string[] {
   const steps = actions.flatMap(({ type, steps }) => (type === 'configure' ? steps : []));
-  const [settings, record] = [steps.filter((it) => it.op === 'period'), steps.find((it) => it.op === 'write')];
+  const settings = steps.filter((it) => it.op === 'period');
   const files = settings.map(({ path }) => showPath(path, style));
   const desktopKept = sumBy(outlooks, (it) => it.desktopKept);
   const sentences = [];
-  if (settings[0] && record)
+  if (settings[0])
     sentences.push(
-      `It writes "cleanupPeriodDays": ${settings[0].to ?? ''} into ${listed(files)}, notes the former period in ${showPath(folderOf(record.path), style)}, and trashes old logs and temp files itself.`,
+      `It writes "cleanupPeriodDays": ${settings[0].to ?? ''} into ${listed(files)}, and itself moves old logs and temp files to the trash. If you stop using sessionctl, set that period back.`,
     );
   if (desktopKept > 0)
     sentences.push(
-      `The takeover also keeps ${count(desktopKept, 'session')} of the desktop app, whatever desktopSessionCleanupPeriodDays says. Only a rule with "origin: desktop" removes those.`,
+      `That also keeps ${count(desktopKept, 'session')} of the desktop app, whatever desktopSessionCleanupPeriodDays says. Only a rule with "origin: desktop" removes those.`,
     );
   return sentences;
 }
@@ -94,7 +92,7 @@ export function cleanupLines(
   const alike = groupBy(shown, ({ days, setBy, status, cause }) => JSON.stringify([days, setBy, status, cause]));
   const lines = [
     ...[...alike.values()].map(
-      (group) => text`${group.map(({ profile }) => profile).join(', ')}: ${describe(group, style)}`,
+      (group) => text`In ${listed(group.map(({ profile }) => profile))}, ${describe(group, style)}`,
     ),
     ...(inFull ? consequences(shown, actions, style) : []),
   ].flatMap((it) => paragraph(it, '    ', style).map((line, at) => (at === 0 ? line.slice(2) : line)));
@@ -102,12 +100,12 @@ export function cleanupLines(
     ({ expireAfterDays, unselected }) => inFull && expireAfterDays !== null && unselected > 0,
   );
   const sessions = sumBy(stranded, ({ unselected }) => unselected);
-  const lead = `No rule selects ${count(sessions, 'session')}, which will no longer expire. The first of these rules would pack them, and the second expire them:`;
+  const lead = `No rule removes ${count(sessions, 'session')}, so they now stay for ever. The first of these rules would pack them, and the second prune them:`;
   const match = `match: { olderThan: ${maxBy(stranded, ({ expireAfterDays }) => expireAfterDays ?? 0)}d }`;
   const advice = [
     ...paragraph(lead, '  ', style),
     `    - { name: pack-the-rest, action: archive, compress: true, ${match} }`,
-    `    - { name: expire-the-rest, action: prune, ${match} }`,
+    `    - { name: prune-the-rest, action: prune, ${match} }`,
   ];
   return [style.colors.bold("Claude Code's own cleanup"), ...lines, ...(stranded.length > 0 ? advice : [])];
 }

@@ -29,7 +29,7 @@ for (const file of [
       home.policy([NAMED]);
       for (const command of ['apply --dry-run', 'apply', 'apply']) {
         const text = home.ok(command).replace(/\s+/g, ' ');
-        assert.match(text, 'deletes after 14 days, and would take 1 session now');
+        assert.match(text, 'deletes sessions after 14 days, and would take 1 session at its next start');
         assert.match(text, `~/${file}`);
         assert.not.match(text, 'no longer expire');
       }
@@ -110,7 +110,10 @@ test(
     chmodSync(helper, 0o755);
     const settings = { cleanupPeriodDays: 20, policyHelper: { path: helper } };
     const path = home.write(`${MANAGED}.json`, JSON.stringify(settings));
-    assert.match(home.ok('apply').replace(/\s+/g, ' '), 'deletes after 7 days, and would take 1 session now');
+    assert.match(
+      home.ok('apply').replace(/\s+/g, ' '),
+      'deletes sessions after 7 days, and would take 1 session at its next start',
+    );
     assert.equal(outlookOf(home), [7, helper]);
     home.write('helper', '#!/bin/sh\nexit 1\n');
     assert.equal(outlookOf(home), [20, path]);

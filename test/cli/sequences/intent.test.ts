@@ -93,7 +93,7 @@ test(
   inHome((home) => {
     home.session({ age: 40 });
     home.policy([{ ...OLD, match: { orphaned: true } }]);
-    assert.match(home.ok('apply'), 'would take 1 session now');
+    assert.match(home.ok('apply'), 'would take 1 session at its next start');
   }),
 );
 

@@ -137,13 +137,12 @@ test(
     for (const profile of ['default', 'default', 'work']) home.session({ profile, age: 40 });
     home.policy([{ name: 'all', action: 'retain' }]);
     assert.not.match(home.ok('apply --dry-run'), 'cleanupPeriodDays');
-    const [, told] = /Claude Code's own cleanup (default.*) To take this back/.exec(inOneLine(home.ok('apply')));
+    const [, told] = /Claude Code's own cleanup (In default.*) To take this back/.exec(inOneLine(home.ok('apply')));
     assert.is(
       told,
-      'default, work: deletes after 30 days, and would take 2 sessions from default and 1 session from work now, of those that stay. ' +
-        'sessionctl takes over, since the rule "all" retains sessions. ' +
+      'In default and work, it deletes sessions after 30 days, but the rule "all" retains sessions. So sessionctl takes over. ' +
         'It writes "cleanupPeriodDays": 36500 into ~/.claude/settings.json and ~/.claude-profiles/work/settings.json, ' +
-        'notes the former period in ~/.local/share/sessionctl/records/cleanup, and trashes old logs and temp files itself.',
+        'and itself moves old logs and temp files to the trash. If you stop using sessionctl, set that period back.',
     );
     assert.not.match(home.ok('apply') + home.ok('apply --dry-run'), 'cleanup');
   }),
@@ -155,7 +154,7 @@ test(
     for (const age of [1, 2, 3]) home.session({ age });
     home.symlink('.claude/projects', '.claude-profiles/work/projects');
     home.policy([RECENT]);
-    assert.match(home.ok('apply'), /2 +\S+ \S+ +no rule removes[^]*No rule selects 2 sessions/);
+    assert.match(home.ok('apply'), /2 +\S+ \S+ +no rule removes[^]*No rule removes 2 sessions/);
   }),
 );
 
