@@ -31,9 +31,9 @@ export function printHeader() {
 }
 
 export function printResult(name, { work, ms, ratio = '', target = '', peak, mostPeak, rounds }) {
-  const megabytes = `${Math.round(peak)} MB`;
+  const megabytes = peak === undefined ? '' : `${Math.round(peak)} MB`;
   const memory = mostPeak ? judged(`${megabytes} of ${mostPeak}`, peak <= mostPeak) : megabytes;
-  print([name, work, milliseconds(ms), ratio, target, memory, rounds]);
+  print([name, work, ms === undefined ? '' : milliseconds(ms), ratio, target, memory, rounds]);
 }
 
 export function printFailure(name, { message }) {

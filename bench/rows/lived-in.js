@@ -1,11 +1,14 @@
 // A year of real sessions that the default policy has packed. The peers get the same sessions unpacked.
-import { DRY_RUN } from '../bench.js';
-import { transcriptsIn } from '../files.js';
+import { dirname } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { APPLY, DRY_RUN } from '../bench.js';
+import { bytesUnder, transcriptsIn } from '../files.js';
 import { run } from '../measure.js';
 import { listSessions, ripgrep } from '../peers.js';
 import { COMMON_WORD } from '../stores.js';
 import { faster, within } from '../table.js';
 import { DOCTOR } from './planning.js';
+import { PACK_ALL } from './search.js';
 
 const SECONDS = 6;
 
@@ -61,6 +64,33 @@ function nightly(bench) {
   return { work, ...ours, ...within(ours, peer, 'a dry run') };
 }
 
+/** On the real transcripts themselves, since the year repeats each many times. They are packed as the policy says. */
+function ranking(bench) {
+  const store = bench.store();
+  const home = bench.copiedHome(store).setPolicy(PACK_ALL);
+  run(home.sessionctl(APPLY));
+  const script = fileURLToPath(new URL('../ranking.js', import.meta.url));
+  const figures = jsonOf(
+    home.nodeJob([script, `${dirname(home.cli)}/index.js`, store.profile], { timeout: 3_600_000 }),
+  );
+  const kinds = {
+    together: 'three words of one prompt',
+    apart: 'three words of different messages',
+    misremembered: 'two words of one prompt, and a wrong one',
+    tools: '`--edited` and `--ran`',
+  };
+  return Object.entries(kinds).map(([kind, work]) => ({ work: `\`find\`: ${work}`, ratio: figures[kind] }));
+}
+
+function indexSize(bench) {
+  const { home } = bench.livedIn();
+  run(home.sessionctl(APPLY, { timeout: 3_600_000 }));
+  const vault = `${home.dir}/.local/share/sessionctl/vault/default`;
+  const indexes = bytesUnder(`${vault}/.index`) + bytesUnder(`${home.dir}/.cache/sessionctl/speech`);
+  const share = ((100 * indexes) / bytesUnder(`${vault}/projects`)).toFixed(1);
+  return { work: 'the search indexes', ratio: `${Math.round(indexes / 1e6)} MB, ${share}% of the packs` };
+}
+
 const MEASURES = {
   'dry-run': againstSdk('`apply --dry-run`', DRY_RUN),
   night: nightly,
@@ -71,7 +101,10 @@ const MEASURES = {
   show: againstDryRun('`show` of a packed session', (bench) => ['show', oldestFirst(bench)[0].id]),
   find: againstRipgrep('`find`, a rare word', ['find'], rareWord),
   'find-common': againstRipgrep('`find`, a common word', ['find'], () => COMMON_WORD),
+  ran: againstRipgrep('`find --ran`', ['find', '--ran'], () => 'git rebase'),
   grep: againstRipgrep('`sessions -a --grep`, a rare word', ['sessions', '-a', '--grep'], rareWord),
+  index: indexSize,
+  ranking,
 };
 
 export const LIVED_IN_ROWS = Object.entries(MEASURES).map(([name, measure]) => ({

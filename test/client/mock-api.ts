@@ -26,6 +26,8 @@ function marksIn(messages) {
 export class MockApi {
   /** For each request, the marks in its history: MARK-x in a prompt, ECHO-x in the reply to it, TOOL-output. */
   histories = [];
+  /** The body of the last request with tools. */
+  lastRequest = '';
   /** The file that @@write writes. */
   notes = '';
   #gate = Promise.resolve();
@@ -60,6 +62,7 @@ export class MockApi {
     // A request without tools is the client's own, such as one for a title.
     const prompt = tools.length > 0 && at >= 0 ? typedIn(messages[at]) : '';
     if (tools.length > 0) this.histories.push(marksIn(messages));
+    if (tools.length > 0) this.lastRequest = raw;
     if (prompt.includes('@@wait')) await this.#gate;
 
     const called = messages
@@ -88,8 +91,16 @@ export class MockApi {
       },
       '@@big': { name: 'Bash', input: { command: 'seq 1 12000', description: 'Print many lines' } },
     };
+    if (prompt.includes('Run `sessionctl find')) return recallingCalls(request);
     return Object.entries(calls).flatMap(([word, call]) => (prompt.includes(word) ? call : []));
   }
+}
+
+/** Follows the manual's skill, for the word "quokka". */
+function recallingCalls(request) {
+  const id = /id\\":\s*\\"([\da-f-]{36})/.exec(request)?.[1];
+  const commands = ['sessionctl find --json quokka', `sessionctl show ${id} --redact --find quokka`];
+  return commands.map((command) => ({ name: 'Bash', input: { command, description: 'Look it up' } }));
 }
 
 function streamed(response, { stop_reason, ...message }, block) {
