@@ -12,6 +12,7 @@ import type { TrashEntry } from '../model/stored/trash.js';
 import type { PlanInput } from '../rules/world.js';
 import { daysInForce, expiresSoon, touchSteps } from './builtin-cleanup-dates.js';
 import { type Arrival, copySteps, isWanted, trashFile } from './copies/arrivals.js';
+import { canLinkFromVault, emptyFolderSteps } from './copies/from-vault.js';
 import { moveInto, moveSafetyCopy } from './copies/move-items.js';
 import { actionOn, idleGuard, newAction } from './new-action.js';
 import { unarchiveSteps } from './safety-copy.js';
@@ -23,7 +24,8 @@ export function vaultRestoreAction(
   { inventory, now }: PlanInput,
 ): Draft {
   const profile = profileNamed(inventory, session.profile);
-  const { folder } = mainCopy(session);
+  const { folder, items } = mainCopy(session);
+  const link = canLinkFromVault(session, inventory);
   const wanted = arrivals.filter(isWanted);
   const files = wanted.map(({ file }) => file);
   const replaces = rival !== undefined || wanted.some(({ existing }) => existing);
@@ -35,12 +37,13 @@ export function vaultRestoreAction(
     type: 'restore',
     reason: 'from the archive',
     bytes: sumBy(files, ({ size }) => size),
-    effect: profile.store.device === profile.vault.device ? 'linked' : 'copied',
+    effect: link ? 'linked' : 'copied',
     // Links, so that the safety copy follows what is appended next.
     steps: [
       ...displaceSteps(rival),
-      ...copySteps(arrivals, inventory.probes, true),
-      ...unarchiveSteps(session, inventory),
+      ...(session.standing === 'present' ? [] : emptyFolderSteps(items, profile.store, folder, inventory)),
+      ...copySteps(arrivals, inventory.probes, link),
+      ...(profile.isVaultWritable === false ? [] : unarchiveSteps(session, inventory)),
       ...(needsTouch ? touchSteps(paths) : []),
     ],
     guards: replaces ? [idleGuard(session.id)] : [],

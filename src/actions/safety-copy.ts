@@ -7,7 +7,7 @@ import { containsAll, type FileInfo, isSameInode } from '../model/files.js';
 import { type Inventory, type Probes, profileNamed, type Store } from '../model/inventory.js';
 import { folderOf } from '../model/paths.js';
 import type { Draft } from '../model/plan.js';
-import { type Copy, type Item, mainCopy, type Session, storedItems } from '../model/session.js';
+import { type Copy, isInPack, type Item, mainCopy, type Session, storedItems } from '../model/session.js';
 import { bySlot, linesUpBy, lostFiles, placedIn } from '../model/session-files.js';
 import type { Step } from '../model/step.js';
 import type { Outcome, Ruling } from '../rules/ruling.js';
@@ -17,7 +17,7 @@ import { type Arrival, arrivalsAt, copySteps, type Destination, discard, isWante
 import { followSteps, formerFolders, isLeftBehind } from './copies/follow-moved-session.js';
 import { isConversation, olderTextsOf } from './copies/older-text.js';
 import { actionOn, type Labels } from './new-action.js';
-import { afterUnpacking, noteTextOf } from './unpack.js';
+import { afterUnpacking, noteTextOf, packRemovalSteps } from './unpack.js';
 
 const MOVED: Labels = { rule: null, reason: 'the session was moved to another project folder' };
 
@@ -38,14 +38,17 @@ export function planVault({ remaining, written }: Outcome, input: PlanInput, onl
     const protection = protectionOf(ruling, input);
     // A packed session with nothing in its profile needs no upkeep.
     if (session.inVault?.pack && !session.inProfile) continue;
-    const actions = afterUnpacking(session, inventory, (plain) => {
-      const release =
-        surplusAction(ruling, inventory) ??
-        (protection || verdict === 'held' ? undefined : releaseAction(plain, inventory));
-      return listOf(
-        release ?? (protection ? protectAction(plain, protection, inventory) : followAction(plain, inventory)),
-      );
-    });
+    const mayGo = !protection && verdict !== 'held';
+    // A pack that a restore left behind needs no room to go.
+    const packRelease = mayGo && session.inVault?.pack ? releaseAction(session, inventory) : undefined;
+    const actions = packRelease
+      ? [packRelease]
+      : afterUnpacking(session, inventory, (plain) => {
+          const release = surplusAction(ruling, inventory) ?? (mayGo ? releaseAction(plain, inventory) : undefined);
+          return listOf(
+            release ?? (protection ? protectAction(plain, protection, inventory) : followAction(plain, inventory)),
+          );
+        });
     (actions.at(-1)?.type === 'release' ? upkeep.releases : upkeep.protects).push(...actions);
   }
   return upkeep;
@@ -177,24 +180,29 @@ export function releaseAction(session: Session, inventory: Inventory): Draft | u
   if (inVault.overwritten || olderTextsOf(session, probes).length > 0) return undefined;
   const originals = bySlot([...inProfile.items, ...probes.borrowedItems(session)]);
   const safe = placedIn(inVault.items.filter(({ role }) => role !== 'note'));
-  const isRedundant = safe.every(({ slot, file }) => {
+  const isRedundant = safe.every(({ slot, item, file }) => {
     // A pack beside plain files may have work that they lack.
     if (slot === packSlot(session.id)) return false;
     const original = originals.get(slot);
+    if (isInPack(item, inVault)) return discard(file, original, probes).op === 'drop';
     // A version of the transcript may be the only copy of what went on in a stub.
     if (isVersionSlot(slot) && isTranscriptPath(slot)) return containsAll(probes.compare(inProfile.transcript, file));
     return !original || probes.isVolatile(file.path) || containsAll(probes.compare(original, file));
   });
   if (!isRedundant) return undefined;
+  const { store } = profileNamed(inventory, session.profile);
   return actionOn(session, {
     type: 'release',
     reason: 'no rule retains it any longer',
     steps: [
-      ...safe.map(({ slot, file }) => discard(file, originals.get(slot), probes)),
+      ...safe.flatMap(({ slot, item, file }) =>
+        isInPack(item, inVault) ? [] : discard(file, originals.get(slot), probes),
+      ),
+      ...(inVault.pack ? packRemovalSteps(inVault, inVault.pack, store, inProfile.folder) : []),
       ...unarchiveSteps(session, inventory),
     ],
     guards: [{ check: 'exists', path: inProfile.transcript.path }],
-    vacate: unique([...formerFolders(session), ...inVault.items.flatMap((item) => item.folders)]),
+    vacate: unique([...formerFolders(session), ...storedItems(inVault).flatMap((item) => item.folders)]),
   });
 }
 

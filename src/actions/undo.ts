@@ -91,7 +91,8 @@ function invert(step: JournalStep, { probes, trash }: Inventory): Step[] {
       if (step.describes !== undefined) return [{ op: 'describe', path: step.path, pack: step.describes }];
       return isWithin(step.path, trash.root) ? [] : [{ op: 'write', path: step.path, text: step.text ?? '' }];
     case 'write':
-      return [{ op: 'erase', path: step.path, digest: step.digest }];
+      // The pack that a file was salvaged from may have gone since.
+      return [{ op: step.salvaged ? 'trash' : 'erase', path: step.path, digest: step.digest }];
     case 'period':
       return [{ ...step, from: step.to, to: step.from }];
     case 'touch':

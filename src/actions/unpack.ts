@@ -60,7 +60,7 @@ function unpackedItem(item: Item, vault: Store, { folder }: Copy): Item {
   return { ...item, path, files: item.files.map(planned), folders: item.folders.map(moved) };
 }
 
-function unpackAction(session: Session, copy: Copy, { file, note }: Pack, inventory: Inventory): Draft {
+function unpackAction(session: Session, copy: Copy, pack: Pack, inventory: Inventory): Draft {
   const { probes } = inventory;
   const { vault } = profileNamed(inventory, session.profile);
   const { folder } = copy;
@@ -73,12 +73,6 @@ function unpackAction(session: Session, copy: Copy, { file, note }: Pack, invent
     const wanted = arrivals.map((it) => (it.fate === 'diverged' ? { ...it, fate: 'newer' as const } : it));
     return copySteps(wanted, probes, false);
   });
-  const trees = items.map(({ path, slot, role }) => ({
-    path: vault.locate(slot, folder),
-    name: path.slice(file.path.length + 1),
-    slot,
-    role,
-  }));
   const plainNote = vault.locate(archiveNoteSlot(session.id), folder);
   return actionOn(session, {
     type: 'unpack',
@@ -88,8 +82,23 @@ function unpackAction(session: Session, copy: Copy, { file, note }: Pack, invent
     steps: [
       ...(probes.treeAt(plainNote) ? [] : [{ op: 'write', path: plainNote, text: UNPACKED_NOTE } as const]),
       ...copies,
-      ...(note ? [{ op: 'erase', path: note.path, describes: file.path } as const] : []),
-      { op: 'unpack', path: file.path, trees, stamp: plannedStamp(file) },
+      ...packRemovalSteps(copy, pack, vault, folder),
     ],
   });
+}
+
+/** Removes a pack and its note, once the pack's every byte is in that folder of `store`. */
+export function packRemovalSteps(copy: Copy, { file, note }: Pack, store: Store, folder: string): Step[] {
+  const trees = copy.items
+    .filter((item) => isInPack(item, copy))
+    .map(({ path, slot, role }) => ({
+      path: store.locate(slot, folder),
+      name: path.slice(file.path.length + 1),
+      slot,
+      role,
+    }));
+  return [
+    ...(note ? [{ op: 'erase', path: note.path, describes: file.path } as const] : []),
+    { op: 'unpack', path: file.path, trees, stamp: plannedStamp(file) },
+  ];
 }

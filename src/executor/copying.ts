@@ -2,12 +2,13 @@ import { chmodSync, fchmodSync, fsyncSync, ftruncateSync, futimesSync, linkSync,
 import { lutimesSync, mkdirSync, openSync, readlinkSync, type Stats, symlinkSync, writeFileSync } from 'node:fs';
 import { startAlike } from '../inventory/compare.js';
 import { attempt, errorCode } from '../model/errors.js';
-import { isWithin, pathInPack } from '../model/paths.js';
+import { pathInPack } from '../model/paths.js';
 import type { CopyStep } from '../model/step.js';
 import { PRIVATE_FILE, PRIVATE_FOLDER, syncFolder, writeDurably } from '../system/durable-files.js';
 import { withBytes } from '../system/file-bytes.js';
 import { modeForCopyOf } from '../system/file-modes.js';
 import { using } from '../system/open-files.js';
+import { targetOf } from '../system/packs/entries.js';
 import { placeInPack } from '../system/packs/packed-files.js';
 import { treeAt } from '../system/trees.js';
 import { Conflict } from './conflict.js';
@@ -36,7 +37,7 @@ export function tryHardLink(from: string, to: string): boolean {
 }
 
 /** Copies as much as the file holds now, so one that is being appended to gives a true earlier state. */
-export function copyVerified(from: string, to: string, { prefix, onBytes }: Copying): void {
+function copyVerified(from: string, to: string, { prefix, onBytes }: Copying): void {
   const source = lstatSync(from);
   if (source.isSymbolicLink()) {
     copyLink(readlinkSync(from, 'buffer'), to, source);
@@ -90,20 +91,18 @@ export function copyFromPack(from: string, to: string, { prefix, onBytes }: Copy
   const { pack, name = '' } = placeInPack(from) ?? {};
   if (!pack?.entryNamed(name)) throw new Conflict(`${from} is gone`);
   pack.verify();
-  const members = pack.index.entries
-    .filter((entry) => isWithin(entry.name, name))
-    .map((entry) => ({
-      ...entry,
-      ...prefix,
-      atimeMs: entry.mtimeMs,
-      source: pathInPack(pack.path, entry.name),
-      path: to + entry.name.slice(name.length),
-    }));
+  const members = pack.entriesWithin(name).map((entry) => ({
+    ...entry,
+    ...prefix,
+    atimeMs: entry.mtimeMs,
+    source: pathInPack(pack.path, entry.name),
+    path: to + entry.name.slice(name.length),
+  }));
   for (const member of members) {
-    const { kind, source, path, target = '', mtimeMs } = member;
+    const { kind, source, path } = member;
     if (kind === 'folder') mkdirSync(path, PRIVATE_FOLDER);
     else if (kind === 'file') copyBytes(source, path, member, onBytes);
-    else copyLink(target, path, { atimeMs: mtimeMs, mtimeMs });
+    else copyLink(targetOf(member), path, member);
   }
   for (const member of members) {
     const { kind, source, path, size } = member;
@@ -112,11 +111,7 @@ export function copyFromPack(from: string, to: string, { prefix, onBytes }: Copy
   }
 }
 
-function copyLink(
-  target: string | Buffer,
-  to: string,
-  { atimeMs, mtimeMs }: Pick<Attributes, 'atimeMs' | 'mtimeMs'>,
-): void {
+function copyLink(target: Buffer, to: string, { atimeMs, mtimeMs }: Pick<Attributes, 'atimeMs' | 'mtimeMs'>): void {
   symlinkSync(target, to);
   lutimesSync(to, atimeMs / 1000, mtimeMs / 1000);
 }

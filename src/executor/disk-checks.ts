@@ -1,11 +1,9 @@
 // Checks that read the disk before a file is removed. A failure to read is thrown, since it proves nothing.
-import { createHash } from 'node:crypto';
-import { readSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { compareFiles } from '../inventory/compare.js';
 import { type Comparison, type FileInfo, containsAll, isSameInode, type Tree } from '../model/files.js';
+import { digestOfFile } from '../system/digests.js';
 import { identityOf } from '../system/inodes.js';
-import { withRegularFile } from '../system/open-files.js';
 import { fileAt, leadsThroughLink, treeAt } from '../system/trees.js';
 import { Conflict } from './conflict.js';
 
@@ -48,12 +46,7 @@ export function areOneFile(a: string, b: string): boolean {
 }
 
 export function hasDigest(path: string, digest: string | undefined): boolean {
-  if (fileAt(path)?.kind !== 'file') return false;
-  const [hash, chunk] = [createHash('sha256'), Buffer.allocUnsafe(64 * 1024)];
-  withRegularFile(path, (fd) => {
-    for (let read = readSync(fd, chunk); read > 0; read = readSync(fd, chunk)) hash.update(chunk.subarray(0, read));
-  });
-  return hash.digest('hex') === digest;
+  return fileAt(path)?.kind === 'file' && digestOfFile(path) === digest;
 }
 
 /** Every planned path is a real one, so a link on the way was put there since. */

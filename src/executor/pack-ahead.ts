@@ -1,5 +1,4 @@
 // Compression is most of a packing run, so the drafts of several packs are made at once, on all cores.
-import { statfsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { runJobs } from '../inventory/threads/run-jobs.js';
 import { sumBy } from '../model/collections.js';
@@ -7,6 +6,7 @@ import { attempt } from '../model/errors.js';
 import type { Action } from '../model/plan.js';
 import type { IntentRecord } from '../model/stored/audit.js';
 import { makeFolder } from '../system/durable-files.js';
+import { roomAt } from '../system/free-space.js';
 import { refuseLinks } from './disk-checks.js';
 import { checkGuard, type GuardContext } from './guards.js';
 import { tasksOf } from './hidden-names.js';
@@ -29,12 +29,7 @@ export const packStepOf = ({ steps }: Pick<Action, 'steps'>): { path: string } |
  * uncompressed. On a nearly full disk each pack is then alone, and needs room only for itself.
  */
 export function packBatchBytes(pack: string): number {
-  return Math.min(BATCH_BYTES, roomIn(dirname(pack)));
-}
-
-function roomIn(folder: string): number {
-  const disk = attempt(() => statfsSync(folder));
-  return disk ? disk.bavail * disk.bsize : folder === '/' ? 0 : roomIn(dirname(folder));
+  return Math.min(BATCH_BYTES, roomAt(dirname(pack)) ?? 0);
 }
 
 interface Entry {

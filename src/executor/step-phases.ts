@@ -3,18 +3,18 @@ import { lstatSync, lutimesSync, renameSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { errorCode } from '../model/errors.js';
 import { stampOf, treeBytes } from '../model/files.js';
-import { type DropStep, type MoveStep, subjectOf, takesAway } from '../model/step.js';
+import { type CopyStep, type DropStep, type MoveStep, subjectOf, takesAway } from '../model/step.js';
 import { writeDurably } from '../system/durable-files.js';
-import { exists, fileAt } from '../system/trees.js';
+import { exists, fileAt, statusOf } from '../system/trees.js';
 import { Conflict } from './conflict.js';
-import { copyFromPack, copyTree, copyVerified, tryHardLink } from './copying.js';
+import { copyFromPack, copyTree, tryHardLink } from './copying.js';
 import { hasDigest, isContainedIn, wholeTreeAt } from './disk-checks.js';
 import { changePeriod } from './edit-period.js';
 import type { Task } from './hidden-names.js';
 import type { OnBytes } from './meter.js';
 import { draftNote, sourceInAction, verifyUnpacked } from './pack-steps.js';
 import { place, renameIfFree } from './safe-renames.js';
-import { draftExport } from './write-export.js';
+import { draftExport, draftSalvaged } from './write-content.js';
 
 function stampAt(path: string): string | undefined {
   const tree = wholeTreeAt(path);
@@ -36,15 +36,19 @@ export function inspect({ step }: Task): string | undefined {
 
 /** A pack's draft is made before this, by `draftPack`. */
 export function draft({ step, draft }: Task, tasks: readonly Task[], onBytes: OnBytes): void {
-  if (step.op === 'write' && step.conversationOf) draftExport(step, draft);
+  if (step.op === 'write' && step.conversationOf) draftExport(step, step.conversationOf, draft);
+  else if (step.op === 'write' && step.salvaged) draftSalvaged(step, step.salvaged, draft);
   else if (step.op === 'write') writeDurably(draft, step.text);
   else if (step.op === 'describe') draftNote(step, draft, tasks);
-  else if (step.op === 'copy' && !exists(step.from)) copyFromPack(step.from, draft, { prefix: step.prefix, onBytes });
-  else if (step.op === 'copy') {
-    const isLinked = step.link === true && lstatSync(step.from).isFile() && tryHardLink(step.from, draft);
-    if (!isLinked) copyVerified(step.from, draft, { prefix: step.prefix, onBytes });
-  } else if (step.op === 'move' && lstatSync(step.from).dev !== lstatSync(dirname(step.to)).dev)
+  else if (step.op === 'copy') draftCopy(step, draft, onBytes);
+  else if (step.op === 'move' && lstatSync(step.from).dev !== lstatSync(dirname(step.to)).dev)
     copyTree(step.from, draft, { onBytes });
+}
+
+function draftCopy({ from, link, prefix }: CopyStep, draft: string, onBytes: OnBytes): void {
+  const source = statusOf(from);
+  if (!source) copyFromPack(from, draft, { prefix, onBytes });
+  else if (!(link && source.isFile() && tryHardLink(from, draft))) copyTree(from, draft, { prefix, onBytes });
 }
 
 export function verify({ step }: Task, stamp: string | undefined, tasks: readonly Task[]): void {

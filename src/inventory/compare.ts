@@ -15,7 +15,8 @@ const [left, right] = [Buffer.allocUnsafe(CHUNK), Buffer.allocUnsafe(CHUNK)];
 export function compareFiles(a: FileInfo, b: FileInfo): Comparison {
   // Some FUSE and network disks give many files one number.
   if (isSameInode(a, b) && a.size === b.size && a.mtimeMs === b.mtimeMs) return SAME;
-  if (a.kind === 'link' && b.kind === 'link') return linkTargetOf(a.path) === linkTargetOf(b.path) ? SAME : DIVERGED;
+  if (a.kind === 'link' && b.kind === 'link')
+    return linkTargetOf(a.path).equals(linkTargetOf(b.path)) ? SAME : DIVERGED;
   if (a.kind !== 'file' || b.kind !== 'file') return DIVERGED;
   if (startAlike(a.path, b.path, Math.min(a.size, b.size))) {
     return a.size === b.size ? SAME : { relation: a.size > b.size ? 'ahead' : 'behind', byBytes: true };

@@ -2,7 +2,9 @@ import { memoize } from '../model/collections.js';
 import { attempt } from '../model/errors.js';
 import { splitsOf } from '../model/paths.js';
 import type { CopyProbes, LooseCopy } from '../model/session-copy.js';
+import { digestOfFile } from '../system/digests.js';
 import { placeInPack } from '../system/packs/packed-files.js';
+import { remainsOf } from '../system/packs/remains.js';
 import { fileAt } from '../system/trees.js';
 import type { Comparer } from './cached-compare.js';
 import { contentsOfPack } from './vault/pack-notes.js';
@@ -12,6 +14,8 @@ export function copyProbesFor(loose: readonly LooseCopy[], comparer: Comparer, t
   const isSealed = memoize((path: string) => attempt(() => placeInPack(path)?.pack.verify() ?? '') !== undefined);
   return {
     loose,
+    remainsOf,
+    startsWith: ({ path, kind }, { size, digest }) => kind === 'file' && digestOfFile(path, size) === digest,
     itemsIn(path) {
       const file = attempt(() => fileAt(path));
       return file ? itemsOfPack(file, contentsOfPack(path)) : [];

@@ -38,7 +38,12 @@ export function findStores(
     const path = `${root}/${part.name}`;
     const store = online ? openPart(path) : plainStore(path);
     const vaultLabel = { path: `${store.root}/${LABEL_FILE}`, exists: part.labelled !== undefined };
-    return { ...describeProfile(candidate, places, around), vault: store, vaultLabel };
+    return {
+      ...describeProfile(candidate, places, around),
+      vault: store,
+      isVaultWritable: online && isWritable(store.projects),
+      vaultLabel,
+    };
   });
   for (const sharing of groupBy(profiles, (profile) => profile.store.projects).values()) {
     const holdsProjects = ({ path, store }: Profile): boolean => store.projects === `${path}/${PROJECTS}`;

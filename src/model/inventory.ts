@@ -96,6 +96,8 @@ export interface Profile {
   store: Store;
   /** Its part of the vault, and that part's label. */
   vault: Store;
+  /** False when its part of the vault can only be read. */
+  isVaultWritable?: boolean;
   vaultLabel: { path: string; exists: boolean };
   marker: Marker;
   cleanup: CleanupSetting;

@@ -1,5 +1,6 @@
 // One id can be in several profiles, a backup, the archive, the trash, and a sync tool's conflict copy.
 import type { FileInfo } from './files.js';
+import type { PackRemains, SavedFile } from './pack-remains.js';
 import type { SessionRef } from './plan.js';
 import type { Item, Session } from './session.js';
 import type { TrashEntry } from './stored/trash.js';
@@ -43,6 +44,10 @@ export interface CopyProbes {
   itemsIn(pack: string): Item[];
   /** False for a transcript in a damaged pack. */
   isWhole(transcript: FileInfo): boolean;
+  /** Reads all of a damaged pack. */
+  remainsOf(pack: string): PackRemains;
+  /** Whether a file has the saved bytes, and perhaps more after them. */
+  startsWith(file: FileInfo, saved: SavedFile): boolean;
 }
 
 /** Whether it is the transcript that its owner's rules and actions go by. */

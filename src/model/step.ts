@@ -19,7 +19,7 @@ export type Step =
   | TouchStep
   | ForgetStep;
 
-/** A verified copy of one file, with its mtime. From a pack it may be a folder. */
+/** A verified copy of a file or a folder, with its mtimes. */
 export interface CopyStep {
   op: 'copy';
   from: string;
@@ -110,7 +110,9 @@ export interface WriteStep {
   confidential?: boolean;
   /** For an export: the transcripts whose conversation follows the text. */
   conversationOf?: string[];
-  /** The SHA-256 of the file. An export is planned with it; any other step gets it in the audit log. */
+  /** For a file out of a damaged pack: where its bytes are in the tar stream. It has no text. */
+  salvaged?: { pack: string; offset: number; size: number };
+  /** The SHA-256 of the file. Those two are planned with it; any other step gets it in the audit log. */
   digest?: string;
 }
 

@@ -1,6 +1,6 @@
-import { unique } from '../model/collections.js';
+import { sumBy, unique } from '../model/collections.js';
 import type { Work } from '../model/plan.js';
-import { formatBytes } from '../model/units.js';
+import { count, formatBytes } from '../model/units.js';
 import { type Changed, effectiveActions, type SurveyedChange } from './change.js';
 import { resumeThroughUs } from './resume.js';
 import { clean, showPath, type Style } from './style.js';
@@ -14,12 +14,22 @@ export function restoreLines(changed: Changed, { archived, vanished, acceptLoss 
       ...(archived ? ['The archive is empty.'] : []),
       ...(vanished || !archived ? ['Nothing has vanished.'] : []),
     ];
-  return effectiveActions(changed).flatMap(({ type, session, profile = '', reason, bytes }) => {
-    if (type === 'release' || type === 'unpack') return [];
-    if (acceptLoss) return `${execution ? 'Accepted' : 'Would accept'} the loss in ${session?.id ?? ''}.`;
+  const actions = effectiveActions(changed);
+  const restores = actions.filter(({ type }) => type === 'restore');
+  const verb = execution ? 'Restored' : 'Would restore';
+  const lines = restores.map(({ session, profile = '', reason, bytes }) => {
     const facts = `${showPath(session?.project, style)}, ${formatBytes(bytes)}`;
-    return `${execution ? 'Restored' : 'Would restore'} ${session?.id ?? ''} to ${clean(profile)} ${reason}: ${facts}`;
+    return `${verb} ${session?.id ?? ''} to ${clean(profile)} ${reason}: ${facts}`;
   });
+  const total = `In all: ${count(restores.length, 'session')}, ${formatBytes(sumBy(restores, ({ bytes }) => bytes))}`;
+  const accepted = acceptLoss
+    ? actions.flatMap(({ type, session }) => (type === 'restore' ? [] : (session?.id ?? [])))
+    : [];
+  return [
+    ...lines,
+    ...(restores.length > 1 ? [total] : []),
+    ...unique(accepted).map((id) => `${execution ? 'Accepted' : 'Would accept'} the loss in ${id}.`),
+  ];
 }
 
 /** Undefined unless exactly one session has come back. */

@@ -1,6 +1,7 @@
 // Reads a file by its path, whether it lies in a folder or in a pack.
 import { closeSync, readlinkSync, readSync } from 'node:fs';
 import { openRegularFile } from './open-files.js';
+import { targetOf } from './packs/entries.js';
 import { placeInPack } from './packs/packed-files.js';
 import { readPack } from './packs/read-pack.js';
 
@@ -39,7 +40,8 @@ export function withBytes<T>(path: string, use: (bytes: FileBytes) => T): T {
   }
 }
 
-export function linkTargetOf(path: string): string {
+export function linkTargetOf(path: string): Buffer {
   const place = placeInPack(path);
-  return place?.pack.entryNamed(place.name)?.target ?? readlinkSync(path);
+  const entry = place?.pack.entryNamed(place.name);
+  return entry ? targetOf(entry) : readlinkSync(path, 'buffer');
 }

@@ -309,14 +309,14 @@ steps(
 );
 const back = { text: 'abc', files: history(), safe: { text: 'ab', files: history(), packed: true } };
 steps(
-  'a packed session that is back in its profile is let go file by file',
+  'a packed session that is back in its profile is let go without being unpacked',
   { sessions: [back], show: ['release'] },
-  `release a in default after #1 | 0 none | no rule retains it any longer
-   - drop /vault/default/app/a.jsonl for /default/app/a.jsonl (2)
-   - drop /vault/default/file-history/a/v1 for /default/file-history/a/v1 (1)
-   - erase /vault/default/archived/a.json {"unpacked":true}
-   ? exists /default/app/a.jsonl
-   vacate /vault/default/file-history/a`,
+  `release a in default | 0 none | no rule retains it any longer
+   - erase /vault/default/archived/a.pack.json describes /vault/default/app/a.tar.br
+   - unpack /vault/default/app/a.tar.br ✓
+   + transcript /default/app/a.jsonl as projects/app/a.jsonl
+   + keyed /default/file-history/a as file-history/a
+   ? exists /default/app/a.jsonl`,
 );
 steps(
   'or is archived and packed anew, with the work that was done since',

@@ -6,7 +6,7 @@ import * as assert from 'uvu/assert';
 import { parse } from 'yaml';
 import { onMachine } from '../schedule/machine.js';
 import { CLI, POLICY, ROOT } from '../support/home.js';
-import { blocksIn, commandsIn, PAGES } from './pages.js';
+import { blocksIn, commandsIn, PAGES, textOf } from './pages.js';
 
 /** The demo's home, with `sessionctl` and a stand-in for crontab on its PATH. */
 const onDemo = (body) =>
@@ -110,6 +110,39 @@ test(
     assert.ok(holders().length > 0);
     succeeds(home, `${commandsIn('docs/recipes.md').find((line) => line.includes('--permanent'))} --yes`);
     assert.equal(holders(), []);
+  }),
+);
+
+test(
+  'the recipe "Stop using sessionctl" ends with every byte in a profile',
+  onDemo((home) => {
+    const profiles = () => home.snapshot('.claude', '.claude-profiles');
+    const ids = home.json('sessions --all').map(({ id }) => id);
+    const before = Object.entries(profiles()).filter(([path]) => ids.some((id) => path.includes(id)));
+    const pack = { name: 'pack', action: 'archive', compress: true, match: { olderThan: '20d' } };
+    home.policy([
+      { name: 'all', action: 'retain', match: { newerThan: '10d' } },
+      pack,
+      { name: 'prune', action: 'prune', match: { olderThan: '10d' }, except: pack.match },
+    ]);
+    const { actions } = home.json('apply --allow-over-limit');
+    for (const type of ['archive', 'prune', 'protect'])
+      assert.ok(
+        actions.some((it) => it.type === type),
+        type,
+      );
+    home.remove(actions.find(({ type }) => type === 'protect').paths.find((path) => path.endsWith('.jsonl')));
+
+    const [, recipe] = /## Stop using sessionctl\n(.*?)(?:\n## |$)/s.exec(textOf('docs/recipes.md'));
+    const trashed = actions.flatMap(({ type, session }) => (type === 'prune' ? session : []));
+    for (const [line] of recipe.matchAll(/(?<=`)sessionctl [^`]+/g))
+      succeeds(home, line.replace('ID', trashed.join(' ')));
+    for (const folder of ['.local/share', '.local/state', '.cache', '.config']) home.remove(`${folder}/sessionctl`);
+    const after = profiles();
+    assert.equal(
+      before.flatMap(([path, text]) => (after[path] === text ? [] : path)),
+      [],
+    );
   }),
 );
 

@@ -38,7 +38,7 @@ class RealDisks {
     return () => execFileSync('umount', [this.points.shift()]);
   }
 
-  protect = (path) => execFileSync('mount', ['-o', 'remount,ro', this.rig.path(path)]);
+  protect = (path) => execFileSync('mount', ['-o', 'remount,bind,ro', this.rig.path(path)]);
   /** Leaves an empty mount point, and returns a function that plugs the disk in again. */
   unplug(path) {
     this.add(path);

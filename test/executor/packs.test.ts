@@ -6,6 +6,7 @@ import * as assert from 'uvu/assert';
 import { readerOf } from '../../src/agents/index.js';
 import { digestOf } from '../../src/agents/reading.js';
 import { makePack } from '../../src/inventory/vault/make-pack.js';
+import { remainsOf } from '../../src/system/packs/remains.js';
 import { uuidOf } from '../support/transcripts.js';
 import { FOLDER, GONE, linkTo, onBench } from './bench.js';
 import { systemError } from './inject.js';
@@ -201,6 +202,48 @@ test(
     const before = state();
     await bench.run(bench.plan([{ steps: packing }, { steps: [textOut, sideOut, unpack, erase(NOTE)] }]));
     assert.equal(state(), before);
+  }),
+);
+
+/** The steps that salvage those files of the pack, which has lost its last byte. */
+function salvaging(bench, names) {
+  const path = bench.path(PACK);
+  fs.truncateSync(path, fs.statSync(path).size - 1);
+  const saved = remainsOf(path).files;
+  return names.map((name, at) => {
+    const { offset, size, digest } = saved.find((it) => it.name === name);
+    return { ...write(`q/${at}`, ''), digest, salvaged: { pack: path, offset, size } };
+  });
+}
+
+test(
+  'a salvage reads a pack once for files in its order, and again for an earlier one',
+  onBench(async (bench) => {
+    bench.put({ ...files, 'p/side/b': 'b', 'p/side/c': '' });
+    packed(bench);
+    const steps = salvaging(bench, ['side/a', 'side/b', 'side/c', 'side/c', NAME]);
+    let opened = 0;
+    await bench.run(
+      bench.plan([{ steps }]),
+      ({ name, path }) => void (opened += name === 'open' && path.endsWith(PACK)),
+    );
+    assert.equal([opened, ...bench.listing()], [4, 'q/0 = a', 'q/1 = b', 'q/2 = ', 'q/3 = ', `q/4 = ${LINE}`, PACK]);
+  }),
+);
+
+test(
+  'a salvage writes nothing but what was planned, and takes each file from its own pack',
+  onBench(async (bench) => {
+    bench.put(files);
+    packed(bench);
+    const [text, side] = salvaging(bench, [NAME, 'side/a']);
+    const other = { ...side, salvaged: { ...side.salvaged, pack: bench.write('v/t.tar.br', 'no pack') } };
+    const { results } = await bench.run(bench.plan([{ steps: [text] }, { steps: [other] }]));
+    assert.equal(
+      results.map(({ outcome, detail = outcome }) => bench.shorten(detail)),
+      ['done', 'q/.-2-0.new differs from what was planned'],
+    );
+    assert.not(bench.exists('q/1'));
   }),
 );
 

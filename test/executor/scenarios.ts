@@ -1,6 +1,6 @@
 // Every kind of action, each on a home just large enough for it, and then its inverse.
 import { deepEqual } from 'node:assert/strict';
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, statSync, truncateSync } from 'node:fs';
 import { flipBit } from '../cli/packs/support.js';
 import { TRASH, VAULT } from '../support/home.js';
 import { DAY, folderOf } from '../support/transcripts.js';
@@ -64,6 +64,12 @@ function withPrompts(rig, scenario) {
   type(rig, scenario.session, 'a prompt', { paste: 'a paste', age: 25 });
   type(rig, { cwd: '/elsewhere' }, 'a recent prompt', { age: 0 });
   return { ...scenario, permanent: true };
+}
+
+function cutShort(rig, { id, cwd }, flag) {
+  const pack = rig.path(VAULT, 'default/projects', folderOf(cwd), `${id}.tar.br`);
+  truncateSync(pack, statSync(pack).size - 1);
+  return { line: `restore ${id} ${flag}` };
 }
 
 /** Each gives the command line under test. `permanent`: it is asked to delete for good. `code` is its exit
@@ -138,6 +144,8 @@ const ACTIONS = {
     (rig) => void rig.policy({ builtinCleanup: 'leave', rules: [handoff('copy')] }),
   ),
   'restore from a pack': after([PACK], (_, { id }) => ({ line: `restore ${id}` })),
+  'salvage a pack': after([PACK], (rig, session) => cutShort(rig, session, '--salvage')),
+  'accept the damage to a pack': after([PACK], (rig, session) => cutShort(rig, session, '--accept-loss')),
   'relink a pack': after([PACK], (rig, { cwd }) => ({ line: `relink ${cwd} ${rig.mkdir('code/new')}` })),
   'export a pack': after([PACK], (rig) => void rig.policy({ builtinCleanup: 'leave', rules: [EXPORT] })),
   'describe a pack again': after([PACK], (rig, { id }) => rig.remove(`${VAULT}/default/archived/${id}.pack.json`)),

@@ -56,6 +56,15 @@ const anyEvent = fc.oneof(
   event('emptyTrash'),
   event('copyByHand', { pick, to: profile }),
   event('losePackNote', { pick }),
+  {
+    weight: 2,
+    arbitrary: event('damagePack', {
+      pick,
+      how: oneOf('rot', 'shrink', 'vanish'),
+      where: oneOf(0, 0.3, 0.5, 0.7, 0.99),
+      nights: oneOf(0, 1),
+    }),
+  },
   event('leaveWorktree', { pick }),
   event('startAfresh', { pick }),
   event('restore', { force: fc.boolean() }),
@@ -94,7 +103,7 @@ export const history = fc
 
 /** The person gives up no work, and the timer runs before the client's cleanup does. */
 function underTheTimer(happening) {
-  if (['clear', 'editPolicy'].includes(happening.kind)) return [];
+  if (['clear', 'editPolicy', 'damagePack'].includes(happening.kind)) return [];
   if (happening.kind === 'cleanup') return [{ kind: 'apply' }, { kind: 'cleanup', profile: happening.profile }];
   return { ...happening, ...('force' in happening && { force: false }) };
 }

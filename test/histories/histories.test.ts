@@ -6,7 +6,7 @@ import { play, playHistories } from './history.js';
 test('nothing is lost in random histories, which reach every kind of action that a rule makes', async () => {
   const tally = await playHistories(200, 1);
   const kinds =
-    'handoff retire memory export archive unpack prune sweep configure protect release expire restore undo forget pin unpin'.split(
+    'handoff retire memory export archive unpack prune sweep configure protect release expire restore undo forget pin unpin rot shrink vanish'.split(
       ' ',
     );
   assert.equal(

@@ -12,7 +12,7 @@ import { proposeClear } from '../../src/engine/commands/clear.js';
 import { pin, unpin } from '../../src/engine/commands/pin.js';
 import { relink } from '../../src/engine/commands/relink.js';
 import { resolvePlaces } from '../../src/engine/places.js';
-import { restoreWork } from '../../src/engine/commands/restore.js';
+import { restore, restoreWork } from '../../src/engine/commands/restore.js';
 import { proposeEmptyTrash } from '../../src/engine/commands/trash.js';
 import { undoWork } from '../../src/engine/commands/undo.js';
 import { Refusal, UserError } from '../../src/model/errors.js';
@@ -25,6 +25,7 @@ import { EXPORTS, isExport } from '../executor/oracle-exports.js';
 import { Home, ROOT, rootOf } from '../support/home.js';
 import { DAY } from '../support/transcripts.js';
 import { Client, projectsIn } from './client.js';
+import { assertSalvaged, damagePack } from './damage.js';
 import { history } from './events.js';
 import { assertNothingLeftOf, isOfSession } from './gone-for-good.js';
 import { allowedByRules } from './permanent-rules.js';
@@ -240,6 +241,25 @@ class Story {
     );
   }
 
+  /** The timer may run in between, and may fail. Then the person salvages, and accepts the loss. */
+  async damagePack(event) {
+    const before = this.#look();
+    const damage = damagePack(this.home, event);
+    if (!damage) return;
+    this.#picture = undefined;
+    this.#count(event.how);
+    this.retained.forget(({ id }) => id === damage.id);
+    if (event.nights > 0) await this.#applyOnce(['failed']);
+    // A rule may have pruned it, damaged or not.
+    const isThere = this.home.exists(damage.path);
+    const restoring = (flags) =>
+      this.#run(() => restore(this.context, { names: [damage.id], force: true, ...flags }), UserError);
+    await restoring({ salvage: true });
+    if (isThere) assertSalvaged(damage, before, this.#look());
+    await restoring({ acceptLoss: true });
+    assert.not(this.home.exists(damage.path), 'a damaged pack outlasts the acceptance of its loss');
+  }
+
   async handOff({ pick, to, mode, force }) {
     const source = this.client.pick(pick);
     if (!source || source.profile === to) return;
@@ -288,10 +308,10 @@ class Story {
       this.retained.unpin(id);
   }
 
-  #applyOnce() {
+  #applyOnce(otherEnds = []) {
     const { rules = [] } = JSON.parse(this.#policy ?? '{}');
     const doomedIn = (before, after) => allowedByRules(rules, this.retained.pins, before, after, this.home.now);
-    return this.#run(() => apply(this.context, { dryRun: false }), Refusal, doomedIn);
+    return this.#run(() => apply(this.context, { dryRun: false }), Refusal, doomedIn, otherEnds);
   }
 
   #command(command, build, refusal) {
@@ -299,7 +319,7 @@ class Story {
   }
 
   /** Undefined when the engine refuses, which must change nothing either. `doomedIn` says what it is told to delete. */
-  async #run(operation, refusal = Refusal, doomedIn = undefined) {
+  async #run(operation, refusal = Refusal, doomedIn = undefined, otherEnds = []) {
     const before = this.#look();
     const changed = await operation().catch((error) => {
       if (!(error instanceof refusal || error instanceof PolicyError)) throw error;
@@ -307,7 +327,7 @@ class Story {
     this.#picture = undefined;
     const results = changed?.execution.results ?? [];
     for (const { action, outcome, detail } of results) {
-      assert.ok(outcome === 'done' || outcome === 'skipped', `${action.type} ${outcome}: ${detail}`);
+      assert.ok(['done', 'skipped', ...otherEnds].includes(outcome), `${action.type} ${outcome}: ${detail}`);
       if (outcome === 'done') this.#count(action.type);
     }
     // A merged memory index has no line of its own, so undoing the merge may erase it.

@@ -1,10 +1,12 @@
 // Opens a pack without the product: Node's Brotli, and the few fields of a tar header that matter.
+import { createHash } from 'node:crypto';
 import { brotliDecompressSync } from 'node:zlib';
 
 const BLOCK = 512;
 
 /** The files and links of a pack, as `{ name, text, mode, mtimeMs }`. Undefined for anything but a whole pack. */
 export function filesInPack(bytes) {
+  if (!createHash('sha256').update(bytes.subarray(0, -33)).digest().equals(bytes.subarray(-33, -1))) return undefined;
   let tar;
   try {
     tar = brotliDecompressSync(bytes);

@@ -10,7 +10,7 @@ import { idNamedBy } from '../../model/ids.js';
 import { isPlanSlot, transcriptName } from './slots.js';
 import { PROJECTS } from '../../model/slots.js';
 import { packedCopy } from '../../inventory/vault/packed-copy.js';
-import { packName, packNoteSlot, ROLE_BY_FOLDER } from '../../inventory/vault/slots.js';
+import { packName, packNoteSlot, roleInVault } from '../../inventory/vault/slots.js';
 
 /** Only sessionctl writes to the vault, so every name with an id counts, also one that an earlier release took along. */
 export class VaultLister extends ProfileLister {
@@ -57,7 +57,7 @@ export class VaultLister extends ProfileLister {
         if (isPackNote && this.packedIds.has(id)) continue;
         const isCurrent = found !== undefined || isPlanSlot(slot) || isUnlistedFolder(top.name);
         // The note of a pack that is gone must neither mark a later copy as archived nor be restored with it.
-        const role = isPackNote ? 'version' : (ROLE_BY_FOLDER[top.name] ?? (isCurrent ? 'keyed' : 'retired'));
+        const role = isPackNote ? 'version' : (roleInVault(slot) ?? (isCurrent ? 'keyed' : 'retired'));
         const item = itemAt(`${root}/${top.name}`, entry, slot, role);
         this.assign({ profile: this.options.profile, area: top.name, id, cache: false, item });
       }

@@ -23,8 +23,9 @@ export function define(command: Command, cli: Cli): void {
         'archived',
       ]),
     )
+    .addOption(new Option('--salvage', 'of a damaged pack, what lies before the damage').conflicts('olderText'))
     .addOption(
-      new Option('--accept-loss', 'go on with what is left of a transcript that was cut short').conflicts([
+      new Option('--accept-loss', 'go on with what is left of a cut transcript or a damaged pack').conflicts([
         'vanished',
         'archived',
         'olderText',

@@ -1,5 +1,5 @@
-// `restore --older-text`, `restore --accept-loss` and `trash empty --older-text`
-import { acceptLoss, dropOlderText } from '../../actions/older-text.js';
+// `restore --older-text` and `trash empty --older-text`
+import { dropOlderText } from '../../actions/older-text.js';
 import { unique } from '../../model/collections.js';
 import { UserError } from '../../model/errors.js';
 import type { Action, Draft, Notice, Work } from '../../model/plan.js';
@@ -19,17 +19,12 @@ const NO_OLDER_TEXT = 'the archive has no older text of';
 
 export function olderTextRestoreWork(request: Request, force: boolean, survey: Survey): Work {
   const plan = (session: Session): Draft[] => restoreOlderText(session, force, survey);
-  return { actions: forEachNamed(request, survey, plan, NO_OLDER_TEXT), notices: [] };
-}
-
-export function lossAcceptanceWork(request: Request, survey: Survey): Work {
-  const plan = (session: Session): Draft[] => acceptLoss(session, survey);
-  return { actions: forEachNamed(request, survey, plan, 'no loss is reported for'), notices: [] };
+  return { actions: forEachNamed(request, survey, plan), notices: [] };
 }
 
 export function olderTextDropWork(name: string, survey: Survey): Work {
   const plan = (session: Session): Draft[] => dropOlderText(session, survey);
-  const actions = forEachNamed({ names: [name] }, survey, plan, NO_OLDER_TEXT);
+  const actions = forEachNamed({ names: [name] }, survey, plan);
   return { actions, notices: otherCopyNotices(actions, survey) };
 }
 
@@ -37,13 +32,12 @@ function forEachNamed(
   { names, profile }: Request,
   { inventory }: Survey,
   plan: (session: Session) => Draft[],
-  lack: string,
 ): Action[] {
   const sessions = inventory.sessions.filter(profileFilter(inventory, profile));
   const ids = unique(names.map((name) => requireNamed(sessions, name, ', in a profile or the archive,')[0].id));
   const drafts = ids.flatMap((id) => {
     const actions = sessions.flatMap((session) => (session.id === id ? plan(session) : []));
-    if (actions.length === 0) throw new UserError(`${lack} ${shortId(id)}`);
+    if (actions.length === 0) throw new UserError(`${NO_OLDER_TEXT} ${shortId(id)}`);
     return actions;
   });
   return buildActions(drafts, inventory);

@@ -7,8 +7,10 @@ import { shortId } from '../../model/session.js';
 import { offlineStores } from '../../model/wording/offline.js';
 import { buildActions } from '../../planner/builder/index.js';
 import { profileFilter, requireNamed } from '../../planner/commands/find-session.js';
+import { leftInArchive } from '../../planner/commands/left-in-archive.js';
 import { restoreFromTrash } from '../../planner/commands/restore.js';
 import { bringBack } from '../../planner/copies/bring-back.js';
+import { damagedArchiveOf, restoreDamaged } from '../../planner/copies/damaged-pack.js';
 import { copiesOutsideTrash, everyCopy } from '../../planner/copies/every-copy.js';
 import { chosenCopy, type CopyChoice, nameable } from '../../planner/copies/find-copies.js';
 import { orderCopies } from '../../planner/copies/order.js';
@@ -16,8 +18,10 @@ import { chooseToRestore } from '../../planner/copies/to-restore.js';
 import { hasVanished } from '../../planner/notices.js';
 import { notice } from '../../report/notices/index.js';
 import { type Change, change } from '../changing/change.js';
+import { ifItFits } from '../changing/room.js';
 import type { Context } from '../context.js';
-import { lossAcceptanceWork, olderTextRestoreWork } from '../choosing/older-text.js';
+import { lossAcceptanceWork } from '../choosing/accept-loss.js';
+import { olderTextRestoreWork } from '../choosing/older-text.js';
 import { type Survey, WITHOUT_RULES } from '../survey.js';
 
 export interface RestoreOptions extends CopyChoice {
@@ -25,6 +29,7 @@ export interface RestoreOptions extends CopyChoice {
   vanished?: boolean;
   archived?: boolean;
   olderText?: boolean;
+  salvage?: boolean;
   acceptLoss?: boolean;
   force?: boolean;
   dryRun?: boolean;
@@ -36,12 +41,12 @@ export async function restore(context: Context, options: RestoreOptions): Promis
     throw new UserError('name a session, or pass --archived or --vanished');
   return change(context, { ...WITHOUT_RULES, command: 'restore', dryRun, thorough: true }, (surveyed) => {
     if (options.olderText) return olderTextRestoreWork(options, force, surveyed);
-    return options.acceptLoss ? lossAcceptanceWork(options, surveyed) : restoreWork(options, surveyed);
+    return ifItFits((options.acceptLoss ? lossAcceptanceWork : restoreWork)(options, surveyed), dryRun);
   });
 }
 
 export function restoreWork(options: RestoreOptions, survey: Survey): Work {
-  const { names, vanished = false, archived = false, profile, force = false } = options;
+  const { names, vanished = false, archived = false, profile } = options;
   const { inventory } = survey;
   const isInScope = profileFilter(inventory, profile);
   const copies = (names.length === 0 ? copiesOutsideTrash(inventory) : everyCopy(inventory)).filter(isInScope);
@@ -70,16 +75,28 @@ export function restoreWork(options: RestoreOptions, survey: Survey): Work {
     ({ id }) => id,
   );
   const works = [
-    ...leading.map((copy) => bringBack(copy, copy.profile, force, survey)),
+    ...leading.map((copy) => restoreCopy(copy, options, survey)),
     ...[...byId.values()].flatMap((group) => restoreNamed(group, options, survey)),
   ];
-  return {
+  const work = {
     actions: buildActions(
       works.flatMap(({ actions }) => actions),
       inventory,
     ),
     notices: works.flatMap(({ notices }) => notices),
   };
+  if (!archived) return work;
+  const named = copies.filter((copy) => ids.has(copy.id) && copy.place === 'vault');
+  const returning = [...named, ...leading].flatMap(({ owner }) => owner ?? []);
+  const left = leftInArchive({ work, returning, isEverything: vanished, isInScope }, inventory);
+  return { ...work, notices: [...work.notices, ...left] };
+}
+
+function restoreCopy(copy: SessionCopy, options: RestoreOptions, survey: Survey): Work {
+  const damaged = damagedArchiveOf(copy, survey);
+  return damaged
+    ? restoreDamaged(damaged, options, survey)
+    : bringBack(copy, copy.profile, options.force === true, survey);
 }
 
 function restoreNamed(
@@ -91,7 +108,7 @@ function restoreNamed(
   const [{ id }] = copies;
   const chosen = options.copy === undefined ? undefined : chosenCopy(id, options, survey);
   if (chosen) {
-    const work = bringBack(chosen, chosen.profile, force, survey);
+    const work = restoreCopy(chosen, options, survey);
     if (work.actions.length + work.notices.length > 0) return [work];
     throw new UserError(`that copy of ${shortId(id)} is in ${chosen.profile}, so there is nothing to restore`);
   }
@@ -107,9 +124,7 @@ function restoreNamed(
     .slice(0, 1)
     .map(({ profile }) => notice('earlier-copy-in-trash', { session: id, profile }));
   return [
-    ...returning.map(
-      (copy) => backToVault(copy, copies, force, survey) ?? bringBack(copy, copy.profile, force, survey),
-    ),
+    ...returning.map((copy) => backToVault(copy, copies, force, survey) ?? restoreCopy(copy, options, survey)),
     { actions: [], notices },
   ];
 }

@@ -18,6 +18,7 @@ import { isAbridged } from '../../planner/vault-notices.js';
 import { ifAbridgedOnPurpose } from '../../report/notices/stores.js';
 import { findProgram } from '../../system/programs.js';
 import { carryOut, type Change, propose } from '../changing/change.js';
+import { ifItFits } from '../changing/room.js';
 import type { Context } from '../context.js';
 import { clientStartOf } from './handoff.js';
 import { candidatesFor, isElsewhere, type Wanted } from '../choosing/resume-choice.js';
@@ -63,7 +64,7 @@ export async function prepareResume(context: Context, options: ResumeOptions): P
     if (destination) refuseDestination(destination, copy, surveyed);
     // The client would clean a backup, and add to it.
     const target = destination?.primary ?? (backups.has(copy.profile) ? requireProfile(inventory).name : copy.profile);
-    const { actions, notices } = bringBack(copy, target, force, surveyed);
+    const { actions, notices } = ifItFits(bringBack(copy, target, force, surveyed));
     const isRefused = notices.some(({ kind }) => kind === 'conflict');
     return {
       actions,

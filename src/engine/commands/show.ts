@@ -7,8 +7,10 @@ import { EXIT, UserError } from '../../model/errors.js';
 import type { Message, ShowOutput } from '../../model/outputs/show.js';
 import type { Notice } from '../../model/plan.js';
 import { sentences } from '../../model/wording/text.js';
+import { damagedArchiveOf } from '../../planner/copies/damaged-pack.js';
 import { type CopyChoice, otherWorkNotices, requireCopy } from '../../planner/copies/find-copies.js';
 import { canBeRead } from '../../planner/copies/order.js';
+import { salvageAdvice } from '../../report/notices/restoring.js';
 import type { Context } from '../context.js';
 import { survey, WITHOUT_RULES } from '../survey.js';
 
@@ -41,7 +43,11 @@ async function findConversation(
   const notices = otherWorkNotices(copy, surveyed);
   if (!canBeRead(copy, surveyed.inventory)) {
     const others = notices.flatMap(({ statement, advice }) => [statement, advice]);
-    throw new UserError(sentences(`${path} cannot be read: ${unreadable ?? DAMAGED_PACK}.`, ...others), EXIT.failed);
+    const remedy = damagedArchiveOf(copy, surveyed) && salvageAdvice(id);
+    throw new UserError(
+      sentences(`${path} cannot be read: ${unreadable ?? DAMAGED_PACK}.`, remedy, ...others),
+      EXIT.failed,
+    );
   }
   const read = (): Iterable<Message> => readerOf(path).conversationIn(path, tools);
   const wanted = query && matchingTurns(read(), query);

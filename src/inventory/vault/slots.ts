@@ -9,11 +9,15 @@ import { IN_PROJECT, PROJECTS } from '../../model/slots.js';
 export const LABEL_FILE = 'profile.json';
 export const NOTES = 'archived';
 export const VERSIONS = 'versions';
-export const ROLE_BY_FOLDER: Partial<Record<string, Role>> = {
-  [NOTES]: 'note',
-  borrowed: 'borrowed',
-  versions: 'version',
-};
+
+/** For a slot that only the vault has. A hook may keep a session's file in a folder of one of these names, so the name counts too. */
+export function roleInVault(slot: string): Role | undefined {
+  if (isNoteSlot(slot)) return 'note';
+  if (pointerIn(slot) !== slot) return 'borrowed';
+  return isVersionSlot(slot) ? 'version' : undefined;
+}
+
+export const isNoteSlot = (slot: string): boolean => /^archived\/[^./]+(?:\.pack)?\.json$/.test(slot);
 
 /** The note that says that a session in the vault is archived, not a safety copy. */
 export const archiveNoteSlot = (id: string): string => `${NOTES}/${id}.json`;
@@ -34,7 +38,7 @@ export const pointerIn = (slot: string): string =>
   slot.replace(/^borrowed\/[^.]+\.([^.]+)\.(.*)/s, (_, lender: string, name: string) => pointerOf(lender, name));
 
 /** True of the three kinds of slot below. */
-export const isVersionSlot = (slot: string): boolean => slot.startsWith('versions/');
+export const isVersionSlot = (slot: string): boolean => /^versions\/[^./]+\.(?:-?\d+\.|loss-|older-)/.test(slot);
 
 /** Where the vault keeps a file that has diverged from its safety copy. */
 export function versionSlot(id: string, { slot, file }: { slot: string; file: FileInfo }): string {
@@ -49,6 +53,8 @@ export const isTranscriptVersion = (slot: string, id: string): boolean =>
 /** Where the vault notes that the owner knows of an overwritten transcript. */
 export const acceptedLossSlot = (id: string, { ino, size }: Pick<FileInfo, 'ino' | 'size'>): string =>
   `versions/${id}.loss-${ino}-${size}.json`;
+
+export const isAcceptedLossSlot = (slot: string): boolean => /^versions\/[^./]+\.loss-/.test(slot);
 
 /** Where the vault sets aside the `file` that was in `slot`, once its text has been changed in the profile. */
 export const olderTextSlot = (id: string, slot: string, file: FileInfo): string =>

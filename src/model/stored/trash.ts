@@ -55,3 +55,7 @@ export function trashFolderName(time: string, token: string): string {
 export function timeOfTrashFolder(name: string): number {
   return Date.parse(name.replace(/^(.{10}T\d\d)(\d\d)(\d\d\.\d{3}Z)-.*/, '$1:$2:$3'));
 }
+
+/** Whether something took its place on purpose: by `restore --force`, or when a loss was accepted. */
+export const wasSetAside = ({ action }: Pick<TrashManifest, 'action'>): boolean =>
+  action === 'restore' || action === 'release';

@@ -1,17 +1,20 @@
 // `sessionctl restore`: from the vault, or from the trash. Neither overwrites newer work.
 import { type Arrival, arrivalsAt } from '../../actions/copies/arrivals.js';
+import { canLinkFromVault, isRestored } from '../../actions/copies/from-vault.js';
 import { followActions, transcriptsOf, trashRestoreAction, vaultRestoreAction } from '../../actions/restore.js';
 import { afterUnpacking, asUnpacked } from '../../actions/unpack.js';
 import type { TrashedSession } from '../../model/session-copy.js';
 import { IN_PROJECT } from '../../model/slots.js';
-import { isVersionSlot, pointerIn } from '../../inventory/vault/slots.js';
+import { pointerIn } from '../../inventory/vault/slots.js';
+import { uniqueBy } from '../../model/collections.js';
 import { containsAll, type FileInfo } from '../../model/files.js';
-import { type Inventory, type Probes, profileNamed } from '../../model/inventory.js';
+import { type Inventory, type Probes, type Profile, profileNamed } from '../../model/inventory.js';
 import type { DraftWork, Work } from '../../model/plan.js';
-import { mainCopy, type Session } from '../../model/session.js';
-import { bySlot, lostFiles, placedIn, problemIn } from '../../model/session-files.js';
+import { type Item, mainCopy, type Session } from '../../model/session.js';
+import { bySlot, lostFiles, type Placed, placedIn, problemIn } from '../../model/session-files.js';
 import { whyAway } from '../../model/store-of-path.js';
 import { whyUnplaced } from '../../model/stored/relocation.js';
+import { wasSetAside } from '../../model/stored/trash.js';
 import { notice } from '../../report/notices/index.js';
 import type { PlanInput } from '../../rules/world.js';
 import { buildActions } from '../builder/index.js';
@@ -25,39 +28,46 @@ export const IN_THE_WAY = 'its profile has a transcript with other work. Pass --
 
 export function restoreFromVault(session: Session, force: boolean, input: PlanInput): Work {
   const { inventory } = input;
-  const { pack } = session.inVault ?? {};
-  const { drafts, notices } = pack?.isDamaged
-    ? refusal(session.id, `${pack.file.path} is damaged`)
-    : draftFromVault(asUnpacked(session, inventory), force, input);
+  const { pack, transcript } = session.inVault ?? {};
+  if (pack && transcript && (pack.isDamaged || inventory.copies?.isWhole(transcript) === false))
+    return {
+      actions: [],
+      notices: [notice('not-restored-from-damage', { session: session.id, pack: pack.file.path })],
+    };
+  // On the profile's own disk, one unpacking serves both the profile and the safety copy. Any other vault is only read.
+  const isShared = canLinkFromVault(session, inventory);
+  const { drafts, notices } = draftFromVault(isShared ? asUnpacked(session, inventory) : session, force, input);
   return {
-    actions: buildActions(
-      afterUnpacking(session, inventory, () => drafts),
-      inventory,
-    ),
+    actions: buildActions(isShared ? afterUnpacking(session, inventory, () => drafts) : drafts, inventory),
     notices,
   };
+}
+
+export function whyNotOnline({ name, path, availability }: Profile): string | undefined {
+  return availability === 'online' ? undefined : `the profile ${name} (${path}) is ${availability}`;
+}
+
+/** The files that return, each with its slot in a profile. Of two in one slot, the pack's counts. */
+export function placedForRestore(items: readonly Item[]): Placed[] {
+  return inProfileSlots(uniqueBy(placedIn(items.filter(isRestored)), ({ slot }) => slot));
+}
+
+function inProfileSlots(files: readonly Placed[]): Placed[] {
+  return files.map((it) => (it.item.role === 'borrowed' ? { ...it, slot: IN_PROJECT + pointerIn(it.slot) } : it));
 }
 
 function draftFromVault(session: Session, force: boolean, input: PlanInput): DraftWork {
   const { inventory } = input;
   const { probes } = inventory;
   const profile = profileNamed(inventory, session.profile);
-  if (profile.availability !== 'online')
-    return refusal(session.id, `the profile ${profile.name} (${profile.path}) is ${profile.availability}`);
-  const problem = problemIn(session);
+  const problem = whyNotOnline(profile) ?? problemIn(session);
   if (problem !== undefined) return refusal(session.id, problem);
   const { folder, items, transcript } = mainCopy(session);
   const rival = session.inProfile ? undefined : successorOf(session, inventory);
   if (rival && containsAll(probes.compare(mainCopy(rival).transcript, transcript)))
     return follow(session, rival, inventory);
   if (rival && !force && !mayReplace(transcript, rival, probes)) return refusal(session.id, IN_THE_WAY);
-  const files =
-    session.standing === 'present'
-      ? lostFiles(session, probes)
-      : placedIn(items.filter(({ role, slot }) => role !== 'note' && role !== 'version' && !isVersionSlot(slot)));
-  const placed = files.map((it) =>
-    it.item.role === 'borrowed' ? { ...it, slot: IN_PROJECT + pointerIn(it.slot) } : it,
-  );
+  const placed = session.standing === 'present' ? inProfileSlots(lostFiles(session, probes)) : placedForRestore(items);
   const found = arrivalsAt({ store: profile.store, folder, files: bySlot(session.inProfile?.items) }, placed, probes);
   const isStub = ({ item, fate }: Arrival): boolean => item.role === 'transcript' && fate === 'diverged';
   if (found.some(isStub) && !force) return refusal(session.id, IN_THE_WAY);
@@ -92,7 +102,7 @@ export function isSuperseded(trashed: TrashedSession, inventory: Inventory): boo
   const successor = successorOf(trashed, inventory);
   if (!successor) return false;
   // A second `restore` must not bring back the transcript that the first one replaced.
-  if (trashed.entry.action === 'restore') return true;
+  if (wasSetAside(trashed.entry)) return true;
   return containsAll(inventory.probes.compare(mainCopy(successor).transcript, trashed.transcript));
 }
 

@@ -1,6 +1,6 @@
 // Every transcript that the inventory has: in a profile, in the vault, in the trash, and beside an original.
 import { agentOfFile, isTranscriptOf, mayBeTranscript, NAMINGS, slugOfPlan } from '../../agents/names.js';
-import { isTranscriptVersion, packSlot, ROLE_BY_FOLDER } from '../../inventory/vault/slots.js';
+import { isTranscriptVersion, packSlot, roleInVault } from '../../inventory/vault/slots.js';
 import { once, uniqueBy } from '../../model/collections.js';
 import { type FileInfo, fileTree } from '../../model/files.js';
 import type { Inventory } from '../../model/inventory.js';
@@ -9,7 +9,7 @@ import { type Copy, type Item, itemOf, mainCopy, type Role, type Session } from 
 import { hasStub } from '../../model/session-files.js';
 import type { SessionCopy, TrashedSession } from '../../model/session-copy.js';
 import { IN_PROJECT, isInProjects } from '../../model/slots.js';
-import type { TrashedPath } from '../../model/stored/trash.js';
+import { type TrashedPath, wasSetAside } from '../../model/stored/trash.js';
 import { transcriptAt, trashedTranscripts } from '../commands/trashed-sessions.js';
 
 type IdFilter = (id: string) => boolean;
@@ -32,7 +32,7 @@ function copiesInTrash(inventory: Inventory, isWanted: IdFilter): SessionCopy[] 
   return trashedTranscripts(inventory, isWanted).map((trashed) => {
     const { id, profile, transcript, from, entry, project } = trashed;
     const folder = lastSegment(folderOf(from));
-    const isSetAside = entry.action === 'restore';
+    const isSetAside = wasSetAside(entry);
     const found: Found = { id, profile, place: 'trash', folder, transcript, trashed, isSetAside };
     return withSession(found, () => itemsInTrash(trashed, inventory), inventory, project ?? undefined);
   });
@@ -103,6 +103,6 @@ function slotOf(path: string, id: string, { profiles }: Inventory): string | und
 }
 
 function roleOf(slot: string, id: string): Role {
-  if (!isInProjects(slot)) return ROLE_BY_FOLDER[folderOf(slot)] ?? 'keyed';
+  if (!isInProjects(slot)) return roleInVault(slot) ?? 'keyed';
   return slot.startsWith(IN_PROJECT + id) && mayBeTranscript(slot) ? 'retired' : 'side';
 }

@@ -29,11 +29,18 @@ export function copiesOfId(id: string, stores: Stores): SessionCopy[] {
 export function chosenCopy(id: string, { profile, copy }: CopyChoice, stores: Stores): SessionCopy | undefined {
   const { inventory } = stores;
   const all = everyCopy(inventory, (it) => it === id);
-  if (copy === undefined) return orderCopies(all.filter(profileFilter(inventory, profile)), stores)[0];
+  if (copy === undefined) return firstInUse(orderCopies(all.filter(profileFilter(inventory, profile)), stores), stores);
   const distinct = distinctCopies(orderCopies(all, stores), inventory);
   if (copy > distinct.length)
     throw new UserError(`there is no copy ${copy}: the session has ${count(distinct.length, 'copy', 'copies')}`);
   return distinct[copy - 1];
+}
+
+/** A damaged pack gives way to what was salvaged from it. */
+function firstInUse([first, ...others]: readonly SessionCopy[], { inventory }: Stores): SessionCopy | undefined {
+  const isSalvaged = (it: SessionCopy): boolean =>
+    it.place === 'profile' && it.owner === first?.owner && it.session().startedAt === first?.session().startedAt;
+  return first?.place === 'vault' && !canBeRead(first, inventory) ? (others.find(isSalvaged) ?? first) : first;
 }
 
 /** The number by which `--copy` names it, or the first that contains it. */

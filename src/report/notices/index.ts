@@ -5,12 +5,13 @@ import { COMMANDS } from './commands.js';
 import { COPIES } from './copies.js';
 import { DELETIONS } from './deletions.js';
 import { FOLDERS } from './folders.js';
+import { RESTORING } from './restoring.js';
 import { RULES } from './rules.js';
 import { RUNS } from './runs.js';
 import { STORES } from './stores.js';
 import type { Wording } from './wording.js';
 
-const TOPICS = { ...COMMANDS, ...COPIES, ...DELETIONS, ...FOLDERS, ...RULES, ...RUNS, ...STORES };
+const TOPICS = { ...COMMANDS, ...COPIES, ...DELETIONS, ...FOLDERS, ...RESTORING, ...RULES, ...RUNS, ...STORES };
 
 export type Topic = keyof typeof TOPICS;
 export type Figures<T extends Topic> = Parameters<(typeof TOPICS)[T]>;

@@ -1,4 +1,5 @@
 // A pack is a tar archive, compressed with Brotli, that ends in an index of itself. docs/safety.md has the format.
+import { isUtf8 } from 'node:buffer';
 import { isRecord } from '../../model/collections.js';
 
 export interface PackEntry {
@@ -12,6 +13,18 @@ export interface PackEntry {
   offset: number;
   /** What a link points to. */
   target?: string;
+  /** The same, where it is not UTF-8. */
+  targetInHex?: string;
+}
+
+type LinkFields = Pick<PackEntry, 'target' | 'targetInHex'>;
+
+export function linkFieldsFor(target: Buffer): LinkFields {
+  return { target: target.toString(), targetInHex: isUtf8(target) ? undefined : target.toString('hex') };
+}
+
+export function targetOf({ target = '', targetInHex }: LinkFields): Buffer {
+  return targetInHex === undefined ? Buffer.from(target) : Buffer.from(targetInHex, 'hex');
 }
 
 /** What a pack holds. Its note repeats this, so that a scan need not open the pack. */

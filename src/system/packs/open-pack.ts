@@ -1,6 +1,7 @@
 // A pack that is being read. It holds no descriptor, which would keep a deleted pack's space in use.
 import { fstatSync, type Stats } from 'node:fs';
 import { once } from '../../model/collections.js';
+import { isWithin } from '../../model/paths.js';
 import { withRegularFile } from '../open-files.js';
 import type { PackEntry } from './entries.js';
 import { checkSeal, type PackIndex, readIndex } from './trailer.js';
@@ -28,6 +29,13 @@ export class OpenPack {
 
   entryNamed(name: string): PackEntry | undefined {
     return this.index.entries[this.positionOf(name)];
+  }
+
+  /** What is at or below `name`, in order. */
+  entriesWithin(name: string): PackEntry[] {
+    const entry = this.entryNamed(name);
+    if (entry && entry.kind !== 'folder') return [entry];
+    return entry ? this.index.entries.filter((it) => isWithin(it.name, name)) : [];
   }
 
   withFile<T>(use: (fd: number) => T): T {

@@ -2,7 +2,7 @@
 import { lstatSync } from 'node:fs';
 import { maxBy } from '../../model/collections.js';
 import { unlessMissing } from '../../model/errors.js';
-import type { FileInfo, Tree } from '../../model/files.js';
+import { type FileInfo, fileTree, type Tree } from '../../model/files.js';
 import { isWithin, pathInPack, splitsOf } from '../../model/paths.js';
 import type { PackContents, PackEntry } from './entries.js';
 import { type OpenPack, openPack } from './open-pack.js';
@@ -23,7 +23,9 @@ export function packedFileAt(path: string): FileInfo | undefined {
 
 export function packedTreeAt(path: string): Tree | undefined {
   const place = placeInPack(path);
-  return place && treeIn(fileOf(place.pack), place.pack.index, place.name);
+  // A search of all entries for each of them would take the square of their number.
+  const file = place?.pack.entryNamed(place.name)?.kind === 'folder' ? undefined : packedFileAt(path);
+  return file ? fileTree(file) : place && treeIn(fileOf(place.pack), place.pack.index, place.name);
 }
 
 /** What is at or below `name`. It opens nothing. */

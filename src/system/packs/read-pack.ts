@@ -6,6 +6,10 @@ import { DamagedPack } from './trailer.js';
 
 /** Each has a window of up to 16 MiB. */
 const MOST_CURSORS = 3;
+/** Readers overlap their reads, so the last two frames are kept. */
+const FRAMES_HELD = 2;
+/** The files of a pack with many may be read in any order, and each step back would mean decoding from the start. */
+const WITH_MANY_FILES = { least: 64, framesHeld: 64 };
 /** The most recently used comes last. */
 const cursors: Cursor[] = [];
 
@@ -14,16 +18,22 @@ class Cursor {
   private compressedBytes = 0;
   private frames = 0;
   private end = 0;
+  /** A ring of the last frames. */
+  readonly held: Buffer;
 
   constructor(
     readonly pack: OpenPack,
-    /** The last two frames, since readers overlap their reads. Frame `n` is in half `n % 2`. */
-    readonly held: Buffer = Buffer.allocUnsafeSlow(2 * FRAME),
-  ) {}
+    spare: Buffer | undefined,
+  ) {
+    const { entries, frames } = pack.index;
+    const many = entries.length >= WITH_MANY_FILES.least ? Math.min(frames.length, WITH_MANY_FILES.framesHeld) : 0;
+    const size = Math.max(FRAMES_HELD, many) * FRAME;
+    this.held = spare?.length === size ? spare : Buffer.allocUnsafeSlow(size);
+  }
 
   /** The first position that it can still give. */
   get start(): number {
-    return Math.max(0, this.frames - 2) * FRAME;
+    return Math.max(0, this.frames * FRAME - this.held.length);
   }
 
   get isAtEnd(): boolean {

@@ -4,6 +4,7 @@ import { readSync } from 'node:fs';
 import { attempt, EXIT, UserError } from '../../model/errors.js';
 import { PACK_FORMAT, parseRecord, refuseNewerFormat } from '../../model/stored/records.js';
 import { bytesAt } from '../open-files.js';
+import type { BlockSums } from './block-sums.js';
 import { END_OF_STREAM, metadataHeader, zlib } from './brotli.js';
 import { isEntryList, type PackContents } from './entries.js';
 
@@ -16,6 +17,8 @@ const CHUNK = 256 * 1024;
 export interface PackIndex extends PackContents {
   /** The compressed length of each frame. */
   frames: number[];
+  /** Version 0.2 wrote none. */
+  sums?: BlockSums;
 }
 
 export class DamagedPack extends UserError {
@@ -52,9 +55,9 @@ export function readIndex(fd: number, size: number, path: string): PackIndex {
   // Damage can look like a newer format, which stops every command.
   if (index.format !== PACK_FORMAT) checkSeal(fd, size, seal, path);
   refuseNewerFormat(index, path);
-  const { entries, frames, about } = index;
+  const { entries, frames, about, sums } = index;
   if (!isEntryList(entries) || !Array.isArray(frames)) throw new DamagedPack(path);
-  return { seal, entries, about, frames: frames as number[] };
+  return { seal, entries, about, frames: frames as number[], sums: sums as BlockSums | undefined };
 }
 
 /** Reads the whole pack, and throws unless it fits its seal. Returns the SHA-256 of the file. */

@@ -1,20 +1,16 @@
 // Streams trees into a new pack.
 import { createHash } from 'node:crypto';
 import { fsyncSync, lstatSync, openSync, readlinkSync, readSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import type { Header as TarHeader } from 'tar/header';
-import type { Pax as TarPax } from 'tar/pax';
 import { compareText, once, sumBy } from '../../model/collections.js';
 import { PRIVATE_FILE } from '../durable-files.js';
 import { modeForCopyOf } from '../file-modes.js';
 import { using, withRegularFile } from '../open-files.js';
 import { treeAt } from '../trees.js';
+import { BlockSummer } from './block-sums.js';
 import { type Coder, compressor, FRAME } from './brotli.js';
-import type { PackEntry } from './entries.js';
+import { linkFieldsFor, type PackEntry } from './entries.js';
+import { TAR_BLOCK, tarHeaderOf } from './tar-headers.js';
 import { trailerFor } from './trailer.js';
-
-const TAR_BLOCK = 512;
-const TAR_TYPES = { file: 'File', link: 'SymbolicLink', folder: 'Directory' } as const;
 
 const frameBuffer = once(() => Buffer.allocUnsafeSlow(FRAME));
 
@@ -35,13 +31,14 @@ export function writePack(
 ): void {
   const members = sources.flatMap(membersOf);
   using(openSync(path, 'wx', PRIVATE_FILE), (fd) => {
-    const coder = compressor(sumBy(members, ({ size }) => size));
+    const size = sumBy(members, (member) => member.size);
+    const [coder, summer] = [compressor(size), new BlockSummer(size)];
     try {
-      const stream = new FrameWriter(fd, coder, onBytes);
+      const stream = new FrameWriter(fd, coder, summer, onBytes);
       const entries = members.map((member) => addMember(stream, member));
       stream.add(Buffer.alloc(2 * TAR_BLOCK));
       stream.flush();
-      writeFileSync(fd, trailerFor({ entries, about, frames: stream.frames }, stream.written));
+      writeFileSync(fd, trailerFor({ entries, about, frames: stream.frames, sums: summer.end() }, stream.written));
       fsyncSync(fd);
     } finally {
       coder.close();
@@ -63,7 +60,7 @@ function membersOf(source: PackSource): Member[] {
       size: kind === 'folder' ? 0 : stats.size,
       mode: modeForCopyOf(path, stats),
       mtimeMs: stats.mtimeMs,
-      target: kind === 'link' ? readlinkSync(path) : undefined,
+      ...(kind === 'link' && linkFieldsFor(readlinkSync(path, 'buffer'))),
     };
   });
 }
@@ -78,16 +75,6 @@ function addMember(stream: FrameWriter, { path, ...entry }: Member): PackEntry {
   return { ...entry, offset };
 }
 
-function tarHeaderOf({ name, kind, size, mode, mtimeMs, target }: Omit<PackEntry, 'offset'>): Buffer {
-  const load = createRequire(import.meta.url);
-  const { Header } = load('tar/header') as { Header: typeof TarHeader };
-  const { Pax } = load('tar/pax') as { Pax: typeof TarPax };
-  const fields = { path: name, size: kind === 'file' ? size : 0, mtime: new Date(mtimeMs), linkpath: target };
-  const block = Buffer.alloc(TAR_BLOCK);
-  const needsPax = new Header({ ...fields, mode, type: TAR_TYPES[kind] }).encode(block);
-  return needsPax ? Buffer.concat([new Pax(fields).encode(), block]) : block;
-}
-
 class FrameWriter {
   readonly frames: number[] = [];
   readonly written = createHash('sha256');
@@ -97,6 +84,7 @@ class FrameWriter {
   constructor(
     private readonly fd: number,
     private readonly coder: Coder,
+    private readonly summer: BlockSummer,
     private readonly onBytes?: (bytes: number) => void,
   ) {}
 
@@ -124,6 +112,7 @@ class FrameWriter {
     const compressed = Buffer.concat(this.coder.convert(this.frame.subarray(0, this.filled)));
     writeFileSync(this.fd, compressed);
     this.written.update(compressed);
+    this.summer.add(compressed);
     this.frames.push(compressed.length);
     this.filled = 0;
   }

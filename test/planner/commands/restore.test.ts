@@ -56,7 +56,7 @@ fromVault(
   'another disk gets copies, if it is still there',
   vanished({}, profile({ device: 2, marker: { removable: true } })),
   `restore a in default | 2 copied | from the archive
-   - copy by link /vault/default/app/a.jsonl → /default/app/a.jsonl
+   - copy /vault/default/app/a.jsonl → /default/app/a.jsonl
    ? exists /default
    holds a`,
 );
