@@ -105,10 +105,11 @@ async function saveBytecode(folder) {
     ['sessions', '--dir', `${home}/code/shop`, '--grep', 'the'],
   ])
     await promisify(execFile)(process.execPath, [`${outdir}/sessionctl.js`, ...args], { env });
-  // Written anew, since the cache's files are private, and an installation may serve every user.
-  const saved = `${folder}/sessionctl/bytecode`;
+  const [name] = readdirSync(`${folder}/sessionctl/bytecode`);
+  const saved = readFileSync(`${folder}/sessionctl/bytecode/${name}`);
   mkdirSync(`${outdir}/bytecode`);
-  for (const name of readdirSync(saved)) writeFileSync(`${outdir}/bytecode/${name}`, readFileSync(`${saved}/${name}`));
+  // Its first line has a checksum and the commands, which only the cache needs.
+  writeFileSync(`${outdir}/bytecode/${name}`, saved.subarray(saved.indexOf('\n') + 1));
 }
 
 /** A function expression, as src/cli/launch.ts expects. */

@@ -1,70 +1,55 @@
-// Bytecode of the CLI, in the user's cache. The build ships such a file too, for the Node that it ran under.
+// Bytecode of the CLI, in the user's cache.
 import { statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { Script } from 'node:vm';
 import { attempt, EXIT } from '../model/errors.js';
 import { folderOf } from '../model/paths.js';
 import { DAY } from '../model/units.js';
-import { cacheFileFor, dropCacheFilesOlderThan, readCacheFile, writeCacheFile } from '../system/cache-files.js';
+import { dropCacheFilesOlderThan, readCacheFile, writeCacheFile } from '../system/cache-files.js';
 import { commandNameIn } from './command-name.js';
 
 /** Files of other builds and versions of Node go after this. One that is still in use is then made again. */
 const KEPT_FOR = 30 * DAY;
 
-interface Folders {
-  own: string;
-  shipped: string;
-  home: string;
-}
-
 export class BytecodeCache {
-  private readonly own: string;
-  private readonly shipped: string;
+  private readonly file: string;
   /** Bytecode has only the functions that ran, so the file starts with a line of the commands that it has seen. */
   private commands: string[] = [];
-  private isShipped = false;
 
   constructor(
-    private readonly folders: Folders,
-    buildId: string,
+    private readonly folder: string,
+    name: string,
+    private readonly home: string,
   ) {
-    // V8's own check lets the bytecode of another release or architecture through, and then crashes on it.
-    // So the name identifies the very program that made it.
-    const { size, mtimeMs } = attempt(() => statSync(process.execPath)) ?? {};
-    const key = JSON.stringify([buildId, process.versions, process.platform, process.arch, size, mtimeMs]);
-    this.own = cacheFileFor(folders.own, key);
-    this.shipped = cacheFileFor(folders.shipped, key);
+    this.file = `${folder}/${name}`;
   }
 
   /** It is code that will run, so a file that others can write does not count, nor one that fails its checksum. */
   read(): Buffer | undefined {
-    const own = isPrivate(this.folders.own) && isPrivate(this.own) ? readCacheFile(this.own) : undefined;
-    const content = own ?? readCacheFile(this.shipped);
+    const content = isPrivate(this.folder) && isPrivate(this.file) ? readCacheFile(this.file) : undefined;
     if (!content) return undefined;
     const end = content.indexOf('\n');
-    this.isShipped = !own;
     this.commands = content.toString('utf8', 0, end).split(' ');
     return content.subarray(end + 1);
   }
 
   updateAtExit(script: Script): void {
-    const { own: folder, home } = this.folders;
     const args = process.argv.slice(2);
     // An idle tick runs next to nothing of `apply`.
     const command = args.includes('--if-due') ? 'tick' : (commandNameIn(args) ?? 'help');
     // Other flags of V8 make it reject bytecode.
     const seen = script.cachedDataRejected ? [] : this.commands;
-    const isServed = this.isShipped ? seen.length > 0 : seen.includes(command);
-    if (isServed || !/^[a-z]+$/.test(command) || !home.startsWith('/') || !isOwn(home) || !isOwn(folder)) return;
+    const maySave = this.home.startsWith('/') && isOwn(this.home) && isOwn(this.folder);
+    if (seen.includes(command) || !/^[a-z]+$/.test(command) || !maySave) return;
 
     // A large store changes flags of V8. Unless they are put back, the next start would reject what is saved.
     const { cachedDataVersionTag } = createRequire(import.meta.url)('node:v8') as typeof import('node:v8');
     const tag = cachedDataVersionTag();
     process.once('exit', (code) => {
       if (code === EXIT.usage || cachedDataVersionTag() !== tag) return;
-      dropCacheFilesOlderThan(folder, Date.now() - KEPT_FOR);
+      dropCacheFilesOlderThan(this.folder, Date.now() - KEPT_FOR);
       const line = Buffer.from(`${[...seen, command].join(' ')}\n`);
-      writeCacheFile(this.own, [line, script.createCachedData()]);
+      writeCacheFile(this.file, [line, script.createCachedData()]);
     });
   }
 }
