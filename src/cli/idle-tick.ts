@@ -2,7 +2,7 @@
 import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import { resolvePlaces } from '../engine/places.js';
+import { ownPlaces } from '../engine/own-places.js';
 import { isSurelyIdle } from '../engine/unattended/idle.js';
 import { expandHome } from '../model/paths.js';
 import type { Environment } from '../model/places.js';
@@ -14,8 +14,7 @@ export async function isIdleTick(args: readonly string[], env: Environment): Pro
   const named = at < 0 ? env.SESSIONCTL_POLICY || undefined : (args[at + 1] ?? '');
   if (first !== 'apply' || second !== '--if-due' || more.length > 0 || named === '') return false;
   const home = resolve(env.HOME || homedir());
-  // Neither the host nor the system bears on what is due.
-  const places = resolvePlaces(env, { home, host: '', os: 'linux' });
+  const places = ownPlaces(env, home);
   try {
     const policyFile = named === undefined ? undefined : resolve(expandHome(named, home));
     return await isSurelyIdle(policyFile, { ...places, stateDir: realpathSync.native(places.stateDir) });

@@ -1,7 +1,7 @@
 // The program's entry. It starts the bundled CLI from saved bytecode, which takes a third of the time.
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { Script } from 'node:vm';
-import { resolvePlaces } from '../engine/places.js';
+import { ownPlaces } from '../engine/own-places.js';
 import { attempt } from '../model/errors.js';
 import type { BytecodeCache } from './bytecode-cache.js';
 
@@ -21,9 +21,10 @@ function bytecodeName(): string {
 /** The build ships the file that its Node saved. For that Node the cache's code, which has to hash what it reads, is never loaded. */
 async function launch(): Promise<void> {
   const { HOME: home = '' } = process.env;
-  const folder = `${resolvePlaces(process.env, { home, host: '', os: 'linux' }).cacheDir}/bytecode`;
+  const folder = `${ownPlaces(process.env, home).cacheDir}/bytecode`;
   const name = bytecodeName();
-  const open = async (): Promise<BytecodeCache> => new (await import('./bytecode-cache.js')).BytecodeCache(folder, name, home);
+  const open = async (): Promise<BytecodeCache> =>
+    new (await import('./bytecode-cache.js')).BytecodeCache(folder, name, home);
 
   const cache = existsSync(`${folder}/${name}`) ? await open() : undefined;
   const cachedData = cache?.read() ?? attempt(() => read(`bytecode/${name}`));

@@ -24,5 +24,7 @@ export interface Places {
 export type OperatingSystem = 'linux' | 'macos';
 export type Environment = Readonly<Record<string, string | undefined>>;
 
+export type OwnPlaces = Pick<Places, 'home' | 'configDir' | 'dataDir' | 'stateDir' | 'cacheDir'>;
+
 /** The records that must outlast the state folder, which people delete: pins, holds, relinks and the like. */
 export const recordsDirOf = ({ dataDir }: Pick<Places, 'dataDir'>): string => `${dataDir}/records`;

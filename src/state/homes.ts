@@ -3,7 +3,7 @@ import { NAMINGS } from '../agents/names.js';
 import { DEFAULT_AGENT } from '../model/agents.js';
 import { unique } from '../model/collections.js';
 import { isWithin } from '../model/paths.js';
-import type { Places } from '../model/places.js';
+import type { OwnPlaces } from '../model/places.js';
 import { homeOfOldStore } from '../model/stored/format-1-paths.js';
 import { realPathOrThrow } from '../system/trees.js';
 import { newestHeader } from './audit-reader.js';
@@ -12,14 +12,14 @@ import { StateReader, updateState } from './store.js';
 
 const spellingsOf = (home: string): string[] => unique([home, realPathOrThrow(home)]);
 
-export function formerHomesOf(places: Places, reader = new StateReader(places)): string[] {
+export function formerHomesOf(places: OwnPlaces, reader = new StateReader(places)): string[] {
   const homes = reader.read('homes')?.homes ?? homesOfOldState(places, reader);
   const own = spellingsOf(places.home);
   return homes.filter((home) => home !== '/' && !own.includes(home));
 }
 
 /** Version 0.1 kept no list, but its last run names the default profile, and its observations the vault. */
-function homesOfOldState({ stateDir, dataDir, home }: Places, reader: StateReader): string[] {
+function homesOfOldState({ stateDir, dataDir, home }: OwnPlaces, reader: StateReader): string[] {
   const vaults = reader.read('observations')?.vaults;
   const stores = [newestHeader(stateDir)?.disks, vaults].flatMap((it) => Object.keys(it ?? {}));
   const here = [home, NAMINGS[DEFAULT_AGENT].defaultProfileIn(home), dataDir].map(realPathOrThrow);
@@ -29,6 +29,6 @@ function homesOfOldState({ stateDir, dataDir, home }: Places, reader: StateReade
   return homes.sort((a, b) => a.length - b.length).slice(0, 1);
 }
 
-export function noteHome(places: Places, lock: Lock): void {
+export function noteHome(places: OwnPlaces, lock: Lock): void {
   updateState({ places, lock }, 'homes', () => ({ homes: [...formerHomesOf(places), ...spellingsOf(places.home)] }));
 }

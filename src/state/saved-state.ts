@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { memoize, once, unique } from '../model/collections.js';
 import { rebase } from '../model/paths.js';
-import type { Places } from '../model/places.js';
+import type { OwnPlaces } from '../model/places.js';
 import { inTodaysHome } from '../model/stored/former-homes.js';
 import { emptyLedger, notesIn } from '../model/stored/ledger.js';
 import type { StoredRecords } from '../model/stored/record-types.js';
@@ -16,7 +16,7 @@ import { observationsIn } from './observations.js';
 import { StateReader } from './store.js';
 import { openTrash } from './trash.js';
 
-export function loadSavedState(places: Places, now: number): SavedState {
+export function loadSavedState(places: OwnPlaces, now: number): SavedState {
   const reader = new StateReader(places);
   // The executor refuses a path that leads through a link.
   const realFolder = memoize((kind: FolderKind) => realPathOrThrow(folderFor(kind, places)));

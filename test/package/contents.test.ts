@@ -22,4 +22,8 @@ test('the licences of bundled packages are shipped', () => {
     assert.match(licences, new RegExp(`^== ${name} [\\d.]+ ==\\n\\n[^=]*(?:Copyright|License)`, 'm'));
 });
 
+test('the launcher, which every start compiles, has none of the product in it', () => {
+  assert.equal(read('dist/sessionctl.js').match(/^\/\/ (?:node_modules|src\/(?:agents|inventory|state))\/.*/gm), null);
+});
+
 test.run();
