@@ -61,7 +61,7 @@ test(
     home.policy(home.read(`${ROOT}/presets/private.yaml`));
     home.ok('apply');
     assert.match(home.read(HISTORY), KEY);
-    assert.match(home.ok('apply', { days: 4 }), 'delete typed prompts');
+    assert.match(home.ok('apply', { days: 4 }), 'deleted typed prompts');
     assert.equal(holdersOf(home, KEY), []);
     assert.match(home.ok('apply', { days: 4 }), 'Nothing to do');
     assert.is(home.read(HISTORY), line);

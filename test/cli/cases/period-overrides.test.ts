@@ -31,7 +31,7 @@ for (const file of [
         const text = home.ok(command).replace(/\s+/g, ' ');
         assert.match(text, 'deletes sessions after 14 days, and would take 1 session at its next start');
         assert.match(text, `~/${file}`);
-        assert.not.match(text, 'no longer expire');
+        assert.not.match(text, 'stay for ever');
       }
       const [{ cleanedUpOn, cleanupSetBy }] = home.json(`explain ${young.id}`).sessions;
       assert.equal([cleanedUpOn, cleanupSetBy], [new Date(home.now + 10 * DAY).toISOString().slice(0, 10), path]);

@@ -140,7 +140,7 @@ test(
     const plain = withAttributes(home.path(VAULT, 'default/projects'));
     policy(home, { ...PACK, except: { project: '~/code/kept' } });
     assert.match(home.ok(`explain ${app.id}`), 'this rule packs it');
-    assert.match(home.ok('apply'), 'old: pack 1 archived session');
+    assert.match(home.ok('apply'), /old: packed 1 session, .*, in the archive/);
     assert.match(home.run('undo 1 --dry-run').output.replace(/\s+/g, ' '), 'a later run has packed the session');
     assert.equal(
       [app, kept].map((session) => home.exists(placesOf(home, session).pack)),

@@ -52,7 +52,7 @@ test(
     const retain = 'rules:\n    - { name: named, action: retain, match: { named: true } }\n';
     home.policy(retain);
     const verdicts = home
-      .ok('apply --dry-run')
+      .ok('apply --dry-run -v')
       .match(/^ +- \{.*/gm)
       .map((rule) => {
         home.policy(retain + rule);
