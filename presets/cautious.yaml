@@ -6,9 +6,10 @@ schedule: "30 3 * * *"
 
 rules:
   # A session that you gave a name with /rename stays in Claude Code's own picker.
+  # Codex names its threads by itself, so they are packed all the same.
   - name: named
     action: retain
-    match: { named: true }
+    match: { named: true, agent: claude }
 
   # So do each project's newest sessions, for three months.
   - name: recent-per-project

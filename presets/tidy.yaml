@@ -6,9 +6,10 @@ schedule: "30 3 * * *"
 
 rules:
   # A session that you gave a name with /rename is never removed.
+  # Codex names its threads by itself. Those are packed, and "named: false" keeps them from being pruned.
   - name: named
     action: retain
-    match: { named: true }
+    match: { named: true, agent: claude }
 
   - name: recent-per-project
     action: retain
@@ -25,18 +26,18 @@ rules:
   # The week of grace is for a project that was only moved: see "sessionctl relink".
   - name: orphans
     action: prune
-    match: { archived: true, orphaned: true, missingFor: 7d, olderThan: 30d }
+    match: { archived: true, orphaned: true, missingFor: 7d, olderThan: 30d, named: false }
 
   # Runs of "claude -p" and of the SDK. A longer one may be a conversation in an editor.
   - name: headless
     action: prune
     match:
-      - { origin: headless, turns: { max: 2 }, olderThan: 14d }
-      - { origin: headless, turns: { max: 2 }, olderThan: 14d, archived: true }
+      - { origin: headless, turns: { max: 2 }, olderThan: 14d, named: false }
+      - { origin: headless, turns: { max: 2 }, olderThan: 14d, named: false, archived: true }
 
   - name: old
     action: prune
-    match: { archived: true, olderThan: 180d }
+    match: { archived: true, olderThan: 180d, named: false }
 
   # Files of sessions that no longer exist, debug logs, pastes and the like.
   - name: leftovers

@@ -1,10 +1,10 @@
 import { archiveNoteSlot, olderTextSlot, versionSlot } from '../inventory/vault/slots.js';
 import { sumBy } from '../model/collections.js';
 import { fileTree } from '../model/files.js';
-import { type Inventory, profileNamed } from '../model/inventory.js';
+import { type Inventory, type Probes, profileNamed } from '../model/inventory.js';
 import type { Draft } from '../model/plan.js';
 import { bytesOf, type Item, itemOf, mainCopy, type Session } from '../model/session.js';
-import { bySlot, filesOnlyInVault, type Placed, placedIn, plannedStamp } from '../model/session-files.js';
+import { bySlot, filesOnlyInVault, identityOf, type Placed, placedIn, plannedStamp } from '../model/session-files.js';
 import type { Step } from '../model/step.js';
 import { recordText } from '../model/stored/records.js';
 import type { PlanInput } from '../rules/world.js';
@@ -55,6 +55,8 @@ export function archiveAction(
   const fileSteps = (found: Arrival, stays: boolean): Step[] => {
     // The safety copy may still be in the project folder that the session was moved from.
     const arrival = { ...found, to: vault.locate(found.slot, folder) };
+    // The client knows a transcript by its present path, so a restore must not bring back an earlier form.
+    if (isInOtherForm(arrival, probes)) arrival.fate = 'newer';
     const { file, existing, fate, to } = arrival;
     if (stays) return copySteps([arrival], probes, true);
     if (fate === 'contained') return [discard(file, existing?.path === to ? existing : undefined, probes)];
@@ -114,4 +116,9 @@ export function archiveAction(
       ...safetyFolders,
     ],
   });
+}
+
+function isInOtherForm({ slot, item, file, existing, to }: Arrival, probes: Probes): boolean {
+  if (!existing || existing.path === to || identityOf({ slot, role: item.role }) === slot) return false;
+  return probes.compare(file, existing).relation === 'same';
 }

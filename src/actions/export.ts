@@ -4,7 +4,7 @@ import { type ExportedState, type ExportFile, exportName, hasExportName } from '
 import type { FileInfo } from '../model/files.js';
 import type { ExportFolder, Exports } from '../model/inventory.js';
 import type { Draft } from '../model/plan.js';
-import { mainCopy, type Session } from '../model/session.js';
+import { mainCopy, type Session, transcriptsIn } from '../model/session.js';
 import { hasStub } from '../model/session-files.js';
 import type { Step } from '../model/step.js';
 import { formatDay } from '../model/units.js';
@@ -26,7 +26,7 @@ export interface ExportTarget {
  */
 export function transcriptsOf(session: Session): FileInfo[] {
   const stub = hasStub(session) ? session.inProfile?.transcript : undefined;
-  return [mainCopy(session).transcript, ...(stub ? [stub] : [])].map((file) => file.plannedFrom ?? file);
+  return [...transcriptsIn(mainCopy(session)), ...(stub ? [stub] : [])].map((file) => file.plannedFrom ?? file);
 }
 
 function stateOf(session: Session): ExportedState {

@@ -1,4 +1,5 @@
 // The markers that say "this folder is really here" and "this profile is a backup", and the vault's labels.
+import { DEFAULT_AGENT } from '../model/agents.js';
 import type { ExportFolder, Inventory, Marker, Profile } from '../model/inventory.js';
 import { folderOf } from '../model/paths.js';
 import type { Draft } from '../model/plan.js';
@@ -53,11 +54,15 @@ export function markExportFolder(folder: ExportFolder, inventory: Inventory): Dr
 
 /** Every release reads the label first. For a part with packs it has their format, so one that knows none stops there. */
 export function labelVaultPart(
-  { name, path, vaultLabel }: Profile,
+  { name, agent, path, vaultLabel }: Profile,
   { vault, probes }: Inventory,
   hasPacks = false,
 ): Draft | undefined {
-  const text = recordText({ ...(hasPacks && { format: PACK_FORMAT }), path });
+  const text = recordText({
+    ...(hasPacks && { format: PACK_FORMAT }),
+    path,
+    ...(agent !== DEFAULT_AGENT && { agent }),
+  });
   if (vaultLabel.exists) {
     const earlier = hasPacks ? probes.textAt(vaultLabel.path) : undefined;
     if (earlier === undefined || parseRecordText(earlier, vaultLabel.path)?.format === PACK_FORMAT) return undefined;

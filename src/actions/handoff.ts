@@ -1,5 +1,7 @@
 // Copying a session into another profile, for a rule and for the typed command.
-import { retiredPathOf } from '../model/slots.js';
+import { isTranscript } from '../agents/names.js';
+import { Refusal } from '../model/errors.js';
+import { isInProjects, retiredPathOf } from '../model/slots.js';
 import { sumBy } from '../model/collections.js';
 import { type FileInfo, isSameInode, treeBytes } from '../model/files.js';
 import type { Draft } from '../model/plan.js';
@@ -76,8 +78,15 @@ export function retireAction({ source, target, arrivals }: Transfer, labels: Lab
     fate === 'diverged' || (existing !== undefined && isSameInode(file, existing));
   const uncopied = new Set(arrivals.slice(1).flatMap((arrival) => (lacksOwnCopy(arrival) ? arrival.item.slot : [])));
   const stays = (item: Item): boolean => uncopied.has(item.slot) || staying.share(item, source);
+  // Only in a project folder would a later scan know the retired name. Elsewhere the transcripts go to the trash.
+  const isRetired = isInProjects(transcriptSlotOf(mainCopy(source)));
+  if (!isRetired && items.some((item) => isTranscript(item.path) && stays(item)))
+    throw new Refusal(`${target.name} has other work of this session. Pass --copy to leave it in place.`);
   const going = items
-    .filter((item) => (item.role === 'side' || item.role === 'keyed') && !stays(item))
+    .filter(
+      (item) =>
+        (item.role === 'side' || item.role === 'keyed' || (item.role === 'transcript' && !isRetired)) && !stays(item),
+    )
     .flatMap((item) => staying.unborrowedPartsOf(item));
   const verified = arrivals.filter(({ item }) => !uncopied.has(item.slot));
   return actionOn(source, {
@@ -87,7 +96,7 @@ export function retireAction({ source, target, arrivals }: Transfer, labels: Lab
     bytes: sumBy(going, treeBytes),
     effect: 'trashed',
     steps: [
-      ...retireSteps(transcript, retiredPathOf(transcript.path), input),
+      ...(isRetired ? retireSteps(transcript, retiredPathOf(transcript.path), input) : []),
       ...[...going, ...storedItems(source.inVault)].map((item) => removalStep(item, false)),
     ],
     guards: [

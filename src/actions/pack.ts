@@ -8,7 +8,7 @@ import { type Inventory, profileNamed } from '../model/inventory.js';
 import { folderOf, pathInPack } from '../model/paths.js';
 import type { Draft } from '../model/plan.js';
 import { type Item, mainCopy, type Session } from '../model/session.js';
-import { bySlot, placedIn, plannedStamp } from '../model/session-files.js';
+import { bySlot, identityOf, placedIn, plannedStamp } from '../model/session-files.js';
 import type { DropStep, PackedTree, Step } from '../model/step.js';
 import { isLeftBehind } from './copies/follow-moved-session.js';
 import type { StayingSessions } from './copies/staying-sessions.js';
@@ -47,12 +47,13 @@ function treeOf(item: Item, folder: string): PackedTree {
 export function packsFromProfile(session: Session, { probes }: Inventory): boolean {
   if (session.standing !== 'present' || session.inVault?.pack || isLeftBehind(session)) return false;
   const originals = bySlot(mainCopy(session).items);
+  const slots = new Set(mainCopy(session).items.map(({ slot }) => slot));
   const safe = session.inVault?.items ?? [];
   if (safe.some(({ role }) => role === 'note')) return false;
-  return placedIn(safe.filter(isPackable)).every(({ slot, file }) => {
+  return placedIn(safe.filter(isPackable)).every(({ slot, item, file }) => {
     const original = originals.get(slot);
     const comparison = original && probes.compare(original, file);
-    return comparison !== undefined && comparison.byBytes && containsAll(comparison);
+    return comparison !== undefined && slots.has(item.slot) && comparison.byBytes && containsAll(comparison);
   });
 }
 
@@ -86,7 +87,7 @@ export function packAction(listed: Session, labels: Labels, inventory: Inventory
   const session = asUnpacked(listed, inventory);
   const { vault } = profileNamed(inventory, session.profile);
   const { folder, items: own } = mainCopy(session);
-  const items = uniqueBy([...own, ...(session.inVault?.items ?? [])].filter(isPackable), ({ slot }) => slot);
+  const items = uniqueBy([...own, ...(session.inVault?.items ?? [])].filter(isPackable), identityOf);
   const trees = items.map((item): PackedTree => {
     const tree = treeOf(item, folder);
     return archiving ? { ...tree, path: vault.locate(item.slot, folder), stamp: undefined } : tree;

@@ -11,7 +11,7 @@ import { notice } from '../report/notices/index.js';
 import { isPartlyHidden, type PlanInput } from '../rules/world.js';
 import { listsItem, StayingSessions } from './copies/staying-sessions.js';
 import { isClockInDoubt } from './expire-trash.js';
-import { actionOn, idleGuard, type Terms } from './new-action.js';
+import { actionOn, type Terms } from './new-action.js';
 
 export interface Removal extends Terms, Pick<Draft, 'type' | 'to'> {
   session: Session;
@@ -39,7 +39,7 @@ export function unchangedGuards(session: Session, { probes }: Inventory): Guard[
   const { transcript, pack } = mainCopy(session);
   // A pack never changes in place, and a damaged one must be removable too.
   const digest = transcript.plannedFrom || pack ? undefined : probes.factsDigest(transcript);
-  const idle = idleGuard(session.id);
+  const idle: Guard = { check: 'idle', ids: [...(session.parts ?? [session.id])] };
   return digest === undefined ? [idle] : [idle, { check: 'facts', path: transcript.path, digest }];
 }
 

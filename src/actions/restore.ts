@@ -1,4 +1,5 @@
 // Bringing a session back. A `rival` is a transcript with the same id in the profile, which goes to the trash.
+import { HABITS } from '../model/agents.js';
 import { sumBy, unique } from '../model/collections.js';
 import type { FileInfo } from '../model/files.js';
 import { type Inventory, profileNamed } from '../model/inventory.js';
@@ -33,20 +34,25 @@ export function vaultRestoreAction(
   const paths = arrivals.map(({ item, to }) =>
     item.role === 'borrowed' ? to : profile.store.locate(item.slot, folder),
   );
+  // What needs no safety copy leaves the vault, where it would only fall behind.
+  const leaves = link && !HABITS[session.agent].deletesByItself;
+  const bring = (step: Step): Step =>
+    leaves && step.op === 'copy' ? { op: 'move', from: step.from, to: step.to } : step;
   return actionOn(session, {
     type: 'restore',
     reason: 'from the archive',
     bytes: sumBy(files, ({ size }) => size),
-    effect: link ? 'linked' : 'copied',
+    effect: leaves ? 'moved' : link ? 'linked' : 'copied',
     // Links, so that the safety copy follows what is appended next.
     steps: [
       ...displaceSteps(rival),
       ...(session.standing === 'present' ? [] : emptyFolderSteps(items, profile.store, folder, inventory)),
-      ...copySteps(arrivals, inventory.probes, link),
+      ...copySteps(arrivals, inventory.probes, link).map(bring),
       ...(profile.isVaultWritable === false ? [] : unarchiveSteps(session, inventory)),
       ...(needsTouch ? touchSteps(paths) : []),
     ],
     guards: replaces ? [idleGuard(session.id)] : [],
+    ...(leaves && { vacate: items.flatMap(({ folders }) => folders) }),
     holds: [session.id],
   });
 }
@@ -61,7 +67,7 @@ export function followActions(session: Session, folder: string, inventory: Inven
 }
 
 export function trashRestoreAction(
-  { id, profile, project, entry }: SessionRef & { entry: TrashEntry },
+  { id, profile, project, parts, bases, entry }: SessionRef & { entry: TrashEntry },
   rival: Session | undefined,
   { inventory, now }: PlanInput,
 ): Draft {
@@ -90,7 +96,7 @@ export function trashRestoreAction(
   return newAction({
     type: 'restore',
     reason: 'from the trash',
-    session: { id, profile, project },
+    session: { id, profile, project, ...(parts && { parts, bases }) },
     profile,
     bytes: entry.bytes,
     effect: 'moved',

@@ -1,5 +1,6 @@
 // Keeping each protected session's safety copy whole, and letting it go when the protection lapses.
 import { isTranscriptPath } from '../agents/names.js';
+import { HABITS } from '../model/agents.js';
 import { IN_PROJECT } from '../model/slots.js';
 import { isVersionSlot, olderTextSlot, packSlot, versionSlot } from '../inventory/vault/slots.js';
 import { listOf, sumBy, unique } from '../model/collections.js';
@@ -55,6 +56,7 @@ export function planVault({ remaining, written }: Outcome, input: PlanInput, onl
 }
 
 export function protectionOf({ session, selections }: Ruling, { inventory, backups }: PlanInput): Labels | undefined {
+  if (!HABITS[session.agent].deletesByItself) return undefined;
   const retaining = selections.find(({ rule }) => rule.action === 'retain');
   if (retaining) return { rule: retaining.rule.name, reason: 'a retain rule matches it' };
   if (!backups.has(session.profile)) return undefined;

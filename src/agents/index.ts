@@ -4,9 +4,10 @@ import type { Profile } from '../model/inventory.js';
 import type { Step } from '../model/step.js';
 import type { Agent, OpenSession, TranscriptReader } from './agent.js';
 import { claude } from './claude/index.js';
+import { codex } from './codex/index.js';
 import { agentOfFile } from './names.js';
 
-export const AGENTS: Readonly<Record<AgentName, Agent>> = { claude };
+export const AGENTS: Readonly<Record<AgentName, Agent>> = { claude, codex };
 
 export const EVERY_AGENT: readonly Agent[] = Object.values(AGENTS);
 

@@ -3,9 +3,10 @@ import { AGENT_NAMES, type AgentName, DEFAULT_AGENT } from '../model/agents.js';
 import type { Profile } from '../model/inventory.js';
 import { lastSegment } from '../model/paths.js';
 import { claudeNaming } from './claude/naming.js';
+import { codexNaming } from './codex/naming.js';
 import type { Naming } from './naming.js';
 
-export const NAMINGS: Readonly<Record<AgentName, Naming>> = { claude: claudeNaming };
+export const NAMINGS: Readonly<Record<AgentName, Naming>> = { claude: claudeNaming, codex: codexNaming };
 
 const ALL = Object.values(NAMINGS);
 
@@ -21,11 +22,13 @@ function firstAnswer<T>(ask: (naming: Naming) => T | undefined): T | undefined {
 export const agentOfFile = (path: string): AgentName =>
   AGENT_NAMES.find((agent) => NAMINGS[agent].isTranscript(lastSegment(path))) ?? DEFAULT_AGENT;
 
+export const TRANSCRIPT_FOLDERS = ALL.flatMap(({ transcriptFolders }) => transcriptFolders);
+
 export const isTranscript = (path: string): boolean => ALL.some((it) => it.isTranscript(lastSegment(path)));
 export const isTranscriptOf = (path: string, id: string): boolean =>
   ALL.some((it) => it.isTranscriptOf(lastSegment(path), id));
 /** By its ending alone, whoever wrote it. */
-export const isTranscriptPath = (path: string): boolean => path.endsWith('.jsonl');
+export const isTranscriptPath = (path: string): boolean => /\.jsonl(?:\.zst)?$/.test(path);
 /** Also under a name that a handoff, a hook or a person has given it. */
 export const mayBeTranscript = (path: string): boolean => lastSegment(path).includes('.jsonl');
 export const isVolatile = (path: string): boolean => ALL.some((it) => it.isVolatile?.(path));

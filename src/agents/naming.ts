@@ -4,12 +4,16 @@
  */
 export interface Naming {
   defaultProfileIn(home: string): string;
+  /** The folders at the top of a profile that hold transcripts. The first is `Store.projects`. */
+  transcriptFolders: readonly string[];
   /** Whether a file of that name has messages: a session's or a subagent's, also after it was renamed. */
   isTranscript(name: string): boolean;
   /** Whether it is the name of one of the session's own transcripts, as the client would find it. */
   isTranscriptOf(name: string, id: string): boolean;
-  /** A slot for the transcript of a session whose files are not known. */
-  transcriptSlot(id: string): string;
+  /** A slot for a transcript whose place is not known, as far as the name that it has now tells. */
+  transcriptSlot(id: string, name?: string): string;
+  /** The ids in a transcript's name by which a fork may need it. Left out if every fork stands alone. */
+  partsIn?(name: string): string[];
   /** Whether it is a small record of state that the client rewrites or deletes as it works. */
   isVolatile?(path: string): boolean;
   /** Left out for an agent that does not file its sessions by project. */

@@ -1,6 +1,7 @@
 // What a transcript's records add up to. It is plain data, so it can be cached and continued after an append.
 import { createHash } from 'node:crypto';
 import { maskCredentials } from '../inventory/secrets/mask.js';
+import { unique } from '../model/collections.js';
 import type { Facts, Origin, Worktree } from '../model/session.js';
 
 const LONGEST_TITLE = 500;
@@ -63,6 +64,8 @@ export function factsFrom(reading: Reading, mtimeMs: number): Facts {
     cwd: reading.cwd,
     // The model replies only when asked, so a transcript that has lost its prompts is not empty.
     turns: reading.turns || Number(reading.firstReply !== undefined),
+    hasMoreTurns: reading.hasMoreTurns,
+    bases: reading.bases,
     replied: reading.replied === true,
     title:
       reading.name ??
@@ -81,6 +84,31 @@ export function factsFrom(reading: Reading, mtimeMs: number): Facts {
     relocations: reading.relocations,
     worktrees: reading.worktrees,
   };
+}
+
+/** The reading of a session that has several transcripts, oldest first. */
+export function joinReadings(readings: readonly Reading[]): Reading {
+  return readings.reduce((earlier, later) => {
+    const origins = unique([earlier, later].flatMap((it) => it.promptedIn ?? []));
+    const folders = [earlier, later].flatMap((it) => [it.cwd ?? [], it.relocations ?? []].flat());
+    const [cwd, ...relocations] = folders.filter((folder, at) => folder !== folders[at - 1]);
+    const bases = unique([...(earlier.bases ?? []), ...(later.bases ?? [])]);
+    return {
+      ...later,
+      ...earlier,
+      cwd,
+      relocations: relocations.length > 0 ? relocations : undefined,
+      newest: (later.newest ?? 0) > (earlier.newest ?? 0) ? later.newest : earlier.newest,
+      branch: later.branch ?? earlier.branch,
+      name: later.name ?? earlier.name,
+      firstPrompt: earlier.firstPrompt ?? later.firstPrompt,
+      turns: earlier.turns + later.turns,
+      hasMoreTurns: earlier.hasMoreTurns ?? later.hasMoreTurns,
+      replied: earlier.replied === true || later.replied === true,
+      promptedIn: origins.length > 1 ? 'unknown' : origins[0],
+      bases: bases.length > 0 ? bases : undefined,
+    };
+  });
 }
 
 export function digestOf(reading: Reading): string {

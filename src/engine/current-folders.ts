@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { folderRolesOf } from '../inventory/folder-roles.js';
 import { findStores } from '../inventory/profiles.js';
 import { Directories } from '../inventory/projects/folder-state.js';
+import { USUAL_PROFILES } from '../model/agents.js';
 import type { Inventory, Profile } from '../model/inventory.js';
 import type { Places } from '../model/places.js';
 import type { Today } from '../model/stored/relocation.js';
@@ -19,8 +20,8 @@ function foldersOf(stores: Stores, places: Places): Today {
 
 /** A profile whose folder is gone, and that only the vault remembers, may have been renamed. It is not made again. */
 export function todayOf({ profiles, vault }: Stores, { places, policy }: Pick<Context, 'places' | 'policy'>): Today {
-  const isKnown = ({ name, exists, availability }: Profile): boolean =>
-    exists || availability !== 'online' || name === 'default' || policy.profiles.has(name);
+  const isKnown = ({ name, agent, exists, availability }: Profile): boolean =>
+    exists || availability !== 'online' || name === USUAL_PROFILES[agent] || policy.profiles.has(name);
   return foldersOf({ profiles: profiles.filter(isKnown), vault }, places);
 }
 

@@ -6,10 +6,12 @@ export function resolvePlaces(env: Environment, machine: Pick<Places, 'home' | '
   const { home } = machine;
   const absolute = (name: string): string | undefined => absolutePathIn(env[name], home);
   const variables = EVERY_AGENT.flatMap(({ profiles }) => [profiles.variable, ...profiles.otherVariables]);
+  const callers = EVERY_AGENT.flatMap(({ client }) => client.callingSessionIn(env) ?? []);
   return {
     ...machine,
     variables: Object.fromEntries(variables.map((name) => [name, absolute(name)])),
-    callingSession: EVERY_AGENT.flatMap(({ client }) => client.callingSessionIn(env) ?? [])[0],
+    callingSession: callers[0],
+    hasSeveralCallers: callers.length > 1,
     systemRoot: absolute('SESSIONCTL_SYSTEM_ROOT') ?? '',
     launcher: absolute('SESSIONCTL_LAUNCHER'),
     hasPolicyVariable: Boolean(env.SESSIONCTL_POLICY),

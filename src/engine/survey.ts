@@ -1,7 +1,9 @@
 import { byAgent } from '../agents/index.js';
+import { agentsNamedBy, type Given } from '../inventory/named-agents.js';
 import { type Scan, scan, type ScanOptions } from '../inventory/scan.js';
 import { takeSnapshot } from '../inventory/snapshot.js';
 import { lostFromVault } from '../inventory/vault/lost-archives.js';
+import { AGENT_NAMES } from '../model/agents.js';
 import { unique } from '../model/collections.js';
 import { idOf } from '../model/session.js';
 import { markRottenPacks } from '../inventory/vault/scrub.js';
@@ -38,6 +40,10 @@ export interface SurveyOptions {
   few?: boolean;
   /** Go on with a policy that does not fit this machine, as one that names a profile that is not here. */
   unchecked?: boolean;
+  /** Also read the folders of agents that the policy does not list. For a command that changes nothing, or takes a change back. */
+  everyAgent?: boolean;
+  /** Also read those of an agent that one of these ids or profiles belongs to. */
+  given?: Given;
 }
 
 /** For a command that consults no rule, and so must work whatever the rules say. */
@@ -45,7 +51,7 @@ export const WITHOUT_RULES: SurveyOptions = { secrets: false, unchecked: true, f
 
 export async function survey(
   { places, policy, progress, onListed }: Context,
-  { thorough, secrets, within, narrow, few, unchecked }: SurveyOptions = {},
+  { thorough, secrets, within, narrow, few, unchecked, everyAgent, given = {} }: SurveyOptions = {},
 ): Promise<Survey> {
   const now = Date.now();
   const local = policyFor(places, policy);
@@ -57,6 +63,7 @@ export async function survey(
     places,
     policy: local,
     saved,
+    agents: everyAgent ? AGENT_NAMES : agentsNamedBy(given, local, places, saved),
     thorough,
     within: searches ? undefined : within,
     narrow: searches ? undefined : narrow,
@@ -79,6 +86,12 @@ export async function survey(
   inventory.lostIds = () => unique(lostFromVault(inventory, saved.ledger()).map(idOf));
   inventory.baseline = () => loadBaseline(saved.ledger(), input);
   return { ...input, inventory, saved };
+}
+
+/** For a removal that a person asks for: its criteria and the retain rules see every agent that was scanned. */
+export function withScannedAgents(surveyed: Survey): Survey {
+  const agents = unique(surveyed.inventory.profiles.flatMap(({ agent, isLeftOut }) => (isLeftOut ? [] : agent)));
+  return { ...surveyed, policy: { ...surveyed.policy, agents } };
 }
 
 /** The faults of a policy that only this machine shows. */

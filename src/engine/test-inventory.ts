@@ -3,21 +3,13 @@ import { NAMINGS } from '../agents/names.js';
 import { type AgentName, DEFAULT_AGENT } from '../model/agents.js';
 import { unique } from '../model/collections.js';
 import { type FileInfo, fileTree } from '../model/files.js';
-import { type Inventory, type Marker, NO_CLEANUP, type Profile } from '../model/inventory.js';
+import { type Inventory, NO_CLEANUP, NO_MARKER, type Profile } from '../model/inventory.js';
 import { lastSegment } from '../model/paths.js';
 import { type Policy, profilesNamedBy, type TestSession } from '../model/policy.js';
 import { type Copy, itemOf, type Session, sessionKey } from '../model/session.js';
 import { plainStore } from '../model/slots.js';
 
 const FOLDER = 'project';
-const NO_MARKER: Marker = {
-  path: '',
-  file: undefined,
-  backup: false,
-  removable: false,
-  recordPath: '',
-  recorded: false,
-};
 
 /** The inventory's sessions are the described ones, in their order, and then their backups. */
 export function describedInventory(described: readonly TestSession[], policy: Policy, now: number): Inventory {

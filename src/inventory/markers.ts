@@ -1,5 +1,6 @@
 // Tells a folder that is really here from the empty mount point of its disk.
 import { readdirSync } from 'node:fs';
+import { TRANSCRIPT_FOLDERS } from '../agents/names.js';
 import { attempt, errorCode, isDenied } from '../model/errors.js';
 import type { Marker } from '../model/inventory.js';
 import { parseAs } from '../model/stored/checked-records.js';
@@ -7,7 +8,6 @@ import type { StoredRecords } from '../model/stored/record-types.js';
 import { MARKER_FILE } from '../model/stored/records.js';
 import type { SavedState } from '../model/stored/saved-state.js';
 import { fileAt, isFolder, isLink, readSmallFile, realPathOf } from '../system/trees.js';
-import { PROJECTS } from '../model/slots.js';
 import type { Directories } from './projects/folder-state.js';
 
 export interface Presence {
@@ -42,7 +42,7 @@ export function presenceOf(folder: string, usual: boolean, { saved, directories 
   const removable = !usual || isLink(folder);
   // A marker that cannot be read may be the one that protects a backup.
   const backup = file !== undefined && readRecord('marker', path)?.backup !== false;
-  const isDangling = isLink(`${folder}/${PROJECTS}`) && !isFolder(`${folder}/${PROJECTS}`);
+  const isDangling = TRANSCRIPT_FOLDERS.some((name) => isLink(`${folder}/${name}`) && !isFolder(`${folder}/${name}`));
   const online = !isDangling && (!removable || (exists && (file !== undefined || !known.recorded)));
   return { online, exists, marker: { ...known, path, file, backup, removable } };
 }

@@ -2,15 +2,15 @@ import { AGENTS } from '../agents/index.js';
 import { NAMINGS } from '../agents/names.js';
 import { groupBy } from '../model/collections.js';
 import { attempt, UserError } from '../model/errors.js';
-import { type Inventory, NO_CLEANUP, type Profile, type Store } from '../model/inventory.js';
-import { isWithin } from '../model/paths.js';
+import { type Inventory, NO_CLEANUP, NO_MARKER, type Profile, type Store } from '../model/inventory.js';
+import { folderOf, isWithin } from '../model/paths.js';
 import type { Places } from '../model/places.js';
 import type { Policy } from '../model/policy.js';
 import { isWritable } from '../system/file-modes.js';
 import { isSameFolder, realPathOf, statusOf } from '../system/trees.js';
-import { discoverProfiles } from './profile-folders.js';
+import { candidatesFor } from './profile-folders.js';
 import type { Candidate } from '../agents/listing.js';
-import { plainStore, PROJECTS } from '../model/slots.js';
+import { plainStore } from '../model/slots.js';
 import { presenceOf, type Surroundings } from './markers.js';
 import { matchParts, openPart, partsIn } from './vault/parts.js';
 import { LABEL_FILE } from './vault/slots.js';
@@ -19,6 +19,7 @@ export function findStores(
   places: Places,
   policy: Policy,
   around: Surroundings,
+  agents = policy.agents,
 ): Pick<Inventory, 'profiles' | 'vault'> {
   const vaultPath = policy.vault ?? `${places.dataDir}/vault`;
   const { online, marker } = presenceOf(vaultPath, policy.vault === undefined, around);
@@ -31,7 +32,7 @@ export function findStores(
   };
 
   const matched = matchParts(
-    discoverProfiles(places, policy),
+    candidatesFor(places, policy, agents),
     online ? partsIn(root, places.home, around.saved.observations.names.homes) : [],
   );
   const profiles = matched.map(([candidate, part]) => {
@@ -39,14 +40,14 @@ export function findStores(
     const store = online ? openPart(path) : plainStore(path);
     const vaultLabel = { path: `${store.root}/${LABEL_FILE}`, exists: part.labelled !== undefined };
     return {
-      ...describeProfile(candidate, places, around),
+      ...(agents.includes(candidate.agent) ? describeProfile(candidate, places, around) : leftOut(candidate)),
       vault: store,
       isVaultWritable: online && isWritable(store.projects),
       vaultLabel,
     };
   });
   for (const sharing of groupBy(profiles, (profile) => profile.store.projects).values()) {
-    const holdsProjects = ({ path, store }: Profile): boolean => store.projects === `${path}/${PROJECTS}`;
+    const holdsProjects = ({ path, store }: Profile): boolean => folderOf(store.projects) === path;
     const listed = sharing.filter((profile) => profile.availability === 'online');
     const primary = listed.find(holdsProjects) ?? listed.find((profile) => profile.vaultLabel.exists) ?? listed[0];
     for (const profile of listed) profile.primary = primary?.name ?? profile.name;
@@ -81,6 +82,26 @@ function describeProfile(
     store,
     marker,
     cleanup: (online ? cleanup?.settingOf(store.root, around.saved) : undefined) ?? NO_CLEANUP,
+    blindSpots: [],
+  };
+}
+
+/** Its folder is not touched. It is there for its part of the vault, and so that rules may name it. */
+function leftOut({ name, path, agent }: Candidate): Omit<Profile, 'vault' | 'vaultLabel'> {
+  return {
+    name,
+    agent,
+    path,
+    availability: 'unlisted',
+    isLeftOut: true,
+    offlineSince: undefined,
+    exists: false,
+    writable: false,
+    active: false,
+    primary: name,
+    store: AGENTS[agent].profiles.describe(path),
+    marker: NO_MARKER,
+    cleanup: NO_CLEANUP,
     blindSpots: [],
   };
 }

@@ -1,4 +1,6 @@
 import { byAgent, openSessionsIn } from '../agents/index.js';
+import { NAMINGS } from '../agents/names.js';
+import type { AgentName } from '../model/agents.js';
 import { unique } from '../model/collections.js';
 import type { FileInfo } from '../model/files.js';
 import type { Inventory, Leftover, Probes, Profile } from '../model/inventory.js';
@@ -6,7 +8,7 @@ import { plainStartOf } from '../model/paths.js';
 import type { Places } from '../model/places.js';
 import { type Policy, selectorsOf } from '../model/policy.js';
 import type { LooseCopy } from '../model/session-copy.js';
-import type { Copy } from '../model/session.js';
+import { type Copy, transcriptsIn } from '../model/session.js';
 import type { SavedState, Progress, SeenNames } from '../model/stored/saved-state.js';
 import { Mounts } from '../system/mounts.js';
 import { Comparer } from './cached-compare.js';
@@ -37,6 +39,8 @@ export interface ScanOptions {
   places: Places;
   policy: Policy;
   saved: SavedState;
+  /** Those whose folders are read. By default the policy's. Of any other, only its part of the vault is. */
+  agents?: readonly AgentName[];
   /** Compare files by their bytes even when size and mtime agree. For commands that handle a few sessions. */
   thorough?: boolean;
   /** Sessions that are not of this folder's project may be left out. Such a scan is only for listing. */
@@ -62,12 +66,10 @@ export async function scan(options: ScanOptions): Promise<Scan> {
   const { places, policy, saved, thorough = false, within, narrow, progress, onListed } = options;
   const { cacheDir } = places;
   const directories = new Directories(places.home, new Mounts());
-  const { profiles, vault } = findStores(places, policy, { saved, directories });
-  const online = profiles.filter(({ availability }) => availability === 'online').map(({ store }) => store);
-  const index = new FolderIndex(cacheDir, [
-    ...online,
-    ...(vault.online ? profiles.map((profile) => profile.vault) : []),
-  ]);
+  const { profiles, vault } = findStores(places, policy, { saved, directories }, options.agents);
+  const filed = profiles.filter(({ agent }) => NAMINGS[agent].projects);
+  const online = filed.filter(({ availability }) => availability === 'online').map(({ store }) => store);
+  const index = new FolderIndex(cacheDir, [...online, ...(vault.online ? filed.map((profile) => profile.vault) : [])]);
   const scanned = new Map<string, ScanResult>();
   const cwds = (): string[] => unique([...cwdsIn(scanned), ...index.cwdsOutside(projectFolders)]);
   const workedOn = new WorkedOnFiles(cacheDir, scanned);
@@ -178,11 +180,10 @@ function haveLikeEnds(a: ScanResult | undefined, b: ScanResult | undefined): boo
 }
 
 /** A safety copy whose every byte is in its original has no facts of its own. */
-function transcriptsOf({ inProfile, inVault, main }: Pair, compare: Probes['compare']): FileInfo | FileInfo[] {
+function transcriptsOf({ inProfile, inVault, main }: Pair, compare: Probes['compare']): FileInfo[] {
   const isRead =
     inVault && !inVault.pack && (inVault === main || !compare(main.transcript, inVault.transcript).byBytes);
-  if (!isRead) return inProfile?.transcript ?? [];
-  return inProfile ? [inVault.transcript, inProfile.transcript] : inVault.transcript;
+  return [isRead ? transcriptsIn(inVault) : [], inProfile ? transcriptsIn(inProfile) : []].flat();
 }
 
 function copiesToSearch({ main, inProfile }: Pair): ListedCopy | ListedCopy[] {

@@ -1,12 +1,21 @@
 // Puts a session together from its files, their facts and what sessionctl remembers.
 import { AGENTS } from '../agents/index.js';
+import { NAMINGS, projectFolderFor } from '../agents/names.js';
 import { groupBy, maxBy, unique } from '../model/collections.js';
 import type { FileInfo } from '../model/files.js';
 import type { Profile } from '../model/inventory.js';
-import { type Facts, type JointFacts, mainCopy, type Session, sessionKey } from '../model/session.js';
+import {
+  type Copy,
+  type Facts,
+  type JointFacts,
+  mainCopy,
+  type Session,
+  sessionKey,
+  transcriptsIn,
+} from '../model/session.js';
 import { noteOf } from '../model/stored/ledger.js';
 import type { SavedState } from '../model/stored/saved-state.js';
-import { factsFrom } from '../agents/reading.js';
+import { factsFrom, joinReadings } from '../agents/reading.js';
 import type { ScanResult } from './incremental-scan.js';
 import type { ProjectNames } from './projects/project-names.js';
 import { DAMAGED_PACK } from './vault/packed-copy.js';
@@ -24,9 +33,14 @@ export function toSession(pair: Pair, { scanned, saved, names, runningIds, profi
   const { profile, standing, inProfile, inVault, main } = pair;
   const { id, folder, transcript } = main;
   const key = sessionKey(profile.name, folder, id);
-  const result = scanned.get(transcript.path);
+  const result = scanOf(main, scanned);
   const facts = factsIn(transcript, result);
-  const place = names.projectFieldsOf(id, folder, facts);
+  const naming = NAMINGS[profile.agent];
+  // A session that lies in no project folder counts as filed where it was last used.
+  const filedUnder = naming.projects ? folder : projectFolderFor(facts.relocations?.at(-1) ?? facts.cwd ?? '/');
+  const place = names.projectFieldsOf(id, filedUnder, facts);
+  const parts = naming.partsIn && unique([id, ...main.items.flatMap(({ slot }) => naming.partsIn?.(slot) ?? [])]);
+  const bases = facts.bases?.filter((base) => !parts?.includes(base));
   return {
     key,
     id,
@@ -42,6 +56,9 @@ export function toSession(pair: Pair, { scanned, saved, names, runningIds, profi
     startedAt: facts.startedAt,
     cwd: place.cwd,
     turns: facts.turns,
+    hasMoreTurns: facts.hasMoreTurns,
+    bases: bases?.length ? bases : undefined,
+    parts,
     replied: facts.replied,
     title: facts.title,
     named: facts.named,
@@ -62,7 +79,7 @@ export function toSession(pair: Pair, { scanned, saved, names, runningIds, profi
     inNamedFolder: place.inNamedFolder,
     directory: place.directory,
     missingSince: place.missingSince,
-    running: runningIds.has(id),
+    running: parts?.some((part) => runningIds.has(part)) ?? runningIds.has(id),
     remote: result && 'reading' in result ? result.reading.startedRemotely : undefined,
     restoredAt: saved.holds.get(id),
     isPackable: saved.packable.has(id),
@@ -97,7 +114,7 @@ export function joinFacts(sessions: readonly Session[], scanned: Known['scanned'
         turns: maxBy(all, ({ turns }) => turns),
         replied: all.some(({ replied }) => replied),
         title: session.named ? session.title : (named?.title ?? session.title),
-        named: named !== undefined,
+        named: named !== undefined || (all.some((it) => it.named === undefined) ? undefined : false),
         // Two origins make it unknown, which protects. Only the desktop app's protects more.
         origin: origins.length > 1 ? origins.find((it) => it === 'desktop') : origins[0],
         unreadable: session.unreadable ?? besideMain(session).find((it) => it.unreadable)?.unreadable,
@@ -108,6 +125,15 @@ export function joinFacts(sessions: readonly Session[], scanned: Known['scanned'
 
 function jointFactsOf({ lastActive, turns, replied, title, named, origin, unreadable }: Session): JointFacts {
   return { lastActive, turns, replied, title, named, origin, unreadable };
+}
+
+/** A pack's note has the reading of all its transcripts. */
+function scanOf(copy: Copy, scanned: Known['scanned']): ScanResult | undefined {
+  const first = scanned.get(copy.transcript.path);
+  if (copy.pack || copy.items[1]?.role !== 'transcript' || !first) return first;
+  const all = transcriptsIn(copy).flatMap(({ path }) => scanned.get(path) ?? []);
+  const readings = all.flatMap((it) => ('reading' in it ? it.reading : []));
+  return all.find((it) => 'problem' in it) ?? { ...first, reading: joinReadings(readings) };
 }
 
 function factsIn(file: FileInfo, result: ScanResult | undefined): Facts {

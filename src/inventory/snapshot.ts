@@ -46,3 +46,9 @@ export function takeSnapshot({ sessions, leftovers, vaultLeftovers = [] }: Inven
   }
   for (const leftover of [...leftovers, ...vaultLeftovers]) leftover.item = walked(leftover.item);
 }
+
+/** Stands for a folder that may have files of the session. It holds the session, as any item with a problem does. */
+export function unlistableItem(path: string): Item {
+  const problem = `${path} cannot be listed`;
+  return { path, slot: 'unlistable', role: 'keyed', files: [], folders: [], changedAt: -Infinity, problem };
+}

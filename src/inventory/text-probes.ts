@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { readerOf } from '../agents/index.js';
 import type { Extras } from '../agents/listing.js';
-import type { Reading } from '../agents/reading.js';
+import { joinReadings, type Reading } from '../agents/reading.js';
 import { once, unique } from '../model/collections.js';
 import { attempt } from '../model/errors.js';
 import { isForeignName } from '../model/foreign-names.js';
@@ -9,10 +9,10 @@ import { type Inventory, type Profile, profileNamed } from '../model/inventory.j
 import { lastSegment } from '../model/paths.js';
 import type { Places } from '../model/places.js';
 import type { Policy } from '../model/policy.js';
-import type { Copy, Session } from '../model/session.js';
+import { type Copy, type Session, transcriptsIn } from '../model/session.js';
 import type { TextProbes } from '../model/text-probes.js';
 import { listableEntriesIn, statusOf } from '../system/trees.js';
-import { mayBeTranscript } from '../agents/names.js';
+import { agentOfFile, mayBeTranscript } from '../agents/names.js';
 import { idInName } from '../model/ids.js';
 import { findUndeclared } from './profile-folders.js';
 import { type Known, toSession } from './sessions.js';
@@ -64,14 +64,19 @@ function pathsWithIds(folder: string, depth: number): string[] {
 function sessionFrom(copy: Copy & { id: string }, profile: string, cwd: string | undefined, known: Known): Session {
   const { path, size } = copy.transcript;
   const scanned = known.scanned.get(path);
-  const readAnew = (): Reading => (size > 0 && mayBeTranscript(path) ? readerOf(path).read(path) : { turns: 0 });
-  const read = scanned && 'reading' in scanned ? scanned.reading : attempt(readAnew);
+  const readAnew = (): Reading =>
+    size > 0 && mayBeTranscript(path)
+      ? joinReadings(transcriptsIn(copy).map((it) => readerOf(it.path).read(it.path)))
+      : { turns: 0 };
+  const read =
+    scanned && 'reading' in scanned && transcriptsIn(copy).length === 1 ? scanned.reading : attempt(readAnew);
   const reading = { turns: 0, ...read, cwd: read?.cwd ?? cwd };
   const main = { ...copy, items: [...copy.items], behindLink: false };
   // The trash outlasts a profile that was renamed or removed.
   const home = known.profiles.find(({ name }) => name === profile) ?? {
-    ...profileNamed(known, 'default'),
+    ...(known.profiles[0] ?? profileNamed(known, profile)),
     name: profile,
+    agent: agentOfFile(path),
   };
   const session = toSession(
     { profile: home, standing: 'present', inProfile: main, inVault: undefined, main },

@@ -78,6 +78,15 @@ export interface Marker {
   recorded: boolean;
 }
 
+export const NO_MARKER: Marker = {
+  path: '',
+  file: undefined,
+  backup: false,
+  removable: false,
+  recordPath: '',
+  recorded: false,
+};
+
 export interface Profile {
   name: string;
   agent: AgentName;
@@ -85,6 +94,8 @@ export interface Profile {
   path: string;
   /** `unlisted`: the vault has sessions of it, but neither the policy nor the environment names it now. */
   availability: 'online' | 'offline' | 'unlisted';
+  /** It is `unlisted` because the policy does not list its agent. */
+  isLeftOut?: true;
   offlineSince: number | undefined;
   exists: boolean;
   writable: boolean;

@@ -5,6 +5,8 @@ export interface Places {
   variables: Environment;
   /** The session in which a client runs the present command, or hook. */
   callingSession?: string;
+  /** Each of several agents names a calling session, since one was started from another. */
+  hasSeveralCallers?: boolean;
   configDir: string;
   dataDir: string;
   stateDir: string;

@@ -34,6 +34,9 @@ export interface SessionRef {
   id: string;
   profile: string;
   project: string | null;
+  /** As in `Session`. With these, the trash can tell which of its entries a fork needs. */
+  parts?: readonly string[];
+  bases?: readonly string[];
 }
 
 /** A change as it is planned on its own. `buildActions` makes an action of it, once it has its place among others. */
@@ -86,7 +89,16 @@ export function isDeletionForGood({ type, effect }: Pick<Action, 'type' | 'effec
 
 /** Why a session is held. */
 export type Hold =
-  'pinned-job' | 'running' | 'active' | 'unreadable' | 'restored' | 'contested' | 'desktop' | 'waiting';
+  | 'pinned-job'
+  | 'pinned-thread'
+  | 'needed'
+  | 'running'
+  | 'active'
+  | 'unreadable'
+  | 'restored'
+  | 'contested'
+  | 'desktop'
+  | 'waiting';
 
 export interface Decision {
   session: Session;
@@ -244,6 +256,7 @@ export interface VerdictChange {
   kind: 'lost-protection' | 'removed' | 'changed' | 'spared' | 'protected';
 }
 
-export function refOf(session: Session): SessionRef {
-  return { id: session.id, profile: session.profile, project: session.project ?? null };
+export function refOf({ id, profile, project, parts, bases }: Session): SessionRef {
+  const ref = { id, profile, project: project ?? null };
+  return parts ? { ...ref, parts, bases } : ref;
 }

@@ -1,7 +1,9 @@
 // A session's files by slot, and whether one copy contains another.
 import { containsAll, type FileInfo, stampOf, type Tree } from './files.js';
 import type { Probes } from './inventory.js';
+import { lastSegment } from './paths.js';
 import { type Copy, type Item, mainCopy, type Session } from './session.js';
+import { isInProjects } from './slots.js';
 
 export interface Placed {
   slot: string;
@@ -22,10 +24,26 @@ export function placedIn(items: readonly Item[]): Placed[] {
 
 export const transcriptSlotOf = ({ items }: Copy): string => items[0]?.slot ?? '';
 
-export function bySlot(items: readonly Item[] = []): Map<string, FileInfo> {
+/**
+ * The same for every form of one file. An agent without project folders moves and compresses its transcripts, so those
+ * are known by their names alone.
+ */
+export function identityOf({ slot, role }: Pick<Item, 'slot' | 'role'>): string {
+  return (role === 'transcript' || role === 'side') && !isInProjects(slot) ? plainNameIn(slot) : slot;
+}
+
+const plainNameIn = (slot: string): string => lastSegment(slot).replace(/\.zst$/, '');
+
+export interface FilesBySlot {
+  /** Where a transcript is not in that slot, this finds its other form. */
+  get(slot: string): FileInfo | undefined;
+}
+
+export function bySlot(items: readonly Item[] = []): FilesBySlot {
   const files = new Map<string, FileInfo>();
-  for (const { slot, file } of placedIn(items)) files.set(slot, file);
-  return files;
+  for (const { slot, item, file } of placedIn(items))
+    files.set(slot, file).set(identityOf({ slot, role: item.role }), file);
+  return { get: (slot) => files.get(slot) ?? files.get(plainNameIn(slot)) };
 }
 
 /**
@@ -60,7 +78,7 @@ export function filesOnlyInVault(session: Session, probes: Probes): Placed[] {
   const present = bySlot([...mainCopy(session).items, ...probes.borrowedItems(session)]);
   return placedIn(session.inVault.items).filter(
     ({ slot, item }) =>
-      !present.has(slot) && item.role !== 'retired' && item.role !== 'version' && item.role !== 'note',
+      !present.get(slot) && item.role !== 'retired' && item.role !== 'version' && item.role !== 'note',
   );
 }
 
@@ -91,6 +109,18 @@ export function containsOwnFiles(copy: Session, session: Session, probes: Probes
     const twin = twins.get(slot);
     return twin !== undefined && containsAll(probes.compare(twin, file));
   });
+}
+
+/** Whether `copy` has every message of each of the other's transcripts. */
+export function containsTranscripts(copy: Copy, other: Copy, probes: Probes): boolean {
+  const further = other.items.filter(({ role }, at) => at > 0 && role === 'transcript');
+  const twins = bySlot(further.length > 0 ? copy.items : []);
+  const hasAll = (twin: FileInfo | undefined, file: FileInfo): boolean =>
+    twin !== undefined && containsAll(probes.compare(twin, file));
+  return (
+    hasAll(copy.transcript, other.transcript) &&
+    placedIn(further).every(({ slot, file }) => hasAll(twins.get(slot), file))
+  );
 }
 
 /** Whether the client started the session afresh, so that its work is in two files. */

@@ -66,10 +66,15 @@ export interface Facts {
   startedAt?: number;
   cwd?: string;
   turns: number;
+  /** Only the ends of its transcript were read, so `turns` is a floor. */
+  hasMoreTurns?: true;
+  /** For a fork: the `parts` of other sessions in which its earlier history lies. */
+  bases?: readonly string[];
   /** Whether Claude ever answered. */
   replied: boolean;
   title?: string;
-  named: boolean;
+  /** Undefined when it has a name that its agent may have given by itself. */
+  named: boolean | undefined;
   /** Whether a scheduled task started it. */
   scheduled?: true;
   branch?: string;
@@ -142,6 +147,10 @@ export interface Session extends Facts {
   running: boolean;
   /** Whether it is a background job that is pinned in the client's own list. */
   pinnedJob?: boolean;
+  /** Whether it is pinned in the client's list of threads. */
+  pinnedThread?: true | 'unknown';
+  /** Where forks do not stand alone: the ids of its threads and transcripts, those of subagents too. */
+  parts?: readonly string[];
   /** Whether it was started on a remote machine, where the built-in cleanup makes no exception for the desktop app. */
   remote?: boolean;
   restoredAt: number | undefined;
@@ -160,6 +169,11 @@ export function mainCopy(session: Session): Copy {
   const copy = session.standing === 'present' ? session.inProfile : session.inVault;
   if (!copy) throw new Error(`session ${session.key} has no files`);
   return copy;
+}
+
+/** Oldest first. Most sessions have one. */
+export function transcriptsIn({ transcript, items }: Copy): FileInfo[] {
+  return [transcript, ...items.flatMap(({ role, files }, at) => (at > 0 && role === 'transcript' ? files : []))];
 }
 
 /** Each project that the client has filed it under, the present one first. */
@@ -204,7 +218,7 @@ export function changedAt(session: Session): number {
 }
 
 export function isEmptyStub(session: Session): boolean {
-  return session.turns === 0 && !session.replied;
+  return session.turns === 0 && !session.replied && !session.hasMoreTurns;
 }
 
 /** Editors and chat front ends record conversations as headless too, so a script is also told by its few turns. */

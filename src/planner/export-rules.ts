@@ -3,12 +3,11 @@ import { currentExport, exportAction, type ExportTarget } from '../actions/expor
 import { markExportFolder } from '../actions/folder-markers.js';
 import type { Terms } from '../actions/new-action.js';
 import { groupBy, unique, uniqueBy } from '../model/collections.js';
-import { containsAll } from '../model/files.js';
 import type { ExportFolder, Exports, Inventory } from '../model/inventory.js';
 import type { Draft, Notice } from '../model/plan.js';
 import { exportRulesOf } from '../model/policy.js';
 import { mainCopy, type Session } from '../model/session.js';
-import { hasStub } from '../model/session-files.js';
+import { containsTranscripts, hasStub } from '../model/session-files.js';
 import { pathsChangedBy } from '../model/step.js';
 import { notice } from '../report/notices/index.js';
 import { exportsOf, isExport, permanentRuleOf } from '../rules/export.js';
@@ -100,7 +99,7 @@ function deliver(
 ): Map<Session, Delivery> {
   const current = new Map(copies.map(({ session }) => [session, currentExport(session, folder, exports)?.path]));
   const contains = (one: Session, other: Session): boolean =>
-    !hasStub(other) && containsAll(probes.compare(mainCopy(one).transcript, mainCopy(other).transcript));
+    !hasStub(other) && containsTranscripts(mainCopy(one), mainCopy(other), probes);
   const sizeOf = (session: Session): number => mainCopy(session).transcript.size;
   const target: ExportTarget = { folder, exports, taken: new Set() };
   const deliveries = new Map<Session, Delivery>();

@@ -116,8 +116,14 @@ function trashedWithOtherWork(
 ): TrashedSession[] {
   const byId = groupBy(going, ({ id }) => id);
   return trashedSessions(inventory).filter(
-    ({ id, transcript, entry }) =>
+    ({ id, transcript, entry, parts = [] }) =>
       !taken.has(entry.folder) &&
-      byId.get(id)?.every((it) => !containsAll(inventory.probes.compare(mainCopy(it).transcript, transcript))),
+      byId
+        .get(id)
+        ?.every(
+          (it) =>
+            parts.some((part) => !it.parts?.includes(part)) ||
+            !containsAll(inventory.probes.compare(mainCopy(it).transcript, transcript)),
+        ),
   );
 }

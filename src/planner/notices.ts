@@ -8,6 +8,7 @@ import { idOf, type Session, storedBytesOf } from '../model/session.js';
 import { lostFiles } from '../model/session-files.js';
 import { findOvertakenRules } from '../policy/shadowing.js';
 import { notice } from '../report/notices/index.js';
+import { kinshipEverywhere } from '../rules/forks.js';
 import { isRemoved } from '../rules/judge.js';
 import { withIdleExceptions } from '../rules/misspelt-names.js';
 import type { Ruling } from '../rules/ruling.js';
@@ -29,6 +30,7 @@ export function planNotices(remaining: readonly Ruling[], input: PlanInput): Not
     ...vanishedNotices(sessions, input.inventory),
     ...overwrittenNotices(sessions, input.inventory),
     ...olderTextNotices(sessions, input.inventory),
+    ...baseNotices(sessions, input.inventory),
     ...budgetNotices(remaining),
     ...relinkNotices(remaining),
     ...purgeNotices(input.inventory),
@@ -60,9 +62,9 @@ export function exceptionNotices(removed: readonly Ruling[], input: PlanInput): 
 
 function offlineNotices({ profiles, vault }: Inventory): Notice[] {
   return [
-    ...profiles.flatMap(({ name: profile, path, marker, availability, blindSpots }) => [
+    ...profiles.flatMap(({ name: profile, path, marker, availability, isLeftOut, blindSpots }) => [
       ...(availability === 'offline' ? [notice('profile-offline', { profile, path, marker })] : []),
-      ...(availability === 'unlisted' ? [notice('profile-unlisted', { profile, path })] : []),
+      ...(availability === 'unlisted' && !isLeftOut ? [notice('profile-unlisted', { profile, path })] : []),
       ...blindSpots.map((spot) => notice('blind-spot', { profile, path: spot })),
     ]),
     ...(vault.online ? [] : [notice('vault-offline', { path: vault.root, marker: vault.marker })]),
@@ -87,6 +89,16 @@ function vanishedNotices(sessions: readonly Session[], inventory: Inventory): No
   return [...groupBy(vanished, ({ profile }) => profile)].map(([profile, group]) =>
     notice('vanished', { profile, ids: group.map(idOf), abridged: firstAbridged(group, inventory) }),
   );
+}
+
+/** A fork can be made, or put back by an undo, after its base was planned to go. */
+function baseNotices(sessions: readonly Session[], inventory: Inventory): Notice[] {
+  const kinship = kinshipEverywhere(inventory);
+  return sessions.flatMap((fork) => {
+    const bases = fork.standing === 'present' ? kinship.basesOf(fork) : [];
+    const away = bases.find(({ id }) => !bases.some((it) => it.id === id && it.inProfile));
+    return away ? notice('base-missing', { session: fork.id, base: away.id }) : [];
+  });
 }
 
 function budgetNotices(remaining: readonly Ruling[]): Notice[] {

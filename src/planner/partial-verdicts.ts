@@ -39,7 +39,8 @@ export function isOutOfReach(rule: Rule, { sessions, profiles }: Inventory): boo
 /** The sessions that share a project with one of the given ones, and all copies of them. */
 export function sharingProjectsWith(given: readonly Session[], all: readonly Session[]): Session[] {
   const projects = new Set(given.flatMap((session) => groupsOf(session, 'project')));
-  const ids = new Set(all.filter(({ project }) => projects.has(project)).map(({ id }) => id));
+  // A fork decides on its base, whatever its project.
+  const ids = new Set(all.filter(({ project, bases }) => projects.has(project) || bases).map(({ id }) => id));
   return all.filter(({ id }) => ids.has(id));
 }
 

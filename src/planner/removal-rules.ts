@@ -11,9 +11,10 @@ import type { Draft, DraftWork } from '../model/plan.js';
 import { type Item, mainCopy, type Session } from '../model/session.js';
 import { ownFiles } from '../model/session-files.js';
 import { backupsBehind, mayRemove, reasonOf } from '../rules/judge.js';
+import { copiesOfBases } from '../rules/matchers/backed-up-in.js';
 import type { Outcome, Ruling } from '../rules/ruling.js';
 import type { Selection } from '../rules/selection.js';
-import type { PlanInput } from '../rules/world.js';
+import type { PlanInput, World } from '../rules/world.js';
 import type { PlannedExports } from './export-rules.js';
 import { completeDeletions } from './gone-for-good.js';
 import { type Leaving, Packing } from './packing-rules.js';
@@ -83,8 +84,22 @@ function termsOf(ruling: Ruling, reason: string, exports: PlannedExports): Terms
   const { session, winner, world } = ruling;
   const { guards, awaits } = exports.termsFor(session);
   const copies = unique([...ruling.wholeCopies, ...backupsBehind(ruling)]);
-  const contained = copies.flatMap((copy) => containmentGuards(ownFiles(session, world.inventory.probes), copy));
-  return { rule: winner?.rule.name ?? null, reason, guards: [...contained, ...guards], awaits };
+  const pairs = copies.flatMap((copy) => [
+    { base: session, copy },
+    ...(copiesOfBases(session, copy.profile, world) ?? []),
+  ]);
+  const contained = pairs.flatMap(({ base, copy }) => containmentGuards(ownFiles(base, world.inventory.probes), copy));
+  return {
+    rule: winner?.rule.name ?? null,
+    reason: reasonOf(ruling),
+    guards: [...contained, ...guards],
+    awaits: session.parts ? [...(awaits ?? []), ...forksInProfile(session, world)] : awaits,
+  };
+}
+
+/** A base goes only once each of its forks has left the profile. */
+function forksInProfile(base: Session, { kinshipAtScan }: World): string[] {
+  return kinshipAtScan.forksOf(base).flatMap((fork) => fork.inProfile?.transcript.path ?? []);
 }
 
 /** The copies that exist after the run, with those that it moves to the trash. */

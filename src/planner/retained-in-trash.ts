@@ -6,7 +6,6 @@ import type { DraftWork } from '../model/plan.js';
 import type { RetainRule, Rule, Selector } from '../model/policy.js';
 import type { TrashedSession } from '../model/session-copy.js';
 import { idOf, mainCopy } from '../model/session.js';
-import { subjectOf } from '../model/step.js';
 import { notice } from '../report/notices/index.js';
 import { rulesWithPins } from '../rules/pins.js';
 import type { PlanInput } from '../rules/world.js';
@@ -44,7 +43,7 @@ export function expireUnretained(input: PlanInput): DraftWork {
   const retained = retainedInTrash(input);
   const staying = new Set(retained.map(({ entry }) => entry.folder));
   return {
-    drafts: planExpiry(input).filter(({ steps }) => !steps.some((step) => staying.has(subjectOf(step)))),
+    drafts: planExpiry(input, staying),
     notices: uniqueBy(retained, idOf).map(({ id, profile, rule }) =>
       notice('retained-in-trash', { session: id, profile, rule }),
     ),

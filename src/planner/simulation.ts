@@ -7,6 +7,7 @@ import type { HandoffRule, PruneRule } from '../model/policy.js';
 import { newestFirst, type Session } from '../model/session.js';
 import type { Held } from '../rules/holds.js';
 import { backupsBehind, handoffsOf, isRemoved, judge, mayRemove } from '../rules/judge.js';
+import { copiesOfBases } from '../rules/matchers/backed-up-in.js';
 import type { Outcome, Ruling, Setback } from '../rules/ruling.js';
 import type { Selection } from '../rules/selection.js';
 import { type PlanInput, worldOf } from '../rules/world.js';
@@ -111,7 +112,9 @@ class Attempt {
     const copies = changed.get(session.id) ?? ruling.world.copiesOf(session.id);
     const delivery = deliver(selection, copies, ruling.world);
     const setBack = (setback: Setback): void => void ruling.setbacks.push({ ...setback, rule: rule.name });
-    if ('wholeCopy' in delivery) ruling.wholeCopies.push(delivery.wholeCopy);
+    if ('wholeCopy' in delivery && !copiesOfBases(session, delivery.wholeCopy.profile, ruling.world))
+      setBack({ kind: 'not-copied', cause: `${rule.to} lacks the session that it was forked from` });
+    else if ('wholeCopy' in delivery) ruling.wholeCopies.push(delivery.wholeCopy);
     else if (this.isFutile(selection))
       setBack({ kind: 'not-copied', cause: `another rule would take the copy out of ${rule.to} at once` });
     else if ('setback' in delivery) setBack(delivery.setback);

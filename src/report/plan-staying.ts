@@ -11,6 +11,8 @@ const HOLDS: Record<Hold, string> = {
   running: 'open in a running client',
   active: 'changed a moment ago',
   'pinned-job': "pinned in Claude Code's list of jobs",
+  'pinned-thread': 'pinned in Codex',
+  needed: 'needed by a fork',
   unreadable: 'not fully readable',
   restored: 'restored',
   contested: 'claimed by rival moves',

@@ -11,6 +11,8 @@ const STAYING_AS: Partial<Record<Spared['cause'], string>> = {
   retained: 'by the policy (see --ignore-policy)',
   running: 'open in a running client',
   'pinned-job': "pinned in Claude Code's list of jobs",
+  'pinned-thread': 'pinned in Codex',
+  needed: 'needed by a fork',
   active: 'changed a moment ago',
   restored: 'restored a short while ago',
   waiting: 'in a profile that cannot be seen',

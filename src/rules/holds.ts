@@ -1,4 +1,5 @@
 // The reasons to leave a session alone that do not depend on any rule.
+import { AGENT_TITLES } from '../model/agents.js';
 import type { Hold } from '../model/plan.js';
 import { changedAt, type Session } from '../model/session.js';
 import { problemIn } from '../model/session-files.js';
@@ -27,6 +28,14 @@ export function holdOn(session: Session, { policy: { safety }, now }: PlanInput,
   if (session.unreadable !== undefined)
     return { hold: 'unreadable', reason: `its transcript cannot be read: ${session.unreadable}` };
   if (session.pinnedJob) return { hold: 'pinned-job', reason: "it is pinned in Claude Code's list of jobs" };
+  if (session.pinnedThread) {
+    const title = AGENT_TITLES[session.agent];
+    const reason =
+      session.pinnedThread === true
+        ? `it is pinned in ${title}`
+        : `it may be pinned in ${title}, whose database cannot be read`;
+    return { hold: 'pinned-thread', reason };
+  }
   const heldUntil = (session.restoredAt ?? -Infinity) + safety.trashFor;
   if (now <= heldUntil) return { hold: 'restored', reason: `restored, and left alone until ${formatDay(heldUntil)}` };
   if (now - changedAt(session) > safety.minIdle) return undefined;

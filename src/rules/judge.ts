@@ -1,5 +1,6 @@
 // Gives each session its one verdict.
-import { groupBy, unique } from '../model/collections.js';
+import { HABITS } from '../model/agents.js';
+import { groupBy, unique, uniqueBy } from '../model/collections.js';
 import { primaryOf } from '../model/inventory.js';
 import {
   type HandoffRule,
@@ -9,17 +10,18 @@ import {
   type SessionRule,
   takesBudget,
 } from '../model/policy.js';
-import type { Session } from '../model/session.js';
+import { type Session, shortId } from '../model/session.js';
 import { hasStub } from '../model/session-files.js';
 import { PIN_RULE } from '../model/stored/pins.js';
 import { selectPastBudget } from './budget.js';
+import { heldFor, heldFromDeletion } from './forks.js';
 import { allowsPacking, type Held, holdOn } from './holds.js';
 import { backupIn } from './matchers/backed-up-in.js';
 import { rulesWithPins } from './pins.js';
 import { selectRetained } from './retain.js';
 import type { Ruling } from './ruling.js';
 import { namesDesktop, type Selection, selectMatching } from './selection.js';
-import { describeMatch } from './selectors.js';
+import { describeMatch, matches } from './selectors.js';
 import type { World } from './world.js';
 
 const PRECEDENCE = ['handoff', 'archive', 'prune'] as const;
@@ -27,7 +29,29 @@ const PRECEDENCE = ['handoff', 'archive', 'prune'] as const;
 function select(rule: SessionRule, world: World): Selection[] {
   if (rule.action === 'retain') return selectRetained(rule, world);
   if (takesBudget(rule)) return selectPastBudget(rule, world);
-  return selectMatching(rule, world).filter(({ session }) => rule.action !== 'handoff' || rule.to !== session.profile);
+  return rule.action === 'handoff' ? selectForHandoff(rule, world) : selectMatching(rule, world);
+}
+
+/** Nothing moves between agents. A fork's bases are copied with it, unless the rule makes an exception of them. */
+function selectForHandoff(rule: HandoffRule, world: World): Selection[] {
+  const target = world.inventory.profiles.find(({ name }) => name === rule.to);
+  const own = selectMatching(rule, world).filter(
+    ({ session }) => session.profile !== rule.to && session.agent === (target ?? session).agent,
+  );
+  const copying: HandoffRule = { ...rule, mode: 'copy' };
+  const isCopied = new Set(rule.mode === 'copy' ? own.map(({ session }) => session) : []);
+  const bases = own.flatMap(({ session: fork }) =>
+    world.kinship
+      .basesOf(fork)
+      .filter((base) => !isCopied.has(base) && !rule.except.some((exception) => matches(exception, base, world)))
+      .map((session): Selection => ({
+        rule: copying,
+        session,
+        selector: {},
+        rank: `the fork ${shortId(fork.id)} needs it`,
+      })),
+  );
+  return [...own, ...uniqueBy(bases, ({ session }) => session)];
 }
 
 /**
@@ -70,7 +94,7 @@ function decide(
   const removals = claims.filter(mayRemove);
   const held = holdOn(session, world) ?? contest(session, removals);
   if (held && !allowsPacking(held, session, world)) return { verdict: 'held', held };
-  const unheld = byPrecedence(session, claims, removals, favoured);
+  const unheld = byPrecedence(session, claims, removals, world, favoured);
   const packs = unheld.winner?.rule.action === 'archive' && unheld.winner.rule.compress;
   return held && !packs ? { verdict: 'held', held } : unheld;
 }
@@ -79,11 +103,12 @@ function byPrecedence(
   session: Session,
   claims: readonly Selection[],
   removals: readonly Selection[],
+  world: World,
   favoured?: string,
 ): Pick<Ruling, 'verdict' | 'winner' | 'held'> {
   if (session.purged) return { verdict: 'prune' };
   // The hold is for the app's own list of sessions, which an archived one has left.
-  const isInDesktopApp = session.origin === 'desktop' && session.standing !== 'archived';
+  const isInDesktopApp = isInDesktopList(session) && session.standing !== 'archived';
   if (isInDesktopApp && !claims.some(({ selector }) => namesDesktop(selector))) {
     return {
       verdict: 'held',
@@ -95,14 +120,27 @@ function byPrecedence(
   for (const verdict of PRECEDENCE) {
     const tied = removals.filter(({ rule }) => rule.action === verdict);
     const winner = tied.find(({ rule }) => rule.name === favoured) ?? tied[0];
-    if (winner) return { verdict, winner };
+    const needed = winner && heldAsBase(session, verdict === 'prune' && tied.some(isPermanent), world);
+    if (winner) return needed ? { verdict: 'held', held: needed } : { verdict, winner };
   }
   return { verdict: 'keep' };
 }
 
+const isPermanent = ({ rule }: Selection): boolean => rule.action === 'prune' && rule.permanent;
+
+/** A base may follow its forks to the archive or the trash, but goes for good only after they have. */
+function heldAsBase(base: Session, forGood: boolean, { kinship, kinshipAtScan, inventory }: World): Held | undefined {
+  const inProfile = heldFor(kinship.forksOf(base).filter(({ standing }) => standing !== 'archived'));
+  return inProfile ?? (forGood ? heldFromDeletion(base, kinshipAtScan.forksOf(base), inventory) : undefined);
+}
+
+function isInDesktopList({ origin, agent }: Session): boolean {
+  return origin === 'desktop' && HABITS[agent].hasDesktopList === true;
+}
+
 /** A removal says nothing about a session from the desktop app, unless it names that origin. */
 export function mayRemove({ rule, session, selector }: Selection): boolean {
-  return isRemoval(rule) && (session.origin !== 'desktop' || namesDesktop(selector));
+  return isRemoval(rule) && (!isInDesktopList(session) || namesDesktop(selector));
 }
 
 function contest(session: Session, removals: readonly Selection[]): Held | undefined {

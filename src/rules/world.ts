@@ -2,6 +2,7 @@ import { compareText, groupBy, once } from '../model/collections.js';
 import { type Inventory, primaryOf } from '../model/inventory.js';
 import { handoffTargets, type Policy, type Rule } from '../model/policy.js';
 import type { Session } from '../model/session.js';
+import { type Kin, type Kinship, kinshipAmong, kinshipEverywhere } from './forks.js';
 
 /** Whether a rule with `last` or a budget selects the session. */
 export type Ranks = (rule: Rule, session: Session) => boolean;
@@ -22,6 +23,9 @@ export interface PlanInput {
 export interface World extends PlanInput {
   sessions: readonly Session[];
   copiesOf(id: string): readonly Session[];
+  kinship: Kinship<Session>;
+  /** Among the sessions and the trash as the scan found them. */
+  kinshipAtScan: Kinship<Kin>;
   /** Keys of the sessions that some rule would remove, which therefore do not count for `backedUpIn`. */
   unsafe: ReadonlySet<string>;
 }
@@ -49,7 +53,19 @@ export function worldOf(
   const byId = once(() => groupBy(sessions, (session) => session.id));
   // Not a spread: V8 would give each world a hidden class of its own, and compile the rules afresh for each round.
   const { policy, inventory, now, backups, ranks } = input;
-  return { policy, inventory, now, backups, ranks, sessions, copiesOf: (id) => byId().get(id) ?? [], unsafe };
+  const [kinship, kinshipAtScan] = [kinshipAmong(sessions), kinshipEverywhere(inventory)];
+  return {
+    policy,
+    inventory,
+    now,
+    backups,
+    ranks,
+    sessions,
+    copiesOf: (id) => byId().get(id) ?? [],
+    kinship,
+    kinshipAtScan,
+    unsafe,
+  };
 }
 
 /** Whether some place that may hold sessions cannot be seen. */

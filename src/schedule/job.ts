@@ -23,8 +23,16 @@ const LOCATING = [
   'XDG_STATE_HOME',
   'XDG_CACHE_HOME',
 ];
-/** The zone of a schedule that names none, the desktop's notifications, managed settings and the client's temp root. */
-const WHEN_SET = ['TZ', 'XDG_RUNTIME_DIR', 'SESSIONCTL_SYSTEM_ROOT', 'CLAUDE_CODE_TMPDIR', 'TMPDIR'];
+/** The zone of a schedule that names none, the desktop's notifications, managed settings and the clients' other folders. */
+const WHEN_SET = [
+  'TZ',
+  'XDG_RUNTIME_DIR',
+  'SESSIONCTL_SYSTEM_ROOT',
+  'CLAUDE_CODE_TMPDIR',
+  'TMPDIR',
+  'CODEX_HOME',
+  'CODEX_SQLITE_HOME',
+];
 /** Homebrew removes the folder that node really is in at every upgrade, and keeps these links. */
 const STABLE_NODES = ['/opt/homebrew/bin/node', '/usr/local/bin/node', '/home/linuxbrew/.linuxbrew/bin/node'];
 

@@ -1,15 +1,16 @@
 // The one place that decides what happens when a file arrives where another may be.
-import { isPlanSlot } from '../../agents/names.js';
+import { agentOfFile, isPlanSlot } from '../../agents/names.js';
+import { HABITS } from '../../model/agents.js';
 import { containsAll, type FileInfo, isSameInode } from '../../model/files.js';
 import type { Probes, Store } from '../../model/inventory.js';
-import { type Placed, plannedStamp } from '../../model/session-files.js';
+import { type FilesBySlot, identityOf, type Placed, plannedStamp } from '../../model/session-files.js';
 import type { DropStep, Step, TrashStep } from '../../model/step.js';
 
 export interface Destination {
   store: Store;
   folder: string;
   /** What the session has there already, by slot. */
-  files: ReadonlyMap<string, FileInfo>;
+  files: FilesBySlot;
 }
 
 export interface Arrival extends Placed {
@@ -26,7 +27,13 @@ export function arrivalsAt(
 ): Arrival[] {
   return placed.map(({ slot, item, file }) => {
     const known = files.get(slot);
-    if (known) return { slot, item, file, to: known.path, existing: known, fate: fateOf(slot, file, known, probes) };
+    if (known) {
+      const fate = fateOf(slot, file, known, probes);
+      // A newer transcript that takes the place of another form of itself keeps its own.
+      const to =
+        fate === 'newer' && identityOf({ slot, role: item.role }) !== slot ? store.locate(slot, folder) : known.path;
+      return { slot, item, file, to, existing: known, fate };
+    }
     const to = store.locate(slot, folder);
     const tree = probes.treeAt(to);
     const existing = tree?.files.find(({ path }) => path === to);
@@ -54,7 +61,7 @@ export function copySteps(arrivals: readonly Arrival[], probes: Probes, link: bo
     .reverse()
     .flatMap(({ file, to, existing }): Step[] => [
       ...(existing ? [discard(existing, file, probes)] : []),
-      { op: 'copy', from: file.path, to, ...(link && { link }) },
+      { op: 'copy', from: file.path, to, ...(link && !HABITS[agentOfFile(file.path)].rewritesTranscripts && { link }) },
     ]);
 }
 

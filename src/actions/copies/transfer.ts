@@ -46,7 +46,7 @@ export function transferOf(
 
 /** A copy can contain every message and still lack the session's name, which retain rules match on. */
 export function lacksName(copy: Session | undefined, source: Session): boolean {
-  return (source.own ?? source).named && copy?.named === false;
+  return (source.own ?? source).named === true && copy?.named === false;
 }
 
 /**

@@ -7,7 +7,7 @@ import type { Leftover, Store } from '../../model/inventory.js';
 import { isWithin, PACK_SUFFIX } from '../../model/paths.js';
 import { type Item, itemOf, type Role } from '../../model/session.js';
 import { fileAt, leadsThroughLink, realPathOf } from '../../system/trees.js';
-import { UnwalkedItem } from '../../inventory/snapshot.js';
+import { unlistableItem, UnwalkedItem } from '../../inventory/snapshot.js';
 import type { ListedCopy, ListerSetting, Listing } from '../listing.js';
 import { EACH_PROJECT, IN_PROFILES, isUnlistedFolder, type LayoutRow, recognise } from './layout.js';
 import { isAgentTranscript, isEvictedSessionFile, isTranscript, REGISTRY } from './names.js';
@@ -61,7 +61,7 @@ export class ProfileLister {
     this.listOutsideProjects();
     // A folder that cannot be listed may hold files of any session, or show that one is open.
     const [spot] = listing.blindSpots.slice(spotsInProjects);
-    if (spot !== undefined) for (const copy of listing.copies) addItem(unlistable(spot), copy);
+    if (spot !== undefined) for (const copy of listing.copies) addItem(unlistableItem(spot), copy);
     return listing;
   }
 
@@ -243,9 +243,4 @@ export function isFolderLike(entry: Dirent, rows: readonly LayoutRow[]): boolean
 
 export function itemAt(folder: string, entry: Dirent, slot: string, role: Role): Item {
   return new UnwalkedItem(`${folder}/${entry.name}`, slot, role, entry.isDirectory());
-}
-
-function unlistable(path: string): Item {
-  const problem = `${path} cannot be listed`;
-  return { path, slot: 'unlistable', role: 'keyed', files: [], folders: [], changedAt: -Infinity, problem };
 }

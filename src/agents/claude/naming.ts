@@ -1,9 +1,11 @@
+import { PROJECTS } from '../../model/slots.js';
 import type { Naming } from '../naming.js';
 import { CLIENT_WORKTREE, encodeProject, isTranscript, isVolatile } from './names.js';
 import { defaultProfileIn, MEMORY_SLOT, planName, planSlot, transcriptName, transcriptSlot } from './slots.js';
 
 export const claudeNaming: Naming = {
   defaultProfileIn,
+  transcriptFolders: [PROJECTS],
   isTranscript,
   isTranscriptOf: (name, id) => name === transcriptName(id),
   transcriptSlot,

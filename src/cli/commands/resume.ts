@@ -1,6 +1,7 @@
 import { constants } from 'node:os';
 import type { Command } from 'commander';
 import { prepareResume, requireClient, type ResumeOptions } from '../../engine/commands/resume.js';
+import type { AgentName } from '../../model/agents.js';
 import type { ListedSession } from '../../model/command-results.js';
 import { EXIT, UserError } from '../../model/errors.js';
 import { isHit } from '../../model/found.js';
@@ -59,12 +60,15 @@ function operandsOf(operands: readonly string[], argv: readonly string[]): Opera
 
 async function run(operands: Operands, flags: Flags, cli: Cli): Promise<void> {
   const { terminal } = cli;
-  const program = flags.print ? undefined : requireClient(cli.env.PATH);
+  let program: string | undefined;
   const context = cli.stoppable();
   const options = {
     ...flags,
     ...operands,
     dir: cli.path('.'),
+    onChosen(agent: AgentName) {
+      if (!flags.print) program = requireClient(agent, cli.env.PATH);
+    },
     pick: (rows: ListedSession[]) => pickOne(rows, terminal),
   };
   const { ready, ...changed } = await prepareResume(context, options);

@@ -4,7 +4,13 @@ import type { ListedSession } from '../../model/command-results.js';
 import { newestFirst } from '../../model/session.js';
 import type { SessionCopy } from '../../model/session-copy.js';
 import { offlineStores } from '../../model/wording/offline.js';
-import { fitsWord, isListedUnder, notFound, profileFilter } from '../../planner/commands/find-session.js';
+import {
+  fitsWord,
+  isListedUnder,
+  isOfScannedAgent,
+  notFound,
+  profileFilter,
+} from '../../planner/commands/find-session.js';
 import { everyCopy } from '../../planner/copies/every-copy.js';
 import { type CopyChoice, nameable } from '../../planner/copies/find-copies.js';
 import { orderCopies } from '../../planner/copies/order.js';
@@ -61,7 +67,7 @@ export function isElsewhere(wanted: Wanted, surveyed: Survey): boolean {
 }
 
 function targetsOf({ session: word, grep = [], find, profile, dir }: Wanted, { inventory }: Survey): SessionCopy[] {
-  const all = everyCopy(inventory).filter(profileFilter(inventory, profile));
+  const all = everyCopy(inventory).filter(isOfScannedAgent(inventory)).filter(profileFilter(inventory, profile));
   const [kept, trashed] = [all.filter((it) => !it.trashed), all.filter((it) => it.trashed)];
   if (word !== undefined) {
     const among = (copies: readonly SessionCopy[]): SessionCopy[] => nameable(copies, word).filter(fitsWord(word));

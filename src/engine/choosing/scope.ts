@@ -34,9 +34,17 @@ export function periodOf({ since, until }: ScopeOptions, now: number): [from: nu
   return [from, to];
 }
 
+/** Each agent has an active profile. */
+function activeFilter(inventory: Inventory): (copy: { profile: string }) => boolean {
+  const others = inventory.profiles.flatMap(({ active, primary }) => (active ? primary : []));
+  const names = [requireProfile(inventory).name, ...others];
+  return ({ profile }) => names.includes(profile);
+}
+
 export function scopeOf(options: ScopeOptions, [from, to]: [number, number], inventory: Inventory): Scope {
   const { dir, allProfiles, profile, branch, origin } = options;
-  const isInProfile = profileFilter(inventory, profile ?? (allProfiles ? undefined : requireProfile(inventory).name));
+  const isInProfile =
+    profile === undefined && !allProfiles ? activeFilter(inventory) : profileFilter(inventory, profile);
   const folder = dir === undefined ? undefined : inventory.probes.resolveProject(dir);
   const has = (session: Session): boolean =>
     isInProfile(session) &&

@@ -19,7 +19,9 @@ const searchableOf = (copy: SessionCopy, file: FileInfo): Searchable => ({
 /** Those with the conversation itself. Most sessions have one. */
 export function transcriptsOf(copy: SessionCopy): Searchable[] {
   const found = [searchableOf(copy, copy.transcript)];
-  for (const item of listedFilesOf(copy)?.items.slice(1) ?? [])
+  const mayHaveMore = (copy.trashed?.parts?.length ?? 0) > 1;
+  const files = listedFilesOf(copy) ?? (mayHaveMore ? mainCopy(copy.session()) : undefined);
+  for (const item of files?.items.slice(1) ?? [])
     if (item.role === 'transcript') found.push(...item.files.map((file) => searchableOf(copy, file)));
   return found;
 }

@@ -1,4 +1,6 @@
 import { existsSync } from 'node:fs';
+import { candidatesFor } from '../../inventory/profile-folders.js';
+import { AGENT_NAMES, type AgentName } from '../../model/agents.js';
 import { groupBy, uniqueBy } from '../../model/collections.js';
 import type { ListedSession, Removals, Spared } from '../../model/command-results.js';
 import { UserError } from '../../model/errors.js';
@@ -12,12 +14,19 @@ import {
   sessionFinder,
   sessionsIn,
 } from '../../planner/commands/clear.js';
-import { findNamed, profileFilter, requireNamed, requireProfile } from '../../planner/commands/find-session.js';
+import {
+  findNamed,
+  isOfScannedAgent,
+  profileFilter,
+  requireNamed,
+  requireProfile,
+} from '../../planner/commands/find-session.js';
 import { planRemovals } from '../../planner/commands/removal.js';
 import { outsideTheTrash } from '../../planner/ids-without-transcript.js';
 import { notice } from '../../report/notices/index.js';
 import { type Proposal, propose } from '../changing/change.js';
 import type { Context } from '../context.js';
+import { survey, type Survey, WITHOUT_RULES, withScannedAgents } from '../survey.js';
 import { verdictsOf } from '../verdicts.js';
 
 export interface ClearOptions {
@@ -46,7 +55,9 @@ export function proposeClear(
   options: ClearOptions,
 ): Promise<Proposal<Removals & { listed: number }>> {
   const { path, under = false, profile, all, permanent = false, ignorePolicy = false, dryRun } = options;
-  return propose(context, { command: 'clear', dryRun, unchecked: ignorePolicy, few: true }, async (surveyed) => {
+  const given = { profile, session: options.session ?? (all || under ? undefined : options.argument) };
+  return propose(context, { command: 'clear', dryRun, unchecked: ignorePolicy, few: true, given }, async (scanned) => {
+    const surveyed = withScannedAgents(scanned);
     const { inventory } = surveyed;
     const scope = { folder: inventory.probes.resolveProject(path), under };
     const named = namedSessions(options, scope, inventory);
@@ -66,7 +77,8 @@ export function proposeClear(
       .map((session) => ({ session, reason: 'picked by hand' }));
     const work = planRemovals({ choices, picked: true, permanent, ignorePolicy, project }, surveyed);
     const untrashable = permanent ? [] : picked.filter((session) => !hasFiles(session)).map(onlyForGoodNotice);
-    const notices = [...sparedNotices(work.spared), ...untrashable, ...work.notices];
+    const ofOthers = permanent && project ? await otherAgentsNotices(scope, surveyed, context) : [];
+    const notices = [...sparedNotices(work.spared), ...untrashable, ...work.notices, ...ofOthers];
     return { ...work, notices, listed: listed.length };
   });
 }
@@ -114,7 +126,22 @@ function projectSessions(options: ClearOptions, scope: ProjectScope, inventory: 
     const asName = argument.includes('/') || options.all || scope.under ? '' : ` or has the id or name "${argument}"`;
     throw new UserError(`${path} does not exist, and no session was started there${asName}`);
   }
-  return found.filter(profileFilter(inventory, profile));
+  return found.filter(isOfScannedAgent(inventory)).filter(profileFilter(inventory, profile));
+}
+
+/** The project's sessions of the agents that the policy does not list. A scan of their own keeps them out of the plan. */
+async function otherAgentsNotices(scope: ProjectScope, { policy }: Survey, context: Context): Promise<Notice[]> {
+  const isOther = ({ agent }: { agent: AgentName }): boolean => !policy.agents.includes(agent);
+  if (!candidatesFor(context.places, policy, AGENT_NAMES).some(isOther)) return [];
+  const { inventory } = await survey(context, { ...WITHOUT_RULES, everyAgent: true, within: scope.folder });
+  return [...groupBy(sessionsIn(scope, inventory).filter(isOther), ({ profile }) => profile)].map(([profile, group]) =>
+    notice('other-agent-stays', {
+      agent: group[0].agent,
+      profile,
+      ids: group.map(({ id }) => id),
+      folder: scope.folder,
+    }),
+  );
 }
 
 function onlyForGoodNotice({ id, remains }: Session): Notice {

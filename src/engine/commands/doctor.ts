@@ -24,8 +24,8 @@ export async function diagnose(
 ): Promise<Diagnosis> {
   const ids = checksToRun(context.policy, only?.map(toCheckId));
   const input = ids.includes('secrets')
-    ? await survey(context, { secrets: true })
-    : (surveyed ?? (await survey(context)));
+    ? await survey(context, { secrets: true, everyAgent: true })
+    : (surveyed ?? (await survey(context, { everyAgent: true })));
   const { policy, inventory, now } = input;
   const { places, progress } = context;
   const history = {

@@ -35,7 +35,7 @@ export interface Question {
 }
 
 export async function explain(context: Context, { word, path }: Question): Promise<ExplainOutput> {
-  const surveyed = await survey(context);
+  const surveyed = await survey(context, { given: { session: word } });
   const { inventory } = surveyed;
   const departures = departuresIn(context, surveyed);
   const offline = offlineStores(inventory);

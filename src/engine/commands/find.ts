@@ -12,7 +12,7 @@ export type FindOptions = Sought & Pick<ScopeOptions, 'dir' | 'profile' | 'since
 export async function find(context: Context, { limit = 10, ...options }: FindOptions): Promise<Found> {
   const finder = new Finder(options, context);
   const period = periodOf(options, Date.now());
-  const surveyed = await survey(context, { ...WITHOUT_RULES, within: options.dir });
+  const surveyed = await survey(context, { ...WITHOUT_RULES, within: options.dir, everyAgent: true });
   const { inventory } = surveyed;
   const scope = scopeOf({ ...options, allProfiles: true }, period, inventory);
   const copies = everyCopy(inventory, (id) => id !== context.places.callingSession).filter(scope.mayHave);

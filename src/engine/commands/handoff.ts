@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { AGENTS } from '../../agents/index.js';
+import { AGENT_TITLES } from '../../model/agents.js';
 import { unique } from '../../model/collections.js';
 import type { ClientProcess, Handoff, HandoffRequest } from '../../model/command-results.js';
 import { Refusal, UserError } from '../../model/errors.js';
@@ -40,9 +41,10 @@ export async function handoff(
   options: HandoffOptions,
 ): Promise<Change<Handoff> & { start: ClientProcess }> {
   const { memory, force = false, dryRun } = options;
+  const given = { session: options.session, profile: [options.target, options.source ?? []].flat() };
   const changed = await change(
     context,
-    { ...WITHOUT_RULES, command: 'handoff', dryRun, thorough: true },
+    { ...WITHOUT_RULES, command: 'handoff', dryRun, thorough: true, given },
     (surveyed) => {
       const isToBeFound = options.source === undefined && options.session !== undefined;
       const implied = isToBeFound ? impliedSource(options.session ?? '', options.target, surveyed) : undefined;
@@ -63,8 +65,8 @@ export async function handoff(
 /** Undefined stands for the active profile, which is the source whenever it has the session. */
 function impliedSource(word: string, to: string, surveyed: Survey): string | undefined {
   const { inventory } = surveyed;
-  const target = requireProfile(inventory, to).name;
-  const active = inventory.profiles.find((it) => it.active)?.primary;
+  const { name: target, agent } = requireProfile(inventory, to);
+  const active = inventory.profiles.find((it) => it.active && it.agent === agent)?.primary;
   const elsewhere = inventory.sessions.filter(({ profile }) => profile !== target);
   if (elsewhere.filter(fitsWord(word)).some(({ profile }) => profile === active)) return undefined;
   const found = findNamed(elsewhere, word);
@@ -92,8 +94,14 @@ function pick(options: HandoffOptions, source: Profile, surveyed: Survey): Sessi
 }
 
 function routeOf(from: string | undefined, to: string, inventory: Inventory): Record<'source' | 'target', Profile> {
-  const [source, target] = [requireProfile(inventory, from), requireProfile(inventory, to)];
-  const sourceName = from ?? inventory.profiles.find(({ active }) => active)?.name ?? source.name;
+  const target = requireProfile(inventory, to);
+  const source = requireProfile(inventory, from, target.agent);
+  if (source.agent !== target.agent)
+    throw new Refusal(
+      `${source.name} is ${AGENT_TITLES[source.agent]}'s and ${to} is ${AGENT_TITLES[target.agent]}'s, and neither reads the other's sessions`,
+    );
+  const sourceName =
+    from ?? inventory.profiles.find(({ active, agent }) => active && agent === target.agent)?.name ?? source.name;
   if (to === sourceName) throw new UserError(`${to} is the source: name another target, or another source with -s`);
   if (target === source) {
     throw new Refusal(`${to} and ${sourceName} share one projects folder, so either can resume the session as it is`);

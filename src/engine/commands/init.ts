@@ -64,7 +64,7 @@ function censusOf(surveyed: Survey): Census {
   return {
     all: amount(() => true),
     projects: unique(sessions.flatMap(({ project }) => project ?? [])).length,
-    named: amount(({ named }) => named),
+    named: amount(({ named }) => named === true),
     orphaned: amount(({ directory }) => directory === 'deleted'),
     headless: amount((session) => session.origin === 'headless' && isScriptedRun(session)),
     traces: { count: traces.length, bytes: sumBy(traces, ({ item }) => treeBytes(item)) },

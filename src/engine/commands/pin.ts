@@ -1,5 +1,6 @@
 import { daysInForce, NEVER_DAYS } from '../../actions/builtin-cleanup-dates.js';
 import { pinAction, unpinAction } from '../../actions/pin.js';
+import type { Given } from '../../inventory/named-agents.js';
 import { isSessionId } from '../../model/ids.js';
 import { withCallersProfile } from '../../inventory/profile-folders.js';
 import type { Pinning } from '../../model/command-results.js';
@@ -34,7 +35,13 @@ export interface PinOptions {
 
 export function pin(given: Context, options: PinOptions): Promise<Change<Pinning>> {
   const context = { ...given, places: withCallersProfile(given.policy, given.places) };
-  const manner = { ...WITHOUT_RULES, command: 'pin', dryRun: options.dryRun, thorough: true };
+  const manner = {
+    ...WITHOUT_RULES,
+    command: 'pin',
+    dryRun: options.dryRun,
+    thorough: true,
+    given: subjectWords(options, context),
+  };
   return change(context, manner, (surveyed): Pinning => {
     const { ref, copy, facts } = subjectOf(options, context, surveyed);
     const pinning = facts.wasPinned ? [] : [pinAction(ref, surveyed.saved.pins)];
@@ -44,20 +51,24 @@ export function pin(given: Context, options: PinOptions): Promise<Change<Pinning
 }
 
 export function unpin(context: Context, options: PinOptions): Promise<Change<Pinning>> {
-  return change(context, { ...WITHOUT_RULES, command: 'unpin', dryRun: options.dryRun }, (surveyed) => {
-    const { saved, inventory } = surveyed;
-    const { ref, facts } = subjectOf(options, context, surveyed);
-    return {
-      ...facts,
-      actions: buildActions(facts.wasPinned ? [unpinAction(ref, saved.pins, inventory.probes)] : [], inventory),
-      notices: [],
-    };
-  });
+  return change(
+    context,
+    { ...WITHOUT_RULES, command: 'unpin', dryRun: options.dryRun, given: subjectWords(options, context) },
+    (surveyed) => {
+      const { saved, inventory } = surveyed;
+      const { ref, facts } = subjectOf(options, context, surveyed);
+      return {
+        ...facts,
+        actions: buildActions(facts.wasPinned ? [unpinAction(ref, saved.pins, inventory.probes)] : [], inventory),
+        notices: [],
+      };
+    },
+  );
 }
 
 /** Newest first, and last the pins whose session cannot be found. */
 export async function listPins(context: Context): Promise<PinEntry[]> {
-  const surveyed = await survey(context, WITHOUT_RULES);
+  const surveyed = await survey(context, { ...WITHOUT_RULES, everyAgent: true });
   const entries = [...surveyed.saved.pins.ids].map((id): PinEntry => {
     const copy = chosenCopy(id, {}, surveyed);
     const session = copy?.session();
@@ -73,6 +84,10 @@ export async function listPins(context: Context): Promise<PinEntry[]> {
   });
   return entries.sort((a, b) => (b.lastActive ?? '').localeCompare(a.lastActive ?? ''));
 }
+
+const subjectWords = ({ session }: PinOptions, { places }: Context): Given => ({
+  session: session ?? places.callingSession,
+});
 
 interface Subject {
   ref: SessionRef;
@@ -100,6 +115,8 @@ function idOf({ session: word, dir }: PinOptions, { places }: Context, { invento
     const pins = [...saved.pins.ids].map((id) => ({ id, profile: 'pinned' }));
     return requireNamed([...nameable(everyCopy(inventory), word), ...pins], word, '', offlineStores(inventory))[0].id;
   }
+  if (word === undefined && places.hasSeveralCallers)
+    throw new UserError('one agent was started from another, so either session may be meant: name one');
   if (callingSession !== undefined) {
     if (isSessionId(callingSession)) return callingSession;
     throw new UserError(`CLAUDE_CODE_SESSION_ID is "${callingSession}", which is no session's id: name a session`);

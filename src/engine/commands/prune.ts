@@ -10,6 +10,7 @@ import { parseDuration } from '../../policy/quantities.js';
 import { findBeatenRules } from '../../policy/shadowing.js';
 import { type Change, change } from '../changing/change.js';
 import type { Context } from '../context.js';
+import { withScannedAgents } from '../survey.js';
 
 const DEFAULT_AGE = 90 * DAY;
 
@@ -25,7 +26,8 @@ export interface PruneOptions extends Partial<Omit<PruneCriteria, 'olderThan'>> 
 export async function prune(context: Context, options: PruneOptions): Promise<Change<Pruning>> {
   const { orphaned = false, profile, origin, traces, permanent = false, ignorePolicy = false, dryRun } = options;
   const criteria: PruneCriteria = { olderThan: ageIn(options), orphaned, profile, origin };
-  return change(context, { command: 'prune', dryRun, unchecked: ignorePolicy }, (surveyed) => {
+  return change(context, { command: 'prune', dryRun, unchecked: ignorePolicy, given: { profile } }, (scanned) => {
+    const surveyed = withScannedAgents(scanned);
     const { inventory, policy, backups } = surveyed;
     const usual = inventory.profiles.filter(({ primary }) => !backups.has(primary));
     const names = (profile === undefined ? usual : [requireProfile(inventory, profile)]).map(({ name }) => name);

@@ -16,7 +16,7 @@ import { survey } from '../survey.js';
 const STAGES = 3;
 
 export async function overview(context: Context, { titles }: { titles: boolean }): Promise<Overview> {
-  const surveyed = await survey(context);
+  const surveyed = await survey(context, { everyAgent: true });
   const { policy, inventory, now } = surveyed;
   const reached = (stage: number): void => context.progress?.('Making the report', stage, STAGES);
   reached(0);

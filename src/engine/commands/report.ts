@@ -10,7 +10,7 @@ import { type Survey, survey } from '../survey.js';
 
 /** Where the space goes, what the policy decides for it, and what it comes to in a year. */
 export async function spaceReport(context: Context): Promise<ReportOutput> {
-  const surveyed = await survey(context);
+  const surveyed = await survey(context, { everyAgent: true });
   const { policy, inventory, now } = surveyed;
   const summary = summaryOf(surveyed, measure(inventory), plan(policy, inventory, now));
   inventory.saveCache();

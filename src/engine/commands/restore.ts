@@ -15,6 +15,7 @@ import { copiesOutsideTrash, everyCopy } from '../../planner/copies/every-copy.j
 import { chosenCopy, type CopyChoice, nameable } from '../../planner/copies/find-copies.js';
 import { orderCopies } from '../../planner/copies/order.js';
 import { chooseToRestore } from '../../planner/copies/to-restore.js';
+import { withBases } from '../../planner/copies/with-bases.js';
 import { hasVanished } from '../../planner/notices.js';
 import { notice } from '../../report/notices/index.js';
 import { type Change, change } from '../changing/change.js';
@@ -39,9 +40,11 @@ export async function restore(context: Context, options: RestoreOptions): Promis
   const { names, vanished, archived, force = false, dryRun } = options;
   if (names.length === 0 && !vanished && !archived)
     throw new UserError('name a session, or pass --archived or --vanished');
-  return change(context, { ...WITHOUT_RULES, command: 'restore', dryRun, thorough: true }, (surveyed) => {
+  const given = { session: names, profile: options.profile };
+  return change(context, { ...WITHOUT_RULES, command: 'restore', dryRun, thorough: true, given }, (surveyed) => {
     if (options.olderText) return olderTextRestoreWork(options, force, surveyed);
-    return ifItFits((options.acceptLoss ? lossAcceptanceWork : restoreWork)(options, surveyed), dryRun);
+    const work = (options.acceptLoss ? lossAcceptanceWork : restoreWork)(options, surveyed);
+    return ifItFits(withBases(work, surveyed), dryRun);
   });
 }
 

@@ -1,7 +1,7 @@
 // Brings a session to a profile in which the client can be started on it. The caller starts it, with no lock held.
 import { existsSync } from 'node:fs';
 import { AGENTS } from '../../agents/index.js';
-import { AGENT_TITLES, DEFAULT_AGENT } from '../../model/agents.js';
+import { AGENT_TITLES, type AgentName } from '../../model/agents.js';
 import type { ClientProcess, ListedSession } from '../../model/command-results.js';
 import { Refusal, UserError } from '../../model/errors.js';
 import { isHit } from '../../model/found.js';
@@ -14,6 +14,7 @@ import { command, quoted, text } from '../../model/wording/text.js';
 import { requireProfile } from '../../planner/commands/find-session.js';
 import { bringBack } from '../../planner/copies/bring-back.js';
 import { chosenCopy, otherWorkNotices } from '../../planner/copies/find-copies.js';
+import { withBases } from '../../planner/copies/with-bases.js';
 import { isAbridged } from '../../planner/vault-notices.js';
 import { ifAbridgedOnPurpose } from '../../report/notices/stores.js';
 import { findProgram } from '../../system/programs.js';
@@ -32,6 +33,8 @@ export interface ResumeOptions extends Wanted {
   /** As for `restore` and `handoff`, and a session that seems open is resumed too. */
   force?: boolean;
   clientArgs?: readonly string[];
+  /** Called before anything is brought back. It may throw, as when that agent's client is not installed. */
+  onChosen?: (agent: AgentName) => void;
 }
 
 export interface Resumption extends Change {
@@ -41,35 +44,41 @@ export interface Resumption extends Change {
 
 const SCAN = { ...WITHOUT_RULES, command: 'resume', thorough: true };
 
-export function requireClient(searchPath: string | undefined): string {
-  const name = AGENTS[DEFAULT_AGENT].client.program;
+export function requireClient(agent: AgentName, searchPath: string | undefined): string {
+  const name = AGENTS[agent].client.program;
   const program = findProgram(name, searchPath);
   if (program !== undefined) return program;
   throw new UserError(
-    `"${name}" is not on the PATH, so nothing was done. Install ${AGENT_TITLES[DEFAULT_AGENT]}, or add its folder to the PATH.\n` +
+    `"${name}" is not on the PATH, so nothing was done. Install ${AGENT_TITLES[agent]}, or add its folder to the PATH.\n` +
       'With --print, sessionctl brings the session back and prints the command to run.',
   );
 }
 
 export async function prepareResume(context: Context, options: ResumeOptions): Promise<Resumption> {
   const { force = false, here, dir, clientArgs: more } = options;
-  const proposal = await propose(context, SCAN, async (surveyed): Promise<Work & { resumed?: Session }> => {
+  const manner = { ...SCAN, given: options };
+  const proposal = await propose(context, manner, async (surveyed): Promise<Work & { resumed?: Session }> => {
     const { inventory, backups } = surveyed;
     const destination = isElsewhere(options, surveyed) ? requireProfile(inventory, options.profile) : undefined;
     const wanted = destination ? { ...options, profile: undefined } : options;
     const row = await chosenRow(wanted, surveyed, context);
     const copy = row && chosenCopy(row.session.id, { ...wanted, copy: options.copy ?? row.copy }, surveyed);
     if (!copy) return { actions: [], notices: [] };
+    const { agent } = copy.session();
+    options.onChosen?.(agent);
     refuseEarly(copy, options, surveyed);
     if (destination) refuseDestination(destination, copy, surveyed);
     // The client would clean a backup, and add to it.
-    const target = destination?.primary ?? (backups.has(copy.profile) ? requireProfile(inventory).name : copy.profile);
-    const { actions, notices } = ifItFits(bringBack(copy, target, force, surveyed));
+    const target =
+      destination?.primary ??
+      (backups.has(copy.profile) ? requireProfile(inventory, undefined, agent).name : copy.profile);
+    const resumed = { ...copy.session(), profile: target };
+    const { actions, notices } = ifItFits(withBases(bringBack(copy, target, force, surveyed), surveyed, [resumed]));
     const isRefused = notices.some(({ kind }) => kind === 'conflict');
     return {
       actions,
       notices: isRefused ? notices : [...notices, ...otherWorkNotices(copy, surveyed)],
-      resumed: isRefused ? undefined : { ...copy.session(), profile: target },
+      resumed: isRefused ? undefined : resumed,
     };
   });
   const changed = proposal.work.actions.length > 0 ? await carryOut(context, proposal) : proposal;
@@ -131,11 +140,11 @@ function refuseEarly(copy: SessionCopy, { here, force, clientArgs = [] }: Resume
     );
   }
   if (backups.has(profile)) {
-    const active = requireProfile(inventory);
+    const active = requireProfile(inventory, undefined, agent);
     if (backups.has(active.name) || active.availability !== 'online') {
       throw new Refusal(
         `${shortId(id)} is in the backup ${profile}, where the client is never started, and the active profile ${active.name} cannot take it.\n` +
-          'Unset CLAUDE_CONFIG_DIR, or set it to the profile to go on in.',
+          `Unset ${AGENTS[agent].profiles.variable}, or set it to the profile to go on in.`,
       );
     }
   } else if (standing === 'waiting') {

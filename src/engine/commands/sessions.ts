@@ -40,6 +40,7 @@ export async function sessions(context: Context, options: SessionsOptions = {}):
   const judges = options.verdicts !== false && (context.policy.file !== undefined || hasPins(context.places));
   const surveyed = await survey(context, {
     within: options.dir,
+    given: options,
     // A verdict can depend on sessions that do not match.
     ...(judges ? { unchecked: true, few: true } : { ...WITHOUT_RULES, narrow: grep?.likely }),
   });

@@ -6,6 +6,7 @@ import { DAMAGED_PACK } from '../../inventory/vault/packed-copy.js';
 import { EXIT, UserError } from '../../model/errors.js';
 import type { Message, ShowOutput } from '../../model/outputs/show.js';
 import type { Notice } from '../../model/plan.js';
+import { mainCopy, transcriptsIn } from '../../model/session.js';
 import { sentences } from '../../model/wording/text.js';
 import { damagedArchiveOf } from '../../planner/copies/damaged-pack.js';
 import { type CopyChoice, otherWorkNotices, requireCopy } from '../../planner/copies/find-copies.js';
@@ -36,7 +37,7 @@ async function findConversation(
 ): Promise<Conversation> {
   const query = find && parseQuery(find);
   if (query?.words.length === 0) throw new UserError('give some words to look for');
-  const surveyed = await survey(context, { ...WITHOUT_RULES, thorough: true });
+  const surveyed = await survey(context, { ...WITHOUT_RULES, thorough: true, given: { ...choice, session: word } });
   const copy = requireCopy(word, choice, surveyed);
   const { id, profile, project = null, title = null, unreadable } = copy.session();
   const { path } = copy.transcript;
@@ -49,7 +50,10 @@ async function findConversation(
       EXIT.failed,
     );
   }
-  const read = (): Iterable<Message> => readerOf(path).conversationIn(path, tools);
+  const transcripts = transcriptsIn(mainCopy(copy.session()));
+  const read = function* (): Iterable<Message> {
+    for (const file of transcripts) yield* readerOf(file.path).conversationIn(file.path, tools);
+  };
   const wanted = query && matchingTurns(read(), query);
   const messages = wanted ? only(wanted, read()) : read();
   return {

@@ -1,4 +1,4 @@
-import { emptyingOf } from '../../actions/expire-trash.js';
+import { emptyingOf, withoutNeededBases } from '../../actions/expire-trash.js';
 import { UserError } from '../../model/errors.js';
 import type { Inventory } from '../../model/inventory.js';
 import type { TrashListEntry } from '../../model/outputs/trash.js';
@@ -10,6 +10,7 @@ import { findNamed } from '../../planner/commands/find-session.js';
 import { everyCopy } from '../../planner/copies/every-copy.js';
 import { nameable } from '../../planner/copies/find-copies.js';
 import { retainedInTrash, retainsById } from '../../planner/retained-in-trash.js';
+import { notice } from '../../report/notices/index.js';
 import { loadSavedState } from '../../state/saved-state.js';
 import { type Proposal, propose } from '../changing/change.js';
 import { type Context, hasPins } from '../context.js';
@@ -39,15 +40,22 @@ export async function listTrash(context: Context, options: TrashOptions = {}): P
 }
 
 export function proposeEmptyTrash(context: Context, options: TrashOptions = {}): Promise<Proposal> {
-  return propose(context, { ...WITHOUT_RULES, command: 'trash empty', dryRun: options.dryRun }, (surveyed): Work => {
-    if (!options.olderText) {
-      const entries = ofRule(ofSession(surveyed.inventory, options), options);
-      const drafts = entries.map((entry) => emptyingOf(entry, 'emptied by hand'));
-      return { actions: buildActions(drafts, surveyed.inventory), notices: [] };
-    }
-    if (options.session === undefined) throw new UserError('--older-text works only with --session');
-    return olderTextDropWork(options.session, surveyed);
-  });
+  return propose(
+    context,
+    { ...WITHOUT_RULES, command: 'trash empty', given: options, dryRun: options.dryRun },
+    (surveyed): Work => {
+      if (!options.olderText) {
+        const entries = ofRule(ofSession(surveyed.inventory, options), options);
+        const free = new Set(withoutNeededBases(entries, surveyed.inventory));
+        const drafts = [...free].map((entry) => emptyingOf(entry, 'emptied by hand'));
+        const needed = entries.flatMap((entry) => (free.has(entry) ? [] : (entry.session?.id ?? [])));
+        const notices = needed.length > 0 ? [notice('bases-stay-in-trash', { ids: needed })] : [];
+        return { actions: buildActions(drafts, surveyed.inventory), notices };
+      }
+      if (options.session === undefined) throw new UserError('--older-text works only with --session');
+      return olderTextDropWork(options.session, surveyed);
+    },
+  );
 }
 
 function ofRule(entries: readonly TrashEntry[], { rule }: TrashOptions): TrashEntry[] {

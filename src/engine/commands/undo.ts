@@ -15,7 +15,9 @@ export function undo(
   context: Context,
   { run, dryRun }: { run?: string; dryRun?: boolean } = {},
 ): Promise<Change<Undo>> {
-  return change(context, { ...WITHOUT_RULES, command: 'undo', dryRun }, (surveyed) => undoWork(context, run, surveyed));
+  return change(context, { ...WITHOUT_RULES, command: 'undo', dryRun, everyAgent: true }, (surveyed) =>
+    undoWork(context, run, surveyed),
+  );
 }
 
 /** Without an id: the last run that did more than upkeep and is not undone yet. */

@@ -6,7 +6,7 @@ import type { PackedTree } from '../../model/step.js';
 import { openPack } from '../../system/packs/open-pack.js';
 import { writePack } from '../../system/packs/write-pack.js';
 import { fileAt } from '../../system/trees.js';
-import { digestOf } from '../../agents/reading.js';
+import { digestOf, joinReadings } from '../../agents/reading.js';
 import { compareFiles } from '../compare.js';
 import type { PackedSession } from './pack-notes.js';
 
@@ -18,10 +18,11 @@ export interface PackJob {
 
 /** Writes the pack and reads it back. Returns the digest of the transcript's facts. */
 export function makePack({ draft, trees }: PackJob, onBytes?: (bytes: number) => void): string {
-  const transcript = trees[0]?.path ?? '';
+  const transcripts = trees.filter(({ role }, at) => at === 0 || role === 'transcript');
+  const readings = transcripts.map(({ path }) => readerOf(path).read(path));
   const about: PackedSession = {
     items: trees.map(({ name, slot, role }) => ({ name, slot, role })),
-    reading: readerOf(transcript).read(transcript),
+    reading: joinReadings(readings),
   };
   writePack(draft, trees, about, onBytes);
   for (const { name, kind } of openPack(draft).index.entries) {
@@ -31,7 +32,7 @@ export function makePack({ draft, trees }: PackJob, onBytes?: (bytes: number) =>
     const comparison = packed && original && compareFiles(packed, original);
     if (comparison?.relation !== 'same' || !comparison.byBytes) throw new Error(`the pack differs from ${source}`);
   }
-  return digestOf(about.reading);
+  return digestOf(readings[0] ?? about.reading);
 }
 
 /** An error cannot cross from one thread to another whole, so the caller repeats a job that has failed. */

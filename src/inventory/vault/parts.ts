@@ -1,6 +1,6 @@
 // Which folder of the vault belongs to which profile.
 import { readdirSync } from 'node:fs';
-import { DEFAULT_AGENT } from '../../model/agents.js';
+import { type AgentName, DEFAULT_AGENT } from '../../model/agents.js';
 import { unlessMissing } from '../../model/errors.js';
 import type { Store } from '../../model/inventory.js';
 import { plainStore, PROJECTS } from '../../model/slots.js';
@@ -14,6 +14,7 @@ import { LABEL_FILE } from './slots.js';
 interface Part {
   name: string;
   labelled: string | undefined;
+  agent: AgentName | undefined;
 }
 
 export function partsIn(vault: string, home: string, formerHomes: readonly string[]): Part[] {
@@ -21,8 +22,9 @@ export function partsIn(vault: string, home: string, formerHomes: readonly strin
   return entries
     .filter((entry) => entry.isDirectory() && !entry.name.startsWith('.'))
     .map(({ name }) => {
-      const path = readRecord('label', `${vault}/${name}/${LABEL_FILE}`)?.path;
-      return { name, labelled: path === undefined ? undefined : inTodaysHome(path, formerHomes, home) };
+      const label = readRecord('label', `${vault}/${name}/${LABEL_FILE}`);
+      const agent = label && (label.agent ?? DEFAULT_AGENT);
+      return { name, agent, labelled: label && inTodaysHome(label.path, formerHomes, home) };
     });
 }
 
@@ -41,12 +43,15 @@ export function matchParts(candidates: readonly Candidate[], parts: readonly Par
     if (part) free.delete(part);
     return part;
   };
-  const byLabel = candidates.map(({ path }) => claim((part) => part.labelled === path));
+  const byLabel = candidates.map(({ path, agent }) => claim((part) => part.labelled === path && part.agent === agent));
   const matched = candidates.map((candidate, at): [Candidate, Part] => {
     // Two values of CLAUDE_CONFIG_DIR may well end in the same name.
     const byName = (part: Part): boolean =>
-      part.name === candidate.name && (candidate.source !== 'environment' || part.labelled === undefined);
-    const part = byLabel[at] ?? claim(byName) ?? { name: freeName(candidate.name, taken), labelled: undefined };
+      part.name === candidate.name &&
+      (part.agent ?? candidate.agent) === candidate.agent &&
+      (candidate.source !== 'environment' || part.labelled === undefined);
+    const part = byLabel[at] ??
+      claim(byName) ?? { name: freeName(candidate.name, taken), labelled: undefined, agent: undefined };
     taken.push(part);
     return [candidate, part];
   });
@@ -56,7 +61,7 @@ export function matchParts(candidates: readonly Candidate[], parts: readonly Par
       matched.map(([candidate]) => candidate),
     );
     if (part.labelled !== undefined)
-      matched.push([{ name, path: part.labelled, agent: DEFAULT_AGENT, source: 'vault' }, part]);
+      matched.push([{ name, path: part.labelled, agent: part.agent ?? DEFAULT_AGENT, source: 'vault' }, part]);
   }
   return matched;
 }

@@ -11,6 +11,7 @@ export type FileKind =
   | 'caches'
   | 'temp'
   | 'logs'
+  | 'databases'
   | 'worktrees'
   | 'memory'
   | 'other'

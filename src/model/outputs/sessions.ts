@@ -1,3 +1,4 @@
+import type { AgentName } from '../agents.js';
 import type { Verdict } from '../plan.js';
 import type { DirectoryState, Origin, Standing } from '../session.js';
 
@@ -9,7 +10,9 @@ export interface SessionEntry {
   turns: number;
   lastActive: string;
   bytes: number;
-  named: boolean;
+  /** Null for a name that its agent may have given by itself. */
+  named: boolean | null;
+  agent: AgentName;
   branch: string | null;
   origin: Origin | null;
   directory: DirectoryState;

@@ -1,5 +1,6 @@
 // The shape of each record that sessionctl reads back. `npm run schemas` makes stored.schema.json of them.
 // A record that does not fit counts as damaged, so a key that an earlier release did not write must be optional.
+import type { AgentName } from '../agents.js';
 import type { EndRecord, IntentRecord, OutcomeRecord, RunRecord } from './audit.js';
 import type { Chore, LastRun } from './last-run.js';
 import type { LastCopy, Ledger, Witness } from './ledger.js';
@@ -52,7 +53,7 @@ export interface StoredRecords {
 
   // In a profile, the vault or the cache.
   marker: { backup?: boolean };
-  label: { path: string };
+  label: { path: string; agent?: AgentName };
   idleNote: IdleNote;
 
   // Up to format 2. Only the migration reads them.

@@ -14,6 +14,7 @@ export const KIND_LABELS: Record<FileKind, string> = {
   caches: 'caches',
   temp: 'temp folders',
   logs: 'logs',
+  databases: "Codex's databases",
   worktrees: "subagents' worktrees",
   memory: 'project memory',
   other: 'plugins, settings and the rest',

@@ -1,4 +1,5 @@
 // A project folder goes with its last file.
+import { NAMINGS } from '../../agents/names.js';
 import type { Inventory } from '../../model/inventory.js';
 import { folderOf, isWithin, isWithinAny } from '../../model/paths.js';
 import type { Draft } from '../../model/plan.js';
@@ -6,7 +7,8 @@ import { destinationOf, subjectOf, takesAway } from '../../model/step.js';
 
 function projectFolderOf(path: string | undefined, { profiles }: Inventory): string | undefined {
   if (path === undefined) return undefined;
-  const projects = profiles.find(({ store }) => isWithin(path, store.projects))?.store.projects;
+  const projects = profiles.find(({ agent, store }) => NAMINGS[agent].projects && isWithin(path, store.projects))?.store
+    .projects;
   const end = projects === undefined ? -1 : path.indexOf('/', projects.length + 1);
   return end < 0 ? undefined : path.slice(0, end);
 }

@@ -26,9 +26,15 @@ function writesIn(folders: readonly string[], { steps }: Draft): boolean {
 }
 
 /** The marks that go in front of the drafts. With `onlyNeeded`, just those of the stores that the drafts write to. */
-export function planMarkers(drafts: readonly Draft[], { inventory, backups }: PlanInput, onlyNeeded: boolean): Draft[] {
+export function planMarkers(
+  drafts: readonly Draft[],
+  { inventory, policy, backups }: PlanInput,
+  onlyNeeded: boolean,
+): Draft[] {
   const writersIn = (...folders: string[]): Draft[] => drafts.filter((draft) => writesIn(folders, draft));
-  const profiles = inventory.profiles.filter((it) => it.availability === 'online' && it.primary === it.name);
+  const profiles = inventory.profiles.filter(
+    (it) => it.availability === 'online' && it.primary === it.name && policy.agents.includes(it.agent),
+  );
   const marksVault = inventory.vault.online && (!onlyNeeded || writersIn(inventory.vault.root).length > 0);
   const marks = profiles.flatMap((profile) => {
     const isMarked = (profile.exists && profile.writable && !onlyNeeded) || writersIn(...foldersOf(profile)).length > 0;

@@ -1,4 +1,5 @@
 // Finding the session that a person means.
+import { type AgentName, DEFAULT_AGENT } from '../../model/agents.js';
 import { groupBy, unique } from '../../model/collections.js';
 import { UserError } from '../../model/errors.js';
 import type { Inventory, Profile } from '../../model/inventory.js';
@@ -14,8 +15,8 @@ const LONGEST_TITLE = 40;
 export function fitsWord(word: string): (session: Nameable) => boolean {
   const typed = word.trim().normalize('NFC').toLowerCase();
   if (typed === '') throw new UserError('the name of a session cannot be empty');
-  return ({ id, named = false, title }) =>
-    id.startsWith(typed) || (named && title?.normalize('NFC').toLowerCase() === typed);
+  return ({ id, named, title }) =>
+    id.startsWith(typed) || (named !== false && title?.normalize('NFC').toLowerCase() === typed);
 }
 
 /** Every copy of the one session with that id, name or start of an id. Empty when there is none. */
@@ -52,9 +53,13 @@ export function requireNamed<S extends Nameable>(
   return [first, ...others];
 }
 
-/** The profile that lists the named one's sessions; without a name, that of the active one. */
-export function requireProfile({ profiles }: Inventory, name?: string): Profile {
-  const profile = profiles.find((it) => (name === undefined ? it.active : it.name === name));
+/** The profile that lists the named one's sessions; without a name, that of the agent's active one. */
+export function requireProfile({ profiles }: Inventory, name?: string, agent?: AgentName): Profile {
+  const active = profiles.filter((it) => it.active && it.agent === (agent ?? it.agent));
+  const profile =
+    name === undefined
+      ? (active.find((it) => it.agent === DEFAULT_AGENT) ?? active[0])
+      : profiles.find((it) => it.name === name);
   const primary = profiles.find((it) => it.name === profile?.primary);
   if (primary) return primary;
   const names = profiles.map((it) => it.name).join(', ');
@@ -63,6 +68,11 @@ export function requireProfile({ profiles }: Inventory, name?: string): Profile 
       ? `the active profile is offline: name one of ${names}`
       : `there is no profile "${name}", only ${names}`,
   );
+}
+
+/** A choice by folder passes over what the archive and the trash have of an agent that the policy does not list. */
+export function isOfScannedAgent({ profiles }: Inventory): (copy: { profile: string }) => boolean {
+  return ({ profile }) => !profiles.some(({ name, isLeftOut }) => isLeftOut && name === profile);
 }
 
 /** The filter for `--profile`. Without a name, every copy passes. */

@@ -9,12 +9,13 @@ import { listOf } from '../../model/collections.js';
 import type { Handoff, HandoffRequest } from '../../model/command-results.js';
 import { Refusal } from '../../model/errors.js';
 import { containsAll } from '../../model/files.js';
-import type { Notice } from '../../model/plan.js';
-import { mainCopy } from '../../model/session.js';
+import type { Draft, Notice } from '../../model/plan.js';
+import { mainCopy, shortId } from '../../model/session.js';
 import { hasStub, ownFiles, problemIn } from '../../model/session-files.js';
 import { count } from '../../model/units.js';
 import { command, text } from '../../model/wording/text.js';
 import { notice } from '../../report/notices/index.js';
+import { heldFor, kinshipAmong } from '../../rules/forks.js';
 import { obstacleTo } from '../../rules/holds.js';
 import type { PlanInput } from '../../rules/world.js';
 import { buildActions } from '../builder/index.js';
@@ -30,10 +31,13 @@ export function planHandoff(request: HandoffRequest, input: PlanInput): Handoff 
   const transfer = transferOf(session, files, target, namesakes, inventory);
   const transcript = fateOfTranscript(transfer, request, input);
   refuseUnsafe(transfer, request, transcript);
+  const forks = kinshipAmong(inventory.sessions).forksOf(session);
+  const needed = mode === 'move' ? heldFor(forks) : undefined;
+  if (needed) throw new Refusal(`the session cannot be moved: ${needed.reason}. Pass --copy to leave it in place.`);
 
   const options = { cleanupDays: daysInForce(target.cleanup), refreshesAll: true, replaces: transcript === 'replaced' };
   const copy = copyAction(transfer, BY_HAND, options, input);
-  const copies = copy.steps.length > 0 ? [copy] : [];
+  const copies = [...copiesOfBases(request, input), ...(copy.steps.length > 0 ? [copy] : [])];
   const afterCopy = { ...BY_HAND, awaits: changesOf(copies) };
   const merge = UPKEEP_BY_AGENT[session.agent]?.handOffMemory?.(request, afterCopy, inventory);
   const retire = mode === 'move' ? [retireAction(transfer, afterCopy, input)] : [];
@@ -47,6 +51,23 @@ export function planHandoff(request: HandoffRequest, input: PlanInput): Handoff 
     sideFiles: { copied: side.filter(isWanted).length, kept: side.filter(({ fate }) => fate === 'diverged').length },
     memory: merge?.changes ?? [],
   };
+}
+
+/** A fork cannot be resumed without its bases, which stay where they are too. */
+function copiesOfBases({ session, target }: HandoffRequest, input: PlanInput): Draft[] {
+  const { inventory } = input;
+  const bases = kinshipAmong(inventory.sessions).basesOf(session);
+  const isAtHand = (part: string): boolean => bases.some(({ parts }) => parts?.includes(part));
+  if (![session, ...bases].every((it) => it.bases?.every(isAtHand) ?? true))
+    throw new Refusal(`${session.profile} lacks the session that this one was forked from. Restore that first.`);
+  return bases.flatMap((base) => {
+    const namesakes = inventory.sessions.filter(({ id }) => id === base.id);
+    const transfer = transferOf(base, ownFiles(base, inventory.probes), target, namesakes, inventory);
+    if (transfer.arrivals[0]?.fate === 'diverged')
+      throw new Refusal(`it was forked from ${shortId(base.id)}, which has other work in ${target.name}`);
+    const copy = copyAction(transfer, BY_HAND, { cleanupDays: undefined }, input);
+    return copy.steps.length > 0 ? copy : [];
+  });
 }
 
 function lostNameNotices({ source, target, existing }: Transfer, transcript: Handoff['transcript']): Notice[] {
@@ -70,6 +91,11 @@ function fateOfTranscript(
       text`the archive holds work of this session in ${target.name}. First run: ${command('restore', session.id, '--profile', target.name)}`,
     );
   }
+  // A fork in the target may need the very bytes that would be replaced.
+  if (session.parts)
+    throw new Refusal(
+      `${target.name} has this session with work that ${session.profile} lacks. Resume it there, or clear it there first.`,
+    );
   if (force) return 'replaced';
   const state =
     comparison.relation === 'behind'

@@ -1,5 +1,6 @@
 // `sessionctl relink`
 import { relinkAction, type Relocation, type Route } from '../../actions/relink.js';
+import { NAMINGS } from '../../agents/names.js';
 import { UPKEEP_BY_AGENT } from '../../agents/upkeep.js';
 import { groupBy, unique } from '../../model/collections.js';
 import { Refusal, UserError } from '../../model/errors.js';
@@ -86,6 +87,6 @@ function relocationOf(session: Session, route: Route, { probes }: Inventory): Re
   const present = mainCopy(session).folder;
   // Its files may still be under the old name: behind a link, or in a profile that an earlier relink did not see.
   const follows = cwd !== path || (hasArrived(path, route) && names.some((name) => isWithin(name, route.from)));
-  const folder = follows && !session.inNamedFolder ? probes.folderFor(cwd) : present;
+  const folder = follows && NAMINGS[session.agent].projects && !session.inNamedFolder ? probes.folderFor(cwd) : present;
   return cwd !== path || folder !== present || renamed.length > 0 ? { session, cwd, folder, renamed } : undefined;
 }

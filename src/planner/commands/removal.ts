@@ -5,10 +5,12 @@ import { removedBy } from '../../actions/new-action.js';
 import { isForGood, Remover } from '../../actions/prune.js';
 import { planSweeps, type Sweep } from '../../actions/sweep.js';
 import type { Choice, Removals, Spared } from '../../model/command-results.js';
+import type { Inventory } from '../../model/inventory.js';
 import type { Session } from '../../model/session.js';
 import type { Guard } from '../../model/step.js';
 import { PIN_RULE } from '../../model/stored/pins.js';
 import { notice } from '../../report/notices/index.js';
+import { heldFor, heldFromDeletion, kinshipEverywhere } from '../../rules/forks.js';
 import { holdOn } from '../../rules/holds.js';
 import { rulesWithPins } from '../../rules/pins.js';
 import { selectRetained } from '../../rules/retain.js';
@@ -35,19 +37,24 @@ export function planRemovals(request: RemovalRequest, input: PlanInput): Removal
   const { inventory } = input;
   const permanent = isForGood(request.permanent, input, picked);
   const retained = new Map(ignorePolicy ? [] : [...retainingRules(choices, input), ...retainedRemains(choices, input)]);
-  const spared = choices.flatMap(({ session }): Spared | [] => {
+  const unwilling = choices.flatMap(({ session }): Spared | [] => {
     const held = holdOn(session, input, picked);
     if (held) return { session, cause: held.hold, reason: held.reason };
     const rule = retained.get(session);
     if (rule === undefined) return [];
     return { session, cause: 'retained', reason: rule === PIN_RULE ? 'it is pinned' : `the rule "${rule}" retains it` };
   });
+  const kinship = kinshipEverywhere(inventory);
+  const spared = withNeededBases(unwilling, choices, permanent, inventory);
   const kept = new Set(spared.map(({ session }) => session));
   const going = choices.filter(({ session }) => !kept.has(session));
   const sessions = new Set(going.map(({ session }) => session));
   const others = inventory.sessions.filter((session) => !sessions.has(session));
   const staying = new StayingSessions(others);
-  const leaving = going.map(({ session, reason }) => ({ session: outsideTheTrash(session, inventory), reason }));
+  const depthOf = ({ session }: Choice): number => kinship.basesOf(session).length;
+  const leaving = going
+    .toSorted((a, b) => depthOf(b) - depthOf(a))
+    .map(({ session, reason }) => ({ session: outsideTheTrash(session, inventory), reason }));
   const remover = new Remover(
     inventory,
     staying,
@@ -55,7 +62,11 @@ export function planRemovals(request: RemovalRequest, input: PlanInput): Removal
   );
   const deleted = leaving.map(({ session, reason }) => {
     const guards: Guard[] = session.remains ? [{ check: 'sessionless', ids: [session.id] }] : [];
-    return { session, draft: remover.remove({ type: 'prune', rule: null, reason, session, permanent, guards }) };
+    const awaits = kinship.forksOf(session).flatMap((fork) => fork.inProfile?.transcript.path ?? []);
+    return {
+      session,
+      draft: remover.remove({ type: 'prune', rule: null, reason, session, permanent, guards, awaits }),
+    };
   });
   const project = spared.length === 0 ? request.project : undefined;
   const removals = permanent
@@ -74,6 +85,26 @@ export function planRemovals(request: RemovalRequest, input: PlanInput): Removal
       ...removals.notices,
     ],
   };
+}
+
+/** A base stays unless its forks go too. For the trash, only those in the profile count. */
+function withNeededBases(
+  spared: readonly Spared[],
+  choices: readonly Choice[],
+  forGood: boolean,
+  inventory: Inventory,
+): Spared[] {
+  const kinship = kinshipEverywhere(inventory);
+  const kept = new Set(spared.map(({ session }) => session));
+  const going = choices.flatMap(({ session }) => (kept.has(session) || !session.parts ? [] : session));
+  const places = new Set(going.map(({ profile, id }) => `${profile}/${id}`));
+  const needed = going.flatMap((session): Spared | [] => {
+    const forks = kinship.forksOf(session).filter(({ profile, id }) => !places.has(`${profile}/${id}`));
+    const held = forGood ? heldFromDeletion(session, forks, inventory) : heldFor(forks.filter((it) => it.inProfile));
+    return held ? { session, cause: held.hold, reason: held.reason } : [];
+  });
+  // A base that stays may have a base of its own.
+  return needed.length === 0 ? [...spared] : withNeededBases([...spared, ...needed], choices, forGood, inventory);
 }
 
 /** Leftover conversations are ranked in a pass of their own, so that none pushes a whole session out of `last`. */

@@ -7,7 +7,7 @@ import { isWithin } from '../../model/paths.js';
 import type { DraftWork, Work } from '../../model/plan.js';
 import { mainCopy } from '../../model/session.js';
 import { isMainCopy, type SessionCopy } from '../../model/session-copy.js';
-import { bySlot, ownFiles, problemIn } from '../../model/session-files.js';
+import { bySlot, containsTranscripts, ownFiles, problemIn } from '../../model/session-files.js';
 import { notice } from '../../report/notices/index.js';
 import type { PlanInput } from '../../rules/world.js';
 import { buildActions } from '../builder/index.js';
@@ -63,7 +63,7 @@ function restoreByCopying(copy: SessionCopy, target: Profile, force: boolean, in
 
   const rival = successorOf({ id, profile: target.name }, inventory);
   const there = rival?.inProfile;
-  if (there && containsAll(probes.compare(there.transcript, transcript))) return { drafts: [], notices: [] };
+  if (there && containsTranscripts(there, mainCopy(session), probes)) return { drafts: [], notices: [] };
   if (there && !force && !containsAll(probes.compare(transcript, there.transcript))) return refusal(id, IN_THE_WAY);
   if (inventory.runningIds.has(id)) return refusal(id, 'a running client has it open');
   // The client finds neither of two transcripts that have one id, so the one that is there decides the folder.

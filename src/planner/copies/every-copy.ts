@@ -1,12 +1,19 @@
 // Every transcript that the inventory has: in a profile, in the vault, in the trash, and beside an original.
-import { agentOfFile, isTranscriptOf, mayBeTranscript, NAMINGS, slugOfPlan } from '../../agents/names.js';
+import {
+  agentOfFile,
+  isTranscriptOf,
+  mayBeTranscript,
+  NAMINGS,
+  slugOfPlan,
+  TRANSCRIPT_FOLDERS,
+} from '../../agents/names.js';
 import { isTranscriptVersion, packSlot, roleInVault } from '../../inventory/vault/slots.js';
 import { once, uniqueBy } from '../../model/collections.js';
 import { type FileInfo, fileTree } from '../../model/files.js';
 import type { Inventory } from '../../model/inventory.js';
 import { folderOf, isPackPath, isWithin, lastSegment } from '../../model/paths.js';
 import { type Copy, type Item, itemOf, mainCopy, type Role, type Session } from '../../model/session.js';
-import { hasStub } from '../../model/session-files.js';
+import { hasStub, identityOf } from '../../model/session-files.js';
 import type { SessionCopy, TrashedSession } from '../../model/session-copy.js';
 import { IN_PROJECT, isInProjects } from '../../model/slots.js';
 import { type TrashedPath, wasSetAside } from '../../model/stored/trash.js';
@@ -70,8 +77,11 @@ function withSession(found: Found, itemsOf: () => readonly Item[], { texts }: In
   const session = once((): Session => {
     const naming = NAMINGS[agentOfFile(transcript.path)];
     if (!texts) throw new Error('an inventory that is only described has no transcripts to read');
-    const first = itemOf(fileTree(transcript), naming.transcriptSlot(id), 'transcript');
-    const copy: Copy = { folder, transcript, items: uniqueBy([first, ...itemsOf()], ({ slot }) => slot) };
+    const items = itemsOf();
+    const known = items.find(({ path }) => path === transcript.path)?.slot;
+    const slot = (naming.projects ? undefined : known) ?? naming.transcriptSlot(id, lastSegment(transcript.path));
+    const first = itemOf(fileTree(transcript), slot, 'transcript');
+    const copy: Copy = { folder, transcript, items: uniqueBy([first, ...items], identityOf) };
     const read = texts.sessionFrom(id, profile, copy, cwd);
     return found.place === 'vault' ? { ...read, standing: 'archived', inProfile: undefined, inVault: copy } : read;
   });
@@ -97,12 +107,19 @@ function slotOf(path: string, id: string, { profiles }: Inventory): string | und
   const [name, folder, slug] = [lastSegment(path), lastSegment(folderOf(path)), slugOfPlan(path)];
   return profiles.flatMap(({ agent, store, vault }) => {
     const asPlan = slug === undefined ? undefined : NAMINGS[agent].plans?.slotOf(id, slug);
-    const slots = [asPlan ?? [], IN_PROJECT + name, `${folder}/${name}`].flat();
+    const [top = ''] = NAMINGS[agent].transcriptFolders;
+    const slots = NAMINGS[agent].projects
+      ? [asPlan ?? [], IN_PROJECT + name, `${folder}/${name}`].flat()
+      : [store, vault]
+          .map(({ root }) => path.slice(root.length + 1))
+          .concat(`${top}${path.slice(store.projects.length)}`);
     return slots.filter((slot) => [store, vault].some((it) => it.locate(slot, folder) === path));
   })[0];
 }
 
 function roleOf(slot: string, id: string): Role {
+  if (!isInProjects(slot) && TRANSCRIPT_FOLDERS.includes(slot.replace(/\/.*/, '')))
+    return isTranscriptOf(slot, id) ? 'transcript' : 'side';
   if (!isInProjects(slot)) return roleInVault(slot) ?? 'keyed';
   return slot.startsWith(IN_PROJECT + id) && mayBeTranscript(slot) ? 'retired' : 'side';
 }

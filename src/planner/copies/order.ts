@@ -2,6 +2,8 @@
 import { containsAll } from '../../model/files.js';
 import type { Inventory } from '../../model/inventory.js';
 import type { SessionCopy } from '../../model/session-copy.js';
+import { containsTranscripts } from '../../model/session-files.js';
+import { mainCopy } from '../../model/session.js';
 import type { PlanInput } from '../../rules/world.js';
 
 export type Stores = Pick<PlanInput, 'inventory' | 'backups'>;
@@ -37,7 +39,9 @@ export function canBeRead(copy: SessionCopy, inventory: Inventory): boolean {
 /** Whether `a` has every message of `b`. A damaged pack cannot be compared, so its note says what it had. */
 export function contains(a: SessionCopy, b: SessionCopy, inventory: Inventory): boolean {
   if (canBeRead(a, inventory) && canBeRead(b, inventory))
-    return containsAll(inventory.probes.compare(a.transcript, b.transcript));
+    return b.session().parts
+      ? containsTranscripts(mainCopy(a.session()), mainCopy(b.session()), inventory.probes)
+      : containsAll(inventory.probes.compare(a.transcript, b.transcript));
   const [more, less] = [a.session(), b.session()];
   return (
     less.startedAt !== undefined &&

@@ -1,6 +1,7 @@
 // The code that finds something gives a topic and its figures. The tables here have the kind and the words of each.
 import type { Notice } from '../../model/plan.js';
 import { sentences, spell } from '../../model/wording/text.js';
+import { AGENTS_AND_FORKS } from './agents.js';
 import { COMMANDS } from './commands.js';
 import { COPIES } from './copies.js';
 import { DELETIONS } from './deletions.js';
@@ -11,7 +12,17 @@ import { RUNS } from './runs.js';
 import { STORES } from './stores.js';
 import type { Wording } from './wording.js';
 
-const TOPICS = { ...COMMANDS, ...COPIES, ...DELETIONS, ...FOLDERS, ...RESTORING, ...RULES, ...RUNS, ...STORES };
+const TOPICS = {
+  ...AGENTS_AND_FORKS,
+  ...COMMANDS,
+  ...COPIES,
+  ...DELETIONS,
+  ...FOLDERS,
+  ...RESTORING,
+  ...RULES,
+  ...RUNS,
+  ...STORES,
+};
 
 export type Topic = keyof typeof TOPICS;
 export type Figures<T extends Topic> = Parameters<(typeof TOPICS)[T]>;

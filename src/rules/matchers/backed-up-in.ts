@@ -9,7 +9,30 @@ function wholeCopiesOf(session: Session, world: World): Session[] {
   return world
     .copiesOf(session.id)
     .filter((copy) => copy.profile !== session.profile && copy.standing === 'present')
-    .filter((copy) => containsEverything(copy, session, world.inventory.probes));
+    .filter((copy) => containsEverything(copy, session, world.inventory.probes))
+    .filter((copy) => copiesOfBases(session, copy.profile, world) !== undefined);
+}
+
+/** Each base of a fork, with its whole copy in that profile. Undefined when one has none there. */
+export function copiesOfBases(
+  fork: Session,
+  profile: string,
+  world: World,
+): { base: Session; copy: Session }[] | undefined {
+  if (!fork.bases) return [];
+  const bases = world.kinship.basesOf(fork);
+  const pairs = bases.flatMap((base) => {
+    const isWhole = (it: Session): boolean =>
+      it.profile === profile && containsEverything(it, base, world.inventory.probes);
+    const copy = world.copiesOf(base.id).find(isWhole);
+    return copy ? { base, copy } : [];
+  });
+  // A base that the fork's own profile has lost may still be in the other.
+  const there = world.kinship.basesOf({ ...fork, profile });
+  const isAtHand = (part: string): boolean => there.some(({ parts }) => parts?.includes(part));
+  return pairs.length === bases.length && [fork, ...there].every((it) => it.bases?.every(isAtHand) ?? true)
+    ? pairs
+    : undefined;
 }
 
 function wholeCopiesIn(names: readonly string[], session: Session, world: World): Session[] {

@@ -2,7 +2,8 @@ import type { Matcher } from './matcher.js';
 
 export const named: Matcher<boolean> = {
   readsTranscript: true,
-  test: (wanted, session) => session.named === wanted,
+  test: (wanted, session) => (session.named === undefined ? undefined : session.named === wanted),
   describe: (wanted) => (wanted ? 'named' : 'not named'),
-  actual: (session) => (session.named ? 'it has a name' : 'it has no name'),
+  actual: ({ named }) =>
+    named === undefined ? 'its agent may have named it by itself' : named ? 'it has a name' : 'it has no name',
 };

@@ -6,7 +6,10 @@ import { describeRange, isInRange } from './range.js';
 export const turns: Matcher<Range> = {
   readsTranscript: true,
   quotable: true,
-  test: (range, session) => isInRange(range, session.turns),
+  test(range, { turns, hasMoreTurns }) {
+    const isSettled = !hasMoreTurns || (range.max === undefined ? turns >= (range.min ?? 0) : turns > range.max);
+    return isSettled ? isInRange(range, turns) : undefined;
+  },
   describe: (range) => describeRange(range, (limit) => count(limit, 'turn')),
-  actual: (session) => String(session.turns),
+  actual: (session) => `${session.hasMoreTurns ? 'at least ' : ''}${session.turns}`,
 };

@@ -39,7 +39,8 @@ export function planTakeover(input: PlanInput, { remaining, copies }: Outcome, o
   const configured = new Set<string>();
   for (const profile of inventory.profiles) {
     const willExist = profile.exists || copies.some(({ to }) => to === profile.name);
-    if (profile.agent !== 'claude' || profile.availability !== 'online' || !willExist) continue;
+    if (profile.agent !== 'claude' || !policy.agents.includes('claude')) continue;
+    if (profile.availability !== 'online' || !willExist) continue;
     const rulings = byProfile.get(profile.primary) ?? [];
     const { days, formerDays, path } = profile.cleanup;
     const causeWith = (period = NEVER_DAYS): Cause | undefined =>
