@@ -23,26 +23,22 @@ export function hitLines(hits: readonly Hit[], style: Style): string[] {
   const width = Math.max(30, Math.min(style.width, WIDEST) - indent.length);
   const { bold, dim, cyan } = style.colors;
   const linesOf = (hit: Hit, at: number): string[] => {
-    const { session, excerpt, shortId } = hit;
+    const { session, excerpt, shortId, lacks } = hit;
     const title = cut(session.title ?? '(no prompt)', width - shortId.length - 2);
     const gap = ' '.repeat(Math.max(2, width - widthOf(title) - shortId.length));
     return [
       `${dim(String(at + 1).padStart(indent.length - 2))}  ${bold(title)}${gap}${cyan(shortId)}`,
       indent + dim(factsOf(hit, width, style)),
       ...(excerpt.text === title ? [] : excerptLines(excerpt, width, style)).map((line) => indent + line),
+      ...(lacks.length > 0 ? [indent + dim(cut(`without ${lacks.join(', ')}`, width))] : []),
     ];
   };
   return sections(...hits.map(linesOf));
 }
 
 function factsOf(hit: Hit, width: number, style: Style): string {
-  const { session, lacks } = hit;
-  const facts = [
-    formatDay(session.lastActive),
-    placeOf(hit),
-    ...(lacks.length > 0 ? [`without ${lacks.join(', ')}`] : []),
-  ];
-  const rest = ` · ${clean(facts.join(' · '))}`;
+  const { session } = hit;
+  const rest = ` · ${formatDay(session.lastActive)} · ${clean(placeOf(hit))}`;
   return cut(cutStart(showPath(session.project, style), Math.max(20, width - widthOf(rest))) + rest, width);
 }
 

@@ -14,7 +14,8 @@ export const examples = [
 
 export function define(command: Command, cli: Cli): void {
   command
-    .argument('[words...]', 'what you remember, in any order; put -- before a word that starts with -')
+    .argument('[words...]', 'what you remember, in any order')
+    .showHelpAfterError('To search for a word that starts with -, put -- before it.')
     .option('--edited <path>', 'only sessions that wrote to this file: the end of its path, or a glob', collect)
     .option('--ran <text>', 'only sessions that ran a shell command with this text', collect)
     .option('--since <time>', 'only sessions last active from a date, or from a time ago such as 7d')

@@ -26,10 +26,12 @@ export function excerptOf(texts: readonly string[], words: readonly Needle[]): E
   }
   const taken = pieces.reduce((sum, { span: [start, end] }) => sum + end - start, 0);
   const room = Math.max(16, Math.floor((LENGTH - taken) / pieces.length));
+  const orderOf = (text: string): number => pieces.findIndex((piece) => piece.text === text);
   const text = pieces
+    .toSorted((a, b) => orderOf(a.text) - orderOf(b.text) || a.span[0] - b.span[0])
     .map((piece) => around(piece.text, piece.span, room))
-    .join(' ')
-    .replaceAll('… …', ' … ');
+    .join(' … ')
+    .replace(/…? … …?/g, ' … ');
   return { text, marks: marksIn(text, words) };
 }
 
