@@ -34,7 +34,7 @@ const TESTS = {
     'test/actions',
     ...readdirSync('test/planner').flatMap((name) => (name === 'properties' ? [] : `test/planner/${name}`)),
   ],
-  executor: ['steps', 'packs', 'forget', 'rollback', 'runs', 'executor', 'races', 'recovery', 'order', 'history'].map(
+  executor: ['steps', 'copies', 'packs', 'forget', 'rollback', 'runs', 'records'].map(
     (name) => `test/executor/${name}.test.ts`,
   ),
 };

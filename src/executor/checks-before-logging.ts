@@ -37,7 +37,7 @@ export function mountInTheWay(steps: readonly JournalStep[], mounts: readonly Mo
 
 /** A scan only checks that some records exist, so their format is checked here, before they are erased. */
 export function refuseNewerRecords({ steps }: Action): void {
-  for (const step of steps) if (step.op === 'erase' && step.text !== undefined) parseRecordText(step.text, step.path);
+  for (const step of steps) if (step.op === 'erase' && step.text) parseRecordText(step.text, step.path);
 }
 
 /** Whether the action writes to the disk that `folder` is on. Even a move to the trash writes a little. */

@@ -23,7 +23,7 @@ interface Copying extends Pick<CopyStep, 'prefix'> {
 const chunk = Buffer.allocUnsafe(1024 * 1024);
 /** One block of a disk. */
 const ZEROS = Buffer.alloc(4096);
-const NO_HARD_LINKS = new Set(['EXDEV', 'EPERM', 'ENOTSUP', 'ENOSYS', 'EMLINK']);
+const NO_HARD_LINKS = new Set<unknown>(['EXDEV', 'EPERM', 'ENOTSUP', 'ENOSYS', 'EMLINK']);
 
 /** False where the file system cannot make one. */
 export function tryHardLink(from: string, to: string): boolean {
@@ -31,7 +31,7 @@ export function tryHardLink(from: string, to: string): boolean {
     linkSync(from, to);
     return true;
   } catch (error) {
-    if (NO_HARD_LINKS.has(errorCode(error) ?? '')) return false;
+    if (NO_HARD_LINKS.has(errorCode(error))) return false;
     throw error;
   }
 }

@@ -78,6 +78,6 @@ export async function draftPacksAhead(
 }
 
 export function discardPackDraft(intent: IntentRecord, token: string): void {
-  for (const { step, draft } of tasksOf(intent, token)) if (step.op === 'pack') removeTree(draft);
+  for (const { draft } of tasksOf(intent, token)) removeTree(draft);
   removeIfEmpty(intent.makes);
 }

@@ -118,6 +118,20 @@ for (const [what, guard, outcome, readings] of [
 }
 
 test(
+  'facts that are as planned let an action go on, and those of a draft that was made ahead are not read again',
+  onBench(async (bench) => {
+    const guarded = (_, path) => ({
+      guards: [{ check: 'facts', path, digest: digestOf(readerOf(path).read(bench.path(path))) }],
+    });
+    const packs = sessionsOf(bench, [4, 4], guarded);
+    let opened = 0;
+    const count = ({ name, path }) => void (opened += name === 'open' && path === bench.path(TEXT));
+    const { results } = await bench.run([...bench.plan([guarded(0, `p/${uuidOf(1)}.jsonl`)]), ...packs], count);
+    assert.equal([opened, ...results.map(({ outcome }) => outcome)], [3, 'done', 'done', 'done']);
+  }),
+);
+
+test(
   'the result has the size of the pack and its note',
   onBench(async (bench) => {
     bench.put(files);
@@ -308,6 +322,16 @@ for (const [what, sizes, order] of [
     }),
   );
 }
+
+test(
+  'a single pack is made in its turn, where it shows progress as it grows',
+  onBench(async (bench) => {
+    const reports = [];
+    bench.options.progress = (_, done) => reports.push(done);
+    await bench.run(sessionsOf(bench, [8]));
+    assert.equal(reports, [LINE.length + 1, 8 * MiB]);
+  }),
+);
 
 test(
   'each draft that is made ahead shows as progress',

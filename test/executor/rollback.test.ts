@@ -79,6 +79,54 @@ story(
    p/b = b
    v/a = work`,
 );
+story(
+  'a copy that is written to as it is withdrawn returns',
+  { files, steps: [copy('p/a', 'v/a')], ...crash({}, { 'rename v/a .*': { 'v/a': 'work and more' } }) },
+  `! interrupted | Run 1 was cut short. 0 unfinished actions taken back.
+   ! interrupted | Left as it is: v/a holds work that is nowhere else.
+   p/a = work
+   v/a = work and more`,
+);
+const behindLink = (folder) => (bench) => {
+  fs.renameSync(bench.path(folder), bench.path('q'));
+  bench.symlink('q', folder);
+};
+for (const step of [copy('p/a', 'v/x/a'), move('p/a', 'v/x/a')])
+  story(
+    `a ${step.op} is not taken back through a link`,
+    { files, steps: [step], ...crash(behindLink('v/x')) },
+    `! interrupted | Run 1 was cut short. 0 unfinished actions taken back.
+     ! interrupted | Left as it is: v/x leads through a symbolic link.
+     ${step.op === 'copy' ? 'p/a = work\n' : ''}q/a = work
+     v/x → q`,
+  );
+story(
+  'a move that fails on its way back is tried again',
+  { files, steps: [move('p/a', 'v/a')], on: { 'log outcome': DEATH }, then: [{ on: { 'link v/a p/a': 'EIO' } }, {}] },
+  `! interrupted | Run 1 was cut short. 0 unfinished actions taken back.
+   ! interrupted | Left for a later run: EIO: injected, link.
+   ! interrupted | Run 1 was cut short. 1 unfinished action taken back.
+   p/a = work`,
+);
+story(
+  'a deletion that the recovery cannot finish is left to the next, which syncs it',
+  {
+    files,
+    steps: [erase('p/a'), erase('v/none')],
+    on: { 'unlink p/.*old': DEATH },
+    then: [{ on: { 'unlink p/.*old': 'EIO' } }, { on: { 'unlink p/.*old': {}, 'fsync p': {}, 'fsync v': {} } }],
+  },
+  `! interrupted | Run 1 was cut short. 0 unfinished actions taken back.
+   ! interrupted | Left for a later run: EIO: injected, unlink.
+   ! interrupted | Run 1 was cut short. 0 unfinished actions taken back.
+   no call to fsync v`,
+);
+story(
+  'a plan file is found again under its hidden name, though the log does not spell it',
+  { files: { 'p/plans/wombat.md': 'plan' }, steps: [erase('p/plans/wombat.md')], ...crash() },
+  `! interrupted | Run 1 was cut short. 1 unfinished action taken back.
+   p/plans/wombat.md = plan`,
+);
 
 const replacing = (first) => ({ files: { 'p/a': 'wo', ...safe }, steps: [first, copy('v/a', 'p/a')] });
 const withoutDrafts = (bench) => {
@@ -442,6 +490,26 @@ story(
    ! interrupted | Run 1 was cut short. 1 unfinished action taken back.
    p/a = work
    v/marker =`,
+);
+story(
+  'and the folder of an export',
+  { files: { 'e/a': 'work' }, type: 'export', steps: [erase('e/a')], ...awayOnce('e') },
+  `! interrupted | Run 1 was cut short. 0 unfinished actions taken back.
+   ! interrupted | Left for a later run: e is offline.
+   ! interrupted | Run 1 was cut short. 1 unfinished action taken back.
+   e/a = work`,
+);
+story(
+  'which is known by its marker, if it has one',
+  {
+    files: { 'e/.sessionctl.json': '' },
+    type: 'export',
+    steps: [write('e/a', '')],
+    ...crash({ 'e/.sessionctl.json': GONE }),
+  },
+  `! interrupted | Run 1 was cut short. 0 unfinished actions taken back.
+   ! interrupted | Left for a later run: e is offline.
+   e/a =`,
 );
 story(
   'a disk that the action did not use is not',

@@ -196,6 +196,8 @@ for (const [what, actions, sizes] of [
   ['64 actions', many(65, {}), [64, 1]],
   ['1,000 steps', many(3, { steps: many(500, touch('p/a')) }), [2, 1]],
   ['64 MiB', many(5, { bytes: 32 * 1024 * 1024 }), [2, 2, 1]],
+  ['one expiry', [{}, { type: 'expire' }, {}], [2, 1]],
+  ['a first expiry', [{ type: 'expire' }, {}], [1, 1]],
   ['the last expiry', [{ type: 'expire' }, { type: 'expire' }, {}, {}], [2, 2]],
 ]) {
   test(
@@ -220,6 +222,13 @@ test(
     bench.options.signal = AbortSignal.abort();
     assert.equal(await bench.run([]), { run: null, results: [], notices: [], stopped: false });
     assert.equal(fs.readdirSync(bench.path('state')), []);
+  }),
+);
+
+test(
+  'nor was one that no signal reached',
+  onBench(async (bench) => {
+    assert.is((await bench.run(bench.plan([{ steps: [write('p/a', '{"format":99}')] }]))).stopped, false);
   }),
 );
 

@@ -373,6 +373,77 @@ story(
   `done
    q/settings.json = {"cleanupPeriodDays": 9}`,
 );
+story(
+  'settings that were made for the period go with it',
+  { files: settings('{"cleanupPeriodDays": 9}\n'), steps: [period('9', null, { ownFile: true })] },
+  `done`,
+);
+story(
+  'unless they have more by now',
+  { files: settings('{"cleanupPeriodDays": 9,"a":1}\n'), steps: [period('9', null, { ownFile: true })] },
+  `done
+   p/settings.json = {"a":1}`,
+);
+story(
+  'or were there before',
+  { files: settings('{"cleanupPeriodDays": 9}\n'), steps: [period('9', null)] },
+  `done
+   p/settings.json = {}`,
+);
+story(
+  'settings that are edited meanwhile are not replaced',
+  { files: settings('{}'), steps: [period(null, '9')], on: { 'fsync p/.*new': settings('{"a":1}') } },
+  `skipped: p/settings.json is being edited
+   p/settings.json = {"a":1}`,
+);
+
+story('a tree that is as planned goes', { files, steps: [erase('p/a', { stamp: true })] }, `done`);
+story(
+  'so does a twin that has its planned size',
+  { files: { ...files, 'v/a': 'work' }, steps: [drop('p/a', 'v/a', { was: { size: 4 } })] },
+  `done
+   v/a = work`,
+);
+story(
+  'one that cannot be listed whole does not',
+  { files: { 'p/a/x/y': 'work' }, steps: [erase('p/a')], on: { 'readdir p/a/x': 'EIO' } },
+  `failed: p/a/x cannot be listed (EIO)
+   p/a/x/y = work`,
+);
+story(
+  'a folder does not replace an empty one that comes in the last instant',
+  {
+    files: { 'v/a/x': 'work' },
+    steps: [write('p/b', 'b'), move('v/a', 'p/a')],
+    on: { 'link .* p/b': { 'p/a': FOLDER } },
+  },
+  `skipped: p/a is in the way
+   p/a/
+   v/a/x = work`,
+);
+story(
+  'a folder that may not be written to is opened up to be deleted',
+  {
+    files: { 'p/a/x': 'x' },
+    before: (bench) => fs.chmodSync(bench.path('p/a'), 0o500),
+    steps: [erase('p/a')],
+    on: { 'chmod p/.*old': {} },
+  },
+  `done`,
+);
+
+test(
+  'a touch reaches every file and folder of its tree, and no other',
+  onBench(async (bench) => {
+    bench.put({ 'p/a/x/y': 'y', 'p/b': 'b' }, 10);
+    const paths = ['p/a', 'p/a/x', 'p/a/x/y', 'p/b'].map((path) => bench.age(path, 10));
+    await bench.run(bench.plan([{ steps: [touch('p/a')] }]));
+    assert.equal(
+      paths.map((path) => fs.statSync(path).mtimeMs > bench.now - 60_000),
+      [true, true, true, false],
+    );
+  }),
+);
 
 story(
   'only folders that are left empty are cleared away, from the inside out',

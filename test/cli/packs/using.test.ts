@@ -204,7 +204,7 @@ test(
     const session = packed(home);
     home.mkdir(session.side);
     home.resume(session, 'into the void');
-    assert.match(home.run(`restore ${session.id}`).output, '--force');
+    assert.match(home.exits(3, `restore ${session.id}`).output, 'other work');
     assert.ok(home.exists(session.pack));
     home.ok(`restore ${session.id} --force`);
     assert.equal(withAttributes(home.path('.claude')), session.before);

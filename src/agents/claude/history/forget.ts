@@ -2,7 +2,7 @@
 import { closeSync, fstatSync, fsyncSync, linkSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { lockOf, parseHistoryLine } from './lines.js';
-import { groupBy, unique } from '../../../model/collections.js';
+import { groupBy, memoize, unique } from '../../../model/collections.js';
 import { attempt, unlessMissing } from '../../../model/errors.js';
 import type { ForgetStep } from '../../../model/step.js';
 import { PRIVATE_FILE, syncFolder } from '../../../system/durable-files.js';
@@ -23,12 +23,13 @@ const draftOf = (file: string): string => `${dirname(file)}/.sessionctl-${basena
 
 /** With one rewrite of each file. */
 export function forgetPrompts(forgets: readonly ForgetStep[]): Map<string, unknown> {
-  const byPath = groupBy(forgets, ({ path }) => path);
+  const fileOf = memoize((path: string) => attempt(() => identityOf(path)) ?? path);
   const errors = new Map<string, unknown>();
   // Profiles may share one file, by a symbolic or a hard link.
-  for (const names of groupBy(byPath.keys(), (path) => attempt(() => identityOf(path)) ?? path).values()) {
+  for (const steps of groupBy(forgets, ({ path }) => fileOf(path)).values()) {
+    const names = unique(steps.map(({ path }) => path));
     try {
-      rewrite(names, testFor(names.flatMap((name) => byPath.get(name) ?? [])));
+      rewrite(names, testFor(steps));
     } catch (error) {
       for (const name of names) errors.set(name, error);
     }
@@ -47,8 +48,8 @@ function testFor(steps: readonly ForgetStep[]): LineTest {
   const [byId, byProject] = [limitsBy(({ ids }) => ids), limitsBy(({ projects }) => projects)];
   return (bytes) => {
     const line = parseHistoryLine(bytes);
-    const until = line && (line.id === undefined ? byProject.get(line.project) : byId.get(line.id));
-    return line !== undefined && until !== undefined && line.time <= until;
+    if (!line) return false;
+    return line.time <= ((line.id === undefined ? byProject.get(line.project) : byId.get(line.id)) ?? -Infinity);
   };
 }
 
@@ -84,7 +85,7 @@ function tryToRewrite(files: readonly string[], lockPaths: readonly string[], go
       const isReplaced = files.some((each) => identityOf(each) !== identityOf(source));
       if (isReplaced || fstatSync(source).size < copy.position) return false;
       copy.catchUp(true);
-      if (copy.dropped === 0) return true;
+      if (!copy.hasDropped) return true;
       for (const twin of twins) linkSync(draftOf(file), draftOf(twin));
       for (const lock of locks) lock.confirm();
       for (const each of files) renameSync(draftOf(each), each);
@@ -102,7 +103,7 @@ function tryToRewrite(files: readonly string[], lockPaths: readonly string[], go
 class FilteredCopy {
   /** How much of the source has been dealt with. */
   position = 0;
-  dropped = 0;
+  hasDropped = false;
 
   constructor(
     private readonly source: number,
@@ -121,7 +122,7 @@ class FilteredCopy {
     for (const line of rawLinesOf(this.source, start)) {
       if (!toTheEnd && !isWholeLine(line)) break;
       this.position += line.length;
-      if (this.goes(line)) this.dropped++;
+      if (this.goes(line)) this.hasDropped = true;
       else kept.push(line);
       if (this.position - writtenAt >= WRITE_SIZE) flush();
     }
