@@ -46,3 +46,14 @@ export function assertSalvaged({ id, beforeTheDamage }, before, after) {
   for (const [path, text] of outside.filter(([path]) => path.endsWith('.jsonl')))
     for (const line of text.match(/.*\n?/g)) assert.ok(known.includes(line), `a garbled line is in ${path}`);
 }
+
+/** The first run's scrub names the session, and the second's does not. A policy that is refused makes no run. */
+export function assertToldOnce({ id }, { how }, runs) {
+  if (runs.includes(undefined)) return;
+  const told = runs.map(({ execution }) => {
+    const { damaged = [], lost = [] } = execution.notices.find(({ kind }) => kind === 'damaged')?.figures ?? {};
+    return [...damaged, ...lost].includes(id);
+  });
+  const livesOn = how === 'vanish' && runs[0].survey.inventory.sessions.some((session) => session.id === id);
+  assert.equal(told, [!livesOn, false], 'the runs that tell of the damage');
+}

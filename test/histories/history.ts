@@ -25,7 +25,7 @@ import { EXPORTS, isExport } from '../executor/oracle-exports.js';
 import { Home, ROOT, rootOf } from '../support/home.js';
 import { DAY } from '../support/transcripts.js';
 import { Client, projectsIn } from './client.js';
-import { assertSalvaged, damagePack } from './damage.js';
+import { assertSalvaged, assertToldOnce, damagePack } from './damage.js';
 import { history } from './events.js';
 import { assertNothingLeftOf, isOfSession } from './gone-for-good.js';
 import { allowedByRules } from './permanent-rules.js';
@@ -241,7 +241,7 @@ class Story {
     );
   }
 
-  /** The timer may run in between, and may fail. Then the person salvages, and accepts the loss. */
+  /** The timer may run in between. Then the person salvages, and accepts the loss. */
   async damagePack(event) {
     const before = this.#look();
     const damage = damagePack(this.home, event);
@@ -249,7 +249,7 @@ class Story {
     this.#picture = undefined;
     this.#count(event.how);
     this.retained.forget(({ id }) => id === damage.id);
-    if (event.nights > 0) await this.#applyOnce(['failed']);
+    if (event.nights > 0) assertToldOnce(damage, event, [await this.#applyOnce(), await this.#applyOnce()]);
     // A rule may have pruned it, damaged or not.
     const isThere = this.home.exists(damage.path);
     const restoring = (flags) =>
@@ -308,10 +308,10 @@ class Story {
       this.retained.unpin(id);
   }
 
-  #applyOnce(otherEnds = []) {
+  #applyOnce() {
     const { rules = [] } = JSON.parse(this.#policy ?? '{}');
     const doomedIn = (before, after) => allowedByRules(rules, this.retained.pins, before, after, this.home.now);
-    return this.#run(() => apply(this.context, { dryRun: false }), Refusal, doomedIn, otherEnds);
+    return this.#run(() => apply(this.context, { dryRun: false }), Refusal, doomedIn);
   }
 
   #command(command, build, refusal) {
@@ -319,7 +319,7 @@ class Story {
   }
 
   /** Undefined when the engine refuses, which must change nothing either. `doomedIn` says what it is told to delete. */
-  async #run(operation, refusal = Refusal, doomedIn = undefined, otherEnds = []) {
+  async #run(operation, refusal = Refusal, doomedIn = undefined) {
     const before = this.#look();
     const changed = await operation().catch((error) => {
       if (!(error instanceof refusal || error instanceof PolicyError)) throw error;
@@ -327,7 +327,7 @@ class Story {
     this.#picture = undefined;
     const results = changed?.execution.results ?? [];
     for (const { action, outcome, detail } of results) {
-      assert.ok(['done', 'skipped', ...otherEnds].includes(outcome), `${action.type} ${outcome}: ${detail}`);
+      assert.ok(outcome === 'done' || outcome === 'skipped', `${action.type} ${outcome}: ${detail}`);
       if (outcome === 'done') this.#count(action.type);
     }
     // A merged memory index has no line of its own, so undoing the merge may erase it.

@@ -49,6 +49,20 @@ for (const [name, mishap] of Object.entries(MISHAPS)) {
 }
 
 test(
+  'the report outlasts a salvage, and ends when the loss is accepted',
+  inHome((home) => {
+    const { id, pack } = packed(home);
+    flipBit(pack, fs.statSync(pack).size - 60);
+    home.exits(1, 'apply', { days: 1 });
+    home.ok(`restore ${id} --salvage`, { days: 1 });
+    assert.match(findings(home, 1)[0].fix, `restore ${id} --accept-loss`);
+    home.ok(`restore ${id} --accept-loss`, { days: 1 });
+    home.ok('apply', { days: 2 });
+    assert.equal(findings(home, 2), []);
+  }),
+);
+
+test(
   'a large archive is read a share at a time, by runs and by doctor, and all at once by --only',
   inHome((home) => {
     const sessions = Array.from({ length: 300 }, () => home.session({ age: 10 }));
