@@ -1,4 +1,4 @@
-// Deletes trees. Node's own `rm` will not do: from version 23 on it empties what is mounted in a folder.
+// Deletes trees. Node's own `rm` will not do: in version 24 it empties what is mounted in a folder.
 import { chmodSync, readdirSync, rmdirSync, unlinkSync } from 'node:fs';
 import { attempt, errorCode } from '../model/errors.js';
 import { PRIVATE_FOLDER } from '../system/durable-files.js';
