@@ -4,7 +4,7 @@ import type { Inventory } from '../model/inventory.js';
 import type { ForgetStep } from '../model/step.js';
 import type { HistoryLine, PromptHistory } from '../model/text-probes.js';
 import { StayingSessions } from './copies/staying-sessions.js';
-import { findRemnants } from './sweep.js';
+import { findLeftoverConversations } from './sweep.js';
 
 export interface Prompt extends HistoryLine {
   history: PromptHistory;
@@ -41,7 +41,7 @@ export function idsSomewhere(inventory: Inventory, expiring: ReadonlySet<string>
   return new Set([
     ...runningIds,
     ...sessions.map(({ id }) => id),
-    ...findRemnants(inventory, new StayingSessions(sessions)).flatMap(({ id }) => id ?? []),
+    ...findLeftoverConversations(inventory, new StayingSessions(sessions)).flatMap(({ id }) => id ?? []),
     ...trash.entries().flatMap(({ session, folder }) => (session && !expiring.has(folder) ? session.id : [])),
   ]);
 }

@@ -22,7 +22,7 @@ const PATHS_PER_ACTION = 1000;
 export type Sweep = Pick<SweepRule, 'what' | 'olderThan' | 'profile' | 'permanent'> & { name: string | null };
 
 /** What is left of a conversation that has no transcript any more. No rule removes it. */
-export function findRemnants({ leftovers }: Inventory, staying: StayingSessions): Leftover[] {
+export function findLeftoverConversations({ leftovers }: Inventory, staying: StayingSessions): Leftover[] {
   return leftovers.filter(({ id, item }) => id !== undefined && !staying.has(id) && hasConversation(item));
 }
 
@@ -38,8 +38,8 @@ export function findTraces(
   taken: ReadonlySet<string> = new Set(),
 ): Leftover[] {
   if (isPartlyHidden(inventory)) return [];
-  const remnants = findRemnants(inventory, staying).flatMap(({ id = '', item }) => (taken.has(item.path) ? [] : id));
-  const inUse = new Set([...remnants, ...inventory.runningIds].flatMap((id) => [id, idStart(id)]));
+  const conversations = findLeftoverConversations(inventory, staying).flatMap(({ id = '', item }) => (taken.has(item.path) ? [] : id));
+  const inUse = new Set([...conversations, ...inventory.runningIds].flatMap((id) => [id, idStart(id)]));
   const named = inventory.leftovers.filter(
     ({ id, profile, item }) =>
       id !== undefined &&

@@ -99,7 +99,7 @@ export interface Worktree {
 export type Standing = 'present' | 'vanished' | 'archived' | 'waiting';
 
 /** What is left of an id without a transcript: a `.bak` or the like, a `trash` entry, or only side files and prompts. */
-export type Remains = 'remnant' | 'trash' | 'traces';
+export type LeftoverKind = 'conversation' | 'trash' | 'traces';
 
 /** What counts for an id in a profile and in its part of the vault alike, whichever transcript says it. */
 export type JointFacts = Pick<
@@ -109,7 +109,7 @@ export type JointFacts = Pick<
 
 export interface Session extends Facts {
   /** Set when this only stands for what is left of a session. No inventory lists such a one. */
-  remains?: Remains;
+  leftover?: LeftoverKind;
   /** Unique in an inventory. The id is not: each profile may hold a copy. */
   key: string;
   id: string;

@@ -1,7 +1,7 @@
 // Ids that have no transcript in any profile or the vault, but of which something is left. `clear` treats them as sessions.
 import { StayingSessions } from '../actions/copies/staying-sessions.js';
 import { promptsIn } from '../actions/forget-prompts.js';
-import { findRemnants } from '../actions/sweep.js';
+import { findLeftoverConversations } from '../actions/sweep.js';
 import { mayBeTranscript } from '../agents/names.js';
 import { projectFolderIn } from '../model/slots.js';
 import { idInName } from '../model/ids.js';
@@ -9,24 +9,24 @@ import { groupBy, maxBy, once, uniqueBy } from '../model/collections.js';
 import type { FileInfo } from '../model/files.js';
 import { type Inventory, primaryOf } from '../model/inventory.js';
 import { isWithin } from '../model/paths.js';
-import { type Item, itemOf, type Remains, type Session } from '../model/session.js';
+import { type Item, itemOf, type LeftoverKind, type Session } from '../model/session.js';
 import { profileOfPath } from '../model/store-of-path.js';
 import { trashedSessions } from './commands/trashed-sessions.js';
 
 /** One thing that is left of an id. It has no `item` if only a deletion for good takes it, as with a typed prompt. */
-interface Piece {
+interface LeftoverPart {
   id: string;
   profile: string;
-  kind: Remains;
+  kind: LeftoverKind;
   item?: () => Item | undefined;
   cwd?: string;
   time?: number;
 }
 
-export interface Left {
+export interface LeftoverId {
   id: string;
   profile: string;
-  kind: Remains;
+  kind: LeftoverKind;
   /** Reads its files. */
   describe(): Session[];
 }
@@ -35,16 +35,16 @@ export interface Left {
  * An id with several kinds counts as a `conversation` first, and then as in the `trash`. Histories are read only if
  * `traces` are asked for.
  */
-export function findRemains(inventory: Inventory, kinds: readonly Remains[]): Left[] {
+export function findLeftoverIds(inventory: Inventory, kinds: readonly LeftoverKind[]): LeftoverId[] {
   const staying = new StayingSessions(inventory.sessions);
-  const pieces = [
+  const parts = [
     ...inProfiles(inventory, staying),
-    ...(kinds.some((kind) => kind !== 'remnant') ? inTrash(inventory) : []),
+    ...(kinds.some((kind) => kind !== 'conversation') ? inTrash(inventory) : []),
     ...(kinds.includes('traces') ? [...inHistories(inventory), ...inVault(inventory)] : []),
   ].filter(({ id }) => !staying.has(id));
   const trashed = once(() => groupBy(trashedSessions(inventory), ({ id }) => id));
-  return [...groupBy(pieces, ({ id }) => id)].flatMap(([id, group]) => {
-    const lead = group.find((it) => it.kind === 'remnant') ?? group.find((it) => it.kind === 'trash') ?? group[0];
+  return [...groupBy(parts, ({ id }) => id)].flatMap(([id, group]) => {
+    const lead = group.find((it) => it.kind === 'conversation') ?? group.find((it) => it.kind === 'trash') ?? group[0];
     const { profile, kind } = lead;
     // A transcript in the trash may be inside a pack.
     const inTheTrash = (): FileInfo[] =>
@@ -57,20 +57,20 @@ export function findRemains(inventory: Inventory, kinds: readonly Remains[]): Le
   });
 }
 
-function inProfiles(inventory: Inventory, staying: StayingSessions): Piece[] {
-  const remnants = new Set(findRemnants(inventory, staying));
-  return inventory.leftovers.flatMap((leftover): Piece | [] => {
+function inProfiles(inventory: Inventory, staying: StayingSessions): LeftoverPart[] {
+  const conversations = new Set(findLeftoverConversations(inventory, staying));
+  return inventory.leftovers.flatMap((leftover): LeftoverPart | [] => {
     const { id, profile, item } = leftover;
     // A job has only the start of an id.
     if (id === undefined || idInName(id) !== id) return [];
-    return { id, profile, kind: remnants.has(leftover) ? 'remnant' : 'traces', item: () => item };
+    return { id, profile, kind: conversations.has(leftover) ? 'conversation' : 'traces', item: () => item };
   });
 }
 
-function inTrash(inventory: Inventory): Piece[] {
+function inTrash(inventory: Inventory): LeftoverPart[] {
   const { trash, probes, profiles } = inventory;
   return trash.entries().flatMap(({ session, paths, folder }) =>
-    paths.flatMap(({ from, stored }): Piece | [] => {
+    paths.flatMap(({ from, stored }): LeftoverPart | [] => {
       const id = session?.id ?? idInName(from);
       const profile = profiles.find(({ name }) => name === session?.profile) ?? profileOfPath(from, inventory);
       const item = (): Item | undefined => {
@@ -84,31 +84,31 @@ function inTrash(inventory: Inventory): Piece[] {
   );
 }
 
-function inHistories(inventory: Inventory): Piece[] {
-  return promptsIn(inventory).flatMap(({ id, history, project, time }): Piece | [] =>
+function inHistories(inventory: Inventory): LeftoverPart[] {
+  return promptsIn(inventory).flatMap(({ id, history, project, time }): LeftoverPart | [] =>
     id === undefined
       ? []
       : { id, profile: primaryOf(inventory, history.profile), kind: 'traces', cwd: project || undefined, time },
   );
 }
 
-function inVault(inventory: Inventory): Piece[] {
-  return (inventory.vaultLeftovers ?? []).flatMap(({ id, profile, item }): Piece | [] =>
+function inVault(inventory: Inventory): LeftoverPart[] {
+  return (inventory.vaultLeftovers ?? []).flatMap(({ id, profile, item }): LeftoverPart | [] =>
     id === undefined || idInName(id) !== id ? [] : { id, profile, kind: 'traces', time: item.changedAt },
   );
 }
 
 function describe(
-  { id, profile, kind }: Piece,
-  pieces: readonly Piece[],
+  { id, profile, kind }: LeftoverPart,
+  parts: readonly LeftoverPart[],
   trashed: readonly FileInfo[],
   { texts, probes }: Inventory,
 ): Session[] {
   const items = uniqueBy(
-    pieces.flatMap(({ item }) => item?.() ?? []),
+    parts.flatMap(({ item }) => item?.() ?? []),
     ({ path }) => path,
   );
-  const times = [...items.map(({ changedAt }) => changedAt), ...pieces.flatMap(({ time }) => time ?? [])];
+  const times = [...items.map(({ changedAt }) => changedAt), ...parts.flatMap(({ time }) => time ?? [])];
   const mtimeMs = Math.max(0, maxBy(times.filter(Number.isFinite), Number));
   const none: FileInfo = { path: '', kind: 'other', size: 0, mtimeMs, ctimeMs: mtimeMs, ino: 0, dev: 0 };
   const conversations = [...trashed, ...items.flatMap(({ files }) => files)].filter(
@@ -117,16 +117,16 @@ function describe(
   // The session's own transcript comes before a subagent's, and then the longest.
   const isOwn = ({ path }: FileInfo): number => Number(idInName(path) === id);
   const [transcript = none] = conversations.sort((a, b) => isOwn(b) - isOwn(a) || b.size - a.size);
-  const cwd = pieces.find((it) => it.cwd !== undefined)?.cwd;
+  const cwd = parts.find((it) => it.cwd !== undefined)?.cwd;
   const [folder = cwd === undefined ? '' : probes.folderFor(cwd)] = items.flatMap(
     ({ slot }) => projectFolderIn(slot) ?? [],
   );
-  return texts ? [{ ...texts.sessionFrom(id, profile, { folder, transcript, items }, cwd), remains: kind }] : [];
+  return texts ? [{ ...texts.sessionFrom(id, profile, { folder, transcript, items }, cwd), leftover: kind }] : [];
 }
 
 /** The session without its items in the trash. Those are listed for their size, and only a deletion for good takes them. */
 export function outsideTheTrash(session: Session, { trash }: Inventory): Session {
-  if (!session.remains || !session.inProfile) return session;
+  if (!session.leftover || !session.inProfile) return session;
   const items = session.inProfile.items.filter(({ path }) => !isWithin(path, trash.root));
   return { ...session, inProfile: { ...session.inProfile, items } };
 }

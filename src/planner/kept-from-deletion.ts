@@ -13,7 +13,7 @@ import type { Keeper } from '../report/notices/rules.js';
 import { selectMatching } from '../rules/selection.js';
 import { answerTo, conditionsOf, matches } from '../rules/selectors.js';
 import { type PlanInput, type World, worldOf } from '../rules/world.js';
-import { findRemains } from './ids-without-transcript.js';
+import { findLeftoverIds } from './ids-without-transcript.js';
 
 export interface KeptFromDeletion {
   rule: PruneRule;
@@ -35,7 +35,7 @@ function deletingRules({ rules }: Policy): PruneRule[] {
 
 export function findKeptFromDeletion(decisions: readonly Decision[], input: PlanInput): KeptFromDeletion[] {
   const { inventory } = input;
-  const remains = once(() => lastingRemains(input));
+  const leftovers = once(() => lastingLeftovers(input));
   // A world in which rules also see backups and the archive, where a copy may outlive its original.
   const unsheltered = once(() =>
     worldOf(
@@ -54,9 +54,9 @@ export function findKeptFromDeletion(decisions: readonly Decision[], input: Plan
         const { session } = decision;
         return meant.has(session.key) ? outOfSight(session, input) : byUnknownFact(session, rule, unsheltered());
       }),
-      ...selectedIn({ ...unsheltered(), sessions: remains() }).map((session): Keeping => ({
+      ...selectedIn({ ...unsheltered(), sessions: leftovers() }).map((session): Keeping => ({
         session,
-        keeper: { by: session.remains === 'trash' ? 'trash' : 'no-transcript' },
+        keeper: { by: session.leftover === 'trash' ? 'trash' : 'no-transcript' },
       })),
     ];
     return [...groupBy(keepings, ({ keeper }) => JSON.stringify(keeper)).values()].map((group) => {
@@ -67,12 +67,12 @@ export function findKeptFromDeletion(decisions: readonly Decision[], input: Plan
   });
 }
 
-/** The conversations that no rule sees: remnants, and those in the trash whose time is not up. */
-function lastingRemains(input: PlanInput): Session[] {
+/** The conversations that no rule sees: leftover ones, and those in the trash whose time is not up. */
+function lastingLeftovers(input: PlanInput): Session[] {
   const expiring = new Set(planExpiry(input).flatMap(({ steps }) => steps.map(subjectOf)));
   const somewhere = idsSomewhere(input.inventory, expiring);
-  return findRemains(input.inventory, ['remnant', 'trash']).flatMap((left) =>
-    somewhere.has(left.id) ? left.describe() : [],
+  return findLeftoverIds(input.inventory, ['conversation', 'trash']).flatMap((it) =>
+    somewhere.has(it.id) ? it.describe() : [],
   );
 }
 

@@ -108,7 +108,7 @@ function keptOf({ remaining }: Outcome, leaving: readonly Leaving[]): Session[] 
   const trashed = leaving.filter(({ draft }) => draft.effect === 'trashed');
   return [
     ...remaining.map(({ session }) => session),
-    ...trashed.map(({ session }): Session => ({ ...session, remains: 'trash' })),
+    ...trashed.map(({ session }): Session => ({ ...session, leftover: 'trash' })),
   ];
 }
 

@@ -1,16 +1,16 @@
 import { sumBy, unique } from '../model/collections.js';
 import type { ListedSession, Removals } from '../model/command-results.js';
-import { type Remains, type Session, storedBytesOf } from '../model/session.js';
+import { type LeftoverKind, type Session, storedBytesOf } from '../model/session.js';
 import { pathsIn, type Step } from '../model/step.js';
 import { count, formatBytes } from '../model/units.js';
 import { sessionTable } from './session-tables.js';
 import { clean, showPath, type Style } from './style.js';
 
-const REMAINS: Record<Remains, string> = { remnant: 'remnant', trash: 'in the trash', traces: 'only leftovers' };
+const LEFTOVERS: Record<LeftoverKind, string> = { conversation: 'leftover', trash: 'in the trash', traces: 'only leftovers' };
 
 function labelled(row: ListedSession): ListedSession {
-  const { remains, title = '' } = row.session;
-  return remains ? { ...row, session: { ...row.session, title: `[${REMAINS[remains]}] ${title}`.trim() } } : row;
+  const { leftover, title = '' } = row.session;
+  return leftover ? { ...row, session: { ...row.session, title: `[${LEFTOVERS[leftover]}] ${title}`.trim() } } : row;
 }
 
 /** Without a `folder`, the rows are sessions that were named. */
@@ -55,8 +55,8 @@ export function clearFileLines({ actions, going }: Removals, permanent: boolean,
   ];
 }
 
-function describe({ profile, remains, turns }: Session): string {
-  return `${clean(profile)}, ${remains ? REMAINS[remains] : count(turns, 'turn')}`;
+function describe({ profile, leftover, turns }: Session): string {
+  return `${clean(profile)}, ${leftover ? LEFTOVERS[leftover] : count(turns, 'turn')}`;
 }
 
 function pathLines(steps: readonly Step[], style: Style): string[] {

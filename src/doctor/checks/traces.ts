@@ -1,5 +1,5 @@
 import { StayingSessions } from '../../actions/copies/staying-sessions.js';
-import { findRemnants, findTraces } from '../../actions/sweep.js';
+import { findLeftoverConversations, findTraces } from '../../actions/sweep.js';
 import { groupBy, sumBy, unique } from '../../model/collections.js';
 import { treeBytes } from '../../model/files.js';
 import type { Leftover } from '../../model/inventory.js';
@@ -39,7 +39,7 @@ export const traces: Check = {
         () => "They go with their session's last copy. To reunite them, hand the session to this profile.",
       ),
       ...byProfile(
-        findRemnants(inventory, staying),
+        findLeftoverConversations(inventory, staying),
         'what is left of conversations whose transcripts are gone',
         () =>
           text`No rule removes it; ${quoted('clear', 'ID')} does. To resume a retired transcript, take ".bak" off its name.`,

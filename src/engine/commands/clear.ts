@@ -10,7 +10,7 @@ import { mainCopy, type Session } from '../../model/session.js';
 import {
   clearedProject,
   type ProjectScope,
-  remainsIn,
+  leftoversIn,
   sessionFinder,
   sessionsIn,
 } from '../../planner/commands/clear.js';
@@ -62,7 +62,7 @@ export function proposeClear(
     const scope = { folder: inventory.probes.resolveProject(path), under };
     const named = namedSessions(options, scope, inventory);
     const listed = named ?? projectSessions(options, scope, inventory);
-    const whole = listed.filter(({ remains }) => !remains);
+    const whole = listed.filter(({ leftover }) => !leftover);
     const verdicts = ignorePolicy ? undefined : await verdictsOf(whole, surveyed, context);
     const rows = listed.map((session) => ({ session, verdict: verdicts?.get(session.key) }));
     options.onListed?.(rows, named ? undefined : path);
@@ -92,8 +92,8 @@ function namedSessions(options: ClearOptions, scope: ProjectScope, inventory: In
   const findAnywhere = sessionFinder(inventory);
   const find = (word: string): Session[] => {
     if (argument !== undefined) {
-      const remains = remainsIn(scope, ['remnant', 'trash'], inventory).filter(isWanted);
-      return requireNamed([...here, ...remains], word, ' of this project');
+      const leftovers = leftoversIn(scope, ['conversation', 'trash'], inventory).filter(isWanted);
+      return requireNamed([...here, ...leftovers], word, ' of this project');
     }
     // A name or a short start of an id that several projects have means the current project's session.
     const id = findNamed(here, word)[0]?.id ?? word;
@@ -117,7 +117,7 @@ function projectSessions(options: ClearOptions, scope: ProjectScope, inventory: 
   const { path, argument = '/', profile, permanent } = options;
   const found = [
     ...sessionsIn(scope, inventory),
-    ...remainsIn(scope, permanent ? ['remnant', 'trash'] : ['remnant'], inventory),
+    ...leftoversIn(scope, permanent ? ['conversation', 'trash'] : ['conversation'], inventory),
   ];
   const { has } = clearedProject(scope, [], undefined, inventory);
   const wasTypedIn = (): boolean =>
@@ -144,8 +144,8 @@ async function otherAgentsNotices(scope: ProjectScope, { policy }: Survey, conte
   );
 }
 
-function onlyForGoodNotice({ id, remains }: Session): Notice {
-  return notice('only-for-good', { session: id, isTrashed: remains === 'trash' });
+function onlyForGoodNotice({ id, leftover }: Session): Notice {
+  return notice('only-for-good', { session: id, isTrashed: leftover === 'trash' });
 }
 
 function sparedNotices(spared: readonly Spared[]): Notice[] {

@@ -2,9 +2,9 @@
 import { memoize, once } from '../../model/collections.js';
 import type { Inventory } from '../../model/inventory.js';
 import { isWithin } from '../../model/paths.js';
-import { mainCopy, newestFirst, type Remains, type Session } from '../../model/session.js';
+import { mainCopy, newestFirst, type LeftoverKind, type Session } from '../../model/session.js';
 import type { ClearedProject } from '../cleared-project.js';
-import { findRemains } from '../ids-without-transcript.js';
+import { findLeftoverIds } from '../ids-without-transcript.js';
 import { findNamed, isStartedIn } from './find-session.js';
 
 export interface ProjectScope {
@@ -18,23 +18,23 @@ export function sessionsIn({ folder, under }: ProjectScope, { sessions }: Invent
 }
 
 /** What is left of the project's conversations. Where the files record no folder, their place decides. */
-export function remainsIn({ folder, under }: ProjectScope, kinds: readonly Remains[], inventory: Inventory): Session[] {
+export function leftoversIn({ folder, under }: ProjectScope, kinds: readonly LeftoverKind[], inventory: Inventory): Session[] {
   const isFiledThere = (session: Session): boolean =>
     session.project === undefined && mainCopy(session).folder === inventory.probes.folderFor(folder);
-  return findRemains(inventory, kinds)
-    .flatMap((left) => left.describe())
+  return findLeftoverIds(inventory, kinds)
+    .flatMap((it) => it.describe())
     .filter((session) => isStartedIn(session, folder, under) || isFiledThere(session))
     .sort(newestFirst);
 }
 
 /** Gives a function that finds a session by its id or name: all its copies, or else its leftovers. */
 export function sessionFinder(inventory: Inventory): (word: string) => Session[] {
-  const remains = once(() => findRemains(inventory, ['remnant', 'trash', 'traces']));
-  const conversations = once(() => remains().flatMap((left) => (left.kind === 'traces' ? [] : left.describe())));
+  const leftovers = once(() => findLeftoverIds(inventory, ['conversation', 'trash', 'traces']));
+  const conversations = once(() => leftovers().flatMap((it) => (it.kind === 'traces' ? [] : it.describe())));
   return (word) => {
     // Sessions and leftovers are searched together, so that a start of an id which fits one of each is refused as
     // ambiguous.
-    const found = findNamed([...inventory.sessions, ...remains()], word);
+    const found = findNamed([...inventory.sessions, ...leftovers()], word);
     return found.length > 0
       ? found.flatMap((it) => ('describe' in it ? it.describe() : it))
       : findNamed(conversations(), word);

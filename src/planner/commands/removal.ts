@@ -36,7 +36,7 @@ export function planRemovals(request: RemovalRequest, input: PlanInput): Removal
   const { choices, picked, ignorePolicy, sweep } = request;
   const { inventory } = input;
   const permanent = isForGood(request.permanent, input, picked);
-  const retained = new Map(ignorePolicy ? [] : [...retainingRules(choices, input), ...retainedRemains(choices, input)]);
+  const retained = new Map(ignorePolicy ? [] : [...retainingRules(choices, input), ...retainedLeftovers(choices, input)]);
   const unwilling = choices.flatMap(({ session }): Spared | [] => {
     const held = holdOn(session, input, picked);
     if (held) return { session, cause: held.hold, reason: held.reason };
@@ -61,7 +61,7 @@ export function planRemovals(request: RemovalRequest, input: PlanInput): Removal
     leaving.map(({ session }) => session),
   );
   const deleted = leaving.map(({ session, reason }) => {
-    const guards: Guard[] = session.remains ? [{ check: 'sessionless', ids: [session.id] }] : [];
+    const guards: Guard[] = session.leftover ? [{ check: 'sessionless', ids: [session.id] }] : [];
     const awaits = kinship.forksOf(session).flatMap((fork) => fork.inProfile?.transcript.path ?? []);
     return {
       session,
@@ -108,11 +108,11 @@ function withNeededBases(
 }
 
 /** Leftover conversations are ranked in a pass of their own, so that none pushes a whole session out of `last`. */
-function retainedRemains(choices: readonly Choice[], input: PlanInput): [Session, string][] {
-  const remains = choices.flatMap(({ session }) => (session.remains && session.remains !== 'traces' ? session : []));
-  if (remains.length === 0) return [];
-  const retained = retainingRules(choices, input, [...input.inventory.sessions, ...remains]);
-  return [...retained].filter(([session]) => session.remains);
+function retainedLeftovers(choices: readonly Choice[], input: PlanInput): [Session, string][] {
+  const leftovers = choices.flatMap(({ session }) => (session.leftover && session.leftover !== 'traces' ? session : []));
+  if (leftovers.length === 0) return [];
+  const retained = retainingRules(choices, input, [...input.inventory.sessions, ...leftovers]);
+  return [...retained].filter(([session]) => session.leftover);
 }
 
 function retainingRules(

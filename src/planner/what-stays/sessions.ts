@@ -20,8 +20,8 @@ export function sessionsThatStay(aftermath: Aftermath, inventory: Inventory): No
   ];
 }
 
-function placeOf({ standing, profile, remains }: Session): string {
-  if (remains === 'trash') return 'the trash';
+function placeOf({ standing, profile, leftover }: Session): string {
+  if (leftover === 'trash') return 'the trash';
   return standing === 'archived' ? `the archive of ${profile}` : `the profile ${profile}`;
 }
 
@@ -57,7 +57,7 @@ function forks({ deleted, staying, gone, taken }: Aftermath, inventory: Inventor
   ];
   const files = items.flatMap((item) => item.files.filter(({ path }) => mayBeTranscript(path)));
   const transcripts = deleted.flatMap((it) =>
-    gone.has(it.id) && it.remains !== 'traces' ? mainCopy(it).transcript : [],
+    gone.has(it.id) && it.leftover !== 'traces' ? mainCopy(it).transcript : [],
   );
   const sharing =
     inventory.texts?.sharingMessages(transcripts, [...sessions.map(({ file }) => file), ...files]) ??

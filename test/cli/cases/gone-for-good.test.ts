@@ -105,7 +105,7 @@ test(
 );
 
 const REMAINS = {
-  remnant: (home, { path }) => renameSync(path, `${path}.bak`),
+  leftover: (home, { path }) => renameSync(path, `${path}.bak`),
   'in the trash': (home, { id }) => home.ok(`clear ${id} --yes`),
 };
 for (const [label, reduce] of Object.entries(REMAINS)) {
@@ -125,7 +125,7 @@ for (const [label, reduce] of Object.entries(REMAINS)) {
 }
 
 test(
-  'a remnant goes to the trash and comes back; a retain rule protects it, and a permanent rule only names it',
+  'a leftover conversation goes to the trash and comes back; a retain rule protects it, and a permanent rule only names it',
   inHome((home) => {
     const session = leaky(home);
     renameSync(session.path, session.path.replace('.jsonl', '.orphaned-1.jsonl'));

@@ -1,7 +1,7 @@
 // What `sessionctl clear` finds, also of ids that have no transcript any more.
 import { test } from 'uvu';
 import { mainCopy } from '../../../src/model/session.js';
-import { remainsIn, sessionFinder, sessionsIn } from '../../../src/planner/commands/clear.js';
+import { leftoversIn, sessionFinder, sessionsIn } from '../../../src/planner/commands/clear.js';
 import { goes, leftoverTable } from '../../support/planning/deleting.js';
 import { LINK } from '../../support/planning/disk.js';
 import { retain } from '../../support/planning/rules.js';
@@ -10,10 +10,10 @@ import { words } from '../../support/planning/table.js';
 
 const found = leftoverTable(({ inventory }, { word = 'aaaa' }) =>
   sessionFinder(inventory)(word).map((session) => {
-    const { id, profile, remains = 'session', cwd, lastActive } = session;
+    const { id, profile, leftover = 'session', cwd, lastActive } = session;
     const { folder, transcript } = mainCopy(session);
     const age = lastActive === 0 ? 'of no age' : `${(NOW - lastActive) / DAY}d old`;
-    return words(`${remains} ${id} in ${profile}`, cwd, folder !== '' && `filed under ${folder}`, age, transcript.path);
+    return words(`${leftover} ${id} in ${profile}`, cwd, folder !== '' && `filed under ${folder}`, age, transcript.path);
   }),
 );
 const BAK = '/default/projects/app/<a>.jsonl.bak';
@@ -31,7 +31,7 @@ found(
     leftovers: ['/work/tasks/<a>/1', { path: BAK, text: 'abc' }],
     trash: [{ id: 'a', profile: 'work', project: '/shop' }],
   },
-  'remnant a in default /shop filed under app 40d old /default/app/a.jsonl.bak',
+  'conversation a in default /shop filed under app 40d old /default/app/a.jsonl.bak',
 );
 found(
   'the trash comes before mere traces',
@@ -48,7 +48,7 @@ found(
 found(
   "a session's own transcript speaks for it before a subagent's longer one",
   { leftovers: [{ path: '/default/projects/app/<a>/agent-1.jsonl', text: 'abc' }, BAK] },
-  'remnant a in default filed under app 40d old /default/app/a.jsonl.bak',
+  'conversation a in default filed under app 40d old /default/app/a.jsonl.bak',
 );
 found(
   "of subagents' transcripts the longest does, and no link or tool result",
@@ -61,7 +61,7 @@ found(
       '/default/projects/app/<a>/result.txt': 'abcde',
     },
   },
-  'remnant a in default filed under app 40d old /default/app/a/agent-2.jsonl',
+  'conversation a in default filed under app 40d old /default/app/a/agent-2.jsonl',
 );
 found(
   'lines alone give an id its project, its age and its profile',
@@ -114,12 +114,12 @@ found(
   'trash a in default /app filed under app 40d old /trash/run/a/a.jsonl',
 );
 
-const listed = leftoverTable(({ inventory }, { under = false, kinds = ['remnant', 'trash'] }) => {
+const listed = leftoverTable(({ inventory }, { under = false, kinds = ['conversation', 'trash'] }) => {
   const scope = { folder: '/app', under };
-  return [[...sessionsIn(scope, inventory), ...remainsIn(scope, kinds, inventory)].map(({ id }) => id).join(' ')];
+  return [[...sessionsIn(scope, inventory), ...leftoversIn(scope, kinds, inventory)].map(({ id }) => id).join(' ')];
 });
 const sessions = [{}, { id: 'b', age: 5 }, { id: 'c', project: '/app/docs', age: 9 }, { id: 'd', project: '/apple' }];
-const remains = {
+const leftovers = {
   leftovers: [
     BAK,
     { path: '/default/projects/app/<b>.jsonl.bak', age: 5 },
@@ -131,9 +131,9 @@ const remains = {
 
 listed("a project's sessions, newest first", { sessions }, 'b a');
 listed('with `--under`, those of its subfolders too', { sessions, under: true }, 'b c a');
-listed('what is left of its conversations, known by their place if they record no folder', remains, 'b a d');
-listed('the trash alone', { ...remains, kinds: ['trash'] }, 'd');
-listed('the trash only when it is asked for', { ...remains, kinds: ['remnant'] }, 'b a');
+listed('what is left of its conversations, known by their place if they record no folder', leftovers, 'b a d');
+listed('the trash alone', { ...leftovers, kinds: ['trash'] }, 'd');
+listed('the trash only when it is asked for', { ...leftovers, kinds: ['conversation'] }, 'b a');
 listed('a recorded folder counts before the place', { leftovers: [BAK], trash: [{ id: 'a', project: '/shop' }] }, '');
 
 const left = { leftovers: [BAK, '/default/tasks/<a>/1'], trash: [{ id: 'a' }], typed: ['a'] };
