@@ -38,7 +38,9 @@ export function findTraces(
   taken: ReadonlySet<string> = new Set(),
 ): Leftover[] {
   if (isPartlyHidden(inventory)) return [];
-  const conversations = findLeftoverConversations(inventory, staying).flatMap(({ id = '', item }) => (taken.has(item.path) ? [] : id));
+  const conversations = findLeftoverConversations(inventory, staying).flatMap(({ id = '', item }) =>
+    taken.has(item.path) ? [] : id,
+  );
   const inUse = new Set([...conversations, ...inventory.runningIds].flatMap((id) => [id, idStart(id)]));
   const named = inventory.leftovers.filter(
     ({ id, profile, item }) =>

@@ -1,21 +1,25 @@
-import type { Decision, Verdict } from '../model/plan.js';
+import type { Verdict } from '../model/plan.js';
+import { isBudget, type Rule, takesBudget } from '../model/policy.js';
 import type { Session } from '../model/session.js';
-import { decideSome, standsAmongAll } from '../planner/partial-verdicts.js';
+import { decide } from '../planner/plan.js';
 import type { Context } from './context.js';
 import { type Survey, survey } from './survey.js';
 
-/** The verdicts by session key. After a survey of one project, other projects are read only if they could change one. */
+/** The verdicts by session key. A survey of one project is enough, unless its sessions are ranked against others. */
 export async function verdictsOf(
   sessions: readonly Session[],
   { policy, inventory, now }: Survey,
   context: Context,
 ): Promise<Map<string, Verdict>> {
   if ((policy.file === undefined && !inventory.pins?.ids.size) || sessions.length === 0) return new Map();
-  const keys = new Set(sessions.map(({ key }) => key));
-  const decisions = decideSome(keys, policy, inventory, now);
   // A session that has changed projects is ranked in each of them.
-  const isLocal = (decision: Decision): boolean => !decision.session.formerProjects && standsAmongAll(decision, policy);
-  if (!inventory.isWhole && !decisions.every(isLocal))
+  const needsAll = policy.rules.some(ranksAcrossProjects) || sessions.some(({ formerProjects }) => formerProjects);
+  if (needsAll && !inventory.isWhole)
     return verdictsOf(sessions, await survey(context, { unchecked: true, few: true }), context);
-  return new Map(decisions.map(({ session, verdict }) => [session.key, verdict]));
+  return new Map(decide(policy, inventory, now).map(({ session, verdict }) => [session.key, verdict]));
+}
+
+function ranksAcrossProjects(rule: Rule): boolean {
+  if (rule.action === 'retain') return rule.last !== undefined && rule.per !== 'project';
+  return takesBudget(rule) && isBudget(rule) && rule.per !== 'project';
 }

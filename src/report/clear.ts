@@ -6,7 +6,11 @@ import { count, formatBytes } from '../model/units.js';
 import { sessionTable } from './session-tables.js';
 import { clean, showPath, type Style } from './style.js';
 
-const LEFTOVERS: Record<LeftoverKind, string> = { conversation: 'leftover', trash: 'in the trash', traces: 'only leftovers' };
+const LEFTOVERS: Record<LeftoverKind, string> = {
+  conversation: 'leftover',
+  trash: 'in the trash',
+  traces: 'only leftovers',
+};
 
 function labelled(row: ListedSession): ListedSession {
   const { leftover, title = '' } = row.session;

@@ -18,7 +18,11 @@ export function sessionsIn({ folder, under }: ProjectScope, { sessions }: Invent
 }
 
 /** What is left of the project's conversations. Where the files record no folder, their place decides. */
-export function leftoversIn({ folder, under }: ProjectScope, kinds: readonly LeftoverKind[], inventory: Inventory): Session[] {
+export function leftoversIn(
+  { folder, under }: ProjectScope,
+  kinds: readonly LeftoverKind[],
+  inventory: Inventory,
+): Session[] {
   const isFiledThere = (session: Session): boolean =>
     session.project === undefined && mainCopy(session).folder === inventory.probes.folderFor(folder);
   return findLeftoverIds(inventory, kinds)

@@ -36,7 +36,9 @@ export function planRemovals(request: RemovalRequest, input: PlanInput): Removal
   const { choices, picked, ignorePolicy, sweep } = request;
   const { inventory } = input;
   const permanent = isForGood(request.permanent, input, picked);
-  const retained = new Map(ignorePolicy ? [] : [...retainingRules(choices, input), ...retainedLeftovers(choices, input)]);
+  const retained = new Map(
+    ignorePolicy ? [] : [...retainingRules(choices, input), ...retainedLeftovers(choices, input)],
+  );
   const unwilling = choices.flatMap(({ session }): Spared | [] => {
     const held = holdOn(session, input, picked);
     if (held) return { session, cause: held.hold, reason: held.reason };
@@ -109,7 +111,9 @@ function withNeededBases(
 
 /** Leftover conversations are ranked in a pass of their own, so that none pushes a whole session out of `last`. */
 function retainedLeftovers(choices: readonly Choice[], input: PlanInput): [Session, string][] {
-  const leftovers = choices.flatMap(({ session }) => (session.leftover && session.leftover !== 'traces' ? session : []));
+  const leftovers = choices.flatMap(({ session }) =>
+    session.leftover && session.leftover !== 'traces' ? session : [],
+  );
   if (leftovers.length === 0) return [];
   const retained = retainingRules(choices, input, [...input.inventory.sessions, ...leftovers]);
   return [...retained].filter(([session]) => session.leftover);

@@ -1,7 +1,7 @@
 // Finds the day on which a verdict changes just because time passes. It runs the planner for each day on which a
 // condition such as `olderThan` changes its answer.
-import { groupBy, unique } from '../../model/collections.js';
-import { primaryOf } from '../../model/inventory.js';
+import { groupBy, sumBy, unique } from '../../model/collections.js';
+import { type Inventory, primaryOf } from '../../model/inventory.js';
 import type { Decision, Verdict } from '../../model/plan.js';
 import {
   type ArchiveRule,
@@ -11,15 +11,16 @@ import {
   type RetainRule,
   type Rule,
   selectorsOf,
+  takesBudget,
 } from '../../model/policy.js';
-import { changedAt, type Session } from '../../model/session.js';
+import { changedAt, type Session, storedBytesOf } from '../../model/session.js';
 import { endOfDay } from '../../model/units.js';
 import { selectPastBudget } from '../../rules/budget.js';
 import { selectRetained } from '../../rules/retain.js';
+import { groupsOf } from '../../rules/selection.js';
 import { conditionsOf } from '../../rules/selectors.js';
 import { type PlanInput, type Ranks, worldOf } from '../../rules/world.js';
 import { atRest } from '../forecast/compare-verdicts.js';
-import { isOutOfReach, sharingProjectsWith } from '../partial-verdicts.js';
 import { decisionsOf } from '../decisions.js';
 import { simulate } from '../simulation.js';
 
@@ -102,6 +103,25 @@ function ranksAmong(rivals: readonly Session[], ranking: readonly RankingRule[],
   // A copy that is only planned ranks as its original does.
   return (rule, { id, key, inProfile }) =>
     (selected.get(rule)?.get(id) ?? []).some((it) => it.key === key || inProfile?.transcript.plannedFrom);
+}
+
+/** Whether the rule is a budget that cannot be exceeded, even if every session were copied into every profile. */
+function isOutOfReach(rule: Rule, { sessions, profiles }: Inventory): boolean {
+  if (!takesBudget(rule) || !isBudget(rule)) return false;
+  const { maxCount = Infinity, maxSize, per } = rule;
+  const copies = per === 'all' ? profiles.length : 1;
+  return (
+    copies * sessions.length <= maxCount &&
+    (maxSize === undefined || copies * sumBy(sessions, storedBytesOf) <= maxSize)
+  );
+}
+
+/** The sessions that share a project with one of the given ones, and all copies of them. */
+function sharingProjectsWith(given: readonly Session[], all: readonly Session[]): Session[] {
+  const projects = new Set(given.flatMap((session) => groupsOf(session, 'project')));
+  // A fork decides on its base, whatever its project.
+  const ids = new Set(all.filter(({ project, bases }) => projects.has(project) || bases).map(({ id }) => id));
+  return all.filter(({ id }) => ids.has(id));
 }
 
 function ranksSessions(rule: Rule): rule is RankingRule {

@@ -13,7 +13,13 @@ const found = leftoverTable(({ inventory }, { word = 'aaaa' }) =>
     const { id, profile, leftover = 'session', cwd, lastActive } = session;
     const { folder, transcript } = mainCopy(session);
     const age = lastActive === 0 ? 'of no age' : `${(NOW - lastActive) / DAY}d old`;
-    return words(`${leftover} ${id} in ${profile}`, cwd, folder !== '' && `filed under ${folder}`, age, transcript.path);
+    return words(
+      `${leftover} ${id} in ${profile}`,
+      cwd,
+      folder !== '' && `filed under ${folder}`,
+      age,
+      transcript.path,
+    );
   }),
 );
 const BAK = '/default/projects/app/<a>.jsonl.bak';

@@ -2,7 +2,6 @@
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { decideSome } from '../../../src/planner/partial-verdicts.js';
 import { plan } from '../../../src/planner/plan.js';
 import { PolicyError } from '../../../src/policy/problems.js';
 import { ago, inventoryOf, NOW, policyOf } from '../../support/planning/scene.js';
@@ -57,19 +56,6 @@ function lostIds({ decisions, actions }) {
   }
   return decisions.map(({ session }) => session.id).filter((id) => ![...left].some((it) => it.startsWith(id)));
 }
-
-test('a session that is judged apart gets the verdict that it has among all', () => {
-  check(randomRules, randomSessions, (rules, sessions) => {
-    const inventory = inventoryWith(sessions);
-    for (const { session, verdict } of planOf(rules, inventory).decisions) {
-      const apart = decideSome(new Set([session.key]), policyOf({ rules }), inventory, NOW);
-      assert.equal(
-        apart.map((it) => it.verdict),
-        [verdict],
-      );
-    }
-  });
-});
 
 test('the order of the rules changes nothing, nor does that of the sessions', () => {
   const shuffled = (list) => fc.shuffledSubarray(list, { minLength: list.length });
