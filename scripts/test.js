@@ -14,7 +14,7 @@ const { values, positionals } = parseArgs({
 });
 
 /** Suites that need a download have a command of their own. */
-const ON_REQUEST = /^test\/(?:client|nodes)\//;
+const ON_REQUEST = /^test\/(?:client|nodes|real-codex)\//;
 const UVU = fileURLToPath(new URL('../node_modules/uvu/bin.js', import.meta.url));
 
 function testFilesIn(path) {

@@ -22,17 +22,20 @@ export function pastesInUse(all: readonly Prompt[], going: readonly Prompt[]): S
 
 /** A step for each history that has some of the prompts and can be edited. */
 export function forgetSteps(prompts: readonly Prompt[]): ForgetStep[] {
-  return [...groupBy(prompts, ({ history }) => history)].flatMap(([{ path, obstacle }, lines]): ForgetStep | [] => {
-    if (obstacle !== undefined) return [];
-    const newest = maxBy(lines, ({ time }) => time);
-    return {
-      op: 'forget',
-      path,
-      ids: unique(lines.flatMap(({ id }) => id ?? [])),
-      projects: unique(lines.flatMap(({ id, project }) => (id === undefined ? project : []))),
-      until: Number.isFinite(newest) ? newest : undefined,
-    };
-  });
+  return [...groupBy(prompts, ({ history }) => history)].flatMap(
+    ([{ agent, path, obstacle }, lines]): ForgetStep | [] => {
+      if (obstacle !== undefined) return [];
+      const newest = maxBy(lines, ({ time }) => time);
+      return {
+        op: 'forget',
+        ...(agent && { agent }),
+        path,
+        ids: unique(lines.flatMap(({ id }) => id ?? [])),
+        projects: unique(lines.flatMap(({ id, project }) => (id === undefined ? project : []))),
+        until: Number.isFinite(newest) ? newest : undefined,
+      };
+    },
+  );
 }
 
 /** The ids that are open, or of which a profile, the vault or the trash has a conversation. `expiring` are trash entries. */

@@ -6,6 +6,7 @@ import type { CleanupSetting, Inventory, Leftover, Profile, Store } from '../mod
 import type { FileKind } from '../model/outputs/report.js';
 import type { Message } from '../model/outputs/show.js';
 import type { Environment, Places } from '../model/places.js';
+import type { Notice } from '../model/plan.js';
 import type { Entry, Spot } from '../model/search.js';
 import type { Item, Session } from '../model/session.js';
 import type { ForgetStep } from '../model/step.js';
@@ -21,8 +22,15 @@ export interface Agent {
   client: Client;
   /** Left out for an agent that deletes nothing by itself. It then has no takeover. */
   cleanup?: BuiltinCleanup;
-  /** Removes what the agent records of sessions apart from their files. Returns the errors by a step's path. */
-  forget(steps: readonly ForgetStep[]): Map<string, unknown>;
+  /** Removes what the agent records of sessions apart from their files. */
+  forget(steps: readonly ForgetStep[], places: Places): Promise<Forgotten>;
+}
+
+export interface Forgotten {
+  /** By a step's path. The next run tries those steps again. */
+  errors: Map<string, unknown>;
+  /** What stays, and is not tried again. */
+  notices: Notice[];
 }
 
 /** Where the agent's folders are. */
@@ -108,6 +116,8 @@ export interface Client {
   callingSessionIn(env: Environment): string | undefined;
   /** The sessions that are open in those profiles now. Throws rather than miss one. */
   openIn(roots: readonly string[]): OpenSession[];
+  /** Keeps the client from opening or rewriting a session in that profile, until the returned function is called. */
+  keepStill?(root: string): () => void;
   /** How to start it on a session, with `more` arguments. */
   resume(session: Session, how: Resuming): ClientProcess;
 }

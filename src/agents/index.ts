@@ -1,8 +1,11 @@
 // The list of agents. Only this file, `names.ts` and `upkeep.ts` import an agent's folder.
 import { type AgentName, DEFAULT_AGENT } from '../model/agents.js';
+import { uniqueBy } from '../model/collections.js';
 import type { Profile } from '../model/inventory.js';
+import { isWithin } from '../model/paths.js';
+import type { Places } from '../model/places.js';
 import type { Step } from '../model/step.js';
-import type { Agent, OpenSession, TranscriptReader } from './agent.js';
+import type { Agent, Forgotten, OpenSession, TranscriptReader } from './agent.js';
 import { claude } from './claude/index.js';
 import { codex } from './codex/index.js';
 import { agentOfFile } from './names.js';
@@ -28,7 +31,25 @@ export function openSessionsIn(profiles: readonly Profile[]): OpenSession[] {
   return byAgent(online).flatMap(([{ client }, own]) => client.openIn(own.map(({ store }) => store.root)));
 }
 
-/** Carries out the `forget` steps among `steps`. Returns the errors by a step's path. */
-export function forgetPrompts(steps: readonly Step[]): Map<string, unknown> {
-  return AGENTS[DEFAULT_AGENT].forget(steps.filter((step) => step.op === 'forget'));
+/** Carries out the `forget` steps among `steps`. */
+export async function forgetRecords(steps: readonly Step[], places: Places): Promise<Forgotten> {
+  const forgets = steps.flatMap((step) => (step.op === 'forget' ? { agent: DEFAULT_AGENT, ...step } : []));
+  const all: Forgotten[] = [];
+  for (const [agent, own] of byAgent(forgets)) all.push(await agent.forget(own, places));
+  return { errors: new Map(all.flatMap(({ errors }) => [...errors])), notices: all.flatMap(({ notices }) => notices) };
+}
+
+/** Does `work` while no client can open a session in a profile that has one of the paths. */
+export function whileStill(profiles: readonly Profile[], paths: readonly string[], work: () => void): void {
+  const releases: (() => void)[] = [];
+  try {
+    for (const { agent, store } of uniqueBy(profiles, ({ store }) => store.root)) {
+      const { client } = AGENTS[agent];
+      const isInside = (path: string): boolean => isWithin(path, store.root) || isWithin(path, store.projects);
+      if (client.keepStill && paths.some(isInside)) releases.push(client.keepStill(store.root));
+    }
+    work();
+  } finally {
+    for (const release of releases) release();
+  }
 }

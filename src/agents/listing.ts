@@ -78,7 +78,9 @@ export interface Found {
 
 /** What only some agents have. */
 export interface Extras extends Pick<Inventory, 'sharedFolders' | 'agentWorktrees'> {
-  texts?: Partial<Pick<TextProbes, 'histories' | 'sharingMessages' | 'summingUp' | 'filesMentioning'>>;
+  texts?: Partial<
+    Pick<TextProbes, 'histories' | 'threadRecords' | 'sharingMessages' | 'summingUp' | 'filesMentioning'>
+  >;
 }
 
 /** A name for a profile that none of the others has. */

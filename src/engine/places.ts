@@ -12,6 +12,7 @@ export function resolvePlaces(env: Environment, machine: Pick<Places, 'home' | '
     variables: Object.fromEntries(variables.map((name) => [name, absolute(name)])),
     callingSession: callers[0],
     hasSeveralCallers: callers.length > 1,
+    searchPath: env.PATH,
     systemRoot: absolute('SESSIONCTL_SYSTEM_ROOT') ?? '',
     launcher: absolute('SESSIONCTL_LAUNCHER'),
     hasPolicyVariable: Boolean(env.SESSIONCTL_POLICY),

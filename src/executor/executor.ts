@@ -11,7 +11,7 @@ import { unique } from '../model/collections.js';
 import { attempt, errorMessage } from '../model/errors.js';
 import type { Inventory } from '../model/inventory.js';
 import type { Places } from '../model/places.js';
-import type { Action, Execution, Result } from '../model/plan.js';
+import type { Action, Execution, Notice, Result } from '../model/plan.js';
 import type { Policy } from '../model/policy.js';
 import { pathsChangedBy } from '../model/step.js';
 import { type IntentRecord, type OutcomeRecord, STOPPED_BY_SIGNAL } from '../model/stored/audit.js';
@@ -25,7 +25,7 @@ import { addHolds } from '../state/restore-holds.js';
 import { syncFolder } from '../system/durable-files.js';
 import { readMounted } from '../system/mounts.js';
 import { mountInTheWay, refusalOf, refuseNewerRecords, takesRoomBeside } from './checks-before-logging.js';
-import { forgetPrompts } from '../agents/index.js';
+import { forgetRecords } from '../agents/index.js';
 import type { GuardContext } from './guards.js';
 import { tasksOf } from './hidden-names.js';
 import { foldersChangedBy, intentOf, withoutUserText } from './intent.js';
@@ -229,19 +229,24 @@ class Run {
   }
 
   /** Once for the whole run, since each edit copies the file. */
-  private editHistories(): void {
+  private async editHistories(): Promise<Notice[]> {
     const done = [...this.results.values()].flatMap(({ action, outcome }) => (outcome === 'done' ? action : []));
-    for (const [path, error] of forgetPrompts(done.flatMap(({ steps }) => steps))) {
+    const { errors, notices } = await forgetRecords(
+      done.flatMap(({ steps }) => steps),
+      this.options.places,
+    );
+    for (const [path, error] of errors) {
       this.tidy = false;
       const detail = `its lines are still in ${path}, and the next run tries again: ${errorMessage(error)}`;
       for (const action of done.filter(({ steps }) => pathsChangedBy(steps).includes(path)))
         this.results.set(action, { action, outcome: 'failed', detail });
     }
+    return notices;
   }
 
-  end(): Execution {
+  async end(): Promise<Execution> {
     const { log, options } = this;
-    this.editHistories();
+    const staying = await this.editHistories();
     const results = this.actions.flatMap((action) => this.results.get(action) ?? []);
     if (log) {
       const changed = results.flatMap(({ action }) => pathsChangedBy(action.steps.filter(({ op }) => op !== 'copy')));
@@ -258,7 +263,7 @@ class Run {
     return {
       run: log?.header.run ?? null,
       results,
-      notices: this.diskFull ? [notice('disk-full')] : [],
+      notices: [...staying, ...(this.diskFull ? [notice('disk-full')] : [])],
       stopped: this.actions.length > 0 && options.signal?.aborted === true,
     };
   }

@@ -1,7 +1,8 @@
 // One action, whole or not at all.
+import { whileStill } from '../agents/index.js';
 import { errorMessage, isDiskFull } from '../model/errors.js';
 import type { ActionType, Result } from '../model/plan.js';
-import { destinationOf, type Guard, type PackStep, subjectOf, takesAway } from '../model/step.js';
+import { destinationOf, type Guard, type PackStep, pathsChangedBy, subjectOf, takesAway } from '../model/step.js';
 import type { IntentRecord, JournalStep, RunRecord } from '../model/stored/audit.js';
 import { makeFolder } from '../system/durable-files.js';
 import { exists } from '../system/trees.js';
@@ -58,11 +59,16 @@ export function perform(
     if (packing) stampsOf(packing.step.trees, packed?.stamps);
     const packBytes = packing && packBytesOf(tasks);
     checkDestinations(intent.steps);
-    check((kind) => kind === 'idle');
+    whileStill(context.profiles, pathsChangedBy(intent.steps), () => {
+      check((kind) => kind === 'idle');
 
-    for (const task of tasks) commit(task, stamps[started++]);
-    // A client that registers later than this no longer finds the session.
-    if (TAKE_FROM_PROFILE.has(intent.action)) check((kind) => kind === 'idle');
+      for (const [at, task] of tasks.entries()) {
+        started = at + 1;
+        commit(task, stamps[at]);
+      }
+      // A client that registers later than this no longer finds the session.
+      if (TAKE_FROM_PROFILE.has(intent.action)) check((kind) => kind === 'idle');
+    });
     return { outcome: 'done', disk: 'settled', ...(packing && { packBytes }) };
   } catch (cause) {
     const detail = errorMessage(cause);

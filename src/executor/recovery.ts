@@ -1,6 +1,7 @@
 import { maskPlanNames, withPlanNames } from '../state/plan-name-masks.js';
 import { unique } from '../model/collections.js';
 import { errorMessage } from '../model/errors.js';
+import type { Places } from '../model/places.js';
 import type { Notice } from '../model/plan.js';
 import { pathsChangedBy } from '../model/step.js';
 import type { LoggedAction, LoggedRun, OutcomeRecord } from '../model/stored/audit.js';
@@ -9,7 +10,7 @@ import { notice } from '../report/notices/index.js';
 import { runIds, unfinishedRuns } from '../state/audit-reader.js';
 import { AuditWriter } from '../state/audit-writer.js';
 import { syncFolder } from '../system/durable-files.js';
-import { forgetPrompts } from '../agents/index.js';
+import { forgetRecords } from '../agents/index.js';
 import { tasksOf } from './hidden-names.js';
 import { foldersChangedBy } from './intent.js';
 import { diskCheck, Offline } from './offline-disks.js';
@@ -23,13 +24,16 @@ export interface Recovery {
 }
 
 /** Ends the runs that were cut short. What a failing or absent disk prevents is tried again by every later run. */
-export function recover(stateDir: string, relocate: (run: LoggedRun) => LoggedRun): Recovery {
+export async function recover(places: Places, relocate: (run: LoggedRun) => LoggedRun): Promise<Recovery> {
   const busy = new PathSet();
-  const notices = unfinishedRuns(stateDir).flatMap((run) => recoverRun(withPlanNames(relocate(run)), stateDir, busy));
+  const notices: Notice[] = [];
+  for (const run of unfinishedRuns(places.stateDir))
+    notices.push(...(await recoverRun(withPlanNames(relocate(run)), places, busy)));
   return { notices: maskPlanNames(notices), busy };
 }
 
-function recoverRun(run: LoggedRun, stateDir: string, busy: PathSet): Notice[] {
+async function recoverRun(run: LoggedRun, places: Places, busy: PathSet): Promise<Notice[]> {
+  const { stateDir } = places;
   const log = AuditWriter.resume(stateDir, run);
   const checkDisks = diskCheck(run);
   const checkReach = (action: LoggedAction): void => {
@@ -63,12 +67,16 @@ function recoverRun(run: LoggedRun, stateDir: string, busy: PathSet): Notice[] {
       errors.push(error);
     }
   }
-  errors.push(...forgetPrompts(reached.flatMap(({ steps }) => steps)).values());
+  const forgotten = await forgetRecords(
+    reached.flatMap(({ steps }) => steps),
+    places,
+  );
+  errors.push(...forgotten.errors.values());
   if (errors.length === 0) log.append([{ record: 'end' }]);
 
   // A disk may stay away for good, and that is not worth a line every night.
   const wasReportedBefore = outcomes.length === 0 && errors.every((error) => error instanceof Offline);
-  if (wasReportedBefore && run.run !== runIds(stateDir).at(-1)) return [];
+  if (wasReportedBefore && run.run !== runIds(stateDir).at(-1)) return forgotten.notices;
   const takenBack = outcomes.filter(({ outcome }) => outcome === 'rolled-back');
   return [
     notice('run-taken-back', { run: run.run, actions: takenBack.length }),
@@ -76,6 +84,7 @@ function recoverRun(run: LoggedRun, stateDir: string, busy: PathSet): Notice[] {
       outcome === 'interrupted' ? notice('not-taken-back', { cause: detail, isRetried: false }) : [],
     ),
     ...unique(errors.map(errorMessage)).map((cause) => notice('not-taken-back', { cause, isRetried: true })),
+    ...forgotten.notices,
   ];
 }
 

@@ -38,6 +38,7 @@ export function textProbesFor(known: Known, { policy, places, extras, vault }: S
   return {
     histories: () => texts.flatMap((it) => it.histories?.() ?? []),
     summingUp: (transcripts, others) => texts.flatMap((it) => it.summingUp?.(transcripts, others) ?? []),
+    threadRecords: () => texts.flatMap((it) => it.threadRecords?.() ?? []),
     sharingMessages: (transcripts, others) =>
       new Set(texts.flatMap((it) => [...(it.sharingMessages?.(transcripts, others) ?? [])])),
     pathsNamedAfter: (ids) => namedPaths().filter((path) => ids.has(idInName(path) ?? '')),

@@ -7,6 +7,8 @@ export interface Places {
   callingSession?: string;
   /** Each of several agents names a calling session, since one was started from another. */
   hasSeveralCallers?: boolean;
+  /** `$PATH`, on which a deletion looks for the agent's program. */
+  searchPath?: string;
   configDir: string;
   dataDir: string;
   stateDir: string;

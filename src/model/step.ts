@@ -1,3 +1,4 @@
+import type { AgentName } from './agents.js';
 import type { Role } from './session.js';
 import { MANIFEST_FILE } from './stored/records.js';
 
@@ -133,11 +134,13 @@ export interface TouchStep {
 }
 
 /**
- * Takes lines out of a profile's prompt history. It cannot be taken back, so it waits until its action is logged as
+ * Takes sessions out of a profile's prompt history, or another record of its agent's. It cannot be taken back, so it waits until its action is logged as
  * done. If the run ends before that edit, the next one makes it.
  */
 export interface ForgetStep {
   op: 'forget';
+  /** Left out for the default agent. */
+  agent?: AgentName;
   path: string;
   /** The sessions whose lines go. */
   ids: string[];

@@ -1,4 +1,5 @@
 // Where a session's words are, outside its own files. Only a deletion for good asks, so a scan reads none of it.
+import type { AgentName } from './agents.js';
 import type { FileInfo } from './files.js';
 import type { Copy, Session } from './session.js';
 
@@ -16,6 +17,8 @@ export interface HistoryLine {
 }
 
 export interface PromptHistory {
+  /** Left out for the default agent. */
+  agent?: AgentName;
   profile: string;
   /** In the profile. It may be a link. */
   path: string;
@@ -28,9 +31,22 @@ export interface PromptHistory {
   isLinkedElsewhere: boolean;
 }
 
+/** An index or a database in which an agent keeps the names or the text of its threads. */
+export interface ThreadRecords {
+  agent: AgentName;
+  profile: string;
+  path: string;
+  ids: ReadonlySet<string>;
+  /** The threads whose records go if those of this one do, itself included. */
+  familyOf: (id: string) => string[];
+  /** Why it cannot be read. */
+  problem?: string;
+}
+
 export interface TextProbes {
   /** Of each online profile that has one. */
   histories(): readonly PromptHistory[];
+  threadRecords(): readonly ThreadRecords[];
   /** Those of `others` that share a first message with one of the `transcripts`, as a fork and its parent do. */
   sharingMessages(transcripts: readonly FileInfo[], others: readonly FileInfo[]): Set<FileInfo>;
   /** Those of `others` that have a generated title of one of the `transcripts`. */

@@ -14,6 +14,7 @@ import type { PlanInput } from '../rules/world.js';
 import { type ClearedProject, earlierTracesAction, earlierTracesOf } from './cleared-project.js';
 import { trashedSessions } from './commands/trashed-sessions.js';
 import type { Leaving } from './packing-rules.js';
+import { withRecordsForgotten } from './thread-records.js';
 import { whatStays } from './what-stays/index.js';
 
 export interface Deletions {
@@ -80,7 +81,13 @@ export function completeDeletions(deletions: Deletions, input: PlanInput): Draft
   eraser.erasePrompts(ofProject, earlier?.prompts ?? [], inUse);
   eraser.unlistErasedPlans();
 
-  const whole = removals.map((draft) => withErasure(draft, erasures.get(draft)));
+  const erased = removals.map((draft) => withErasure(draft, erasures.get(draft)));
+  const trashed = leaving.flatMap(({ draft, session }) => (draft.effect === 'freed' ? [] : session));
+  const { drafts: whole, notices } = withRecordsForgotten(
+    erased,
+    { sessions: [...deletions.staying, ...trashed], earlier: expiries },
+    inventory,
+  );
   const drafts =
     earlier && ofProject.steps.length > 0 ? [...whole, earlierTracesAction(earlier, ofProject, whole)] : whole;
   const aftermath = {
@@ -92,7 +99,7 @@ export function completeDeletions(deletions: Deletions, input: PlanInput): Draft
     taken: removedBy([...expiries, ...drafts]),
     cleared: earlier,
   };
-  return { drafts, notices: whatStays(aftermath, input) };
+  return { drafts, notices: [...notices, ...whatStays(aftermath, input)] };
 }
 
 /** One action, so that no crash can part a session from its leftovers. */

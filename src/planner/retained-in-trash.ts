@@ -10,6 +10,7 @@ import { notice } from '../report/notices/index.js';
 import { rulesWithPins } from '../rules/pins.js';
 import type { PlanInput } from '../rules/world.js';
 import { trashedSessions } from './commands/trashed-sessions.js';
+import { withRecordsForgotten } from './thread-records.js';
 
 export type RetainedInTrash = TrashedSession & { rule: string };
 
@@ -42,10 +43,9 @@ export function expireUnretained(input: PlanInput): DraftWork {
   if (input.policy.file === undefined) return { drafts: [], notices: [] };
   const retained = retainedInTrash(input);
   const staying = new Set(retained.map(({ entry }) => entry.folder));
-  return {
-    drafts: planExpiry(input, staying),
-    notices: uniqueBy(retained, idOf).map(({ id, profile, rule }) =>
-      notice('retained-in-trash', { session: id, profile, rule }),
-    ),
-  };
+  const { drafts, notices } = withRecordsForgotten(planExpiry(input, staying), input.inventory, input.inventory);
+  const kept = uniqueBy(retained, idOf).map(({ id, profile, rule }) =>
+    notice('retained-in-trash', { session: id, profile, rule }),
+  );
+  return { drafts, notices: [...notices, ...kept] };
 }

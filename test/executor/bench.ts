@@ -79,7 +79,7 @@ class Bench extends Home {
     const places = { stateDir: this.mkdir('state'), cacheDir: this.path('cache') };
     const policy = { hash: null, safety: { trashFor: 1 } };
     return intercepting(hook, this.disks, async () => {
-      const { busy, notices } = recover(places.stateDir, (run) => run);
+      const { busy, notices } = await recover(places, (run) => run);
       const options = { command: 'test', policy, places, inventory, lock: { confirm() {} }, busy, ...this.options };
       const execution = await execute(actions, options);
       return { ...execution, notices: [...notices, ...execution.notices] };

@@ -90,5 +90,5 @@ export const claude: Agent = {
     periodIn,
     withPeriod,
   },
-  forget: forgetPrompts,
+  forget: (steps) => Promise.resolve({ errors: forgetPrompts(steps), notices: [] }),
 };

@@ -1,6 +1,6 @@
 // The program `codex`.
 import type { Client } from '../agent.js';
-import { openThreads } from './locks.js';
+import { keepStill, openThreads } from './locks.js';
 
 /** `codex fork` is a command of its own, so this flag is ours, and is not passed on. */
 const FORK = '--fork';
@@ -10,6 +10,7 @@ export const client: Client = {
   forkFlag: FORK,
   callingSessionIn: (env) => env.CODEX_THREAD_ID?.trim().toLowerCase() || undefined,
   openIn: openThreads,
+  keepStill,
   resume: ({ id }, { profile: { path }, places, cwd, more }) => ({
     program: 'codex',
     args: [more.includes(FORK) ? 'fork' : 'resume', id, ...more.filter((word) => word !== FORK)],

@@ -2,6 +2,8 @@
 import type { Agent } from '../agent.js';
 import { client } from './client.js';
 import { kindOfLeftover, kindOfOwned, kindOfRest } from './file-kinds.js';
+import { forget } from './forgetting/forget.js';
+import { HISTORY_FILE } from './forgetting/history.js';
 import { codexHomes } from './homes.js';
 import { ARCHIVED_SESSIONS, CACHES, IMAGES } from './layout.js';
 import { listerFor } from './lister.js';
@@ -19,7 +21,7 @@ export const codex: Agent = {
     cleanedFolders: (stores) =>
       stores.flatMap(({ root, projects }) => [projects, ...CLEANED.map((folder) => `${root}/${folder}`)]),
     unknownFilesIn: (store) => rolloutFilesIn(store).unknown,
-    sharedTexts: { history: { slot: 'history.jsonl', idKey: 'session_id', timeKey: 'ts' } },
+    sharedTexts: { history: { slot: HISTORY_FILE, idKey: 'session_id', timeKey: 'ts' } },
     contentsByArea: {},
     kindOfOwned,
     kindOfLeftover,
@@ -27,5 +29,5 @@ export const codex: Agent = {
   },
   transcripts: rollouts,
   client,
-  forget: () => new Map(),
+  forget,
 };

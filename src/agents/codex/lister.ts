@@ -11,6 +11,7 @@ import type { Session } from '../../model/session.js';
 import { Cache, versionOf } from '../../system/cache.js';
 import { leadsThroughLink } from '../../system/trees.js';
 import type { Lister, ListerSetting } from '../listing.js';
+import { textsOf } from './forgetting/probes.js';
 import { CACHES } from './layout.js';
 import { openThreads } from './locks.js';
 import { threadNames } from './thread-names.js';
@@ -45,7 +46,7 @@ export function listerFor(setting: ListerSetting): Lister {
     },
     complete(sessions) {
       addNamesAndPins(sessions, profiles, places);
-      return {};
+      return { texts: textsOf(profiles, places) };
     },
   };
 }

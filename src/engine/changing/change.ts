@@ -140,10 +140,7 @@ async function locked<T>(context: Context, work: (lock: Lock, recovered: Recover
     attempt(() => migrateState(places));
     attempt(() => noteHome(places, held));
     const today = once(() => todayForRecovery(context));
-    return await work(
-      lock,
-      recover(stateDir, (cutShort) => relocateRun(cutShort, today())),
-    );
+    return await work(lock, await recover(places, (cutShort) => relocateRun(cutShort, today())));
   } catch (error) {
     if (!isDiskFull(error)) throw error;
     throw new UserError(

@@ -10,6 +10,7 @@ import { findNamed } from '../../planner/commands/find-session.js';
 import { everyCopy } from '../../planner/copies/every-copy.js';
 import { nameable } from '../../planner/copies/find-copies.js';
 import { retainedInTrash, retainsById } from '../../planner/retained-in-trash.js';
+import { withRecordsForgotten } from '../../planner/thread-records.js';
 import { notice } from '../../report/notices/index.js';
 import { loadSavedState } from '../../state/saved-state.js';
 import { type Proposal, propose } from '../changing/change.js';
@@ -47,9 +48,10 @@ export function proposeEmptyTrash(context: Context, options: TrashOptions = {}):
       if (!options.olderText) {
         const entries = ofRule(ofSession(surveyed.inventory, options), options);
         const free = new Set(withoutNeededBases(entries, surveyed.inventory));
-        const drafts = [...free].map((entry) => emptyingOf(entry, 'emptied by hand'));
+        const emptyings = [...free].map((entry) => emptyingOf(entry, 'emptied by hand'));
+        const { drafts, notices } = withRecordsForgotten(emptyings, surveyed.inventory, surveyed.inventory);
         const needed = entries.flatMap((entry) => (free.has(entry) ? [] : (entry.session?.id ?? [])));
-        const notices = needed.length > 0 ? [notice('bases-stay-in-trash', { ids: needed })] : [];
+        if (needed.length > 0) notices.push(notice('bases-stay-in-trash', { ids: needed }));
         return { actions: buildActions(drafts, surveyed.inventory), notices };
       }
       if (options.session === undefined) throw new UserError('--older-text works only with --session');

@@ -10,6 +10,7 @@ import { RESTORING } from './restoring.js';
 import { RULES } from './rules.js';
 import { RUNS } from './runs.js';
 import { STORES } from './stores.js';
+import { THREADS } from './threads.js';
 import type { Wording } from './wording.js';
 
 const TOPICS = {
@@ -22,6 +23,7 @@ const TOPICS = {
   ...RULES,
   ...RUNS,
   ...STORES,
+  ...THREADS,
 };
 
 export type Topic = keyof typeof TOPICS;

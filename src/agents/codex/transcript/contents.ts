@@ -9,8 +9,8 @@ import { speechIn } from './speech.js';
 
 /** Events repeat the items, and the rest are settings and accounting. A migration rewrites them all. */
 const BOOKKEEPING = /^(?:event:.*|session_meta|turn_context|world_state|token_usage_record|state)$/;
-/** A migration may add these to an item. */
-const ENVELOPE: ReadonlySet<string> = new Set(['id', 'internal_chat_message_metadata_passthrough']);
+/** A migration may add or drop these. */
+const ENVELOPE: ReadonlySet<string> = new Set(['id', 'metadata', 'internal_chat_message_metadata_passthrough']);
 
 const digestOf = (content: string | Buffer): string => createHash('sha256').update(content).digest('base64');
 
@@ -33,6 +33,8 @@ export function contentsOf(file: FileInfo): Contents {
 }
 
 function contentOf(record: RolloutRecord): unknown {
+  // The rest of a compaction repeats earlier messages.
+  if (record.kind === 'compacted') return [record.kind, record.body.message];
   if (!BOOKKEEPING.test(record.kind)) return [record.kind, record.body];
   return speechIn(record);
 }
