@@ -52,7 +52,7 @@ export default defineConfig(
   {
     files: ['src/**/*.ts'],
     // The demo plays the client, and the paths that version 0.1 stored keep their spelling whatever changes.
-    ignores: ['src/demo/{home,session}.ts', 'src/model/**/format-1-paths.ts'],
+    ignores: ['src/demo/{home,session,codex-thread}.ts', 'src/model/**/format-1-paths.ts'],
     rules: { 'no-restricted-syntax': ['error', ...CLIENT_NAMES, ...VAULT_NAMES] },
   },
   // The audit log's files end in .jsonl too, and the vault has a projects/ folder too.

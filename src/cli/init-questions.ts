@@ -1,4 +1,5 @@
 // The questions of `init`, each with the numbers that bear on it.
+import { AGENT_TITLES, type AgentName } from '../model/agents.js';
 import type { Census } from '../model/census.js';
 import { UserError } from '../model/errors.js';
 import { count } from '../model/units.js';
@@ -40,6 +41,14 @@ export function offerProfile(
 ): Promise<boolean> {
   const fact = `${showPath(path, terminal.style)} has ${count(sessions, 'session')}, which no rule would see.`;
   return questionsOn(terminal).yesOrNo(fact, `Put it under the policy, as the profile "${name}"?`, true);
+}
+
+export function offerAgent(
+  { agent, path, sessions }: { agent: AgentName; path: string; sessions: number },
+  terminal: Terminal,
+): Promise<boolean> {
+  const fact = `${AGENT_TITLES[agent]} has ${count(sessions, 'conversation')} in ${showPath(path, terminal.style)}.`;
+  return questionsOn(terminal).yesOrNo(fact, 'Put them under the same policy?', false);
 }
 
 export async function interview(census: Census, terminal: Terminal): Promise<Answers> {

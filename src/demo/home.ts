@@ -2,12 +2,13 @@ import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { encodeProject } from '../agents/claude/names.js';
 import { DAY } from '../model/units.js';
+import { rolloutOf } from './codex-thread.js';
 import { sessionFiles, sourceCode, uuidFrom } from './session.js';
-import { STORIES, type Story } from './stories.js';
+import { CODEX_PROMPTS, STORIES, type Story } from './stories.js';
 
 const ROOTS: Record<Story['profile'], string> = { default: '.claude', work: '.claude-profiles/work' };
 
-/** Fills an empty folder with two profiles as months of work would leave them. */
+/** Fills an empty folder with two profiles of Claude Code, and Codex's home, as months of work would leave them. */
 export function buildDemoHome(home: string, now: number): void {
   const write = (path: string, content: string, time: number): void => {
     mkdirSync(dirname(`${home}/${path}`), { recursive: true, mode: 0o700 });
@@ -39,6 +40,12 @@ export function buildDemoHome(home: string, now: number): void {
       }
     },
   );
+
+  CODEX_PROMPTS.forEach((prompt, at) => {
+    const endsAt = now - (5 + 40 * at) * DAY;
+    const [path, content] = rolloutOf({ seed: `codex/${at}`, cwd: `${home}/code/shop`, prompt, endsAt });
+    write(`.codex/${path}`, content, endsAt);
+  });
 
   for (let at = 0; at < 4; at++) {
     const [id, time] = [uuidFrom(`gone/${at}`), now - (40 + 20 * at) * DAY];

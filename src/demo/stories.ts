@@ -68,6 +68,13 @@ export const STORIES: readonly Story[] = [
   },
 ];
 
+/** The prompts of Codex's threads in `code/shop`, newest first. */
+export const CODEX_PROMPTS = [
+  'Cache the shipping rates',
+  'Find out why the basket test is flaky',
+  'Draft the release notes',
+];
+
 /** What the demo looks for. */
 export const SOUGHT_WORDS = ['invoice', 'export'];
 

@@ -16,8 +16,9 @@ import { MANIFEST_FILE, NEWEST_FORMAT } from '../model/stored/records.js';
 import { type TrashedPath, trashFolderName, type TrashManifest } from '../model/stored/trash.js';
 import { statusOf, treeAt } from '../system/trees.js';
 
-/** Leaves room for a number within the 255 bytes of a name. */
-const LONGEST_STORED_NAME = 60;
+/** A name tells whose transcript a file is, so it stays whole unless it leaves no room for a number within 255 bytes. */
+const storedNameOf = (name: string): string =>
+  Buffer.byteLength(name) <= 240 ? name : Array.from(name).slice(-60).join('');
 
 export function sha256(content: string | Buffer): string {
   return createHash('sha256').update(content).digest('hex');
@@ -37,7 +38,7 @@ export function intentOf(action: Action, number: number, run: RunRecord, stores:
   const planned = action.steps.map((step): JournalStep => {
     if (step.op === 'move') return withDestinationFacts(step, action, stores);
     if (step.op !== 'trash') return step;
-    const name = planSuffixOf(step.path) ?? Array.from(basename(step.path)).slice(-LONGEST_STORED_NAME).join('');
+    const name = planSuffixOf(step.path) ?? storedNameOf(basename(step.path));
     const stored = `${paths.length + 1}-${name}`;
     paths.push({ from: step.path, stored });
     return {

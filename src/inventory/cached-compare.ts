@@ -2,7 +2,7 @@ import { once } from '../model/collections.js';
 import { attempt } from '../model/errors.js';
 import { type Comparison, type FileInfo, isSameInode } from '../model/files.js';
 import { Cache, versionOf } from '../system/cache.js';
-import type { ScanResult } from './incremental-scan.js';
+import type { ScanResult } from './scan-result.js';
 import { compareFiles, DIVERGED, SAME } from './compare.js';
 
 const GROUP = 'comparisons-by-content';

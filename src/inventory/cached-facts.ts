@@ -7,7 +7,8 @@ import { folderOf, lastSegment, PACK_SUFFIX } from '../model/paths.js';
 import type { Progress } from '../model/stored/saved-state.js';
 import { Cache, versionOf } from '../system/cache.js';
 import { exists } from '../system/trees.js';
-import type { ScanJob, Scanned, ScanResult } from './incremental-scan.js';
+import type { ScanJob } from './incremental-scan.js';
+import type { Scanned, ScanResult } from './scan-result.js';
 import { runJobs } from './threads/run-jobs.js';
 import { packCacheIn } from './vault/pack-cache.js';
 

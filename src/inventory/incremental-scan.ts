@@ -6,27 +6,17 @@ import { errorCode, errorMessage } from '../model/errors.js';
 import type { FileInfo } from '../model/files.js';
 import { versionOf } from '../system/cache.js';
 import { withRegularFile } from '../system/open-files.js';
-import type { Reading } from '../agents/reading.js';
 import { LF } from '../agents/json-lines.js';
+import type { Scanned, ScanResult } from './scan-result.js';
 
 const SMALL_FILE = 128 * 1024;
 const SAMPLE = 2048;
 const sample = Buffer.allocUnsafe(2 * SAMPLE);
 
-export interface Scanned {
-  version: string;
-  size: number;
-  /** Of the file's two ends. It starts with `+` when the last line is whole, so that the reading can be continued. */
-  fingerprint: string;
-  reading: Reading;
-}
-
 export interface ScanJob {
   file: FileInfo;
   earlier: Scanned | undefined;
 }
-
-export type ScanResult = Scanned | { problem: string };
 
 /** Takes files of one name, size and mtime. A large one whose ends are those of the first is its copy, and is not read. */
 export function scanTranscript(alike: readonly ScanJob[]): [path: string, result: ScanResult][] {

@@ -8,7 +8,7 @@ import { fileAt, namesIn, readSmallFile, realPathOf, treeAt } from '../system/tr
 import { isVolatile, projectFolderFor } from '../agents/names.js';
 import { ID_LENGTH } from '../model/ids.js';
 import { digestOf } from '../agents/reading.js';
-import type { ScanResult } from './incremental-scan.js';
+import type { ScanResult } from './scan-result.js';
 import type { Directories } from './projects/folder-state.js';
 import { borrowedSlot } from './vault/slots.js';
 

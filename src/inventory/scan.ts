@@ -16,7 +16,7 @@ import { scanTranscripts } from './cached-facts.js';
 import type { Found, ListedCopy, Lister, Listing, Pair } from '../agents/listing.js';
 import type { Reading } from '../agents/reading.js';
 import { compareFiles } from './compare.js';
-import type { ScanResult } from './incremental-scan.js';
+import type { ScanResult } from './scan-result.js';
 import { copyProbesFor } from './copy-probes.js';
 import { openExports } from './exports/folders.js';
 import { probesFor } from './probes.js';

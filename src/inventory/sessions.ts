@@ -16,7 +16,7 @@ import {
 import { noteOf } from '../model/stored/ledger.js';
 import type { SavedState } from '../model/stored/saved-state.js';
 import { factsFrom, joinReadings } from '../agents/reading.js';
-import type { ScanResult } from './incremental-scan.js';
+import type { ScanResult } from './scan-result.js';
 import type { ProjectNames } from './projects/project-names.js';
 import { DAMAGED_PACK } from './vault/packed-copy.js';
 import type { Pair } from '../agents/listing.js';

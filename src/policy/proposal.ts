@@ -1,5 +1,6 @@
 // Writes the policy that a person's answers describe, with its comments and tests.
 import { stringify } from 'yaml';
+import { type AgentName, DEFAULT_AGENT } from '../model/agents.js';
 import { abbreviateHome } from '../model/paths.js';
 import { MOST_SCRIPTED_TURNS } from '../model/session.js';
 import { DAY } from '../model/units.js';
@@ -28,12 +29,18 @@ export const RECENT_DAYS = 90;
 
 export const daysIn = (duration: number): number => Math.ceil(duration / DAY);
 
-function partsFor({ keepNamed, keepRecent, packOld, pruneOrphans, pruneHeadless, maxDays }: Answers): Part[] {
+function partsFor(
+  { keepNamed, keepRecent, packOld, pruneOrphans, pruneHeadless, maxDays }: Answers,
+  hasOtherAgents: boolean,
+): Part[] {
   // A rule that the general one would always beat is an error, and says nothing anyway.
   const comesFirst = (days: number): boolean => days < (maxDays ?? Infinity);
   const packs = packOld && comesFirst(PACK_DAYS);
   // Archiving wins over pruning, so what is old enough for both is pruned only as an archived session.
-  const pruneAt = (days: number, ...conditions: string[]): string[] => {
+  // Codex names threads by itself. Those are packed like any other, and an unknown `named` keeps them from being pruned.
+  const unnamed = keepNamed && hasOtherAgents ? ['named: false'] : [];
+  const pruneAt = (days: number, ...own: string[]): string[] => {
+    const conditions = [...own, ...unnamed];
     const selector = (...more: string[]): string => `{ ${[...more, ...conditions, `olderThan: ${days}d`].join(', ')} }`;
     const archived = selector('archived: true');
     if (packs && days < PACK_DAYS) return ['action: prune', 'match:', `  - ${selector()}`, `  - ${archived}`];
@@ -42,7 +49,11 @@ function partsFor({ keepNamed, keepRecent, packOld, pruneOrphans, pruneHeadless,
   const parts: (Part | false)[] = [
     keepNamed && {
       comment: 'A session that you gave a name with /rename is never removed.',
-      rule: ['name: named', 'action: retain', 'match: { named: true }'],
+      rule: [
+        'name: named',
+        'action: retain',
+        hasOtherAgents ? `match: { named: true, agent: ${DEFAULT_AGENT} }` : 'match: { named: true }',
+      ],
       test: ['a named session outlives its project', 'named: true, age: 5y, missingFor: 1y', 'retain'],
     },
     keepRecent && {
@@ -90,8 +101,8 @@ function partsFor({ keepNamed, keepRecent, packOld, pruneOrphans, pruneHeadless,
   return parts.filter((part) => part !== false);
 }
 
-export function proposedPolicy(answers: Answers): string {
-  const parts = partsFor(answers);
+export function proposedPolicy(answers: Answers, agents: readonly AgentName[] = []): string {
+  const parts = partsFor(answers, agents.length > 1);
   const entry = ([first, ...others]: readonly string[]): string =>
     [`  - ${first ?? ''}`, ...others.map((line) => `    ${line}`)].join('\n');
   const list = (key: string, entries: readonly string[]): string[] =>
@@ -115,4 +126,9 @@ export function withProfiles(policy: string, profiles: ReadonlyMap<string, strin
   if (profiles.size === 0) return policy;
   const paths = Object.fromEntries([...profiles].map(([name, path]) => [name, abbreviateHome(path, home)]));
   return policy.replace(/^rules:/m, (key) => `${stringify({ profiles: paths })}\n${key}`);
+}
+
+/** Lists the agents in the text of a policy, unless the default is all of them. */
+export function withAgents(policy: string, agents: readonly AgentName[]): string {
+  return agents.length > 1 ? policy.replace(/^rules:/m, (key) => `agents: [${agents.join(', ')}]\n\n${key}`) : policy;
 }

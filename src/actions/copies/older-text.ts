@@ -16,10 +16,10 @@ export interface OlderText {
   isSetAside: boolean;
 }
 
-/** The transcript, subagents' transcripts and tool results. The client never rewrites one. */
+/** The transcript, subagents' transcripts and tool results in a project folder. The client never rewrites one. */
 export function isConversation({ slot, item, file }: Placed, probes: Probes): boolean {
-  const isBeside = item.role === 'side' && slot.startsWith(IN_PROJECT);
-  return (item.role === 'transcript' || isBeside) && !probes.isVolatile(file.path);
+  const isSpoken = item.role === 'transcript' || item.role === 'side';
+  return isSpoken && slot.startsWith(IN_PROJECT) && !probes.isVolatile(file.path);
 }
 
 /** Oldest first. */

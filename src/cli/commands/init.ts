@@ -8,7 +8,7 @@ import { initLines, nextStepLines } from '../../report/init.js';
 import { usageAdvice } from '../../report/plan.js';
 import { installLines } from '../../report/schedule.js';
 import type { Cli } from '../cli.js';
-import { interview, offerProfile } from '../init-questions.js';
+import { interview, offerAgent, offerProfile } from '../init-questions.js';
 
 export const examples = ['init', 'init --preset tidy', 'init --preset cautious --policy dotfiles/policies.yaml'];
 
@@ -31,6 +31,7 @@ async function run(preset: string | undefined, cli: Cli): Promise<void> {
     preset,
     ask,
     offer: terminal.isInteractive ? (folder) => offerProfile(folder, terminal) : undefined,
+    offerAgent: terminal.isInteractive ? (found) => offerAgent(found, terminal) : undefined,
   });
   terminal.print(initLines(made, asks, terminal.style));
   const packs = made.survey.policy.rules.some((rule) => rule.action === 'archive' && rule.compress);

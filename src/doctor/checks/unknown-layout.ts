@@ -1,10 +1,12 @@
 import { hasUnknownRecords, unknownFilesOf } from '../../inventory/unknown-layout.js';
+import { AGENT_TITLES, type AgentName } from '../../model/agents.js';
 import { groupBy } from '../../model/collections.js';
 import { count } from '../../model/units.js';
-import { quoted, text } from '../../model/wording/text.js';
+import { quoted, text, type Text } from '../../model/wording/text.js';
 import { type Check, idsOf, someOf } from '../check.js';
 
-const FIX = text`Claude Code may have changed its format. Upgrade sessionctl, and read ${quoted('apply', '--dry-run')} before the next run.`;
+const fixFor = (agent: AgentName): Text =>
+  text`${AGENT_TITLES[agent]} may have changed its format. Upgrade sessionctl, and read ${quoted('apply', '--dry-run')} before the next run.`;
 
 export const unknownLayout: Check = {
   summary: 'Transcripts have names or records that sessionctl does not know',
@@ -13,7 +15,7 @@ export const unknownLayout: Check = {
     const opaque = sessions.filter(hasUnknownRecords);
     const byRecords = [...groupBy(opaque, ({ profile }) => profile)].map(([profile, group]) => ({
       message: `No prompt is recognised in ${count(group.length, 'transcript')} in ${profile} ${someOf(group)}.`,
-      fix: FIX,
+      fix: fixFor(group[0].agent),
       sessions: idsOf(group),
     }));
     const byNames = profiles.flatMap((profile) => {
@@ -22,10 +24,15 @@ export const unknownLayout: Check = {
         ? []
         : {
             message: `${profile.name} has ${count(paths.length, 'file')} that may hold sessions in an unknown layout, which no rule can protect.`,
-            fix: FIX,
+            fix: fixFor(profile.agent),
             file: paths[0],
           };
     });
-    return [...byRecords, ...byNames];
+    const inDoubt = sessions.filter((it) => it.pinnedThread === 'unknown' && it.standing === 'present');
+    const byDatabase = [...groupBy(inDoubt, ({ profile }) => profile)].map(([profile, group]) => ({
+      message: `The database of ${profile} cannot be read, so any of its ${count(group.length, 'session')} may be pinned, and all are held.`,
+      fix: fixFor(group[0].agent),
+    }));
+    return [...byRecords, ...byNames, ...byDatabase];
   },
 };

@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { StayingSessions } from '../../actions/copies/staying-sessions.js';
 import { findTraces } from '../../actions/sweep.js';
+import { describeUnlisted, type UnlistedAgent, unlistedAgents } from '../../inventory/named-agents.js';
 import { findUndeclared, undeclaredProfiles } from '../../inventory/profile-folders.js';
 import type { Amount, Census } from '../../model/census.js';
 import { sumBy, unique } from '../../model/collections.js';
@@ -13,7 +14,7 @@ import { NO_POLICY } from '../../model/policy.js';
 import { bytesOf, isScriptedRun, type Session } from '../../model/session.js';
 import { parsePolicy } from '../../policy/load.js';
 import { defaultPolicyFile, findPolicyFile } from '../../policy/locate.js';
-import { type Answers, proposedPolicy, withProfiles } from '../../policy/proposal.js';
+import { type Answers, proposedPolicy, withAgents, withProfiles } from '../../policy/proposal.js';
 import { isAbsent } from '../../policy/source.js';
 import { apply } from './apply.js';
 import type { Change } from '../changing/change.js';
@@ -28,20 +29,30 @@ export interface InitOptions {
   ask?: (census: Census) => Promise<Answers>;
   /** Asks whether a folder that looks like a profile is to be declared. */
   offer?: (folder: { name: string; path: string; sessions: number }) => Promise<boolean>;
+  /** Asks whether another agent's sessions are to be under the policy too. */
+  offerAgent?: (found: UnlistedAgent) => Promise<boolean>;
 }
 
 /** Writes a first policy, and previews it. */
 export async function init(context: Omit<Context, 'policy'>, options: InitOptions): Promise<Change<Plan> & InitFacts> {
   const { places } = context;
-  const { file = findPolicyFile(places) ?? defaultPolicyFile(places), preset = STARTER, ask, offer } = options;
+  const {
+    file = findPolicyFile(places) ?? defaultPolicyFile(places),
+    preset = STARTER,
+    ask,
+    offer,
+    offerAgent,
+  } = options;
   if (!isAbsent(file))
     throw new Refusal(`${file} exists, and init never overwrites a policy. Edit it, or name a new file with --policy.`);
   const profiles = new Map<string, string>();
   for (const { name, path, ids } of findUndeclared(NO_POLICY, places))
     if (await offer?.({ name, path, sessions: ids.length })) profiles.set(name, path);
-  const census = censusOf(await survey({ ...context, policy: { ...NO_POLICY, profiles } }));
-  const rules = ask ? proposedPolicy(await ask(census)) : packagedText(presetFile(preset));
-  const text = withProfiles(rules, profiles, places.home);
+  const agents = [...NO_POLICY.agents];
+  for (const found of unlistedAgents(NO_POLICY, places)) if (await offerAgent?.(found)) agents.push(found.agent);
+  const census = censusOf(await survey({ ...context, policy: { ...NO_POLICY, agents, profiles } }));
+  const rules = ask ? proposedPolicy(await ask(census), agents) : packagedText(presetFile(preset));
+  const text = withProfiles(withAgents(rules, agents), profiles, places.home);
   const policy = parsePolicy(text, file, places);
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   writeFileSync(file, text, { flag: 'wx', mode: 0o600 });
@@ -49,7 +60,8 @@ export async function init(context: Omit<Context, 'policy'>, options: InitOption
     { ...context, policy: { ...policy, program: programAt(file, places) } },
     { dryRun: true },
   );
-  return { ...preview, census, undeclared: undeclaredProfiles(policy, places) };
+  const unlisted = unlistedAgents(policy, places).map((found) => describeUnlisted(found, policy, places));
+  return { ...preview, census, undeclared: [...undeclaredProfiles(policy, places), ...unlisted] };
 }
 
 /** The numbers that a person needs to choose a first policy. */

@@ -3,7 +3,7 @@ import { readerOf } from '../../agents/index.js';
 import { compareText, groupBy, once, unique, uniqueBy } from '../../model/collections.js';
 import { isWithin, lastSegment } from '../../model/paths.js';
 import { Cache } from '../../system/cache.js';
-import type { Scanned, ScanResult } from '../incremental-scan.js';
+import type { Scanned, ScanResult } from '../scan-result.js';
 
 const GROUP = 'all';
 const MOST_TRANSCRIPTS = 10;

@@ -6,7 +6,7 @@ import { isWithin } from '../../model/paths.js';
 import { cacheFileFor, readCacheFile, startOfCacheFile, writeCacheFile } from '../../system/cache-files.js';
 import { versionOf } from '../../system/cache.js';
 import { fileAt, listableNamesIn } from '../../system/trees.js';
-import type { ScanResult } from '../incremental-scan.js';
+import type { ScanResult } from '../scan-result.js';
 import type { LineData } from './line-index.js';
 
 /** `part` is empty for the transcript itself, and else names a subagent's transcript and its version. */

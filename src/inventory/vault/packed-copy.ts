@@ -10,7 +10,7 @@ import { versionOf } from '../../system/cache.js';
 import { treeIn } from '../../system/packs/packed-files.js';
 import { fileAt } from '../../system/trees.js';
 import type { ListedCopy } from '../../agents/listing.js';
-import type { ScanResult } from '../incremental-scan.js';
+import type { ScanResult } from '../scan-result.js';
 import type { PackNotes } from './pack-cache.js';
 import { contentsOfPack, type SessionContents } from './pack-notes.js';
 import { packNoteSlot, packSlot } from './slots.js';

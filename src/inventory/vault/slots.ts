@@ -48,7 +48,7 @@ export function versionSlot(id: string, { slot, file }: { slot: string; file: Fi
 
 /** Whether `versionSlot` gave this for the session's own transcript, and not for a side file. */
 export const isTranscriptVersion = (slot: string, id: string): boolean =>
-  /^\d+\.jsonl$/.test(slot.replace(`${VERSIONS}/${id}.`, ''));
+  /^\d+\.(?:.*-\.)?jsonl(?:\.zst)?$/.test(slot.replace(`${VERSIONS}/${id}.`, ''));
 
 /** Where the vault notes that the owner knows of an overwritten transcript. */
 export const acceptedLossSlot = (id: string, { ino, size }: Pick<FileInfo, 'ino' | 'size'>): string =>

@@ -77,9 +77,9 @@ for (const rule of [PACK, { ...PACK, compress: false }, PRUNE]) {
         Object.keys(home.snapshot(`${VAULT}/codex`)).filter((it) => it.includes(id)),
         [],
       );
-      home.ok('undo');
+      home.ok('apply', { days: 20 });
       assert.not.ok(home.exists(path));
-      home.ok('undo');
+      home.ok('undo', { days: 20 });
       assert.equal(home.snapshot(CODEX), before);
     }),
   );
@@ -99,6 +99,7 @@ test(
     assert.equal(home.verdicts([open, pinned, desktop]), ['held', 'held', 'prune']);
     home.write(path, 'no database');
     assert.equal(home.verdicts([desktop]), ['held']);
+    assert.match(home.run('doctor --only unknown-layout').stdout, 'The database of codex cannot be read');
   }),
 );
 
@@ -107,7 +108,7 @@ test(
   inHome((home) => {
     const [named, plain] = [thread(home, { age: 400, name: 'Tulips' }), thread(home, { age: 400 })];
     for (let at = 0; at < 10; at++) thread(home, { age: 1 });
-    home.ok('init --preset tidy');
+    assert.match(home.ok('init --preset tidy'), 'agents: [claude, codex]');
     home.policy(`${home.read('.config/sessionctl/policies.yaml')}\nagents: [claude, codex]\n`);
     assert.equal(home.verdicts([named, plain]), ['archive', 'prune']);
     home.ok('apply');

@@ -62,13 +62,14 @@ test(
     const home = new Home(outer.path('there'));
     home.policy(home.read('example.yaml'));
     const planned = home.json('apply --dry-run').sessions;
+    // No rule sees the three threads of Codex, so they stay.
     for (const { verdict, sessions } of report(home).verdicts)
-      assert.is(sessions, planned.filter((it) => it.verdict === verdict).length);
+      assert.is(sessions, planned.filter((it) => it.verdict === verdict).length + (verdict === 'keep' ? 3 : 0));
 
     home.ok('apply');
     const { bytes, profiles, vault, trash, verdicts, projects } = report(home);
     const sum = (rows) => rows.reduce((total, row) => total + row.bytes, 0);
-    assert.is(bytes, bytesBelow(home, '.claude', '.claude-profiles', VAULT, TRASH));
+    assert.is(bytes, bytesBelow(home, '.claude', '.claude-profiles', '.codex', VAULT, TRASH));
     assert.is(bytes, sum([...profiles, vault, trash]));
     assert.is(bytesBy(profiles, 'name').backup, bytesBelow(home, '.claude-profiles/backup'));
     assert.is(vault.bytes + vault.linkedBytes, bytesBelow(home, VAULT));
