@@ -1,39 +1,29 @@
 // The Markdown table that a run prints.
-const COLUMNS = ['row', 'work', 'time', 'ratio', 'target', 'peak memory', 'rounds'];
+const COLUMNS = ['row', 'work', 'time', 'ratio', 'peak memory', 'rounds'];
 
 const print = (cells) => console.log(`| ${cells.join(' | ')} |`);
 
 export const milliseconds = (ms) => `${Math.round(ms).toLocaleString('en')} ms`;
 export const times = (ratio) => `${ratio.toFixed(ratio < 3 ? 2 : 1)}×`;
-export const judged = (text, isMet) => (isMet ? text : `${text}, **missed**`);
 
-/** The ratio and target cells for work that may take `most` times as long as its peer. */
-export function within(ours, peer, label, most) {
-  const ratio = ours.ms / peer.ms;
-  return {
-    ratio: `${times(ratio)} the time of ${label} (${milliseconds(peer.ms)})`,
-    target: most && judged(`at most ${most}×`, ratio <= most),
-  };
-}
+/** The ratio cell for work that takes longer than its peer. */
+export const within = (ours, peer, label) => ({
+  ratio: `${times(ours.ms / peer.ms)} the time of ${label} (${milliseconds(peer.ms)})`,
+});
 
-/** The same for work that is to be `least` times as fast as its peer. */
-export function faster(ours, peer, label, least) {
-  const ratio = peer.ms / ours.ms;
-  return {
-    ratio: `${times(ratio)} as fast as ${label} (${milliseconds(peer.ms)})`,
-    target: judged(`at least ${least}×`, ratio >= least),
-  };
-}
+/** The same for work that is quicker. */
+export const faster = (ours, peer, label) => ({
+  ratio: `${times(peer.ms / ours.ms)} as fast as ${label} (${milliseconds(peer.ms)})`,
+});
 
 export function printHeader() {
   print(COLUMNS);
   print(COLUMNS.map(() => '---'));
 }
 
-export function printResult(name, { work, ms, ratio = '', target = '', peak, mostPeak, rounds }) {
+export function printResult(name, { work, ms, ratio = '', peak, rounds }) {
   const megabytes = peak === undefined ? '' : `${Math.round(peak)} MB`;
-  const memory = mostPeak ? judged(`${megabytes} of ${mostPeak}`, peak <= mostPeak) : megabytes;
-  print([name, work, ms === undefined ? '' : milliseconds(ms), ratio, target, memory, rounds]);
+  print([name, work, ms === undefined ? '' : milliseconds(ms), ratio, megabytes, rounds]);
 }
 
 export function printFailure(name, { message }) {

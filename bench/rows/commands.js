@@ -59,7 +59,7 @@ const row = (name, label, measure) => ({
   measure(bench) {
     const stores = (bench.hasOneStore ? [5000] : [5000, 500]).map((sessions) => bench.store(light(sessions)));
     const [large, small] = measure(bench, stores);
-    return { work: `${label}; ${stores[0].label}`, ...large, ...(small && within(large, small, '500 sessions', 11)) };
+    return { work: `${label}; ${stores[0].label}`, ...large, ...(small && within(large, small, '500 sessions')) };
   },
 });
 

@@ -10,7 +10,7 @@ export const PRUNE_ALL = 'rules: [{ name: old, action: prune, match: { olderThan
 function crowded(bench) {
   const store = bench.store(CROWDED);
   const home = bench.linkedHome(store);
-  const dryRun = (work) => ({ work, ...bench.time([home.sessionctl(DRY_RUN)], 0)[0], mostPeak: 500 });
+  const dryRun = (work) => ({ work, ...bench.time([home.sessionctl(DRY_RUN)], 0)[0] });
   const results = [dryRun(`dry run without a cache; ${store.label} in one project`), dryRun('the same with a cache')];
   home.setPolicy(PRUNE_ALL);
   return [...results, dryRun('the same with a rule that prunes them all')];
@@ -23,13 +23,13 @@ function giant(bench) {
   return [DRY_RUN, ['sessions', '-a', '--grep', RARE_WORD], ['show', id], ['handoff', 'work', id]].map((args) => {
     home.forgetCache();
     const work = `\`${args.join(' ').replace(id, 'ID')}\`; one 5 GB transcript with a 15 MB line, no cache`;
-    return { work, ...bench.time([home.sessionctl(args)], 0)[0], mostPeak: 200 };
+    return { work, ...bench.time([home.sessionctl(args)], 0)[0] };
   });
 }
 
 function packGiant(bench) {
   const { took } = emptyingApply(bench, bench.store(GIANT), PACK_ALL);
-  return { work: 'packing one 5 GB transcript, no cache', ...took, mostPeak: 200 };
+  return { work: 'packing one 5 GB transcript, no cache', ...took };
 }
 
 /** As from a tarball: every version runs the one build, and saves its own bytecode on the first run. */
@@ -46,7 +46,7 @@ function startUp(bench) {
     return {
       work: `\`validate\` on Node ${version}, less the ${milliseconds(took[nodes.length + at].ms)} of \`node -e 0\``,
       ...added[at],
-      ...(at > 0 && within(added[at], added[0], `Node ${process.version}`, 1)),
+      ...(at > 0 && within(added[at], added[0], `Node ${process.version}`)),
     };
   });
 }

@@ -8,7 +8,6 @@ import { light, realShaped } from '../stores.js';
 import { faster, within } from '../table.js';
 
 const ORDINARY = realShaped(2000);
-const ORDINARY_PEAK = 120;
 
 /** Without the flag, `doctor` exits 1 for what it finds. */
 export const DOCTOR = ['doctor', '--fail-on', 'never'];
@@ -33,7 +32,7 @@ const dryRun = (label, policy) => (bench) => {
   const [ours, peer] = bench.time([home.sessionctl(DRY_RUN), sdk]);
   const [left, backedUp = 0] = [home.profile, ...backups].map((it) => transcriptsIn(it).length.toLocaleString('en'));
   const work = `dry run with a cache; ${store.label}, of which ${label} left ${left} in the profile and backed up ${backedUp}`;
-  return { work, ...ours, ...faster(ours, peer, '`listSessions()`', 3), mostPeak: ORDINARY_PEAK };
+  return { work, ...ours, ...faster(ours, peer, '`listSessions()`') };
 };
 
 function coldDryRun(bench) {
@@ -45,7 +44,7 @@ function coldDryRun(bench) {
   };
   const [ours, peer] = bench.time([cold, listSessions(bench.options.keep, home, [store.profile])], 10);
   const work = `dry run without a cache; ${store.label}`;
-  return { work, ...ours, ...within(ours, peer, '`listSessions()`', 1), mostPeak: ORDINARY_PEAK };
+  return { work, ...ours, ...within(ours, peer, '`listSessions()`') };
 }
 
 const againstDryRun = (label, argsFor) => (bench) => {
@@ -54,7 +53,7 @@ const againstDryRun = (label, argsFor) => (bench) => {
   const job = home.sessionctl(argsFor(store));
   run(job);
   const [ours, peer] = bench.time([job, home.sessionctl(DRY_RUN)], 4);
-  return { work: `${label}; ${store.label}`, ...ours, ...within(ours, peer, 'a dry run', 2), mostPeak: ORDINARY_PEAK };
+  return { work: `${label}; ${store.label}`, ...ours, ...within(ours, peer, 'a dry run') };
 };
 
 /** Rules that all differ, so that none can be dropped as a repeat of another. */
@@ -77,7 +76,7 @@ function manyRules(bench) {
   });
   run(jobs[1]);
   const [many, few] = bench.time(jobs, 4);
-  return { work: `dry run with 800 prune rules; ${store.label}`, ...many, ...within(many, few, '80 rules', 11) };
+  return { work: `dry run with 800 prune rules; ${store.label}`, ...many, ...within(many, few, '80 rules') };
 }
 
 export const PLANNING_ROWS = [

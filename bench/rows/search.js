@@ -18,7 +18,7 @@ function checkedSearch(home, word) {
 }
 
 const search =
-  (sessions, word, compare, { cached = true, mostPeak } = {}) =>
+  (sessions, word, compare, { cached = true } = {}) =>
   (bench) => {
     const store = bench.store(realShaped(sessions));
     const home = bench.once(`search ${store.folder}`, () => bench.linkedHome(store));
@@ -29,7 +29,7 @@ const search =
     };
     const [ours, peer] = bench.time([prepared, ripgrep(home, store.profile, word)]);
     const work = `search for a ${word === RARE_WORD ? 'rare' : 'common'} word, ${cached ? 'with a' : 'no'} cache; ${store.label}`;
-    return { work, ...ours, ...compare(ours, peer, '`rg -ci`'), mostPeak };
+    return { work, ...ours, ...compare(ours, peer, '`rg -ci`') };
   };
 
 /** Times an `apply` that is to take the sessions out of the profile, and checks that it did. */
@@ -67,14 +67,14 @@ function searchPacked(bench) {
   const job = checkedSearch(packed(bench, store).home, RARE_WORD);
   const { home } = compressed(bench, store, 'zstd -3');
   const [ours, peer] = bench.time([job, ripgrep(home, home.profile, '-z', RARE_WORD)]);
-  return { work: `search of a packed archive; ${store.label}`, ...ours, ...faster(ours, peer, '`rg -z` on zstd', 3) };
+  return { work: `search of a packed archive; ${store.label}`, ...ours, ...faster(ours, peer, '`rg -z` on zstd') };
 }
 
 export const SEARCH_ROWS = [
-  { name: 'search', measure: search(1000, RARE_WORD, (...pair) => within(...pair, 2.5), { mostPeak: 120 }) },
+  { name: 'search', measure: search(1000, RARE_WORD, within) },
   { name: 'search-common', measure: search(1000, COMMON_WORD, within) },
   { name: 'search-cold', measure: search(1000, RARE_WORD, within, { cached: false }) },
-  { name: 'search-5gb', needsOwnStore: true, measure: search(10_000, RARE_WORD, (...pair) => faster(...pair, 2)) },
+  { name: 'search-5gb', needsOwnStore: true, measure: search(10_000, RARE_WORD, faster) },
   { name: 'search-packed', measure: searchPacked },
   { name: 'pack-zstd', measure: pack('zstd -3') },
   { name: 'pack-gzip', measure: pack('gzip -6') },

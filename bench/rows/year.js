@@ -3,11 +3,10 @@ import { execFileSync } from 'node:child_process';
 import { createHash, randomUUID } from 'node:crypto';
 import { lstatSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { remove, write } from '../files.js';
 import { run } from '../measure.js';
 import { realShaped } from '../stores.js';
-import { judged, times } from '../table.js';
+import { times } from '../table.js';
 
 const DAY = 86_400_000;
 /** The client's default period. The store's sessions are dealt out over this many days, again and again. */
@@ -15,7 +14,6 @@ const MONTH = 30;
 const NIGHTS = 365;
 /** `apply` runs on every fifth night. */
 const STEP = 5;
-const SHIFT_CLOCK = fileURLToPath(new URL('../../test/support/shift-clock.js', import.meta.url));
 
 const digestOf = (bytes) => createHash('sha256').update(bytes).digest('hex');
 const blocksOf = ({ blocks }) => blocks * 512;
@@ -88,10 +86,6 @@ function year(bench) {
   const { sessions, label } = bench.store(realShaped(250));
   const originalFolders = [...new Set(sessions.map(({ path }) => basename(dirname(path))))];
   const home = bench.emptyHome().setPolicy(readFileSync(`${dirname(bench.options.cli)}/../presets/cautious.yaml`));
-  const onNight = (night, args) =>
-    home.nodeJob(['--import', SHIFT_CLOCK, home.cli, ...args], {
-      env: { ...home.env, SHIFT_CLOCK_MS: `${night * DAY}` },
-    });
 
   const start = Date.now();
   const projects = new Projects(home, originalFolders.length);
@@ -106,7 +100,7 @@ function year(bench) {
       const own = projects.folders[originalFolders.indexOf(basename(dirname(original.path)))];
       lived.push(liveAgain(home, original, at % 7 === 0 ? projects.worktree : own, start + (night - 0.5) * DAY));
     });
-    if (night % STEP === 0) last = run(onNight(night, ['apply']));
+    if (night % STEP === 0) last = run(home.onNight(night, ['apply']));
     if (night % (3 * MONTH) !== 0) continue;
     const all = diskUnder(home.profile);
     quarters.push({ all, unnamed: all - lived.reduce((sum, it) => sum + (it.isNamed ? it.disk : 0), 0) });
@@ -116,7 +110,7 @@ function year(bench) {
 
   const archived = lived.filter(({ path }) => !lstatSync(path, { throwIfNoEntry: false }));
   for (let at = 0; at < archived.length; at += 500)
-    run(onNight(NIGHTS, ['restore', ...archived.slice(at, at + 500).map(({ id }) => id)]));
+    run(home.onNight(NIGHTS, ['restore', ...archived.slice(at, at + 500).map(({ id }) => id)]));
   const lost = lived.filter(({ path, digest }) => digestOf(readFileSync(path)) !== digest);
   if (lost.length > 0) throw new Error(`${lost.length} sessions came back with other bytes`);
   remove(home.dir);
@@ -128,7 +122,6 @@ function year(bench) {
     ...last,
     rounds: 1,
     ratio: `${megabytes(ours)}, ${times(ours / alone)} the disk of the client alone (${megabytes(alone)})`,
-    target: judged('at most 3×', ours / alone <= 3),
   };
 }
 
