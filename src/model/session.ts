@@ -1,6 +1,7 @@
 import type { AgentName } from './agents.js';
 import { compareText, maxBy, sumBy } from './collections.js';
 import { type FileInfo, type Tree, treeBytes } from './files.js';
+import { isWithin } from './paths.js';
 import type { Witness } from './stored/ledger.js';
 
 export type Origin = 'cli' | 'ide' | 'desktop' | 'headless';
@@ -202,14 +203,14 @@ export function storedBytesOf(session: Session): number {
 }
 
 export function isInPack({ path }: Item, { pack }: Copy): boolean {
-  return pack !== undefined && path.startsWith(`${pack.file.path}/`);
+  return pack !== undefined && isWithin(path, pack.file.path);
 }
 
 /** The items that can be moved, removed and measured: a pack and its note stand for what is in the pack. */
 export function storedItems(copy: Copy | undefined): readonly Item[] {
   if (!copy?.pack) return copy?.items ?? [];
   const { file, note } = copy.pack;
-  return [file, ...(note ? [note] : []), ...copy.items.filter((item) => !isInPack(item, copy))];
+  return (note ? [file, note] : [file]).concat(copy.items.filter((item) => !isInPack(item, copy)));
 }
 
 /** When any file of the session in its profile last changed. */

@@ -95,8 +95,9 @@ export class ProfileLister {
     for (const copy of copies.values()) listing.copies.push(copy);
     const others: Dirent[] = [];
     for (const entry of entries) {
-      if (isEvictedSessionFile(entry.name)) listing.blindSpots.push(`${path}/${entry.name}`);
       const id = idNamedBy(entry.name);
+      if (id !== undefined && entry.name.slice(ID_LENGTH) === PACK_SUFFIX && copies.get(id)?.pack) continue;
+      if (isEvictedSessionFile(entry.name)) listing.blindSpots.push(`${path}/${entry.name}`);
       if (id === undefined || entry.name !== transcriptName(id) || copies.has(id)) {
         others.push(entry);
         continue;
@@ -118,7 +119,6 @@ export class ProfileLister {
       const { id, role } = this.inProject(entry, path) ?? {};
       if (id === undefined || role === undefined) continue;
       const copy = copies.get(id);
-      if (copy?.pack?.file.path === `${path}/${entry.name}`) continue;
       const isAlsoPacked = copy?.pack && copy.items.some((item) => item.slot === IN_PROJECT + entry.name);
       const item = itemAt(path, entry, copy ? IN_PROJECT + entry.name : slot, isAlsoPacked ? 'version' : role);
       if (copy) addItem(item, copy);

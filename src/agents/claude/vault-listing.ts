@@ -5,6 +5,7 @@ import type { Role } from '../../model/session.js';
 import { isUnlistedFolder, recognise } from './layout.js';
 import { isFolderLike, itemAt, ProfileLister, ROWS_BY_FOLDER, travels } from './listing.js';
 import type { ListedCopy } from '../listing.js';
+import { isTranscriptPath } from '../names.js';
 import { isForeignName } from '../../model/foreign-names.js';
 import { idNamedBy } from '../../model/ids.js';
 import { isPlanSlot, transcriptName } from './slots.js';
@@ -21,7 +22,7 @@ export class VaultLister extends ProfileLister {
    * plain transcript, and whichever does not count stays as a version.
    */
   protected override packedCopiesAmong(entries: readonly Dirent[], folder: string): ListedCopy[] {
-    const names = new Set(entries.map(({ name }) => name));
+    const plain = new Set(entries.map(({ name }) => name).filter(isTranscriptPath));
     const fileNamed = (name: string): FileInfo | undefined =>
       this.sessionFileAt(`${this.store.projects}/${folder}/${name}`);
     return entries.flatMap(({ name }) => {
@@ -30,7 +31,8 @@ export class VaultLister extends ProfileLister {
       const file = fileNamed(name);
       if (file?.kind !== 'file') return [];
       const copy = packedCopy({ id, folder, agent: 'claude' }, file, this.store, this.options.packNotes);
-      if (names.has(transcriptName(id)) && !this.contains(copy.transcript, fileNamed(transcriptName(id)))) return [];
+      const isAlsoPlain = plain.size > 0 && plain.has(transcriptName(id));
+      if (isAlsoPlain && !this.contains(copy.transcript, fileNamed(transcriptName(id)))) return [];
       this.packedIds.add(id);
       return copy;
     });
@@ -51,10 +53,10 @@ export class VaultLister extends ProfileLister {
       for (const entry of this.entriesOf(`${root}/${top.name}`, true)) {
         const found = rows && recognise(rows, entry.name, isFolderLike(entry, rows));
         const id = idNamedBy(entry.name) ?? found?.key;
-        if (id === undefined || isForeignName(entry.name)) continue;
+        if (id === undefined) continue;
         const slot = `${top.name}/${entry.name}`;
         const isPackNote = slot === packNoteSlot(id);
-        if (isPackNote && this.packedIds.has(id)) continue;
+        if ((isPackNote && this.packedIds.has(id)) || isForeignName(entry.name)) continue;
         const isCurrent = found !== undefined || isPlanSlot(slot) || isUnlistedFolder(top.name);
         // The note of a pack that is gone must neither mark a later copy as archived nor be restored with it.
         const role = isPackNote ? 'version' : (roleInVault(slot) ?? (isCurrent ? 'keyed' : 'retired'));

@@ -1,6 +1,6 @@
 // The files in a pack, described like those in a folder.
 import { lstatSync } from 'node:fs';
-import { maxBy } from '../../model/collections.js';
+import { compact, maxBy } from '../../model/collections.js';
 import { unlessMissing } from '../../model/errors.js';
 import { type FileInfo, fileTree, type Tree } from '../../model/files.js';
 import { isWithin, pathInPack, splitsOf } from '../../model/paths.js';
@@ -30,17 +30,18 @@ export function packedTreeAt(path: string): Tree | undefined {
 
 /** What is at or below `name`. It opens nothing. */
 export function treeIn(pack: PackFile, contents: PackContents, name: string): Tree | undefined {
-  const within = [...contents.entries.entries()].filter(([, entry]) => isWithin(entry.name, name));
-  const [first] = within;
+  const [files, folders]: [FileInfo[], string[]] = [[], []];
+  let first: PackEntry | undefined;
+  for (const [at, entry] of contents.entries.entries()) {
+    if (!isWithin(entry.name, name)) continue;
+    first ??= entry;
+    if (entry.kind === 'folder') folders.push(pathInPack(pack.path, entry.name));
+    else files.push(describe(pack, contents, entry, at));
+  }
   if (!first) return undefined;
-  const files = within.flatMap(([at, entry]) => (entry.kind === 'folder' ? [] : describe(pack, contents, entry, at)));
-  return {
-    path: pathInPack(pack.path, name),
-    files,
-    folders: within.flatMap(([, entry]) => (entry.kind === 'folder' ? pathInPack(pack.path, entry.name) : [])),
-    changedAt: files.length > 0 ? maxBy(files, ({ mtimeMs }) => mtimeMs) : first[1].mtimeMs,
-    problem: undefined,
-  };
+  const changedAt = files.length > 0 ? maxBy(files, ({ mtimeMs }) => mtimeMs) : first.mtimeMs;
+  const path = pathInPack(pack.path, name);
+  return { path, files: compact(files), folders: compact(folders), changedAt, problem: undefined };
 }
 
 function fileOf({ path, stats }: OpenPack): PackFile {
