@@ -1,4 +1,5 @@
 // The report of `apply`, dry or real.
+import { AGENT_TITLES } from '../model/agents.js';
 import { sumBy, unique } from '../model/collections.js';
 import { entryOf } from '../model/json-entries.js';
 import type { ApplyOutput } from '../model/outputs/apply.js';
@@ -74,10 +75,15 @@ function unusedRuleLines({ unusedRules }: Plan, { policy, verbose }: PlanReportO
 
 /** The one thing that surprises. A real run says it only while the archive is new. */
 function archiveLines(changed: Changed<Plan>, style: Style): string[] {
-  const archives = effectiveActions(changed).filter(({ type }) => type === 'archive');
-  const isKnown = changed.execution && changed.work.decisions.some(({ session }) => session.standing === 'archived');
-  if (archives.length === 0 || isKnown) return [];
-  const advice = text`A session in the archive leaves Claude Code's /resume list. ${quoted('find', 'WORDS')} and ${quoted('resume', 'ID')} still reach it.`;
+  const { decisions } = changed.work;
+  const leaving = new Set(
+    effectiveActions(changed).flatMap(({ type, profile }) => (type === 'archive' ? profile : [])),
+  );
+  const isKnown = changed.execution && decisions.some(({ session }) => session.standing === 'archived');
+  if (leaving.size === 0 || isKnown) return [];
+  const agents = unique(decisions.flatMap(({ session }) => (leaving.has(session.profile) ? session.agent : [])));
+  const clients = agents.map((agent) => `${AGENT_TITLES[agent]}'s`).join(' or ');
+  const advice = text`A session in the archive leaves ${clients} /resume list. ${quoted('find', 'WORDS')} and ${quoted('resume', 'ID')} still reach it.`;
   return paragraph(advice, '', style);
 }
 

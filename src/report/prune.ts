@@ -79,7 +79,7 @@ function totalLines({ work: { actions, going, spared }, survey }: SurveyedChange
 function lastLines(changed: SurveyedChange<Pruning>, { dryRun }: Flags, style: Style): string[] {
   const { work, execution, survey } = changed;
   if (work.actions.length === 0) return [];
-  if (execution) return removalSummary(changed, survey.policy);
+  if (execution) return removalSummary(changed, survey.policy, style);
   const permanent = work.actions.some(({ effect }) => effect === 'freed');
   const hasOrphans = work.going.some(({ session }) => session.directory === 'deleted');
   return [

@@ -3,6 +3,7 @@ import type { Action } from '../model/plan.js';
 import type { Policy } from '../model/policy.js';
 import { count, formatBytes, formatDuration } from '../model/units.js';
 import { type Changed, effectiveActions, totalsOf } from './change.js';
+import { paragraph, type Style } from './style.js';
 import { expiryNote } from './trash.js';
 
 export const NOTHING_REMOVED = 'Nothing was removed.';
@@ -16,7 +17,7 @@ export function sessionsAndTraces(actions: readonly Action[]): string {
 }
 
 /** The last lines of `clear` and `prune`. */
-export function removalSummary(changed: Changed, policy: Policy): string[] {
+export function removalSummary(changed: Changed, policy: Policy, style: Style): string[] {
   const actions = effectiveActions(changed);
   // An action also fails when its files are gone and its lines are not. Its own line then says so.
   const hasFailed = changed.execution?.results.some(({ outcome }) => outcome === 'failed');
@@ -32,5 +33,5 @@ export function removalSummary(changed: Changed, policy: Policy): string[] {
     ...(trashed.length > 0
       ? [`Moved ${sessionsAndTraces(trashed)}, ${formatBytes(trashedBytes)}, ${stay}.`, ...expiryNote(policy)]
       : []),
-  ];
+  ].flatMap((line) => paragraph(line, '', style));
 }

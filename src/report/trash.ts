@@ -3,8 +3,8 @@ import type { TrashListEntry } from '../model/outputs/trash.js';
 import type { Policy } from '../model/policy.js';
 import { shortId } from '../model/session.js';
 import { count, formatBytes, formatDay } from '../model/units.js';
-import { quoted, spell, text } from '../model/wording/text.js';
-import { clean, showPath, type Style } from './style.js';
+import { quoted, text, type Text } from '../model/wording/text.js';
+import { showPath, type Style } from './style.js';
 import { type Column, cutStart, table } from './table.js';
 
 export function amountOf(entries: readonly { bytes: number }[], isOlderText = false): string {
@@ -17,10 +17,8 @@ export function nothingInTrash({ rule, session }: { rule?: string; session?: str
 }
 
 /** Only `apply` expires the trash, and only under a policy. */
-export function expiryNote(policy: Policy): string[] {
-  return policy.file === undefined
-    ? [clean(spell(text`Without a policy, only ${quoted('trash', 'empty')} clears it.`, policy.program))]
-    : [];
+export function expiryNote(policy: Policy): Text[] {
+  return policy.file === undefined ? [text`Without a policy, only ${quoted('trash', 'empty')} clears it.`] : [];
 }
 
 export function trashTable(rows: readonly TrashListEntry[], plain: boolean | undefined, style: Style): string[] {

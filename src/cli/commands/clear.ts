@@ -56,7 +56,7 @@ async function run(argument: string | undefined, flags: Flags, cli: Cli): Promis
   if (flags.dryRun) finish(cli, proposal, { json, lines: [] });
   else if (await terminal.confirm(question, flags.yes)) {
     const changed = await carryOut(cli.stoppable(context), proposal);
-    finish(cli, changed, { json, lines: removalSummary(changed, context.policy) });
+    finish(cli, changed, { json, lines: removalSummary(changed, context.policy, terminal.style) });
   } else finish(cli, NO_CHANGE, { json, lines: [NOTHING_REMOVED] });
 }
 

@@ -251,14 +251,12 @@ test(
 );
 
 test(
-  'the plan and init say what the takeover writes, and where',
+  'a verbose dry run and the run itself say what the takeover writes, and where',
   inHome((home) => {
     home.session();
-    for (const command of ['init --preset cautious', 'apply --dry-run'])
-      assert.match(
-        inOneLine(home.ok(command)),
-        'It writes "cleanupPeriodDays": 36500 into ~/.claude/settings.json, notes the former period in ~/.local/share/sessionctl/records/cleanup,',
-      );
+    assert.match(home.ok('init --preset cautious'), "turn off Claude Code's own cleanup");
+    for (const command of ['apply --dry-run -v', 'apply'])
+      assert.match(inOneLine(home.ok(command)), 'It writes "cleanupPeriodDays": 36500 into ~/.claude/settings.json,');
   }),
 );
 
@@ -278,7 +276,7 @@ for (const [title, settings, managed, atRisk, desktopKept] of [
       home.policy([NAMED]);
       const [outlook] = home.json('apply --dry-run').summary.cleanup;
       assert.equal([outlook.atRisk, outlook.desktopKept], [atRisk, desktopKept]);
-      assert.is(inOneLine(home.ok('apply --dry-run')).includes('keeps 3 sessions of the desktop app'), desktopKept > 0);
+      assert.is(inOneLine(home.ok('apply')).includes('keeps 3 sessions of the desktop app'), desktopKept > 0);
     }),
   );
 }
