@@ -19,7 +19,7 @@ rules:
     match: { newerThan: 90d }
     except: { orphaned: true }
 
-  # "sessionctl sessions --grep" still finds these, and "sessionctl resume" continues one.
+  # "sessionctl find" still finds these, and "sessionctl resume" continues one.
   - name: keep-small
     action: archive
     compress: true

@@ -17,7 +17,7 @@ rules:
     per: project
     except: { orphaned: true }
 
-  # "sessionctl sessions --grep" still finds these, and "sessionctl resume" continues one.
+  # "sessionctl find" still finds these, and "sessionctl resume" continues one.
   - name: keep-small
     action: archive
     compress: true

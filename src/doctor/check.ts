@@ -8,6 +8,7 @@ import type { SavedState } from '../model/stored/saved-state.js';
 import type { Timekeeping } from '../model/stored/last-run.js';
 import type { Progress } from '../model/stored/saved-state.js';
 import { someIds } from '../model/wording/lists.js';
+import { shellLine, text, type Text } from '../model/wording/text.js';
 import type { PlanInput } from '../rules/world.js';
 
 /** What a check may look at. It changes nothing. */
@@ -51,6 +52,11 @@ export interface Check {
 /** For what `apply` says too, in the same words. */
 export function observationOf({ statement, advice = '', session }: Notice): Observation {
   return { message: statement, fix: advice, ...(session !== undefined && { sessions: [session] }) };
+}
+
+/** A fix that another program carries out. */
+export function toRun(line: string): Text {
+  return text`Run: ${shellLine(line)}`;
 }
 
 export function at({ at: { file, line } }: Pick<Rule, 'at'>): Pick<Finding, 'file' | 'line'> {

@@ -69,7 +69,7 @@ function partsFor(
       test: ["a quiet project's only session stays", `age: ${RECENT_DAYS - 1}d`, 'retain'],
     },
     packs && {
-      comment: '"sessionctl sessions --grep" still finds these, and "sessionctl resume" continues one.',
+      comment: '"sessionctl find" still finds these, and "sessionctl resume" continues one.',
       rule: ['name: keep-small', 'action: archive', 'compress: true', `match: { olderThan: ${PACK_DAYS}d }`],
       test: ['an old session is packed', `age: ${PACK_DAYS + 1}d, orphaned: true`, 'archive'],
     },

@@ -1,8 +1,10 @@
 // Every command that a message prints is run in a shell, as printed.
 import { spawnSync } from 'node:child_process';
+import { chmodSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { stringify } from 'yaml';
+import { TOKEN } from '../doctor/fakes.js';
 import { onMachine, PRUNE_OLD } from '../schedule/machine.js';
 import { inHome } from '../support/home.js';
 import { installCli } from '../support/tmux.js';
@@ -91,6 +93,17 @@ test(
     assert.is(printed(findings[0].fix, 'restore'), printed(text, 'restore'));
     follow(text, 'restore --vanished');
     assert.ok(home.exists(path));
+  }),
+);
+
+test(
+  "doctor's fix for a secret names the policy, and one for another program stays on one line too",
+  withOwnPolicy({ rules: [KEEP] }, ({ home, output, printed }) => {
+    home.session({ prompts: [`use ${TOKEN}`] });
+    printed(output('doctor', '--only', 'secrets'), 'clear -s');
+    const file = home.write('.claude/.credentials.json', '{}');
+    chmodSync(file, 0o644);
+    assert.match(output('doctor', '--only', 'credentials'), `chmod 600 ${file}\n`);
   }),
 );
 

@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import { carryOut } from '../../engine/changing/change.js';
 import { listTrash, proposeEmptyTrash, type TrashOptions } from '../../engine/commands/trash.js';
 import { effectiveActions } from '../../report/change.js';
+import { showText } from '../../report/style.js';
 import { amountOf, expiryNote, nothingInTrash, trashTable } from '../../report/trash.js';
 import type { Cli } from '../cli.js';
 import { finish, NO_CHANGE } from '../finish.js';
@@ -42,7 +43,11 @@ async function list(flags: Flags, cli: Cli): Promise<void> {
   cli.terminal.show(flags, await listTrash(context, flags), (rows, style) =>
     rows.length === 0
       ? nothingInTrash(flags)
-      : [...trashTable(rows, flags.plain, style), `${amountOf(rows)}.`, ...expiryNote(context.policy)],
+      : [
+          ...trashTable(rows, flags.plain, style),
+          `${amountOf(rows)}.`,
+          ...expiryNote(context.policy).map((note) => showText(note, style)),
+        ],
   );
 }
 

@@ -2,7 +2,7 @@ import { byAgent } from '../../agents/index.js';
 import { uniqueBy } from '../../model/collections.js';
 import { shellQuote } from '../../model/paths.js';
 import { isReadableByOthers } from '../../system/file-modes.js';
-import type { Check } from '../check.js';
+import { type Check, toRun } from '../check.js';
 
 export const credentials: Check = {
   summary: "The mode of one of Claude Code's sign-in files lets other users read it",
@@ -20,7 +20,7 @@ export const credentials: Check = {
       .map(({ file, surelySecret }) => ({
         level: surelySecret ? undefined : 'warn',
         message: `Other users can read ${file}.`,
-        fix: `Run: chmod 600 ${shellQuote(file)}`,
+        fix: toRun(`chmod 600 ${shellQuote(file)}`),
         file,
       }));
   },

@@ -5,7 +5,7 @@ import { isWithin, shellQuote } from '../../model/paths.js';
 import type { Session } from '../../model/session.js';
 import { count } from '../../model/units.js';
 import { exposureIn, isReadableByOthers } from '../../system/file-modes.js';
-import type { Check, Observation } from '../check.js';
+import { type Check, type Observation, toRun } from '../check.js';
 
 export const permissions: Check = {
   summary: "Other users can read sessions or sessionctl's own folders, or a profile cannot be read or written",
@@ -25,7 +25,7 @@ export const permissions: Check = {
 
 /** Closing the folder also covers the files that the client has yet to write. */
 function closing(folder: string, message: string): Observation {
-  return { message, fix: `Run: chmod 700 ${shellQuote(folder)}`, file: folder };
+  return { message, fix: toRun(`chmod 700 ${shellQuote(folder)}`), file: folder };
 }
 
 function exposures({ name, agent, store }: Profile, sessions: readonly Session[]): Observation[] {

@@ -4,7 +4,8 @@ import { folderOf, shellQuote } from '../../model/paths.js';
 import { type Session, shortId } from '../../model/session.js';
 import { PIN_RULE } from '../../model/stored/pins.js';
 import { count } from '../../model/units.js';
-import { type Check, type Examination, idsOf, type Observation, someOf } from '../check.js';
+import { command, text } from '../../model/wording/text.js';
+import { type Check, type Examination, idsOf, type Observation, someOf, toRun } from '../check.js';
 
 const PLACES: Record<Place, string> = {
   history: 'the prompt history',
@@ -62,11 +63,11 @@ function sessionFinding(id: string, sightings: readonly Sighting[], { policy, pl
       session.id === id && (verdict === 'retain' || selectedBy.some((name) => retaining.includes(name))),
   );
   const removal = where.every((it) => it === PLACES.trash)
-    ? `trash empty --session ${id}`
-    : `clear -s ${id} --permanent${isRetained ? ' --ignore-policy' : ''}`;
+    ? command('trash', 'empty', '--session', id)
+    : command('clear', '-s', id, '--permanent', ...(isRetained ? ['--ignore-policy'] : []));
   return {
     message: `${shortId(id)} has a credential in ${new Intl.ListFormat('en-GB').format(where)}: ${kinds.join(', ')}. ${ROTATE}`,
-    fix: `Run: sessionctl ${removal}`,
+    fix: text`Run: ${removal}`,
     sessions: [id],
   };
 }
@@ -78,13 +79,13 @@ function fileFinding({ place, path, inode, line, kinds = [] }: StraySecret): Obs
   if (!line) {
     const removal =
       inode === undefined ? `rm ${shellQuote(file)}` : `find ${shellQuote(file)} -maxdepth 1 -inum ${inode} -delete`;
-    return { message, fix: `Run: ${removal}`, file };
+    return { message, fix: toRun(removal), file };
   }
   // By its time, since the line's number changes when another is removed.
   const fix =
     line.timestamp === undefined
       ? 'Delete that line in an editor.'
-      : `Run: perl -i -ne 'print unless /"timestamp": ?${line.timestamp}\\b/' ${shellQuote(file)}`;
+      : toRun(`perl -i -ne 'print unless /"timestamp": ?${line.timestamp}\\b/' ${shellQuote(file)}`);
   return { message: `${message} Quit Claude Code before you remove the line.`, fix, file, line: line.number };
 }
 

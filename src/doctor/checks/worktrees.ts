@@ -1,7 +1,7 @@
 import { findOldWorktrees } from '../../actions/takeover-sweep.js';
 import { formatBytes } from '../../model/units.js';
 import { removalCommandOf } from '../../model/wording/worktrees.js';
-import type { Check } from '../check.js';
+import { type Check, toRun } from '../check.js';
 
 export const worktrees: Check = {
   summary: 'Subagents have left old git worktrees, which sessionctl never removes',
@@ -9,7 +9,7 @@ export const worktrees: Check = {
   run: (examination) =>
     findOldWorktrees(examination).map((worktree) => ({
       message: `A subagent's old worktree takes ${formatBytes(worktree.bytes)}: ${worktree.path}`,
-      fix: `Run: ${removalCommandOf(worktree)}`,
+      fix: toRun(removalCommandOf(worktree)),
       file: worktree.path,
     })),
 };

@@ -22,6 +22,11 @@ export function quoted(...args: readonly string[]): Text {
   return ['"', { args }, '"'];
 }
 
+/** A finished line for a shell, such as one that runs git. It is printed as it is, and never broken. */
+export function shellLine(line: string): Text {
+  return [{ program: line, args: [] }];
+}
+
 /** A template that keeps commands whole: text`Run ${quoted('apply')}.` */
 export function text(words: TemplateStringsArray, ...values: readonly (Text | number)[]): Text {
   return joined(words.flatMap((word, at) => [word, values[at] ?? '']));
@@ -46,7 +51,7 @@ export function piecesOf(words: Text): readonly (string | Command)[] {
   return typeof words === 'string' ? [words] : words;
 }
 
-/** For commands that belong to another run's policy, or to another program such as git. */
+/** For commands that belong to another run's policy. */
 export function startedBy(program: string | undefined, words: Text): Text {
   return piecesOf(words).map((it) => (typeof it === 'string' ? it : { program: program ?? PLAIN_PROGRAM, ...it }));
 }

@@ -3,7 +3,7 @@ import { shellQuote } from '../../model/paths.js';
 import { shortId } from '../../model/session.js';
 import { count } from '../../model/units.js';
 import { someIds, someOf, someSessions } from '../../model/wording/lists.js';
-import { quoted, type Text, text } from '../../model/wording/text.js';
+import { quoted, shellLine, text, type Text } from '../../model/wording/text.js';
 import { says, type Wording } from './wording.js';
 
 export interface At {
@@ -74,7 +74,10 @@ export const DELETIONS = {
   'link-target-stays': ({ id, path }: At & { id: string }) =>
     remains(`A link of ${shortId(id)} led to a file that remains: ${path}`),
   'hard-link-stays': ({ id, inode }: { id: string; inode: number | string }) =>
-    remains(`Another hard link keeps the transcript of ${shortId(id)}.`, `To look for it: find ~ -inum ${inode}`),
+    remains(
+      `Another hard link keeps the transcript of ${shortId(id)}.`,
+      text`To look for it: ${shellLine(`find ~ -inum ${inode}`)}`,
+    ),
   'namesake-stays': ({ path }: At) =>
     remains(`A file that may be your own is named after a deleted session, and remains: ${path}`),
   'mentions-stay': ({ folder, paths }: { folder: string; paths: string[] }) =>

@@ -6,7 +6,7 @@ import { PIN_RULE } from '../../model/stored/pins.js';
 import { count, formatBytes } from '../../model/units.js';
 import { someIds } from '../../model/wording/lists.js';
 import { accessAdvice, offlineCause } from '../../model/wording/offline.js';
-import { command, quoted, sentences, type Text, text } from '../../model/wording/text.js';
+import { command, quoted, sentences, shellLine, text, type Text } from '../../model/wording/text.js';
 import { type InProfile, says } from './wording.js';
 
 export interface Offline {
@@ -14,7 +14,7 @@ export interface Offline {
   marker: Marker;
 }
 
-export function offlineAdvice(marker: Marker, ifKnown = 'What depends on it waits.'): string {
+export function offlineAdvice(marker: Marker, ifKnown: Text = 'What depends on it waits.'): Text {
   return accessAdvice(marker) ?? (marker.recorded ? ifKnown : 'If it is new, make the folder first.');
 }
 
@@ -40,7 +40,7 @@ export const STORES = {
       `The export folder ${path} is offline${offlineCause(marker)}.`,
       offlineAdvice(
         marker,
-        `What depends on it waits. If you deleted it, start it again with: mkdir -p ${shellQuote(path)} && touch ${shellQuote(marker.path)}`,
+        text`What depends on it waits. If you deleted it, start it again with: ${shellLine(`mkdir -p ${shellQuote(path)} && touch ${shellQuote(marker.path)}`)}`,
       ),
     ),
 
