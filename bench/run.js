@@ -7,6 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { InvalidArgumentError, Option, program } from 'commander';
 import { withDir } from 'tmp-promise';
 import { Bench } from './bench.js';
+import { CODEX_ROWS } from './rows/codex.js';
 import { COMMAND_ROWS } from './rows/commands.js';
 import { LIMIT_ROWS } from './rows/limits.js';
 import { LIVED_IN_ROWS } from './rows/lived-in.js';
@@ -15,7 +16,7 @@ import { SEARCH_ROWS } from './rows/search.js';
 import { YEAR_ROWS } from './rows/year.js';
 import { printFailure, printHeader, printResult } from './table.js';
 
-const ROWS = [...LIVED_IN_ROWS, ...SEARCH_ROWS, ...PLANNING_ROWS, ...LIMIT_ROWS, ...COMMAND_ROWS, ...YEAR_ROWS];
+const ROWS = [...LIVED_IN_ROWS, ...SEARCH_ROWS, ...PLANNING_ROWS, ...LIMIT_ROWS, ...COMMAND_ROWS, ...YEAR_ROWS, ...CODEX_ROWS];
 const OWN_BUILD = fileURLToPath(new URL('../dist/sessionctl.js', import.meta.url));
 
 function existing(path) {
@@ -36,7 +37,7 @@ function count(text) {
 program
   .name('npm run bench --')
   .description('Time sessionctl beside its peers, and print a Markdown table. Needs ripgrep, zstd and gzip.')
-  .argument('[rows...]', 'rows or groups, such as "lived-in"; else all but "lived-in", "giant" and "year"')
+  .argument('[rows...]', 'rows or groups, such as "lived-in"; else all but "lived-in", "giant", "year" and "codex"')
   .option('--store <profile>', 'measure a copy of this profile, or make the lived-in store of it', profile)
   .addOption(
     new Option('--sessions <n>', 'measure one generated store of this size').argParser(count).conflicts('store'),

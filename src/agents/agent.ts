@@ -88,13 +88,15 @@ export interface Deletions {
 export interface TranscriptReader {
   /** Adds the bytes from `start` to `end` to what was read `before` them. Throws if the file cannot be read. */
   read(path: string, end?: number, start?: number, before?: Reading): Reading;
+  /** Left out if `read` always reads all of it. */
+  readWhole?(path: string, end?: number): Reading;
   contentsOf(file: FileInfo): Contents;
   /** Undefined when the file cannot be read. */
   findDamage(file: FileInfo): Damage | undefined;
   /** Whether most of it is records of unknown kinds. */
   isMostlyUnknown(path: string): boolean;
-  /** In the order of the file, one message in memory at a time. */
-  conversationIn(path: string, tools: boolean): Iterable<Message>;
+  /** In the order of the file, one message in memory at a time. The session's `later` transcripts may take some back. */
+  conversationIn(path: string, tools: boolean, later?: readonly string[]): Iterable<Message>;
   /** The files that tool calls name near its start. */
   toolFilesIn(path: string): string[];
   /** Lines from which a usage reporter gets the transcript's totals, and which have no text. */
@@ -112,6 +114,8 @@ export interface Client {
   program: string;
   /** With this flag the client writes to a new session, and leaves the resumed one as it is. */
   forkFlag: string;
+  /** A deletion for good runs it, so a timer has to find it. */
+  isRunByDeletions?: true;
   /** The session in which the client runs the present command. */
   callingSessionIn(env: Environment): string | undefined;
   /** The sessions that are open in those profiles now. Throws rather than miss one. */

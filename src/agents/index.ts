@@ -2,6 +2,7 @@
 import { type AgentName, DEFAULT_AGENT } from '../model/agents.js';
 import { uniqueBy } from '../model/collections.js';
 import type { Profile } from '../model/inventory.js';
+import type { Message } from '../model/outputs/show.js';
 import { isWithin } from '../model/paths.js';
 import type { Places } from '../model/places.js';
 import type { Step } from '../model/step.js';
@@ -9,6 +10,7 @@ import type { Agent, Forgotten, OpenSession, TranscriptReader } from './agent.js
 import { claude } from './claude/index.js';
 import { codex } from './codex/index.js';
 import { agentOfFile } from './names.js';
+import { digestOf, type Reading } from './reading.js';
 
 export const AGENTS: Readonly<Record<AgentName, Agent>> = { claude, codex };
 
@@ -17,6 +19,19 @@ export const EVERY_AGENT: readonly Agent[] = Object.values(AGENTS);
 /** A transcript's name tells whose it is, also in the vault and in the trash. */
 export function readerOf(path: string): TranscriptReader {
   return AGENTS[agentOfFile(path)].transcripts;
+}
+
+/** Throws if the file cannot be read. */
+export function wholeReadingOf(path: string, end?: number): Reading {
+  const reader = readerOf(path);
+  const reading = reader.read(path, end);
+  if (!reading.hasMoreTurns || !reader.readWhole) return reading;
+  return { ...reader.readWhole(path, end), digestOfEnds: digestOf(reading) };
+}
+
+/** Of a session's transcripts, oldest first. */
+export function* conversationOf(paths: readonly string[], tools: boolean): Generator<Message> {
+  for (const [at, path] of paths.entries()) yield* readerOf(path).conversationIn(path, tools, paths.slice(at + 1));
 }
 
 /** Each agent that has some of the profiles or sessions, with those. */

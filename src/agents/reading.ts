@@ -13,6 +13,8 @@ export interface Reading {
   turns: number;
   /** Only the ends of the file were read, so `turns` is a floor. */
   hasMoreTurns?: true;
+  /** For a whole reading in the place of such a one: the digest of that, which is what a guard reads again. */
+  digestOfEnds?: string;
   /** The files whose start is this one's earlier history, by their ids. */
   bases?: string[];
   /** Tells whether appended input can be a repeat of earlier input. */
@@ -112,6 +114,7 @@ export function joinReadings(readings: readonly Reading[]): Reading {
 }
 
 export function digestOf(reading: Reading): string {
+  if (reading.digestOfEnds !== undefined) return reading.digestOfEnds;
   return createHash('sha256')
     .update(JSON.stringify(factsFrom(reading, 0)))
     .digest('base64url');

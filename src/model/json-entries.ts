@@ -41,6 +41,7 @@ export function sessionEntryOf(session: Session): SessionEntry {
     project,
     title,
     turns,
+    ...(session.hasMoreTurns && { hasMoreTurns: true }),
     lastActive,
     bytes: bytesOf(session),
     named: named ?? null,

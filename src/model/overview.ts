@@ -14,6 +14,7 @@ export interface SessionRow {
   standing: Standing;
   lastActive: number;
   turns: number;
+  hasMoreTurns?: true;
   /** Of its files, unpacked. */
   bytes: number;
   /** Its part of the disk use, in which a hard link counts once and a real safety copy counts too. */

@@ -37,6 +37,11 @@ export function formatNumber(amount: number): string {
   return String(amount).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
+/** With a plus where only the ends of a transcript were counted. */
+export function formatTurns({ turns, hasMoreTurns }: { turns: number; hasMoreTurns?: true }): string {
+  return hasMoreTurns ? `${turns}+ turns` : count(turns, 'turn');
+}
+
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
   return `${formatNumber(amount)} ${amount === 1 ? noun : plural}`;
 }

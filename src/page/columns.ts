@@ -64,7 +64,7 @@ export const COLUMNS: readonly Column[] = [
   {
     name: 'turns',
     head: 'Turns',
-    cell: ({ turns }) => [formatNumber(turns)],
+    cell: ({ turns, hasMoreTurns }) => [formatNumber(turns) + (hasMoreTurns ? '+' : '')],
     compare: byNumber(({ turns }) => turns),
     descends: true,
   },

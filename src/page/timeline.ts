@@ -2,7 +2,7 @@
 import { groupBy, maxBy } from '../model/collections.js';
 import type { Overview } from '../model/overview.js';
 import { shortId } from '../model/session.js';
-import { count, DAY, formatBytes, formatDay } from '../model/units.js';
+import { DAY, formatBytes, formatDay, formatTurns } from '../model/units.js';
 import { axisStyle, chart, labelStyle, type Option, type Point } from './chart.js';
 import { card } from './dom.js';
 import { type Fate, fateLegend, fateTag, type Row } from './fate.js';
@@ -48,7 +48,7 @@ export function timelineCard(
       tip(point) {
         const row = rowAt(point);
         if (!row) return [];
-        const facts = [formatDay(row.lastActive), formatBytes(row.diskBytes), count(row.turns, 'turn'), row.profile];
+        const facts = [formatDay(row.lastActive), formatBytes(row.diskBytes), formatTurns(row), row.profile];
         return [
           row.title ?? shortId(row.id),
           projectName(row.project),

@@ -2,7 +2,7 @@ import { sumBy, unique } from '../model/collections.js';
 import type { ListedSession, Removals } from '../model/command-results.js';
 import { type LeftoverKind, type Session, storedBytesOf } from '../model/session.js';
 import { pathsIn, type Step } from '../model/step.js';
-import { count, formatBytes } from '../model/units.js';
+import { count, formatBytes, formatTurns } from '../model/units.js';
 import { sessionTable } from './session-tables.js';
 import { clean, showPath, type Style } from './style.js';
 
@@ -60,7 +60,7 @@ export function clearFileLines({ actions, going }: Removals, permanent: boolean,
 }
 
 function describe({ profile, leftover, turns }: Session): string {
-  return `${clean(profile)}, ${leftover ? LEFTOVERS[leftover] : count(turns, 'turn')}`;
+  return `${clean(profile)}, ${leftover ? LEFTOVERS[leftover] : formatTurns(session)}`;
 }
 
 function pathLines(steps: readonly Step[], style: Style): string[] {

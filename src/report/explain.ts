@@ -4,7 +4,7 @@ import type { Verdict } from '../model/plan.js';
 import type { Policy } from '../model/policy.js';
 import { shortId } from '../model/session.js';
 import { PIN_RULE } from '../model/stored/pins.js';
-import { count, formatBytes, formatDay, formatDuration } from '../model/units.js';
+import { count, formatBytes, formatDay, formatDuration, formatTurns } from '../model/units.js';
 import { command, quoted, text } from '../model/wording/text.js';
 import { resumeLines, resumeThroughUs } from './resume.js';
 import { aligned, clean, paragraph, sections, showPath, showText, showTime, type Style } from './style.js';
@@ -63,7 +63,7 @@ function sessionLines(explanation: Explanation, style: Style): string[] {
     ['profile', session.profile + STANDINGS[session.standing]],
     ['project', showPath(session.project, style) + DIRECTORIES[session.directory]],
     ['last message', `${showTime(lastActive)}, ${formatDuration(style.now - lastActive)} ago`],
-    ['contents', `${count(session.turns, 'turn')}, ${formatBytes(session.bytes)}`],
+    ['contents', `${formatTurns(session)}, ${formatBytes(session.bytes)}`],
     ['branch, origin', `${session.branch ?? 'unknown'}, ${session.origin ?? 'unknown'}`],
   ];
   const details = [

@@ -2,7 +2,7 @@
 import type { ClientProcess, Handoff, MemoryChange } from '../model/command-results.js';
 import { shellQuote } from '../model/paths.js';
 import type { ActionType } from '../model/plan.js';
-import { count } from '../model/units.js';
+import { count, formatTurns } from '../model/units.js';
 import { type Changed, effectiveActions } from './change.js';
 import { clean, showPath, type Style } from './style.js';
 import { cut } from './table.js';
@@ -48,7 +48,7 @@ export function handoffLines(changed: Changed<Handoff>, style: Style): string[] 
 
 function transcriptLine({ transcript, targetTurns = 0, request: { session, target } }: Handoff): string {
   return {
-    copied: count(session.turns, 'turn'),
+    copied: formatTurns(session),
     updated: `updated, ${count(targetTurns, 'turn')} -> ${session.turns}`,
     identical: `identical in ${target.name} already: nothing to copy`,
     replaced: `replaces one of ${count(targetTurns, 'turn')}, which is kept as .jsonl.bak`,

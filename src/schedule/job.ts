@@ -1,7 +1,9 @@
 // What a timer of the system runs. It gets no shell profile, so everything is spelled out.
 import { realpathSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { attempt, UserError } from '../model/errors.js';
 import type { Environment, Places } from '../model/places.js';
+import { findProgram } from '../system/programs.js';
 
 export const TICK_MINUTES = 5;
 
@@ -33,15 +35,18 @@ const WHEN_SET = [
   'CODEX_HOME',
   'CODEX_SQLITE_HOME',
 ];
+const SYSTEM_FOLDERS = ['/usr/bin', '/bin', '/usr/sbin', '/sbin'];
 /** Homebrew removes the folder that node really is in at every upgrade, and keeps these links. */
 const STABLE_NODES = ['/opt/homebrew/bin/node', '/usr/local/bin/node', '/home/linuxbrew/.linuxbrew/bin/node'];
 
-export function jobFor(paths: JobPaths, { home }: Places, env: Environment): Job {
+/** `needed` are programs that a run may start. A timer's own PATH has only the system's folders. */
+export function jobFor(paths: JobPaths, { home }: Places, env: Environment, needed: readonly string[] = []): Job {
+  const folders = needed.flatMap((name) => findProgram(name, env.PATH) ?? []).map((path) => dirname(path));
   const names = [...LOCATING, ...WHEN_SET.filter((name) => env[name])];
   const job: Job = {
     ...paths,
     node: STABLE_NODES.find((link) => attempt(() => realpathSync(link)) === paths.node) ?? paths.node,
-    env: { HOME: home, ...Object.fromEntries(names.map((name) => [name, env[name] ?? ''])) },
+    env: { HOME: home, ...Object.fromEntries(names.map((name) => [name, env[name] ?? ''])), ...(folders.length > 0 && { PATH: [...folders, ...SYSTEM_FOLDERS].join(':') }) },
   };
   const unfit = [...commandOf(job), ...Object.values(job.env)].find((text) => /\p{Cc}/u.test(text));
   if (unfit !== undefined)

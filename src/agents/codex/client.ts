@@ -8,6 +8,7 @@ const FORK = '--fork';
 export const client: Client = {
   program: 'codex',
   forkFlag: FORK,
+  isRunByDeletions: true,
   callingSessionIn: (env) => env.CODEX_THREAD_ID?.trim().toLowerCase() || undefined,
   openIn: openThreads,
   keepStill,

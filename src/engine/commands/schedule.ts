@@ -1,3 +1,4 @@
+import { AGENTS } from '../../agents/index.js';
 import { attempt } from '../../model/errors.js';
 import type { ScheduleInstallOutput } from '../../model/outputs/schedule-install.js';
 import type { SchedulePrintOutput } from '../../model/outputs/schedule-print.js';
@@ -103,6 +104,7 @@ function jobOf({ policy, places }: Context, env: Environment): Job {
     { node: process.execPath, program: packagedPath(PROGRAM), policy: requireSchedule(policy) },
     places,
     env,
+    policy.agents.map((agent) => AGENTS[agent].client).flatMap((it) => (it.isRunByDeletions ? it.program : [])),
   );
 }
 

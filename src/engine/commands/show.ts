@@ -1,4 +1,4 @@
-import { readerOf } from '../../agents/index.js';
+import { conversationOf } from '../../agents/index.js';
 import { matchingTurns, only } from '../../inventory/search/matching-turns.js';
 import { parseQuery } from '../../inventory/search/query.js';
 import { maskCredentials, maskMessages } from '../../inventory/secrets/mask.js';
@@ -50,10 +50,8 @@ async function findConversation(
       EXIT.failed,
     );
   }
-  const transcripts = transcriptsIn(mainCopy(copy.session()));
-  const read = function* (): Iterable<Message> {
-    for (const file of transcripts) yield* readerOf(file.path).conversationIn(file.path, tools);
-  };
+  const transcripts = transcriptsIn(mainCopy(copy.session())).map((file) => file.path);
+  const read = (): Iterable<Message> => conversationOf(transcripts, tools);
   const wanted = query && matchingTurns(read(), query);
   const messages = wanted ? only(wanted, read()) : read();
   return {

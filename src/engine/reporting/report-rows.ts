@@ -40,6 +40,7 @@ export function sessionRows(
       standing: session.standing,
       lastActive: session.lastActive,
       turns: session.turns,
+      hasMoreTurns: session.hasMoreTurns,
       bytes: bytesOf(session),
       diskBytes: diskBytesOf(session),
       verdict,

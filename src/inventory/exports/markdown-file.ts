@@ -1,7 +1,7 @@
 // An exported file: a heading with front matter, the conversation, and a last line with the checksum of both.
 import { createHash } from 'node:crypto';
 import { fstatSync } from 'node:fs';
-import { readerOf } from '../../agents/index.js';
+import { conversationOf } from '../../agents/index.js';
 import type { ExportedState, UneditedExport } from '../../model/exports.js';
 import type { Comparison } from '../../model/files.js';
 import { markdownMessages, MESSAGE_START } from '../../model/wording/conversation.js';
@@ -23,10 +23,8 @@ const MESSAGE_HEAD = /^(\n## .*\n\n).*\n\n/;
 const LONGEST_MESSAGE_HEAD = 128;
 
 function* messagesOf(transcripts: readonly string[]): Generator<Buffer> {
-  for (const path of transcripts) {
-    for (const message of maskMessages(readerOf(path).conversationIn(path, false)))
-      yield Buffer.concat([...markdownMessages([message], inUtc)].map((piece) => Buffer.from(piece)));
-  }
+  for (const message of maskMessages(conversationOf(transcripts, false)))
+    yield Buffer.concat([...markdownMessages([message], inUtc)].map((piece) => Buffer.from(piece)));
 }
 
 /** Hands the file to `write` piece by piece, and returns its size and SHA-256. */

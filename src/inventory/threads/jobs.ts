@@ -1,4 +1,5 @@
-import { readerOf } from '../../agents/index.js';
+import { readerOf, wholeReadingOf } from '../../agents/index.js';
+import { attempt } from '../../model/errors.js';
 import type { FileInfo } from '../../model/files.js';
 import { scanTranscript } from '../incremental-scan.js';
 import { grepTools } from '../search/grep-tools.js';
@@ -12,6 +13,7 @@ import { conditionOfPack } from '../vault/pack-notes.js';
 /** The work that can be spread over threads. Inputs and results are plain data. */
 const JOBS = {
   scan: scanTranscript,
+  readWhole: ({ path, size }: FileInfo) => attempt(() => wholeReadingOf(path, size)),
   pack: tryToMakePack,
   checkPack: conditionOfPack,
   damage: (file: FileInfo) => readerOf(file.path).findDamage(file),

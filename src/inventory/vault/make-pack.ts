@@ -1,5 +1,5 @@
 // The slow part of packing a session, as a job that any thread can do. It writes only the draft that it is given.
-import { readerOf } from '../../agents/index.js';
+import { wholeReadingOf } from '../../agents/index.js';
 import { attempt } from '../../model/errors.js';
 import { pathInPack } from '../../model/paths.js';
 import type { PackedTree } from '../../model/step.js';
@@ -19,7 +19,7 @@ export interface PackJob {
 /** Writes the pack and reads it back. Returns the digest of the transcript's facts. */
 export function makePack({ draft, trees }: PackJob, onBytes?: (bytes: number) => void): string {
   const transcripts = trees.filter(({ role }, at) => at === 0 || role === 'transcript');
-  const readings = transcripts.map(({ path }) => readerOf(path).read(path));
+  const readings = transcripts.map(({ path }) => wholeReadingOf(path));
   const about: PackedSession = {
     items: trees.map(({ name, slot, role }) => ({ name, slot, role })),
     reading: joinReadings(readings),

@@ -8,6 +8,8 @@ export interface SessionEntry {
   project: string | null;
   title: string | null;
   turns: number;
+  /** `turns` is a floor: the session is a Codex fork, or only the ends of its transcript were read. */
+  hasMoreTurns?: true;
   lastActive: string;
   bytes: number;
   /** Null for a name that its agent may have given by itself. */

@@ -1,12 +1,15 @@
 import { attempt } from '../../../model/errors.js';
 import type { Message } from '../../../model/outputs/show.js';
+import { parseRolloutName } from '../file-names.js';
+import { headerOf } from './header.js';
 import { stringsIn } from '../../json-lines.js';
 import { linesIn, type RolloutRecord, textIn, textOf } from './records.js';
 import { SPEECH, speechIn } from './speech.js';
 import { editsIn, inputOf, isCall, isResult, outputOf, shellLineIn } from './tool-calls.js';
 
 /** The conversation in the order of the file, one message in memory at a time. */
-export function* conversationIn(path: string, tools: boolean): Generator<Message> {
+export function* conversationIn(path: string, tools: boolean, later: readonly string[] = []): Generator<Message> {
+  const live = liveBytesOf(path, later);
   for (const line of linesIn(path)) {
     const { kind } = line;
     const isWanted =
@@ -15,9 +18,21 @@ export function* conversationIn(path: string, tools: boolean): Generator<Message
       kind === 'item:message' ||
       (tools && (isCall(kind) || isResult(kind)));
     const message = isWanted && line.record && messageIn(line.record);
-    if (message) yield message;
+    if (message) yield line.position < live ? message : { ...message, abandoned: true };
   }
 }
+
+/** A revert starts a further file, which says how much of an earlier one still counts. */
+function liveBytesOf(path: string, later: readonly string[]): number {
+  const newest = later.at(-1);
+  // Another copy of the same file takes nothing back.
+  if (newest === undefined || rolloutOf(newest) === rolloutOf(path)) return Infinity;
+  let { base } = headerOf(newest);
+  for (const file of later.slice(0, -1).reverse()) if (base?.rollout === rolloutOf(file)) ({ base } = headerOf(file));
+  return base && base.rollout === rolloutOf(path) ? base.bytes : 0;
+}
+
+const rolloutOf = (path: string): string | undefined => parseRolloutName(path)?.rollout;
 
 function messageIn(record: RolloutRecord): Message | undefined {
   const { kind, body } = record;

@@ -2,10 +2,11 @@ import type { TranscriptReader } from '../../agent.js';
 import { contentsOf, findDamage, isMostlyUnknown } from './contents.js';
 import { conversationIn, readToolTexts, toolFilesIn } from './conversation.js';
 import { entriesIn, findEntries } from './entries.js';
-import { readEnds } from './reader.js';
+import { readEnds, readWhole } from './reader.js';
 
 export const rollouts: TranscriptReader = {
   read: readEnds,
+  readWhole,
   contentsOf,
   findDamage,
   isMostlyUnknown,
