@@ -16,7 +16,15 @@ import { SEARCH_ROWS } from './rows/search.js';
 import { YEAR_ROWS } from './rows/year.js';
 import { printFailure, printHeader, printResult } from './table.js';
 
-const ROWS = [...LIVED_IN_ROWS, ...SEARCH_ROWS, ...PLANNING_ROWS, ...LIMIT_ROWS, ...COMMAND_ROWS, ...YEAR_ROWS, ...CODEX_ROWS];
+const ROWS = [
+  ...LIVED_IN_ROWS,
+  ...SEARCH_ROWS,
+  ...PLANNING_ROWS,
+  ...LIMIT_ROWS,
+  ...COMMAND_ROWS,
+  ...YEAR_ROWS,
+  ...CODEX_ROWS,
+];
 const OWN_BUILD = fileURLToPath(new URL('../dist/sessionctl.js', import.meta.url));
 
 function existing(path) {

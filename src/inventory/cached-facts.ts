@@ -11,6 +11,7 @@ import type { ScanJob } from './incremental-scan.js';
 import type { Scanned, ScanResult } from './scan-result.js';
 import { runJobs } from './threads/run-jobs.js';
 import { packCacheIn } from './vault/pack-cache.js';
+import type { NeedsWhole } from './whole-readings.js';
 
 const factCache = (cacheDir: string): Cache<Scanned> => new Cache(`${cacheDir}/facts`);
 
@@ -46,6 +47,35 @@ export async function scanTranscripts(
   }
   cache.save();
   if (isWhole) cache.dropUnusedGroups();
+}
+
+/** Replaces the readings of ends that do not suffice. One that fails makes its transcript unreadable. */
+export async function readWholeWhere(
+  isNeeded: NeedsWhole,
+  files: readonly FileInfo[],
+  results: Map<string, ScanResult>,
+  { cacheDir, progress }: Omit<FactOptions, 'isWhole'>,
+): Promise<void> {
+  const wanted = files.flatMap((file) => {
+    const ends = results.get(file.path);
+    return ends && 'reading' in ends && ends.reading.hasMoreTurns && isNeeded(file.path, ends.reading)
+      ? { file, ends }
+      : [];
+  });
+  if (wanted.length === 0) return;
+  const readings = await runJobs(
+    'readWhole',
+    wanted.map(({ file }) => file),
+    sumBy(wanted, ({ file }) => file.size),
+    (done, total) => progress?.('Reading transcripts whole', done, total),
+  );
+  const cache = factCache(cacheDir);
+  for (const [at, { file, ends }] of wanted.entries()) {
+    const reading = readings[at];
+    results.set(file.path, reading ? { ...ends, reading } : { problem: 'a part that a rule needs cannot be read' });
+    if (reading) cache.set(folderOf(file.path), lastSegment(file.path), { ...ends, reading });
+  }
+  cache.save(() => true);
 }
 
 /** The same for a transcript and the copy of it in a backup. */

@@ -12,7 +12,7 @@ import { type Copy, transcriptsIn } from '../model/session.js';
 import type { SavedState, Progress, SeenNames } from '../model/stored/saved-state.js';
 import { Mounts } from '../system/mounts.js';
 import { Comparer } from './cached-compare.js';
-import { scanTranscripts } from './cached-facts.js';
+import { readWholeWhere, scanTranscripts } from './cached-facts.js';
 import type { Found, ListedCopy, Lister, Listing, Pair } from '../agents/listing.js';
 import type { Reading } from '../agents/reading.js';
 import { compareFiles } from './compare.js';
@@ -34,6 +34,7 @@ import { consultWitnesses } from './vault/last-seen-transcripts.js';
 import { PackNotes } from './vault/pack-cache.js';
 import { notedScanOf } from './vault/packed-copy.js';
 import { pairCopies } from './vault/pairing.js';
+import { needsWhole } from './whole-readings.js';
 
 export interface ScanOptions {
   places: Places;
@@ -109,6 +110,7 @@ export async function scan(options: ScanOptions): Promise<Scan> {
   const transcripts = listed.flatMap((pair) => transcriptsOf(pair, compare));
   await scanTranscripts(transcripts, scanned, { cacheDir, isWhole: !projectFolders, progress });
   if (!projectFolders) forgetUnscannedSpeech(cacheDir, scanned, saved.trash.root);
+  await readWholeWhere(needsWhole(policy, directories.isPresent), transcripts, scanned, { cacheDir, progress });
   const readingOf = ({ transcript }: Copy): Reading | undefined => {
     const result = scanned.get(transcript.path);
     return result && 'reading' in result ? result.reading : undefined;

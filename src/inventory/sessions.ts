@@ -56,7 +56,8 @@ export function toSession(pair: Pair, { scanned, saved, names, runningIds, profi
     startedAt: facts.startedAt,
     cwd: place.cwd,
     turns: facts.turns,
-    hasMoreTurns: facts.hasMoreTurns,
+    // A fork also has the turns of its base.
+    hasMoreTurns: bases?.length ? true : facts.hasMoreTurns,
     bases: bases?.length ? bases : undefined,
     parts,
     replied: facts.replied,

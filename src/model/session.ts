@@ -225,8 +225,8 @@ export function isEmptyStub(session: Session): boolean {
 /** Editors and chat front ends record conversations as headless too, so a script is also told by its few turns. */
 export const MOST_SCRIPTED_TURNS = 2;
 
-export function isScriptedRun({ origin, scheduled, turns }: Session): boolean {
-  return (origin === 'headless' || scheduled === true) && turns <= MOST_SCRIPTED_TURNS;
+export function isScriptedRun({ origin, scheduled, turns, hasMoreTurns }: Session): boolean {
+  return (origin === 'headless' || scheduled === true) && turns <= MOST_SCRIPTED_TURNS && !hasMoreTurns;
 }
 
 export function newestFirst(a: Session, b: Session): number {

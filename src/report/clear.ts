@@ -59,7 +59,8 @@ export function clearFileLines({ actions, going }: Removals, permanent: boolean,
   ];
 }
 
-function describe({ profile, leftover, turns }: Session): string {
+function describe(session: Session): string {
+  const { profile, leftover } = session;
   return `${clean(profile)}, ${leftover ? LEFTOVERS[leftover] : formatTurns(session)}`;
 }
 

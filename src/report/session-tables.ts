@@ -63,7 +63,12 @@ export function sessionTable(rows: readonly ListedSession[], options: SessionTab
     { head: '#', right: true, cell: (row) => numbers.get(row) ?? '' },
     ...only(options.profiles, PROFILE),
     when(style),
-    { head: 'TURNS', right: true, expendable: 3, cell: ({ session }) => `${session.turns}${session.hasMoreTurns ? '+' : ''}` },
+    {
+      head: 'TURNS',
+      right: true,
+      expendable: 3,
+      cell: ({ session }) => `${session.turns}${session.hasMoreTurns ? '+' : ''}`,
+    },
     ...only(options.sizes, SIZE),
     ID,
     ...only<Column<ListedSession>>(

@@ -46,7 +46,11 @@ export function jobFor(paths: JobPaths, { home }: Places, env: Environment, need
   const job: Job = {
     ...paths,
     node: STABLE_NODES.find((link) => attempt(() => realpathSync(link)) === paths.node) ?? paths.node,
-    env: { HOME: home, ...Object.fromEntries(names.map((name) => [name, env[name] ?? ''])), ...(folders.length > 0 && { PATH: [...folders, ...SYSTEM_FOLDERS].join(':') }) },
+    env: {
+      HOME: home,
+      ...Object.fromEntries(names.map((name) => [name, env[name] ?? ''])),
+      ...(folders.length > 0 && { PATH: [...folders, ...SYSTEM_FOLDERS].join(':') }),
+    },
   };
   const unfit = [...commandOf(job), ...Object.values(job.env)].find((text) => /\p{Cc}/u.test(text));
   if (unfit !== undefined)
