@@ -59,7 +59,7 @@ export function causeOf({ action, rule }: Tally): string | undefined {
 
 /** One action in a word or three, for a column. Upkeep keeps its own names. */
 export function nameOfWork({ action, effect, packs }: Pick<Tally, 'action' | 'effect' | 'packs'>): string {
-  if (effect === 'freed' && action !== 'release') return 'delete for good';
-  const names: Partial<Record<ActionType, string>> = { sweep: 'prune', handoff: 'copy', retire: 'move' };
+  if (effect === 'freed' && action !== 'release') return `delete ${action === 'sweep' ? 'leftovers ' : ''}for good`;
+  const names: Partial<Record<ActionType, string>> = { sweep: 'prune leftovers', handoff: 'copy', retire: 'move' };
   return packs ? 'pack' : (names[action] ?? action);
 }

@@ -43,8 +43,8 @@ export const RESTORING = {
         : `${otherFiles} of ${count(ofOtherFiles, 'other file')}`;
     return says(
       'remains',
-      `Before the damage in its pack, ${shortId(session)} has ${isWhole ? 'all' : part} of its conversation${ofOtherFiles === 0 ? '' : `, and ${others}`}.`,
-      isCertain ? undefined : 'This pack does not tell where its damage starts, so some of that text may be garbled.',
+      `The damaged pack of ${shortId(session)} gives ${isWhole ? 'all' : part} of its conversation${ofOtherFiles === 0 ? '' : `, and ${others}`}.`,
+      isCertain ? undefined : 'It does not tell where its damage starts, so some of that text may be garbled.',
     );
   },
 
