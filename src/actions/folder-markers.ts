@@ -8,11 +8,11 @@ import { PACK_FORMAT, parseRecordText, recordText } from '../model/stored/record
 import { newAction } from './new-action.js';
 
 function markerSteps(marker: Marker, backup: boolean, { probes }: Inventory, noted = {}): Step[] {
-  const { path, file, removable, recorded, recordPath } = marker;
+  const { path, file, removable, recorded, recordPath, newHome, home } = marker;
   const steps: Step[] = [];
-  if (file ? backup && !marker.backup : backup || removable) {
+  if (newHome !== undefined || (file ? backup && !marker.backup : backup || removable)) {
     if (file) steps.push({ op: 'erase', path, text: probes.textAt(path) });
-    steps.push({ op: 'write', path, text: recordText({ backup }) });
+    steps.push({ op: 'write', path, text: recordText({ backup, home: newHome ?? home }) });
   }
   if (removable && !recorded)
     steps.push({ op: 'write', path: recordPath, text: recordText({ folder: folderOf(path), ...noted }) });

@@ -4,7 +4,7 @@ import { TRANSCRIPT_FOLDERS } from '../agents/names.js';
 import { attempt, errorCode, isDenied } from '../model/errors.js';
 import type { Marker } from '../model/inventory.js';
 import { parseAs } from '../model/stored/checked-records.js';
-import type { StoredRecords } from '../model/stored/record-types.js';
+import type { RecordKind, StoredRecords } from '../model/stored/record-types.js';
 import { MARKER_FILE } from '../model/stored/records.js';
 import type { SavedState } from '../model/stored/saved-state.js';
 import { fileAt, isFolder, isLink, readSmallFile, realPathOf } from '../system/trees.js';
@@ -22,7 +22,7 @@ export interface Surroundings {
 }
 
 /** Undefined also for a file that cannot be read. */
-export function readRecord<K extends 'marker' | 'label'>(kind: K, path: string): StoredRecords[K] | undefined {
+export function readRecord<K extends RecordKind>(kind: K, path: string): StoredRecords[K] | undefined {
   return parseAs(kind, attempt(() => readSmallFile(path))?.toString(), path);
 }
 
@@ -41,10 +41,11 @@ export function presenceOf(folder: string, usual: boolean, { saved, directories 
   const exists = isFolder(folder);
   const removable = !usual || isLink(folder);
   // A marker that cannot be read may be the one that protects a backup.
-  const backup = file !== undefined && readRecord('marker', path)?.backup !== false;
+  const stored = file && readRecord('marker', path);
+  const backup = file !== undefined && stored?.backup !== false;
   const isDangling = TRANSCRIPT_FOLDERS.some((name) => isLink(`${folder}/${name}`) && !isFolder(`${folder}/${name}`));
   const online = !isDangling && (!removable || (exists && (file !== undefined || !known.recorded)));
-  return { online, exists, marker: { ...known, path, file, backup, removable } };
+  return { online, exists, marker: { ...known, path, file, backup, removable, home: stored?.home } };
 }
 
 /** The error's code, when the system does not let this process into the folder. */

@@ -2,58 +2,80 @@ import { AGENTS } from '../agents/index.js';
 import { NAMINGS } from '../agents/names.js';
 import { groupBy } from '../model/collections.js';
 import { attempt, UserError } from '../model/errors.js';
-import { type Inventory, NO_CLEANUP, NO_MARKER, type Profile, type Store } from '../model/inventory.js';
+import { type Inventory, type Marker, NO_CLEANUP, NO_MARKER, type Profile, type Store } from '../model/inventory.js';
 import { folderOf, isWithin } from '../model/paths.js';
 import type { Places } from '../model/places.js';
 import type { Policy } from '../model/policy.js';
 import { isWritable } from '../system/file-modes.js';
 import { isSameFolder, realPathOf, statusOf } from '../system/trees.js';
+import { archivesElsewhere } from './archive-markers.js';
 import { candidatesFor } from './profile-folders.js';
 import type { Candidate } from '../agents/listing.js';
 import { plainStore } from '../model/slots.js';
 import { presenceOf, type Surroundings } from './markers.js';
 import { matchParts, openPart, partsIn } from './vault/parts.js';
 import { LABEL_FILE } from './vault/slots.js';
+import { otherWriterOf } from './vault/writers.js';
 
 export function findStores(
   places: Places,
   policy: Policy,
   around: Surroundings,
   agents = policy.agents,
-): Pick<Inventory, 'profiles' | 'vault'> {
-  const vaultPath = policy.vault ?? `${places.dataDir}/vault`;
-  const { online, marker } = presenceOf(vaultPath, policy.vault === undefined, around);
-  const root = online ? realPathOf(vaultPath) : vaultPath;
-  const vault = {
-    online,
-    root,
-    marker,
-    offlineSince: online ? undefined : around.saved.observations.offlineSince[root],
-  };
-
+): Pick<Inventory, 'profiles' | 'vault'> & { ofOtherHosts: Profile[] } {
+  const vault = findVault(places, policy, around);
+  const { online, root } = vault;
   const matched = matchParts(
     candidatesFor(places, policy, agents),
     online ? partsIn(root, places.home, around.saved.observations.names.homes) : [],
   );
-  const profiles = matched.map(([candidate, part]) => {
+  const [profiles, ofOtherHosts]: [Profile[], Profile[]] = [[], []];
+  for (const [candidate, part] of matched) {
     const path = `${root}/${part.name}`;
     const store = online ? openPart(path) : plainStore(path);
     const vaultLabel = { path: `${store.root}/${LABEL_FILE}`, exists: part.labelled !== undefined };
-    return {
-      ...(agents.includes(candidate.agent) ? describeProfile(candidate, places, around) : leftOut(candidate)),
-      vault: store,
-      isVaultWritable: online && isWritable(store.projects),
-      vaultLabel,
-    };
-  });
+    const inVault = { vault: store, isVaultWritable: online && isWritable(store.projects), vaultLabel };
+    const { host } = policy.profileOptions.get(candidate.name) ?? {};
+    const described = agents.includes(candidate.agent)
+      ? describeProfile(candidate, places, around)
+      : leftOut(candidate);
+    if (!policy.otherHosts?.has(candidate.name)) {
+      profiles.push({
+        ...described,
+        ...inVault,
+        ...(host !== undefined && { host, marker: withHome(described.marker, places) }),
+      });
+      continue;
+    }
+    ofOtherHosts.push({ ...described, ...inVault, host });
+    // As after this machine was renamed, or made from a copy of the other.
+    if (vaultLabel.exists) profiles.push({ ...leftOut(candidate), ...inVault });
+  }
   for (const sharing of groupBy(profiles, (profile) => profile.store.projects).values()) {
     const holdsProjects = ({ path, store }: Profile): boolean => folderOf(store.projects) === path;
     const listed = sharing.filter((profile) => profile.availability === 'online');
     const primary = listed.find(holdsProjects) ?? listed.find((profile) => profile.vaultLabel.exists) ?? listed[0];
     for (const profile of listed) profile.primary = primary?.name ?? profile.name;
   }
-  refuseNesting(root, profiles);
-  return { profiles, vault };
+  refuseNesting(root, [...profiles, ...ofOtherHosts]);
+  return { profiles, ofOtherHosts, vault };
+}
+
+/** One that another machine writes to counts as offline, so nothing in it is planned on. */
+function findVault(places: Places, policy: Policy, around: Surroundings): Inventory['vault'] {
+  const { observations, tokens } = around.saved;
+  const path = policy.vault ?? `${places.dataDir}/vault`;
+  const presence = presenceOf(path, policy.vault === undefined, around);
+  const root = presence.online ? realPathOf(path) : path;
+  const otherWriter = presence.online ? otherWriterOf(root, tokens) : undefined;
+  const online = presence.online && otherWriter === undefined;
+  const marker = { ...presence.marker, otherWriter };
+  return { online, root, marker, offlineSince: online ? undefined : observations.offlineSince[root] };
+}
+
+/** Other machines read from the marker which part of a recorded path is this one's home. */
+function withHome(marker: Marker, { home }: Places): Marker {
+  return marker.home === realPathOf(home) ? marker : { ...marker, newHome: realPathOf(home) };
 }
 
 function describeProfile(
@@ -81,6 +103,7 @@ function describeProfile(
     primary: name,
     store,
     marker,
+    archivesElsewhere: online ? archivesElsewhere(store, around.saved) : [],
     cleanup: (online ? cleanup?.settingOf(store.root, around.saved) : undefined) ?? NO_CLEANUP,
     blindSpots: [],
   };

@@ -19,6 +19,7 @@ import { compareFiles } from './compare.js';
 import type { ScanResult } from './scan-result.js';
 import { copyProbesFor } from './copy-probes.js';
 import { openExports } from './exports/folders.js';
+import { OtherHostsListing } from './other-hosts.js';
 import { probesFor } from './probes.js';
 import { findStores } from './profiles.js';
 import { FolderIndex } from './projects/folder-index.js';
@@ -67,7 +68,7 @@ export async function scan(options: ScanOptions): Promise<Scan> {
   const { places, policy, saved, thorough = false, within, narrow, progress, onListed } = options;
   const { cacheDir } = places;
   const directories = new Directories(places.home, new Mounts());
-  const { profiles, vault } = findStores(places, policy, { saved, directories }, options.agents);
+  const { profiles, ofOtherHosts, vault } = findStores(places, policy, { saved, directories }, options.agents);
   const filed = profiles.filter(({ agent }) => NAMINGS[agent].projects);
   const online = filed.filter(({ availability }) => availability === 'online').map(({ store }) => store);
   const index = new FolderIndex(cacheDir, [...online, ...(vault.online ? filed.map((profile) => profile.vault) : [])]);
@@ -76,6 +77,7 @@ export async function scan(options: ScanOptions): Promise<Scan> {
   const workedOn = new WorkedOnFiles(cacheDir, scanned);
   const names = new ProjectNames(directories, saved, {
     namedFolders: foldersNamedBy(policy),
+    otherHomes: ofOtherHosts.flatMap(({ marker }) => marker.home ?? []),
     cwds,
     filesWorkedOn: workedOn.in,
     linksTo: index.linksTo,
@@ -91,23 +93,16 @@ export async function scan(options: ScanOptions): Promise<Scan> {
   );
   const { compare } = comparer;
   const packNotes = new PackNotes(cacheDir);
+  const setting = { places, policy, saved, projectFolders, compareFiles, packNotes, onListed };
+  const otherHosts = new OtherHostsListing(ofOtherHosts, setting);
   const listings = byAgent(profiles).map(([agent, own]) => {
-    const lister = agent.files.lister({
-      profiles: own,
-      places,
-      policy,
-      saved,
-      projectFolders,
-      compareFiles,
-      packNotes,
-      onListed,
-    });
+    const lister = agent.files.lister({ ...setting, profiles: own });
     return { agent, lister, ...listProfiles(own, lister, vault.online, compare) };
   });
   packNotes.save(!projectFolders);
   const listed = listings.flatMap(({ pairs }) => pairs);
   for (const { inVault } of listed) if (inVault?.pack) scanned.set(inVault.transcript.path, notedScanOf(inVault));
-  const transcripts = listed.flatMap((pair) => transcriptsOf(pair, compare));
+  const transcripts = listed.flatMap((pair) => transcriptsOf(pair, compare)).concat(otherHosts.transcripts());
   await scanTranscripts(transcripts, scanned, { cacheDir, isWhole: !projectFolders, progress });
   if (!projectFolders) forgetUnscannedSpeech(cacheDir, scanned, saved.trash.root);
   await readWholeWhere(needsWhole(policy, directories.isPresent), transcripts, scanned, { cacheDir, progress });
@@ -137,6 +132,7 @@ export async function scan(options: ScanOptions): Promise<Scan> {
   return {
     profiles,
     sessions,
+    otherHosts: otherHosts.settle(readingOf, known),
     leftovers,
     vaultLeftovers: listings.flatMap((it) => it.vaultLeftovers),
     runningIds,

@@ -74,6 +74,12 @@ export interface Marker {
   removable: boolean;
   /** The error's code, when the folder is offline because the system refuses access. */
   denial?: string;
+  /** For a vault that counts as offline because another machine writes to it: that machine's name. */
+  otherWriter?: string;
+  /** For a profile with a `host`: the home that the file gives for that machine. */
+  home?: string;
+  /** The home that it should give instead. */
+  newHome?: string;
   recordPath: string;
   recorded: boolean;
 }
@@ -86,6 +92,20 @@ export const NO_MARKER: Marker = {
   recordPath: '',
   recorded: false,
 };
+
+/** A file in a profile that lists its archived sessions. */
+export interface ArchiveMarker {
+  path: string;
+  host: string;
+  vault: string;
+  ids: string[];
+}
+
+/** The profiles that another machine writes to, and their sessions. Commands read them, and no rule sees them. */
+export interface OtherHosts {
+  profiles: readonly Profile[];
+  sessions: readonly Session[];
+}
 
 export interface Profile {
   name: string;
@@ -111,6 +131,10 @@ export interface Profile {
   isVaultWritable?: boolean;
   vaultLabel: { path: string; exists: boolean };
   marker: Marker;
+  /** The one machine that writes to it, as the policy names that. */
+  host?: string;
+  /** The markers that other machines have left in it. */
+  archivesElsewhere?: readonly ArchiveMarker[];
   cleanup: CleanupSetting;
   /** Folders that could not be listed, so that they may hide sessions. */
   blindSpots: readonly string[];
@@ -223,6 +247,7 @@ export interface Purges {
 export interface Inventory {
   profiles: readonly Profile[];
   sessions: readonly Session[];
+  otherHosts?: OtherHosts;
   leftovers: readonly Leftover[];
   /** What the vault has of a session whose transcript or pack it has lost. Only a deletion for good takes it. */
   vaultLeftovers?: readonly Leftover[];

@@ -122,6 +122,7 @@ export type NoticeKind =
   | 'missing-folder'
   | 'orphaned'
   | 'purged'
+  | 'left-behind'
   | 'vanished'
   | 'lost'
   | 'damaged'

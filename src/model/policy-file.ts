@@ -252,6 +252,7 @@ export type CheckSetting = CheckLevel | CheckFile;
 export type CheckId =
   | 'builtin-cleanup'
   | 'vanished'
+  | 'left-behind'
   | 'orphans'
   | 'traces'
   | 'worktrees'
@@ -305,6 +306,8 @@ export interface ProfileFile {
    * @default "claude"
    */
   agent?: AgentName;
+  /** The one machine that writes to it: a glob over the host name. Any other only reads it. */
+  host?: Text;
 }
 
 /** A session that exists only for a test. */

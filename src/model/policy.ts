@@ -168,6 +168,8 @@ export interface PolicyTest {
 
 export interface ProfileOptions {
   agent: AgentName;
+  /** The one machine that writes to it. */
+  host?: string;
 }
 
 export interface Policy {
@@ -184,6 +186,8 @@ export interface Policy {
   profiles: ReadonlyMap<string, string>;
   /** What else their declarations say. */
   profileOptions: ReadonlyMap<string, ProfileOptions>;
+  /** In the policy for one machine: the profiles whose `host` names another. */
+  otherHosts?: ReadonlySet<string>;
   vault: string | undefined;
   builtinCleanup: 'take-over' | 'leave';
   safety: Safety;

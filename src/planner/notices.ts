@@ -14,6 +14,7 @@ import { withIdleExceptions } from '../rules/misspelt-names.js';
 import type { Ruling } from '../rules/ruling.js';
 import { type PlanInput, worldOf } from '../rules/world.js';
 import { keptNotices } from './kept-from-deletion.js';
+import { hostlessNotices, leftBehindNotices, otherWriterNotice } from './machine-notices.js';
 import { foreignFolderNotices, missingFolderNotices } from './missing-folders.js';
 import { purgeNotices } from './purge-notices.js';
 import { relinkNotices } from './relink-notices.js';
@@ -33,6 +34,8 @@ export function planNotices(remaining: readonly Ruling[], input: PlanInput): Not
     ...baseNotices(sessions, input.inventory),
     ...budgetNotices(remaining),
     ...relinkNotices(remaining),
+    ...leftBehindNotices(input.inventory),
+    ...hostlessNotices(input.inventory),
     ...purgeNotices(input.inventory),
     ...clockNotices(input),
   ];
@@ -67,7 +70,9 @@ function offlineNotices({ profiles, vault }: Inventory): Notice[] {
       ...(availability === 'unlisted' && !isLeftOut ? [notice('profile-unlisted', { profile, path })] : []),
       ...blindSpots.map((spot) => notice('blind-spot', { profile, path: spot })),
     ]),
-    ...(vault.online ? [] : [notice('vault-offline', { path: vault.root, marker: vault.marker })]),
+    ...(vault.online
+      ? []
+      : [otherWriterNotice(vault) ?? notice('vault-offline', { path: vault.root, marker: vault.marker })]),
   ];
 }
 

@@ -10,6 +10,7 @@ import { PolicyError, type PolicyProblem } from './problems.js';
 import { readRule } from './rules.js';
 import { readSettings, SETTING_KEYS } from './settings.js';
 import { findBeatenRules } from './shadowing.js';
+import { parseNameGlob } from './selectors.js';
 import { type PolicySource, readPolicyText, readSources } from './source.js';
 import { suggest } from './suggest.js';
 import { readTest } from './tests.js';
@@ -75,6 +76,7 @@ function readProfiles(sources: readonly PolicySource[]): Pick<Policy, 'profiles'
       const entry = declared.get(name);
       const long = entry as Field<ProfileFile | undefined>;
       const agent = long.get('agent').value ?? DEFAULT_AGENT;
+      const host = long.get('host').read(parseNameGlob);
       (isRecord(entry.raw) ? long.get('path') : (entry as Field<string | undefined>)).read((text) => {
         // The name becomes a folder in the vault.
         if (!/^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.@+ -]{0,63}$/u.test(name)) {
@@ -82,10 +84,13 @@ function readProfiles(sources: readonly PolicySource[]): Pick<Policy, 'profiles'
         }
         const path = declared.absolute(text);
         const earlier = profiles.get(name) ?? path;
-        if (earlier !== path || (profileOptions.get(name)?.agent ?? agent) !== agent)
+        const options = profileOptions.get(name) ?? { agent, host };
+        if (earlier !== path || options.agent !== agent || options.host !== host)
           throw new UserError(`the profile "${name}" is already declared as ${earlier}`);
         profiles.set(name, path);
-        profileOptions.set(name, { agent });
+        if (name === 'default' && host !== undefined)
+          throw new UserError('every machine has a "default" profile of its own, so it takes no "host"');
+        profileOptions.set(name, options);
       });
     }
   }

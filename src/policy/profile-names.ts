@@ -9,7 +9,7 @@ export function findMisnamedProfiles(policy: Policy, profiles: readonly Profile[
   return policy.rules.flatMap((rule) => {
     const { protecting, exposing } = selectorsByEffect(rule);
     return [
-      ...profilesNamedBy(rule).flatMap((name) => ifUnknown(name, profiles)),
+      ...profilesNamedBy(rule).flatMap((name) => (policy.profiles.has(name) ? [] : ifUnknown(name, profiles))),
       ...protecting.flatMap(({ profile = [] }) => profile.flatMap((name) => ifGone(name, profiles, policy))),
       ...exposing.flatMap(({ profile = [] }) => ifShared(profile, profiles)),
     ].map((message) => ({ ...rule.at, message }));

@@ -15,6 +15,7 @@ const ALARMS: ReadonlySet<NoticeKind> = new Set([
   'missing-folder',
   'orphaned',
   'purged',
+  'left-behind',
   'vanished',
   'lost',
   'damaged',

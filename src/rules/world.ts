@@ -41,7 +41,9 @@ export function planInputOf(policy: Policy, inventory: Inventory, now: number): 
     policy: { ...policy, rules },
     inventory,
     now,
-    backups: new Set(backups.map(({ name }) => primaryOf(inventory, name))),
+    backups: new Set(
+      [...backups, ...(inventory.otherHosts?.profiles ?? [])].map(({ name }) => primaryOf(inventory, name)),
+    ),
   };
 }
 

@@ -5,7 +5,14 @@ import { type Places, recordsDirOf } from '../model/places.js';
 export type StateFolders = Pick<Places, 'stateDir' | 'dataDir'>;
 
 /** One file each. `sessions` is in the state folder so that it outlives a vault that is deleted. */
-const FILES = { clock: 'state', observations: 'state', sessions: 'state', holds: 'data', homes: 'data' } as const;
+const FILES = {
+  clock: 'state',
+  observations: 'state',
+  sessions: 'state',
+  holds: 'data',
+  homes: 'data',
+  tokens: 'data',
+} as const;
 export type FileKind = keyof typeof FILES;
 
 /** A folder each, with a file for each session or path. */

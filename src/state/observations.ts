@@ -40,7 +40,7 @@ export function observationsAfter(
     missingSince: since(missing, before.missingSince),
     missed: unique(sessions.filter(hasLostItsFolder).map(lossOf)),
     offlineSince: since(vault.online ? offline : [...offline, vault.root], before.offlineSince),
-    vaults: { [vault.root]: now, ...before.vaults },
+    vaults: vault.marker.otherWriter === undefined ? { [vault.root]: now, ...before.vaults } : before.vaults,
     names: seenNames(),
   };
 }

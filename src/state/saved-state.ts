@@ -48,6 +48,7 @@ export function loadSavedState(places: OwnPlaces, now: number): SavedState {
     },
     holds: new Map(Object.entries(restored).map(([name, time]) => [today(name), withoutLeap(time, clock)])),
     packable: new Set(packable),
+    tokens: reader.read('tokens')?.tokens ?? [],
     aliases: readAliases(reader, today),
     aliasFolder: realFolder('aliases'),
     pins: { folder: realFolder('pins'), ids: pinnedIdsIn(reader) },

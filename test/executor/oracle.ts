@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { DERIVED } from '../support/home.js';
 import { filesInPack } from '../support/unpack.js';
 import { harmedExports, isExport } from './oracle-exports.js';
 import { historyViolations } from './oracle-history.js';
@@ -36,7 +37,7 @@ export function observe({ dir: home, ledger }, { elsewhere = [], profiles = [], 
   const visit = (path) => {
     const [name, stats] = [path.toString(), lstatSync(path, { throwIfNoEntry: false })];
     // The cache and the vault's search index can always be made again.
-    if (!stats || name === `${home}/.cache/sessionctl` || basename(name) === '.index') return;
+    if (!stats || name === `${home}/.cache/sessionctl` || DERIVED.test(basename(name))) return;
     if (stats.isDirectory()) {
       for (const entry of readdirSync(path, 'buffer')) visit(Buffer.concat([path, Buffer.from('/'), entry]));
       return;

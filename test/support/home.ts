@@ -20,6 +20,9 @@ export const TRASH = '.local/share/sessionctl/trash';
 export const RECORDS = '.local/share/sessionctl/records';
 export const STATE = '.local/state/sessionctl';
 
+/** A search index, the vault's token, and a profile's list of archived sessions. None is logged. */
+export const DERIVED = /^\.index$|^\.sessionctl\.(?:writer|archive)-[0-9a-f]+\.json$/;
+
 export const rootOf = (profile) => (profile === 'default' ? '.claude' : `.claude-profiles/${profile}`);
 
 /** Wraps a test so that it gets a fresh home: `test('…', inHome((home) => { … }))`. */
@@ -184,17 +187,17 @@ export class Home {
     return sessions.map(({ id }) => decided.find((it) => it.id === id)?.verdict);
   }
 
-  /** The content of every file, and the target of every link, by path. A search index counts only if it is named. */
+  /** The content of every file, and the target of every link, by path. What each run derives counts only if it is named. */
   snapshot(...folders) {
+    return this.snapshotOf(folders, (name) => !DERIVED.test(name));
+  }
+
+  snapshotOf(folders, isWanted) {
     const found = {};
     const visit = (path) => {
       const stats = fs.lstatSync(path, { throwIfNoEntry: false });
       if (stats?.isDirectory())
-        for (const name of fs
-          .readdirSync(path)
-          .filter((it) => it !== '.index')
-          .sort())
-          visit(join(path, name));
+        for (const name of fs.readdirSync(path).filter(isWanted).sort()) visit(join(path, name));
       else if (stats?.isSymbolicLink()) found[relative(this.dir, path)] = `-> ${fs.readlinkSync(path)}`;
       else if (stats?.isFile()) found[relative(this.dir, path)] = fs.readFileSync(path, 'latin1');
     };

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { applyByHand } from '../../engine/commands/apply.js';
+import { applyByHand, takeOverVault } from '../../engine/commands/apply.js';
 import { type Context, hasPins, requirePolicyFile } from '../../engine/context.js';
 import { writeOutputFile } from '../../engine/reporting/output-file.js';
 import { packagedPath, presetFile, STARTER } from '../../engine/shipped-files.js';
@@ -21,6 +21,7 @@ interface Flags extends ChangeFlags {
   against?: string;
   markdown?: boolean;
   ifDue?: boolean;
+  takeOverVault?: boolean;
 }
 
 export const examples = [
@@ -62,18 +63,26 @@ export function define(command: Command, cli: Cli): void {
         'allowOverLimit',
       ]),
     )
+    .addOption(
+      new Option(
+        '--take-over-vault',
+        'write to a vault that another machine has written to, from now on; then only preview',
+      ).conflicts(['ifDue', 'dryRun', 'plan']),
+    )
     .addOption(jsonOption())
     .action((flags: Flags) => run(flags, cli));
 }
 
 async function run(flags: Flags, cli: Cli): Promise<void> {
-  const { dryRun = false } = flags;
+  const dryRun = flags.dryRun ?? flags.takeOverVault ?? false;
   for (const [key, flag] of Object.entries(DRY_RUN_ONLY)) {
     if (!dryRun && key in flags) throw new UserError(`${flag} works only with --dry-run`);
   }
   if (flags.markdown && flags.against === undefined) throw new UserError('--markdown works only with --against');
   if (flags.ifDue) return (await import('../unattended.js')).applyIfDue(cli, flags);
   const own = cli.context();
+  // The other machine's projects may look deleted from here, so the person sees the plan before it runs.
+  if (flags.takeOverVault) cli.terminal.warn([`This machine now writes to the vault ${await takeOverVault(own)}.`]);
   // Pins are carried out even where there is no policy.
   const starter = own.policy.file === undefined && !hasPins(own.places);
   if ((starter && !dryRun) || flags.out !== undefined) requirePolicyFile(own.policy);

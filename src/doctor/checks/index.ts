@@ -11,6 +11,7 @@ import { divergedCopies } from './diverged-copies.js';
 import { freeSpace } from './free-space.js';
 import { interruptedRun } from './interrupted-run.js';
 import { lastRun } from './last-run.js';
+import { leftBehind } from './left-behind.js';
 import { offline } from './offline.js';
 import { orphans } from './orphans.js';
 import { pending } from './pending.js';
@@ -32,6 +33,7 @@ export const CHECKS: Record<CheckId, Check> = {
   'builtin-cleanup': builtinCleanup,
   settings,
   vanished,
+  'left-behind': leftBehind,
   'vault-integrity': vaultIntegrity,
   'backup-coverage': backupCoverage,
   offline,

@@ -2,7 +2,8 @@ import { unique } from '../../model/collections.js';
 import { exportRulesOf } from '../../model/policy.js';
 import { formatDuration, WEEK } from '../../model/units.js';
 import { accessAdvice, offlineCause } from '../../model/wording/offline.js';
-import type { Check, Observation } from '../check.js';
+import { otherWriterNotice } from '../../planner/machine-notices.js';
+import { type Check, type Observation, observationOf } from '../check.js';
 
 export const offline: Check = {
   summary: 'A profile, the vault or an export folder is offline; a warning after a week',
@@ -10,11 +11,12 @@ export const offline: Check = {
   needsNoStore: true,
   run({ policy, inventory: { profiles, vault, exports }, now }) {
     const folders = unique(exportRulesOf(policy).flatMap(({ to }) => exports?.folderAt(to) ?? []));
+    const taken = otherWriterNotice(vault);
     const away = [
       ...profiles.flatMap(({ name, path, availability, offlineSince, marker }) =>
         availability === 'offline' ? { name: `The profile ${name}`, path, offlineSince, marker } : [],
       ),
-      ...(vault.online ? [] : [{ ...vault, name: 'The vault', path: vault.root }]),
+      ...(vault.online || taken ? [] : [{ ...vault, name: 'The vault', path: vault.root }]),
       ...folders.flatMap((it) => (it.online ? [] : { ...it, name: 'The export folder' })),
     ];
     const unlisted = profiles
@@ -33,6 +35,6 @@ export const offline: Check = {
           ? `Plug in its disk. If the folder is a new one that replaces it, delete ${marker.recordPath}.`
           : 'Plug in its disk, or make the folder if it is new.'),
     }));
-    return [...missed, ...unlisted];
+    return [...(taken ? [{ ...observationOf(taken), level: 'error' as const }] : []), ...missed, ...unlisted];
   },
 };

@@ -4,12 +4,14 @@ import { statSync } from 'node:fs';
 import { memoize } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import { type Inventory, profileNamed } from '../../model/inventory.js';
+import type { Places } from '../../model/places.js';
 import type { Action, Execution } from '../../model/plan.js';
 import { editNote, type LastCopy, type Ledger, notesIn } from '../../model/stored/ledger.js';
 import { clockAt } from '../../state/clock.js';
 import { observationsAfter } from '../../state/observations.js';
 import { editLedger, type Holder, updateState } from '../../state/store.js';
 import type { Survey } from '../survey.js';
+import { leaveSigns } from './leave-signs.js';
 import { noteWitnesses } from './remember-vault.js';
 
 export function rememberBefore(holder: Holder, survey: Survey, actions: readonly Action[], observes: boolean): void {
@@ -26,12 +28,14 @@ export function rememberBefore(holder: Holder, survey: Survey, actions: readonly
 }
 
 export function rememberAfter(
-  holder: Holder,
-  { inventory }: Survey,
+  holder: Holder & { places: Places },
+  survey: Survey,
   { results }: Execution,
   more?: (ledger: Ledger) => void,
 ): void {
   const done = results.flatMap(({ action, outcome }) => (outcome === 'done' ? action : []));
+  const { inventory } = survey;
+  attempt(() => leaveSigns(holder, survey, done));
   const archivedIn = archivedCopies(inventory);
   attempt(() =>
     editLedger(holder, (ledger) => {

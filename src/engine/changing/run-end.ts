@@ -91,7 +91,7 @@ function awaitedFolders({ work, survey: { policy, inventory } }: Change<Plan>): 
   return [
     ...offline.map(({ path }) => path),
     ...exportFolders,
-    ...(inventory.vault.online ? [] : [inventory.vault.root]),
+    ...(inventory.vault.online || inventory.vault.marker.otherWriter !== undefined ? [] : [inventory.vault.root]),
   ];
 }
 

@@ -1,4 +1,4 @@
-import { UserError } from '../../model/errors.js';
+import { Refusal, UserError } from '../../model/errors.js';
 import type { Plan } from '../../model/plan.js';
 import type { Ledger } from '../../model/stored/ledger.js';
 import { plan, type PlanOptions } from '../../planner/plan.js';
@@ -8,7 +8,8 @@ import type { Context } from '../context.js';
 import { noteBaseline } from '../changing/prune-limit-baseline.js';
 import { endOf, endOfError, isBusy, recordEnd } from '../changing/run-end.js';
 import { logged } from '../changing/run-log.js';
-import type { Survey } from '../survey.js';
+import { dropOtherWriters } from '../changing/leave-signs.js';
+import { type Survey, WITHOUT_RULES } from '../survey.js';
 
 export interface ApplyOptions extends PlanOptions {
   dryRun: boolean;
@@ -50,6 +51,17 @@ export function applyByHand(
     return apply(context, { ...followSavedPlan(savedPlan, context, options.allowOverLimit), dryRun });
   };
   return dryRun ? start() : logged(context.places.stateDir, 'manual', start);
+}
+
+/** Makes this machine the vault's one writer, and changes nothing else. Returns the vault's folder. */
+export async function takeOverVault(context: Context): Promise<string> {
+  const { survey } = await change(context, { ...WITHOUT_RULES, command: 'apply' }, (surveyed) => {
+    const { online, marker, root } = surveyed.inventory.vault;
+    if (!online && marker.otherWriter === undefined) throw new Refusal(`the vault (${root}) is offline`);
+    dropOtherWriters(surveyed);
+    return { actions: [], notices: [] };
+  });
+  return survey.inventory.vault.root;
 }
 
 function planAndRun(context: Context, { dryRun, review, ...options }: ApplyOptions): Promise<Change<Plan>> {

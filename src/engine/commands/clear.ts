@@ -18,6 +18,7 @@ import {
   findNamed,
   isOfScannedAgent,
   profileFilter,
+  refuseOtherHosts,
   requireNamed,
   requireProfile,
 } from '../../planner/commands/find-session.js';
@@ -98,7 +99,9 @@ function namedSessions(options: ClearOptions, scope: ProjectScope, inventory: In
     // A name or a short start of an id that several projects have means the current project's session.
     const id = findNamed(here, word)[0]?.id ?? word;
     const where = profile === undefined ? '' : ` in ${profile}`;
-    return requireNamed(findAnywhere(id).filter(isWanted), id, where);
+    const found = findAnywhere(id).filter(isWanted);
+    if (found.length === 0) refuseOtherHosts(id, inventory);
+    return requireNamed(found, id, where);
   };
   return uniqueBy(words.flatMap(find), ({ key }) => key);
 }
@@ -110,6 +113,7 @@ function sessionAsArgument(options: ClearOptions, scope: ProjectScope, inventory
   if (existsSync(path) || sessionsIn(scope, inventory).length > 0) return undefined;
   const isTooShort = /^[0-9a-f]*$/i.test(argument) && argument.length < SHORTEST_BARE_ID;
   const found = isTooShort ? [] : sessionFinder(inventory)(argument);
+  if (found.length === 0 && !isTooShort) refuseOtherHosts(argument, inventory);
   return found.length > 0 ? found : undefined;
 }
 

@@ -5,7 +5,7 @@ import { isSessionId } from '../../model/ids.js';
 import { withCallersProfile } from '../../inventory/profile-folders.js';
 import type { Pinning } from '../../model/command-results.js';
 import { UserError } from '../../model/errors.js';
-import { profileNamed } from '../../model/inventory.js';
+import { NO_CLEANUP } from '../../model/inventory.js';
 import type { PinEntry } from '../../model/outputs/pins.js';
 import { refOf, type SessionRef, type Work } from '../../model/plan.js';
 import type { SessionCopy } from '../../model/session-copy.js';
@@ -101,7 +101,7 @@ function subjectOf(options: PinOptions, context: Context, surveyed: Survey): Sub
   const copy = chosenCopy(id, {}, surveyed);
   const session = copy?.session();
   const ref = session ? refOf(session) : { id, profile: requireProfile(inventory).name, project: null };
-  const days = daysInForce(profileNamed(inventory, ref.profile).cleanup);
+  const days = daysInForce(inventory.profiles.find(({ name }) => name === ref.profile)?.cleanup ?? NO_CLEANUP);
   const cleanupDays = days !== undefined && days < NEVER_DAYS ? days : undefined;
   return { ref, copy, facts: { id, session, wasPinned: saved.pins.ids.has(id), cleanupDays } };
 }

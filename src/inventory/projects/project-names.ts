@@ -35,6 +35,8 @@ export type ProjectFields = Pick<
 export interface Surroundings {
   /** The folders that rules name. */
   namedFolders: readonly string[];
+  /** Those of the machines whose profiles are read here. */
+  otherHomes: readonly string[];
   /** The working directories of all sessions. */
   cwds: () => readonly string[];
   filesWorkedOn: (folder: string) => readonly string[];
@@ -93,7 +95,9 @@ export class ProjectNames {
   private examine(folder: string, facts: LocationFacts, alias?: Alias): ProjectFields {
     const recorded = [facts.cwd ?? [], facts.relocations ?? []].flat();
     const linked = this.surroundings.linksTo(folder).flatMap(this.directories.foldersNamed);
-    const filed = alias ? this.afterRelink(recorded, alias, folder) : this.throughLinkedFolder(recorded, linked);
+    const filed = alias
+      ? this.afterRelink(recorded, alias, folder)
+      : [...recorded, ...this.adoptedBy(recorded.at(-1), folder, linked)];
     const cwd = filed.at(-1);
     if (cwd === undefined) return { project: undefined, directory: 'unknown', missingSince: undefined };
 
@@ -148,13 +152,17 @@ export class ProjectNames {
     };
   }
 
-  /** A link in `projects/` gives a project the sessions of a folder that is not here, as sync tools arrange it. */
-  private throughLinkedFolder(recorded: readonly string[], linked: readonly string[]): readonly string[] {
-    const here = linked.filter(this.directories.isPresent);
-    const last = recorded.at(-1);
-    return here.length === 1 && last !== undefined && !this.directories.isPresent(this.projectOf(last))
-      ? [...recorded, ...here]
-      : recorded;
+  /**
+   * The local folder that a session from elsewhere belongs to: the one with its path under this home, if the session
+   * lies in that one's project folder; or the one that has a link in `projects/` to it, as sync tools arrange.
+   */
+  private adoptedBy(cwd: string | undefined, folder: string, linked: readonly string[]): string[] {
+    if (cwd === undefined) return [];
+    const { isPresent } = this.directories;
+    const here = this.inThisHome(cwd);
+    if (here !== undefined && folder === projectFolderFor(here) && folder !== projectFolderFor(cwd)) return [here];
+    const present = linked.filter(isPresent);
+    return present.length === 1 && !isPresent(this.projectOf(cwd)) ? present : [];
   }
 
   /** The working directories that the client filed a session under, in order. A `relink` replaces the last of them. */
@@ -237,11 +245,12 @@ export class ProjectNames {
   }
 
   /** The same path under this home, for one under another machine's home or under a former one. */
-  private inThisHome(recorded: string): string | undefined {
-    const { home } = this.directories;
-    if (isWithin(recorded, home)) return undefined;
+  inThisHome(recorded: string): string | undefined {
+    const home = this.directories.resolveProject(this.directories.home);
+    if (isWithin(recorded, home) || isWithin(recorded, this.directories.home)) return undefined;
     const path = recorded.startsWith('/') ? recorded : recorded.replaceAll('\\', '/');
-    const other = this.homes.find((it) => isWithin(path, it)) ?? ANY_HOME.exec(path)?.[0];
+    const other =
+      [...this.homes, ...this.surroundings.otherHomes].find((it) => isWithin(path, it)) ?? ANY_HOME.exec(path)?.[0];
     return other === undefined ? undefined : home + path.slice(other.length);
   }
 }

@@ -44,6 +44,8 @@ export interface StoredRecords {
     packable?: string[];
   };
   homes: { homes: string[] };
+  /** Those of this machine's last runs, newest first. */
+  tokens: { tokens: string[] };
   aliases: Pick<Alias, 'project'> & Partial<Alias>;
   /** The period that a settings file had before the takeover. */
   cleanup: { days?: number };
@@ -52,7 +54,9 @@ export interface StoredRecords {
   trashEntry: Pick<TrashManifest, 'time' | 'paths' | 'folders'>;
 
   // In a profile, the vault or the cache.
-  marker: { backup?: boolean };
+  writer: { host: string };
+  archiveMarker: { host: string; vault: string; ids: string[] };
+  marker: { backup?: boolean; home?: string };
   label: { path: string; agent?: AgentName };
   idleNote: IdleNote;
 

@@ -67,6 +67,8 @@ export interface SavedState {
   holds: ReadonlyMap<string, number>;
   /** The ids whose hold does not stop packing. */
   packable: ReadonlySet<string>;
+  /** What this machine's runs have left in the vault and in the names of their markers. */
+  tokens: readonly string[];
   /** The project that each relinked session now belongs to, by id. */
   aliases: ReadonlyMap<string, Alias>;
   aliasFolder: string;

@@ -1,8 +1,9 @@
 // What to say of the stores that cannot be seen now.
 import type { Inventory, Marker } from '../inventory.js';
 
-/** To follow the word "offline". Empty unless the system refuses access. */
-export function offlineCause({ denial }: Marker): string {
+/** To follow the word "offline". Empty unless the system refuses access, or it is another machine's vault. */
+export function offlineCause({ denial, otherWriter }: Marker): string {
+  if (otherWriter !== undefined) return `: another machine (${otherWriter}) writes to it`;
   return denial === undefined ? '' : `: access is denied (${denial})`;
 }
 

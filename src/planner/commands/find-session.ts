@@ -1,7 +1,7 @@
 // Finding the session that a person means.
 import { type AgentName, DEFAULT_AGENT } from '../../model/agents.js';
 import { groupBy, unique } from '../../model/collections.js';
-import { UserError } from '../../model/errors.js';
+import { Refusal, UserError } from '../../model/errors.js';
 import type { Inventory, Profile } from '../../model/inventory.js';
 import { isWithin } from '../../model/paths.js';
 import { isEmptyStub, isScriptedRun, projectsOf, type Session } from '../../model/session.js';
@@ -54,7 +54,9 @@ export function requireNamed<S extends Nameable>(
 }
 
 /** The profile that lists the named one's sessions; without a name, that of the agent's active one. */
-export function requireProfile({ profiles }: Inventory, name?: string, agent?: AgentName): Profile {
+export function requireProfile({ profiles, otherHosts }: Inventory, name?: string, agent?: AgentName): Profile {
+  const host = otherHosts?.profiles.find((it) => it.name === name)?.host;
+  if (host !== undefined) throw new Refusal(`only ${host} writes to the profile ${name ?? ''}`);
   const active = profiles.filter((it) => it.active && it.agent === (agent ?? it.agent));
   const profile =
     name === undefined
@@ -75,9 +77,16 @@ export function isOfScannedAgent({ profiles }: Inventory): (copy: { profile: str
   return ({ profile }) => !profiles.some(({ name, isLeftOut }) => isLeftOut && name === profile);
 }
 
+/** For a command that changes sessions, when the word names one that only another machine's profile has. */
+export function refuseOtherHosts(word: string, inventory: Inventory): void {
+  const [found] = findNamed(inventory.otherHosts?.sessions ?? [], word);
+  if (found) requireProfile(inventory, found.profile);
+}
+
 /** The filter for `--profile`. Without a name, every copy passes. */
 export function profileFilter(inventory: Inventory, name: string | undefined): (copy: { profile: string }) => boolean {
-  const wanted = name === undefined ? undefined : requireProfile(inventory, name).name;
+  const isOtherHosts = inventory.otherHosts?.profiles.some((it) => it.name === name);
+  const wanted = name === undefined || isOtherHosts ? name : requireProfile(inventory, name).name;
   return ({ profile }) => profile === (wanted ?? profile);
 }
 

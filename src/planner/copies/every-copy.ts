@@ -29,10 +29,19 @@ export function everyCopy(inventory: Inventory, isWanted: IdFilter = () => true)
 export function copiesOutsideTrash(inventory: Inventory, isWanted: IdFilter = () => true): SessionCopy[] {
   return [
     ...inventory.sessions.flatMap((session) => (isWanted(session.id) ? copiesOf(session, inventory) : [])),
+    ...(inventory.otherHosts?.sessions ?? []).flatMap((session) =>
+      isWanted(session.id) ? copyOnOtherHost(session) : [],
+    ),
     ...(inventory.copies?.loose ?? []).flatMap(({ file, ...found }) =>
       isWanted(found.id) ? copyInFile(found, file, inventory) : [],
     ),
   ];
+}
+
+/** It has no owner, so nothing is planned on it. */
+function copyOnOtherHost(session: Session): SessionCopy {
+  const { folder, transcript } = mainCopy(session);
+  return { id: session.id, profile: session.profile, place: 'profile', folder, transcript, session: () => session };
 }
 
 function copiesInTrash(inventory: Inventory, isWanted: IdFilter): SessionCopy[] {

@@ -14,6 +14,7 @@ export function sessionsThatStay(aftermath: Aftermath, inventory: Inventory): No
   return [
     ...copies(aftermath),
     ...undeclaredCopies(aftermath, inventory),
+    ...copiesOnOtherHosts(aftermath, inventory),
     ...forks(aftermath, inventory),
     ...summaries(aftermath, inventory),
     ...worktreeSessions(aftermath),
@@ -39,6 +40,17 @@ function undeclaredCopies({ deleted, cleared }: Aftermath, { texts }: Inventory)
   return (texts?.undeclaredProfiles() ?? []).flatMap((profile) => {
     const copies = profile.ids.filter((id) => ids.has(id)).length;
     return copies === 0 ? [] : notice('undeclared-copies-stay', { path: profile.path, sessions: copies });
+  });
+}
+
+function copiesOnOtherHosts({ deleted, cleared }: Aftermath, { otherHosts }: Inventory): Notice[] {
+  const ids = new Set([...deleted.map(idOf), ...(cleared?.ids ?? [])]);
+  const isMeant = ({ id, cwd }: Session): boolean =>
+    ids.has(id) || (cwd !== undefined && cleared?.project.has(cwd) === true);
+  return (otherHosts?.profiles ?? []).flatMap(({ name, host = '', availability }) => {
+    if (availability !== 'online') return notice('unseen-profile', { name, isOffline: true });
+    const kept = otherHosts?.sessions.filter((session) => session.profile === name && isMeant(session)) ?? [];
+    return kept.length === 0 ? [] : notice('copies-stay-on-host', { profile: name, host, ids: kept.map(idOf) });
   });
 }
 

@@ -7,6 +7,7 @@ import { COPIES } from './copies.js';
 import { DELETIONS } from './deletions.js';
 import { FOLDERS } from './folders.js';
 import { RESTORING } from './restoring.js';
+import { OTHER_MACHINES } from './other-machines.js';
 import { RULES } from './rules.js';
 import { RUNS } from './runs.js';
 import { STORES } from './stores.js';
@@ -20,6 +21,7 @@ const TOPICS = {
   ...DELETIONS,
   ...FOLDERS,
   ...RESTORING,
+  ...OTHER_MACHINES,
   ...RULES,
   ...RUNS,
   ...STORES,

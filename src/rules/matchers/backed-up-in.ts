@@ -46,7 +46,9 @@ export function backupIn(names: readonly string[], session: Session, world: Worl
   return wholeCopiesIn(names, session, world).find(({ key }) => !world.unsafe.has(key));
 }
 
-function mayHideCopy(names: readonly string[], { profiles }: Inventory): boolean {
+function mayHideCopy(names: readonly string[], { profiles, otherHosts }: Inventory): boolean {
+  // What another machine keeps, it may also remove.
+  if (otherHosts?.profiles.some(({ name }) => names.includes(name))) return true;
   return profiles.some(
     ({ name, availability, blindSpots }) =>
       names.includes(name) && (availability !== 'online' || blindSpots.length > 0),

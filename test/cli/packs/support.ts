@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import { dirname, basename, relative } from 'node:path';
-import { VAULT } from '../../support/home.js';
+import { DERIVED, VAULT } from '../../support/home.js';
 
 export const ARCHIVE = { name: 'old', action: 'archive', match: { olderThan: '5d' } };
 export const PACK = { ...ARCHIVE, compress: true };
@@ -31,7 +31,7 @@ export function withAttributes(folder, { precision = 1 } = {}) {
   const paths = fs.readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name}`);
   const entries = paths.flatMap((path) => {
     const stats = fs.lstatSync(path);
-    if (stats.isDirectory()) return [];
+    if (stats.isDirectory() || DERIVED.test(basename(path))) return [];
     const content = stats.isSymbolicLink() ? fs.readlinkSync(path) : fs.readFileSync(path, 'latin1');
     const mtime = Math.floor(Math.round(stats.mtimeMs) / precision);
     return [[relative(folder, path), { mode: stats.mode, mtime, content }]];
