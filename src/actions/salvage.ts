@@ -1,6 +1,6 @@
 // Out of a damaged pack: what lies before the damage, and the pack itself once its owner accepts the loss.
 import { sumBy } from '../model/collections.js';
-import type { SavedFile } from '../model/pack-remains.js';
+import type { SavedFile } from '../model/files.js';
 import type { Draft } from '../model/plan.js';
 import { type Pack, type Session, storedItems } from '../model/session.js';
 import { plannedStamp } from '../model/session-files.js';

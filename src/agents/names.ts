@@ -29,6 +29,8 @@ export const isTranscriptOf = (path: string, id: string): boolean =>
   ALL.some((it) => it.isTranscriptOf(lastSegment(path), id));
 /** By its ending alone, whoever wrote it. */
 export const isTranscriptPath = (path: string): boolean => /\.jsonl(?:\.zst)?$/.test(path);
+/** The same, and not compressed. */
+export const isJsonLines = (path: string): boolean => path.endsWith('.jsonl');
 /** Also under a name that a handoff, a hook or a person has given it. */
 export const mayBeTranscript = (path: string): boolean => lastSegment(path).includes('.jsonl');
 export const isVolatile = (path: string): boolean => ALL.some((it) => it.isVolatile?.(path));

@@ -1,3 +1,4 @@
+import { isJsonLines } from '../agents/names.js';
 import { memoize } from '../model/collections.js';
 import { attempt } from '../model/errors.js';
 import { splitsOf } from '../model/paths.js';
@@ -14,7 +15,7 @@ export function copyProbesFor(loose: readonly LooseCopy[], comparer: Comparer, t
   const isSealed = memoize((path: string) => attempt(() => placeInPack(path)?.pack.verify() ?? '') !== undefined);
   return {
     loose,
-    remainsOf,
+    remainsOf: (pack) => remainsOf(pack, isJsonLines),
     startsWith: ({ path, kind }, { size, digest }) => kind === 'file' && digestOfFile(path, size) === digest,
     itemsIn(path) {
       const file = attempt(() => fileAt(path));

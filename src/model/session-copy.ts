@@ -1,6 +1,5 @@
 // One id can be in several profiles, a backup, the archive, the trash, and a sync tool's conflict copy.
-import type { FileInfo } from './files.js';
-import type { PackRemains, SavedFile } from './pack-remains.js';
+import type { FileInfo, PackRemains, SavedFile } from './files.js';
 import type { SessionRef } from './plan.js';
 import type { Item, Session } from './session.js';
 import type { TrashEntry } from './stored/trash.js';

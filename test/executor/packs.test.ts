@@ -223,7 +223,7 @@ test(
 function salvaging(bench, names) {
   const path = bench.path(PACK);
   fs.truncateSync(path, fs.statSync(path).size - 1);
-  const saved = remainsOf(path).files;
+  const saved = remainsOf(path, () => false).files;
   return names.map((name, at) => {
     const { offset, size, digest } = saved.find((it) => it.name === name);
     return { ...write(`q/${at}`, ''), digest, salvaged: { pack: path, offset, size } };

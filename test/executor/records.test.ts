@@ -13,15 +13,15 @@ import { copy, erase, trash, write } from './story.js';
 test(
   'a trash entry says what it is and where each path came from, under names that fit',
   onBench(async (bench) => {
-    const long = `p/${'é'.repeat(120)}`;
-    bench.put({ 'p/a': 'a', [long]: 'b' });
+    const [whole, long] = [120, 121].map((length) => `p/${'é'.repeat(length)}`);
+    bench.put({ [whole]: 'a', [long]: 'b' });
     bench.options.folders = { own: bench.path('p'), other: bench.path('q') };
-    await bench.run(bench.plan([{ steps: [trash('p/a'), trash(long)], rule: 'old', bytes: 2 }]));
+    await bench.run(bench.plan([{ steps: [trash(whole), trash(long)], rule: 'old', bytes: 2 }]));
     const [run] = fs.readdirSync(bench.path('t'));
     const { action, rule, bytes, keptFor, paths, folders } = JSON.parse(bench.read(`t/${run}/000001/entry.json`));
     assert.equal([action, rule, bytes, keptFor, folders], ['prune', 'old', 2, 1, { own: bench.path('p') }]);
     assert.equal(paths, [
-      { from: bench.path('p/a'), stored: '1-a' },
+      { from: bench.path(whole), stored: `1-${'é'.repeat(120)}` },
       { from: bench.path(long), stored: `2-${'é'.repeat(60)}` },
     ]);
   }),
@@ -76,7 +76,7 @@ test(
   onBench(async (bench) => {
     await bench.run(bench.plan([{ steps: [write('p/a', 'a')] }]), dieWhen(isOutcome)).catch(() => undefined);
     const unplaced = (run) => ({ ...run, actions: run.actions.map((it) => ({ ...it, unplaced: 'p/a' })) });
-    const { notices } = await recover(bench.path('state'), unplaced);
+    const { notices } = await recover({ stateDir: bench.path('state') }, unplaced);
     assert.match(notices.at(-1).message, 'p/a is in no profile that is known today');
     assert.ok(bench.exists('p/a'));
   }),

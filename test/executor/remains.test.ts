@@ -22,7 +22,7 @@ function packOf(bench, files = FILES) {
   return fs.readFileSync(bench.path('v/pack'));
 }
 
-const remainsIn = (bench, bytes) => remainsOf(bench.write('v/damaged', bytes));
+const remainsIn = (bench, bytes) => remainsOf(bench.write('v/damaged', bytes), (name) => name.endsWith('.jsonl'));
 const flipped = (bytes, at) =>
   Buffer.concat([bytes.subarray(0, at), Buffer.of(bytes[at] ^ (1 << (at % 8))), bytes.subarray(at + 1)]);
 const placesIn = (bytes, step) => Array.from({ length: Math.ceil(bytes.length / step) }, (_, at) => at * step);

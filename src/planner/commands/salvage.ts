@@ -2,9 +2,8 @@
 import { arrivalsAt, copySteps, trashFile } from '../../actions/copies/arrivals.js';
 import { salvageAction, type SalvagedFile } from '../../actions/salvage.js';
 import { isTranscriptOf } from '../../agents/names.js';
-import { isSameInode } from '../../model/files.js';
+import { isSameInode, type PackRemains, type SavedFile } from '../../model/files.js';
 import { type Inventory, profileNamed } from '../../model/inventory.js';
-import type { PackRemains, SavedFile } from '../../model/pack-remains.js';
 import { isWithin, pathInPack } from '../../model/paths.js';
 import type { DraftWork, Notice } from '../../model/plan.js';
 import { isInPack, mainCopy, type Pack, type Session } from '../../model/session.js';

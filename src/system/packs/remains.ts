@@ -3,29 +3,31 @@ import { createHash } from 'node:crypto';
 import type { Header } from 'tar/header';
 import type { Pax } from 'tar/pax';
 import { attempt } from '../../model/errors.js';
-import type { PackRemains, SavedFile } from '../../model/pack-remains.js';
+import type { PackRemains, SavedFile } from '../../model/files.js';
 import { DamagedStream } from './damaged-stream.js';
 import { isContainedName } from './entries.js';
 import { tar, TAR_BLOCK } from './tar-headers.js';
+
+type NameTest = (name: string) => boolean;
 
 const LF = 0x0a;
 /** No name is longer, so a larger extended header is damage. */
 const LARGEST_HEADER = 64 * 1024;
 
-/** A file of JSON lines keeps its whole lines. Any other counts only if all of it is there. */
-export function remainsOf(pack: string): PackRemains {
-  const first = walk(new DamagedStream(pack), () => true);
+/** A file that `isJsonLines` keeps its whole lines. Any other counts only if all of it is there. */
+export function remainsOf(pack: string, isJsonLines: NameTest): PackRemains {
+  const first = walk(new DamagedStream(pack), isJsonLines, () => true);
   // Whether the bytes can be trusted is known only at their end.
-  return first.isCertain ? first : { ...walk(new DamagedStream(pack), isJson), isCertain: false };
+  return first.isCertain ? first : { ...walk(new DamagedStream(pack), isJsonLines, isJson), isCertain: false };
 }
 
 const isJson = (line: Buffer): boolean => attempt((): unknown => JSON.parse(line.toString())) !== undefined;
 
-function walk(stream: DamagedStream, isSound: (line: Buffer) => boolean): PackRemains {
+function walk(stream: DamagedStream, isJsonLines: NameTest, isSound: (line: Buffer) => boolean): PackRemains {
   const files: SavedFile[] = [];
   for (const { name, size } of filesIn(stream)) {
     const [offset, hash] = [stream.position, createHash('sha256')];
-    const hasLines = name.endsWith('.jsonl');
+    const hasLines = isJsonLines(name);
     let saved = 0;
     for (const piece of hasLines ? linesIn(stream, size) : stream.take(size)) {
       if (hasLines && !isSound(piece)) break;
