@@ -1,4 +1,5 @@
 import { byAgent } from '../agents/index.js';
+import { everyIdIn } from '../inventory/known-ids.js';
 import { agentsNamedBy, type Given } from '../inventory/named-agents.js';
 import { type Scan, scan, type ScanOptions } from '../inventory/scan.js';
 import { takeSnapshot } from '../inventory/snapshot.js';
@@ -8,6 +9,7 @@ import { unique } from '../model/collections.js';
 import { idOf } from '../model/session.js';
 import { markRottenPacks } from '../inventory/vault/scrub.js';
 import { selectorsOf } from '../model/policy.js';
+import { tellApartFrom } from '../model/short-ids.js';
 import { relocatedTrash } from '../model/stored/relocation.js';
 import type { SavedState } from '../model/stored/saved-state.js';
 import { findUnsafeExportFolders } from '../policy/export-folders.js';
@@ -71,6 +73,7 @@ export async function survey(
     onListed,
   });
   if (inventory.sessions.some(({ inVault }) => inVault?.pack)) markRottenPacks(inventory, saved.ledger().scrub);
+  tellApartFrom(() => everyIdIn(inventory));
   if (!few) takeSnapshot(inventory);
   inventory.trash = relocatedTrash(saved.trash, todayOf(inventory, { places, policy }));
   if (inventory.isWhole)

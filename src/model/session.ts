@@ -239,6 +239,4 @@ export function sessionKey(profile: string, folder: string, id: string): string 
 
 export const idOf = ({ id }: { id: string }): string => id;
 
-export function shortId(id: string): string {
-  return id.slice(0, 8);
-}
+export { shortId } from './short-ids.js';

@@ -1,5 +1,6 @@
 // Builds the HTML report in the browser, from the JSON that src/report/page.ts wrote into it.
 import type { Overview } from '../model/overview.js';
+import { tellApartFrom } from '../model/short-ids.js';
 import { type Child, el } from './dom.js';
 import { withFate } from './fate.js';
 import { findingsCard } from './findings.js';
@@ -15,6 +16,7 @@ import { formatTime } from './words.js';
 
 function sessionCards(overview: Overview): Child[] {
   const { summary } = overview;
+  tellApartFrom(() => overview.sessions.map(({ id }) => id));
   const rows = overview.sessions.map((row) => withFate(row, overview));
   const space = pair(placesCard(summary), kindsCard(summary));
   const table = new SessionTable(rows, overview);

@@ -1,5 +1,6 @@
 import { UserError } from '../../model/errors.js';
 import type { Places } from '../../model/places.js';
+import { tellApartFrom } from '../../model/short-ids.js';
 import { isRoutineRun, type LoggedAction, type LoggedRun } from '../../model/stored/audit.js';
 import { requireCopy } from '../../planner/copies/find-copies.js';
 import { parseMoment } from '../../policy/moments.js';
@@ -38,10 +39,13 @@ function* matchingRuns(
   isWanted: Filter,
   withoutRoutine: boolean,
 ): Generator<LoggedRun> {
+  const seen = new Set<string>();
   for (const id of ids) {
     const logged = readRun(stateDir, id);
     if (!logged || (withoutRoutine && isRoutineRun(logged))) continue;
     const actions = logged.actions.filter(isWanted);
+    for (const { session } of logged.actions) if (session) seen.add(session.id);
+    tellApartFrom(() => seen);
     if (actions.length > 0) yield { ...logged, actions };
   }
 }

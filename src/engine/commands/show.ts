@@ -59,7 +59,7 @@ async function findConversation(
     profile,
     project,
     title,
-    source: copy.place === 'conflict' ? 'profile' : copy.place,
+    source: copy.place,
     notices,
     messages,
     hasNoMatch: wanted?.size === 0,

@@ -4,6 +4,7 @@ import type { Inventory } from '../../model/inventory.js';
 import type { TrashListEntry } from '../../model/outputs/trash.js';
 import type { Work } from '../../model/plan.js';
 import type { Safety } from '../../model/policy.js';
+import { tellApartFrom } from '../../model/short-ids.js';
 import { expiryOf, type TrashEntry } from '../../model/stored/trash.js';
 import { buildActions } from '../../planner/builder/index.js';
 import { findNamed } from '../../planner/commands/find-session.js';
@@ -33,6 +34,7 @@ export async function listTrash(context: Context, options: TrashOptions = {}): P
   const entries = surveyed
     ? ofSession(surveyed.inventory, options)
     : loadSavedState(places, Date.now()).trash.entries();
+  if (!surveyed) tellApartFrom(() => entries.flatMap(({ session }) => session?.id ?? []));
   const keepers = new Map(surveyed && retainedInTrash(surveyed).map(({ entry, rule }) => [entry.folder, rule]));
   return ofRule(entries, options).map((entry) => ({
     ...trashListEntry(entry, policy.safety),

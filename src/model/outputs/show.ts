@@ -19,6 +19,6 @@ export interface ShowOutput {
   profile: string;
   project: string | null;
   title: string | null;
-  source: 'profile' | 'vault' | 'trash';
+  source: 'profile' | 'vault' | 'trash' | 'conflict';
   messages: Message[];
 }

@@ -237,4 +237,23 @@ test(
   }),
 );
 
+test(
+  'advice about one of two ids that start alike works',
+  inHome((home) => {
+    const ids = ['1', '2', '3'].map((digit) => `aaaaaaaa-bb${digit}b-4000-8000-000000000000`);
+    const [cut, , trashed] = ids.map((id) => home.session({ id, turns: 2 }));
+    home.ok(`clear -s ${trashed.id} --yes`);
+    home.policy([{ name: 'these', action: 'retain', match: { id: ids } }]);
+    home.ok('apply');
+    fs.truncateSync(cut.path, home.read(cut.path).indexOf('\n') + 1);
+    const commandsIn = (output) => [...output.replace(/\s+/g, ' ').matchAll(/sessionctl (restore aaaaaaaa[\w -]*)/g)];
+    assert.match(home.ok('log'), 'aaaaaaaa-bb3 ');
+    assert.is(commandsIn(home.run('doctor').output)[0][1], 'restore aaaaaaaa-bb1 --accept-loss');
+    const advice = home.run('apply --dry-run').output;
+    assert.match(advice, 'restore aaaaaaaa-bb3');
+    home.ok('restore aaaaaaaa-bb1 --accept-loss');
+    home.ok('restore aaaaaaaa-bb3');
+  }),
+);
+
 test.run();
