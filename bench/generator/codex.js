@@ -10,12 +10,13 @@ const PROJECTS = 20;
 const SUBAGENTS = 0.42;
 const SCRIPTS = 0.05;
 
-/** Writes `folder/.codex`: `threads` rollouts of `bytes` together, and one more of `giant` bytes. */
+/** Writes `folder/.codex`: `threads` rollouts of `bytes` together, and one more of `giant` bytes.
+ * With `giant`, the middle of each rollout repeats the same few commands, so that gigabytes are written quickly. */
 export function writeCodexHome(folder, text, { threads, bytes, giant, word }) {
   const random = new Random(23);
   const weights = Array.from({ length: threads }, () => random.size(1e6, 1.3));
   const scale = bytes / weights.reduce((sum, weight) => sum + weight);
-  const rows = [];
+  const [rows, filler] = [[], giant ? {} : undefined];
   for (const [at, size] of [...weights.map((weight) => weight * scale), ...(giant ? [giant] : [])].entries()) {
     const parent = at < threads && at > 0 && random.chance(SUBAGENTS) ? rows.findLast((row) => !row.parent) : undefined;
     const thread = {
@@ -27,12 +28,12 @@ export function writeCodexHome(folder, text, { threads, bytes, giant, word }) {
       word: at % 50 === 0 ? word : '',
     };
     mkdirSync(thread.cwd, { recursive: true });
-    rows.push({ ...thread, path: writeRollout(`${folder}/.codex`, thread, size, { random, text }) });
+    rows.push({ ...thread, path: writeRollout(`${folder}/.codex`, thread, size, { random, text, filler }) });
   }
   writeDatabase(`${folder}/.codex/state_5.sqlite`, rows);
 }
 
-function writeRollout(root, thread, size, { random, text }) {
+function writeRollout(root, thread, size, { random, text, filler }) {
   const { id, parent, isScript, cwd, time, word } = thread;
   const stamp = new Date(time).toISOString();
   const path = `${root}/sessions/${stamp.slice(0, 10).replaceAll('-', '/')}/rollout-${stamp.slice(0, 19).replaceAll(':', '-')}-${id}.jsonl`;
@@ -85,6 +86,10 @@ function writeRollout(root, thread, size, { random, text }) {
       write(said('UserMessage', 'user', `${text.prose.cut(random, random.size(200, 1))}${turn === 0 ? word : ''}`));
     for (let left = random.size(15, 0.8); left > 0 && written < size; left--)
       write(command(), random.chance(0.4) ? said('AgentMessage', 'assistant', text.prose.cut(random, 250)) : '');
+    if (filler && turn === 0) {
+      filler.bytes ??= Buffer.from(Array.from({ length: 50 }, command).join(''), 'latin1');
+      while (written + filler.bytes.length < size) written += writeSync(file, filler.bytes);
+    }
     write(said('AgentMessage', 'assistant', text.prose.cut(random, 900)), line('event_msg', '"type":"task_complete"'));
   }
   closeSync(file);

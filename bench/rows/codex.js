@@ -1,10 +1,11 @@
-// Codex's stores. They are generated for each run, and removed with its other files.
-import { readFileSync } from 'node:fs';
+// Codex's stores. The large one is kept between runs, like the other generated stores.
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { APPLY, DRY_RUN } from '../bench.js';
-import { bytesUnder, copy } from '../files.js';
+import { bytesUnder, copy, remove } from '../files.js';
 import { writeCodexHome } from '../generator/codex.js';
 import { loadText } from '../generator/text.js';
+import { HOUR } from '../lived-in.js';
 import { run } from '../measure.js';
 import { COMPRESSORS } from '../peers.js';
 import { RARE_WORD } from '../stores.js';
@@ -13,22 +14,30 @@ import { PACK_ALL } from './search.js';
 
 const AGENTS = 'agents: [claude, codex]\n';
 
-function homeWith(bench, recipe) {
-  const home = bench.emptyHome();
-  writeCodexHome(home.dir, bench.once('text', loadText), { ...recipe, word: RARE_WORD });
+function homeWith(bench, recipe, dir) {
+  const isKept = dir !== undefined && existsSync(`${dir}/.codex/state_5.sqlite`);
+  if (dir !== undefined && !isKept) remove(dir);
+  const home = bench.emptyHome(dir);
+  if (!isKept) writeCodexHome(home.dir, bench.once('text', loadText), { ...recipe, word: RARE_WORD });
   return { home, sessions: `${home.dir}/.codex/sessions` };
 }
 
 function plan(bench) {
-  const { home, sessions } = homeWith(bench, { threads: 1500, bytes: 15e9, giant: 5e9 });
-  const cat = home.job(['/usr/bin/find', sessions, '-type', 'f', '-exec', '/bin/cat', '{}', '+']);
-  return ['cautious', 'tidy'].map((preset) => {
+  const { home, sessions } = homeWith(bench, { threads: 1500, bytes: 15e9, giant: 5e9 }, `${bench.options.keep}/codex`);
+  const cat = home.job(['/usr/bin/find', sessions, '-type', 'f', '-exec', '/bin/cat', '{}', '+'], { timeout: HOUR });
+  const presets = ['cautious', 'tidy'];
+  const firstRunOf = (preset) => () => {
     home.setPolicy(AGENTS + readFileSync(`${dirname(bench.options.cli)}/../presets/${preset}.yaml`, 'utf8'));
-    const first = () => home.forgetCache() ?? home.sessionctl(DRY_RUN);
-    const [ours, peer] = bench.time([first, cat]);
-    const work = `first dry run of \`${preset}\`; 1,501 rollouts, 20 GB, one of 5 GB`;
-    return { work, ...ours, ...faster(ours, peer, '`cat`', 10), mostPeak: 200 };
-  });
+    home.forgetCache();
+    return home.sessionctl(DRY_RUN);
+  };
+  const [peer, ...runs] = bench.time([cat, ...presets.map(firstRunOf)]);
+  return runs.map((ours, at) => ({
+    work: `first dry run of \`${presets[at]}\`; 1,501 rollouts, 20 GB, one of 5 GB`,
+    ...ours,
+    ...faster(ours, peer, '`cat`', 10),
+    mostPeak: 200,
+  }));
 }
 
 function findAndPack(bench) {
