@@ -1,7 +1,8 @@
 // Every kind of action, each on a home just large enough for it, and then its inverse.
 import { deepEqual } from 'node:assert/strict';
-import { appendFileSync, statSync, truncateSync } from 'node:fs';
+import { appendFileSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { flipBit } from '../cli/packs/support.js';
+import { thread } from '../support/codex.js';
 import { TRASH, VAULT } from '../support/home.js';
 import { DAY, folderOf } from '../support/transcripts.js';
 import { type, writeTempFile } from '../support/typed-prompts.js';
@@ -71,6 +72,29 @@ function cutShort(rig, { id, cwd }, flag) {
   truncateSync(pack, statSync(pack).size - 1);
   return { line: `restore ${id} ${flag}` };
 }
+
+/** A thread of Codex in two files, with a compressed subagent and an image, and a fork of it. */
+function furnishCodex(rig, rules) {
+  const spare = { path: rig.mkdir('.codex-spare'), agent: 'codex' };
+  rig.policy({ agents: ['codex'], profiles: { backup: spare }, rules });
+  const enter = (made, role, { id } = made) => {
+    rig.ledger.enter(readFileSync(made.path), role, id);
+    return made;
+  };
+  const base = enter(thread(rig, { age: 25 }), 'transcript');
+  enter(thread(rig, { age: 24, revertOf: base }), 'side file', base);
+  enter(thread(rig, { age: 24, parent: base, compressed: true }), 'side file', base);
+  rig.writeAsClient(`.codex/generated_images/${base.id}/a.png`, 'pixels', 'side file', base.id, 24);
+  return enter(thread(rig, { age: 23, base }), 'transcript');
+}
+
+const appliesToCodex = (rules) => (rig) => ({ session: furnishCodex(rig, rules), line: 'apply' });
+
+const restoresCodex = (rules) => async (rig) => {
+  const session = furnishCodex(rig, rules);
+  await rig.must('apply');
+  return { session, line: `restore ${session.id}` };
+};
 
 /** Each gives the command line under test. `permanent`: it is asked to delete for good. `code` is its exit
  * code, and `check` a further test of where the next run ends. */
@@ -209,6 +233,12 @@ const ACTIONS = {
     rig.resume(session, 'into the void', 2);
     return { line: `restore ${session.id} --force` };
   }),
+  'Codex: prune': appliesToCodex([PRUNE]),
+  'Codex: archive': appliesToCodex([ARCHIVE]),
+  'Codex: pack': appliesToCodex([PACK]),
+  'Codex: move to a backup': appliesToCodex([handoff('move')]),
+  'Codex: restore from a pack': restoresCodex([PACK]),
+  'Codex: restore from the trash': restoresCodex([PRUNE]),
   'trash empty': after([PRUNE], () => ({ line: 'trash empty --yes', permanent: true })),
 };
 

@@ -1,5 +1,6 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { codexHistory, CodexStory } from './codex.js';
 import { defaultHistory } from './events.js';
 import { play, playHistories } from './history.js';
 
@@ -18,6 +19,14 @@ test('nothing is lost in random histories, which reach every kind of action that
 test('the default policy ends with every message that was ever written', async () => {
   const tally = await playHistories(40, 1, defaultHistory);
   assert.equal([tally.archive > 40, tally.prune], [true, undefined]);
+});
+
+test('nothing of Codex is lost in random histories, and each fork keeps its base', async () => {
+  const tally = await playHistories(40, 1, codexHistory, CodexStory);
+  assert.equal(
+    ['handoff', 'archive', 'prune', 'restore', 'expire', 'undo'].filter((kind) => !(kind in tally)),
+    [],
+  );
 });
 
 const write = (profile, age) => ({ kind: 'write', profile, project: 'code/app', age, turns: 1, entrypoint: 'cli' });

@@ -42,16 +42,16 @@ const COMMANDS = 'apply undo restore restoreArchived restoreTrashed handOff clea
 const HISTORY_SWEEP = { name: 'typed', action: 'sweep', what: 'history', olderThan: '30d', permanent: true };
 
 /** Throws with the shortest failing history that it finds. Returns how often each thing happened. */
-export async function playHistories(count, seed, histories = history) {
+export async function playHistories(count, seed, histories = history, Plot = Story) {
   const tally = {};
   await fc.assert(
-    fc.asyncProperty(histories, (events) => play(events, tally)),
+    fc.asyncProperty(histories, (events) => play(events, tally, Plot)),
     { numRuns: count, seed, includeErrorInReport: true },
   );
   return tally;
 }
 
-export async function play(events, tally = {}) {
+export async function play(events, tally = {}, Plot = Story) {
   const machine = fs.realpathSync(fs.mkdtempSync(join(SCRATCH, 'sessionctl-history-')));
   const home = new Home(`${machine}/home/user`);
   home.mkdir('.');
@@ -63,7 +63,7 @@ export async function play(events, tally = {}) {
     }
   };
   try {
-    const story = new Story(home, `${machine}/tmp`, tally);
+    const story = new Plot(home, `${machine}/tmp`, tally);
     for (const event of events) await story.go(event);
   } finally {
     globalThis.Date = RealDate;

@@ -1,5 +1,6 @@
 // npm run test:histories -- [COUNT] [SEED]
 import { randomInt } from 'node:crypto';
+import { codexHistory, CodexStory } from './codex.js';
 import { playHistories } from './history.js';
 
 const [count = 20_000, seed = randomInt(2 ** 31)] = process.argv.slice(2).map(Number);
@@ -12,3 +13,7 @@ console.log(`Playing ${count} histories from the seed ${seed}`);
 const { events, ...actions } = await playHistories(count, seed);
 const done = Object.entries(actions).map(([type, times]) => `${times} ${type}`);
 console.log(`${count} histories, ${events} events, nothing lost. Actions done: ${done.join(', ')}.`);
+
+const ofCodex = Math.ceil(count / 4);
+const inCodex = Object.entries(await playHistories(ofCodex, seed, codexHistory, CodexStory));
+console.log(`${ofCodex} histories of Codex, nothing lost. Actions done: ${inCodex.map(([type, times]) => `${times} ${type}`).join(', ')}.`);
