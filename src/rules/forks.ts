@@ -53,6 +53,13 @@ export function kinshipEverywhere({ sessions, trash }: Inventory): Kinship<Kin> 
   };
 }
 
+/** A deletion for good also takes the trash entries of that id, whichever profile they came from. */
+export function forksAgainstDeletion(base: Kin, kinship: Kinship<Kin>, { trash }: Inventory): Kin[] {
+  if (!base.parts) return [];
+  const trashed = trash.entries().flatMap(({ session }) => (session?.id === base.id ? session : []));
+  return [base, ...trashed].flatMap((copy) => kinship.forksOf(copy));
+}
+
 export function heldFor([fork]: readonly Kin[]): HeldForFork | undefined {
   return fork && { hold: 'needed', reason: `the fork ${shortId(fork.id)} needs it` };
 }

@@ -14,7 +14,7 @@ import { type Session, shortId } from '../model/session.js';
 import { hasStub } from '../model/session-files.js';
 import { PIN_RULE } from '../model/stored/pins.js';
 import { selectPastBudget } from './budget.js';
-import { heldFor, heldFromDeletion } from './forks.js';
+import { forksAgainstDeletion, heldFor, heldFromDeletion } from './forks.js';
 import { allowsPacking, type Held, holdOn } from './holds.js';
 import { backupIn } from './matchers/backed-up-in.js';
 import { rulesWithPins } from './pins.js';
@@ -131,7 +131,10 @@ const isPermanent = ({ rule }: Selection): boolean => rule.action === 'prune' &&
 /** A base may follow its forks to the archive or the trash, but goes for good only after they have. */
 function heldAsBase(base: Session, forGood: boolean, { kinship, kinshipAtScan, inventory }: World): Held | undefined {
   const inProfile = heldFor(kinship.forksOf(base).filter(({ standing }) => standing !== 'archived'));
-  return inProfile ?? (forGood ? heldFromDeletion(base, kinshipAtScan.forksOf(base), inventory) : undefined);
+  return (
+    inProfile ??
+    (forGood ? heldFromDeletion(base, forksAgainstDeletion(base, kinshipAtScan, inventory), inventory) : undefined)
+  );
 }
 
 function isInDesktopList({ origin, agent }: Session): boolean {

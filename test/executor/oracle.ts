@@ -66,7 +66,9 @@ export function observe({ dir: home, ledger }, { elsewhere = [], profiles = [], 
 
 /** The folder of the profile that a path is in, if any. */
 function profileOf(path, { home, profiles }) {
-  const usual = /^\/(?:\.claude|\.codex(?:-spare)?|\.claude-profiles\/[^/]+|\.ccs\/instances\/[^/]+)(?=\/)/.exec(path.slice(home.length));
+  const usual = /^\/(?:\.claude|\.codex(?:-spare)?|\.claude-profiles\/[^/]+|\.ccs\/instances\/[^/]+)(?=\/)/.exec(
+    path.slice(home.length),
+  );
   return profiles.find((it) => within(path, it)) ?? (within(path, home) && usual ? home + usual[0] : undefined);
 }
 

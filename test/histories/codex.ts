@@ -31,7 +31,10 @@ const RULES = [
   { name: 'newest', action: 'retain', last: 1, per: 'project' },
 ];
 const write = event('write', { age, from: oneOf(undefined, 'base', 'base', 'parent', 'revertOf'), pick });
-const editPolicy = event('editPolicy', { rules: fc.subarray(RULES, { minLength: 2 }), listsCodex: oneOf(true, true, true, true, false) });
+const editPolicy = event('editPolicy', {
+  rules: fc.subarray(RULES, { minLength: 2 }),
+  listsCodex: oneOf(true, true, true, true, false),
+});
 
 const anyEvent = fc.oneof(
   { weight: 6, arbitrary: event('apply') },
@@ -50,8 +53,19 @@ const anyEvent = fc.oneof(
 );
 
 export const codexHistory = fc
-  .tuple(fc.array(write, { minLength: 3, maxLength: 5 }), editPolicy, fc.array(anyEvent, { maxLength: 16, size: 'max' }))
-  .map(([writes, policy, later]) => [...writes, policy, { kind: 'apply' }, ...later, { kind: 'wait', days: 15 }, { kind: 'apply' }]);
+  .tuple(
+    fc.array(write, { minLength: 3, maxLength: 5 }),
+    editPolicy,
+    fc.array(anyEvent, { maxLength: 16, size: 'max' }),
+  )
+  .map(([writes, policy, later]) => [
+    ...writes,
+    policy,
+    { kind: 'apply' },
+    ...later,
+    { kind: 'wait', days: 15 },
+    { kind: 'apply' },
+  ]);
 
 export class CodexStory {
   /** Each file that Codex wrote, at the path that its database has. */
@@ -61,7 +75,11 @@ export class CodexStory {
   #mayLackBases = false;
 
   constructor(home, temp, tally) {
-    Object.assign(this, { home, tally, places: resolvePlaces({ TMPDIR: temp }, { home: home.dir, host: 'here', os: 'linux' }) });
+    Object.assign(this, {
+      home,
+      tally,
+      places: resolvePlaces({ TMPDIR: temp }, { home: home.dir, host: 'here', os: 'linux' }),
+    });
     home.mkdir(SPARE);
     this.editPolicy({ rules: [], listsCodex: true });
   }
@@ -118,8 +136,15 @@ export class CodexStory {
     const before = this.home.snapshot(CODEX, SPARE);
     const applying = () => this.#run(() => apply(this.context, { dryRun: false }), Refusal);
     const first = await applying();
-    assert.equal(first.execution.results.flatMap(({ outcome, detail }) => (outcome === 'done' ? [] : detail)), []);
-    assert.equal((await applying()).work.actions.map(({ type, reason }) => `${type}: ${reason}`), [], 'a second apply has work');
+    assert.equal(
+      first.execution.results.flatMap(({ outcome, detail }) => (outcome === 'done' ? [] : detail)),
+      [],
+    );
+    assert.equal(
+      (await applying()).work.actions.map(({ type, reason }) => `${type}: ${reason}`),
+      [],
+      'a second apply has work',
+    );
     if (!this.context.policy.agents.includes('codex')) assert.equal(this.home.snapshot(CODEX, SPARE), before);
   }
 
@@ -136,7 +161,14 @@ export class CodexStory {
   }
 
   async handOff({ pick, mode }) {
-    const options = { target: 'spare', source: 'codex', session: this.#pickId(pick), dir: this.home.dir, mode, memory: 'leave' };
+    const options = {
+      target: 'spare',
+      source: 'codex',
+      session: this.#pickId(pick),
+      dir: this.home.dir,
+      mode,
+      memory: 'leave',
+    };
     await this.#run(() => handoff(this.context, options), UserError);
   }
 
@@ -171,14 +203,16 @@ export class CodexStory {
       return [...picture].flatMap(([path, held]) => (held.includes(header) ? path : []));
     };
     const inProfile = (it, root) => pathsOf(it).filter((path) => path.startsWith(`${this.home.path(root)}/`));
-    for (const it of this.#open) assert.ok(files.has(it.path) || !before.files.has(it.path), `an open thread was taken: ${it.path}`);
+    for (const it of this.#open)
+      assert.ok(files.has(it.path) || !before.files.has(it.path), `an open thread was taken: ${it.path}`);
     for (const it of this.#rollouts) {
       for (const root of [CODEX, SPARE]) {
         const [path, ...others] = inProfile(it, root);
         if (path === undefined) continue;
         assert.equal(others, [], 'a profile has two forms of one file');
         assert.is(fs.statSync(path).nlink, 1, `a hard link: ${path}`);
-        if (it.base && !this.#mayLackBases) assert.ok(inProfile(it.base, root).length > 0, `a fork lacks its base: ${path}`);
+        if (it.base && !this.#mayLackBases)
+          assert.ok(inProfile(it.base, root).length > 0, `a fork lacks its base: ${path}`);
       }
       // Only a copy from the backup can be at a place that Codex has since given up.
       const [path = it.path] = inProfile(it, CODEX);
@@ -208,7 +242,9 @@ export class CodexStory {
   }
 
   #pickPresent(at) {
-    const present = this.#rollouts.filter(({ path, base }) => fs.existsSync(path) && (!base || fs.existsSync(base.path)));
+    const present = this.#rollouts.filter(
+      ({ path, base }) => fs.existsSync(path) && (!base || fs.existsSync(base.path)),
+    );
     return present[at % present.length];
   }
 

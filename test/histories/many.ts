@@ -16,4 +16,6 @@ console.log(`${count} histories, ${events} events, nothing lost. Actions done: $
 
 const ofCodex = Math.ceil(count / 4);
 const inCodex = Object.entries(await playHistories(ofCodex, seed, codexHistory, CodexStory));
-console.log(`${ofCodex} histories of Codex, nothing lost. Actions done: ${inCodex.map(([type, times]) => `${times} ${type}`).join(', ')}.`);
+console.log(
+  `${ofCodex} histories of Codex, nothing lost. Actions done: ${inCodex.map(([type, times]) => `${times} ${type}`).join(', ')}.`,
+);

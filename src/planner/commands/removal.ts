@@ -10,7 +10,7 @@ import type { Session } from '../../model/session.js';
 import type { Guard } from '../../model/step.js';
 import { PIN_RULE } from '../../model/stored/pins.js';
 import { notice } from '../../report/notices/index.js';
-import { heldFor, heldFromDeletion, kinshipEverywhere } from '../../rules/forks.js';
+import { forksAgainstDeletion, heldFor, heldFromDeletion, kinshipEverywhere } from '../../rules/forks.js';
 import { holdOn } from '../../rules/holds.js';
 import { rulesWithPins } from '../../rules/pins.js';
 import { selectRetained } from '../../rules/retain.js';
@@ -101,7 +101,8 @@ function withNeededBases(
   const going = choices.flatMap(({ session }) => (kept.has(session) || !session.parts ? [] : session));
   const places = new Set(going.map(({ profile, id }) => `${profile}/${id}`));
   const needed = going.flatMap((session): Spared | [] => {
-    const forks = kinship.forksOf(session).filter(({ profile, id }) => !places.has(`${profile}/${id}`));
+    const all = forGood ? forksAgainstDeletion(session, kinship, inventory) : kinship.forksOf(session);
+    const forks = all.filter(({ profile, id }) => !places.has(`${profile}/${id}`));
     const held = forGood ? heldFromDeletion(session, forks, inventory) : heldFor(forks.filter((it) => it.inProfile));
     return held ? { session, cause: held.hold, reason: held.reason } : [];
   });

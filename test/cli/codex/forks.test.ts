@@ -76,6 +76,21 @@ test(
 );
 
 test(
+  "deleting a backup's copy for good leaves the base that a fork needs in the trash",
+  inHome((home) => {
+    const base = thread(home, { age: 50 });
+    thread(home, { age: 40, base });
+    home.mkdir('spare');
+    home.policy({ agents, profiles, safety, rules: [PACK] });
+    home.ok(['handoff', 'spare', base.id, '--copy']);
+    home.ok('apply');
+    home.ok(['clear', base.id, '--profile', 'codex', '--yes']);
+    assert.match(home.run(['clear', base.id, '--permanent', '--yes']).output, /the fork .* needs it/);
+    assert.equal(inTrash(home), [base.id]);
+  }),
+);
+
+test(
   "a fork's copy includes its bases, and is no backup without them",
   inHome((home) => {
     const { base, fork } = line(home, 40);
