@@ -189,7 +189,7 @@ test(
     await client.run(['purge', home.path('code/app'), '--yes']);
     const notices = () => home.json('apply').notices.map(({ message }) => message);
     const [told, ...more] = notices();
-    assert.match(told, 'The archive still has 1 session of that project.');
+    assert.match(told, 'The archive still has 1 session of that project, from default.');
     assert.equal([more, notices()], [[], []]);
     home.ok(`${told.split(': sessionctl ')[1]} --yes`);
     assert.equal(

@@ -27,7 +27,7 @@ const TOKENS_KEPT = 1000;
 const DRAFT = '.sessionctl-sign.new';
 
 export function leaveSigns(holder: { places: Places; lock: Lock }, survey: Survey, done: readonly Action[]): void {
-  const { host = '' } = holder.places;
+  const { host } = holder.places;
   const { profiles, sessions, vault } = survey.inventory;
   const token = randomBytes(8).toString('hex');
   let tokens: string[] = [];

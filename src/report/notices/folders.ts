@@ -54,10 +54,10 @@ export const FOLDERS = {
       text`${quoted('doctor', '--only', 'orphans')} has the commands for each.`,
     ),
 
-  'purged-project': ({ project, sessions }: { profile: string; project: string; sessions: number }) =>
+  'purged-project': ({ profile, project, sessions }: { profile: string; project: string; sessions: number }) =>
     says(
       'purged',
-      `Claude Code has deleted the sessions of ${project}, as "claude purge" does. The archive still has ${count(sessions, 'session')} of that project.`,
+      `Claude Code has deleted the sessions of ${project}, as "claude purge" does. The archive still has ${count(sessions, 'session')} of that project, from ${profile}.`,
       text`To delete those too, for good: ${command('clear', project, '--all', '--permanent')}`,
     ),
 

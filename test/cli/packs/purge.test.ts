@@ -28,7 +28,7 @@ test(
 
     deleteAsClient(home, second);
     const [told] = messagesOf(home);
-    assert.match(told, `still has 1 session of that project.`);
+    assert.match(told, `still has 1 session of that project, from default.`);
     assert.match(told, `sessionctl clear ${home.path('code/app')} --all --permanent`);
     assert.equal([messagesOf(home), home.exists(pack)], [[], true]);
 
