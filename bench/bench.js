@@ -67,7 +67,7 @@ export class Bench {
       }
       const dir = `${this.scratch}/lived-in-${name}`;
       // Unlike `copy`, this keeps the hard links between the profile and the vault.
-      execFileSync('cp', ['-a', `${folder}/home`, dir]);
+      execFileSync('cp', ['-a', name === 'reading' ? `${folder}/home` : this.livedIn().home.dir, dir]);
       const home = new Home(dir, cli).setPolicy(readFileSync(`${dirname(cli)}/../presets/cautious.yaml`));
       run(home.sessionctl(['apply'], { timeout: HOUR }));
       return { home, store: new Store(folder) };
