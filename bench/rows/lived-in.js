@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { APPLY, DRY_RUN } from '../bench.js';
 import { bytesUnder, transcriptsIn } from '../files.js';
+import { HOUR } from '../lived-in.js';
 import { run } from '../measure.js';
 import { listSessions, ripgrep } from '../peers.js';
 import { COMMON_WORD } from '../stores.js';
@@ -26,7 +27,7 @@ function rareWord(bench) {
 
 /** Each job runs once beforehand, to fill its caches. */
 function warm(bench, jobs) {
-  jobs.forEach((job) => run(job));
+  jobs.forEach((job) => run({ ...job, timeout: HOUR }));
   return bench.time(jobs, SECONDS);
 }
 
@@ -70,9 +71,7 @@ function ranking(bench) {
   const home = bench.copiedHome(store).setPolicy(PACK_ALL);
   run(home.sessionctl(APPLY));
   const script = fileURLToPath(new URL('../ranking.js', import.meta.url));
-  const figures = jsonOf(
-    home.nodeJob([script, `${dirname(home.cli)}/index.js`, store.profile], { timeout: 3_600_000 }),
-  );
+  const figures = jsonOf(home.nodeJob([script, `${dirname(home.cli)}/index.js`, store.profile], { timeout: HOUR }));
   const kinds = {
     together: 'three words of one prompt',
     apart: 'three words of different messages',
@@ -84,7 +83,7 @@ function ranking(bench) {
 
 function indexSize(bench) {
   const { home } = bench.livedIn();
-  run(home.sessionctl(APPLY, { timeout: 3_600_000 }));
+  run(home.sessionctl(APPLY, { timeout: HOUR }));
   const vault = `${home.dir}/.local/share/sessionctl/vault/default`;
   const indexes = bytesUnder(`${vault}/.index`) + bytesUnder(`${home.dir}/.cache/sessionctl/speech`);
   const share = ((100 * indexes) / bytesUnder(`${vault}/projects`)).toFixed(1);
