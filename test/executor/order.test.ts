@@ -25,7 +25,8 @@ function disorderIn(calls, rig, { hasIntents = false } = {}) {
   let [written, durable] = ['', hasIntents ? '"intent"' : ''];
   const object = (isWrong, what) => isWrong && objections.push(what);
   for (const { name, path, to, data, changes, hasRemoved } of calls) {
-    if (!changes || path.includes('/.cache/sessionctl')) continue;
+    // The cache and the search index have checksums, and are made again.
+    if (!changes || path.includes('/.cache/sessionctl') || /\/\.index(?:\/|$)/.test(path)) continue;
     if (path.includes('/audit/')) {
       const isVerdict = name === 'writeFile' && /"record":"(?:outcome|end)"/.test(data);
       object(isVerdict && unsyncedFolders.size > 0, `${data} before ${[...unsyncedFolders]} is synced`);
