@@ -61,7 +61,7 @@ test(
   'wherever a bit flips, no wrong byte is saved, and all but one block of what lies before it',
   onBench((bench) => {
     const bytes = packOf(bench);
-    for (const at of placesIn(bytes, 7)) {
+    for (const at of [...placesIn(bytes, 7), bytes.length - 1]) {
       const saved = assertStartOf(FILES, remainsIn(bench, flipped(bytes, at)));
       const cut = assertStartOf(FILES, remainsIn(bench, bytes.subarray(0, Math.max(0, at - 128))));
       assert.ok(saved >= cut, `${saved} of ${cut} bytes, for a flip at ${at}`);
@@ -80,15 +80,23 @@ test(
   }),
 );
 
-/** As version 0.2 wrote it. The seal is left wrong. */
-function withoutSums(bytes) {
+/** With the sums under another key, or with none as version 0.2 wrote it. The seal is left wrong. */
+function withoutSums(bytes, key) {
   const start = bytes.length - 37 - bytes.readUInt32LE(bytes.length - 37);
-  const index = JSON.parse(brotliDecompressSync(bytes.subarray(start, -37)));
-  const body = brotliCompressSync(JSON.stringify({ ...index, sums: undefined }));
+  const { sums, ...index } = JSON.parse(brotliDecompressSync(bytes.subarray(start, -37)));
+  const body = brotliCompressSync(JSON.stringify({ ...index, ...(key && { [key]: sums }) }));
   const length = Buffer.alloc(4);
   length.writeUInt32LE(body.length);
   return Buffer.concat([bytes.subarray(0, start), body, length, bytes.subarray(-33)]);
 }
+
+test(
+  'damage to the name of the sums costs nothing',
+  onBench((bench) => {
+    const remains = remainsIn(bench, withoutSums(packOf(bench), 'sMms'));
+    assert.equal([remains.isCertain, assertStartOf(FILES, remains)], [true, Object.values(FILES).join('').length]);
+  }),
+);
 
 test(
   'an altered pack without sums gives only lines that parse, and is never vouched for',

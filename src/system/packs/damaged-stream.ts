@@ -61,7 +61,8 @@ export class DamagedStream {
     if (index?.sums && areIntact(index.sums)) return { length: soundLength(fd, index.sums), isSummed: true };
     // Damage to the index or its sums lies after the stream. A whole index without sums tells nothing.
     this.isCertain = !index || index.sums !== undefined;
-    return { length: size, isSummed: false };
+    // The last byte only ends the stream, so damage to it must not count against the rest.
+    return { length: size - 1, isSummed: false };
   }
 }
 

@@ -55,7 +55,9 @@ export function readIndex(fd: number, size: number, path: string): PackIndex {
   // Damage can look like a newer format, which stops every command.
   if (index.format !== PACK_FORMAT) checkSeal(fd, size, seal, path);
   refuseNewerFormat(index, path);
-  const { entries, frames, about, sums } = index;
+  const { entries, frames, about } = index;
+  // By its place after those and the format, since damage may have garbled its name.
+  const sums = Object.values(index)[4];
   if (!isEntryList(entries) || !Array.isArray(frames)) throw new DamagedPack(path);
   return { seal, entries, about, frames: frames as number[], sums: sums as BlockSums | undefined };
 }
