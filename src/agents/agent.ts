@@ -90,6 +90,8 @@ export interface TranscriptReader {
   read(path: string, end?: number, start?: number, before?: Reading): Reading;
   /** Left out if `read` always reads all of it. */
   readWhole?(path: string, end?: number): Reading;
+  /** For an agent that keeps names apart from transcripts: the name of the one at that path in a profile. */
+  nameOf?(path: string): string | undefined;
   contentsOf(file: FileInfo): Contents;
   /** Undefined when the file cannot be read. */
   findDamage(file: FileInfo): Damage | undefined;

@@ -78,6 +78,8 @@ export interface Found {
 
 /** What only some agents have. */
 export interface Extras extends Pick<Inventory, 'sharedFolders' | 'agentWorktrees'> {
+  /** Does the same as `complete` for a session that no scan lists, such as one in the trash. */
+  annotate?: (session: Session) => void;
   texts?: Partial<
     Pick<TextProbes, 'histories' | 'threadRecords' | 'sharingMessages' | 'summingUp' | 'filesMentioning'>
   >;

@@ -46,7 +46,11 @@ export function textProbesFor(known: Known, { policy, places, extras, vault }: S
     undeclaredProfiles: once(() => findUndeclared(policy, places)),
     targetOf: (link) => attempt(() => realpathSync(link)),
     linkCountOf: (path) => attempt(() => statusOf(path))?.nlink ?? 0,
-    sessionFrom: (id, profile, copy, cwd) => sessionFrom({ ...copy, id }, profile, cwd, known),
+    sessionFrom(id, profile, copy, cwd) {
+      const session = sessionFrom({ ...copy, id }, profile, cwd, known);
+      for (const { annotate } of extras) annotate?.(session);
+      return session;
+    },
   };
 }
 

@@ -4,7 +4,7 @@ import { memoize } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import { isForeignName } from '../../model/foreign-names.js';
 import { idNamedBy } from '../../model/ids.js';
-import { type Leftover, type Profile, profileNamed } from '../../model/inventory.js';
+import type { Leftover, Profile } from '../../model/inventory.js';
 import { folderOf, lastSegment } from '../../model/paths.js';
 import type { Places } from '../../model/places.js';
 import type { Session } from '../../model/session.js';
@@ -45,8 +45,9 @@ export function listerFor(setting: ListerSetting): Lister {
       return found;
     },
     complete(sessions) {
-      addNamesAndPins(sessions, profiles, places);
-      return { texts: textsOf(profiles, places) };
+      const annotate = namesAndPinsOf(profiles, places);
+      sessions.forEach(annotate);
+      return { texts: textsOf(profiles, places), annotate };
     },
   };
 }
@@ -67,14 +68,16 @@ function cachesIn({ name: profile, store: { root }, clientHasRun }: Profile): Le
 }
 
 /** Codex keeps both apart from the rollouts, also once those are gone. What one home says counts for every copy. */
-function addNamesAndPins(sessions: readonly Session[], profiles: readonly Profile[], places: Places): void {
+function namesAndPinsOf(profiles: readonly Profile[], places: Places): (session: Session) => void {
   const recordsOf = memoize(({ availability, store: { root } }: Profile) => {
     if (availability !== 'online') return {};
     const pins = pinnedThreads(root, places);
     return { names: threadNames(root), pins: 'pinned' in pins ? pins.pinned : undefined };
   });
-  for (const session of sessions) {
-    const own = recordsOf(profileNamed({ profiles }, session.profile));
+  return (session) => {
+    const home = profiles.find(({ name }) => name === session.profile);
+    if (!home) return;
+    const own = recordsOf(home);
     const all = [own, ...profiles.map(recordsOf)];
     const name = all.flatMap(({ names }) => names?.get(session.id) ?? [])[0];
     session.title = name ?? session.title;
@@ -82,5 +85,5 @@ function addNamesAndPins(sessions: readonly Session[], profiles: readonly Profil
     if (name !== undefined || !own.names || session.named) session.named = undefined;
     const isPinned = all.some(({ pins }) => session.parts?.some((thread) => pins?.has(thread)));
     session.pinnedThread = isPinned || (own.pins ? undefined : 'unknown');
-  }
+  };
 }

@@ -1,6 +1,8 @@
 import { attempt, unlessMissing } from '../../model/errors.js';
 import { linesOf, parseLine } from '../json-lines.js';
 import { asTitle } from '../reading.js';
+import { parseRolloutName } from './file-names.js';
+import { ROLLOUT_FOLDERS } from './layout.js';
 
 export const NAME_INDEX = 'session_index.jsonl';
 
@@ -21,4 +23,11 @@ export function threadNames(root: string): Map<string, string> | undefined {
     unlessMissing(read);
     return names;
   });
+}
+
+const HOME_OF_ROLLOUT = new RegExp(`^(.*)/(?:${ROLLOUT_FOLDERS.join('|')})/`);
+
+export function nameOfRollout(path: string): string | undefined {
+  const [, root] = HOME_OF_ROLLOUT.exec(path) ?? [];
+  return root === undefined ? undefined : threadNames(root)?.get(parseRolloutName(path)?.thread ?? '');
 }

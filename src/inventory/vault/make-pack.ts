@@ -1,5 +1,5 @@
 // The slow part of packing a session, as a job that any thread can do. It writes only the draft that it is given.
-import { wholeReadingOf } from '../../agents/index.js';
+import { readerOf, wholeReadingOf } from '../../agents/index.js';
 import { attempt } from '../../model/errors.js';
 import { pathInPack } from '../../model/paths.js';
 import type { PackedTree } from '../../model/step.js';
@@ -20,9 +20,12 @@ export interface PackJob {
 export function makePack({ draft, trees }: PackJob, onBytes?: (bytes: number) => void): string {
   const transcripts = trees.filter(({ role }, at) => at === 0 || role === 'transcript');
   const readings = transcripts.map(({ path }) => wholeReadingOf(path));
+  const [first = ''] = transcripts.map(({ path }) => path);
+  // The pack may outlast the profile in which its name is kept.
+  const title = readerOf(first).nameOf?.(first);
   const about: PackedSession = {
     items: trees.map(({ name, slot, role }) => ({ name, slot, role })),
-    reading: joinReadings(readings),
+    reading: { ...joinReadings(readings), ...(title !== undefined && { name: title }) },
   };
   writePack(draft, trees, about, onBytes);
   for (const { name, kind } of openPack(draft).index.entries) {

@@ -118,6 +118,23 @@ test(
 );
 
 test(
+  'a thread keeps its name in the trash, and in a pack that outlasts its home',
+  inHome((home) => {
+    thread(home, { age: 50, name: 'Tulips' });
+    const trashed = thread(home, { name: 'Roses' });
+    home.policy({ agents, rules: [PACK] });
+    home.ok('apply');
+    home.ok(['clear', trashed.id, '--yes']);
+    assert.is(home.json('show Roses').id, trashed.id);
+    home.remove(CODEX);
+    assert.equal(
+      home.json('sessions --all').map(({ title, named }) => [title, named]),
+      [['Tulips', null]],
+    );
+  }),
+);
+
+test(
   'a retained thread gets no safety copy, and the matcher "agent" narrows a rule',
   inHome((home) => {
     const sessions = [thread(home, { age: 50 }), home.session({ age: 50 })];

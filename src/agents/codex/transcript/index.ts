@@ -1,4 +1,5 @@
 import type { TranscriptReader } from '../../agent.js';
+import { nameOfRollout } from '../thread-names.js';
 import { contentsOf, findDamage, isMostlyUnknown } from './contents.js';
 import { conversationIn, readToolTexts, toolFilesIn } from './conversation.js';
 import { entriesIn, findEntries } from './entries.js';
@@ -7,6 +8,7 @@ import { readEnds, readWhole } from './reader.js';
 export const rollouts: TranscriptReader = {
   read: readEnds,
   readWhole,
+  nameOf: nameOfRollout,
   contentsOf,
   findDamage,
   isMostlyUnknown,
