@@ -29,9 +29,19 @@ export function wholeReadingOf(path: string, end?: number): Reading {
   return { ...reader.readWhole(path, end), digestOfEnds: digestOf(reading) };
 }
 
-/** Of a session's transcripts, oldest first. */
-export function* conversationOf(paths: readonly string[], tools: boolean): Generator<Message> {
-  for (const [at, path] of paths.entries()) yield* readerOf(path).conversationIn(path, tools, paths.slice(at + 1));
+/** Of a session's transcripts, oldest first. A fork begins with what it has of those of its `bases`. */
+export function* conversationOf(
+  own: readonly string[],
+  tools: boolean,
+  bases: readonly string[] = [],
+): Generator<Message> {
+  const paths = [...bases, ...own];
+  for (const [at, path] of paths.entries()) {
+    for (const message of readerOf(path).conversationIn(path, tools, paths.slice(at + 1))) {
+      if (at < bases.length && message.abandoned) break;
+      yield message;
+    }
+  }
 }
 
 /** Each agent that has some of the profiles or sessions, with those. */

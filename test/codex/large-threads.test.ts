@@ -1,8 +1,9 @@
 // A plan reads only the ends of a large rollout, unless a rule needs more.
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { item, ran, thread, turn, zstd } from '../support/codex.js';
+import { item, ran, stamped, thread, turn, zstd } from '../support/codex.js';
 import { inHome } from '../support/home.js';
+import { DAY } from '../support/transcripts.js';
 
 const BULK = ran('cat log', 'x'.repeat(300_000));
 const ruleFor = (home, match, action = 'prune') =>
@@ -122,6 +123,20 @@ test(
       ruleFor(home, [{ containsSecret: true }, { containsSecret: true, archived: true }, { id: cut.id }]);
       assert.equal(home.verdicts([leaky, cut]), ['prune', 'held']);
     }
+  }),
+);
+
+test(
+  'a fork is shown with the turns that it has of its base, and the replies as those of Codex',
+  inHome((home) => {
+    const base = thread(home, { prompts: ['one'] });
+    home.write(base.path, base.text + stamped(turn('later', base), home.now - DAY), 1);
+    const { id } = thread(home, { base, prompts: ['two'] });
+    assert.equal(
+      home.json(`show ${id}`).messages.map(({ text }) => text),
+      ['one', 'Done: one', 'two', 'Done: two'],
+    );
+    assert.equal(home.ok(`show ${id}`).match(/^(?:Codex|Claude) /gm), ['Codex ', 'Codex ']);
   }),
 );
 

@@ -3,7 +3,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { CODEX } from '../support/codex.js';
 import { CLI, inHome } from '../support/home.js';
-import { until } from '../support/tmux.js';
+import { inTerminal, until } from '../support/tmux.js';
 import { Codex, codexFor, PINNED } from './codex.js';
 
 const withCodex = codexFor(test);
@@ -155,6 +155,22 @@ test(
     home.policy(PRUNE);
     const { id } = await codex.ask(`RUN: '${process.execPath}' '${CLI}' pin`);
     assert.equal(home.verdicts([{ id }], { days: 40 }), ['retain']);
+  }),
+);
+
+test(
+  'resume unpacks a thread, and Codex opens it in the folder that the project has moved to',
+  withCodex(async (codex, home) => {
+    const { id } = await codex.ask('one', '-C', home.mkdir('code/old'));
+    home.policy(PACK);
+    apply(home);
+    home.remove('code/old');
+    home.ok('relink code/old code/app');
+    const options = { columns: 120, cwd: '.', env: { ...codex.env, TERM: 'xterm-256color' } };
+    await inTerminal(home, `'${process.execPath}' '${CLI}' resume ${id}`, options, async (terminal) => {
+      await terminal.shows(/Reply to one/);
+      await terminal.shows(/~\/code\/app/);
+    });
   }),
 );
 

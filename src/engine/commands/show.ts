@@ -6,12 +6,13 @@ import { DAMAGED_PACK } from '../../inventory/vault/packed-copy.js';
 import { EXIT, UserError } from '../../model/errors.js';
 import type { Message, ShowOutput } from '../../model/outputs/show.js';
 import type { Notice } from '../../model/plan.js';
-import { mainCopy, transcriptsIn } from '../../model/session.js';
+import { mainCopy, type Session, transcriptsIn } from '../../model/session.js';
 import { sentences } from '../../model/wording/text.js';
 import { damagedArchiveOf } from '../../planner/copies/damaged-pack.js';
 import { type CopyChoice, otherWorkNotices, requireCopy } from '../../planner/copies/find-copies.js';
 import { canBeRead } from '../../planner/copies/order.js';
 import { salvageAdvice } from '../../report/notices/restoring.js';
+import { kinshipAmong } from '../../rules/forks.js';
 import type { Context } from '../context.js';
 import { survey, WITHOUT_RULES } from '../survey.js';
 
@@ -50,8 +51,10 @@ async function findConversation(
       EXIT.failed,
     );
   }
-  const transcripts = transcriptsIn(mainCopy(copy.session())).map((file) => file.path);
-  const read = (): Iterable<Message> => conversationOf(transcripts, tools);
+  const pathsOf = (session: Session): string[] => transcriptsIn(mainCopy(session)).map((file) => file.path);
+  const bases = kinshipAmong(surveyed.inventory.sessions).basesOf(copy.session());
+  const inherited = bases.some((base) => base.unreadable !== undefined) ? [] : bases.flatMap(pathsOf);
+  const read = (): Iterable<Message> => conversationOf(pathsOf(copy.session()), tools, inherited);
   const wanted = query && matchingTurns(read(), query);
   const messages = wanted ? only(wanted, read()) : read();
   return {

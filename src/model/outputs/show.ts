@@ -4,7 +4,7 @@ export interface Message {
   time: string | null;
   /** For a tool call: the tool's name. */
   tool?: string;
-  /** For another agent's message: its name. */
+  /** For another agent's message, and for a reply that is not Claude's: the name of its writer. */
   from?: string;
   /** A rewind has left it behind, so the model no longer sees it. */
   abandoned?: true;

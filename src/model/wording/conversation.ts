@@ -18,7 +18,8 @@ const PIECE = 256 * 1024;
 export const MESSAGE_START = '\n## ';
 
 export function speakerOf({ role, tool, from = tool }: Message): string {
-  return from === undefined ? SPEAKERS[role] : `${SPEAKERS[role]}: ${from}`;
+  if (from === undefined) return SPEAKERS[role];
+  return role === 'assistant' ? from : `${SPEAKERS[role]}: ${from}`;
 }
 
 /** An export is compared without this line, so a later rewind does not make it another conversation. */

@@ -1,3 +1,4 @@
+import { AGENT_TITLES } from '../../../model/agents.js';
 import { attempt } from '../../../model/errors.js';
 import type { Message } from '../../../model/outputs/show.js';
 import { parseRolloutName } from '../file-names.js';
@@ -22,7 +23,7 @@ export function* conversationIn(path: string, tools: boolean, later: readonly st
   }
 }
 
-/** A revert starts a further file, which says how much of an earlier one still counts. */
+/** A revert or a fork starts a further file, which says how much of an earlier one still counts. */
 function liveBytesOf(path: string, later: readonly string[]): number {
   const newest = later.at(-1);
   // Another copy of the same file takes nothing back.
@@ -38,6 +39,7 @@ function messageIn(record: RolloutRecord): Message | undefined {
   const { kind, body } = record;
   const time = record.time ?? null;
   const speech = speechIn(record);
+  if (speech?.role === 'assistant') return { ...speech, time, from: AGENT_TITLES.codex };
   if (speech) return { ...speech, time, text: speech.text || '(an attachment)' };
   if (isResult(kind)) return { role: 'tool-result', time, text: outputOf(body) };
   if (isCall(kind)) {
