@@ -11,6 +11,7 @@ import { CODEX_ROWS } from './rows/codex.js';
 import { COMMAND_ROWS } from './rows/commands.js';
 import { LIMIT_ROWS } from './rows/limits.js';
 import { LIVED_IN_ROWS } from './rows/lived-in.js';
+import { MOVING_ROWS } from './rows/moving.js';
 import { PLANNING_ROWS } from './rows/planning.js';
 import { SEARCH_ROWS } from './rows/search.js';
 import { YEAR_ROWS } from './rows/year.js';
@@ -18,6 +19,7 @@ import { printFailure, printHeader, printResult } from './table.js';
 
 const ROWS = [
   ...LIVED_IN_ROWS,
+  ...MOVING_ROWS,
   ...SEARCH_ROWS,
   ...PLANNING_ROWS,
   ...LIMIT_ROWS,

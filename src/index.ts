@@ -1,5 +1,6 @@
 // The library: the commands as functions, and the loading, scanning and planning that they are made of.
 export { apply, applyByHand, type ApplyOptions } from './engine/commands/apply.js';
+export { bundle, type BundleOptions } from './engine/commands/bundle.js';
 export { carryOut, type Change, type Proposal } from './engine/changing/change.js';
 export { type Context, placesOf, policyAt } from './engine/context.js';
 export { proposeClear } from './engine/commands/clear.js';
@@ -8,6 +9,7 @@ export { diagnose } from './engine/commands/doctor.js';
 export { explain } from './engine/commands/explain.js';
 export { find, type FindOptions } from './engine/commands/find.js';
 export { handoff } from './engine/commands/handoff.js';
+export { importSessions, type ImportOptions } from './engine/commands/import.js';
 export { init } from './engine/commands/init.js';
 export { log } from './engine/commands/log.js';
 export { listPins, pin, unpin } from './engine/commands/pin.js';

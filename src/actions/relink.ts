@@ -8,6 +8,7 @@ import { bytesOf, type Copy, type Session } from '../model/session.js';
 import { transcriptSlotOf } from '../model/session-files.js';
 import { type Step, subjectOf } from '../model/step.js';
 import { recordText } from '../model/stored/records.js';
+import type { Alias } from '../model/stored/saved-state.js';
 import { itemsToMove, moveInto, moveSafetyCopy } from './copies/move-items.js';
 import { actionOn, idleGuard } from './new-action.js';
 
@@ -32,10 +33,9 @@ export function relinkAction(
   inventory: Inventory,
 ): Draft {
   const [{ session, cwd, renamed }] = copies;
-  const alias = `${inventory.aliasFolder}/${session.id}.json`;
-  const earlier = inventory.probes.textAt(alias);
+  const isRelinked = inventory.probes.treeAt(aliasPathOf(session.id, inventory)) !== undefined;
   // The transcript records only the first path. Later ones are known from the earlier alias, and must be carried over.
-  const since = earlier === undefined ? [] : [session.cwd, ...(session.otherPaths ?? [])];
+  const since = isRelinked ? [session.cwd ?? [], session.otherPaths ?? []].flat() : [];
   const former = unique([...since, ...renamed]);
   const moves = copies.flatMap((relocation) => moveSteps(relocation, inventory));
   return actionOn(session, {
@@ -43,14 +43,23 @@ export function relinkAction(
     reason: reasonFor(route),
     bytes: bytesOf(session),
     effect: 'moved',
-    steps: [
-      ...(earlier === undefined ? [] : [{ op: 'erase', path: alias, text: earlier } as const]),
-      { op: 'write', path: alias, text: recordText({ project: cwd, former: former.length > 0 ? former : undefined }) },
-      ...moves,
-    ],
+    steps: [...aliasSteps(session.id, { project: cwd, former }, inventory), ...moves],
     guards: [idleGuard(session.id)],
     vacate: unique(moves.map((step) => folderOf(subjectOf(step)))),
   });
+}
+
+const aliasPathOf = (id: string, { aliasFolder }: Inventory): string => `${aliasFolder}/${id}.json`;
+
+/** Records the project that an id belongs to, in place of any earlier record. */
+export function aliasSteps(id: string, alias: Alias, inventory: Inventory): Step[] {
+  const path = aliasPathOf(id, inventory);
+  const earlier = inventory.probes.textAt(path);
+  const text = recordText({ ...alias, former: alias.former.length > 0 ? alias.former : undefined });
+  return [
+    ...(earlier === undefined ? [] : [{ op: 'erase', path, text: earlier } as const]),
+    { op: 'write', path, text },
+  ];
 }
 
 function moveSteps({ session, folder }: Relocation, inventory: Inventory): Step[] {

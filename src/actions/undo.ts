@@ -40,7 +40,7 @@ export function inverseOf(
   const isUnmirroring = (step: JournalStep): boolean =>
     action === 'handoff' && step.op === 'drop' && isWithin(step.path, inventory.vault.root);
   const inverted = logged.steps.filter((step) => !isUnmirroring(step));
-  const steps = inverted.toReversed().flatMap((step) => invert(step, inventory));
+  const steps = inverted.toReversed().flatMap((step) => (action === 'import' ? invertImport : invert)(step, inventory));
   const touched = new Set(pathsOf({ steps: inverted }));
   // A safety copy made since would outlive its original, and pass for a vanished session.
   const unmirror = steps.flatMap((step) => {
@@ -67,6 +67,15 @@ export function inverseOf(
     awaits,
     undoes: `${run.run}.${logged.number}`,
   });
+}
+
+/** The source may be gone by now, so what came from it goes to the trash. */
+function invertImport(step: JournalStep, inventory: Inventory): Step[] {
+  const path = destinationOf(step);
+  const isRecord = step.op === 'write' && !isWithin(step.path, inventory.vault.root);
+  if (path === undefined || step.op === 'move' || isRecord) return invert(step, inventory);
+  const tree = inventory.probes.treeAt(path);
+  return [{ op: 'trash', path, stamp: tree && stampOf(tree) }];
 }
 
 function invert(step: JournalStep, { probes, trash }: Inventory): Step[] {

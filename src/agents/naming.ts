@@ -16,6 +16,10 @@ export interface Naming {
   partsIn?(name: string): string[];
   /** Whether it is a small record of state that the client rewrites or deletes as it works. */
   isVolatile?(path: string): boolean;
+  /** Whether a file or folder in that slot may be taken from another machine as the session's own. Left out, none may. */
+  isPortable?: (slot: string, id: string) => boolean;
+  /** Whether what is in that slot belongs to its machine, so that nothing is lost when it stays there. */
+  isLocal?(slot: string): boolean;
   /** Left out for an agent that does not file its sessions by project. */
   projects?: {
     folderFor(directory: string): string;

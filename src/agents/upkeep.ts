@@ -4,9 +4,11 @@ import type { Relocation, Route } from '../actions/relink.js';
 import type { Takeover } from '../actions/takeover-sweep.js';
 import type { AgentName } from '../model/agents.js';
 import type { HandoffRequest, MemoryChange } from '../model/command-results.js';
-import type { Inventory, Profile } from '../model/inventory.js';
+import type { Tree } from '../model/files.js';
+import type { Inventory, Probes, Profile } from '../model/inventory.js';
 import type { Draft } from '../model/plan.js';
 import type { SweepRule } from '../model/policy.js';
+import type { Step } from '../model/step.js';
 import type { Outcome, Ruling } from '../rules/ruling.js';
 import type { PlanInput } from '../rules/world.js';
 import * as claude from './claude/upkeep/index.js';
@@ -23,6 +25,12 @@ export interface Upkeep {
     terms: Partial<Terms>,
     inventory: Inventory,
   ): { action?: Draft; changes: MemoryChange[] };
+  /** Adds those folders' files to the one at `path`, and replaces none. */
+  importMemory?(
+    sources: readonly Tree[],
+    path: string,
+    probes: Probes,
+  ): { steps: Step[]; bytes: number; changes: MemoryChange[] };
   relinkMemory?(profile: Profile, relocations: readonly Relocation[], route: Route, inventory: Inventory): Draft[];
 }
 

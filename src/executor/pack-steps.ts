@@ -1,12 +1,14 @@
 // The steps that make a pack, write its note, and take it away.
-import { lstatSync } from 'node:fs';
+import { fsyncSync, lstatSync, openSync, writeFileSync } from 'node:fs';
 import { makePack, unpackedPathOf } from '../inventory/vault/make-pack.js';
 import { noteTextFor } from '../inventory/vault/pack-notes.js';
+import { packKeeping } from '../inventory/vault/portable-pack.js';
 import { sumBy } from '../model/collections.js';
 import { stampOf } from '../model/files.js';
 import { isWithin, pathInPack } from '../model/paths.js';
-import type { DescribeStep, PackedTree, PackStep, UnpackStep } from '../model/step.js';
-import { writeDurably } from '../system/durable-files.js';
+import { type DescribeStep, destinationOf, type PackedTree, type PackStep, type UnpackStep } from '../model/step.js';
+import { PRIVATE_FILE, writeDurably } from '../system/durable-files.js';
+import { using } from '../system/open-files.js';
 import { openPack } from '../system/packs/open-pack.js';
 import { Conflict } from './conflict.js';
 import { isContainedIn, wholeTreeAt } from './disk-checks.js';
@@ -45,8 +47,19 @@ export function draftPack({ trees }: PackStep, draft: string, onBytes: OnBytes):
   }
 }
 
+export function draftPackKeeping(from: string, keeps: readonly string[], draft: string, onBytes: OnBytes): void {
+  using(openSync(draft, 'wx', PRIVATE_FILE), (fd) => {
+    for (const chunk of packKeeping(from, keeps).chunks) {
+      writeFileSync(fd, chunk);
+      onBytes(chunk.length);
+    }
+    fsyncSync(fd);
+  });
+  openPack(draft).verify();
+}
+
 export function draftNote({ pack }: DescribeStep, draft: string, tasks: readonly Task[]): void {
-  const making = tasks.find(({ step }) => step.op === 'pack' && step.path === pack);
+  const making = tasks.find(({ step }) => destinationOf(step) === pack);
   writeDurably(draft, noteTextFor(making?.draft ?? pack));
 }
 

@@ -73,7 +73,8 @@ function revert(task: Task): void {
   const { step, draft, doomed } = task;
   switch (step.op) {
     case 'copy':
-      withdraw(step.to, draft, (path) => isContainedIn(path, step.from));
+      // A pack with a new index has other bytes than its source, and no client writes to it.
+      withdraw(step.to, draft, (path) => (step.keeps ? exists(step.from) : isContainedIn(path, step.from)));
       break;
     case 'write':
       withdraw(step.path, draft, (path) => hasDigest(path, step.digest));

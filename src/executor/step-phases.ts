@@ -12,7 +12,7 @@ import { hasDigest, isContainedIn, wholeTreeAt } from './disk-checks.js';
 import { changePeriod } from './edit-period.js';
 import type { Task } from './hidden-names.js';
 import type { OnBytes } from './meter.js';
-import { draftNote, sourceInAction, verifyUnpacked } from './pack-steps.js';
+import { draftNote, draftPackKeeping, sourceInAction, verifyUnpacked } from './pack-steps.js';
 import { place, renameIfFree } from './safe-renames.js';
 import { draftExport, draftSalvaged } from './write-content.js';
 
@@ -40,6 +40,7 @@ export function draft({ step, draft }: Task, tasks: readonly Task[], onBytes: On
   else if (step.op === 'write' && step.salvaged) draftSalvaged(step, step.salvaged, draft);
   else if (step.op === 'write') writeDurably(draft, step.text);
   else if (step.op === 'describe') draftNote(step, draft, tasks);
+  else if (step.op === 'copy' && step.keeps) draftPackKeeping(step.from, step.keeps, draft, onBytes);
   else if (step.op === 'copy') draftCopy(step, draft, onBytes);
   else if (step.op === 'move' && lstatSync(step.from).dev !== lstatSync(dirname(step.to)).dev)
     copyTree(step.from, draft, { onBytes });

@@ -31,6 +31,7 @@ import { forgetUnscannedSpeech } from './search/speech-cache.js';
 import { joinFacts, toSession } from './sessions.js';
 import { textProbesFor } from './text-probes.js';
 import { formerVaultsAmong } from './vault/former-vaults.js';
+import { furtherCopiesIn } from './vault/further-copies.js';
 import { consultWitnesses } from './vault/last-seen-transcripts.js';
 import { PackNotes } from './vault/pack-cache.js';
 import { notedScanOf } from './vault/packed-copy.js';
@@ -200,12 +201,17 @@ function listProfiles(
     const safe = hasVault ? lister.listVault(profile) : NOTHING;
     profile.linkTargets = own.linkTargets;
     profile.blindSpots = [...own.blindSpots, ...safe.blindSpots];
-    return { pairs: pairCopies(profile, own.copies, safe.copies, compare), own, safe };
+    return {
+      pairs: pairCopies(profile, own.copies, safe.copies, compare),
+      own,
+      safe,
+      further: hasVault ? furtherCopiesIn(profile) : undefined,
+    };
   });
   return {
     pairs: listed.flatMap((it) => it.pairs),
     leftovers: listed.flatMap(({ own }) => own.leftovers),
-    vaultLeftovers: listed.flatMap(({ safe }) => safe.leftovers),
-    loose: listed.flatMap(({ own, safe }) => [own.loose ?? [], safe.loose ?? []].flat()),
+    vaultLeftovers: listed.flatMap(({ safe, further }) => [...safe.leftovers, ...(further?.leftovers ?? [])]),
+    loose: listed.flatMap(({ own, safe, further }) => [own.loose ?? [], safe.loose ?? [], further?.loose ?? []].flat()),
   };
 }

@@ -3,7 +3,7 @@ import type { Census } from './census.js';
 import type { Profile } from './inventory.js';
 import type { Passage } from './passage.js';
 import type { Environment } from './places.js';
-import type { ActionType, Hold, Verdict, Work } from './plan.js';
+import type { ActionType, Hold, Notice, Verdict, Work } from './plan.js';
 import type { PruneRule, SweepRule } from './policy.js';
 import type { Session } from './session.js';
 import type { LoggedRun } from './stored/audit.js';
@@ -89,6 +89,21 @@ export interface Undo extends Work {
   run: LoggedRun | undefined;
   /** The type of each of the run's actions, by the name that `Action.undoes` has for it. */
   types?: ReadonlyMap<string, ActionType>;
+}
+
+export interface Imported extends Work {
+  /** How many of the source's sessions this machine has whole. */
+  alreadyHere: number;
+  /** The folders of the source's machine that sessions were filed anew from. */
+  routes: { from: string; to: string }[];
+}
+
+export interface Bundled {
+  sessions: number;
+  memories: number;
+  /** Before compression. */
+  bytes: number;
+  notices: Notice[];
 }
 
 /** For `pin` and `unpin`. */

@@ -1,3 +1,6 @@
+/** The home at the start of a path of Linux, macOS or, with forward slashes, Windows. */
+export const ANY_HOME = /^(?:(?:\/var)?\/home|\/Users|[A-Za-z]:\/Users)\/[^/]+|^\/root(?=\/|$)/;
+
 export function isWithin(path: string, folder: string): boolean {
   return path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/' || folder === '/');
 }

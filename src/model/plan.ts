@@ -23,6 +23,7 @@ export type ActionType =
   | 'expire'
   | 'restore'
   | 'relink'
+  | 'import'
   | 'pin'
   | 'unpin'
   | 'undo';

@@ -32,7 +32,8 @@ export interface SessionCopy {
 export interface LooseCopy {
   id: string;
   profile: string;
-  place: 'conflict';
+  /** In the `vault`, it is a further copy that an import brought. */
+  place: 'conflict' | 'vault';
   folder: string;
   file: FileInfo;
 }

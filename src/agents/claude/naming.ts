@@ -1,6 +1,7 @@
 import { PROJECTS } from '../../model/slots.js';
 import type { Naming } from '../naming.js';
 import { CLIENT_WORKTREE, encodeProject, isTranscript, isVolatile } from './names.js';
+import { isPortable } from './portable-slots.js';
 import { defaultProfileIn, MEMORY_SLOT, planName, planSlot, transcriptName, transcriptSlot } from './slots.js';
 
 export const claudeNaming: Naming = {
@@ -10,6 +11,8 @@ export const claudeNaming: Naming = {
   isTranscriptOf: (name, id) => name === transcriptName(id),
   transcriptSlot,
   isVolatile,
+  isPortable,
+  isLocal: (slot) => /^(?:session-env|jobs)\//.test(slot),
   projects: {
     folderFor: encodeProject,
     withoutWorktree: (path) => path.replace(CLIENT_WORKTREE, ''),

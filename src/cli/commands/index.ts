@@ -38,6 +38,8 @@ export const JOBS: Record<string, Record<string, Entry>> = {
   Move: {
     handoff: entry('move or copy a session to another profile', () => import('./handoff.js')),
     relink: entry("reattach a moved project's sessions to its new folder", () => import('./relink.js')),
+    import: entry('add the sessions of another machine, a backup or a bundle', () => import('./import.js')),
+    bundle: entry('write sessions into one file, for import', () => import('./bundle.js')),
   },
   Remove: {
     clear: entry('remove one session, or pick among those of a project', () => import('./clear.js')),

@@ -17,6 +17,7 @@ import * as processes from '../../system/processes.js';
 import { excludeFromTimeMachine } from '../../system/time-machine.js';
 import type { Context } from '../context.js';
 import { todayForRecovery } from '../current-folders.js';
+import { removeAbandonedScratch } from '../importing/scratch.js';
 import { rememberAfter, rememberBefore } from './remember.js';
 import { keepIndexes } from './keep-indexes.js';
 import { refuseOthersHome } from './root-guard.js';
@@ -139,6 +140,7 @@ async function locked<T>(context: Context, work: (lock: Lock, recovered: Recover
     const held = (lock = await acquireLock(stateDir, processes));
     attempt(() => migrateState(places));
     attempt(() => noteHome(places, held));
+    removeAbandonedScratch(places);
     const today = once(() => todayForRecovery(context));
     return await work(lock, await recover(places, (cutShort) => relocateRun(cutShort, today())));
   } catch (error) {

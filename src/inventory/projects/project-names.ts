@@ -1,7 +1,7 @@
 // A path is not an identity: this finds the project that a session is listed under, and its other names.
 import { dirname, join } from 'node:path';
 import { memoize, once, unique } from '../../model/collections.js';
-import { isWithin, lastSegment } from '../../model/paths.js';
+import { ANY_HOME, isWithin, lastSegment } from '../../model/paths.js';
 import type { DirectoryState, Facts, Session } from '../../model/session.js';
 import type { Alias, Link, SavedState, SeenNames } from '../../model/stored/saved-state.js';
 import { projectFolderFor } from '../../agents/names.js';
@@ -9,8 +9,6 @@ import type { Directories } from './folder-state.js';
 import { MovedProjects } from './moved-projects.js';
 import { RemovedWorktrees } from './removed-worktrees.js';
 import { Worktrees } from './worktrees.js';
-
-const ANY_HOME = /^(?:(?:\/var)?\/home|\/Users|[A-Za-z]:\/Users)\/[^/]+|^\/root(?=\/|$)/;
 
 /** An encoded path starts with the root or a drive. Any other name came from `CLAUDE_CODE_PROJECT_DIR_NAME`. */
 const ENCODED_PATH = /^(?:-|[A-Za-z]--)/;
@@ -124,9 +122,11 @@ export class ProjectNames {
         ...filed.flatMap((it) => this.suspectedRepositories(it, facts)),
       ].flatMap(this.namesOf),
     );
+    const isAwaited = alias?.imported === true && !(project in this.saved.observations.names.identities);
     // The client resumes what is in a folder with a chosen name from any working directory.
     const mayLiveOn = (): boolean =>
       inNamedFolder ||
+      isAwaited ||
       filed.some((it) => this.stateOfProject(it, facts) !== 'deleted') ||
       projects.some(
         (it) => this.moved.layInRepository(it) || (it !== project && this.moved.guessesFor(it).length > 0),

@@ -1,6 +1,7 @@
 // The slots that only the vault has. It touches no disk, so that actions and the planner may import it.
 import { lenderOf, pointerOf } from '../../agents/names.js';
 import type { FileInfo } from '../../model/files.js';
+import { UUID } from '../../model/ids.js';
 import { lastSegment, PACK_SUFFIX } from '../../model/paths.js';
 import type { Role } from '../../model/session.js';
 import { IN_PROJECT, PROJECTS } from '../../model/slots.js';
@@ -33,6 +34,10 @@ export const nameInPack = (slot: string, folder: string): string =>
 /** Where the vault keeps a tool result that a fork points to. */
 export const borrowedSlot = (forkId: string, pointer: string): string =>
   `borrowed/${forkId}.${lenderOf(pointer)}.${lastSegment(pointer)}`;
+export const isBorrowedSlotOf = (slot: string, forkId: string): boolean =>
+  new RegExp(`^borrowed/${forkId}\\.${UUID}\\.[\\w-][\\w.-]*$`).test(slot);
+/** In a profile, a borrowed file lies in the folder of the session that lends it. */
+export const slotInProfile = (slot: string): string => (pointerIn(slot) === slot ? slot : IN_PROJECT + pointerIn(slot));
 /** The inverse of `borrowedSlot`. */
 export const pointerIn = (slot: string): string =>
   slot.replace(/^borrowed\/[^.]+\.([^.]+)\.(.*)/s, (_, lender: string, name: string) => pointerOf(lender, name));
@@ -64,3 +69,9 @@ const OLDER_TEXT = /^versions\/[^/]+\.older-[^/]+\//;
 export const isOlderTextSlot = (slot: string): boolean => OLDER_TEXT.test(slot);
 /** The inverse of `olderTextSlot`. */
 export const slotOfOlderText = (slot: string): string => slot.replace(OLDER_TEXT, IN_PROJECT);
+
+export const FURTHER_COPIES = 'copies';
+/** Where the vault keeps an imported copy with other work. In a bundle it may be a plain transcript. */
+export const furtherCopySlot = (id: string, folder: string, number: number, isPack: boolean): string =>
+  `${FURTHER_COPIES}/${folder}/${id}.${number}${isPack ? PACK_SUFFIX : '.jsonl'}`;
+export const isFurtherCopySlot = (slot: string): boolean => /^copies\/[^/]+\/[^/]+$/.test(slot);

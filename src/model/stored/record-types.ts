@@ -1,7 +1,9 @@
 // The shape of each record that sessionctl reads back. `npm run schemas` makes stored.schema.json of them.
 // A record that does not fit counts as damaged, so a key that an earlier release did not write must be optional.
 import type { AgentName } from '../agents.js';
+import type { Facts } from '../session.js';
 import type { EndRecord, IntentRecord, OutcomeRecord, RunRecord } from './audit.js';
+import type { BundleManifest } from './bundle.js';
 import type { Chore, LastRun } from './last-run.js';
 import type { LastCopy, Ledger, Witness } from './ledger.js';
 import type { Alias, Clock, Observations, SeenNames } from './saved-state.js';
@@ -59,6 +61,10 @@ export interface StoredRecords {
   marker: { backup?: boolean; home?: string };
   label: { path: string; agent?: AgentName };
   idleNote: IdleNote;
+
+  // From another machine.
+  bundle: BundleManifest;
+  facts: Facts;
 
   // Up to format 2. Only the migration reads them.
   spare: { records: Record<string, object> };

@@ -24,6 +24,8 @@ export interface Alias {
   project: string;
   /** The paths that it had before a second `relink`. */
   former: readonly string[];
+  /** `import` wrote it, so the folder may be yet to come. */
+  imported?: boolean;
 }
 
 /** What runs have noticed and could not find out again. Without it, rules wait longer and know fewer names. */

@@ -32,6 +32,7 @@ function phraseOf({ action, effect, to = 'another profile', packs, count: amount
     configure: ['turn', 'turned', "off Claude Code's own cleanup, which would get ahead of the policy"],
     restore: ['restore', 'restored', sessions],
     relink: ['file', 'filed', `${sessions} under a project's new folder`],
+    import: ['import', 'imported', sessions],
     pin: ['pin', 'pinned', sessions],
     unpin: ['unpin', 'unpinned', sessions],
     undo: ['take', 'took', `back ${count(amount, 'change')}`],

@@ -2,7 +2,7 @@
 // just before each action that writes there.
 import { labelVaultPart, markProfile, markVault, presenceGuards } from '../../actions/folder-markers.js';
 import type { Inventory, Marker, Profile } from '../../model/inventory.js';
-import { isWithin } from '../../model/paths.js';
+import { isPackPath, isWithin } from '../../model/paths.js';
 import type { Draft } from '../../model/plan.js';
 import { destinationOf, type Guard, pathsChangedBy } from '../../model/step.js';
 import type { PlanInput } from '../../rules/world.js';
@@ -40,7 +40,7 @@ export function planMarkers(
     const isMarked = (profile.exists && profile.writable && !onlyNeeded) || writersIn(...foldersOf(profile)).length > 0;
     const vaulting = writersIn(profile.vault.root);
     const hasPacks =
-      vaulting.some(({ steps }) => steps.some(({ op }) => op === 'pack')) ||
+      vaulting.some(({ steps }) => steps.some((step) => isPackPath(destinationOf(step) ?? ''))) ||
       (!onlyNeeded && inventory.sessions.some((it) => it.inVault?.pack && it.profile === profile.name));
     return [
       isMarked ? markProfile(profile, backups.has(profile.name), inventory) : undefined,

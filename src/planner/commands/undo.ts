@@ -137,6 +137,8 @@ function obstacleTo(logged: LoggedAction, run: LoggedRun, inventory: Inventory):
   const moves = logged.steps.filter((step) => step.op === 'move');
   const away = whyUnplaced(logged) ?? whyAway(pathsOf(logged), inventory);
   if (away !== undefined) return away;
+  if (logged.action === 'import' && !isAsImported(logged, inventory))
+    return 'the session has been continued, packed or removed since';
   if (isFiledElsewhere(logged, run, inventory)) return 'the session is now in another project folder';
   if (moves.some(({ to }) => isWithin(to, trash.root) && !probes.treeAt(to))) {
     const isBack = trashedSessions(inventory).some(({ id }) => id === logged.session?.id);
@@ -176,6 +178,12 @@ function hasGrownSinceVault({ action, steps, bytes }: LoggedAction, { probes }: 
   if (action !== 'restore') return false;
   const restored = steps.flatMap((step) => (step.op === 'copy' ? (probes.treeAt(step.to) ?? []) : []));
   return sumBy(restored, treeBytes) > bytes;
+}
+
+function isAsImported({ steps, bytes }: LoggedAction, { probes }: Inventory): boolean {
+  const copies = steps.flatMap((step) => (step.op === 'copy' ? { ...step, tree: probes.treeAt(step.to) } : []));
+  const grown = sumBy(copies, ({ tree, keeps }) => (tree && !keeps ? treeBytes(tree) : 0));
+  return copies.every(({ tree }) => tree) && grown <= bytes;
 }
 
 /** A stamp's count of files and bytes. The rest of it changes when a restore touches the files. */

@@ -6,6 +6,7 @@ import { COMMANDS } from './commands.js';
 import { COPIES } from './copies.js';
 import { DELETIONS } from './deletions.js';
 import { FOLDERS } from './folders.js';
+import { MACHINES } from './machines.js';
 import { RESTORING } from './restoring.js';
 import { OTHER_MACHINES } from './other-machines.js';
 import { RULES } from './rules.js';
@@ -18,6 +19,7 @@ const TOPICS = {
   ...AGENTS_AND_FORKS,
   ...COMMANDS,
   ...COPIES,
+  ...MACHINES,
   ...DELETIONS,
   ...FOLDERS,
   ...RESTORING,

@@ -95,5 +95,5 @@ export function takeSlug(reading: Reading, record: JsonRecord): void {
   const slug = 'parentUuid' in record ? textIn(record, 'slug') : undefined;
   const known = reading.slugs ?? [];
   // Sorted, so that a continued reading equals a whole one.
-  if (slug !== undefined && !known.includes(slug)) reading.slugs = known.concat(slug).sort();
+  if (slug !== undefined && !slug.includes('/') && !known.includes(slug)) reading.slugs = known.concat(slug).sort();
 }

@@ -1,0 +1,170 @@
+// `sessionctl import`
+import {
+  type Arriving,
+  furtherCopyAction,
+  intoArchiveAction,
+  intoProfileAction,
+  recordSteps,
+} from '../../../actions/import.js';
+import type { Route } from '../../../actions/relink.js';
+import { NAMINGS } from '../../../agents/names.js';
+import { groupBy, listOf } from '../../../model/collections.js';
+import type { Imported } from '../../../model/command-results.js';
+import type { Profile } from '../../../model/inventory.js';
+import type { Draft, Notice } from '../../../model/plan.js';
+import type { Portable, Shipment } from '../../../model/portable.js';
+import type { SessionCopy } from '../../../model/session-copy.js';
+import { notice } from '../../../report/notices/index.js';
+import type { PlanInput } from '../../../rules/world.js';
+import { buildActions } from '../../builder/index.js';
+import { planMarkers } from '../../builder/markers.js';
+import { copiesOutsideTrash } from '../../copies/every-copy.js';
+import { canBeRead, contains } from '../../copies/order.js';
+import { planImportedMemory } from './memory.js';
+import { outlookNotices, pinnedSafetyCopies } from './outlook.js';
+import { mapped, routesFor } from './path-map.js';
+
+export interface ImportRequest {
+  /** By the source's name for a profile: the one that takes its sessions. */
+  targets: ReadonlyMap<string, Profile>;
+  /** Whether the person named that profile. */
+  isChosen: boolean;
+  map: readonly Route[];
+  home: string;
+  /** Whether the source's files are a bundle's, which nobody else has. */
+  links: boolean;
+}
+
+/** Whether a copy here makes it needless to import what it contains. One in a backup does not put a session to use. */
+export function standsFor(
+  { profile }: SessionCopy,
+  sourceProfile: string,
+  { targets, isChosen }: Pick<ImportRequest, 'targets' | 'isChosen'>,
+  { backups }: PlanInput,
+): boolean {
+  return profile === targets.get(sourceProfile)?.name || (!isChosen && !backups.has(profile));
+}
+
+export function planImport(shipment: Shipment, request: ImportRequest, input: PlanInput): Imported {
+  const { inventory } = input;
+  const routes = routesFor(shipment, request.map, request.home);
+  const here = groupBy(copiesOutsideTrash(inventory), ({ id }) => id);
+  const drafts: Draft[] = [];
+  const added: Arriving[] = [];
+  const notices = [...shipment.notices, ...unpairedNotices(shipment, request)];
+  const counts = { alreadyHere: 0, updated: 0, further: 0 };
+
+  for (const [id, portables] of groupBy(shipment.sessions, ({ copy }) => copy.id)) {
+    const own = here.get(id) ?? [];
+    const taken: Arriving[] = [];
+    for (const portable of portables) {
+      const target = request.targets.get(portable.copy.profile);
+      if (!target) continue;
+      const arriving = { ...placeOf(portable, target, own, routes, input), portable, target, links: request.links };
+      const rivals = [
+        ...own.filter((copy) => standsFor(copy, portable.copy.profile, request, input)),
+        ...taken.flatMap((it) => (it.target === arriving.target ? it.portable.copy : [])),
+      ];
+      const holder = rivals.find((copy) => canBeRead(copy, inventory) && contains(copy, portable.copy, inventory));
+      const placed = holder ? missingFiles(arriving, holder, own, input) : place(arriving, own, taken, input);
+      if (typeof placed === 'string')
+        notices.push(notice('not-taken', { session: id, profile: portable.copy.profile, cause: placed }));
+      if (typeof placed !== 'object') continue;
+      const isNew = taken.length === 0 && own.every(({ profile }) => input.backups.has(profile));
+      const records = isNew ? recordSteps(arriving, shipment, inventory) : [];
+      drafts.push({ ...placed.draft, steps: [...records, ...placed.draft.steps] });
+      taken.push(arriving);
+      if (placed.as === 'added') added.push(arriving);
+      else counts[placed.as]++;
+      if (placed.as === 'further') notices.push(notice('further-copy', { session: id, profile: arriving.target.name }));
+      if (portable.leftOut.length > 0) notices.push(notice('not-imported', { session: id, names: portable.leftOut }));
+    }
+    if (taken.length === 0 && own.length > 0) counts.alreadyHere++;
+  }
+
+  const known = new Set([...here.keys(), ...shipment.sessions.map(({ copy }) => copy.id)]);
+  for (const { host, vault, ids } of shipment.archivesElsewhere ?? []) {
+    const lacking = ids.filter((id) => !known.has(id));
+    if (lacking.length > 0) notices.push(notice('archive-not-in-source', { host, vault, ids: lacking }));
+  }
+  const memory = planImportedMemory(shipment, routes, request, inventory);
+  const all = [...drafts, ...memory.drafts, ...pinnedSafetyCopies(added, shipment, input)];
+  // A profile that was a backup there, and is made here, is one here too.
+  const newBackups = shipment.profiles.flatMap(({ name, backup }) =>
+    backup && request.targets.get(name)?.exists === false ? name : [],
+  );
+  const marks = planMarkers(all, { ...input, backups: new Set([...input.backups, ...newBackups]) }, true);
+  return {
+    actions: buildActions([...marks, ...all], inventory),
+    notices: [...notices, ...memory.notices, ...outlookNotices(added, shipment, input)] satisfies Notice[],
+    alreadyHere: counts.alreadyHere,
+    routes: routes.filter(
+      (route) =>
+        route.from !== route.to && added.some(({ portable }) => mapped(portable.copy.session().cwd ?? '', [route])),
+    ),
+  };
+}
+
+function unpairedNotices({ profiles, sessions }: Shipment, { targets }: ImportRequest): Notice[] {
+  return profiles.flatMap(({ name: profile, agent }) => {
+    const ids = targets.has(profile) ? [] : sessions.flatMap(({ copy }) => (copy.profile === profile ? copy.id : []));
+    return ids.length > 0 ? notice('agent-not-imported', { profile, agent, ids }) : [];
+  });
+}
+
+function placeOf(
+  { copy }: Portable,
+  target: Profile,
+  own: readonly SessionCopy[],
+  routes: readonly Route[],
+  { inventory, backups }: PlanInput,
+): Pick<Arriving, 'cwd' | 'renamed' | 'folder'> {
+  const { cwd: recorded, inNamedFolder, formerProjects = [] } = copy.session();
+  const moved = recorded === undefined ? undefined : mapped(recorded, routes);
+  const isRefiled =
+    moved !== undefined && moved !== recorded && !inNamedFolder && NAMINGS[target.agent].projects !== undefined;
+  // The client finds neither of two transcripts that have one id, so a copy that is here decides the folder.
+  const namesake = own.find((it) => it.profile === target.name) ?? own.find((it) => !backups.has(it.profile));
+  return {
+    cwd: namesake?.session().cwd ?? moved ?? recorded,
+    renamed: formerProjects.flatMap((project) => mapped(project, routes) ?? []),
+    folder: namesake?.folder ?? (isRefiled ? inventory.probes.folderFor(moved) : copy.folder),
+  };
+}
+
+type Placing = { draft: Draft; as: 'added' | 'updated' | 'further' } | string | undefined;
+
+/** A text says why it cannot be imported now. */
+function place(arriving: Arriving, own: readonly SessionCopy[], taken: readonly Arriving[], input: PlanInput): Placing {
+  const { inventory } = input;
+  const { portable, target } = arriving;
+  if (target.availability !== 'online') return `the profile ${target.name} is ${target.availability}`;
+  const inTarget = own.filter(({ profile, owner, isSetAside }) => profile === target.name && owner && !isSetAside);
+  const isFirst = !taken.some((it) => it.target === target);
+  const isAhead = inTarget.every((copy) => canBeRead(copy, inventory) && contains(portable.copy, copy, inventory));
+  const existing = inTarget.find(({ place }) => place === 'profile')?.owner;
+  const isFree = isFirst && inTarget.length === 0;
+  const goesOn = isFirst && isAhead && !portable.pack && !inventory.runningIds.has(portable.copy.id);
+
+  const toProfile = portable.isArchived ? goesOn && existing !== undefined : isFree || goesOn;
+  const inProfile = toProfile ? intoProfileAction(arriving, existing, input) : undefined;
+  if (inProfile) return { draft: inProfile, as: isFree ? 'added' : 'updated' };
+  if (!inventory.vault.online) return 'it belongs in the archive, which is offline';
+  const inArchive = isFree && portable.isArchived ? intoArchiveAction(arriving, inventory) : undefined;
+  return inArchive
+    ? { draft: inArchive, as: 'added' }
+    : { draft: furtherCopyAction(arriving, inventory), as: 'further' };
+}
+
+/** Someone who has copied only the transcripts gets their side files too. */
+function missingFiles(arriving: Arriving, holder: SessionCopy, own: readonly SessionCopy[], input: PlanInput): Placing {
+  const { portable, target } = arriving;
+  const isInUse = own.includes(holder) && holder.profile === target.name && holder.owner?.standing === 'present';
+  const lasting = portable.files.filter(({ file }) => !input.inventory.probes.isVolatile(file.path));
+  const [draft] = listOf(
+    isInUse && !portable.pack
+      ? intoProfileAction({ ...arriving, portable: { ...portable, files: lasting } }, holder.owner, input)
+      : undefined,
+  );
+  return draft && { draft, as: 'updated' };
+}
