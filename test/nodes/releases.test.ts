@@ -18,7 +18,7 @@ let shelf;
 test.before(async () => {
   folder = await dir({ unsafeCleanup: true });
   shelf = new Home(realpathSync(folder.path));
-  installTarball(shelf);
+  installTarball(shelf, ROOT);
 });
 test.after(() => folder.cleanup());
 
@@ -49,7 +49,10 @@ for (const release of RELEASES) {
       // Enough for the threads, and for the flags of V8 that a large store sets.
       for (let made = 0; made < 1000; made++) home.session({ age: made < 20 ? 100 : 3 });
       const before = home.read(old.path);
-      home.policy([{ name: 'pack', action: 'archive', compress: true, match: { olderThan: '30d' } }]);
+      home.policy({
+        schedule: '30 3 * * *',
+        rules: [{ name: 'pack', action: 'archive', compress: true, match: { olderThan: '30d' } }],
+      });
 
       under(process.execPath, 'validate');
       sessionctl('apply');

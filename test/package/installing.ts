@@ -38,7 +38,7 @@ export const installing = (home, ...args) => [
   ...args,
 ];
 
-export function installTarball(home) {
-  run('npm', ['pack', '--pack-destination', home.mkdir('packed')], { cwd: freshClone(home) });
+export function installTarball(home, checkout = freshClone(home)) {
+  run('npm', ['pack', '--pack-destination', home.mkdir('packed')], { cwd: checkout });
   run('npm', installing(home, home.path('packed', readdirSync(home.path('packed'))[0])), { cwd: home.dir });
 }
