@@ -85,7 +85,8 @@ function furnishCodex(rig, rules) {
   enter(thread(rig, { age: 24, revertOf: base }), 'side file', base);
   enter(thread(rig, { age: 24, parent: base, compressed: true }), 'side file', base);
   rig.writeAsClient(`.codex/generated_images/${base.id}/a.png`, 'pixels', 'side file', base.id, 24);
-  return enter(thread(rig, { age: 23, base }), 'transcript');
+  const fork = enter(thread(rig, { age: 23, base }), 'transcript');
+  return { ...fork, in: () => fork.path.replace(rig.path('.codex'), spare.path) };
 }
 
 const appliesToCodex = (rules) => (rig) => ({ session: furnishCodex(rig, rules), line: 'apply' });
