@@ -38,7 +38,7 @@ export interface Arriving {
 }
 
 export const IMPORT_REASONS = {
-  profile: 'into its profile',
+  profile: 'into a profile',
   updated: 'it has more than the copy here',
   archive: 'into the archive',
   further: 'as a further copy in the archive',

@@ -7,12 +7,12 @@ import { clean, showPath, type Style } from './style.js';
 export function importLines(changed: Changed<Imported>, style: Style): string[] {
   const { alreadyHere, routes, actions, notices } = changed.work;
   const imports = effectiveActions(changed).filter(({ type, session }) => type === 'import' && session);
-  const groups = groupBy(imports, ({ profile = '', reason }) => `${clean(profile)}, ${reason}`);
+  const groups = groupBy(imports, ({ profile = '', reason }) => `${reason} (${clean(profile)})`);
   const verb = changed.execution ? 'Imported' : 'Would import';
   return [
     ...[...groups].map(
       ([place, group]) =>
-        `${verb} ${count(group.length, 'session')}, ${formatBytes(sumBy(group, ({ bytes }) => bytes))}: ${place}`,
+        `${verb} ${count(group.length, 'session')}, ${formatBytes(sumBy(group, ({ bytes }) => bytes))}, ${place}`,
     ),
     ...routes.map(({ from, to }) => style.colors.dim(`  ${clean(from)} is now ${showPath(to, style)}`)),
     ...(alreadyHere > 0 ? [`This machine has ${count(alreadyHere, 'session')} of the source already.`] : []),

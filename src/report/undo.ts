@@ -6,8 +6,7 @@ import { someIds } from '../model/wording/lists.js';
 import { effectiveActions, type SurveyedChange } from './change.js';
 import { clean, paragraph, showTime, type Style } from './style.js';
 
-/** Upkeep has no words of its own. */
-const INVERSES: Partial<Record<ActionType, string>> = {
+const INVERSES: Record<ActionType, string> = {
   prune: 'sessions back from the trash',
   sweep: 'groups of leftover files back from the trash',
   retire: 'moved sessions back in their profile',
@@ -19,9 +18,17 @@ const INVERSES: Partial<Record<ActionType, string>> = {
   memory: 'memory merges taken back',
   restore: 'restores taken back',
   relink: 'relinks taken back',
+  import: 'imports taken back',
   pin: 'pins removed',
   unpin: 'pins put back',
   configure: "profiles with Claude Code's own cleanup on again",
+  describe: 'upkeep',
+  protect: 'upkeep',
+  release: 'upkeep',
+  mark: 'upkeep',
+  expire: 'upkeep',
+  forget: 'deletions of prompts',
+  undo: 'undos',
 };
 
 export function undoLines(changed: SurveyedChange<Undo>, style: Style): string[] {
@@ -37,15 +44,13 @@ export function undoLines(changed: SurveyedChange<Undo>, style: Style): string[]
   const isHeld = survey.policy.file !== undefined && actions.some(({ holds }) => holds?.length);
   return [
     `${execution ? 'Undid' : 'Would undo'} ${what} (${clean(run.command)}, ${showTime(Date.parse(run.time))})`,
-    ...[...groupBy(actions, ({ undoes = '' }) => INVERSES[types?.get(undoes) ?? 'undo'] ?? 'upkeep')].flatMap(
-      ([words, group]) => {
-        const ids = unique(group.flatMap(({ session }) => session?.id ?? []));
-        const some = ids.length > 0 ? ` (${someIds(ids)})` : '';
-        const bytes = sumBy(group, (action) => action.bytes);
-        const size = bytes > 0 ? `, ${formatBytes(bytes)}` : '';
-        return paragraph(`${words}: ${group.length}${size}${some}`, '  ', style);
-      },
-    ),
+    ...[...groupBy(actions, ({ undoes = '' }) => INVERSES[types?.get(undoes) ?? 'undo'])].flatMap(([words, group]) => {
+      const ids = unique(group.flatMap(({ session }) => session?.id ?? []));
+      const some = ids.length > 0 ? ` (${someIds(ids)})` : '';
+      const bytes = sumBy(group, (action) => action.bytes);
+      const size = bytes > 0 ? `, ${formatBytes(bytes)}` : '';
+      return paragraph(`${words}: ${group.length}${size}${some}`, '  ', style);
+    }),
     ...(isHeld ? paragraph(hold, '', style) : []),
   ];
 }

@@ -168,7 +168,7 @@ test(
     for (let at = 0; at < 45_000; at++) home.write(`.claude/debug/${uuidOf(at)}.txt`, '', 40);
     home.policy([{ name: 'caches', action: 'sweep', what: 'caches' }]);
     const report = home.ok('apply --dry-run', { node: ['--max-old-space-size=96'] });
-    assert.match(report, /debug\/ +45,000 items/);
+    assert.match(report, 'caches: prune 45,000 leftover files');
     assert.ok(report.split('\n').length < 20, report);
   }),
 );

@@ -227,7 +227,10 @@ test(
     assert.match(text, /Next runs +due now, then 2031-05-03 18:30, 2031-05-04 18:30, 2031-05-05 18:30\n/);
     assert.match(text, /Last run +2031-05-01 12:00, done\n/);
     machine.write('own.yaml', 'rules: 3\n');
-    assert.match(machine.exits(1, 'schedule status').stdout, 'No run can start: the policy has 1 error (~/own.yaml:1)');
+    assert.match(
+      machine.exits(1, 'schedule status').stdout,
+      `No run can start: the policy has 1 error (${machine.path('own.yaml')}:1)`,
+    );
   }),
 );
 

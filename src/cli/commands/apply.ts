@@ -82,7 +82,8 @@ async function run(flags: Flags, cli: Cli): Promise<void> {
   if (flags.ifDue) return (await import('../unattended.js')).applyIfDue(cli, flags);
   const own = cli.context();
   // The other machine's projects may look deleted from here, so the person sees the plan before it runs.
-  if (flags.takeOverVault) cli.terminal.warn([`This machine now writes to the vault ${await takeOverVault(own)}.`]);
+  if (flags.takeOverVault)
+    cli.terminal.warn([`This machine now writes to the archive in ${await takeOverVault(own)}.`]);
   // Pins are carried out even where there is no policy.
   const starter = own.policy.file === undefined && !hasPins(own.places);
   if ((starter && !dryRun) || flags.out !== undefined) requirePolicyFile(own.policy);

@@ -70,10 +70,7 @@ export const MACHINES = {
     ),
 
   'memory-added': ({ folder, names }: { profile: string; folder: string; names: string[] }) =>
-    says(
-      'remains',
-      `Memory, which Claude reads in every session of its project, is added to ${folder}: ${names.join(', ')}`,
-    ),
+    says('remains', `Claude will read the memory that is added to ${folder}: ${names.join(', ')}`),
 
   'imported-then-pruned': ({ rule, ids, time }: { rule: string; ids: string[]; time: number }) =>
     says(

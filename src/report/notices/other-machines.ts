@@ -25,7 +25,7 @@ export const OTHER_MACHINES = {
   'vault-of-another': ({ path, host }: { path: string; host: string }) =>
     says(
       'conflict',
-      `Another machine (${host}) writes to the vault ${path}, so nothing in it is changed from here.`,
+      `Another machine (${host}) writes to the archive in ${path}, so nothing in it is changed from here.`,
       text`Give this machine a folder of its own under "vault:", and then get the sessions with ${quoted('import', path)}. If the other machine is gone, run ${quoted('apply', '--take-over-vault')}.`,
     ),
 
