@@ -57,7 +57,13 @@ export default defineConfig(
   },
   // The audit log's files end in .jsonl too, and the vault has a projects/ folder too.
   {
-    files: ['src/agents/*/**', 'src/agents/names.ts', 'src/model/slots.ts', 'src/state/audit-reader.ts'],
+    files: [
+      'src/agents/*/**',
+      'src/agents/names.ts',
+      'src/model/slots.ts',
+      'src/state/audit-reader.ts',
+      'src/system/file-content.ts',
+    ],
     rules: { 'no-restricted-syntax': ['error', ...VAULT_NAMES] },
   },
   { files: ['src/inventory/vault/**'], rules: { 'no-restricted-syntax': ['error', ...CLIENT_NAMES] } },

@@ -1,7 +1,7 @@
 // What a file says, as opposed to its bytes: for a `.jsonl.zst`, that is what it unpacks to.
-import { createRequire } from 'node:module';
 import type * as Fzstd from 'fzstd';
 import { type FileBytes, openBytes } from './file-bytes.js';
+import { load } from './packages.js';
 
 /** Small, since four bytes can stand for 128 KiB. */
 const INPUT = 4096;
@@ -43,7 +43,7 @@ class Stream {
   private readonly decoder: Fzstd.Decompress;
 
   constructor(private readonly source: FileBytes) {
-    const { Decompress } = createRequire(import.meta.url)('fzstd') as typeof Fzstd;
+    const { Decompress } = load('fzstd') as typeof Fzstd;
     this.decoder = new Decompress((block) => {
       this.blocks.push(block);
       this.end += block.length;

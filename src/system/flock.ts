@@ -28,13 +28,13 @@ function tryToLock(path: string, flags: number): number | undefined {
       throw error;
     }
   }
-  const flock = findProgram('flock', `/usr/bin:/bin:${process.env.PATH ?? ''}`);
-  if (flock === undefined) throw new Error(`locking ${path} takes the program flock, which is not installed`);
+  // A timer's PATH may lack the system's folders, and some systems have it only elsewhere.
+  const flock = findProgram('flock', '/usr/bin:/bin') ?? 'flock';
   const fd = openSync(path, flags);
   // The lock belongs to the open file, which the program shares with us, so it outlasts the program.
   const { status, stderr, error } = spawnSync(flock, ['-n', '3'], { stdio: ['ignore', 'ignore', 'pipe', fd] });
   if (status === 0) return fd;
   closeSync(fd);
   if (status === 1 && stderr.length === 0) return undefined;
-  throw error ?? new Error(`${path} cannot be locked: ${stderr.toString().trim()}`);
+  throw new Error(`${path} cannot be locked: ${error?.message ?? stderr.toString().trim()}`);
 }

@@ -1,6 +1,5 @@
 // Codex's database of threads. Even a read-only open leaves files beside it, so only a private copy is opened.
 import { constants, copyFileSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { resolve } from 'node:path';
 import type * as Sqlite from 'node-sqlite3-wasm';
@@ -9,6 +8,7 @@ import { unlessMissing } from '../../model/errors.js';
 import { expandHome } from '../../model/paths.js';
 import type { Places } from '../../model/places.js';
 import { versionOf } from '../../system/cache.js';
+import { load } from '../../system/packages.js';
 import { fileAt, readSmallFile, realPathOf } from '../../system/trees.js';
 
 /** Codex raises the number when it starts a database of another shape. */
@@ -16,8 +16,6 @@ const KNOWN_NUMBER = 5;
 /** The main file alone can lack whole tables. */
 const SUFFIXES = ['', '-wal', '-journal'];
 const MOST_TRIES = 5;
-
-const load = (name: string): unknown => createRequire(import.meta.url)(name);
 
 export type Query = (sql: string) => Record<string, unknown>[];
 export type Surroundings = Pick<Places, 'home' | 'variables'>;

@@ -1,7 +1,7 @@
 // Brotli, a frame at a time. Node 20 streams only asynchronously, so this goes through minizlib.
-import { createRequire } from 'node:module';
 import type * as Zlib from 'node:zlib';
 import type * as Minizlib from 'minizlib';
+import { load } from '../packages.js';
 
 /** The stream is flushed after this many bytes, which bounds what a reader gets from one call. */
 export const FRAME = 1024 * 1024;
@@ -10,8 +10,6 @@ const WINDOW_BITS = { least: 18, most: 23 };
 const OUTPUT_CHUNK = 64 * 1024;
 const LARGEST_SIZE_HINT = 2 ** 30;
 
-// Loaded on first use, since most runs open no pack.
-const load = (name: string): unknown => createRequire(import.meta.url)(name);
 export const zlib = (): typeof Zlib => load('node:zlib') as typeof Zlib;
 const minizlib = (): typeof Minizlib => load('minizlib') as typeof Minizlib;
 

@@ -73,8 +73,13 @@ class FactTaker {
   }
 
   take(line: Line): void {
-    const { reading, header } = this;
-    if (!header) return this.takeHeader(headerIn(line));
+    const { header } = this;
+    if (header) this.takeRecord(line, header);
+    else this.takeHeader(headerIn(line));
+  }
+
+  private takeRecord(line: Line, header: Header): void {
+    const { reading } = this;
     const { kind = '' } = line;
     if (isActivity(line)) reading.newest = Math.max(reading.newest ?? 0, timeOf(line.time) ?? 0) || undefined;
     if (MODEL_WORK.test(kind)) reading.replied = true;
