@@ -5,7 +5,7 @@ import * as assert from 'uvu/assert';
 import { blocksIn } from '../../docs/pages.js';
 import { thread } from '../../support/codex.js';
 import { ROOT, TRASH, VAULT } from '../../support/home.js';
-import { folderOf } from '../../support/transcripts.js';
+import { folderOf, message } from '../../support/transcripts.js';
 import { json } from '../commands/outputs.js';
 import { FILES, findingsOf, flipBit, PACK, packed, policy } from '../packs/support.js';
 import { liveIn, onTwoMachines, promptsOf, rowsOf, shell, storesOf } from './support.js';
@@ -220,6 +220,23 @@ test(
       [home.path('code/app'), home.path('code/app')],
     );
     assert.not.match(home.ok(['import', old.path('.claude')]), 'lacks');
+  }),
+);
+
+test(
+  'a fork brings the tool result that it points to, with its parent or without',
+  onTwoMachines((old, home) => {
+    const parent = old.session({ files: FILES });
+    const output = `${parent.side}/tool-results/a.txt`;
+    const result = [{ type: 'tool_result', content: `Full output saved to: ${output}` }];
+    const fork = old.session({ age: 1, records: [message('user', result, { ...parent.context, key: 'result' })] });
+    const arrived = output.replace(folderOf(old.dir), folderOf(home.dir)).replace(old.dir, home.dir);
+    for (const [file, words] of Object.entries({ 'fork.tgz': fork.id, 'both.tgz': `${fork.id} ${parent.id}` })) {
+      old.ok(`bundle ${file} ${words}`);
+      home.ok(['import', old.path(file)]);
+      assert.equal([rowsOf(home).length, home.read(arrived)], [words.split(' ').length, old.read(output)]);
+      home.ok('undo');
+    }
   }),
 );
 

@@ -15,15 +15,25 @@ import type { PlanInput } from '../../../rules/world.js';
 import { decide } from '../../plan.js';
 
 /** A pin holds against the client's own cleanup from the start, as after `pin`. */
-export function pinnedSafetyCopies(added: readonly Arriving[], { pins }: Shipment, { inventory }: PlanInput): Draft[] {
-  const pinned = added.filter(
-    ({ portable, target }) =>
-      pins.has(portable.copy.id) && !portable.isArchived && HABITS[target.agent].deletesByItself,
+export function pinnedSafetyCopies(
+  added: readonly Arriving[],
+  imports: readonly Draft[],
+  { pins }: Shipment,
+  { inventory }: PlanInput,
+): Draft[] {
+  const arriving = added
+    .filter(({ portable }) => pins.has(portable.copy.id) && !portable.isArchived)
+    .map((it) => ({ ...projectedCopy(importTransfer(it, undefined, inventory), inventory, undefined), borrows: [] }));
+  // An earlier import may have been stopped before it got to these.
+  const changing = new Set(imports.map(({ session }) => session?.id));
+  const earlier = inventory.sessions.filter(
+    ({ id, inVault }) => !inVault && pins.has(id) && inventory.pins?.ids.has(id) && !changing.has(id),
   );
-  return (inventory.vault.online ? pinned : []).flatMap((arriving) => {
-    const session = projectedCopy(importTransfer(arriving, undefined, inventory), inventory, undefined);
-    return protectAction({ ...session, borrows: [] }, { rule: PIN_RULE, reason: 'it is pinned' }, inventory) ?? [];
-  });
+  return (inventory.vault.online ? [...arriving, ...earlier] : []).flatMap((session) =>
+    HABITS[session.agent].deletesByItself
+      ? (protectAction(session, { rule: PIN_RULE, reason: 'it is pinned' }, inventory) ?? [])
+      : [],
+  );
 }
 
 export function outlookNotices(added: readonly Arriving[], shipment: Shipment, input: PlanInput): Notice[] {

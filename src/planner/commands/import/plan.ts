@@ -88,7 +88,7 @@ export function planImport(shipment: Shipment, request: ImportRequest, input: Pl
     if (lacking.length > 0) notices.push(notice('archive-not-in-source', { host, vault, ids: lacking }));
   }
   const memory = planImportedMemory(shipment, routes, request, inventory);
-  const all = [...drafts, ...memory.drafts, ...pinnedSafetyCopies(added, shipment, input)];
+  const all = [...copyingOnce(drafts), ...memory.drafts, ...pinnedSafetyCopies(added, drafts, shipment, input)];
   // A profile that was a backup there, and is made here, is one here too.
   const newBackups = shipment.profiles.flatMap(({ name, backup }) =>
     backup && request.targets.get(name)?.exists === false ? name : [],
@@ -103,6 +103,17 @@ export function planImport(shipment: Shipment, request: ImportRequest, input: Pl
         route.from !== route.to && added.some(({ portable }) => mapped(portable.copy.session().cwd ?? '', [route])),
     ),
   };
+}
+
+/** A fork and its parent both bring the tool results that they share. The second waits for the first. */
+function copyingOnce(drafts: readonly Draft[]): Draft[] {
+  const copied = new Set<string>();
+  return drafts.map((draft) => {
+    const awaits = draft.steps.flatMap((step) => (step.op === 'copy' && copied.has(step.to) ? step.to : []));
+    const steps = draft.steps.filter((step) => step.op !== 'copy' || !copied.has(step.to));
+    for (const step of steps) if (step.op === 'copy') copied.add(step.to);
+    return awaits.length > 0 ? { ...draft, steps, awaits } : draft;
+  });
 }
 
 function unpairedNotices({ profiles, sessions }: Shipment, { targets }: ImportRequest): Notice[] {
