@@ -1,4 +1,5 @@
 // A fork cannot be resumed without its bases, so they come back with it.
+import { changesOf } from '../../actions/new-action.js';
 import { unique } from '../../model/collections.js';
 import type { SessionRef, Work } from '../../model/plan.js';
 import { destinationOf } from '../../model/step.js';
@@ -36,6 +37,10 @@ export function withBases<W extends Work>(work: W, input: PlanInput, already: re
       if (copy) works.unshift(bringBack(copy, profile, false, input));
     }
   }
-  const drafts = works.flatMap(({ actions }) => actions);
+  // A fork stays away if a base cannot come back, so that the same command can be tried again.
+  const ofBases = changesOf(works.slice(0, works.indexOf(work)).flatMap(({ actions }) => actions));
+  const drafts = works
+    .flatMap(({ actions }) => actions)
+    .map((draft) => (draft.session?.bases ? { ...draft, awaits: [...(draft.awaits ?? []), ...ofBases] } : draft));
   return { ...work, actions: buildActions(drafts, inventory), notices: works.flatMap(({ notices }) => notices) };
 }
