@@ -1,6 +1,5 @@
-// Makes docs/report.png, or the file that is named: the top of the demo home's report under the README's policy.
+// Makes docs/report.png, or the file that is named: the top of the demo home's report under the default policy.
 import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { withDir } from 'tmp-promise';
@@ -14,8 +13,6 @@ function writeReport(home) {
   const sessionctl = (...args) =>
     execFileSync(process.execPath, ['dist/sessionctl.js', ...args], { env, stdio: 'pipe' });
   sessionctl('demo', home);
-  const [, policy] = /```yaml\n(.*?)```/s.exec(readFileSync('README.md', 'utf8'));
-  writeFileSync(`${home}/.config/sessionctl/policies.yaml`, policy);
   sessionctl('report', '--html', `${home}/report.html`);
   return pathToFileURL(`${home}/report.html`).href;
 }

@@ -1,4 +1,4 @@
-// What goes besides sessions: "What goes when" in docs/policy.md.
+// What goes besides sessions: "What goes when" in docs/cleanup.md.
 import { test } from 'uvu';
 import { findOldWorktrees } from '../../src/actions/takeover-sweep.js';
 import { goes, leftoverTable } from '../support/planning/deleting.js';

@@ -65,8 +65,8 @@ async function converse(client, home) {
 
 /** The first policy of the recipe, with this project for the client's. */
 function deadlineRecipe() {
-  const recipes = readFileSync(`${ROOT}/docs/recipes.md`, 'utf8');
-  return /by a deadline[^]*?```yaml\n([^]*?)```/.exec(recipes)[1].replaceAll('~/work/acme', '~/code/app');
+  const recipes = readFileSync(`${ROOT}/docs/deleting.md`, 'utf8');
+  return /By a deadline[^]*?```yaml\n([^]*?)```/.exec(recipes)[1].replaceAll('~/work/acme', '~/code/app');
 }
 
 const WAYS = {

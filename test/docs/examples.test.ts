@@ -6,7 +6,7 @@ import * as assert from 'uvu/assert';
 import { parse } from 'yaml';
 import { onMachine } from '../schedule/machine.js';
 import { CLI, POLICY, ROOT } from '../support/home.js';
-import { blocksIn, commandsIn, PAGES, textOf } from './pages.js';
+import { blocksIn, commandsIn, PAGES, stepsIn, textOf } from './pages.js';
 
 /** The demo's home, with `sessionctl` and a stand-in for crontab on its PATH. */
 const onDemo = (body) =>
@@ -60,17 +60,22 @@ test(
   }),
 );
 
-test(
-  "the README's policy prints what the README shows",
-  onDemo((home) => {
-    home.policy(blocksIn('README.md', 'yaml')[0]);
-    // Each record holds the home's path, so sizes differ a little with its length.
-    const rounded = (text) => text.replace(/ +[\d.]+ ([KM]B)/g, ' some $1');
-    // The notice about the deleted project has a date and a whole path, and the README leaves it out.
-    const printed = home.ok('apply --dry-run', { env: { COLUMNS: '100' } }).replace(/^! [^]*?\n\n/m, '');
-    assert.is(rounded(printed), rounded(blocksIn('README.md', 'text')[0]));
-  }),
-);
+/** Sizes differ a little with the length of the home's path, which each record has, and dates with the day. */
+const rounded = (text) => text.replace(/ +[\d.]+ [KM]?B\b/g, ' SIZE').replace(/\d{4}-\d\d-\d\d/g, 'DATE');
+
+for (const page of PAGES.filter((it) => stepsIn(it).length > 0)) {
+  test(
+    `the commands of ${page} print what it shows`,
+    onDemo((home) => {
+      home.policy(textOf('presets/cautious.yaml'));
+      home.env.COLUMNS = '80';
+      for (const { line, shown } of stepsIn(page)) {
+        const printed = rounded(succeeds(home, line)).replaceAll(home.dir, '/home/pat').replaceAll(/-tmp-\S*-home-/g, '-home-pat-');
+        for (const part of shown.split(/^…\n/m)) assert.match(printed, rounded(part));
+      }
+    }),
+  );
+}
 
 test(
   "the README's first steps end in a tested, scheduled policy",
@@ -85,7 +90,7 @@ test(
 test(
   'the CI job and the pre-commit hooks pass a good policy and fail a bad one',
   onDemo((home) => {
-    const [workflow, preCommit] = blocksIn('docs/recipes.md', 'yml').map((text) => parse(text));
+    const [workflow, preCommit] = blocksIn('docs/ci.md', 'yml').map((text) => parse(text));
     const job = workflow.jobs.check.steps.flatMap(({ run = '' }) => /sessionctl .*/.exec(run) ?? []);
     for (const lines of [job, preCommit.repos[0].hooks.map(({ entry }) => entry)]) {
       const statuses = (policy) => {
@@ -108,7 +113,7 @@ test(
         text.includes(`"cwd":"${home.path('work/acme')}`),
       );
     assert.ok(holders().length > 0);
-    succeeds(home, `${commandsIn('docs/recipes.md').find((line) => line.includes('--permanent'))} --yes`);
+    succeeds(home, stepsIn('docs/deleting.md')[0].line);
     assert.equal(holders(), []);
   }),
 );
@@ -133,7 +138,7 @@ test(
       );
     home.remove(actions.find(({ type }) => type === 'protect').paths.find((path) => path.endsWith('.jsonl')));
 
-    const [, recipe] = /## Stop using sessionctl\n(.*?)(?:\n## |$)/s.exec(textOf('docs/recipes.md'));
+    const recipe = textOf('docs/stopping.md');
     const trashed = actions.flatMap(({ type, session }) => (type === 'prune' ? session : []));
     for (const [line] of recipe.matchAll(/(?<=`)sessionctl [^`]+/g))
       succeeds(home, line.replace('ID', trashed.join(' ')));

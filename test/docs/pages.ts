@@ -16,3 +16,9 @@ export const blocksIn = (page, language) =>
 /** The `sessionctl …` commands of a page's shell examples, without their comments. */
 export const commandsIn = (page) =>
   blocksIn(page, 'sh').flatMap((block) => block.match(/(?<=^|&& )sessionctl .*?(?= +#| +[|>&]|$)/gm) ?? []);
+
+/** Each command of a page's `console` examples, with the output that is shown. A line `…` stands for any others. */
+export const stepsIn = (page) =>
+  blocksIn(page, 'console')
+    .flatMap((block) => block.split(/^\$ /m).slice(1))
+    .map((step) => ({ line: step.slice(0, step.indexOf('\n')), shown: step.slice(step.indexOf('\n') + 1) }));

@@ -1,4 +1,4 @@
-// The first entry of a bundle. docs/machines.md has the whole format.
+// The first entry of a bundle. docs/formats.md has the whole format.
 import type { AgentName } from '../agents.js';
 
 export const BUNDLE_FORMAT = 1;

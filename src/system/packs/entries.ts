@@ -1,4 +1,4 @@
-// A pack is a tar archive, compressed with Brotli, that ends in an index of itself. docs/safety.md has the format.
+// A pack is a tar archive, compressed with Brotli, that ends in an index of itself. docs/formats.md has the format.
 import { isUtf8 } from 'node:buffer';
 import { isRecord } from '../../model/collections.js';
 

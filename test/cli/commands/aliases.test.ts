@@ -11,7 +11,7 @@ test(
     installCli(home);
     const { id } = home.session({ age: 100 });
     home.mkdir('.claude-profiles/work');
-    const aliases = readFileSync(`${ROOT}/docs/commands.md`, 'utf8').match(/^alias .*$/gm);
+    const aliases = readFileSync(`${ROOT}/docs/two-accounts.md`, 'utf8').match(/^alias .*$/gm);
     const options = { cwd: home.path('code/app'), env: home.env, encoding: 'utf8' };
     for (const line of [
       'claude-sessions -A -a --full',

@@ -8,7 +8,7 @@ import { standInClient } from '../../support/stand-in-client.js';
 import { folderOf } from '../../support/transcripts.js';
 import { everythingIn, mirror, onTwoHosts } from './hosts.js';
 
-const RECIPE = blocksIn('docs/two-machines.md', 'yaml').find((policy) => policy.includes('host: laptop'));
+const RECIPE = blocksIn('docs/machines.md', 'yaml').find((policy) => policy.includes('host: laptop'));
 
 /** One night on a machine, and then the sync tool's work. */
 function night(home, other, options) {

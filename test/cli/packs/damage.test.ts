@@ -99,7 +99,7 @@ for (const [part, alter] of Object.entries(ALTERATIONS)) {
   );
 }
 
-/** Gives the pack an index of the format 4, as docs/safety.md lays it out. */
+/** Gives the pack an index of the format 4, as docs/formats.md lays it out. */
 function raiseFormat({ pack, note }, { reseal }) {
   const bytes = fs.readFileSync(pack);
   const index = brotliCompressSync('{"format":4}');

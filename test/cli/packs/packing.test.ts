@@ -63,7 +63,7 @@ test(
     const before = withAttributes(home.path('.claude'), { precision: 1000 });
     policy(home, PACK);
     home.ok('apply');
-    const [command] = /^brotli -dc .*$/m.exec(fs.readFileSync(`${ROOT}/docs/safety.md`, 'utf8'));
+    const [command] = /^brotli -dc .*$/m.exec(fs.readFileSync(`${ROOT}/docs/formats.md`, 'utf8'));
     const options = { cwd: home.mkdir('out'), env: { ...home.env, ID: session.id, LC_ALL: 'C.UTF-8' } };
     execFileSync('bash', ['-o', 'pipefail', '-c', command], options);
     assert.equal(withAttributes(home.path('out'), { precision: 1000 }), before);
