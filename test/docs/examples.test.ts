@@ -70,7 +70,9 @@ for (const page of PAGES.filter((it) => stepsIn(it).length > 0)) {
       home.policy(textOf('presets/cautious.yaml'));
       home.env.COLUMNS = '80';
       for (const { line, shown } of stepsIn(page)) {
-        const printed = rounded(succeeds(home, line)).replaceAll(home.dir, '/home/pat').replaceAll(/-tmp-\S*-home-/g, '-home-pat-');
+        const printed = rounded(succeeds(home, line))
+          .replaceAll(home.dir, '/home/pat')
+          .replaceAll(/-tmp-\S*-home-/g, '-home-pat-');
         for (const part of shown.split(/^…\n/m)) assert.match(printed, rounded(part));
       }
     }),
