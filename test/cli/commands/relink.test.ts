@@ -33,7 +33,7 @@ test(
 
     home.ok('undo');
     assert.equal(home.snapshot(), before);
-    assert.is(json(home, 'prune --orphaned').actions.length, 2);
+    assert.equal(changedIds(json(home, 'prune --orphaned')), [top.id]);
   }),
 );
 
