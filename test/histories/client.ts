@@ -56,6 +56,11 @@ export class Client {
     Object.assign(this, { home, temp });
   }
 
+  /** Makes this the client of another machine, which can continue the first one's sessions. */
+  join(first) {
+    [this.#contexts, this.#plans, this.#serial] = [first.#contexts, first.#plans, 1000];
+  }
+
   transcripts() {
     return PROFILES.flatMap((profile) =>
       entriesOf(this.home.path(rootOf(profile), 'projects'))

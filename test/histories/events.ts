@@ -113,8 +113,26 @@ export const defaultHistory = fc
   .tuple(fc.array(write, { minLength: 2, maxLength: 5 }), fc.array(anyEvent, { maxLength: 18, size: 'max' }))
   .map(([writes, later]) => [
     ...writes,
-    { kind: 'adoptDefaultPolicy' },
+    { kind: 'adoptPolicy' },
     ...later.flatMap(underTheTimer),
     ...[0, 400, 15].flatMap((days) => [{ kind: 'wait', days }, { kind: 'apply' }]),
+    { kind: 'countMessages' },
+  ]);
+
+const onEither = (happening) => fc.tuple(oneOf(0, 1), happening).map(([on, it]) => [underTheTimer(it)].flat().map((each) => ({ ...each, on })));
+const betweenMachines = fc.oneof({ weight: 2, arbitrary: event('fetch', { pick }) }, event('import'));
+const bothApply = [0, 1].map((on) => ({ kind: 'apply', on }));
+
+/** The same on two machines, which take sessions from each other. */
+export const twoMachinesHistory = fc
+  .tuple(
+    fc.array(onEither(write), { minLength: 2, maxLength: 5 }),
+    fc.array(onEither(fc.oneof({ weight: 2, arbitrary: anyEvent }, betweenMachines)), { maxLength: 18, size: 'max' }),
+  )
+  .map(([writes, later]) => [
+    ...writes.flat(),
+    ...bothApply,
+    ...later.flat(),
+    ...[0, 400, 15].flatMap((days) => [{ kind: 'wait', days }, ...bothApply]),
     { kind: 'countMessages' },
   ]);

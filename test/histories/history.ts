@@ -39,6 +39,7 @@ const MINUTE = 60_000;
 const COMMANDS = 'apply undo restore restoreArchived restoreTrashed handOff clear emptyTrash pin unpin relink'.split(
   ' ',
 );
+export const DEFAULT_POLICY = parse(fs.readFileSync(`${ROOT}/presets/cautious.yaml`, 'utf8'));
 const HISTORY_SWEEP = { name: 'typed', action: 'sweep', what: 'history', olderThan: '30d', permanent: true };
 
 /** Throws with the shortest failing history that it finds. Returns how often each thing happened. */
@@ -78,7 +79,7 @@ const wasDeclined = ({ type, rule }, { notices }) =>
 const described = ({ type, rule, steps }) =>
   [`${type} by ${rule}`, ...steps.map(({ op, path, from, to }) => `  ${op} ${path ?? `${from} to ${to}`}`)].join('\n');
 
-class Story {
+export class Story {
   /** The text of the last policy that was accepted. */
   #policy;
   /** The disk, while nothing has changed it since it was last looked at. */
@@ -146,8 +147,13 @@ class Story {
     this.retained.promise(promise);
   }
 
-  adoptDefaultPolicy() {
-    this.#load(JSON.stringify(parse(fs.readFileSync(`${ROOT}/presets/cautious.yaml`, 'utf8'))));
+  adoptPolicy({ policy = DEFAULT_POLICY }) {
+    this.#load(JSON.stringify(policy));
+  }
+
+  /** Any other function of the engine, under the oracle's eyes. */
+  async runCommand({ command }) {
+    await this.#run(() => command(this.context), UserError);
   }
 
   /** The trash does not count. */
@@ -325,7 +331,7 @@ class Story {
       if (!(error instanceof refusal || error instanceof PolicyError)) throw error;
     });
     this.#picture = undefined;
-    const results = changed?.execution.results ?? [];
+    const results = changed?.execution?.results ?? [];
     for (const { action, outcome, detail } of results) {
       assert.ok(outcome === 'done' || outcome === 'skipped', `${action.type} ${outcome}: ${detail}`);
       if (outcome === 'done') this.#count(action.type);

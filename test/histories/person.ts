@@ -30,7 +30,7 @@ const SYNCED_FILES = [...LOOK_ALIKES, 'plans/new-garden-shed.md', `debug/${NEVER
 const LONG_AGO = 400;
 
 /** Copies as `cp -a` does between two machines: the mtimes stay, and the hard links do not. */
-const copyTree = (from, to) => fs.cpSync(from, to, { recursive: true, preserveTimestamps: true });
+export const copyTree = (from, to) => fs.cpSync(from, to, { recursive: true, preserveTimestamps: true });
 
 export class Person {
   /** By path, what each former home holds: nothing, or what it had when it was copied. */
