@@ -119,7 +119,8 @@ export const defaultHistory = fc
     { kind: 'countMessages' },
   ]);
 
-const onEither = (happening) => fc.tuple(oneOf(0, 1), happening).map(([on, it]) => [underTheTimer(it)].flat().map((each) => ({ ...each, on })));
+const onEither = (happening) =>
+  fc.tuple(oneOf(0, 1), happening).map(([on, it]) => [underTheTimer(it)].flat().map((each) => ({ ...each, on })));
 const betweenMachines = fc.oneof({ weight: 2, arbitrary: event('fetch', { pick }) }, event('import'));
 const bothApply = [0, 1].map((on) => ({ kind: 'apply', on }));
 

@@ -6,7 +6,10 @@ import { TwoMachines } from './two-machines.js';
 
 test("two machines that import from each other, and read each other's backups, lose no message", async () => {
   const tally = await playHistories(20, 1, twoMachinesHistory, TwoMachines);
-  assert.equal(['import', 'restore', 'handoff', 'archive'].filter((kind) => !(kind in tally)), []);
+  assert.equal(
+    ['import', 'restore', 'handoff', 'archive'].filter((kind) => !(kind in tally)),
+    [],
+  );
 });
 
 test.run();

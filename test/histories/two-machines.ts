@@ -59,15 +59,23 @@ export class TwoMachines {
     copyTree(other.home.dir, source);
     await story.go({ kind: 'runCommand', command: (context) => importSessions(context, source) });
     story.home.remove(source);
+    // An event of any other kind makes the story look at the disk again.
+    await story.go({ kind: 'wait', days: 0 });
   }
 
   /** What a machine only sees of the other does not count, nor does the trash. */
   countMessages() {
     const kept = this.stories.flatMap(({ home }) => {
       const { files, trash } = observe(home);
-      return [...files].flatMap(([path, text]) => (path.startsWith(trash) || path.startsWith(home.path(THEIRS)) ? [] : text));
+      return [...files].flatMap(([path, text]) =>
+        path.startsWith(trash) || path.startsWith(home.path(THEIRS)) ? [] : text,
+      );
     });
     const written = this.stories.flatMap(({ client }) => [...client.messages]);
-    assert.equal(written.filter((uuid) => !kept.some((text) => text.includes(uuid))), [], 'messages are lost');
+    assert.equal(
+      written.filter((uuid) => !kept.some((text) => text.includes(uuid))),
+      [],
+      'messages are lost',
+    );
   }
 }
