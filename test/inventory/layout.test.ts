@@ -133,7 +133,10 @@ test(
     ];
     for (const [entrypoints, expected] of cases) {
       const { id, path, context } = home.session();
-      home.write(path, jsonl(entrypoints.map((entrypoint) => message('user', 'hello', { ...context, entrypoint }))));
+      home.write(
+        path,
+        jsonl(entrypoints.map((entrypoint) => message('user', 'hello', { ...context, entrypoint, key: entrypoint }))),
+      );
       assert.is(home.json(ALL).find((it) => it.id === id).origin, expected, entrypoints.join());
     }
   }),

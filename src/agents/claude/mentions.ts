@@ -16,7 +16,7 @@ import { blocksOf } from '../json-lines.js';
 
 const ANY_ID = new RegExp(UUID, 'g');
 /** These have ids and none of a session's words, also as backups. */
-const WITHOUT_WORDS = [ACCOUNT_FILE, CREDENTIALS_FILE, 'stats-cache.json'];
+const WITHOUT_WORDS = [ACCOUNT_FILE, CREDENTIALS_FILE, 'stats-cache.json', '.sessionctl.'];
 
 export function mentionProbe(
   profiles: readonly Profile[],

@@ -23,7 +23,7 @@ function withCanary(home, age) {
 
 const byRule = (rule) => (home) => home.policy([PACK, rule]) && home.ok('apply --allow-over-limit');
 const WAYS = {
-  'clear --permanent': (home, { id }) => home.ok(['clear', id, '--permanent', '--yes']),
+  'clear --permanent': (home, { id }) => assert.not.match(home.ok(['clear', id, '--permanent', '--yes']), 'may quote'),
   'clear of a folder': (home) => home.ok('clear code/secret --all --permanent --yes'),
   'clear, to the trash': (home, { id }) => home.ok(['clear', id, '--yes']),
   'a permanent rule': byRule({ ...OLD, permanent: true }),
