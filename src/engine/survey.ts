@@ -37,6 +37,7 @@ export interface SurveyOptions {
   secrets?: boolean;
   /** Only the sessions of this folder's project are needed, and only to be listed. */
   within?: string;
+  around?: ScanOptions['around'];
   narrow?: ScanOptions['narrow'];
   /** Few sessions will be looked at, so their side files are walked on demand, and no snapshot is taken. */
   few?: boolean;
@@ -53,7 +54,7 @@ export const WITHOUT_RULES: SurveyOptions = { secrets: false, unchecked: true, f
 
 export async function survey(
   { places, policy, progress, onListed }: Context,
-  { thorough, secrets, within, narrow, few, unchecked, everyAgent, given = {} }: SurveyOptions = {},
+  { thorough, secrets, within, around, narrow, few, unchecked, everyAgent, given = {} }: SurveyOptions = {},
 ): Promise<Survey> {
   const now = Date.now();
   const local = policyFor(places, policy);
@@ -68,6 +69,7 @@ export async function survey(
     agents: everyAgent ? AGENT_NAMES : agentsNamedBy(given, local, places, saved),
     thorough,
     within: searches ? undefined : within,
+    around: searches ? undefined : around,
     narrow: searches ? undefined : narrow,
     progress,
     onListed,

@@ -48,6 +48,8 @@ export interface ScanOptions {
   thorough?: boolean;
   /** Sessions that are not of this folder's project may be left out. Such a scan is only for listing. */
   within?: string;
+  /** Likewise, if some id starts with this word, sessions in other folders than its own may be left out. */
+  around?: string;
   /** Only the sessions with the id of a copy that it returns are needed. Such a scan is only for listing too. */
   narrow?: <T extends Copy>(mainCopies: readonly T[]) => T[];
   progress?: Progress;
@@ -66,7 +68,7 @@ const NOTHING: Listing = { copies: [], leftovers: [], blindSpots: [], linkTarget
 
 /** Reads every profile and the vault. It writes only to the cache. */
 export async function scan(options: ScanOptions): Promise<Scan> {
-  const { places, policy, saved, thorough = false, within, narrow, progress, onListed } = options;
+  const { places, policy, saved, thorough = false, within, around = '', narrow, progress, onListed } = options;
   const { cacheDir } = places;
   const directories = new Directories(places.home, new Mounts());
   const { profiles, ofOtherHosts, vault } = findStores(places, policy, { saved, directories }, options.agents);
@@ -84,7 +86,7 @@ export async function scan(options: ScanOptions): Promise<Scan> {
     linksTo: index.linksTo,
   });
   const projectFolders =
-    within === undefined ? undefined : index.projectFoldersOf(names.projectOf(within), names.projectOf);
+    within === undefined ? index.foldersWith(around) : index.projectFoldersOf(names.projectOf(within), names.projectOf);
 
   // A tool that masks a secret may keep the file's size and mtime, and the vault would then keep the secret unnoticed.
   const isInVault = ({ path }: FileInfo): boolean => path.startsWith(`${vault.root}/`);

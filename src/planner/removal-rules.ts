@@ -93,7 +93,7 @@ function termsOf(ruling: Ruling, reason: string, exports: PlannedExports): Terms
     rule: winner?.rule.name ?? null,
     reason: reasonOf(ruling),
     guards: [...contained, ...guards],
-    awaits: session.parts ? [...(awaits ?? []), ...forksInProfile(session, world)] : awaits,
+    awaits: session.parts ? [...awaits, ...forksInProfile(session, world)] : awaits,
   };
 }
 

@@ -38,7 +38,12 @@ async function findConversation(
 ): Promise<Conversation> {
   const query = find && parseQuery(find);
   if (query?.words.length === 0) throw new UserError('give some words to look for');
-  const surveyed = await survey(context, { ...WITHOUT_RULES, thorough: true, given: { ...choice, session: word } });
+  const surveyed = await survey(context, {
+    ...WITHOUT_RULES,
+    thorough: true,
+    around: word,
+    given: { ...choice, session: word },
+  });
   const copy = requireCopy(word, choice, surveyed);
   const { id, profile, project = null, title = null, unreadable } = copy.session();
   const { path } = copy.transcript;

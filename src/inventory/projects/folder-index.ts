@@ -54,6 +54,14 @@ export class FolderIndex {
     return names;
   }
 
+  /** The names of the folders that have a file of an id which starts like the word. Undefined if there is none. */
+  foldersWith(word: string): Set<string> | undefined {
+    const idStart = /^[0-9a-f]{8}(?=$|-[0-9a-f-]*$)/.exec(word)?.[0];
+    if (idStart === undefined) return undefined;
+    const holding = [...this.versions].filter(([path]) => listableNamesIn(path).some((it) => it.includes(idStart)));
+    return holding.length > 0 ? new Set(holding.map(([, { name }]) => name)) : undefined;
+  }
+
   /** The working directories of the sessions in all folders but the `listed` ones. */
   cwdsOutside(listed: ReadonlySet<string> | undefined): string[] {
     return [...this.versions].flatMap(([path, { name }]) =>

@@ -60,24 +60,28 @@ function noteStep(step: Step, note: (way: Way, path: string) => void, packing?: 
     case 'copy':
     case 'move':
       note(step.op === 'copy' ? 'copies' : 'removes', step.from);
-      return note('changes', step.to);
+      note('changes', step.to);
+      break;
     case 'trash':
     case 'erase':
-      return note('removes', step.path);
+      note('removes', step.path);
+      break;
     case 'drop':
       // After packing, the twin is in the draft's own pack.
       if (!packing) note('reads', step.twin);
-      return note('changes', step.path);
+      note('changes', step.path);
+      break;
     case 'pack':
     case 'unpack':
       for (const { path } of step.trees)
         if (!packing?.some((other) => other.op === 'drop' && other.path === path)) note('reads', path);
-      return note('changes', step.path);
+      note('changes', step.path);
+      break;
     case 'forget':
       // All of a run's edits of a history are made at once, so none depends on another.
-      return;
+      break;
     default:
-      return note('changes', step.path);
+      note('changes', step.path);
   }
 }
 
