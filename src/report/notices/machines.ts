@@ -4,7 +4,7 @@ import { shortId } from '../../model/session.js';
 import { count, formatDay } from '../../model/units.js';
 import { someOf, someSessions } from '../../model/wording/lists.js';
 import { command, quoted, text } from '../../model/wording/text.js';
-import { says } from './wording.js';
+import { type InProfile, says } from './wording.js';
 
 const withoutSome = ({ session, names }: { session: string; names: string[] }): string =>
   `${shortId(session)} comes without ${count(names.length, 'file')}, since only regular files in the client's own places are taken: ${someOf(names)}`;
@@ -69,7 +69,7 @@ export const MACHINES = {
       text`${quoted('show', shortId(session))} has the newest, and names the other.`,
     ),
 
-  'memory-added': ({ folder, names }: { profile: string; folder: string; names: string[] }) =>
+  'memory-added': ({ folder, names }: Pick<InProfile, 'profile'> & { folder: string; names: string[] }) =>
     says('remains', `Claude will read the memory that is added to ${folder}: ${names.join(', ')}`),
 
   'imported-then-pruned': ({ rule, ids, time }: { rule: string; ids: string[]; time: number }) =>

@@ -2,7 +2,7 @@
 import { count } from '../../model/units.js';
 import { someIds } from '../../model/wording/lists.js';
 import { quoted, text } from '../../model/wording/text.js';
-import { says } from './wording.js';
+import { type InProfile, says } from './wording.js';
 
 export const RUNS = {
   'clock-leapt': () =>
@@ -30,7 +30,7 @@ export const RUNS = {
       text`To free space now, run ${quoted('trash', 'empty')} or ${quoted('prune', '--permanent')}.`,
     ),
 
-  'index-stays': ({ cause }: { profile: string; cause: string }) =>
+  'index-stays': ({ cause }: Pick<InProfile, 'profile'> & { cause: string }) =>
     says(
       'remains',
       `The archive's search index could not be updated, and may still have words of sessions that have gone: ${cause}.`,
