@@ -71,7 +71,7 @@ if (areReal) {
         rig.age(`${side}/tool-results/a.txt`, 25);
         for (const line of ['apply --dry-run', 'apply']) {
           const output = rig.ok(line);
-          assert.match(output, '200 MB freed');
+          assert.match(output, /That free[sd] 200 MB/);
           assert.not.match(output, 'frees nothing');
         }
       }),

@@ -6,6 +6,7 @@ import * as assert from 'uvu/assert';
 import { readerOf } from '../../src/agents/index.js';
 import { digestOf } from '../../src/agents/reading.js';
 import { makePack } from '../../src/inventory/vault/make-pack.js';
+import { openPack } from '../../src/system/packs/open-pack.js';
 import { remainsOf } from '../../src/system/packs/remains.js';
 import { uuidOf } from '../support/transcripts.js';
 import { FOLDER, GONE, linkTo, onBench } from './bench.js';
@@ -188,6 +189,38 @@ story(
     on: { 'fsync p/.*new/a': (_, { path }) => fs.writeFileSync(path, 'A') },
   },
   `failed: the copy of ${PACK}/side/a differs from it\n${PACK}`,
+);
+
+const COPY = 'p/s.tar.br';
+const keeping = copy(PACK, COPY, { keeps: [NAME] });
+test(
+  'a pack that is copied with only some of its items has no others in its index, and is synced and checked',
+  onBench(async (bench) => {
+    bench.put(files);
+    packed(bench);
+    const [reports, calls] = [[], []];
+    bench.options.progress = (_, done) => reports.push(done);
+    const listen = ({ name, path }) => void (path.endsWith('.new') && calls.push(name));
+    const { results } = await bench.run(bench.plan([{ steps: [keeping], bytes: MiB }]), listen);
+    assert.equal(
+      [results[0].outcome, openPack(bench.path(COPY)).index.entries.map(({ name }) => name)],
+      ['done', [NAME]],
+    );
+    assert.equal(reports.slice(-2), [fs.statSync(bench.path(COPY)).size, MiB]);
+    assert.match(calls.join(' '), /fsync close .*read/);
+  }),
+);
+story(
+  'such a copy is taken back while its source is there',
+  { files, before: packed, steps: [keeping], on: { 'log outcome': DEATH } },
+  `${TAKEN_BACK}\n${PACK}`,
+);
+story(
+  'and stays once that is gone',
+  { files, before: packed, steps: [keeping], on: { 'log outcome': DEATH }, then: { before: { [PACK]: GONE } } },
+  `! interrupted | Run 1 was cut short. 0 unfinished actions taken back.
+   ! interrupted | Left as it is: ${COPY} holds work that is nowhere else.
+   ${COPY}`,
 );
 
 const flipFirstBit = (bench) => {

@@ -1,13 +1,13 @@
 // `sessionctl restore --salvage`: what lies before the damage in a pack comes back, and the pack stays.
 import { arrivalsAt, copySteps, trashFile } from '../../actions/copies/arrivals.js';
 import { salvageAction, type SalvagedFile } from '../../actions/salvage.js';
-import { isTranscriptOf } from '../../agents/names.js';
+import { NAMINGS } from '../../agents/names.js';
 import { isSameInode, type PackRemains, type SavedFile } from '../../model/files.js';
 import { type Inventory, profileNamed } from '../../model/inventory.js';
 import { isWithin, pathInPack } from '../../model/paths.js';
 import type { DraftWork, Notice } from '../../model/plan.js';
 import { isInPack, mainCopy, type Pack, type Session } from '../../model/session.js';
-import { IN_PROJECT, ownedSlot, projectFolderIn } from '../../model/slots.js';
+import { ownedSlot, projectFolderIn } from '../../model/slots.js';
 import { notice } from '../../report/notices/index.js';
 import { IN_THE_WAY, placedForRestore, refusal, successorOf, whyNotOnline } from './restore.js';
 
@@ -60,11 +60,10 @@ function hasNote(session: Session): boolean {
   return pack?.file.files.some((file) => isSameInode(file, transcript)) === false;
 }
 
-/** The note says which names are the session's. Without one, only the transcript and what lies beside it are taken. */
+/** The note says which names are the session's. Without one, the pack may be another machine's, so only what can travel is taken. */
 function slotOf({ name }: SavedFile, session: Session, pack: Pack): string | undefined {
   const slot = ownedSlot(name, projectFolderIn(name) ?? '');
-  if (!hasNote(session))
-    return isTranscriptOf(name, session.id) || slot.startsWith(IN_PROJECT + session.id) ? slot : undefined;
+  if (!hasNote(session)) return NAMINGS[session.agent].isPortable?.(slot, session.id) ? slot : undefined;
   const path = pathInPack(pack.file.path, name);
   const item = mainCopy(session).items.find((it) => isWithin(path, it.path));
   return item && item.slot + path.slice(item.path.length);
