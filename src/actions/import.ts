@@ -152,7 +152,7 @@ function packCopyStep({ file, keeps }: NonNullable<Portable['pack']>, to: string
 /** Files it under its project here, and pins it if the source had. */
 export function recordSteps(
   { portable, target, cwd, renamed }: Arriving,
-  { aliases, pins }: Shipment,
+  { aliases, named, pins }: Shipment,
   inventory: Inventory,
 ): Step[] {
   const { id } = portable.copy;
@@ -161,7 +161,16 @@ export function recordSteps(
   return [
     ...(cwd === undefined
       ? []
-      : aliasSteps(id, { project: cwd, former: former.filter((it) => it !== cwd), imported: true }, inventory)),
+      : aliasSteps(
+          id,
+          {
+            project: cwd,
+            former: former.filter((it) => it !== cwd),
+            imported: true,
+            wasNamed: named.has(id) || undefined,
+          },
+          inventory,
+        )),
     ...(isToBePinned && inventory.pins
       ? pinAction({ id, profile: target.name, project: null }, inventory.pins).steps
       : []),

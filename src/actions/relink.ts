@@ -43,7 +43,14 @@ export function relinkAction(
     reason: reasonFor(route),
     bytes: bytesOf(session),
     effect: 'moved',
-    steps: [...aliasSteps(session.id, { project: cwd, former }, inventory), ...moves],
+    steps: [
+      ...aliasSteps(
+        session.id,
+        { project: cwd, former, wasNamed: session.named === undefined || undefined },
+        inventory,
+      ),
+      ...moves,
+    ],
     guards: [idleGuard(session.id)],
     vacate: unique(moves.map((step) => folderOf(subjectOf(step)))),
   });

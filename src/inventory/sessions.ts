@@ -62,7 +62,7 @@ export function toSession(pair: Pair, { scanned, saved, names, runningIds, profi
     parts,
     replied: facts.replied,
     title: facts.title,
-    named: facts.named,
+    named: saved.aliases.get(id)?.wasNamed ? undefined : facts.named,
     scheduled: facts.scheduled,
     branch: facts.branch,
     origin: facts.origin,

@@ -34,6 +34,8 @@ export interface PortableMemory {
 
 /** All that a store has to give. */
 export interface Shipment {
+  /** The ids of those with a name that is in none of their files. */
+  named: ReadonlySet<string>;
   profiles: BundledProfile[];
   /** The copies of one id are in order. */
   sessions: Portable[];

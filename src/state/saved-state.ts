@@ -76,13 +76,15 @@ export function pinnedIdsIn(reader: StateReader): Set<string> {
 function readAliases(reader: StateReader, today: (path: string) => string): Map<string, Alias> {
   const aliases = new Map<string, Alias>();
   for (const id of reader.namesOf('aliases')) {
-    const { project, former = [], imported } = reader.readNamed('aliases', id) ?? {};
+    const { project, former = [], imported, wasNamed } = reader.readNamed('aliases', id) ?? {};
     if (project === undefined) continue;
     // A project need not move with its home, and one that seems gone can be pruned.
     const hasMoved = today(project) !== project && existsSync(today(project));
     aliases.set(
       id,
-      hasMoved ? { project: today(project), former: [...former, project], imported } : { project, former, imported },
+      hasMoved
+        ? { project: today(project), former: [...former, project], imported, wasNamed }
+        : { project, former, imported, wasNamed },
     );
   }
   return aliases;

@@ -148,6 +148,7 @@ async function openBundle(input: Readable, scratch: string, context: Context): P
     return {
       ...shipment,
       sessions: shipment.sessions.filter(({ copy }) => !skipped.has(copy.id)),
+      named: new Set(sessions.flatMap(({ id, named }) => (named ? id : []))),
       skipped: skipped.size,
     };
   };

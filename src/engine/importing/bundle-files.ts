@@ -33,7 +33,7 @@ interface Member {
   pack?: Portable['pack'];
 }
 
-export function manifestOf({ homes, profiles, sessions, memories, pins, aliases }: Shipment): BundleManifest {
+export function manifestOf({ homes, profiles, sessions, memories, named, pins, aliases }: Shipment): BundleManifest {
   return {
     homes: [...homes],
     profiles,
@@ -46,6 +46,7 @@ export function manifestOf({ homes, profiles, sessions, memories, pins, aliases 
         bytes: storedBytesIn(portable),
         fingerprint: portable.fingerprint,
         pinned: pins.has(id) || undefined,
+        named: named.has(id) || undefined,
         alias: alias && { project: alias.project, former: alias.former },
       };
     }),

@@ -4,6 +4,7 @@ import { groupBy, uniqueBy } from '../../model/collections.js';
 import type { Notice } from '../../model/plan.js';
 import type { Portable, Shipment } from '../../model/portable.js';
 import type { SessionCopy } from '../../model/session-copy.js';
+import type { Session } from '../../model/session.js';
 import type { SavedState } from '../../model/stored/saved-state.js';
 import { canBeRead, contains, distinctCopies, orderCopies, type Stores } from '../../planner/copies/order.js';
 import { notice } from '../../report/notices/index.js';
@@ -43,6 +44,8 @@ export function shipmentOf(
   const own = inventory.profiles.filter(({ name, primary }) => name === primary);
   const inUse = own.filter(({ name, availability }) => availability === 'online' && !backups.has(name));
   const memories = inUse.flatMap(memoriesIn).filter(({ folder, tree }) => takesMemory(folder) && mayRead(tree.path));
+  const idsWhere = (test: (session: Session) => boolean): string[] =>
+    sessions.flatMap(({ copy }) => (test(copy.session()) ? copy.id : []));
   const profiles = [
     ...sessions.map(({ copy }) => ({ name: copy.profile, agent: copy.session().agent })),
     ...inUse.filter(({ name }) => memories.some(({ profile }) => profile === name)),
@@ -55,7 +58,9 @@ export function shipmentOf(
     })),
     sessions,
     memories,
-    pins: saved.pins.ids,
+    named: new Set(idsWhere(({ named }) => named === undefined)),
+    // We never write an agent's database, so a pin in it becomes one of ours.
+    pins: new Set([...saved.pins.ids, ...idsWhere(({ pinnedThread }) => pinnedThread === true)]),
     aliases: saved.aliases,
     notices,
   };

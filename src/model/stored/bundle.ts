@@ -27,6 +27,8 @@ export interface BundledSession {
   /** The same for two copies whose newest message, file names and file sizes are. */
   fingerprint: string;
   pinned?: boolean;
+  /** It has a name that is in none of its files. */
+  named?: boolean;
   /** What `relink` recorded. */
   alias?: { project: string; former: readonly string[] };
 }

@@ -26,6 +26,8 @@ export interface Alias {
   former: readonly string[];
   /** `import` wrote it, so the folder may be yet to come. */
   imported?: boolean;
+  /** It had a name there that its agent keeps apart from its files, so `named` stays unknown here. */
+  wasNamed?: boolean;
 }
 
 /** What runs have noticed and could not find out again. Without it, rules wait longer and know fewer names. */

@@ -3,7 +3,7 @@ import { renameSync, statSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { CODEX, database, openThread, stamped, thread, turn, zstd } from '../../support/codex.js';
-import { inHome, VAULT } from '../../support/home.js';
+import { Home, inHome, VAULT } from '../../support/home.js';
 
 const agents = ['claude', 'codex'];
 const PACK = { name: 'pack', action: 'archive', compress: true, match: { olderThan: '30d' } };
@@ -133,6 +133,22 @@ test(
     );
   }),
 );
+
+for (const source of ['old', 'old.tar.gz']) {
+  test(
+    `after an import of ${source}, a name and a pin in Codex still protect their threads`,
+    inHome((home) => {
+      const old = new Home(home.mkdir('old'));
+      const threads = [{ name: 'Tulips' }, {}, {}].map((options) => thread(old, { age: 50, ...options }));
+      database(old, threads, { pinned: [threads[1]] });
+      old.policy({ agents, rules: [] });
+      old.ok(['bundle', home.path('old.tar.gz'), '--all']);
+      home.policy({ agents, rules: [{ ...PRUNE, except: { named: true } }] });
+      home.ok(['import', source]);
+      assert.equal(home.verdicts(threads, { days: 20 }), ['keep', 'retain', 'prune']);
+    }),
+  );
+}
 
 test(
   'a retained thread gets no safety copy, and the matcher "agent" narrows a rule',
