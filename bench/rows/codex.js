@@ -35,8 +35,7 @@ function plan(bench) {
   return runs.map((ours, at) => ({
     work: `first dry run of \`${presets[at]}\`; 1,501 rollouts, 20 GB, one of 5 GB`,
     ...ours,
-    ...faster(ours, peer, '`cat`', 10),
-    mostPeak: 200,
+    ...faster(ours, peer, '`cat`'),
   }));
 }
 

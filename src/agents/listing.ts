@@ -81,7 +81,7 @@ export interface Extras extends Pick<Inventory, 'sharedFolders' | 'agentWorktree
   /** Does the same as `complete` for a session that no scan lists, such as one in the trash. */
   annotate?: (session: Session) => void;
   texts?: Partial<
-    Pick<TextProbes, 'histories' | 'threadRecords' | 'sharingMessages' | 'summingUp' | 'filesMentioning'>
+    Pick<TextProbes, 'histories' | 'threadRecords' | 'nameOf' | 'sharingMessages' | 'summingUp' | 'filesMentioning'>
   >;
 }
 

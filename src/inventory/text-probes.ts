@@ -39,6 +39,7 @@ export function textProbesFor(known: Known, { policy, places, extras, vault }: S
     histories: () => texts.flatMap((it) => it.histories?.() ?? []),
     summingUp: (transcripts, others) => texts.flatMap((it) => it.summingUp?.(transcripts, others) ?? []),
     threadRecords: () => texts.flatMap((it) => it.threadRecords?.() ?? []),
+    nameOf: (id) => texts.flatMap((it) => it.nameOf?.(id) ?? [])[0],
     sharingMessages: (transcripts, others) =>
       new Set(texts.flatMap((it) => [...(it.sharingMessages?.(transcripts, others) ?? [])])),
     pathsNamedAfter: (ids) => namedPaths().filter((path) => ids.has(idInName(path) ?? '')),

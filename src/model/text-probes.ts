@@ -47,6 +47,8 @@ export interface TextProbes {
   /** Of each online profile that has one. */
   histories(): readonly PromptHistory[];
   threadRecords(): readonly ThreadRecords[];
+  /** The name that an agent keeps apart from a session's files. Asking reads no transcript. */
+  nameOf(id: string): string | undefined;
   /** Those of `others` that share a first message with one of the `transcripts`, as a fork and its parent do. */
   sharingMessages(transcripts: readonly FileInfo[], others: readonly FileInfo[]): Set<FileInfo>;
   /** Those of `others` that have a generated title of one of the `transcripts`. */

@@ -121,4 +121,16 @@ test(
   }),
 );
 
+test(
+  'a thread in the trash is found by its name',
+  inHome((home) => {
+    const { other } = setUp(home);
+    home.ok(`clear ${other.id} --yes`);
+    assert.equal(
+      home.json('find other').map(({ id }) => id),
+      [other.id],
+    );
+  }),
+);
+
 test.run();

@@ -83,7 +83,7 @@ export class Finder {
           file,
           copy,
           id: copy.id,
-          title: copy.owner?.title,
+          title: copy.owner?.title ?? stores.inventory.texts?.nameOf(copy.id),
         })),
       );
       for (const [{ copy }, fit] of rank(targets, query, { limit, indexes, accepts: (it) => accepts(it.copy) })) {

@@ -6,7 +6,7 @@ import type { Places } from '../../../model/places.js';
 import type { ThreadRecords } from '../../../model/text-probes.js';
 import { linesOf, parseLine } from '../../json-lines.js';
 import type { Extras } from '../../listing.js';
-import { NAME_INDEX } from '../thread-names.js';
+import { NAME_INDEX, threadNames } from '../thread-names.js';
 import { historyOf } from './history.js';
 import { DATABASE, familiesBy, rowsOf } from './rows.js';
 
@@ -15,7 +15,9 @@ export function textsOf(profiles: readonly Profile[], places: Places): Extras['t
     profiles.filter(({ availability }) => availability === 'online'),
     ({ store }) => store.root,
   );
+  const names = once(() => online.map(({ store }) => threadNames(store.root)));
   return {
+    nameOf: (id) => names().flatMap((byId) => byId?.get(id) ?? [])[0],
     histories: once(() => online.flatMap(historyOf)),
     threadRecords: once(() =>
       online.flatMap((profile) => [
