@@ -20,7 +20,11 @@ function giant(bench) {
   const store = bench.store(GIANT);
   const [{ id }] = store.sessions;
   const home = bench.copiedHome(store);
-  return [DRY_RUN, ['sessions', '-a', '--grep', RARE_WORD], ['show', id], ['handoff', 'work', id]].map((args) => {
+  const searches = [
+    ['find', RARE_WORD],
+    ['sessions', '-a', '--grep', RARE_WORD],
+  ];
+  return [DRY_RUN, ...searches, ['show', id], ['handoff', 'work', id]].map((args) => {
     home.forgetCache();
     const work = `\`${args.join(' ').replace(id, 'ID')}\`; one 5 GB transcript with a 15 MB line, no cache`;
     return { work, ...bench.time([home.sessionctl(args)], 0)[0] };

@@ -18,25 +18,40 @@ const ROW = 14;
 /** Runs on any thread. */
 export function indexLines({ path, size }: FileInfo): LineData | { problem: string } {
   const [speech, tools] = [new FilterBuilder(), new FilterBuilder()];
-  const found: [head: number, ...Spot][] = [];
+  const rows = new Rows();
   try {
-    readerOf(path).findEntries(path, size, (entry, [start, length, nth]) => {
+    readerOf(path).findEntries(path, size, (entry, spot) => {
       (isSpeech(entry.kind) ? speech : tools).add(fold(entry.text));
-      found.push([headOf(entry), start, length, nth]);
+      rows.add(headOf(entry), spot);
     });
   } catch (error) {
     return { problem: errorMessage(error) };
   }
-  // A compressed file can only be read forwards.
-  found.sort((a, b) => a[1] - b[1] || a[3] - b[3]);
-  const rows = Buffer.alloc(found.length * ROW);
-  found.forEach(([head, start, length, nth], at) => {
-    rows.writeUInt16LE(head, at * ROW + AT.head);
-    rows.writeUIntLE(start, at * ROW + AT.start, AT.length - AT.start);
-    rows.writeUInt32LE(length, at * ROW + AT.length);
-    rows.writeUInt16LE(nth & 0xffff, at * ROW + AT.nth);
-  });
-  return [speech.finish(), tools.finish(), rows];
+  return [speech.finish(), tools.finish(), rows.finish()];
+}
+
+/** In the order of the file, since a compressed one can only be read forwards. Entries come nearly in that order. */
+class Rows {
+  private bytes = Buffer.alloc(64 * ROW);
+  private count = 0;
+
+  add(head: number, [start, length, nth]: Spot): void {
+    if (this.count * ROW === this.bytes.length) this.bytes = Buffer.concat([this.bytes], 2 * this.bytes.length);
+    const { bytes } = this;
+    const startOf = (row: number): number => bytes.readUIntLE(row * ROW + AT.start, AT.length - AT.start);
+    let place = this.count;
+    for (let step = 1024; step > 0; step >>= 1) while (place >= step && startOf(place - step) > start) place -= step;
+    const at = place * ROW;
+    bytes.copyWithin(at + ROW, at, this.count++ * ROW);
+    bytes.writeUInt16LE(head, at + AT.head);
+    bytes.writeUIntLE(start, at + AT.start, AT.length - AT.start);
+    bytes.writeUInt32LE(length, at + AT.length);
+    bytes.writeUInt16LE(nth & 0xffff, at + AT.nth);
+  }
+
+  finish(): Uint8Array {
+    return new Uint8Array(this.bytes.subarray(0, this.count * ROW));
+  }
 }
 
 export class LineIndex implements TranscriptIndex {
