@@ -29,7 +29,7 @@ import { assertSalvaged, assertToldOnce, damagePack } from './damage.js';
 import { history } from './events.js';
 import { assertNothingLeftOf, isOfSession } from './gone-for-good.js';
 import { allowedByRules } from './permanent-rules.js';
-import { Person, SYNCED_FOLDER } from './person.js';
+import { Person, SYNCED_FOLDER, THEIRS } from './person.js';
 import { Retained } from './retained.js';
 
 /** The executor syncs every write, which costs nothing in memory. */
@@ -340,7 +340,14 @@ export class Story {
     const unmerged = results.flatMap(({ action: { type, reason, steps } }) =>
       type === 'undo' && reason.startsWith('memory') ? steps.map(({ path }) => path) : [],
     );
-    const permanent = doomedIn?.(before, this.#look()) ?? ((path) => unmerged.some((tree) => path.startsWith(tree)));
+    // Undoing a `resume` from another machine's backup erases the copy that it made of what is still there.
+    const isTheirs = (path) =>
+      results.some(({ action }) => action.type === 'undo' && action.reason.startsWith('restore')) &&
+      [...this.#look().files].some(
+        ([other, text]) => other.startsWith(this.home.path(THEIRS)) && text.startsWith(before.files.get(path)),
+      );
+    const permanent =
+      doomedIn?.(before, this.#look()) ?? ((path) => isTheirs(path) || unmerged.some((tree) => path.startsWith(tree)));
     for (const [former, contents] of this.person.formerHomes)
       assert.ok(isDeepStrictEqual(this.person.contentsOf(former), contents), `a former home was written to: ${former}`);
     assertInvariant(before, this.#look(), { now: this.home.now, permanent, wholeSessions: true });

@@ -10,6 +10,9 @@ import { tempRootIn } from './client.js';
 /** A folder that a policy declares as a profile, and in which the client never runs. */
 export const SYNCED_FOLDER = 'Dropbox';
 
+/** Where a machine sees the other's backup. The oracle lets nothing in it change. */
+export const THEIRS = 'Theirs';
+
 const NEVER_A_SESSION = uuidOf('never a session');
 
 /** A person's files in a profile, which only look like the client's. */

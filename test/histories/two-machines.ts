@@ -7,10 +7,8 @@ import { prepareResume } from '../../src/engine/commands/resume.js';
 import { observe } from '../executor/oracle.js';
 import { Home } from '../support/home.js';
 import { DEFAULT_POLICY, Story } from './history.js';
-import { copyTree, SYNCED_FOLDER } from './person.js';
+import { copyTree, SYNCED_FOLDER, THEIRS } from './person.js';
 
-/** Where a machine sees the other's backup. The oracle lets nothing in it change. */
-const THEIRS = 'Theirs';
 /** Where it has a copy of the other's home, during an import. */
 const THEIR_HOME = 'their-home';
 
