@@ -5,7 +5,7 @@ import { groupBy, once, uniqueBy } from '../model/collections.js';
 import { rebase } from '../model/paths.js';
 import type { Decision, Notice } from '../model/plan.js';
 import { isBudget, type Policy, type PruneRule, type Selector } from '../model/policy.js';
-import { idOf, isEmptyStub, type Session } from '../model/session.js';
+import { idOf, isEmptyStub, newestFirst, type Session } from '../model/session.js';
 import { subjectOf } from '../model/step.js';
 import { PIN_RULE } from '../model/stored/pins.js';
 import { notice } from '../report/notices/index.js';
@@ -59,6 +59,7 @@ export function findKeptFromDeletion(decisions: readonly Decision[], input: Plan
         keeper: { by: session.leftover === 'trash' ? 'trash' : 'no-transcript' },
       })),
     ];
+    keepings.sort((a, b) => newestFirst(a.session, b.session));
     return [...groupBy(keepings, ({ keeper }) => JSON.stringify(keeper)).values()].map((group) => {
       const sessions = uniqueBy(group, ({ session }) => session.id).map(({ session }) => session);
       const figures = { rule: rule.name, ids: sessions.map(idOf), keeper: group[0].keeper };
