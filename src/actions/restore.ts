@@ -36,8 +36,11 @@ export function vaultRestoreAction(
   );
   // What needs no safety copy leaves the vault, where it would only fall behind.
   const leaves = link && !HABITS[session.agent].deletesByItself;
-  const bring = (step: Step): Step =>
-    leaves && step.op === 'copy' ? { op: 'move', from: step.from, to: step.to } : step;
+  const bring = (step: Step): Step => {
+    const file = leaves && step.op === 'copy' ? files.find(({ path }) => path === step.from) : undefined;
+    if (!file || step.op !== 'copy') return step;
+    return { op: 'move', from: step.from, to: step.to, was: { bytes: file.size, changedAt: file.mtimeMs } };
+  };
   return actionOn(session, {
     type: 'restore',
     reason: 'from the archive',

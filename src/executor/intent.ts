@@ -102,6 +102,8 @@ function withDestinationFacts(step: MoveStep, { steps }: Action, stores: Stores)
   // No client loads a retired transcript, so a change in one was made before it was retired.
   if (isRetiredPath(step.to)) return { ...step, into: 'profile' };
   const tree = treeAt(step.from);
+  // An earlier action is yet to unpack it, so only the plan knows what it will be.
+  if (!tree && step.was) return { ...step, into: 'profile' };
   const keepsMtime = steps.at(-1)?.op !== 'touch';
   const was = {
     bytes: tree ? treeBytes(tree) : 0,
