@@ -73,7 +73,7 @@ export function planSweeps(
     return id === undefined ? mentions === undefined || !staying.has(mentions) : traces().has(leftover);
   };
   const selects = ({ what, profile }: Sweep, { id, cache, profile: owner }: Leftover): boolean =>
-    input.policy.agents.includes(profileNamed(inventory, owner).agent) &&
+    !inventory.profiles.some(({ name, agent }) => name === owner && !input.policy.agents.includes(agent)) &&
     (profile?.some((name) => primaryOf(inventory, name) === owner) ?? true) &&
     ((what.includes('traces') && id !== undefined) || (what.includes('caches') && cache));
   const claimOn = (leftover: Leftover): Claim | undefined => {

@@ -126,7 +126,6 @@ export class ProjectNames {
     // The client resumes what is in a folder with a chosen name from any working directory.
     const mayLiveOn = (): boolean =>
       inNamedFolder ||
-      isAwaited ||
       filed.some((it) => this.stateOfProject(it, facts) !== 'deleted') ||
       projects.some(
         (it) => this.moved.layInRepository(it) || (it !== project && this.moved.guessesFor(it).length > 0),
@@ -134,9 +133,10 @@ export class ProjectNames {
       names.some((name) =>
         ['present', 'unreachable'].includes(this.stateOf(this.directories.resolveProject(name), facts)),
       );
-    const directory = state === 'deleted' && mayLiveOn() ? 'unknown' : state;
+    // An imported project that was never here is still the other machine's.
+    const directory = state !== 'deleted' ? state : isAwaited ? 'foreign' : mayLiveOn() ? 'unknown' : state;
     const { observations, now } = this.saved;
-    const namesakes = state === 'foreign' ? this.namesakesOf(project) : [];
+    const namesakes = directory === 'foreign' ? this.namesakesOf(project) : [];
     return {
       cwd,
       project,

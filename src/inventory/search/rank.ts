@@ -24,7 +24,7 @@ export interface RankOptions<T> {
   accepts: (target: T) => boolean;
 }
 
-/** A conversation that lacks a word is listed beside those that have all, if it has this share of the best score. */
+/** A conversation that lacks a word is listed only if it has this share of the best score. */
 const NEAR = 0.3;
 
 /**
@@ -45,7 +45,11 @@ export function rank<T extends Rankable>(targets: readonly T[], query: Query, op
   const floor = Math.max(NEAR * (first?.score ?? 0), whole[options.limit - 1]?.[1].score ?? 0);
   const near = best(candidates, (fit) => fit.found.length < length && (!first || fit.together > 1), floor, options);
   const all = [...whole, ...near].sort(([, a], [, b]) => b.score - a.score);
-  return uniqueBy(all, ([{ id }]) => id).slice(0, options.limit);
+  const least = first ? 0 : NEAR * (near[0]?.[1].score ?? 0);
+  return uniqueBy(
+    all.filter(([, { score }]) => score >= least),
+    ([{ id }]) => id,
+  ).slice(0, options.limit);
 }
 
 /** The highest ceiling first. */
