@@ -12,7 +12,7 @@ import { makeFolder, readText, replaceDurably, syncFolder } from '../system/dura
 import { namesIn } from '../system/trees.js';
 import { newestHeader } from './audit-reader.js';
 import { fileOf, FOLDER_KINDS, type StateFolders } from './layout.js';
-import { readRecordFile, stateText } from './record-files.js';
+import { readRecordFile, stateText, writeRecordFile } from './record-files.js';
 
 const MOVED_FILES = ['holds.json', 'homes.json'];
 /** A baseline holds only for the release that made it, so those are dropped. */
@@ -31,13 +31,14 @@ const spareOf = ({ dataDir }: StateFolders): string => `${dataDir}/state-spare.j
 export function findFormerState(folders: StateFolders): Map<string, FormerRecord> | undefined {
   const { stateDir } = folders;
   const present = namesIn(stateDir).filter((name) => FORMER_NAMES.includes(name));
-  if (present.length === 0 && !existsSync(spareOf(folders))) return undefined;
+  // Each real run left the homes file. Beside it, a record that only the spare has was removed on purpose.
+  const spare = present.includes('homes.json') ? undefined : readRecordFile('spare', spareOf(folders));
+  const spared = Object.entries(spare?.records ?? {});
+  if (present.length + spared.length === 0) return undefined;
   const records = new Map<string, FormerRecord>();
   const add = (name: string, record: FormerRecord): unknown => records.set(`${recordsDirOf(folders)}/${name}`, record);
 
-  // Each real run left the homes file. Beside it, a record that only the spare has was removed on purpose.
-  const spare = present.includes('homes.json') ? undefined : readRecordFile('spare', spareOf(folders));
-  for (const [name, fields] of Object.entries(spare?.records ?? {}))
+  for (const [name, fields] of spared)
     if (SPARED_NAME.test(name)) add(name, { text: () => recordText(fields) });
   // With the hidden files of a run that was cut short, which is taken back in the new place.
   const inFolders = FOLDER_KINDS.flatMap((kind) => namesIn(`${stateDir}/${kind}`).map((name) => `${kind}/${name}`));
@@ -53,7 +54,9 @@ export function migrateState(folders: StateFolders): void {
   for (const [path, record] of former) if (!existsSync(path)) place(record, path);
   for (const folder of new Set([...former.keys()].map((path) => dirname(path)))) syncFolder(folder);
   for (const folder of [recordsDirOf(folders), folders.dataDir]) syncFolder(folder);
-  for (const path of [spareOf(folders), ...FORMER_NAMES.map((name) => `${folders.stateDir}/${name}`)]) {
+  // Version 0.2 reads the spare before any change. At a newer format it stops, where it would miss the pins and prune.
+  writeRecordFile(spareOf(folders), { records: {} });
+  for (const path of FORMER_NAMES.map((name) => `${folders.stateDir}/${name}`)) {
     rmSync(path, { recursive: true, force: true });
     syncFolder(dirname(path));
   }

@@ -47,7 +47,6 @@ for (const isLost of [false, true]) {
       assert.equal(home.snapshot('.local'), before);
 
       home.ok('apply', { days });
-      assert.not(home.exists(SPARE));
       const names = readdirSync(home.path(RECORDS));
       assert.equal(names.sort(), ['aliases', 'cleanup', 'holds.json', 'homes.json', 'marked', 'pins']);
       assert.not(names.some((name) => home.exists(`${STATE}/${name}`)));
@@ -56,6 +55,15 @@ for (const isLost of [false, true]) {
     }),
   );
 }
+
+test(
+  'a run that ends right after the migration leaves a format at which 0.2 stops, where that looks first',
+  inFixture((home) => {
+    home.exits(2, 'restore no-such-session', { days });
+    assert.not(home.exists(`${STATE}/pins`));
+    assert.equal(JSON.parse(home.read(SPARE)), { format: 3, records: {} });
+  }),
+);
 
 test(
   'a migration that is killed loses nothing, and the next run ends it',
