@@ -8,6 +8,7 @@ export function importLines(changed: Changed<Imported>, style: Style): string[] 
   const { alreadyHere, routes, actions, notices } = changed.work;
   const imports = effectiveActions(changed).filter(({ type, session }) => type === 'import' && session);
   const groups = groupBy(imports, ({ profile = '', reason }) => `${reason} (${clean(profile)})`);
+  const pins = effectiveActions(changed).filter(({ type }) => type === 'pin').length;
   const verb = changed.execution ? 'Imported' : 'Would import';
   return [
     ...[...groups].map(
@@ -16,6 +17,7 @@ export function importLines(changed: Changed<Imported>, style: Style): string[] 
     ),
     ...routes.map(({ from, to }) => style.colors.dim(`  ${clean(from)} is now ${showPath(to, style)}`)),
     ...(alreadyHere > 0 ? [`This machine has ${count(alreadyHere, 'session')} of the source already.`] : []),
+    ...(pins > 0 ? [`${changed.execution ? 'Pinned' : 'Would pin'} ${count(pins, 'session')}, as in the source.`] : []),
     ...(actions.length === 0 && !notices.some(({ kind }) => kind === 'conflict')
       ? ['There is nothing to import.']
       : []),

@@ -38,8 +38,7 @@ export function findFormerState(folders: StateFolders): Map<string, FormerRecord
   const records = new Map<string, FormerRecord>();
   const add = (name: string, record: FormerRecord): unknown => records.set(`${recordsDirOf(folders)}/${name}`, record);
 
-  for (const [name, fields] of spared)
-    if (SPARED_NAME.test(name)) add(name, { text: () => recordText(fields) });
+  for (const [name, fields] of spared) if (SPARED_NAME.test(name)) add(name, { text: () => recordText(fields) });
   // With the hidden files of a run that was cut short, which is taken back in the new place.
   const inFolders = FOLDER_KINDS.flatMap((kind) => namesIn(`${stateDir}/${kind}`).map((name) => `${kind}/${name}`));
   for (const name of [...inFolders, ...MOVED_FILES.filter((it) => present.includes(it))])

@@ -6,12 +6,13 @@ import { place } from '../../executor/safe-renames.js';
 import { unlistedAgents } from '../../inventory/named-agents.js';
 import { groupBy, sumBy, unique } from '../../model/collections.js';
 import type { Bundled } from '../../model/command-results.js';
-import { errorCode, errorMessage, EXIT, UserError } from '../../model/errors.js';
+import { errorCode, errorMessage, EXIT, Refusal, UserError } from '../../model/errors.js';
 import type { Notice } from '../../model/plan.js';
 import { type Shipment, storedBytesIn } from '../../model/portable.js';
-import { mainCopy } from '../../model/session.js';
+import { mainCopy, shortId } from '../../model/session.js';
 import type { SessionCopy } from '../../model/session-copy.js';
 import { offlineStores } from '../../model/wording/offline.js';
+import { quoted, text } from '../../model/wording/text.js';
 import {
   isListedUnder,
   isOfScannedAgent,
@@ -21,7 +22,7 @@ import {
 } from '../../planner/commands/find-session.js';
 import { copiesOutsideTrash } from '../../planner/copies/every-copy.js';
 import { nameable } from '../../planner/copies/find-copies.js';
-import { distinctCopies, orderCopies } from '../../planner/copies/order.js';
+import { contains, distinctCopies, orderCopies } from '../../planner/copies/order.js';
 import { notice } from '../../report/notices/index.js';
 import { kinshipAmong } from '../../rules/forks.js';
 import { gzippedTar, type TarFile } from '../../system/bundles/write-tar.js';
@@ -30,7 +31,7 @@ import { withRegularFile } from '../../system/open-files.js';
 import { exists, realPathOf } from '../../system/trees.js';
 import type { Context } from '../context.js';
 import { bundleFiles } from '../importing/bundle-files.js';
-import { type Selection, shipmentOf } from '../importing/shipment.js';
+import { type Selection, shipmentOf, unseenNotices } from '../importing/shipment.js';
 import { type Survey, survey, WITHOUT_RULES } from '../survey.js';
 
 export interface BundleOptions {
@@ -97,6 +98,7 @@ function selectionOf({ chosen, all, profile }: BundleOptions, surveyed: Survey):
   });
   const byId = groupBy(copies, ({ id }) => id);
   const distinct = (id: string): SessionCopy[] => distinctCopies(orderCopies(byId.get(id) ?? [], surveyed), inventory);
+  for (const id of ids) refuseShortened(byId.get(id) ?? [], surveyed);
   const kinship = kinshipAmong(inventory.sessions);
   const needed = ids.flatMap((id) => byId.get(id) ?? []).flatMap(({ owner }) => (owner ? kinship.basesOf(owner) : []));
   const bases = unique(needed.map(({ id }) => id)).filter((id) => !ids.includes(id));
@@ -108,10 +110,27 @@ function selectionOf({ chosen, all, profile }: BundleOptions, surveyed: Survey):
   };
 }
 
+/** Lines that were taken out of a transcript by hand must not reach somebody else by way of a safety copy or a backup. */
+function refuseShortened(copies: readonly SessionCopy[], surveyed: Survey): void {
+  const { inventory, backups } = surveyed;
+  const [first] = orderCopies(copies, surveyed);
+  const inUse = copies.find(({ place, profile }) => place === 'profile' && !backups.has(profile));
+  if (!first || !inUse || !contains(first, inUse, inventory) || contains(inUse, first, inventory)) return;
+  const [id, { profile }] = [shortId(inUse.id), inUse];
+  const lacks = `${id} in ${profile} lacks lines that the bundle would have`;
+  if (first.profile === profile && first.owner?.standing === 'vanished')
+    throw new Refusal(
+      text`${lacks}, from the archive. If you took them out on purpose, first run ${quoted('restore', id, '--accept-loss')}, or else ${quoted('restore', id)}.`,
+    );
+  if (backups.has(first.profile))
+    throw new Refusal(`${lacks}, from ${first.profile}. Name the profile to take it from with -p.`);
+}
+
 /** Whoever bundles everything may be about to wipe this machine. */
 function gapNotices({ inventory, policy }: Survey, { places }: Context): Notice[] {
   return [
     ...offlineStores(inventory).map((store) => notice('store-not-bundled', { store })),
+    ...unseenNotices(inventory),
     ...unlistedAgents(policy, places).map(({ agent, sessions }) => notice('agent-not-bundled', { agent, sessions })),
   ];
 }

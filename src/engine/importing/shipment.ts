@@ -1,6 +1,7 @@
 // What a scanned store has to give to another machine. `bundle` asks this of our own, and `import` of its source.
 import { memoriesIn, portableOf } from '../../inventory/portable.js';
 import { groupBy, uniqueBy } from '../../model/collections.js';
+import type { Inventory } from '../../model/inventory.js';
 import type { Notice } from '../../model/plan.js';
 import type { Portable, Shipment } from '../../model/portable.js';
 import type { SessionCopy } from '../../model/session-copy.js';
@@ -64,6 +65,14 @@ export function shipmentOf(
     aliases: saved.aliases,
     notices,
   };
+}
+
+/** The places that may have sessions which no scan sees. */
+export function unseenNotices({ profiles, formerVaults }: Pick<Inventory, 'profiles' | 'formerVaults'>): Notice[] {
+  return [
+    ...profiles.flatMap(({ blindSpots }) => blindSpots).map((path) => notice('unreadable-in-source', { path })),
+    ...formerVaults.map((folder) => notice('former-vault-not-taken', { folder })),
+  ];
 }
 
 /** Of one id: each profile's copies with work of their own. A rule makes a backup's again, unless it has more. */

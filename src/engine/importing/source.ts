@@ -27,7 +27,7 @@ import { loadSavedState } from '../../state/saved-state.js';
 import { isFolder, listableNamesIn, realPathOf } from '../../system/trees.js';
 import type { Context } from '../context.js';
 import { resolvePlaces } from '../places.js';
-import { shipmentOf } from './shipment.js';
+import { shipmentOf, unseenNotices } from './shipment.js';
 
 /** How a scan is to see a source. */
 export interface SourceLayout {
@@ -159,9 +159,8 @@ export async function readSource(layout: SourceLayout, context: Context): Promis
     const copies = copiesOutsideTrash(inventory);
     const selection = { copies, takesMemory: () => true, mayRead: (path: string) => isWithin(path, root) };
     const shipment = shipmentOf(selection, { inventory, saved, backups: layout.backups ?? input.backups }, context);
-    const unseen = inventory.profiles
-      .flatMap(({ blindSpots }) => blindSpots)
-      .map((path) => notice('unreadable-in-source', { path }));
+    const formerVaults = inventory.formerVaults.filter(selection.mayRead);
+    const unseen = unseenNotices({ profiles: inventory.profiles, formerVaults });
     const archivesElsewhere = inventory.profiles.flatMap((it) => it.archivesElsewhere ?? []);
     return { ...shipment, homes, archivesElsewhere, notices: [...notices, ...unseen, ...shipment.notices] };
   } catch (error) {

@@ -34,10 +34,17 @@ export const MACHINES = {
   'bases-bundled': ({ ids }: { ids: string[] }) =>
     says('remains', `The bundle also has ${someSessions(ids)}, since a fork's earlier history is there.`),
 
-  'store-not-bundled': ({ store }: { store: string }) => says('offline', `The bundle may lack sessions: ${store}.`),
+  'store-not-bundled': ({ store }: { store: string }) => says('conflict', `The bundle may lack sessions: ${store}.`),
 
   'unreadable-in-source': ({ path }: { path: string }) =>
     says('conflict', `${path} cannot be read, so any session in it is left behind.`),
+
+  'former-vault-not-taken': ({ folder }: { folder: string }) =>
+    says(
+      'conflict',
+      `The archive's former folder (${folder}) still has sessions, which are left behind.`,
+      'Import that folder too, before its machine is wiped.',
+    ),
 
   'outside-source': ({ folder }: { folder: string }) =>
     says(

@@ -281,6 +281,54 @@ test(
 );
 
 test(
+  'a profile that was copied by hand gets its pins, once',
+  onTwoMachines((old, home) => {
+    const session = old.session({ age: 20 });
+    old.ok(`pin ${session.id}`);
+    old.ok('bundle all.tgz --all');
+    fs.cpSync(old.path('.claude'), home.path('.claude'), { recursive: true, preserveTimestamps: true });
+    policy(home, { name: 'old', action: 'prune', match: { olderThan: '10d' } });
+    assert.match(home.ok(['import', old.path('all.tgz')]), 'Pinned 1 session');
+    assert.equal(home.verdicts([session]), ['retain']);
+    assert.match(home.ok(['import', old.dir]), 'nothing to import');
+  }),
+);
+
+test(
+  'an archive in a former folder, or one that is offline, is named and fails the move',
+  onTwoMachines((old, home) => {
+    packed(old);
+    old.session();
+    old.policy({ builtinCleanup: 'leave', vault: old.mkdir('disk'), rules: [PACK] });
+    old.ok('apply');
+    assert.match(old.exits(3, 'bundle all.tgz --all').output, 'former folder');
+    assert.match(home.exits(3, ['import', old.dir]).output, 'former folder');
+    old.remove(VAULT);
+    old.remove('disk');
+    assert.match(old.exits(3, 'bundle again.tgz --all').output, 'is offline');
+  }),
+);
+
+test(
+  'lines that were taken out by hand do not reach a colleague by way of the archive or a backup',
+  onTwoMachines((old) => {
+    const { id, path } = old.session({ prompts: ['hello', 'my salary', 'bye'] });
+    const rules = [{ name: 'copy', action: 'handoff', to: 'disk', mode: 'copy' }];
+    old.policy({ builtinCleanup: 'leave', profiles: { disk: old.mkdir('disk') }, rules });
+    old.ok('apply');
+    old.ok(`pin ${id}`);
+    const edited = old.read(path).replace(/.*salary.*\n/g, '');
+    old.remove(path);
+    old.write(path, edited, 1);
+    assert.match(old.exits(3, `bundle one.tgz ${id}`).stderr, '--accept-loss');
+    old.ok(`restore ${id} --accept-loss`);
+    assert.match(old.exits(3, `bundle one.tgz ${id}`).stderr, 'from disk');
+    old.ok(`bundle one.tgz ${id} -p default`);
+    assert.not.match(shell(old, 'gunzip < one.tgz'), 'salary');
+  }),
+);
+
+test(
   'a Codex fork is bundled with its base, and imported only where Codex is under the policy',
   onTwoMachines((old, home) => {
     const base = thread(old, { age: 20 });

@@ -24,11 +24,9 @@ export function pinnedSafetyCopies(
   const arriving = added
     .filter(({ portable }) => pins.has(portable.copy.id) && !portable.isArchived)
     .map((it) => ({ ...projectedCopy(importTransfer(it, undefined, inventory), inventory, undefined), borrows: [] }));
-  // An earlier import may have been stopped before it got to these.
+  // These were copied by hand, or an earlier import was stopped before it got to their safety copies.
   const changing = new Set(imports.map(({ session }) => session?.id));
-  const earlier = inventory.sessions.filter(
-    ({ id, inVault }) => !inVault && pins.has(id) && inventory.pins?.ids.has(id) && !changing.has(id),
-  );
+  const earlier = inventory.sessions.filter(({ id, inVault }) => !inVault && pins.has(id) && !changing.has(id));
   return (inventory.vault.online ? [...arriving, ...earlier] : []).flatMap((session) =>
     HABITS[session.agent].deletesByItself
       ? (protectAction(session, { rule: PIN_RULE, reason: 'it is pinned' }, inventory) ?? [])

@@ -6,6 +6,7 @@ import {
   intoProfileAction,
   recordSteps,
 } from '../../../actions/import.js';
+import { pinAction } from '../../../actions/pin.js';
 import type { Route } from '../../../actions/relink.js';
 import { NAMINGS } from '../../../agents/names.js';
 import { groupBy, listOf } from '../../../model/collections.js';
@@ -88,7 +89,12 @@ export function planImport(shipment: Shipment, request: ImportRequest, input: Pl
     if (lacking.length > 0) notices.push(notice('archive-not-in-source', { host, vault, ids: lacking }));
   }
   const memory = planImportedMemory(shipment, routes, request, inventory);
-  const all = [...copyingOnce(drafts), ...memory.drafts, ...pinnedSafetyCopies(added, drafts, shipment, input)];
+  const all = [
+    ...pinsOfKnown(shipment, here, input),
+    ...copyingOnce(drafts),
+    ...memory.drafts,
+    ...pinnedSafetyCopies(added, drafts, shipment, input),
+  ];
   // A profile that was a backup there, and is made here, is one here too.
   const newBackups = shipment.profiles.flatMap(({ name, backup }) =>
     backup && request.targets.get(name)?.exists === false ? name : [],
@@ -103,6 +109,19 @@ export function planImport(shipment: Shipment, request: ImportRequest, input: Pl
         route.from !== route.to && added.some(({ portable }) => mapped(portable.copy.session().cwd ?? '', [route])),
     ),
   };
+}
+
+/** Someone who has copied the profile by hand has its sessions, but not their pins. */
+function pinsOfKnown(
+  shipment: Shipment,
+  here: ReadonlyMap<string, readonly SessionCopy[]>,
+  { inventory: { pins }, backups }: PlanInput,
+): Draft[] {
+  return [...shipment.pins].flatMap((id) => {
+    const copy = here.get(id)?.find(({ profile }) => !backups.has(profile));
+    if (!copy || !pins || pins.ids.has(id)) return [];
+    return { ...pinAction({ id, profile: copy.profile, project: null }, pins), reason: 'it is pinned in the source' };
+  });
 }
 
 /** A fork and its parent both bring the tool results that they share. The second waits for the first. */
