@@ -87,11 +87,13 @@ export function intoProfileAction(
     steps: [
       // An undo must not need the source, so the shorter file goes to the trash.
       ...replaced.map(trashFile),
-      ...copySteps(
-        wanted.map((it) => ({ ...it, existing: undefined })),
-        inventory.probes,
-        links,
-      ),
+      // The transcript comes last, so that a client never finds it without its side files.
+      ...wanted.toReversed().map(({ file, to }): Step => ({
+        op: 'copy',
+        from: file.path,
+        to,
+        ...(links && { link: true, sizeOfTemporary: file.size }),
+      })),
       ...(expiresSoon(files, daysInForce(target.cleanup), now) ? touchSteps(wanted.map(({ to }) => to)) : []),
     ],
     guards: replaced.length > 0 ? [idleGuard(id)] : [],

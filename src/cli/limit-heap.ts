@@ -1,5 +1,6 @@
 // V8's defaults suit a server that runs for days. These flags suit one pass over a large store.
 import { createRequire } from 'node:module';
+import { once } from '../model/collections.js';
 
 const MANY_SESSIONS = 1000;
 const VERY_MANY_SESSIONS = 10_000;
@@ -15,9 +16,7 @@ function setFlag(flag: string, byDefault: string): void {
 }
 
 /** V8 lets its heap grow to several times what is in use. For very large input, collect garbage more often. */
-export function saveMemory(): void {
-  setFlag('--heap-growing-percent=8', '--heap-growing-percent=0');
-}
+export const saveMemory = once(() => setFlag('--heap-growing-percent=8', '--heap-growing-percent=0'));
 
 /** For a command that is about to plan for thousands of sessions, real or projected. */
 export function tuneForPlanning(): void {

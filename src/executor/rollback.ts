@@ -3,10 +3,10 @@ import { renameSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { errorCode } from '../model/errors.js';
 import { treeBytes } from '../model/files.js';
-import { destinationOf, type MoveStep, subjectOf, takesAway } from '../model/step.js';
+import { type CopyStep, destinationOf, type MoveStep, subjectOf, takesAway } from '../model/step.js';
 import type { IntentRecord } from '../model/stored/audit.js';
 import { makeFolder } from '../system/durable-files.js';
-import { exists } from '../system/trees.js';
+import { exists, fileAt } from '../system/trees.js';
 import { Conflict } from './conflict.js';
 import { areOneFile, hasDigest, isContainedIn, refuseLinks, wholeTreeAt } from './disk-checks.js';
 import { changePeriod, writtenPeriod } from './edit-period.js';
@@ -73,8 +73,7 @@ function revert(task: Task): void {
   const { step, draft, doomed } = task;
   switch (step.op) {
     case 'copy':
-      // A pack with a new index has other bytes than its source, and no client writes to it.
-      withdraw(step.to, draft, (path) => (step.keeps ? exists(step.from) : isContainedIn(path, step.from)));
+      withdraw(step.to, draft, (path) => isStillInSource(path, step));
       break;
     case 'write':
       withdraw(step.path, draft, (path) => hasDigest(path, step.digest));
@@ -102,6 +101,12 @@ function revert(task: Task): void {
     case 'touch':
     case 'forget':
   }
+}
+
+function isStillInSource(path: string, { from, keeps, sizeOfTemporary = Infinity }: CopyStep): boolean {
+  // A pack with a new index has other bytes than its source, and no client writes to it.
+  if (keeps) return exists(from);
+  return (fileAt(path)?.size ?? 0) <= sizeOfTemporary && isContainedIn(path, from);
 }
 
 /** A restored session that was worked on since must not go back into the trash, where it may expire at once. */

@@ -27,6 +27,8 @@ export interface CopyStep {
   to: string;
   /** Make a hard link where the file system can. */
   link?: boolean;
+  /** For a link to a file that is about to be deleted: its size. What a client appends shows there too, and is not safe there. */
+  sizeOfTemporary?: number;
   /** For a pack from another machine: the only items that the copy's index is to have. */
   keeps?: string[];
   /** Copy only the start of the file, to bring back an earlier state of it. */

@@ -4,7 +4,7 @@ import { appendFileSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { flipBit } from '../cli/packs/support.js';
 import { thread } from '../support/codex.js';
 import { TRASH, VAULT } from '../support/home.js';
-import { DAY, folderOf } from '../support/transcripts.js';
+import { DAY, folderOf, uuidOf } from '../support/transcripts.js';
 import { type, writeTempFile } from '../support/typed-prompts.js';
 import { EXPORTS } from './oracle-exports.js';
 
@@ -96,6 +96,21 @@ const restoresCodex = (rules) => async (rig) => {
   await rig.must('apply');
   return { session, line: `restore ${session.id}` };
 };
+
+/** Another home has a pinned session with memory, a pack, more of one of ours, and other work under the id of another. */
+async function importing(rig, sourceOf) {
+  const old = Object.assign(new rig.constructor(rig.path('old')), { now: rig.now, ledger: rig.ledger });
+  old.session({ id: uuidOf('packed'), age: 25, files: { 'session-env/ID/hook.sh': 'a script' } });
+  old.policy({ builtinCleanup: 'leave', rules: [PACK] });
+  await old.must('apply');
+  const pinned = furnish(old, [], { id: uuidOf('pinned'), files: { 'SIDE/tool-results/b.txt': 'an output' } });
+  await old.must(`pin ${pinned.id}`);
+  const session = furnish(rig, [], { files: {} });
+  const parted = rig.session({ id: uuidOf('parted'), prompts: ['here'] });
+  old.session({ id: parted.id, prompts: ['there'] });
+  old.session({ id: session.id, cwd: session.cwd, age: 25, turns: 2 });
+  return { session, line: `import ${await sourceOf(old)}` };
+}
 
 /** Each gives the command line under test. `permanent`: it is asked to delete for good. `code` is its exit
  * code, and `check` a further test of where the next run ends. */
@@ -240,6 +255,12 @@ const ACTIONS = {
   'Codex: move to a backup': appliesToCodex([handoff('move')]),
   'Codex: restore from a pack': restoresCodex([PACK]),
   'Codex: restore from the trash': restoresCodex([PRUNE]),
+  import: (rig) => importing(rig, () => rig.path('old')),
+  'import a bundle': (rig) =>
+    importing(rig, async (old) => {
+      await old.must(`bundle ${rig.path('all.tgz')} --all`);
+      return rig.path('all.tgz');
+    }),
   'trash empty': after([PRUNE], () => ({ line: 'trash empty --yes', permanent: true })),
 };
 
@@ -255,8 +276,8 @@ const onSeparateDisks = (build) => (rig) => {
   return build(rig);
 };
 
-const WITHOUT_INVERSE = /^(?:export again|scrub .+|.+ for good|expire|trash empty)$/;
-const ON_ONE_DISK = /^(?:configure|scrub|export|relink|describe|unpin|expire|.+ for good|trash empty)/;
+const WITHOUT_INVERSE = /^(?:import a bundle|export again|scrub .+|.+ for good|expire|trash empty)$/;
+const ON_ONE_DISK = /^(?:import$|configure|scrub|export|relink|describe|unpin|expire|.+ for good|trash empty)/;
 
 /** By name. */
 export const SCENARIOS = Object.fromEntries(

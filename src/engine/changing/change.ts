@@ -140,9 +140,10 @@ async function locked<T>(context: Context, work: (lock: Lock, recovered: Recover
     const held = (lock = await acquireLock(stateDir, processes));
     attempt(() => migrateState(places));
     attempt(() => noteHome(places, held));
-    removeAbandonedScratch(places);
     const today = once(() => todayForRecovery(context));
-    return await work(lock, await recover(places, (cutShort) => relocateRun(cutShort, today())));
+    const recovered = await recover(places, (cutShort) => relocateRun(cutShort, today()));
+    removeAbandonedScratch(places);
+    return await work(lock, recovered);
   } catch (error) {
     if (!isDiskFull(error)) throw error;
     throw new UserError(
