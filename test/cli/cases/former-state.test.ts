@@ -48,7 +48,7 @@ for (const isLost of [false, true]) {
 
       home.ok('apply', { days });
       const names = readdirSync(home.path(RECORDS));
-      assert.equal(names.sort(), ['aliases', 'cleanup', 'holds.json', 'homes.json', 'marked', 'pins']);
+      assert.equal(names.sort(), ['aliases', 'cleanup', 'holds.json', 'homes.json', 'marked', 'pins', 'tokens.json']);
       assert.not(names.some((name) => home.exists(`${STATE}/${name}`)));
       home.remove(STATE);
       assertRemembered(home);
