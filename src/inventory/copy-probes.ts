@@ -15,7 +15,7 @@ export function copyProbesFor(loose: readonly LooseCopy[], comparer: Comparer, t
   const isSealed = memoize((path: string) => attempt(() => placeInPack(path)?.pack.verify() ?? '') !== undefined);
   return {
     loose,
-    remainsOf: (pack) => remainsOf(pack, isJsonLines),
+    remainsOf: memoize((pack: string) => remainsOf(pack, isJsonLines)),
     startsWith: ({ path, kind }, { size, digest }) => kind === 'file' && digestOfFile(path, size) === digest,
     itemsIn(path) {
       const file = attempt(() => fileAt(path));

@@ -1,6 +1,8 @@
 // The one order of a conversation's copies. Every command takes the first, unless it is asked for another.
+import { attempt } from '../../model/errors.js';
 import { containsAll } from '../../model/files.js';
 import type { Inventory } from '../../model/inventory.js';
+import { splitsOf } from '../../model/paths.js';
 import type { SessionCopy } from '../../model/session-copy.js';
 import { containsTranscripts } from '../../model/session-files.js';
 import { mainCopy } from '../../model/session.js';
@@ -49,8 +51,18 @@ export function contains(a: SessionCopy, b: SessionCopy, inventory: Inventory): 
     more.lastActive >= less.lastActive &&
     more.turns >= less.turns &&
     // Of two with the same messages, the damaged one has nothing to offer.
-    (canBeRead(a, inventory) || more.lastActive > less.lastActive || more.turns > less.turns)
+    (canBeRead(a, inventory) || more.lastActive > less.lastActive || more.turns > less.turns) &&
+    // One that ends later may have gone on from an earlier point.
+    (more.lastActive === less.lastActive || !canBeRead(a, inventory) || hasRemainsOf(a, b, inventory))
   );
+}
+
+/** Whether `a` starts with all that can still be read of the damaged pack `b`. */
+function hasRemainsOf(a: SessionCopy, b: SessionCopy, { copies }: Inventory): boolean {
+  const pack = splitsOf(b.transcript.path)[0]?.pack;
+  const remains = pack === undefined ? undefined : attempt(() => copies?.remainsOf(pack));
+  const [saved] = remains?.isCertain ? remains.files : [];
+  return !saved || attempt(() => copies?.startsWith(a.transcript, saved)) === true;
 }
 
 /** In falling weight. More is better. */

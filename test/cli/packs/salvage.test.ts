@@ -144,6 +144,17 @@ test(
 );
 
 test(
+  'an earlier state that has gone on does not pass for the pack, however many turns it has',
+  inHome((home) => {
+    const session = damaged(home, cutTo(0.9));
+    home.write(session.path, `${session.whole.split('\n').slice(0, 20).join('\n')}\n`);
+    for (const prompt of prompts) home.resume(session, `another ${prompt}`);
+    for (const flag of ['--salvage', '--accept-loss']) home.exits(3, `restore ${session.id} ${flag}`);
+    assert.ok(home.exists(session.pack));
+  }),
+);
+
+test(
   'restore --archived names each damaged pack, and with --salvage takes what they have',
   inHome((home) => {
     const other = home.session({ age: 10 });
