@@ -39,6 +39,7 @@ export interface SurveyOptions {
   within?: string;
   around?: ScanOptions['around'];
   narrow?: ScanOptions['narrow'];
+  selectors?: ScanOptions['selectors'];
   /** Few sessions will be looked at, so their side files are walked on demand, and no snapshot is taken. */
   few?: boolean;
   /** Go on with a policy that does not fit this machine, as one that names a profile that is not here. */
@@ -54,7 +55,7 @@ export const WITHOUT_RULES: SurveyOptions = { secrets: false, unchecked: true, f
 
 export async function survey(
   { places, policy, progress, onListed }: Context,
-  { thorough, secrets, within, around, narrow, few, unchecked, everyAgent, given = {} }: SurveyOptions = {},
+  { thorough, secrets, within, around, narrow, selectors, few, unchecked, everyAgent, given = {} }: SurveyOptions = {},
 ): Promise<Survey> {
   const now = Date.now();
   const local = policyFor(places, policy);
@@ -67,6 +68,7 @@ export async function survey(
     policy: local,
     saved,
     agents: everyAgent ? AGENT_NAMES : agentsNamedBy(given, local, places, saved),
+    selectors,
     thorough,
     within: searches ? undefined : within,
     around: searches ? undefined : around,

@@ -6,7 +6,7 @@ import type { FileInfo } from '../model/files.js';
 import type { Inventory, Leftover, Probes, Profile } from '../model/inventory.js';
 import { plainStartOf } from '../model/paths.js';
 import type { Places } from '../model/places.js';
-import { type Policy, selectorsOf } from '../model/policy.js';
+import { type Policy, type Selector, selectorsOf } from '../model/policy.js';
 import type { LooseCopy } from '../model/session-copy.js';
 import { type Copy, transcriptsIn } from '../model/session.js';
 import type { SavedState, Progress, SeenNames } from '../model/stored/saved-state.js';
@@ -44,6 +44,8 @@ export interface ScanOptions {
   saved: SavedState;
   /** Those whose folders are read. By default the policy's. Of any other, only its part of the vault is. */
   agents?: readonly AgentName[];
+  /** What a command chooses by. Like a rule's, these may need a large transcript to be read whole. */
+  selectors?: readonly Selector[];
   /** Compare files by their bytes even when size and mtime agree. For commands that handle a few sessions. */
   thorough?: boolean;
   /** Sessions that are not of this folder's project may be left out. Such a scan is only for listing. */
@@ -108,7 +110,8 @@ export async function scan(options: ScanOptions): Promise<Scan> {
   const transcripts = listed.flatMap((pair) => transcriptsOf(pair, compare)).concat(otherHosts.transcripts());
   await scanTranscripts(transcripts, scanned, { cacheDir, isWhole: !projectFolders, progress });
   if (!projectFolders) forgetUnscannedSpeech(cacheDir, scanned, saved.trash.root);
-  await readWholeWhere(needsWhole(policy, directories.isPresent), transcripts, scanned, { cacheDir, progress });
+  const selectors = policy.rules.flatMap(selectorsOf).concat(options.selectors ?? []);
+  await readWholeWhere(needsWhole(selectors, directories.isPresent), transcripts, scanned, { cacheDir, progress });
   const readingOf = ({ transcript }: Copy): Reading | undefined => {
     const result = scanned.get(transcript.path);
     return result && 'reading' in result ? result.reading : undefined;

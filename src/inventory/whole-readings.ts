@@ -1,12 +1,11 @@
 // A large transcript may have been read only at its ends. This tells when a rule needs what lies between them.
 import { agentOfFile } from '../agents/names.js';
 import type { Reading } from '../agents/reading.js';
-import { type Policy, type Selector, selectorsOf } from '../model/policy.js';
+import type { Selector } from '../model/policy.js';
 
 export type NeedsWhole = (path: string, reading: Reading) => boolean;
 
-export function needsWhole({ rules }: Policy, isPresent: (folder: string) => boolean): NeedsWhole {
-  const selectors = rules.flatMap(selectorsOf);
+export function needsWhole(selectors: readonly Selector[], isPresent: (folder: string) => boolean): NeedsWhole {
   return (path, { turns: counted, startedIn, cwd, relocations = [] }) => {
     const mayFit = ({ agent, origin }: Selector): boolean =>
       agent?.includes(agentOfFile(path)) !== false && (!startedIn || origin?.includes(startedIn) !== false);

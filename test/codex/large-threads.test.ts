@@ -57,6 +57,15 @@ for (const [what, match, options] of [
 }
 
 test(
+  'the command prune does not take a thread for an orphan by the folder that it has left',
+  inHome((home) => {
+    const [large, small] = [wanderer(home, { orphan: true }), thread(home, { age: 50, orphan: true })];
+    home.ok('prune --orphaned --profile codex --yes');
+    assert.equal([home.exists(large.path), home.exists(small.path)], [true, false]);
+  }),
+);
+
+test(
   'a pack has the whole reading',
   inHome((home) => {
     wanderer(home);

@@ -26,7 +26,8 @@ export interface PruneOptions extends Partial<Omit<PruneCriteria, 'olderThan'>> 
 export async function prune(context: Context, options: PruneOptions): Promise<Change<Pruning>> {
   const { orphaned = false, profile, origin, traces, permanent = false, ignorePolicy = false, dryRun } = options;
   const criteria: PruneCriteria = { olderThan: ageIn(options), orphaned, profile, origin };
-  return change(context, { command: 'prune', dryRun, unchecked: ignorePolicy, given: { profile } }, (scanned) => {
+  const selectors = selectorsFor(criteria);
+  return change(context, { command: 'prune', dryRun, unchecked: ignorePolicy, given: { profile }, selectors }, (scanned) => {
     const surveyed = withScannedAgents(scanned);
     const { inventory, policy, backups } = surveyed;
     const usual = inventory.profiles.filter(({ primary }) => !backups.has(primary));
