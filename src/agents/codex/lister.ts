@@ -7,7 +7,7 @@ import { idNamedBy } from '../../model/ids.js';
 import type { Leftover, Profile } from '../../model/inventory.js';
 import { folderOf, lastSegment } from '../../model/paths.js';
 import type { Places } from '../../model/places.js';
-import type { Session } from '../../model/session.js';
+import { mainCopy, type Session, transcriptsIn } from '../../model/session.js';
 import { Cache, versionOf } from '../../system/cache.js';
 import { leadsThroughLink } from '../../system/trees.js';
 import type { Lister, ListerSetting } from '../listing.js';
@@ -18,7 +18,7 @@ import { threadNames } from './thread-names.js';
 import { pinnedThreads } from './pins.js';
 import { entriesOf } from './rollout-files.js';
 import { type ParentOf, threadsIn } from './threads.js';
-import { headerOf } from './transcript/header.js';
+import { baseOf, headerOf } from './transcript/header.js';
 import { listVault } from './vault-listing.js';
 
 export function listerFor(setting: ListerSetting): Lister {
@@ -47,9 +47,17 @@ export function listerFor(setting: ListerSetting): Lister {
     complete(sessions) {
       const annotate = namesAndPinsOf(profiles, places);
       sessions.forEach(annotate);
+      sessions.filter(({ unreadable }) => unreadable !== undefined).forEach(noteBases);
       return { texts: textsOf(profiles, places), annotate };
     },
   };
+}
+
+/** A fork that cannot be read has no facts, but Codex may still resume it, and then needs its base. */
+function noteBases(session: Session): void {
+  const named = transcriptsIn(mainCopy(session)).flatMap(({ path }) => attempt(() => baseOf(path)) ?? []);
+  const bases = named.filter((base) => !session.parts?.includes(base));
+  if (bases.length > 0) session.bases ??= bases;
 }
 
 function cachesIn({ name: profile, store: { root }, clientHasRun }: Profile): Leftover[] {

@@ -1,7 +1,8 @@
 // A fork has only its own turns, and needs the file of its base.
+import { truncateSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { CODEX, thread } from '../../support/codex.js';
+import { CODEX, ran, thread } from '../../support/codex.js';
 import { inHome } from '../../support/home.js';
 
 const agents = ['codex'];
@@ -30,6 +31,17 @@ test(
     assert.ok(home.exists(base.path));
     home.ok('clear code/app --all --yes');
     assert.equal(home.snapshot(CODEX), {});
+  }),
+);
+
+test(
+  'a fork that cannot be read still holds its base',
+  inHome((home) => {
+    const [first, second, other] = [50, 50, 50].map((age) => thread(home, { age }));
+    thread(home, { base: first, format: 'of a later Codex' });
+    truncateSync(thread(home, { base: second, compressed: true, work: ran('ls', 'x'.repeat(300_000)) }).path, 250_000);
+    home.policy({ agents, safety, rules: [{ ...PRUNE, permanent: true }] });
+    assert.equal(home.verdicts([first, second, other]), ['held', 'held', 'prune']);
   }),
 );
 

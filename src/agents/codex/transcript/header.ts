@@ -26,6 +26,13 @@ export function headerOf(path: string): Header {
   return headerIn(undefined);
 }
 
+/** Also of a rollout that is damaged further on, or is in a format that is not known. */
+export function baseOf(path: string): string | undefined {
+  for (const { record } of linesIn(path, Infinity, 0, FIRST_CHUNK))
+    return textIn(recordIn(record?.body ?? {}, 'history_base'), 'thread_id');
+  return undefined;
+}
+
 export function headerIn(line: Line | undefined): Header {
   const body = line?.kind === 'session_meta' ? line.record?.body : undefined;
   const id = body && textIn(body, 'id');
