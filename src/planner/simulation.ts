@@ -1,10 +1,12 @@
 // Plays the rules forward until nothing is left to do, so that a second `apply` finds nothing.
 import { asArchived } from '../actions/archive.js';
 import { sharingArrivedPlans } from '../actions/copies/shared-plans.js';
+import { uniqueBy } from '../model/collections.js';
 import { primaryOf } from '../model/inventory.js';
 import type { Draft } from '../model/plan.js';
 import type { HandoffRule, PruneRule } from '../model/policy.js';
 import { newestFirst, type Session } from '../model/session.js';
+import { isExport } from '../rules/export.js';
 import type { Held } from '../rules/holds.js';
 import { backupsBehind, handoffsOf, isRemoved, judge, mayRemove } from '../rules/judge.js';
 import { copiesOfBases } from '../rules/matchers/backed-up-in.js';
@@ -165,7 +167,12 @@ class Attempt {
   private remove(ruling: Ruling): void {
     const { session, verdict } = ruling;
     // If one run would archive a session and then remove it, remove it from its profile and skip the archive.
-    this.removed.set(session.key, { ...ruling, session: this.removed.get(session.key)?.session ?? session });
+    const earlier = this.removed.get(session.key);
+    // An export that was due before it was archived is still made, and waited for.
+    const selections = earlier
+      ? uniqueBy([...ruling.selections, ...earlier.selections.filter(isExport)], ({ rule }) => rule.name)
+      : ruling.selections;
+    this.removed.set(session.key, { ...ruling, selections, session: earlier?.session ?? session });
     for (const { key } of backupsBehind(ruling)) this.reliedOn.add(key);
     this.gone.add(`${session.id} ${session.profile}`);
     if (verdict === 'archive')

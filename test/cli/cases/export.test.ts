@@ -383,4 +383,19 @@ test(
   }),
 );
 
+test(
+  'a session that one run would archive and then prune still gets the export that was due before',
+  inHome((home) => {
+    home.session({ age: 100, prompts: ['worth keeping'] });
+    home.mkdir('out');
+    home.policy([
+      { name: 'notes', action: 'export', to: '~/out', match: { archived: false, olderThan: '10d' } },
+      { name: 'shelve', action: 'archive', match: { olderThan: '30d' } },
+      { name: 'old', action: 'prune', match: { archived: true, olderThan: '60d' } },
+    ]);
+    assert.match(home.ok('apply'), 'pruned 1 session');
+    assert.match(Object.values(home.snapshot('out')).join(), 'worth keeping');
+  }),
+);
+
 test.run();
