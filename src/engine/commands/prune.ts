@@ -27,20 +27,32 @@ export async function prune(context: Context, options: PruneOptions): Promise<Ch
   const { orphaned = false, profile, origin, traces, permanent = false, ignorePolicy = false, dryRun } = options;
   const criteria: PruneCriteria = { olderThan: ageIn(options), orphaned, profile, origin };
   const selectors = selectorsFor(criteria);
-  return change(context, { command: 'prune', dryRun, unchecked: ignorePolicy, given: { profile }, selectors }, (scanned) => {
-    const surveyed = withScannedAgents(scanned);
-    const { inventory, policy, backups } = surveyed;
-    const usual = inventory.profiles.filter(({ primary }) => !backups.has(primary));
-    const names = (profile === undefined ? usual : [requireProfile(inventory, profile)]).map(({ name }) => name);
-    const sweep: Sweep = { name: null, what: ['traces'], olderThan: policy.safety.minIdle, profile: names, permanent };
-    const choices = chooseToPrune(criteria, surveyed);
-    const request = { choices, picked: false, permanent, ignorePolicy, sweep: traces ? sweep : undefined };
-    const work = planRemovals(request, surveyed);
-    const going = new Set(work.going.map(({ session }) => session));
-    const rows = choices.flatMap(({ session, why }) => (going.has(session) ? { session, why: why.join(', ') } : []));
-    const traceContents = Object.fromEntries(EVERY_AGENT.flatMap(({ files }) => Object.entries(files.contentsByArea)));
-    return { ...work, rows, traceContents, equivalent: equivalentRules(criteria, traces, policy) };
-  });
+  return change(
+    context,
+    { command: 'prune', dryRun, unchecked: ignorePolicy, given: { profile }, selectors },
+    (scanned) => {
+      const surveyed = withScannedAgents(scanned);
+      const { inventory, policy, backups } = surveyed;
+      const usual = inventory.profiles.filter(({ primary }) => !backups.has(primary));
+      const names = (profile === undefined ? usual : [requireProfile(inventory, profile)]).map(({ name }) => name);
+      const sweep: Sweep = {
+        name: null,
+        what: ['traces'],
+        olderThan: policy.safety.minIdle,
+        profile: names,
+        permanent,
+      };
+      const choices = chooseToPrune(criteria, surveyed);
+      const request = { choices, picked: false, permanent, ignorePolicy, sweep: traces ? sweep : undefined };
+      const work = planRemovals(request, surveyed);
+      const going = new Set(work.going.map(({ session }) => session));
+      const rows = choices.flatMap(({ session, why }) => (going.has(session) ? { session, why: why.join(', ') } : []));
+      const traceContents = Object.fromEntries(
+        EVERY_AGENT.flatMap(({ files }) => Object.entries(files.contentsByArea)),
+      );
+      return { ...work, rows, traceContents, equivalent: equivalentRules(criteria, traces, policy) };
+    },
+  );
 }
 
 function ageIn({ olderThan, orphaned, traces }: PruneOptions): number | undefined {

@@ -18,6 +18,7 @@ import { notice } from '../../report/notices/index.js';
 import type { PlanInput } from '../../rules/world.js';
 import { buildActions } from '../builder/index.js';
 import { trashedSessions } from './trashed-sessions.js';
+import { basesAmong } from './undo-bases.js';
 import { isRenewedExport, undoExports } from './undo-exports.js';
 
 export interface History {
@@ -59,10 +60,15 @@ export function planUndo(history: History, input: PlanInput): Work {
     return isUpkeepOnly || (action !== 'export' && action !== 'protect' && action !== 'expire');
   });
   const lost = asked.filter(({ steps }) => steps.some(isIrreversible));
-  const byObstacle = groupBy(
-    asked.filter(({ steps }) => !steps.some(isIrreversible)),
-    (logged) => packedSince(logged, run, inventory) ?? obstacleTo(logged, run, inventory),
+  const reversible = asked.filter(({ steps }) => !steps.some(isIrreversible));
+  const obstacles = new Map(
+    reversible.map((it) => [it, packedSince(it, run, inventory) ?? obstacleTo(it, run, inventory)]),
   );
+  const bases = basesAmong(
+    reversible.filter((it) => obstacles.get(it) === undefined),
+    inventory,
+  );
+  const byObstacle = groupBy(reversible, (it) => (bases.needed.has(it) ? FORKED : obstacles.get(it)));
   const stillCopiedTo = new Set([...byObstacle].flatMap(([why, group]) => (why ? group.map(({ to }) => to) : [])));
   const stillNeeded = new Set(
     [...byObstacle].flatMap(([why, group]) => (why ? group.map(({ session }) => session?.id) : [])),
@@ -74,8 +80,10 @@ export function planUndo(history: History, input: PlanInput): Work {
   const periods = periodsAfter(chosen, inventory);
   const undoing = { run, periods, mirrored: mirroredSince(history, inventory) };
   const drafts: Draft[] = [];
-  for (const logged of chosen.toReversed())
-    drafts.push(inverseOf(logged, changesOf(undoneBefore(logged, drafts)), undoing, input));
+  for (const logged of chosen.toReversed()) {
+    const awaits = [...changesOf(undoneBefore(logged, drafts)), ...bases.awaitedBy(logged)];
+    drafts.push(inverseOf(logged, awaits, undoing, input));
+  }
 
   const exported = standing.filter(({ action }) => action === 'export');
   const returning = drafts.filter(({ holds = [] }) => holds.length > 0);
@@ -116,6 +124,7 @@ function mirroredSince({ run, later }: History, { sessions }: Inventory): Map<st
   return new Map(mirrored.map((session) => [session.inProfile?.transcript.path, session]));
 }
 
+const FORKED = 'a fork that stays has its earlier turns in the session';
 const PACKED_SINCE = text`a later run has packed the session, so use ${quoted('restore')}`;
 const TRASHED_ANEW = text`a later run put the session in the trash anew, so use ${quoted('restore')}`;
 

@@ -1,8 +1,8 @@
 // A fork has only its own turns, and needs the file of its base.
-import { truncateSync } from 'node:fs';
+import { appendFileSync, truncateSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { CODEX, ran, thread } from '../../support/codex.js';
+import { CODEX, ran, stamped, thread, turn } from '../../support/codex.js';
 import { inHome } from '../../support/home.js';
 
 const agents = ['codex'];
@@ -134,5 +134,31 @@ test(
     assert.equal(Object.values(home.snapshot('spare/sessions')), before);
   }),
 );
+
+for (const rule of [PACK, PRUNE]) {
+  test(
+    `undoing a restore after ${rule.action} never parts a fork from its bases`,
+    inHome((home) => {
+      const { root, base, fork } = line(home, 60);
+      const lone = thread(home, { age: 60 });
+      home.policy({ agents, safety, rules: [rule] });
+      home.ok('apply');
+      home.ok(['restore', fork.id]);
+      home.ok('undo');
+      assert.equal(home.snapshot(CODEX), {});
+
+      home.ok(['restore', fork.id]);
+      appendFileSync(fork.path, stamped(turn('one more'), home.now));
+      home.run('undo');
+      // A pack takes the new turn along, but the trash would let it expire.
+      assert.ok([root, base, fork].every(({ path }) => home.exists(path) === (rule === PRUNE)));
+
+      home.ok(['restore', lone.id]);
+      thread(home, { base: lone });
+      assert.match(home.run('undo').output, 'a fork that stays');
+      assert.ok(home.exists(lone.path));
+    }),
+  );
+}
 
 test.run();
