@@ -2,7 +2,6 @@
 import { createHash } from 'node:crypto';
 import { NAMINGS } from '../agents/names.js';
 import { attempt } from '../model/errors.js';
-import type { FileInfo } from '../model/files.js';
 import type { Inventory, Profile } from '../model/inventory.js';
 import { splitsOf } from '../model/paths.js';
 import type { Portable, PortableMemory } from '../model/portable.js';
@@ -78,7 +77,7 @@ export function memoriesIn({ name: profile, agent, store }: Profile): PortableMe
   return listableNamesIn(store.projects).flatMap((folder) => {
     const path = store.locate(slot, folder);
     const tree = folder.startsWith('.') ? undefined : treeAt(path);
-    const files = tree?.files.filter((file: FileInfo) => file.kind === 'file' && file.path !== path) ?? [];
+    const files = tree?.files.filter((file) => file.kind === 'file' && file.path !== path) ?? [];
     return tree && files.length > 0 && !leadsThroughLink(path) ? { profile, folder, tree: { ...tree, files } } : [];
   });
 }

@@ -12,7 +12,7 @@ import { restoreFromTrash } from '../../planner/commands/restore.js';
 import { bringBack } from '../../planner/copies/bring-back.js';
 import { damagedArchiveOf, restoreDamaged } from '../../planner/copies/damaged-pack.js';
 import { copiesOutsideTrash, everyCopy } from '../../planner/copies/every-copy.js';
-import { chosenCopy, type CopyChoice, nameable } from '../../planner/copies/find-copies.js';
+import { chosenCopy, type CopyChoice, nameable, numberOf } from '../../planner/copies/find-copies.js';
 import { orderCopies } from '../../planner/copies/order.js';
 import { chooseToRestore } from '../../planner/copies/to-restore.js';
 import { withBases } from '../../planner/copies/with-bases.js';
@@ -125,7 +125,7 @@ function restoreNamed(
   }
   const notices = crowdedOut
     .slice(0, 1)
-    .map(({ profile }) => notice('earlier-copy-in-trash', { session: id, profile }));
+    .map((it) => notice('earlier-copy-in-trash', { session: id, profile: it.profile, copy: numberOf(it, survey) }));
   return [
     ...returning.map((copy) => backToVault(copy, copies, force, survey) ?? restoreCopy(copy, options, survey)),
     { actions: [], notices },

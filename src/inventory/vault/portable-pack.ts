@@ -5,7 +5,7 @@ import { factsFrom } from '../../agents/reading.js';
 import { sumBy } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import type { FileInfo } from '../../model/files.js';
-import { isWithin } from '../../model/paths.js';
+import { folderOf, isWithin } from '../../model/paths.js';
 import type { Item } from '../../model/session.js';
 import { fitsSchema } from '../../model/stored/validators.js';
 import { FRAME } from '../../system/packs/brotli.js';
@@ -63,6 +63,9 @@ export function checkPack(file: FileInfo, id: string, naming: Naming): CheckedPa
     return 'its pack names files that are not its own';
   if (!naming.isTranscriptOf(first.name.slice(first.name.lastIndexOf('/') + 1), id))
     return 'its pack names files that are not its own';
+  const folders = new Set(kept.entries.flatMap(({ name, kind }) => (kind === 'folder' ? name : [])));
+  if (kept.entries.some(({ name }) => !keeps.includes(name) && !folders.has(folderOf(name))))
+    return 'its pack has a file below a link, or in no folder';
   const refused = [
     ...about.items.flatMap(({ name, slot }) => (keeps.includes(name) ? [] : slot)),
     ...entries.flatMap(({ name, kind }) => (kind === 'link' && keeps.some((it) => isWithin(name, it)) ? name : [])),

@@ -1,4 +1,5 @@
 // The one order of a conversation's copies. Every command takes the first, unless it is asked for another.
+import { maxBy } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
 import { containsAll } from '../../model/files.js';
 import type { Inventory } from '../../model/inventory.js';
@@ -17,7 +18,8 @@ export type Stores = Pick<PlanInput, 'inventory' | 'backups'>;
 export function orderCopies<C extends SessionCopy>(copies: readonly C[], stores: Stores): C[] {
   if (copies.length < 2) return [...copies];
   const { inventory } = stores;
-  const merits = new Map(copies.map((copy) => [copy, meritsOf(copy, stores)]));
+  const lastTrip = maxBy(copies, tripOf);
+  const merits = new Map(copies.map((copy) => [copy, meritsOf(copy, lastTrip, stores)]));
   const waiting = copies.toSorted((a, b) => byFirstDifference(merits.get(b) ?? [], merits.get(a) ?? []));
   const isAhead = (a: C, b: C): boolean =>
     a !== b && (b.isSetAside === true || !a.isSetAside) && contains(a, b, inventory) && !contains(b, a, inventory);
@@ -65,8 +67,10 @@ function hasRemainsOf(a: SessionCopy, b: SessionCopy, { copies }: Inventory): bo
   return !saved || attempt(() => copies?.startsWith(a.transcript, saved)) === true;
 }
 
+const tripOf = ({ trashed }: SessionCopy): number => (trashed ? Date.parse(trashed.entry.time) : 0);
+
 /** In falling weight. More is better. */
-function meritsOf(copy: SessionCopy, { inventory, backups }: Stores): number[] {
+function meritsOf(copy: SessionCopy, lastTrip: number, { inventory, backups }: Stores): number[] {
   const { place, profile, transcript, trashed, isSetAside } = copy;
   const { lastActive, turns, named, standing } = copy.session();
   const isBackup = backups.has(profile);
@@ -74,6 +78,8 @@ function meritsOf(copy: SessionCopy, { inventory, backups }: Stores): number[] {
     !isSetAside,
     canBeRead(copy, inventory),
     lastActive,
+    // Of several trips to the trash, the later.
+    trashed ? tripOf(copy) - lastTrip : 0,
     turns,
     standing !== 'waiting',
     !isBackup,
@@ -81,7 +87,6 @@ function meritsOf(copy: SessionCopy, { inventory, backups }: Stores): number[] {
     place !== 'trash',
     named,
     place === 'profile',
-    trashed ? Date.parse(trashed.entry.time) : 0,
     // A backup's mtime tells when it was copied, not when it was used.
     place === 'profile' && !isBackup ? Math.round(transcript.mtimeMs) : 0,
     inventory.profiles.some(({ active, primary }) => active && primary === profile),

@@ -3,6 +3,7 @@ import { shortId } from '../../model/session.js';
 import { count } from '../../model/units.js';
 import { someIds, someOf } from '../../model/wording/lists.js';
 import { command, quoted, type Text, text } from '../../model/wording/text.js';
+import { toReadCopy } from './copies.js';
 import { says } from './wording.js';
 
 export interface OfSession {
@@ -88,11 +89,11 @@ export const COMMANDS = {
       text`If its project moved too: ${command('relink', 'OLD', 'NEW')}`,
     ),
 
-  'earlier-copy-in-trash': ({ session, profile }: OfSession & { profile: string }) =>
+  'earlier-copy-in-trash': ({ session, profile, copy }: OfSession & { profile: string; copy: number }) =>
     says(
       'remains',
       `The trash also holds an earlier ${shortId(session)} from ${profile}, with other work.`,
-      'For that one, restore it again with --force.',
+      toReadCopy({ session, copy }),
     ),
 
   'back-in-vault': ({ session }: OfSession) =>

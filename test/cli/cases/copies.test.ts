@@ -157,7 +157,10 @@ for (const [form, rule] of [
     inHome((home) => {
       const { id, path } = packed(home, { age: 20, prompts: ['packed'] });
       home.session({ id, project: 'code/old', age: 10, prompts: ['moved'] });
-      if (rule) (policy(home, rule), home.ok('apply'));
+      if (rule) {
+        policy(home, rule);
+        home.ok('apply');
+      }
       home.ok('relink code/old code/app');
       assert.equal(
         listed(home).map(([, copy]) => copy),

@@ -106,7 +106,7 @@ const FORGERIES = {
       const side = entries.find(({ name }) => name.endsWith('/tool-results'));
       Object.assign(side, { kind: 'link', target: '../../..' });
     },
-    'imported',
+    'left',
   ],
   "takes another session's transcript for its own": [
     ({ items }) => (items[0].slot = `projects/*/${OURS}.jsonl`),

@@ -22,7 +22,7 @@ test(
     home.remove(session.path);
     home.session({ id: session.id, prompts: ['into the stub'] });
     applyOnce(home, [copyTo('backup'), { ...ARCHIVE_OLD, match: { profile: 'backup', olderThan: '60d' } }]);
-    assert.equal(copiesIn(home), ['backup archived 3', 'default vanished 3']);
+    assert.equal(copiesIn(home), ['backup archived 3', 'default present 1', 'default vanished 3']);
   }),
 );
 

@@ -9,6 +9,7 @@ export const ARCHIVE_OLD = { name: 'old', action: 'archive', match: { olderThan:
 export const copiesIn = (home) =>
   home
     .json('sessions -a -A')
+    .filter(({ standing }) => standing !== 'trashed')
     .map(({ profile, standing, turns }) => `${profile} ${standing} ${turns}`)
     .sort();
 
