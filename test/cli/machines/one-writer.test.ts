@@ -34,7 +34,7 @@ test(
     const { packed, own } = afterLaptopsRun(laptop, desktop);
     const before = everythingIn(desktop, SHARED);
     const { message } = desktop.json('apply', { code: 3 }).notices.find(({ kind }) => kind === 'conflict');
-    assert.match(message, 'Another machine (laptop) writes to the vault');
+    assert.match(message, 'Another machine (laptop) writes to the archive');
     assert.match(message, `"sessionctl import ${desktop.path(SHARED)}"`);
     assert.match(desktop.exits(1, 'doctor --only offline').stdout, '--take-over-vault');
     desktop.exits(3, 'apply --if-due', { days: 2 });
