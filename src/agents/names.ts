@@ -22,6 +22,7 @@ function firstAnswer<T>(ask: (naming: Naming) => T | undefined): T | undefined {
 export const agentOfFile = (path: string): AgentName =>
   AGENT_NAMES.find((agent) => NAMINGS[agent].isTranscript(lastSegment(path))) ?? DEFAULT_AGENT;
 
+export const JSON_LINES = '.jsonl';
 export const TRANSCRIPT_FOLDERS = ALL.flatMap(({ transcriptFolders }) => transcriptFolders);
 
 export const isTranscript = (path: string): boolean => ALL.some((it) => it.isTranscript(lastSegment(path)));
@@ -30,9 +31,9 @@ export const isTranscriptOf = (path: string, id: string): boolean =>
 /** By its ending alone, whoever wrote it. */
 export const isTranscriptPath = (path: string): boolean => /\.jsonl(?:\.zst)?$/.test(path);
 /** The same, and not compressed. */
-export const isJsonLines = (path: string): boolean => path.endsWith('.jsonl');
+export const isJsonLines = (path: string): boolean => path.endsWith(JSON_LINES);
 /** Also under a name that a handoff, a hook or a person has given it. */
-export const mayBeTranscript = (path: string): boolean => lastSegment(path).includes('.jsonl');
+export const mayBeTranscript = (path: string): boolean => lastSegment(path).includes(JSON_LINES);
 export const isVolatile = (path: string): boolean => ALL.some((it) => it.isVolatile?.(path));
 
 /** The name of the project folder for a working directory. */

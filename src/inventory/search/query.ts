@@ -47,7 +47,7 @@ function wordsIn(typed: string): Word[] {
     const text = fold(piece).trim();
     return text === ''
       ? []
-      : { typed: piece, text, startsWord: followsLetter(text, [...text][0]?.length ?? 0), isSpeech: true };
+      : { typed: piece, text, startsWord: followsLetter(text, /^./su.exec(text)?.[0].length ?? 0), isSpeech: true };
   });
 }
 

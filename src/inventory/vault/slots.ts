@@ -1,5 +1,5 @@
 // The slots that only the vault has. It touches no disk, so that actions and the planner may import it.
-import { lenderOf, pointerOf } from '../../agents/names.js';
+import { JSON_LINES, lenderOf, pointerOf } from '../../agents/names.js';
 import type { FileInfo } from '../../model/files.js';
 import { UUID } from '../../model/ids.js';
 import { lastSegment, PACK_SUFFIX } from '../../model/paths.js';
@@ -73,5 +73,5 @@ export const slotOfOlderText = (slot: string): string => slot.replace(OLDER_TEXT
 export const FURTHER_COPIES = 'copies';
 /** Where the vault keeps an imported copy with other work. In a bundle it may be a plain transcript. */
 export const furtherCopySlot = (id: string, folder: string, number: number, isPack: boolean): string =>
-  `${FURTHER_COPIES}/${folder}/${id}.${number}${isPack ? PACK_SUFFIX : '.jsonl'}`;
+  `${FURTHER_COPIES}/${folder}/${id}.${number}${isPack ? PACK_SUFFIX : JSON_LINES}`;
 export const isFurtherCopySlot = (slot: string): boolean => /^copies\/[^/]+\/[^/]+$/.test(slot);

@@ -1,5 +1,5 @@
 // The sessions whose transcripts are in the trash.
-import { isTranscriptOf, TRANSCRIPT_FOLDERS } from '../../agents/names.js';
+import { isTranscriptOf, JSON_LINES, TRANSCRIPT_FOLDERS } from '../../agents/names.js';
 import { groupBy, uniqueBy } from '../../model/collections.js';
 import type { TrashedSession } from '../../model/session-copy.js';
 import { packName } from '../../inventory/vault/slots.js';
@@ -41,5 +41,5 @@ export function transcriptAt(path: string, id: string, probes: Probes): FileInfo
   const packed = TRANSCRIPT_FOLDERS.flatMap(inPack).find((file) => isTranscriptOf(file.path, id));
   const file = packed ?? probes.treeAt(path)?.files[0];
   // With a path that leads into it, reading fails instead of taking compressed bytes for an empty conversation.
-  return file && isPackPath(file.path) ? { ...file, path: pathInPack(path, `${id}.jsonl`) } : file;
+  return file && isPackPath(file.path) ? { ...file, path: pathInPack(path, id + JSON_LINES) } : file;
 }

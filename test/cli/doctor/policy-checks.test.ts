@@ -9,15 +9,14 @@ const inVault = (home, { path }) => path.replace(home.path('.claude'), home.path
 
 for (const policy of ['policies.example.yaml', ...readdirSync(`${ROOT}/presets`).map((name) => `presets/${name}`)]) {
   test(
-    `the demo home passes under ${policy}, and has nothing but orphans and traces once it is applied`,
+    `the demo home passes under ${policy}, and has nothing but orphans, traces and its Codex once it is applied`,
     inHome((outer) => {
       outer.ok('demo there');
       const home = new Home(outer.path('there'));
+      const expected = ['orphans', 'traces', 'free-space', 'undeclared-profile'];
       home.policy(readFileSync(`${ROOT}/${policy}`, 'utf8'));
       home.ok('apply --allow-over-limit');
-      const others = home
-        .json('doctor')
-        .findings.filter(({ check }) => !['orphans', 'traces', 'free-space'].includes(check));
+      const others = home.json('doctor').findings.filter(({ check }) => !expected.includes(check));
       assert.equal(others, []);
     }),
   );

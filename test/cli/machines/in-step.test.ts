@@ -79,10 +79,7 @@ test(
     desktop.policy(policy);
     night(desktop, laptop);
     assert.ok(desktop.exists(own.path));
-    assert.match(
-      desktop.exits(3, `handoff laptop --session ${own.id}`).stderr,
-      'only laptop writes to the profile laptop',
-    );
+    assert.match(desktop.exits(3, `handoff laptop ${own.id}`).stderr, 'only laptop writes to the profile laptop');
     desktop.ok(`pin ${id}`);
     desktop.ok(`unpin ${id}`);
     assert.match(desktop.exits(3, `clear ${id} --permanent --yes`).stderr, 'only laptop writes');

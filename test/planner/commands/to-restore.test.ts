@@ -5,7 +5,7 @@ import { table } from '../../support/planning/table.js';
 
 const choice = table((input, { trips }) => {
   const described = trips.map((trip, at) => {
-    const [run, profile, text, action = 'prune'] = trip.split(' ');
+    const [run, profile, , action = 'prune'] = trip.split(' ');
     const transcript = input.inventory.probes.treeAt(`/trash/${at}.jsonl`).files[0];
     const trashed = { profile, transcript, entry: { run, action, time: new Date(at).toISOString() } };
     const session = () => ({ lastActive: 0, turns: 1, named: false });
