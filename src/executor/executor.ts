@@ -10,10 +10,11 @@ import { forgetSpeech } from '../inventory/search/speech-cache.js';
 import { unique } from '../model/collections.js';
 import { attempt, errorMessage } from '../model/errors.js';
 import type { Inventory } from '../model/inventory.js';
+import { isWithinAny } from '../model/paths.js';
 import type { Places } from '../model/places.js';
 import type { Action, Execution, Notice, Result } from '../model/plan.js';
 import type { Policy } from '../model/policy.js';
-import { pathsChangedBy } from '../model/step.js';
+import { pathsChangedBy, subjectOf, takesAway } from '../model/step.js';
 import { type IntentRecord, type OutcomeRecord, STOPPED_BY_SIGNAL } from '../model/stored/audit.js';
 import type { FolderRoles } from '../model/stored/folder-roles.js';
 import type { Progress } from '../model/stored/saved-state.js';
@@ -91,6 +92,16 @@ function* batchesOf(actions: readonly Action[]): Generator<Action[]> {
   if (batch.length > 0) yield batch;
 }
 
+/** A folder that an action renames would not be found under its old name at the end of the batch. */
+function syncBeforeTheyGo(unsynced: Set<string>, { steps }: IntentRecord): void {
+  const going = new Set(steps.filter(takesAway).map(subjectOf));
+  for (const folder of unsynced) {
+    if (!isWithinAny(folder, going)) continue;
+    syncFolder(folder);
+    unsynced.delete(folder);
+  }
+}
+
 class Run {
   private readonly results = new Map<Action, Result>();
   private readonly context: GuardContext;
@@ -122,11 +133,12 @@ class Run {
 
     this.packDrafts = undefined;
     const outcomes: OutcomeRecord[] = [];
-    const changed: string[][] = [];
+    const unsynced = new Set<string>();
     for (const { action, intent } of entries) {
       // Lets a signal handler run.
       await nextTurn();
       if (packStepOf(action)) this.packDrafts ??= await this.draftPacks(entries, log);
+      syncBeforeTheyGo(unsynced, intent);
       const { disk, diskFull = false, packBytes, ...result } = maskPlanNames(this.attempt({ action, intent }, log));
       this.results.set(action, { action, ...result, ...(packBytes && { packBytes }) });
       if (disk === 'untouched' && this.packDrafts?.has(action)) discardPackDraft(intent, log.header.token);
@@ -135,11 +147,12 @@ class Run {
         this.tidy = false;
         busy.add(pathsChangedBy(intent.steps));
       } else outcomes.push({ record: 'outcome', number: intent.number, ...result });
-      if (disk === 'settled') changed.push([...foldersChangedBy(intent.steps), ...intent.makes.map(dirname)]);
+      if (disk === 'settled')
+        for (const folder of [...foldersChangedBy(intent.steps), ...intent.makes.map(dirname)]) unsynced.add(folder);
       this.meter.end(action);
     }
 
-    for (const folder of unique(changed.flat())) syncFolder(folder);
+    for (const folder of unsynced) syncFolder(folder);
     const done = entries.filter(({ action }) => this.results.get(action)?.outcome === 'done');
     this.hold(done);
     log.append(outcomes);

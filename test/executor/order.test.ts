@@ -59,10 +59,10 @@ for (const [name, build] of Object.entries(SCENARIOS)) {
   test(
     `${name} writes in order, and leaves nothing behind`,
     onRig(async (rig) => {
-      const { line, session, permanent } = await build(rig);
+      const { line, session, permanent, code: expected = 0 } = await build(rig);
       const [before, calls] = [rig.observe(), []];
       const { code, output } = await rig.call(line, listingIn(calls, rig));
-      assert.is(code, 0, output);
+      assert.is(code, expected, output);
       assert.equal(disorderIn(calls, rig), []);
       assertInvariant(before, rig.observe(), { permanent: (path) => permanent && path.includes(session.id) });
       const records = rig.records();

@@ -11,7 +11,17 @@ import { EXPORTS } from './oracle-exports.js';
 import { onRig } from './rig.js';
 import { appendAsClient, atClock, furnish, handoff, LATE_LINE, PRUNE, SCENARIOS } from './scenarios.js';
 
-const STORES = ['.claude', '.claude-profiles', 'dotfiles', VAULT, TRASH, EXPORTS, `${RECORDS}/pins`];
+const STORES = [
+  '.claude',
+  '.claude-profiles',
+  '.codex',
+  '.codex-spare',
+  'dotfiles',
+  VAULT,
+  TRASH,
+  EXPORTS,
+  `${RECORDS}/pins`,
+];
 const hiddenIn = (rig, ...folders) =>
   Object.keys(rig.snapshot(...folders)).filter((it) => it.includes('/.sessionctl-'));
 
