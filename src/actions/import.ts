@@ -130,6 +130,11 @@ export function intoArchiveAction(arriving: Arriving, { probes }: Inventory): Dr
   return importAction(arriving, IMPORT_REASONS.archive, { steps });
 }
 
+/** A further copy is one pack, and no pack has a file that other sessions may share. */
+export function isInFurtherCopy(placed: Placed, { pack }: Portable): boolean {
+  return pack ? pack.files.includes(placed) : placed.item.role !== 'borrowed' && !isPlanSlot(placed.slot);
+}
+
 export function furtherCopyAction(arriving: Arriving, { probes }: Inventory): Draft {
   const { portable, target, folder, links } = arriving;
   const { pack, files, copy, fingerprint } = portable;
@@ -138,10 +143,10 @@ export function furtherCopyAction(arriving: Arriving, { probes }: Inventory): Dr
     return probes.treeAt(path) ? freePath(number + 1) : path;
   };
   // Two copies that arrive in one run must not get the same number.
-  const path = freePath(parseInt(fingerprint.slice(0, 6), 16));
-  const trees = files.flatMap(({ slot, item: { role }, file }) =>
-    role === 'borrowed' || isPlanSlot(slot) ? [] : { path: file.path, name: nameInPack(slot, folder), slot, role },
-  );
+  const path = freePath(parseInt(fingerprint().slice(0, 6), 16));
+  const trees = files
+    .filter((it) => isInFurtherCopy(it, portable))
+    .map(({ slot, item: { role }, file }) => ({ path: file.path, name: nameInPack(slot, folder), slot, role }));
   return importAction(arriving, IMPORT_REASONS.further, {
     steps: [pack ? packCopyStep(pack, path, links) : { op: 'pack', path, trees }],
   });

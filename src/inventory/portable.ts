@@ -1,13 +1,15 @@
 // Which of a session's files may go to another machine: regular files, in slots of its own that the client does not run.
-import { createHash } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { NAMINGS } from '../agents/names.js';
+import { once } from '../model/collections.js';
 import { attempt } from '../model/errors.js';
 import type { Inventory, Profile } from '../model/inventory.js';
-import { splitsOf } from '../model/paths.js';
+import { lastSegment, splitsOf } from '../model/paths.js';
 import type { Portable, PortableMemory } from '../model/portable.js';
 import { mainCopy, type Session } from '../model/session.js';
 import { isMainCopy, type SessionCopy } from '../model/session-copy.js';
 import { ownFiles, type Placed, placedIn, problemIn } from '../model/session-files.js';
+import { digestOfFile } from '../system/digests.js';
 import { fileAt, leadsThroughLink, listableNamesIn, treeAt } from '../system/trees.js';
 import { checkPack } from './vault/portable-pack.js';
 import { isBorrowedSlotOf } from './vault/slots.js';
@@ -44,26 +46,32 @@ export function portableOf(
     (naming.isPortable?.(slot, id) === true || isBorrowedSlotOf(slot, id));
   const files = loose.filter(isAllowed);
   if (!checked && files[0]?.file.path !== transcript.path) return 'sessions of its kind cannot be taken along';
+  const packed = placedIn(checked?.items ?? []);
   const isMissed = (slot: string): boolean => naming.isLocal?.(slot) !== true;
   const devices = mainCopy(session).items.flatMap((item) => item.files.filter(({ kind }) => kind === 'other'));
   return {
     copy,
     isArchived: checked !== undefined || (isMainCopy(copy) && session.standing === 'archived'),
-    pack: packFile && checked && { file: packFile, keeps: checked.keeps },
+    pack: packFile && checked && { file: packFile, files: packed, keeps: checked.keeps },
     files,
     leftOut: [
       ...loose.flatMap((it) => (!files.includes(it) && isMissed(it.slot) ? it.slot : [])),
       ...(checked?.refused.filter(isMissed) ?? []),
       ...devices.map(({ path }) => path),
     ],
-    fingerprint: fingerprintOf(session, [...placedIn(checked?.items ?? []), ...files]),
+    fingerprint: once(() => fingerprintOf(session, [...packed, ...files])),
   };
 }
 
 /** Packing a session, or taking it to another machine, leaves this as it is. */
 export function fingerprintOf({ id, agent, lastActive }: Session, files: readonly Placed[]): string {
   const own = files.filter(({ slot, file }) => file.kind === 'file' && NAMINGS[agent].isPortable?.(slot, id));
-  const lines = own.map(({ slot, file }) => `${slot} ${file.size}`).sort();
+  // A transcript only grows, but any other file may be rewritten at the same size.
+  const digestOf = ({ slot, file }: Placed): string =>
+    NAMINGS[agent].isTranscript(lastSegment(slot))
+      ? ''
+      : (attempt(() => digestOfFile(file.path, file.size)) ?? randomUUID());
+  const lines = own.map((it) => `${it.slot} ${it.file.size} ${digestOf(it)}`).sort();
   return createHash('sha256')
     .update([lastActive, ...lines].join('\n'))
     .digest('hex')

@@ -15,11 +15,14 @@ export interface Portable {
   files: Placed[];
   /** Paths that stay behind though they are the session's: links, devices, and names that the client does not write. */
   leftOut: string[];
-  fingerprint: string;
+  /** The first call reads the side files. */
+  fingerprint: () => string;
 }
 
 export interface PortablePack {
   file: FileInfo;
+  /** Those in it that may be taken. */
+  files: Placed[];
   /** Set when not all of it may be taken: the names of the items that may. */
   keeps: string[] | undefined;
 }

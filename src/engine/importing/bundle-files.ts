@@ -44,7 +44,7 @@ export function manifestOf({ homes, profiles, sessions, memories, named, pins, a
         id,
         profile,
         bytes: storedBytesIn(portable),
-        fingerprint: portable.fingerprint,
+        fingerprint: portable.fingerprint(),
         pinned: pins.has(id) || undefined,
         named: named.has(id) || undefined,
         alias: alias && { project: alias.project, former: alias.former },

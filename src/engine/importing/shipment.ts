@@ -86,5 +86,11 @@ function worthTaking(copies: readonly SessionCopy[], stores: Stores): SessionCop
     ordered.filter((copy) => !isCovered(copy)),
     ({ profile }) => profile,
   );
-  return [...byProfile.values()].flatMap((group) => distinctCopies(group, inventory));
+  return [...byProfile.values()].flatMap((group) => {
+    const distinct = distinctCopies(group, inventory);
+    // A further copy may be there for its side files alone.
+    return group.filter(
+      (copy) => distinct.includes(copy) || (copy.place === 'vault' && !copy.owner && canBeRead(copy, inventory)),
+    );
+  });
 }

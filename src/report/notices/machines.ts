@@ -69,6 +69,12 @@ export const MACHINES = {
         : text`To pass on its text without that: ${command('show', shortId(session), '--markdown', '--redact')}`,
     ),
 
+  'files-stay-in-source': ({ session, names }: { session: string; names: readonly string[] }) =>
+    says(
+      'diverged',
+      `${shortId(session)} has files that differ here or have no place here, so they stay in the source: ${names.join(', ')}. Copy them by hand if you want them.`,
+    ),
+
   'further-copy': ({ session, profile }: { session: string; profile: string }) =>
     says(
       'diverged',

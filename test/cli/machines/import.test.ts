@@ -168,6 +168,59 @@ test(
   }),
 );
 
+const SOURCES = {
+  folder: (old) => old.dir,
+  bundle: (old) => (old.ok('bundle all.tgz --all'), old.path('all.tgz')),
+};
+const furtherCopiesIn = (home) => Object.keys(home.snapshot(`${VAULT}/default/copies`));
+const copyByHand = (old, home, path) => home.write(path.replace(old.dir, home.dir), old.read(path), 10);
+
+for (const [kind, sourceOf] of Object.entries(SOURCES)) {
+  test(
+    `a transcript alone does not stand for a pack with side files in a ${kind}`,
+    onTwoMachines((old, home) => {
+      const files = { ...FILES, 'session-env/ID/hook.sh': 'echo\n' };
+      const [archived, present] = [1, 2].map(() => old.session({ age: 10, files }));
+      copyByHand(old, home, archived.path);
+      policy(home, PACK);
+      home.ok('apply');
+      copyByHand(old, home, present.path);
+      policy(old, PACK);
+      old.ok('apply');
+      const source = sourceOf(old);
+      assert.match(home.ok(['import', source]), 'further copy');
+      const output = `${present.side.replace(old.dir, home.dir)}/tool-results/a.txt`;
+      assert.is(home.read(output), FILES['SIDE/tool-results/a.txt']);
+      assert.equal(
+        furtherCopiesIn(home).map((path) => path.includes(archived.id)),
+        [true],
+      );
+      assert.match(home.ok(['import', source]), 'nothing to import');
+      home.ok('undo');
+      assert.equal([furtherCopiesIn(home), home.exists(output)], [[], false]);
+    }),
+  );
+
+  test(
+    `side files that differ in a ${kind} are kept in a further copy, which moves on too`,
+    onTwoMachines((old, home) => {
+      const [same, ahead] = [1, 2].map(() => old.session({ age: 10, files: { 'SIDE/tool-results/a.txt': 'there' } }));
+      for (const { path, side } of [same, ahead]) {
+        copyByHand(old, home, path);
+        home.write(`${side.replace(old.dir, home.dir)}/tool-results/a.txt`, 'other', 10);
+      }
+      old.resume(ahead, 'more', 3);
+      const source = sourceOf(old);
+      home.ok(['import', source]);
+      assert.equal([furtherCopiesIn(home).length, promptsOf(home, ahead.id).at(-1)], [2, 'more']);
+      assert.is(home.read(`${same.side.replace(old.dir, home.dir)}/tool-results/a.txt`), 'other');
+      assert.match(home.ok(['import', source]), 'nothing to import');
+      home.ok('bundle next.tgz --all');
+      assert.is(shell(home, 'tar tzf next.tgz').match(/\/copies\//g)?.length, 2);
+    }),
+  );
+}
+
 test(
   'memory is added beside ours, and nothing of ours is replaced',
   onTwoMachines((old, home) => {

@@ -4,23 +4,27 @@ import {
   furtherCopyAction,
   intoArchiveAction,
   intoProfileAction,
+  isInFurtherCopy,
   recordSteps,
 } from '../../../actions/import.js';
 import { pinAction } from '../../../actions/pin.js';
 import type { Route } from '../../../actions/relink.js';
 import { NAMINGS } from '../../../agents/names.js';
-import { groupBy, listOf } from '../../../model/collections.js';
+import { groupBy } from '../../../model/collections.js';
 import type { Imported } from '../../../model/command-results.js';
-import type { Profile } from '../../../model/inventory.js';
+import type { Inventory, Profile } from '../../../model/inventory.js';
+import { isWithin } from '../../../model/paths.js';
 import type { Draft, Notice } from '../../../model/plan.js';
 import type { Portable, Shipment } from '../../../model/portable.js';
 import type { SessionCopy } from '../../../model/session-copy.js';
+import type { Placed } from '../../../model/session-files.js';
 import { notice } from '../../../report/notices/index.js';
 import type { PlanInput } from '../../../rules/world.js';
 import { buildActions } from '../../builder/index.js';
 import { planMarkers } from '../../builder/markers.js';
 import { copiesOutsideTrash } from '../../copies/every-copy.js';
 import { canBeRead, contains } from '../../copies/order.js';
+import { lackingFiles } from './lacking.js';
 import { planImportedMemory } from './memory.js';
 import { outlookNotices, pinnedSafetyCopies } from './outlook.js';
 import { mapped, routesFor } from './path-map.js';
@@ -53,7 +57,7 @@ export function planImport(shipment: Shipment, request: ImportRequest, input: Pl
   const drafts: Draft[] = [];
   const added: Arriving[] = [];
   const notices = [...shipment.notices, ...unpairedNotices(shipment, request)];
-  const counts = { alreadyHere: 0, updated: 0, further: 0 };
+  let alreadyHere = 0;
 
   for (const [id, portables] of groupBy(shipment.sessions, ({ copy }) => copy.id)) {
     const own = here.get(id) ?? [];
@@ -67,20 +71,29 @@ export function planImport(shipment: Shipment, request: ImportRequest, input: Pl
         ...taken.flatMap((it) => (it.target === arriving.target ? it.portable.copy : [])),
       ];
       const holder = rivals.find((copy) => canBeRead(copy, inventory) && contains(copy, portable.copy, inventory));
-      const placed = holder ? missingFiles(arriving, holder, own, input) : place(arriving, own, taken, input);
-      if (typeof placed === 'string')
-        notices.push(notice('not-taken', { session: id, profile: portable.copy.profile, cause: placed }));
-      if (typeof placed !== 'object') continue;
-      const isNew = taken.length === 0 && own.every(({ profile }) => input.backups.has(profile));
-      const records = isNew ? recordSteps(arriving, shipment, inventory) : [];
-      drafts.push({ ...placed.draft, steps: [...records, ...placed.draft.steps] });
-      taken.push(arriving);
-      if (placed.as === 'added') added.push(arriving);
-      else counts[placed.as]++;
-      if (placed.as === 'further') notices.push(notice('further-copy', { session: id, profile: arriving.target.name }));
+      const lacking = lackingFiles(arriving, rivals, inventory);
+      const first = holder ? missingFiles(arriving, holder, own, lacking, input) : place(arriving, own, taken, input);
+      const left = typeof first === 'string' ? [] : lacking.filter(({ file }) => !brings(first, file.path));
+      const isKeptWhole = typeof first === 'object' && first.as === 'further';
+      const needsCopy = !isKeptWhole && left.some((it) => isInFurtherCopy(it, portable));
+      const placings = [first, needsCopy ? asFurtherCopy(arriving, inventory) : undefined];
+      const names = left.flatMap((it) => (isInFurtherCopy(it, portable) ? [] : it.slot));
+      if (names.length > 0) notices.push(notice('files-stay-in-source', { session: id, names }));
+      for (const placed of placings) {
+        if (typeof placed === 'string')
+          notices.push(notice('not-taken', { session: id, profile: portable.copy.profile, cause: placed }));
+        if (typeof placed !== 'object') continue;
+        const isNew = taken.length === 0 && own.every(({ profile }) => input.backups.has(profile));
+        const records = isNew ? recordSteps(arriving, shipment, inventory) : [];
+        drafts.push({ ...placed.draft, steps: [...records, ...placed.draft.steps] });
+        taken.push(arriving);
+        if (placed.as === 'added') added.push(arriving);
+        if (placed.as === 'further') notices.push(notice('further-copy', { session: id, profile: target.name }));
+      }
+      if (!taken.includes(arriving)) continue;
       if (portable.leftOut.length > 0) notices.push(notice('not-imported', { session: id, names: portable.leftOut }));
     }
-    if (taken.length === 0 && own.length > 0) counts.alreadyHere++;
+    if (taken.length === 0 && own.length > 0) alreadyHere++;
   }
 
   const known = new Set([...here.keys(), ...shipment.sessions.map(({ copy }) => copy.id)]);
@@ -103,7 +116,7 @@ export function planImport(shipment: Shipment, request: ImportRequest, input: Pl
   return {
     actions: buildActions([...marks, ...all], inventory),
     notices: [...notices, ...memory.notices, ...outlookNotices(added, shipment, input)] satisfies Notice[],
-    alreadyHere: counts.alreadyHere,
+    alreadyHere,
     routes: routes.filter(
       (route) =>
         route.from !== route.to && added.some(({ portable }) => mapped(portable.copy.session().cwd ?? '', [route])),
@@ -164,11 +177,14 @@ function placeOf(
 
 type Placing = { draft: Draft; as: 'added' | 'updated' | 'further' } | string | undefined;
 
+const VAULT_OFFLINE = 'it belongs in the archive, which is offline';
+const notOnline = ({ name, availability }: Profile): string => `the profile ${name} is ${availability}`;
+
 /** A text says why it cannot be imported now. */
 function place(arriving: Arriving, own: readonly SessionCopy[], taken: readonly Arriving[], input: PlanInput): Placing {
   const { inventory } = input;
   const { portable, target } = arriving;
-  if (target.availability !== 'online') return `the profile ${target.name} is ${target.availability}`;
+  if (target.availability !== 'online') return notOnline(target);
   const inTarget = own.filter(({ profile, owner, isSetAside }) => profile === target.name && owner && !isSetAside);
   const isFirst = !taken.some((it) => it.target === target);
   const isAhead = inTarget.every((copy) => canBeRead(copy, inventory) && contains(portable.copy, copy, inventory));
@@ -179,22 +195,37 @@ function place(arriving: Arriving, own: readonly SessionCopy[], taken: readonly 
   const toProfile = portable.isArchived ? goesOn && existing !== undefined : isFree || goesOn;
   const inProfile = toProfile ? intoProfileAction(arriving, existing, input) : undefined;
   if (inProfile) return { draft: inProfile, as: isFree ? 'added' : 'updated' };
-  if (!inventory.vault.online) return 'it belongs in the archive, which is offline';
+  if (!inventory.vault.online) return VAULT_OFFLINE;
   const inArchive = isFree && portable.isArchived ? intoArchiveAction(arriving, inventory) : undefined;
   return inArchive
     ? { draft: inArchive, as: 'added' }
     : { draft: furtherCopyAction(arriving, inventory), as: 'further' };
 }
 
-/** Someone who has copied only the transcripts gets their side files too. */
-function missingFiles(arriving: Arriving, holder: SessionCopy, own: readonly SessionCopy[], input: PlanInput): Placing {
-  const { portable, target } = arriving;
-  const isInUse = own.includes(holder) && holder.profile === target.name && holder.owner?.standing === 'present';
-  const lasting = portable.files.filter(({ file }) => !input.inventory.probes.isVolatile(file.path));
-  const [draft] = listOf(
-    isInUse && !portable.pack
-      ? intoProfileAction({ ...arriving, portable: { ...portable, files: lasting } }, holder.owner, input)
-      : undefined,
+function asFurtherCopy(arriving: Arriving, inventory: Inventory): Placing {
+  if (arriving.target.availability !== 'online') return notOnline(arriving.target);
+  return inventory.vault.online ? { draft: furtherCopyAction(arriving, inventory), as: 'further' } : VAULT_OFFLINE;
+}
+
+function brings(placing: Placing, path: string): boolean {
+  return typeof placing === 'object' && placing.draft.steps.some((it) => it.op === 'copy' && isWithin(path, it.from));
+}
+
+/** Someone who has copied only the transcripts gets their side files too, also out of a pack. */
+function missingFiles(
+  arriving: Arriving,
+  holder: SessionCopy,
+  own: readonly SessionCopy[],
+  lacking: readonly Placed[],
+  input: PlanInput,
+): Placing {
+  const { portable, target, links } = arriving;
+  if (!own.includes(holder) || holder.profile !== target.name || holder.owner?.standing !== 'present') return undefined;
+  const transcripts = portable.files.filter(({ item }) => item.role === 'transcript');
+  const draft = intoProfileAction(
+    { ...arriving, links: links && !portable.pack, portable: { ...portable, files: [...transcripts, ...lacking] } },
+    holder.owner,
+    input,
   );
   return draft && { draft, as: 'updated' };
 }
