@@ -66,7 +66,7 @@ export function portableOf(
 /** Packing a session, or taking it to another machine, leaves this as it is. */
 export function fingerprintOf({ id, agent, lastActive }: Session, files: readonly Placed[]): string {
   const own = files.filter(({ slot, file }) => file.kind === 'file' && NAMINGS[agent].isPortable?.(slot, id));
-  // A transcript only grows, but any other file may be rewritten at the same size.
+  // A transcript only grows, but any other file may be rewritten at the same size. One that cannot be read matches nothing.
   const digestOf = ({ slot, file }: Placed): string =>
     NAMINGS[agent].isTranscript(lastSegment(slot))
       ? ''

@@ -24,7 +24,7 @@ export interface BundledSession {
    * @minimum 0
    */
   bytes: number;
-  /** The same for two copies whose newest message, file names and file sizes are. */
+  /** The same for two copies whose newest message, file names, file sizes and bytes outside transcripts are. */
   fingerprint: string;
   pinned?: boolean;
   /** It has a name that is in none of its files. */

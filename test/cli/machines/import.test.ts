@@ -222,6 +222,19 @@ for (const [kind, sourceOf] of Object.entries(SOURCES)) {
 }
 
 test(
+  'a session has the same fingerprint in a bundle after it was packed',
+  onTwoMachines((old) => {
+    old.session({ age: 10, files: FILES });
+    const fingerprint = () =>
+      JSON.parse(shell(old, 'sessionctl bundle - --all 2>/dev/null | tar xzO manifest.json')).sessions[0].fingerprint;
+    const plain = fingerprint();
+    policy(old, PACK);
+    old.ok('apply');
+    assert.is(fingerprint(), plain);
+  }),
+);
+
+test(
   'memory is added beside ours, and nothing of ours is replaced',
   onTwoMachines((old, home) => {
     old.session();
