@@ -1,3 +1,4 @@
+import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import { bundle } from '../../engine/commands/bundle.js';
 import { UserError } from '../../model/errors.js';
@@ -26,7 +27,10 @@ export function define(command: Command, cli: Cli): void {
         throw new UserError('a bundle is no text: pipe it, or name a file');
       saveMemory();
       const chosen = words.map((word) => ({ word, path: cli.path(word) }));
-      const bundled = await bundle(cli.stoppable(), file ?? process.stdout, { ...flags, chosen });
+      const context = cli.stoppable();
+      const toStdout = (bytes: AsyncIterable<Uint8Array>): Promise<void> =>
+        pipeline(bytes, process.stdout, { signal: context.signal });
+      const bundled = await bundle(context, file ?? toStdout, { ...flags, chosen });
       const changed = { work: { actions: [], notices: bundled.notices }, execution: undefined };
       const style = file === undefined ? terminal.errorStyle : terminal.style;
       const lines = [...bundleLines(bundled, file, style), ...noticeLines(changed, style)];

@@ -1,6 +1,5 @@
 import { createWriteStream, existsSync, fsyncSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { place } from '../../executor/safe-renames.js';
 import { unlistedAgents } from '../../inventory/named-agents.js';
@@ -41,8 +40,11 @@ export interface BundleOptions {
   profile?: string;
 }
 
-/** `output` is the path of a new file, or a stream. It changes no store, and so takes no lock. */
-export async function bundle(context: Context, output: string | Writable, options: BundleOptions): Promise<Bundled> {
+/** Takes the bundle's bytes. A stream's type would make the library's users install Node's types. */
+type Sink = (content: AsyncIterable<Uint8Array>) => Promise<void>;
+
+/** `output` is the path of a new file, or a sink. It changes no store, and so takes no lock. */
+export async function bundle(context: Context, output: string | Sink, options: BundleOptions): Promise<Bundled> {
   const { chosen, all = false, profile } = options;
   if (all === chosen.length > 0) throw new UserError('name sessions or folders, or else pass --all');
   if (typeof output === 'string' && exists(output)) throw new UserError(`${output} exists already`);
@@ -68,7 +70,7 @@ export async function bundle(context: Context, output: string | Writable, option
 
   const total = sumBy(sessions, storedBytesIn);
   const content = gzippedTar(metered(bundleFiles(shipment), total, context));
-  await (typeof output === 'string' ? writeNewFile(output, content, context) : writeTo(output, content, context));
+  await (typeof output === 'string' ? writeNewFile(output, content, context) : writeTo(output, content));
   return {
     sessions: unique(sessions.map(({ copy }) => copy.id)).length,
     memories: memories.length,
@@ -166,9 +168,9 @@ function* metered(files: Iterable<TarFile>, total: number, { progress }: Context
   progress?.('Bundling', total, total, 'bytes');
 }
 
-async function writeTo(output: Writable, content: AsyncIterable<Buffer>, { signal }: Context): Promise<void> {
+async function writeTo(sink: Sink, content: AsyncIterable<Buffer>): Promise<void> {
   try {
-    await pipeline(content, output, { signal });
+    await sink(content);
   } catch (error) {
     if (error instanceof UserError) throw error;
     const cause = errorCode(error) === 'EPIPE' ? 'its reader has stopped' : errorMessage(error);
@@ -177,10 +179,11 @@ async function writeTo(output: Writable, content: AsyncIterable<Buffer>, { signa
 }
 
 /** No half of a bundle has the file's name. */
-async function writeNewFile(path: string, content: AsyncIterable<Buffer>, context: Context): Promise<void> {
+async function writeNewFile(path: string, content: AsyncIterable<Buffer>, { signal }: Context): Promise<void> {
   const draft = `${path}.${process.pid}.new`;
   try {
-    await writeTo(createWriteStream(draft, { flags: 'wx', mode: PRIVATE_FILE }), content, context);
+    const file = createWriteStream(draft, { flags: 'wx', mode: PRIVATE_FILE });
+    await writeTo((bytes) => pipeline(bytes, file, { signal }), content);
     withRegularFile(draft, fsyncSync);
     place(draft, path);
     syncFolder(dirname(path));

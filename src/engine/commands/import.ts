@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { addAbortSignal, type Readable } from 'node:stream';
+import { addAbortSignal, Readable } from 'node:stream';
 import { fingerprintOf } from '../../inventory/portable.js';
 import { groupBy, sumBy } from '../../model/collections.js';
 import type { Imported } from '../../model/command-results.js';
@@ -44,13 +44,13 @@ interface Opened {
 /** `source` is the path of a folder or a bundle, or the stream of a bundle. */
 export function importSessions(
   context: Context,
-  source: string | Readable,
+  source: string | AsyncIterable<Uint8Array>,
   options: ImportOptions = {},
 ): Promise<Change<Imported>> {
   if (typeof source === 'string' && !exists(source)) throw new UserError(`${source} does not exist`);
   return withScratch(context.places, async (scratch) => {
     const isInFolder = typeof source === 'string' && isFolder(source);
-    const input = isInFolder ? undefined : typeof source === 'string' ? createReadStream(source) : source;
+    const input = isInFolder ? undefined : streamOf(source);
     try {
       const opened = await (input
         ? openBundle(input, scratch, context)
@@ -66,6 +66,11 @@ export function importSessions(
       input?.destroy();
     }
   });
+}
+
+function streamOf(source: string | AsyncIterable<Uint8Array>): Readable {
+  if (typeof source === 'string') return createReadStream(source);
+  return source instanceof Readable ? source : Readable.from(source);
 }
 
 function proposeImport(opened: Opened, options: ImportOptions, asked: Context): Promise<Proposal<Imported>> {

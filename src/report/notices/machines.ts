@@ -71,7 +71,7 @@ export const MACHINES = {
 
   'files-stay-in-source': ({ session, names }: { session: string; names: readonly string[] }) =>
     says(
-      'diverged',
+      'conflict',
       `${shortId(session)} has files that differ here or have no place here, so they stay in the source: ${names.join(', ')}. Copy them by hand if you want them.`,
     ),
 

@@ -5,7 +5,7 @@ import * as assert from 'uvu/assert';
 import { blocksIn } from '../../docs/pages.js';
 import { thread } from '../../support/codex.js';
 import { ROOT, TRASH, VAULT } from '../../support/home.js';
-import { folderOf, message } from '../../support/transcripts.js';
+import { folderOf, jsonl, message } from '../../support/transcripts.js';
 import { json } from '../commands/outputs.js';
 import { FILES, findingsOf, flipBit, PACK, packed, policy } from '../packs/support.js';
 import { liveIn, onTwoMachines, promptsOf, rowsOf, shell, storesOf } from './support.js';
@@ -231,6 +231,22 @@ test(
     policy(old, PACK);
     old.ok('apply');
     assert.is(fingerprint(), plain);
+  }),
+);
+
+test(
+  'a plan that differs here is named, and the import does not pass for complete',
+  onTwoMachines((old, home) => {
+    const plan = '.claude/plans/merger-brave-fox.md';
+    const session = old.session({ age: 10 });
+    const planning = message('assistant', [], { ...session.context, key: 'plan', slug: 'merger-brave-fox' });
+    old.write(session.path, old.read(session.path) + jsonl([planning]), 10);
+    copyByHand(old, home, session.path);
+    old.write(plan, 'there', 10);
+    home.write(plan, 'other', 10);
+    const { stdout, stderr } = home.exits(3, ['import', old.dir]);
+    assert.match(stdout + stderr, 'merger-brave-fox.md');
+    assert.is(home.read(plan), 'other');
   }),
 );
 
