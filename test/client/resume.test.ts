@@ -51,8 +51,10 @@ test(
   withClient(async (client, home) => {
     installCli(home);
     const id = await converse(client);
-    home.policy([{ name: 'old', action: 'archive', compress: true, match: { olderThan: '10d' } }]);
-    home.ok('apply', { days: 11 });
+    home.policy([{ name: 'old', action: 'archive', compress: true, match: { olderThan: '12h' } }]);
+    // The client runs today, and a clock that goes back by over two days would prolong the hold.
+    home.ok('apply', { days: 1 });
+    assert.match(Object.keys(home.snapshot(VAULT)).join(), `${id}.tar.br`);
     await client.askThrough(`sessionctl resume ${id} --`, 'MARK-three');
     home.ok('apply', { days: 30 });
     assert.match(Object.keys(home.snapshot(VAULT)).join(), `${id}.tar.br`);
