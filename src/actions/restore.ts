@@ -30,7 +30,12 @@ export function vaultRestoreAction(
   const wanted = arrivals.filter(isWanted);
   const files = wanted.map(({ file }) => file);
   const replaces = rival !== undefined || wanted.some(({ existing }) => existing);
-  const needsTouch = expiresSoon(files, daysInForce(profile.cleanup), now);
+  // Also what is there already, or a run that died between two touches would leave the rest old for good.
+  const needsTouch = expiresSoon(
+    arrivals.map(({ file }) => file),
+    daysInForce(profile.cleanup),
+    now,
+  );
   const paths = arrivals.map(({ item, to }) =>
     item.role === 'borrowed' ? to : profile.store.locate(item.slot, folder),
   );
