@@ -41,6 +41,17 @@ test('a move out of the archive is undone, with its note', async () => {
   assert.equal([tally.archive, tally.retire, tally.undo], [1, 1, 4]);
 });
 
+test('what was swept from a session to the trash goes when a rule deletes the session for good', async () => {
+  const tally = {};
+  const rules = [
+    { name: 'newest', action: 'retain', last: 1, per: 'profile' },
+    { name: 'old', action: 'prune', match: { olderThan: '5d' }, permanent: true },
+    { name: 'code', action: 'prune', match: { project: '~/code' } },
+  ];
+  await play([{ ...write('backup', 400), sideFiles: true }, policy(rules), APPLY, write('backup', 0), APPLY], tally);
+  assert.ok(tally.sweep > 0 && tally.prune > 0);
+});
+
 test('a policy that this machine refuses does nothing, and so retains nothing', async () => {
   const tally = {};
   const beaten = [

@@ -82,8 +82,10 @@ export function allowedByRules(rules, pins, before, after, now) {
 
   return (words) => {
     const [path, id] = words.split(' ');
-    if (path.startsWith(before.trash)) return false;
-    if (doomed.some((isItsOwn) => isItsOwn(words))) return true;
+    const isDoomed = doomed.some((isItsOwn) => isItsOwn(words));
+    // From the trash, a rule takes only what was swept from a session that it now deletes.
+    if (path.startsWith(before.trash)) return isDoomed && id === undefined;
+    if (isDoomed) return true;
     if (id !== undefined) return sweeps('history') && !left.some((it) => it.id === id);
     const { role, ids = new Set() } = before.ledger.find(before.files.get(path)) ?? {};
     if (role === 'cache') return sweeps('caches');
