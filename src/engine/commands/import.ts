@@ -49,12 +49,12 @@ export function importSessions(
 ): Promise<Change<Imported>> {
   if (typeof source === 'string' && !exists(source)) throw new UserError(`${source} does not exist`);
   return withScratch(context.places, async (scratch) => {
-    const isInFolder = typeof source === 'string' && isFolder(source);
-    const input = isInFolder ? undefined : streamOf(source);
+    let input: Readable | undefined;
     try {
-      const opened = await (input
-        ? openBundle(input, scratch, context)
-        : openFolder(source as string, scratch, context));
+      const opened =
+        typeof source === 'string' && isFolder(source)
+          ? await openFolder(source, scratch, context)
+          : await openBundle((input = streamOf(source)), scratch, context);
       const proposal = await proposeImport(opened, options, context);
       return options.dryRun ? proposal : await carryOut(context, proposal);
     } catch (error) {

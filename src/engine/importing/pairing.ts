@@ -26,10 +26,9 @@ export function pairProfiles(
 ): Pairing {
   const { places, policy } = context;
   const known = new Set(discoverProfiles(places, policy).map(({ name }) => name));
-  const lacking =
-    chosen === undefined && lone === undefined
-      ? profiles.filter(({ name, agent }) => !known.has(name) && policy.agents.includes(agent))
-      : [];
+  const unpaired = chosen === undefined && lone === undefined ? profiles.filter(({ name }) => !known.has(name)) : [];
+  const lacking = unpaired.filter(({ agent }) => policy.agents.includes(agent));
+  const taken = profiles.filter((it) => !unpaired.includes(it) || lacking.includes(it));
   const made = lacking.map(({ name, agent }): [string, string] => {
     const home = AGENTS[agent].profiles.homeOfNamed?.(places);
     if (home === undefined || lacking.length > MOST_NEW_PROFILES)
@@ -38,8 +37,6 @@ export function pairProfiles(
   });
   const targetOf = ({ name, agent }: BundledProfile, { inventory, backups }: Survey): Profile | undefined => {
     if (!inventory.profiles.some((it) => it.agent === agent && !it.isLeftOut)) return undefined;
-    if (chosen === undefined && lone === undefined && !known.has(name) && !policy.agents.includes(agent))
-      return undefined;
     const isPaired = inventory.profiles.some((it) => it.name === lone && !backups.has(it.primary));
     const target = requireProfile(
       inventory,
@@ -51,6 +48,6 @@ export function pairProfiles(
   return {
     context: { ...context, policy: { ...policy, profiles: new Map([...policy.profiles, ...made]) } },
     targetsIn: (surveyed) =>
-      new Map(profiles.flatMap((profile) => listOf(targetOf(profile, surveyed)).map((it) => [profile.name, it]))),
+      new Map(taken.flatMap((profile) => listOf(targetOf(profile, surveyed)).map((it) => [profile.name, it]))),
   };
 }
