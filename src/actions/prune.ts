@@ -1,5 +1,5 @@
 // Turns "these sessions go" into actions, for rules and for commands alike.
-import { groupBy, sumBy, unique, uniqueBy } from '../model/collections.js';
+import { groupBy, sumBy, unique, uniqueBy, weakMemoize } from '../model/collections.js';
 import { type Tree, treeBytes } from '../model/files.js';
 import type { Inventory, Leftover } from '../model/inventory.js';
 import { folderOf } from '../model/paths.js';
@@ -8,6 +8,7 @@ import { type Item, mainCopy, type Session, storedItems } from '../model/session
 import { plannedStamp } from '../model/session-files.js';
 import type { Guard, Step } from '../model/step.js';
 import { notice } from '../report/notices/index.js';
+import { kinshipAmong } from '../rules/forks.js';
 import { isPartlyHidden, type PlanInput } from '../rules/world.js';
 import { listsItem, StayingSessions } from './copies/staying-sessions.js';
 import { isClockInDoubt } from './expire-trash.js';
@@ -34,13 +35,21 @@ export function projectFoldersAround({ role, path }: Item): string[] {
   return role === 'temp' ? [folderOf(path)] : [];
 }
 
-/** The session is still what the plan took it for, and nobody has opened it. */
-export function unchangedGuards(session: Session, { probes }: Inventory): Guard[] {
+const kinshipIn = weakMemoize(({ sessions }: Inventory) => kinshipAmong(sessions));
+
+/** The session is still what the plan took it for, and nobody has opened or forked it. */
+export function unchangedGuards(session: Session, inventory: Inventory): Guard[] {
+  const { profile, parts } = session;
   const { transcript, pack } = mainCopy(session);
   // A pack never changes in place, and a damaged one must be removable too.
-  const digest = transcript.plannedFrom || pack ? undefined : probes.factsDigest(transcript);
-  const idle: Guard = { check: 'idle', ids: [...(session.parts ?? [session.id])] };
-  return digest === undefined ? [idle] : [idle, { check: 'facts', path: transcript.path, digest }];
+  const digest = transcript.plannedFrom || pack ? undefined : inventory.probes.factsDigest(transcript);
+  const idle: Guard = { check: 'idle', ids: [...(parts ?? [session.id])] };
+  const guards: Guard[] = digest === undefined ? [idle] : [idle, { check: 'facts', path: transcript.path, digest }];
+  if (!parts) return guards;
+  const knownForks = kinshipIn(inventory)
+    .forksOf(session)
+    .flatMap((fork) => fork.parts ?? []);
+  return [...guards, { check: 'unforked', profile, parts: [...parts], knownForks }];
 }
 
 export class Remover {

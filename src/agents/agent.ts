@@ -62,6 +62,8 @@ export interface FileFinder {
   lister(setting: ListerSetting): Lister;
   /** The ids that have a transcript in the store now. Throws if a folder cannot be listed. */
   idsIn(store: Store): string[];
+  /** For an agent whose forks need a base. Each call of the result lists the store's recent forks as they are then. */
+  watchForks?(store: Store): () => Fork[];
   /** When the owner deleted that session with the client, if the client leaves a sign of that. */
   purgedAt?(root: string, folder: string, id: string): number | undefined;
   /** The same signs, for all that was deleted after that time. Undefined when nothing was. */
@@ -77,6 +79,12 @@ export interface FileFinder {
   kindOfOwned(item: Item, file: FileInfo): FileKind;
   kindOfLeftover(leftover: Leftover): FileKind;
   kindOfRest(store: Store, tree: Tree): FileKind;
+}
+
+/** One file whose earlier history is in another, both by their ids. */
+export interface Fork {
+  part: string;
+  base: string;
 }
 
 export interface Deletions {

@@ -1,7 +1,9 @@
 // What is checked on the disk, never in the cache, just before an action changes anything.
+import type { Fork } from '../agents/agent.js';
 import { AGENTS, openSessionsIn, readerOf } from '../agents/index.js';
 import { forgetTranscripts } from '../inventory/cached-facts.js';
 import { digestOf } from '../agents/reading.js';
+import { weakMemoize } from '../model/collections.js';
 import { unlessMissing } from '../model/errors.js';
 import { idStart } from '../model/ids.js';
 import type { Profile } from '../model/inventory.js';
@@ -42,6 +44,12 @@ function objectionTo(guard: Guard, { profiles, cacheDir }: GuardContext): string
       forgetTranscripts([guard.path], cacheDir);
       return `${guard.path} has changed`;
     }
+    case 'unforked': {
+      const profile = profiles.find(({ name }) => name === guard.profile);
+      const isNew = ({ part, base }: Fork): boolean =>
+        guard.parts.includes(base) && !guard.parts.includes(part) && !guard.knownForks.includes(part);
+      return profile && forkWatchOf(profile)?.().some(isNew) ? 'a new fork needs it' : undefined;
+    }
     case 'sessionless': {
       const ids = idsWithTranscripts(profiles);
       const found = guard.ids.find((id) => ids.has(id));
@@ -49,6 +57,8 @@ function objectionTo(guard: Guard, { profiles, cacheDir }: GuardContext): string
     }
   }
 }
+
+const forkWatchOf = weakMemoize(({ agent, store }: Profile) => AGENTS[agent].files.watchForks?.(store));
 
 /** Each in full and by its first 8 characters. */
 function idsWithTranscripts(profiles: readonly Profile[]): Set<string> {

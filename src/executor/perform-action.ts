@@ -19,6 +19,8 @@ import { commit, draft, inspect, verify } from './step-phases.js';
 
 const TAKE_FROM_PROFILE = new Set<ActionType>(['prune', 'retire', 'archive', 'sweep', 'relink']);
 
+const isAboutClients = (kind: Guard['check']): boolean => kind === 'idle' || kind === 'unforked';
+
 export interface ActionEnd extends Omit<Result, 'action'> {
   /** `open`: it could not be taken back for now. It then gets no outcome in the log, and the next run tries. */
   disk: 'untouched' | 'settled' | 'open';
@@ -54,20 +56,20 @@ export function perform(
     for (const task of tasks) draft(task, tasks, onBytes);
 
     // Copying takes time, so what can change is looked at after it, and the quickest checks come last.
-    check((kind) => kind !== 'idle');
+    check((kind) => !isAboutClients(kind));
     tasks.forEach((task, at) => verify(task, stamps[at], tasks));
     if (packing) stampsOf(packing.step.trees, packed?.stamps);
     const packBytes = packing && packBytesOf(tasks);
     checkDestinations(intent.steps);
     whileStill(context.profiles, pathsChangedBy(intent.steps), () => {
-      check((kind) => kind === 'idle');
+      check(isAboutClients);
 
       for (const [at, task] of tasks.entries()) {
         started = at + 1;
         commit(task, stamps[at]);
       }
       // A client that registers later than this no longer finds the session.
-      if (TAKE_FROM_PROFILE.has(intent.action)) check((kind) => kind === 'idle');
+      if (TAKE_FROM_PROFILE.has(intent.action)) check(isAboutClients);
     });
     return { outcome: 'done', disk: 'settled', ...(packing && { packBytes }) };
   } catch (cause) {

@@ -40,12 +40,18 @@ export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
 
-export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
-  const known = new Map<K, V>();
+type Memory<K, V> = Pick<Map<K, V>, 'has' | 'get'> & { set(key: K, value: V): unknown };
+
+export function memoize<K, V>(compute: (key: K) => V, known: Memory<K, V> = new Map<K, V>()): (key: K) => V {
   return (key) => {
     if (!known.has(key)) known.set(key, compute(key));
     return known.get(key) as V;
   };
+}
+
+/** As `memoize`, for a function that outlives its keys. */
+export function weakMemoize<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  return memoize(compute, new WeakMap<K, V>());
 }
 
 export function once<V>(compute: () => V): () => V {

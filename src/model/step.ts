@@ -160,6 +160,7 @@ export type Guard =
   | { check: 'exists'; path: string }
   | { check: 'holds'; holder: string; of: string }
   | { check: 'facts'; path: string; digest: string }
+  | { check: 'unforked'; profile: string; parts: string[]; knownForks: string[] }
   | { check: 'sessionless'; ids: string[] };
 
 /** The path that a step is about, as a person would name it. */

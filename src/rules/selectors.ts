@@ -1,4 +1,5 @@
 // Selectors in three-valued logic.
+import { weakMemoize } from '../model/collections.js';
 import type { Conditions, Selector } from '../model/policy.js';
 import type { Session } from '../model/session.js';
 import { MATCHERS } from './matchers/index.js';
@@ -11,17 +12,10 @@ export interface Condition {
   wanted: unknown;
 }
 
-const known = new WeakMap<Selector, Condition[]>();
-
-export function conditionsOf(selector: Selector): Condition[] {
-  let conditions = known.get(selector);
-  if (!conditions) {
-    const keys = (Object.keys(MATCHERS) as (keyof Conditions)[]).filter((key) => selector[key] !== undefined);
-    conditions = keys.map((key) => ({ key, matcher: MATCHERS[key], wanted: selector[key] }));
-    known.set(selector, conditions);
-  }
-  return conditions;
-}
+export const conditionsOf = weakMemoize((selector: Selector): Condition[] => {
+  const keys = (Object.keys(MATCHERS) as (keyof Conditions)[]).filter((key) => selector[key] !== undefined);
+  return keys.map((key) => ({ key, matcher: MATCHERS[key], wanted: selector[key] }));
+});
 
 export function answerTo({ matcher, wanted }: Condition, session: Session, world: World): Answer {
   return matcher.readsTranscript && session.unreadable !== undefined ? undefined : matcher.test(wanted, session, world);

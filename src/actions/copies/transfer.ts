@@ -1,7 +1,7 @@
 // Where each file of a session lands in another profile, and what the copy there will look like.
 import { isPlanSlot, NAMINGS } from '../../agents/names.js';
 import { ownedSlot } from '../../model/slots.js';
-import { groupBy, maxBy, unique } from '../../model/collections.js';
+import { groupBy, maxBy, unique, weakMemoize } from '../../model/collections.js';
 import type { FileInfo } from '../../model/files.js';
 import type { Inventory, Profile } from '../../model/inventory.js';
 import { folderOf } from '../../model/paths.js';
@@ -136,10 +136,8 @@ function adoptedPlans({ source, target, folder }: Transfer, { probes }: Inventor
   });
 }
 
-const leftoverIndexes = new WeakMap<Inventory, Map<string | undefined, Inventory['leftovers']>>();
+const leftoversById = weakMemoize(({ leftovers }: Inventory) => groupBy(leftovers, ({ id }) => id));
 
 export function leftoversOf(inventory: Inventory, id: string): Inventory['leftovers'] {
-  const index = leftoverIndexes.get(inventory) ?? groupBy(inventory.leftovers, (leftover) => leftover.id);
-  leftoverIndexes.set(inventory, index);
-  return index.get(id) ?? [];
+  return leftoversById(inventory).get(id) ?? [];
 }

@@ -7,6 +7,7 @@ import { HISTORY_FILE } from './forgetting/history.js';
 import { codexHomes } from './homes.js';
 import { ARCHIVED_SESSIONS, CACHES, IMAGES } from './layout.js';
 import { listerFor } from './lister.js';
+import { watchForks } from './new-forks.js';
 import { rolloutFilesIn } from './rollout-files.js';
 import { rollouts } from './transcript/index.js';
 
@@ -18,6 +19,7 @@ export const codex: Agent = {
   files: {
     lister: listerFor,
     idsIn: (store) => rolloutFilesIn(store).rollouts.map(({ thread }) => thread),
+    watchForks,
     cleanedFolders: (stores) =>
       stores.flatMap(({ root, projects }) => [projects, ...CLEANED.map((folder) => `${root}/${folder}`)]),
     unknownFilesIn: (store) => rolloutFilesIn(store).unknown,

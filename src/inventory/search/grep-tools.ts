@@ -1,4 +1,5 @@
 // `--grep --tools` for one session. No index has what tools said, so every file is read. It runs on any thread.
+import { weakMemoize } from '../../model/collections.js';
 import { readerOf } from '../../agents/index.js';
 import type { Passage } from '../../model/passage.js';
 import { Matcher } from './matcher.js';
@@ -13,11 +14,10 @@ export interface ToolsJob {
 }
 
 /** The jobs of one search share their `search`, in each thread. */
-const allowances = new WeakMap<object, TimeAllowance>();
+const allowanceOf = weakMemoize<object, TimeAllowance>(() => new TimeAllowance());
 
 export function grepTools({ search, patterns, paths }: ToolsJob): Passage | 'too slow' | 'unreadable' | undefined {
-  const allowance = allowances.get(search) ?? new TimeAllowance();
-  allowances.set(search, allowance);
+  const allowance = allowanceOf(search);
   if (allowance.isUsedUp) return 'too slow';
   const matcher = new Matcher(patterns, allowance);
   const sources = patterns.map(({ regex }) => regex.source);

@@ -1,4 +1,4 @@
-import { memoize } from '../../model/collections.js';
+import { memoize, weakMemoize } from '../../model/collections.js';
 import type { Probes } from '../../model/inventory.js';
 import { isWithin, plainStartOf } from '../../model/paths.js';
 import { projectsOf } from '../../model/session.js';
@@ -27,19 +27,13 @@ function compile(written: string, probes: Probes): PathTest {
   });
 }
 
-const compiled = new WeakMap<Probes, (pattern: string) => PathTest>();
-
-function testFor(pattern: string, probes: Probes): PathTest {
-  const compileOnce = compiled.get(probes) ?? memoize((it: string) => compile(it, probes));
-  compiled.set(probes, compileOnce);
-  return compileOnce(pattern);
-}
+const compilerFor = weakMemoize((probes: Probes) => memoize((pattern: string) => compile(pattern, probes)));
 
 export const project: Matcher<string[]> = {
   readsTranscript: true,
   test(patterns, session, { inventory }) {
     if (session.project === undefined) return undefined;
-    const tests = patterns.map((pattern) => testFor(pattern, inventory.probes));
+    const tests = patterns.map(compilerFor(inventory.probes));
     const projects = projectsOf(session);
     if (projects.every((path) => tests.some((fits) => fits(path)))) return true;
     const names = [...projects, ...(session.otherPaths ?? [])];

@@ -1,7 +1,9 @@
 // A fork has only its own turns, and needs the file of its base.
 import { appendFileSync, truncateSync } from 'node:fs';
+import { hostname } from 'node:os';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { apply, policyAt, resolvePlaces } from '../../../src/index.js';
 import { CODEX, ran, stamped, thread, turn } from '../../support/codex.js';
 import { inHome } from '../../support/home.js';
 
@@ -31,6 +33,33 @@ test(
     assert.ok(home.exists(base.path));
     home.ok('clear code/app --all --yes');
     assert.equal(home.snapshot(CODEX), {});
+  }),
+);
+
+for (const rule of [PACK, PRUNE, { ...PRUNE, permanent: true }]) {
+  test(
+    `a fork that is made after the plan keeps its base from ${rule.action}${rule.permanent ? ' for good' : ''}`,
+    inHome(async (home) => {
+      const [base, other] = [50, 50].map((age) => thread(home, { age }));
+      home.policy({ agents, safety, rules: [rule] });
+      const places = resolvePlaces(home.env, { home: home.dir, host: hostname(), os: 'linux' });
+      const review = (plan) => (thread(home, { age: 0, base }), plan);
+      const { execution } = await apply({ places, policy: policyAt(undefined, places) }, { dryRun: false, review });
+      assert.equal([home.exists(base.path), home.exists(other.path)], [true, false]);
+      assert.ok(execution.results.some(({ outcome, detail }) => outcome === 'skipped' && /a new fork/.test(detail)));
+    }),
+  );
+}
+
+test(
+  'an archive of Codex is no loss to a policy that has stopped listing it',
+  inHome((home) => {
+    thread(home, { age: 50 });
+    home.session();
+    home.policy({ agents, rules: [PACK] });
+    home.ok('apply');
+    home.policy([PACK]);
+    assert.equal(home.json('apply').notices, []);
   }),
 );
 
