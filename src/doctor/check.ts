@@ -22,7 +22,7 @@ export interface Examination extends PlanInput {
   interruptedRun: string | undefined;
   /** Whether the audit log has an action of that rule. */
   hasActed: (rule: string) => boolean;
-  saved: Pick<SavedState, 'ledger' | 'ledgerFile'>;
+  saved: Pick<SavedState, 'ledger'>;
   progress?: Progress;
 }
 

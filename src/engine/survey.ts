@@ -90,7 +90,7 @@ export async function survey(
   if (places.os === 'macos') excludeFromTimeMachine([places.cacheDir]);
   const input = planInputOf(local, inventory, now);
   if (!unchecked) checkAgainstMachine(input);
-  inventory.lostIds = () => unique(lostFromVault(inventory, saved.ledger()).map(idOf));
+  inventory.lostIds = () => lostFromVault(inventory, saved.ledger()).map(idOf);
   inventory.baseline = () => loadBaseline(saved.ledger(), input);
   return { ...input, inventory, saved };
 }

@@ -17,7 +17,6 @@ const ALARMS: ReadonlySet<NoticeKind> = new Set([
   'purged',
   'left-behind',
   'vanished',
-  'lost',
   'damaged',
   'interrupted',
   'disk-full',

@@ -71,8 +71,7 @@ function place({ source, text }: FormerRecord, path: string): void {
 function formerLedger(stateDir: string): Ledger {
   const ledger = emptyLedger();
   const { sessions = {} } = readRecordFile('onlyInVault', `${stateDir}/only-in-vault.json`) ?? {};
-  for (const [id, { profile, labelledAt }] of Object.entries(sessions))
-    editNote(ledger, { profile, id }).lastCopy = { labelledAt };
+  for (const [id, { profile }] of Object.entries(sessions)) editNote(ledger, { profile, id }).lastCopy = {};
 
   const { lastSeen = {} } = readRecordFile('observations', `${stateDir}/observations.json`) ?? {};
   for (const [key, time] of Object.entries(lastSeen)) {

@@ -53,7 +53,6 @@ export function loadSavedState(places: OwnPlaces, now: number): SavedState {
     aliasFolder: realFolder('aliases'),
     pins: { folder: realFolder('pins'), ids: pinnedIdsIn(reader) },
     ledger,
-    ledgerFile: fileOf('sessions', places),
     seenIds: () => new Set(Array.from(notesIn(ledger()), ({ id }) => id)),
     exportFolders: () =>
       reader.namesOf('marked').flatMap((name) => {

@@ -32,8 +32,7 @@ export function damagePack(home, { pick, how, where }) {
   const tar = brotliDecompressSync(sound, { finishFlush: constants.BROTLI_OPERATION_FLUSH }).toString('latin1');
   const lines = text.match(/.*\n/g);
   const id = basename(path, '.tar.br');
-  const hasNote = names.some((name) => name.endsWith(`${id}.pack.json`));
-  return { id, hasNote, path, text, beforeTheDamage: lines.filter((line) => tar.includes(line)) };
+  return { id, path, text, beforeTheDamage: lines.filter((line) => tar.includes(line)) };
 }
 
 /** Each line before the damage is outside the trash, and no line has come back garbled. */
@@ -50,14 +49,12 @@ export function assertSalvaged({ id, beforeTheDamage }, before, after) {
 }
 
 /** The first run's scrub names the session, and the second's does not. A policy that is refused makes no run. */
-export function assertToldOnce({ id, hasNote }, { how }, runs) {
+export function assertToldOnce({ id }, { how }, runs) {
   if (runs.includes(undefined)) return;
   const told = runs.map(({ execution }) => {
     const { damaged = [], lost = [] } = execution.notices.find(({ kind }) => kind === 'damaged')?.figures ?? {};
     return [...damaged, ...lost].includes(id);
   });
   const livesOn = how === 'vanish' && runs[0].survey.inventory.sessions.some((session) => session.id === id);
-  // A pack that goes along with its note counts as deleted on purpose.
-  if (how === 'vanish' && !hasNote) return;
   assert.equal(told, [!livesOn, false], 'the runs that tell of the damage');
 }

@@ -25,11 +25,10 @@ export function define(command: Command, cli: Cli): void {
     )
     .addOption(new Option('--salvage', 'of a damaged pack, what lies before the damage').conflicts('olderText'))
     .addOption(
-      new Option('--accept-loss', 'go on with what is left of a cut transcript or a damaged pack').conflicts([
-        'vanished',
-        'archived',
-        'olderText',
-      ]),
+      new Option(
+        '--accept-loss',
+        'go on with what is left of a cut transcript or a damaged pack; alone, accept all that is gone from the archive',
+      ).conflicts(['vanished', 'archived', 'olderText']),
     )
     .option('-p, --profile <name>', "only this profile's copy")
     .addOption(copyOption().conflicts(['vanished', 'archived', 'olderText', 'acceptLoss']))

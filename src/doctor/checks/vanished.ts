@@ -13,7 +13,7 @@ export const vanished: Check = {
   run({ inventory }) {
     const gone = inventory.sessions.filter((session) => !session.purged && hasVanished(session, inventory));
     return [...groupBy(gone, ({ profile }) => profile)].map(([profile, sessions]) => ({
-      message: `${count(sessions.length, 'session')} vanished from ${profile}, whole or in part ${someOf(sessions)}.`,
+      message: `${count(sessions.length, 'session')} went missing from ${profile}, whole or in part ${someOf(sessions)}.`,
       fix: sentences(
         text`Run ${quoted('restore', '--vanished')}.`,
         sessions.some(hasStub) &&

@@ -60,21 +60,12 @@ export const vaultIntegrity: Check = {
         inventory,
       ).map(observationOf),
       ...olderTextNotices(sessions, inventory).map(asWarning),
-      ...lostFromVault(inventory, saved.ledger()).map(({ id, note }): Observation =>
-        note === undefined
-          ? {
-              message: `The session ${shortId(id)} is gone from the vault, which had its last copy, and sessionctl did not remove it.`,
-              fix: `Bring back ${vault.root} from a backup. To accept every such loss, delete ${saved.ledgerFile}.`,
-              file: saved.ledgerFile,
-              sessions: [id],
-            }
-          : {
-              message: `The archived session ${shortId(id)} is gone from the vault, and sessionctl did not remove it.`,
-              fix: 'Only a backup can bring it back. If it is meant to be gone, delete its note.',
-              file: note,
-              sessions: [id],
-            },
-      ),
+      ...lostFromVault(inventory, saved.ledger()).map(({ id }) => ({
+        message: `The session ${shortId(id)} is gone from the vault, which had its last copy, and sessionctl did not remove it.`,
+        fix: text`Bring back its files in ${vault.root} from a backup. If it is meant to be gone, run ${quoted('restore', shortId(id), '--accept-loss')}; without the id, that accepts every such loss.`,
+        file: vault.root,
+        sessions: [id],
+      })),
       ...about(
         damaged,
         'The safety copy of the transcript is damaged',

@@ -1,12 +1,10 @@
 // What a real run saves before and after its actions. A write that fails is passed over: on a full disk the run must go
 // on, since it may be the one that frees space.
-import { statSync } from 'node:fs';
-import { memoize } from '../../model/collections.js';
 import { attempt } from '../../model/errors.js';
-import { type Inventory, profileNamed } from '../../model/inventory.js';
+import type { Inventory } from '../../model/inventory.js';
 import type { Places } from '../../model/places.js';
 import type { Action, Execution } from '../../model/plan.js';
-import { editNote, type LastCopy, type Ledger, notesIn } from '../../model/stored/ledger.js';
+import { editNote, type Ledger, notesIn } from '../../model/stored/ledger.js';
 import { clockAt } from '../../state/clock.js';
 import { observationsAfter } from '../../state/observations.js';
 import { editLedger, type Holder, updateState } from '../../state/store.js';
@@ -36,12 +34,10 @@ export function rememberAfter(
   const done = results.flatMap(({ action, outcome }) => (outcome === 'done' ? action : []));
   const { inventory } = survey;
   attempt(() => leaveSigns(holder, survey, done));
-  const archivedIn = archivedCopies(inventory);
   attempt(() =>
     editLedger(holder, (ledger) => {
       for (const { session, type } of done)
-        if (session && (type === 'archive' || type === 'pack'))
-          editNote(ledger, session).lastCopy = archivedIn(session.profile);
+        if (session && (type === 'archive' || type === 'pack')) editNote(ledger, session).lastCopy = {};
       noteWitnesses(ledger, inventory, done);
       more?.(ledger);
     }),
@@ -60,23 +56,16 @@ function noteSightings(ledger: Ledger, { sessions }: Inventory, lastScan: number
 
 /** It leaves out what the run may take from the vault, or a crash would pass for a loss. */
 function noteLastCopies(ledger: Ledger, inventory: Inventory, actions: readonly Action[]): void {
-  const archivedIn = archivedCopies(inventory);
   const [present, onlyInVault] = [new Set<string>(), new Set<object>()];
   for (const session of inventory.sessions) {
-    const { id, profile, standing, purged } = session;
+    const { id, standing, purged } = session;
     if (standing === 'present') present.add(id);
     if (standing !== 'archived' && (standing !== 'vanished' || purged)) continue;
     const note = editNote(ledger, session);
-    note.lastCopy = standing === 'archived' ? archivedIn(profile) : {};
+    note.lastCopy = {};
     onlyInVault.add(note);
   }
   const handled = new Set(actions.flatMap(({ session, type }) => (session && type !== 'expire' ? session.id : [])));
   for (const { id, note } of notesIn(ledger))
     if (handled.has(id) || (present.has(id) && !onlyInVault.has(note))) note.lastCopy = undefined;
-}
-
-function archivedCopies(inventory: Inventory): (profile: string) => LastCopy {
-  return memoize((profile: string) => ({
-    labelledAt: attempt(() => statSync(profileNamed(inventory, profile).vaultLabel.path).mtimeMs),
-  }));
 }

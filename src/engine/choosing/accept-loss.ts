@@ -1,11 +1,13 @@
 // `restore --accept-loss`: a transcript that was cut short, a damaged pack, or an archive that has vanished.
 import { newAction } from '../../actions/new-action.js';
 import { acceptLoss } from '../../actions/older-text.js';
+import { lostFromVault } from '../../inventory/vault/lost-archives.js';
 import { isNoteSlot } from '../../inventory/vault/slots.js';
-import { unique } from '../../model/collections.js';
+import { groupBy, unique } from '../../model/collections.js';
 import { UserError } from '../../model/errors.js';
 import type { Draft, DraftWork, Work } from '../../model/plan.js';
-import { shortId } from '../../model/session.js';
+import { idOf, shortId } from '../../model/session.js';
+import type { Noted } from '../../model/stored/ledger.js';
 import { buildActions } from '../../planner/builder/index.js';
 import { profileFilter, requireNamed } from '../../planner/commands/find-session.js';
 import { damagedArchiveOf, restoreDamaged } from '../../planner/copies/damaged-pack.js';
@@ -18,6 +20,7 @@ interface Request {
   force?: boolean;
 }
 
+/** Without `names`, it is for every session that is gone from the archive. */
 export function lossAcceptanceWork({ names, profile, force }: Request, survey: Survey): Work {
   const { inventory } = survey;
   const isInScope = profileFilter(inventory, profile);
@@ -25,16 +28,23 @@ export function lossAcceptanceWork({ names, profile, force }: Request, survey: S
   const notes = (inventory.vaultLeftovers ?? []).flatMap(({ id, profile, item }) =>
     id !== undefined && isNoteSlot(item.slot) && isInScope({ profile }) ? { id, profile, path: item.path } : [],
   );
+  const lost = lostFromVault(inventory, survey.saved.ledger()).filter(isInScope);
+  const known = [...sessions, ...notes, ...lost];
   const ids = unique(
-    names.map((name) => requireNamed([...sessions, ...notes], name, ', in a profile or the archive,')[0].id),
+    names.length === 0
+      ? lost.map(idOf)
+      : names.map((name) => requireNamed(known, name, ', in a profile or the archive,')[0].id),
   );
+  if (ids.length === 0) throw new UserError('no session is gone from the archive. For another loss, name its session');
+  const notesById = groupBy(notes, idOf);
+  const lostById = groupBy(lost, idOf);
   const works = ids.flatMap((id): DraftWork[] => {
     const damaged = copiesOutsideTrash(inventory, (it) => it === id)
       .filter(isInScope)
       .flatMap((copy) => damagedArchiveOf(copy, survey) ?? []);
     const drafts = [
       ...sessions.flatMap((session) => (session.id === id ? acceptLoss(session, survey) : [])),
-      ...notes.filter((note) => note.id === id).map(forgetAction),
+      ...(notesById.get(id) ?? lostById.get(id) ?? []).map(forgetAction),
     ];
     if (damaged.length + drafts.length === 0) throw new UserError(`no loss is reported for ${shortId(id)}`);
     const givenUp = damaged.map((it) => restoreDamaged(it, { force, acceptLoss: true }, survey));
@@ -49,13 +59,13 @@ export function lossAcceptanceWork({ names, profile, force }: Request, survey: S
   };
 }
 
-/** The note is all that tells of an archive that has vanished. */
-function forgetAction({ id, profile, path }: { id: string; profile: string; path: string }): Draft {
+/** Takes away the note, if one is left. The ledger stops expecting any session that a run has acted on. */
+function forgetAction({ id, profile, path }: Noted & { path?: string }): Draft {
   return newAction({
     type: 'release',
     reason: 'its owner accepts that it is lost',
     session: { id, profile, project: null },
     profile,
-    steps: [{ op: 'trash', path }],
+    steps: path === undefined ? [] : [{ op: 'trash', path }],
   });
 }

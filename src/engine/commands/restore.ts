@@ -38,7 +38,7 @@ export interface RestoreOptions extends CopyChoice {
 
 export async function restore(context: Context, options: RestoreOptions): Promise<Change> {
   const { names, vanished, archived, force = false, dryRun } = options;
-  if (names.length === 0 && !vanished && !archived)
+  if (names.length === 0 && !vanished && !archived && !options.acceptLoss)
     throw new UserError('name a session, or pass --archived or --vanished');
   const given = { session: names, profile: options.profile };
   return change(context, { ...WITHOUT_RULES, command: 'restore', dryRun, thorough: true, given }, (surveyed) => {

@@ -13,17 +13,12 @@ export interface Witness {
   isBroken?: boolean;
 }
 
-export interface LastCopy {
-  /** For an archived session: the mtime of its part's label, which changes only if the part is deleted and made again. */
-  labelledAt?: number;
-}
-
 /** Each session that a real `apply` has seen has one, if only an empty one. */
 export interface SessionNote {
   /** For one that is missing from its profile: when a run last saw it there. */
   lastSeen?: number;
   /** Only the vault held it when a run last looked. */
-  lastCopy?: LastCopy;
+  lastCopy?: object;
   witness?: Witness;
   /** The policies whose last complete run left it in place, by their keys in `baselines`. */
   keptBy?: string[];

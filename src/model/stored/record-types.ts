@@ -5,7 +5,7 @@ import type { Facts } from '../session.js';
 import type { EndRecord, IntentRecord, OutcomeRecord, RunRecord } from './audit.js';
 import type { BundleManifest } from './bundle.js';
 import type { Chore, LastRun } from './last-run.js';
-import type { LastCopy, Ledger, Witness } from './ledger.js';
+import type { Ledger, Witness } from './ledger.js';
 import type { Alias, Clock, Observations, SeenNames } from './saved-state.js';
 import type { TrashManifest } from './trash.js';
 
@@ -68,7 +68,7 @@ export interface StoredRecords {
 
   // Up to format 2. Only the migration reads them.
   spare: { records: Record<string, object> };
-  onlyInVault: { sessions: Record<string, LastCopy & { profile: string }> };
+  onlyInVault: { sessions: Record<string, { profile: string }> };
   vaultPart: { witnesses: Record<string, Witness>; linksFail?: boolean };
 }
 

@@ -79,7 +79,6 @@ export interface SavedState {
   pins: Pins;
   /** It is read on the first call. */
   ledger: () => Ledger;
-  ledgerFile: string;
   /** Every id that a real run has seen as a session. */
   seenIds: () => ReadonlySet<string>;
   /** Every folder that a run has exported to. */

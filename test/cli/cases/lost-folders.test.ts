@@ -11,12 +11,12 @@ const BACK_UP = { name: 'copy', action: 'handoff', to: 'backup', mode: 'copy', m
 
 const unwrapped = ({ output }) => output.replace(/\s+/g, ' ');
 
-for (const folder of [VAULT, '.local/share']) {
+for (const folder of [`${VAULT}/default/projects`, VAULT, '.local/share']) {
   test(
     `an archive that went with ${folder} is reported, also after later runs`,
     inHome((home) => {
       const { id } = home.session({ age: 20 });
-      home.policy([ARCHIVE]);
+      home.policy([{ ...ARCHIVE, compress: true }]);
       home.ok('apply');
       home.remove(folder);
       const report = () => unwrapped(home.exits(1, 'doctor --only vault-integrity'));
@@ -26,7 +26,8 @@ for (const folder of [VAULT, '.local/share']) {
       assert.match(unwrapped(home.exits(0, 'apply')), 'deleted the last copy of 1 session from the archive');
       assert.match(report(), id.slice(0, 8));
       assert.match(unwrapped(home.run(`explain ${id}`)), 'deleted it from the vault');
-      home.remove(`${STATE}/sessions.json`);
+      assert.match(home.ok('restore --accept-loss'), `Accepted the loss in ${id}`);
+      assert.match(home.exits(2, 'restore --accept-loss').output, 'no session is gone from the archive');
       home.ok('doctor --only vault-integrity');
       assert.equal(home.json('apply').notices, []);
     }),

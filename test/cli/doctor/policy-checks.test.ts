@@ -31,7 +31,7 @@ test(
     home.remove(other.path);
     quiet(home, 'vanished');
     home.remove(kept.path);
-    assert.equal(finds(home, 'vanished', 'warn', '1 session vanished from default').sessions, [kept.id]);
+    assert.equal(finds(home, 'vanished', 'warn', '1 session went missing from default').sessions, [kept.id]);
     home.ok('restore --vanished');
     quiet(home, 'vanished');
   }),
@@ -239,9 +239,9 @@ test(
     home.ok(['clear', cleared.cwd, '-s', cleared.id, '--yes']);
     quiet(home, 'vault-integrity');
     home.remove(inVault(home, lost));
-    const { sessions, file } = finds(home, 'vault-integrity', 'error', 'is gone from the vault');
+    const { sessions } = finds(home, 'vault-integrity', 'error', 'is gone from the vault');
     assert.equal(sessions, [lost.id]);
-    home.remove(file);
+    home.ok(['restore', lost.id, '--accept-loss']);
     quiet(home, 'vault-integrity');
   }),
 );
