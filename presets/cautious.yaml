@@ -5,13 +5,14 @@ version: 1
 schedule: "30 3 * * *"
 
 rules:
-  # A session that you gave a name with /rename stays in Claude Code's own picker.
+  # A session that you gave a name with /rename is never pruned, and stays in Claude Code's own picker for three months.
   # Codex names its threads by itself, so they are packed all the same.
   - name: named
     action: retain
     match: { named: true, agent: claude }
+    archiveAfter: 90d
 
-  # So do each project's newest sessions, for three months.
+  # Each project's newest sessions stay there as long.
   - name: recent-per-project
     action: retain
     last: 3
@@ -32,9 +33,11 @@ rules:
     olderThan: 30d
 
 tests:
-  - name: a named session outlives its project
-    session: { named: true, age: 2y, missingFor: 1y }
-    expect: retain
+  - name: a named session is packed after three months, and then retained
+    sessions:
+      - { named: true, age: 80d, missingFor: 60d, expect: retain }
+      - { named: true, age: 100d, expect: archive }
+      - { named: true, age: 2y, archived: true, expect: retain }
 
   - name: a quiet project's last session is packed after three months
     sessions: [{ age: 80d }, { age: 100d }]

@@ -4,6 +4,9 @@ version: 1
 
 schedule: "30 3 * * *"
 
+# Some session comes of age nearly every night. This makes one message a week of them.
+safety: { pruneEvery: 7d }
+
 rules:
   # A session that you gave a name with /rename is never removed.
   # Codex names its threads by itself. Those are packed, and "named: false" keeps them from being pruned.

@@ -78,7 +78,6 @@ function liveAgain(home, original, cwd, time) {
     time,
     digest: digestOf(moved),
     disk: blocksOf(lstatSync(path)),
-    isNamed: text.includes('"type":"custom-title"'),
   };
 }
 
@@ -90,7 +89,7 @@ function year(bench) {
   const start = Date.now();
   const projects = new Projects(home, originalFolders.length);
   const lived = [];
-  /** At the end of each quarter: the profile's size, and that without named sessions, which the policy never packs. */
+  /** The profile's size at the end of each quarter. */
   const quarters = [];
   let last;
   for (let night = 1; night <= NIGHTS; night++) {
@@ -101,9 +100,7 @@ function year(bench) {
       lived.push(liveAgain(home, original, at % 7 === 0 ? projects.worktree : own, start + (night - 0.5) * DAY));
     });
     if (night % STEP === 0) last = run(home.onNight(night, ['apply']));
-    if (night % (3 * MONTH) !== 0) continue;
-    const all = diskUnder(home.profile);
-    quarters.push({ all, unnamed: all - lived.reduce((sum, it) => sum + (it.isNamed ? it.disk : 0), 0) });
+    if (night % (3 * MONTH) === 0) quarters.push(diskUnder(home.profile));
   }
   const ours = diskUnder(home.dir);
   const alone = lived.filter(({ time }) => time > start + (NIGHTS - MONTH) * DAY).reduce((sum, it) => sum + it.disk, 0);
@@ -116,9 +113,8 @@ function year(bench) {
   remove(home.dir);
 
   const megabytes = (bytes) => `${Math.round(bytes / 1e6)} MB`;
-  const byQuarter = (part) => quarters.map((it) => megabytes(it[part])).join(', ');
   return {
-    work: `the last night of a year under \`cautious\`; each month ${label}; all ${lived.length.toLocaleString('en')} came back; the profile by quarter: ${byQuarter('all')}, without named sessions ${byQuarter('unnamed')}`,
+    work: `the last night of a year under \`cautious\`; each month ${label}; all ${lived.length.toLocaleString('en')} came back; the profile by quarter: ${quarters.map(megabytes).join(', ')}`,
     ...last,
     rounds: 1,
     ratio: `${megabytes(ours)}, ${times(ours / alone)} the disk of the client alone (${megabytes(alone)})`,

@@ -99,6 +99,7 @@ export type Hold =
   | 'restored'
   | 'contested'
   | 'desktop'
+  | 'next-prune'
   | 'waiting';
 
 export interface Decision {

@@ -146,6 +146,8 @@ export interface RetainRuleFile extends SessionRuleFile {
   last?: PositiveCount;
   /** What `last` is counted in. */
   per?: Grouping;
+  /** From this age on, an archive rule may take the session. No other rule may. */
+  archiveAfter?: Duration;
 }
 
 /** Copies or moves sessions to another profile, which becomes a backup. */
@@ -233,6 +235,8 @@ export interface SafetyFile {
    * sessions that merely aged into a rule.
    */
   maxPrune?: PruneLimit;
+  /** After rules have pruned to the trash, they wait this long, so that one message has all that came due meanwhile. */
+  pruneEvery?: Duration;
 }
 
 export type CheckLevel = Level | 'off';

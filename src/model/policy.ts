@@ -40,6 +40,12 @@ export interface Conditions {
 
 export type Selector = Partial<Conditions>;
 
+/** The matchers that take a name, which can be misspelt. */
+export const NAMING_MATCHERS = ['project', 'profile', 'id', 'title', 'branch'] as const;
+
+/** How long a session has to wait before the selector can match it. */
+export const waitOf = ({ olderThan = 0, missingFor = 0 }: Selector): number => Math.max(olderThan, missingFor);
+
 export type PruneLimit = { share: number } | { count: number };
 
 interface RuleBase {
@@ -58,6 +64,7 @@ export interface RetainRule extends SessionRuleBase {
   action: 'retain';
   last?: number;
   per: Grouping;
+  archiveAfter?: number;
 }
 
 export interface HandoffRule extends SessionRuleBase {
@@ -110,6 +117,7 @@ export interface Safety {
   maxPrune: PruneLimit;
   /** Whether the policy says so itself, which makes it a hard cap. */
   statesMaxPrune?: boolean;
+  pruneEvery?: number;
 }
 
 export interface Schedule {

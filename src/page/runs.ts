@@ -12,7 +12,7 @@ export function runsCard(overview: Overview): HTMLElement {
   const lead =
     runs.length === 0
       ? 'No run has removed, moved or copied anything yet.'
-      : `Runs that did only upkeep are left out. ${commandIn(overview, 'log', '-v')} has every action.`;
+      : `Runs that did only routine work are left out. ${commandIn(overview, 'log', '-v')} has every action.`;
   return card('runs', 'Recent runs', lead, el('ul', { class: 'entries' }, ...runs.map(entryOf)));
 }
 

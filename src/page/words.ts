@@ -31,7 +31,12 @@ export function formatTime(time: number): string {
   return `${formatDay(time)} ${new Date(time).toTimeString().slice(0, 5)}`;
 }
 
-const PLACES = { present: undefined, archived: 'in the archive', vanished: 'vanished', waiting: 'profile offline' };
+const PLACES = {
+  present: undefined,
+  archived: 'in the archive',
+  vanished: 'only in the archive',
+  waiting: 'profile offline',
+};
 
 /** Undefined for a session in its profile. */
 export function placeBadge({ standing, isPacked }: SessionRow): string | undefined {

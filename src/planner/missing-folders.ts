@@ -83,7 +83,8 @@ function forecastPrunes(
     return {
       sessions: times.length,
       first: first === input.now ? 'now' : first,
-      last: last === input.now ? 'now' : last,
+      // The last may come due just after a batch.
+      last: last === input.now ? 'now' : last + (input.policy.safety.pruneEvery ?? 0),
     };
   };
 }

@@ -48,13 +48,18 @@ function partsFor(
   };
   const parts: (Part | false)[] = [
     keepNamed && {
-      comment: 'A session that you gave a name with /rename is never removed.',
+      comment: `A session that you gave a name with /rename is never pruned${packs ? ', and is packed later than others' : ''}.`,
       rule: [
         'name: named',
         'action: retain',
         hasOtherAgents ? `match: { named: true, agent: ${DEFAULT_AGENT} }` : 'match: { named: true }',
+        ...(packs ? [`archiveAfter: ${RECENT_DAYS}d`] : []),
       ],
-      test: ['a named session outlives its project', 'named: true, age: 5y, missingFor: 1y', 'retain'],
+      test: [
+        'a named session outlives its project',
+        `named: true, age: 5y, missingFor: 1y${packs ? ', archived: true' : ''}`,
+        'retain',
+      ],
     },
     keepRecent && {
       comment: "Each project's newest sessions stay in Claude Code's own picker for three months.",
@@ -107,12 +112,14 @@ export function proposedPolicy(answers: Answers, agents: readonly AgentName[] = 
     [`  - ${first ?? ''}`, ...others.map((line) => `    ${line}`)].join('\n');
   const list = (key: string, entries: readonly string[]): string[] =>
     entries.length === 0 ? [] : [`${key}:\n${entries.join('\n\n')}`];
+  const prunes = parts.some(({ rule }) => rule.includes('action: prune'));
   const tests = parts.flatMap(({ test }) =>
     test ? entry([`name: ${test[0]}`, `session: { ${test[1]} }`, `expect: ${test[2]}`]) : [],
   );
   return `${[
     '# Preview with "sessionctl apply --dry-run". What a rule removes stays in the trash for 14 days.\nversion: 1',
     'schedule: "30 3 * * *"',
+    ...(prunes ? ['# One message a week, rather than one for each session.\nsafety: { pruneEvery: 7d }'] : []),
     ...list(
       'rules',
       parts.map(({ comment, rule }) => `  # ${comment}\n${entry(rule)}`),

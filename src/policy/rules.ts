@@ -72,7 +72,8 @@ function readGrouping(per: Field<Grouping | undefined>, counts: Field<unknown>[]
 function readRetain(rule: Field<RetainRuleFile>, named: Named): RetainRule {
   const last = rule.get('last');
   const per = readGrouping(rule.get('per'), [last], '"last"');
-  return { ...named, ...readSelectors(rule), action: 'retain', last: last.value, per };
+  const archiveAfter = rule.get('archiveAfter').read(parseDuration);
+  return { ...named, ...readSelectors(rule), action: 'retain', last: last.value, per, archiveAfter };
 }
 
 function readHandoff(rule: Field<HandoffRuleFile>, named: Named): HandoffRule {

@@ -38,12 +38,17 @@ function readSchedule(schedule: Field<string | undefined>, timezone: string | un
 function readSafety(safety: Field<SafetyFile | undefined>): Safety {
   const trashFor = safety.get('trashFor').read(parseDuration);
   const maxPrune = safety.get('maxPrune').read(parsePruneLimit);
+  const pruneEvery = safety.get('pruneEvery').read(parseDuration);
+  // The trash is what tells when rules last pruned.
+  if (pruneEvery !== undefined && pruneEvery > (trashFor ?? NO_POLICY.safety.trashFor))
+    safety.get('pruneEvery').report('this cannot be longer than "trashFor"');
   return {
     minIdle: safety.get('minIdle').read(parseDuration) ?? NO_POLICY.safety.minIdle,
     trashFor: trashFor ?? NO_POLICY.safety.trashFor,
     statesTrashFor: trashFor !== undefined,
     maxPrune: maxPrune ?? NO_POLICY.safety.maxPrune,
     statesMaxPrune: maxPrune !== undefined,
+    pruneEvery,
   };
 }
 

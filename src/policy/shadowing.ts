@@ -10,6 +10,7 @@ import {
   type Range,
   type Rule,
   type Selector,
+  waitOf,
   type SessionRule,
 } from '../model/policy.js';
 import { formatDuration } from '../model/units.js';
@@ -95,10 +96,6 @@ function beats(broad: SessionRule, narrow: SessionRule, mayBeBackup: ProfileTest
           (winsTies || waitOf(outer) < waitOf(inner)) && sees(outer, inner, mayBeBackup) && covers(outer, inner),
       ),
   );
-}
-
-function waitOf({ olderThan = 0, missingFor = 0 }: Selector): number {
-  return Math.max(olderThan, missingFor);
 }
 
 /** Some sessions are seen only by a selector that asks for them. */

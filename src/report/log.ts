@@ -83,6 +83,6 @@ export function runLines(
       ? [showText(text`  … and ${repetitions.size} more; ${quoted('log', '--run', run.run)} lists all.`, style)]
       : []),
     ...(run.stays ?? []).flatMap((place) => paragraph(place, '  ', style)),
-    ...(routine.length > 0 ? [dim(`  upkeep: ${routine.join(', ')}`)] : []),
+    ...(routine.length > 0 ? [dim(`  routine: ${routine.join(', ')}`)] : []),
   ];
 }

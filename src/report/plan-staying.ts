@@ -15,6 +15,7 @@ const HOLDS: Record<Hold, string> = {
   needed: 'needed by a fork',
   unreadable: 'not fully readable',
   restored: 'restored',
+  'next-prune': 'due to be pruned',
   contested: 'claimed by rival moves',
   desktop: "in the desktop app's list",
   waiting: 'waiting for a copy or a disk',
@@ -32,7 +33,7 @@ function whyItStays({ verdict, rule, hold, reason, session }: Decision): string 
   if (verdict === 'retain') return `retained by ${rule === PIN_RULE ? 'a pin' : (rule ?? '')}`;
   if (verdict === 'keep') return `no rule removes it${session.standing === 'archived' ? ' from the archive' : ''}`;
   // Without a hold its action was skipped, or left out by --rule or a saved plan.
-  return `held: ${hold === undefined ? 'left for a later run' : hold === 'restored' ? reason : HOLDS[hold]}`;
+  return `held: ${hold === undefined ? 'left for a later run' : hold === 'restored' || hold === 'next-prune' ? reason : HOLDS[hold]}`;
 }
 
 /** The desktop app's hold never ends and outranks a retain rule, which would otherwise seem to have missed those sessions. */

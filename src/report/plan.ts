@@ -4,7 +4,7 @@ import { sumBy, unique } from '../model/collections.js';
 import { entryOf } from '../model/json-entries.js';
 import type { ApplyOutput } from '../model/outputs/apply.js';
 import type { OverLimit, Plan, Verdict } from '../model/plan.js';
-import { isSessionRule, type Policy, type Rule } from '../model/policy.js';
+import { isSessionRule, NAMING_MATCHERS, type Policy, type Rule } from '../model/policy.js';
 import { count, formatBytes, formatDay, formatDuration, packingGain } from '../model/units.js';
 import { countedAmong, doubtsBehind, passingCommand } from '../model/wording/prune-limit.js';
 import { quoted, sentences, type Text, text } from '../model/wording/text.js';
@@ -36,7 +36,8 @@ export function planReport(changed: Changed<Plan>, options: PlanReportOptions, s
   const detail: Detail = { ...plan, verbose, isDone: execution !== undefined };
   const actions = effectiveActions(changed);
   const work = actionLines(actions, detail, style);
-  const idle = plan.actions.length === 0 ? 'Nothing to do.' : 'No session is moved or removed. -v lists the upkeep.';
+  const idle =
+    plan.actions.length === 0 ? 'Nothing to do.' : 'No session is moved or removed. -v lists the routine work.';
   const isTakeoverTold = verbose || (execution !== undefined && actions.some(({ type }) => type === 'configure'));
   return sections(
     heading(changed, options, style),
@@ -66,8 +67,10 @@ function titled(title: string, lines: readonly string[], { colors }: Style): str
 
 /** A rule that only waits for its time is no news. One with a name in it may be misspelt. */
 function unusedRuleLines({ unusedRules }: Plan, { policy, verbose }: PlanReportOptions, style: Style): string[] {
+  // A profile's name was checked when the policy was read.
+  const unchecked = NAMING_MATCHERS.filter((key) => key !== 'profile');
   const hasNames = (rule: Rule): boolean =>
-    isSessionRule(rule) && rule.match.some(({ project, id, title, branch }) => project ?? id ?? title ?? branch);
+    isSessionRule(rule) && rule.match.some((selector) => unchecked.some((key) => selector[key]));
   const suspects = new Set(policy.rules.filter(hasNames).map(({ name }) => name));
   const names = unusedRules.filter((name) => verbose === true || suspects.has(name));
   return names.length === 0 ? [] : paragraph(`Matched nothing: ${names.join(', ')}`, '', style);

@@ -12,7 +12,7 @@ export function restoreLines(changed: Changed, { archived, vanished, acceptLoss 
   if (work.actions.length + work.notices.length === 0)
     return [
       ...(archived ? ['The archive is empty.'] : []),
-      ...(vanished || !archived ? ['Nothing has vanished.'] : []),
+      ...(vanished || !archived ? ['Nothing is missing from a profile.'] : []),
     ];
   const actions = effectiveActions(changed);
   const restores = actions.filter(({ type }) => type === 'restore');

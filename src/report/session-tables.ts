@@ -2,7 +2,7 @@ import { groupBy, sumBy } from '../model/collections.js';
 import type { ListedSession, Pruning } from '../model/command-results.js';
 import { sessionEntryOf } from '../model/json-entries.js';
 import type { SessionRow } from '../model/outputs/sessions.js';
-import { bytesOf, shortId } from '../model/session.js';
+import { shortId, storedBytesOf } from '../model/session.js';
 import { count, formatBytes, formatDuration } from '../model/units.js';
 import { quoted, text } from '../model/wording/text.js';
 import { showPath, showText, showWhen, type Style } from './style.js';
@@ -20,7 +20,7 @@ export interface SessionTableOptions {
 const BRIEF_NAME = 12;
 const STANDINGS = {
   present: '',
-  vanished: '[vanished] ',
+  vanished: '[only in the archive] ',
   archived: '[in the archive] ',
   waiting: '[profile offline] ',
 };
@@ -44,7 +44,7 @@ const SIZE: Column<ListedSession> = {
   head: 'SIZE',
   right: true,
   expendable: 2,
-  cell: ({ session }) => formatBytes(bytesOf(session)),
+  cell: ({ session }) => formatBytes(storedBytesOf(session)),
 };
 const when = (style: Style): Column<ListedSession> => ({
   head: 'WHEN',

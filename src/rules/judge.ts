@@ -17,6 +17,7 @@ import { selectPastBudget } from './budget.js';
 import { forksAgainstDeletion, heldFor, heldFromDeletion } from './forks.js';
 import { allowsPacking, type Held, holdOn } from './holds.js';
 import { backupIn } from './matchers/backed-up-in.js';
+import { heldForNextPrune } from './next-prune.js';
 import { rulesWithPins } from './pins.js';
 import { selectRetained } from './retain.js';
 import type { Ruling } from './ruling.js';
@@ -116,14 +117,23 @@ function byPrecedence(
     };
   }
   const retained = claims.find(({ rule }) => rule.action === 'retain');
-  if (retained) return { verdict: 'retain', winner: retained };
-  for (const verdict of PRECEDENCE) {
+  const retainedInPlace = retained && claims.find((claim) => keepsInPlace(claim, world));
+  if (retainedInPlace) return { verdict: 'retain', winner: retainedInPlace };
+  for (const verdict of retained ? (['archive'] as const) : PRECEDENCE) {
     const tied = removals.filter(({ rule }) => rule.action === verdict);
     const winner = tied.find(({ rule }) => rule.name === favoured) ?? tied[0];
-    const needed = winner && heldAsBase(session, verdict === 'prune' && tied.some(isPermanent), world);
-    if (winner) return needed ? { verdict: 'held', held: needed } : { verdict, winner };
+    if (!winner) continue;
+    const forGood = tied.some(isPermanent);
+    const held =
+      heldAsBase(session, forGood, world) ?? (verdict === 'prune' && !forGood ? heldForNextPrune(world) : undefined);
+    return held ? { verdict: 'held', held } : { verdict, winner };
   }
-  return { verdict: 'keep' };
+  return retained ? { verdict: 'retain', winner: retained } : { verdict: 'keep' };
+}
+
+/** Whether the claim is of a retain rule that does not even let the session be archived. */
+function keepsInPlace({ rule, session }: Selection, { now }: World): boolean {
+  return rule.action === 'retain' && now - session.lastActive <= (rule.archiveAfter ?? Infinity);
 }
 
 const isPermanent = ({ rule }: Selection): boolean => rule.action === 'prune' && rule.permanent;

@@ -335,7 +335,7 @@ restored(
 // It lacks messages.
 
 const VANISHED =
-  '! vanished default | 1 session vanished from default, whole or in part (aaaaaaaa). The archive has it all: run "sessionctl restore --vanished".';
+  '! vanished default | 1 session went missing from default, whole or in part (aaaaaaaa). The archive has it all: run "sessionctl restore --vanished".';
 const ON_PURPOSE = 'If you took lines out of aaaaaaaa on purpose: "sessionctl restore aaaaaaaa --accept-loss".';
 reported('its owner may have taken them out', alone(abridged), `${VANISHED} ${ON_PURPOSE}`);
 reported('and changed others', alone({ ...abridged, stub: 'aC' }), `${VANISHED} ${ON_PURPOSE}`);

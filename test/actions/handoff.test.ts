@@ -35,7 +35,7 @@ steps(
    - copy /default/app/a/x → /backup/app/a/x
    - copy /default/file-history/a/v1 → /backup/file-history/a/v1
    - copy /default/app/a.jsonl → /backup/app/a.jsonl
-   ! vanished default | 1 session vanished from default, whole or in part (aaaaaaaa). The archive has it all: run "sessionctl restore --vanished".`,
+   ! vanished default | 1 session went missing from default, whole or in part (aaaaaaaa). The archive has it all: run "sessionctl restore --vanished".`,
 );
 
 steps(
@@ -154,7 +154,7 @@ outcome(
   `default/a keep | no rule removes it
    backup/a keep | no rule selects it
    ! diverged copy | The rule "copy" keeps both sides of 1 session (aaaaaaaa): the archive holds more of the copy in backup, which has vanished.
-   ! vanished backup | 1 session vanished from backup, whole or in part (aaaaaaaa). The archive has it all: run "sessionctl restore --vanished".`,
+   ! vanished backup | 1 session went missing from backup, whole or in part (aaaaaaaa). The archive has it all: run "sessionctl restore --vanished".`,
 );
 outcome(
   'a vanished session is copied from the vault',
@@ -169,7 +169,7 @@ outcome(
   `default/a held (waiting) | it waits for its copy: its work is split between the archive and a newer transcript
    handoff a in default to backup by copy
    ! not-copied copy | The rule "copy" does not copy 1 session (aaaaaaaa): its work is split between the archive and a newer transcript.
-   ! vanished default | 1 session vanished from default, whole or in part (aaaaaaaa). The archive has it all: run "sessionctl restore --vanished".`,
+   ! vanished default | 1 session went missing from default, whole or in part (aaaaaaaa). The archive has it all: run "sessionctl restore --vanished".`,
 );
 outcome(
   'an archived copy of the rest is not made again',
@@ -177,13 +177,13 @@ outcome(
   `default/a keep | no rule removes it
    backup/a keep | no rule selects it
    ! not-copied copy | The rule "copy" does not copy 1 session (aaaaaaaa): its work is split between the archive and a newer transcript.
-   ! vanished default | 1 session vanished from default, whole or in part (aaaaaaaa). The archive has it all: run "sessionctl restore --vanished".`,
+   ! vanished default | 1 session went missing from default, whole or in part (aaaaaaaa). The archive has it all: run "sessionctl restore --vanished".`,
 );
 outcome(
   'nor does a move take half of it',
   { profiles, rules: { r: moveTo('work') }, sessions: [{ standing: 'vanished', stub: 'x' }] },
   `default/a held (contested) | its work is split between the archive and a newer transcript, and a move would take only one
-   ! vanished default | 1 session vanished from default, whole or in part (aaaaaaaa). The archive has it all: run "sessionctl restore --vanished".`,
+   ! vanished default | 1 session went missing from default, whole or in part (aaaaaaaa). The archive has it all: run "sessionctl restore --vanished".`,
 );
 outcome(
   'an open session is copied',

@@ -63,12 +63,12 @@ steps(
   retaining({ standing: 'vanished', stub: 'x' }),
   `protect a in default by keep | 1 linked | a retain rule matches it
    - copy by link /default/app/a.jsonl → /vault/default/versions/a.2.jsonl
-   ! vanished default | 1 session vanished from default, whole or in part (aaaaaaaa). The archive has it all: run "sessionctl restore --vanished".`,
+   ! vanished default | 1 session went missing from default, whole or in part (aaaaaaaa). The archive has it all: run "sessionctl restore --vanished".`,
 );
 steps(
   'a stub that is there already needs nothing',
   retaining({ standing: 'vanished', stub: 'x', files: { 'versions/ID.3.jsonl': 'x' } }),
-  `! vanished default | 1 session vanished from default, whole or in part (aaaaaaaa). The archive has it all: run "sessionctl restore --vanished".`,
+  `! vanished default | 1 session went missing from default, whole or in part (aaaaaaaa). The archive has it all: run "sessionctl restore --vanished".`,
 );
 steps(
   'a stub that was rewritten sends its earlier state to the trash',
@@ -76,7 +76,7 @@ steps(
   `protect a in default by keep | 1 linked | a retain rule matches it
    - trash /vault/default/versions/a.3.jsonl ✓
    - copy by link /default/app/a.jsonl → /vault/default/versions/a.3.jsonl
-   ! vanished default | 1 session vanished from default, whole or in part (aaaaaaaa). The archive has it all: run "sessionctl restore --vanished".`,
+   ! vanished default | 1 session went missing from default, whole or in part (aaaaaaaa). The archive has it all: run "sessionctl restore --vanished".`,
 );
 steps(
   'a version gets a name, however long or short its own',
@@ -154,8 +154,8 @@ outcome(
   `default/a retain by keep | the rule takes every session
    default/b retain by keep | the rule takes every session
    work/c retain by keep | the rule takes every session
-   ! vanished default | 2 sessions vanished from default, whole or in part (aaaaaaaa, bbbbbbbb). The archive has it all: run "sessionctl restore --vanished".
-   ! vanished work | 1 session vanished from work, whole or in part (cccccccc). The archive has it all: run "sessionctl restore --vanished".`,
+   ! vanished default | 2 sessions went missing from default, whole or in part (aaaaaaaa, bbbbbbbb). The archive has it all: run "sessionctl restore --vanished".
+   ! vanished work | 1 session went missing from work, whole or in part (cccccccc). The archive has it all: run "sessionctl restore --vanished".`,
 );
 outcome(
   'a record of state, a retired transcript or a purged session has not vanished',
@@ -207,7 +207,7 @@ outcome(
   'a safety copy stays while it has a file that the profile lost',
   lapsed({ safe: { files: history() } }),
   `default/a keep | no rule selects it
-   ! vanished default | 1 session vanished from default, whole or in part (aaaaaaaa). The archive has it all: run "sessionctl restore --vanished".`,
+   ! vanished default | 1 session went missing from default, whole or in part (aaaaaaaa). The archive has it all: run "sessionctl restore --vanished".`,
 );
 outcome(
   'or more of a file',
@@ -223,7 +223,7 @@ outcome(
   'a last copy is not released',
   lapsed({ standing: 'vanished', stub: 'abc' }),
   `default/a keep | no rule selects it
-   ! vanished default | 1 session vanished from default, whole or in part (aaaaaaaa). The archive has it all: run "sessionctl restore --vanished".`,
+   ! vanished default | 1 session went missing from default, whole or in part (aaaaaaaa). The archive has it all: run "sessionctl restore --vanished".`,
 );
 
 steps(
@@ -499,7 +499,7 @@ outcome(
 steps(
   'a lost file is not taken for another single file, so its safety copy stays',
   lapsed({ files: { 'notes/ID.md': 'n' }, safe: { files: { 'drafts/ID.md': 'd' } } }),
-  `! vanished default | 1 session vanished from default, whole or in part (aaaaaaaa). The archive has it all: run "sessionctl restore --vanished".`,
+  `! vanished default | 1 session went missing from default, whole or in part (aaaaaaaa). The archive has it all: run "sessionctl restore --vanished".`,
 );
 steps(
   'a file that is new is protected even if the transcript starts with its bytes',

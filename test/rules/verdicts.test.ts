@@ -62,9 +62,44 @@ verdicts(
    default/6 held (unreadable) | /vault/default/app/6/x cannot be listed
    default/7 held (unreadable) | its folder is a link that leads out of the profile
    default/8 held (waiting) | the profile default cannot be seen
-   default/9 held (restored) | restored or imported, and left alone until 2030-06-15
+   default/9 held (restored) | restored or imported, and safe from pruning until 2030-06-15
    default/10 retain by all | the rule takes every session`,
 );
+
+verdicts(
+  'past "archiveAfter", a retained session may be archived, and nothing else',
+  {
+    profiles,
+    rules: {
+      late: retain(undefined, { archiveAfter: '90d' }),
+      always: retain({ id: 'd' }),
+      shelve: archive({ id: ['a', 'b', 'd'] }),
+      away: moveTo('work', { id: ['b', 'c'] }),
+      gone: prune([{ ...OLD }, { archived: true }], { permanent: true }),
+    },
+    sessions: [{ id: 'a', age: 90 }, ...[...'bcd'].map((id) => ({ id, age: 91 })), { id: 'e', standing: 'archived' }],
+  },
+  `default/a retain by late | the rule takes every session
+   default/b archive by shelve | id a or b or d
+   default/c retain by late | the rule takes every session
+   default/d retain by always | id d
+   default/e retain by late | the rule takes every session`,
+);
+
+const WEEKLY = { safety: { pruneEvery: '7d' } };
+const RULES = { old, forGood: prune({ named: true }, { permanent: true }) };
+for (const [what, entry, isHeld] of [
+  ["a rule's prune of six days ago", { age: 6, rule: 'other' }, true],
+  ['one of seven days ago', { age: 7, rule: 'old' }, false],
+  ['a typed prune', { age: 1 }, false],
+  ['a sweep', { age: 1, rule: 'junk', action: 'sweep' }, false],
+])
+  verdicts(
+    `"pruneEvery" ${isHeld ? 'holds' : 'holds no'} prunes to the trash after ${what}`,
+    { rules: RULES, policy: WEEKLY, trash: [{ id: 'f', ...entry }], sessions: aged({}, { named: true }) },
+    `default/1 ${isHeld ? 'held (next-prune) | due to be pruned, from 2030-06-16 on' : 'prune by old | older than 30d (40d)'}
+     default/2 prune by forGood | named`,
+  );
 
 verdicts(
   'keys are ANDed, alternatives ORed, and any exception spares',

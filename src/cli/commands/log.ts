@@ -28,7 +28,7 @@ export function define(command: Command, cli: Cli): void {
       `only the newest runs (${DEFAULT_RUNS}, or all with a filter or --json); 0 for all`,
       parseLimit,
     )
-    .option('-v, --verbose', 'list paths, upkeep and the runs that did nothing else')
+    .option('-v, --verbose', 'list paths, routine work and the runs that did nothing else')
     .addOption(jsonOption())
     .action((flags: Flags) => run(flags, cli));
 }
@@ -51,5 +51,5 @@ async function run(flags: Flags, cli: Cli): Promise<void> {
   await terminal.stream(pieces());
   if (shown > 0 || json) return;
   if (isEmpty) terminal.warn(['No run has changed anything yet.']);
-  else terminal.warn([`Nothing in the log matches.${abridged ? ' -v adds the runs that did only upkeep.' : ''}`]);
+  else terminal.warn([`Nothing in the log matches.${abridged ? ' -v adds the runs that did only routine work.' : ''}`]);
 }

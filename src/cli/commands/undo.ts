@@ -9,7 +9,7 @@ export const examples = ['undo --dry-run', 'undo', 'undo 12'];
 
 export function define(command: Command, cli: Cli): void {
   command
-    .argument('[run]', 'its number in "sessionctl log"; else the last run that did more than upkeep')
+    .argument('[run]', 'its number in "sessionctl log"; else the last run that did more than routine work')
     .addOption(dryRunOption())
     .addOption(jsonOption())
     .action(async (id: string | undefined, { dryRun, json }: ChangeFlags) => {

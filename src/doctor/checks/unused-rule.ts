@@ -7,7 +7,7 @@ import { at, type Check } from '../check.js';
 const FIX = text`Compare its names and paths with ${quoted('sessions')}. If it is for another machine, give it a "when".`;
 
 export const unusedRule: Check = {
-  summary: 'A rule names a project, profile, id, title or branch that no session has',
+  summary: 'A rule has a name, such as that of a project, that no session has',
   level: 'info',
   run(examination) {
     const { policy, plan, hasActed } = examination;

@@ -16,6 +16,7 @@ import {
 import { changedAt, type Session, storedBytesOf } from '../../model/session.js';
 import { endOfDay } from '../../model/units.js';
 import { selectPastBudget } from '../../rules/budget.js';
+import { nextPruneAt } from '../../rules/next-prune.js';
 import { selectRetained } from '../../rules/retain.js';
 import { groupsOf } from '../../rules/selection.js';
 import { conditionsOf } from '../../rules/selectors.js';
@@ -168,8 +169,15 @@ function byTurningDay(
   return days;
 }
 
-function endsOfHolds(session: Session, { policy: { safety } }: PlanInput): number[] {
-  return [changedAt(session) + safety.minIdle, (session.restoredAt ?? -Infinity) + safety.trashFor];
+function endsOfHolds(session: Session, input: PlanInput): number[] {
+  const { safety, rules } = input.policy;
+  const stays = rules.flatMap((rule) => (rule.action === 'retain' ? (rule.archiveAfter ?? []) : []));
+  return [
+    changedAt(session) + safety.minIdle,
+    (session.restoredAt ?? -Infinity) + safety.trashFor,
+    nextPruneAt(input),
+    ...stays.map((age) => session.lastActive + age),
+  ];
 }
 
 function inOrder(days: Iterable<number>): number[] {

@@ -64,7 +64,7 @@ export const STORES = {
   vanished: ({ profile, ids, abridged }: { profile: string; ids: string[]; abridged: string | undefined }) =>
     says(
       'vanished',
-      `${count(ids.length, 'session')} vanished from ${profile}, whole or in part (${someIds(ids)}).`,
+      `${count(ids.length, 'session')} went missing from ${profile}, whole or in part (${someIds(ids)}).`,
       sentences(text`The archive has it all: run ${quoted('restore', '--vanished')}.`, ifAbridgedOnPurpose(abridged)),
     ),
 

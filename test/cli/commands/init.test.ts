@@ -84,7 +84,9 @@ test(
     assert.is(code, 0, screen);
     assert.match(screen, /1 session \([\d.]+ K?B\) has a name/);
     assert.match(screen, 'is ambiguous');
-    assert.equal(machine.verdicts([old, named, packed]), ['prune', 'retain', 'archive']);
+    assert.equal(machine.verdicts([old, named, packed]), ['prune', 'archive', 'archive']);
+    machine.ok('apply');
+    assert.equal(machine.verdicts([named]), ['retain']);
     assert.match(machine.read('bin/table'), '--if-due');
   }),
 );

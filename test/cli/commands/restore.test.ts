@@ -51,7 +51,7 @@ test(
     home.policy(RETAIN_ALL);
     home.ok('apply');
     const [before, vault] = [home.snapshot(), home.snapshot(VAULT)];
-    assert.match(home.ok('restore --vanished'), 'Nothing has vanished');
+    assert.match(home.ok('restore --vanished'), 'Nothing is missing from a profile');
     for (const path of [whole.path, whole.side, part.side]) home.remove(path);
     const damaged = home.snapshot();
     assert.equal(changedIds(json(home, 'restore --vanished')), [whole.id, part.id].sort());

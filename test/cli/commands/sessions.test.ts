@@ -194,7 +194,7 @@ test(
     home.remove(named.path);
     assert.not.match(home.ok('sessions', HERE), 'VERDICT');
     const output = home.ok('sessions --verdicts', HERE);
-    assert.equal(columnOf(output, 'SUMMARY'), ['[vanished] Plans', '[in the archive] old']);
+    assert.equal(columnOf(output, 'SUMMARY'), ['[only in the archive] Plans', '[in the archive] old']);
     assert.equal(columnOf(output, 'VERDICT'), ['retain', 'keep']);
     assert.is(json(home, 'sessions', HERE)[0].standing, 'vanished');
   }),

@@ -1,7 +1,7 @@
 // What the owner of a scheduled policy reads: the nights' output, the log, and the counts in both.
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { inHome } from '../../support/home.js';
+import { inHome, POLICY } from '../../support/home.js';
 import { DAY } from '../../support/transcripts.js';
 
 const RECENT = { name: 'recent', action: 'retain', last: 1, per: 'all' };
@@ -111,10 +111,51 @@ test(
 );
 
 test(
+  'with "pruneEvery", one night a week prunes and speaks, and "explain" knows which',
+  inHome((home) => {
+    const rules = [{ ...PRUNE, match: { olderThan: '28d' } }];
+    home.policy({ schedule: '@daily', safety: { pruneEvery: '7d' }, rules });
+    const sessions = [40, 27.5, 25.5, 22.5].map((age) => home.session({ age }));
+    // Without a takeover, the client would delete the second at 30 days, while it waits.
+    assert.match(night(home, 0), '"cleanupPeriodDays": 36500');
+    assert.equal([night(home, 1), night(home, 6)], ['', '']);
+    const day = new Date(home.now + 7 * DAY).toISOString().slice(0, 10);
+    assert.match(home.ok('apply --dry-run', { days: 6 }), `held: due to be pruned, from ${day} on`);
+    const { next } = home.json(['explain', sessions[3].id], { days: 6 }).sessions[0];
+    assert.equal([next.date, next.verdict], [day, 'prune']);
+    assert.match(night(home, 7), 'old: pruned 3 sessions');
+
+    const late = home.session({ age: 50 });
+    home.ok('prune -o 30 --yes', { days: 8 });
+    assert.not(home.exists(late.path));
+    home.policy({ safety: { pruneEvery: '15d' }, rules });
+    assert.match(home.exits(2, 'validate').output, 'this cannot be longer than "trashFor"');
+  }),
+);
+
+test(
+  'the default policy packs a named session after three months, and a prune rule that is added spares it',
+  inHome((home) => {
+    const { id, path } = home.session({ age: 85, name: 'plan' });
+    home.ok('init');
+    home.ok('apply');
+    assert.ok(home.exists(path));
+    assert.match(home.exits(3, ['clear', id, '--yes'], { days: 10 }).output, 'the rule "named" retains it');
+    home.ok('apply', { days: 10 });
+    assert.not(home.exists(path));
+    const all = '  - { name: all, action: prune, permanent: true, match: { archived: true } }';
+    home.policy(home.read(POLICY).replace('rules:\n', `rules:\n${all}\n`));
+    home.ok('apply', { days: 11 });
+    home.ok('restore plan', { days: 11 });
+    assert.ok(home.exists(path));
+  }),
+);
+
+test(
   "the default policy's dry run fits 20 lines, and has every session once",
   inHome((home) => {
     for (let at = 0; at < 12; at++) home.session({ age: 5 + 10 * at });
-    home.session({ age: 200, name: 'plan' });
+    home.session({ age: 80, name: 'plan' });
     home.session({ age: 90, name: 'sketch', entrypoint: 'claude-desktop' });
     home.open(home.session({ age: 0, project: 'code/open' }));
     home.session({ age: 0, project: 'code/fresh' });

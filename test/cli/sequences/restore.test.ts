@@ -61,7 +61,7 @@ for (const runsBetween of [0, 1]) {
       moveByHand(home, 'code/app', 'code/shop');
       if (runsBetween > 0) home.ok('apply');
       const before = home.snapshot();
-      assert.match(home.ok('restore --vanished'), 'Nothing has vanished');
+      assert.match(home.ok('restore --vanished'), 'Nothing is missing from a profile');
       assert.equal(home.snapshot(), before);
       assert.equal(copiesIn(home), ['default present 1']);
       assert.equal(

@@ -2,7 +2,7 @@
 import { groupBy, maxBy } from '../../../model/collections.js';
 import { primaryOf, type Profile } from '../../../model/inventory.js';
 import type { Draft, CleanupOutlook } from '../../../model/plan.js';
-import { isBudget, isRemoval, isSessionRule, type Policy, type Rule } from '../../../model/policy.js';
+import { isBudget, isRemoval, isSessionRule, type Policy, type Rule, waitOf } from '../../../model/policy.js';
 import { mainCopy, type Session } from '../../../model/session.js';
 import type { Step } from '../../../model/step.js';
 import { isPinned, PIN_RULE } from '../../../model/stored/pins.js';
@@ -71,7 +71,10 @@ export function planTakeover(input: PlanInput, { remaining, copies }: Outcome, o
       expireAfterDays:
         former === undefined || override
           ? null
-          : Math.max(former, Math.ceil(maxBy(policy.rules.filter(isRemoval), waitOf) / DAY)),
+          : Math.max(
+              former,
+              Math.ceil(maxBy(policy.rules.filter(isRemoval), (rule) => longestWaitOf(rule, policy)) / DAY),
+            ),
       unselected: input.backups.has(profile.primary) ? 0 : countUnselected(own, policy),
       desktopKept: own.filter(
         ({ session }) => hasDesktopPeriod(session, inventory) && cleanupTimeOf(session, former, inventory) < Infinity,
@@ -108,7 +111,7 @@ function causesFor(profile: Profile, days: number, rulings: readonly Ruling[], i
     const text = isTarget
       ? `the rule "${rule.name}" makes it a backup`
       : reaches(rule, profile, input)
-        ? (outrunBy(rule, days * DAY) ?? sparedBy(rule, input))
+        ? (outrunBy(rule, days * DAY, policy) ?? sparedBy(rule, input))
         : undefined;
     return text === undefined ? [] : [{ rule: rule.name, text }];
   });
@@ -133,10 +136,10 @@ function reaches(rule: Rule, { primary }: Profile, { inventory }: PlanInput): bo
 }
 
 /** Why a cleanup with that period would get ahead of the rule. */
-function outrunBy(rule: Rule, period: number): string | undefined {
+function outrunBy(rule: Rule, period: number, policy: Policy): string | undefined {
   if (rule.action === 'retain') return `the rule "${rule.name}" retains sessions`;
   if (isBudget(rule)) return `the rule "${rule.name}" keeps sessions within a budget`;
-  const wait = waitOf(rule);
+  const wait = longestWaitOf(rule, policy);
   // A rule that saves sessions has to come first; one that removes them may tie.
   const saves = rule.action === 'archive' || rule.action === 'handoff' || rule.action === 'export';
   return wait > period || (saves && wait === period)
@@ -160,12 +163,13 @@ function sparedBy(rule: Rule, { inventory }: PlanInput): string | undefined {
   return spares ? `the rule "${rule.name}" makes an exception` : undefined;
 }
 
-function waitOf(rule: Rule): number {
+function longestWaitOf(rule: Rule, { safety }: Policy): number {
   // The built-in cleanup never touches the history.
   if (rule.action === 'sweep') return rule.what.every((it) => it === 'history') ? 0 : rule.olderThan;
   const inProfile = rule.match.filter(({ archived }) => archived !== true);
-  const waits = inProfile.map(({ olderThan = 0, missingFor = 0 }) => Math.max(olderThan, missingFor));
-  return Math.max(0, ...waits, ...rule.except.map(({ newerThan = 0 }) => newerThan));
+  const isBatched = rule.action === 'prune' && !rule.permanent && inProfile.length > 0;
+  const wait = Math.max(0, ...inProfile.map(waitOf), ...rule.except.map(({ newerThan = 0 }) => newerThan));
+  return wait + (isBatched ? (safety.pruneEvery ?? 0) : 0);
 }
 
 function configureAction({ name, cleanup, marker }: Profile, cause: Cause, { inventory }: PlanInput): Draft {
