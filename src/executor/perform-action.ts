@@ -1,7 +1,7 @@
 // One action, whole or not at all.
 import { whileStill } from '../agents/index.js';
 import { errorMessage, isDiskFull } from '../model/errors.js';
-import type { ActionType, Result } from '../model/plan.js';
+import { ACTION_TRAITS, type Result } from '../model/plan.js';
 import { destinationOf, type Guard, type PackStep, pathsChangedBy, subjectOf, takesAway } from '../model/step.js';
 import type { IntentRecord, JournalStep, RunRecord } from '../model/stored/audit.js';
 import { makeFolder } from '../system/durable-files.js';
@@ -16,8 +16,6 @@ import { diskCheck } from './offline-disks.js';
 import { draftPack, packBytesOf, type PackDraft, stampsOf } from './pack-steps.js';
 import { rollBack } from './rollback.js';
 import { commit, draft, inspect, verify } from './step-phases.js';
-
-const TAKE_FROM_PROFILE = new Set<ActionType>(['prune', 'retire', 'archive', 'sweep', 'relink']);
 
 const isAboutClients = (kind: Guard['check']): boolean => kind === 'idle' || kind === 'unforked';
 
@@ -69,7 +67,7 @@ export function perform(
         commit(task, stamps[at]);
       }
       // A client that registers later than this no longer finds the session.
-      if (TAKE_FROM_PROFILE.has(intent.action)) check(isAboutClients);
+      if (ACTION_TRAITS[intent.action].takesFromProfile) check(isAboutClients);
     });
     return { outcome: 'done', disk: 'settled', ...(packing && { packBytes }) };
   } catch (cause) {

@@ -28,8 +28,41 @@ export type ActionType =
   | 'unpin'
   | 'undo';
 
-/** Keeping the vault and the trash in order, which a plain `undo` looks past. */
-export const UPKEEP: ReadonlySet<ActionType> = new Set(['mark', 'describe', 'protect', 'release', 'expire']);
+interface Traits {
+  /** It only keeps the vault or the trash in order, so a plain `undo` looks past it. */
+  isRoutine?: true;
+  /** It takes files out of a profile, so it is taken back if a client opens them meanwhile. */
+  takesFromProfile?: true;
+  /** A plan lists its sessions. One that it `disposes` of is not also among those that stay. */
+  listed?: 'copies' | 'disposes';
+}
+
+export const ACTION_TRAITS: Readonly<Record<ActionType, Traits>> = {
+  handoff: { listed: 'copies' },
+  retire: { listed: 'disposes', takesFromProfile: true },
+  memory: {},
+  export: { listed: 'copies' },
+  archive: { listed: 'disposes', takesFromProfile: true },
+  pack: { listed: 'disposes' },
+  unpack: {},
+  describe: { isRoutine: true },
+  prune: { listed: 'disposes', takesFromProfile: true },
+  sweep: { takesFromProfile: true },
+  forget: {},
+  configure: {},
+  mark: { isRoutine: true },
+  protect: { isRoutine: true },
+  release: { isRoutine: true },
+  expire: { isRoutine: true },
+  restore: {},
+  relink: { takesFromProfile: true },
+  import: {},
+  pin: {},
+  unpin: {},
+  undo: {},
+};
+
+export const isRoutineWork = (type: ActionType): boolean => ACTION_TRAITS[type].isRoutine === true;
 
 export interface SessionRef {
   id: string;

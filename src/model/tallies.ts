@@ -1,7 +1,7 @@
 // Actions added up by rule and kind. The terminal, the page and its list of runs all show these.
 import { groupBy, sumBy } from './collections.js';
 import { folderOf } from './paths.js';
-import { type Action, type ActionType, UPKEEP } from './plan.js';
+import { type Action, type ActionType, isRoutineWork } from './plan.js';
 import { pathsIn } from './step.js';
 import type { LoggedAction } from './stored/audit.js';
 
@@ -26,7 +26,7 @@ export interface Tallied<A extends Counted> {
 }
 
 const typeOf = (it: Counted): ActionType => ('type' in it ? it.type : it.action);
-const isBackground = (type: ActionType): boolean => UPKEEP.has(type) || type === 'configure';
+const isBackground = (type: ActionType): boolean => isRoutineWork(type) || type === 'configure';
 const routeOf = ({ session, to }: Counted): string => JSON.stringify([session?.id, session?.profile, to]);
 
 export function kindOf(it: Counted): Omit<Tally, 'count' | 'bytes'> {
@@ -55,5 +55,5 @@ export function tallies<A extends Counted>(actions: readonly A[]): Tallied<A>[] 
 
 /** Whether it changes where a session is, or what the disk holds. The rest is shown only on request. */
 export function isWorthNaming({ action }: Pick<Tally, 'action'>): boolean {
-  return action === 'expire' || !(UPKEEP.has(action) || action === 'unpack');
+  return action === 'expire' || !(isRoutineWork(action) || action === 'unpack');
 }

@@ -91,7 +91,7 @@ function termsOf(ruling: Ruling, reason: string, exports: PlannedExports): Terms
   const contained = pairs.flatMap(({ base, copy }) => containmentGuards(ownFiles(base, world.inventory.probes), copy));
   return {
     rule: winner?.rule.name ?? null,
-    reason: reasonOf(ruling),
+    reason,
     guards: [...contained, ...guards],
     awaits: session.parts ? [...awaits, ...forksInProfile(session, world)] : awaits,
   };

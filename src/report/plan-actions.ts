@@ -1,5 +1,5 @@
 // A plan's actions by rule, with the first few sessions that each removes. It shows no titles: timers keep this text in logs.
-import type { Action, ActionType, Plan } from '../model/plan.js';
+import { type Action, ACTION_TRAITS, type ActionType, type Plan } from '../model/plan.js';
 import { shortId } from '../model/session.js';
 import { pathsIn } from '../model/step.js';
 import { isWorthNaming, tallies } from '../model/tallies.js';
@@ -8,7 +8,6 @@ import { causeOf, describeWork } from '../model/wording/work.js';
 import { aligned, clean, showPath, showText, type Style } from './style.js';
 
 const FEW = 3;
-const OF_SESSIONS: ReadonlySet<ActionType> = new Set(['prune', 'handoff', 'retire', 'export', 'archive', 'pack']);
 
 export interface Detail extends Pick<Plan, 'decisions' | 'now'> {
   verbose: boolean;
@@ -30,7 +29,7 @@ function rowsOf(type: ActionType, group: readonly Action[], detail: Detail, styl
   if (type === 'forget') return group.map(({ profile = '', reason }) => clean(`${profile}: ${reason}`));
   if (!detail.verbose && type !== 'prune') return [];
   if (type === 'sweep') return group.flatMap(({ steps }) => pathsIn(steps)).map((path) => showPath(path, style));
-  return OF_SESSIONS.has(type) ? sessionRows(group, detail, style) : [];
+  return ACTION_TRAITS[type].listed ? sessionRows(group, detail, style) : [];
 }
 
 function sessionRows(group: readonly Action[], { verbose, decisions, now }: Detail, style: Style): string[] {

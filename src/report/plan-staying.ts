@@ -1,6 +1,6 @@
 // Why each session stays that a plan neither moves, packs nor removes.
 import { groupBy, sumBy } from '../model/collections.js';
-import type { Action, ActionType, Decision, Hold, Plan, SessionRef } from '../model/plan.js';
+import { type Action, ACTION_TRAITS, type Decision, type Hold, type Plan, type SessionRef } from '../model/plan.js';
 import type { Policy } from '../model/policy.js';
 import { storedBytesOf } from '../model/session.js';
 import { PIN_RULE } from '../model/stored/pins.js';
@@ -21,7 +21,6 @@ const HOLDS: Record<Hold, string> = {
   waiting: 'waiting for a copy or a disk',
 };
 
-const LISTED_AS_WORK: ReadonlySet<ActionType> = new Set(['prune', 'retire', 'archive', 'pack']);
 const ORDER = ['retained', 'held', 'no rule'];
 
 export const sizeOf = (decisions: readonly Decision[]): string =>
@@ -57,7 +56,7 @@ export function stayingLines(
 ): string[] {
   const listed = new Set(
     [...actions, ...blocked].flatMap(({ type, session }) =>
-      session && LISTED_AS_WORK.has(type) ? placeOf(session) : [],
+      session && ACTION_TRAITS[type].listed === 'disposes' ? placeOf(session) : [],
     ),
   );
   const rank = (why: string): number => ORDER.findIndex((start) => why.startsWith(start));

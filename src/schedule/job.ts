@@ -25,24 +25,21 @@ const LOCATING = [
   'XDG_STATE_HOME',
   'XDG_CACHE_HOME',
 ];
-/** The zone of a schedule that names none, the desktop's notifications, managed settings and the clients' other folders. */
-const WHEN_SET = [
-  'TZ',
-  'XDG_RUNTIME_DIR',
-  'SESSIONCTL_SYSTEM_ROOT',
-  'CLAUDE_CODE_TMPDIR',
-  'TMPDIR',
-  'CODEX_HOME',
-  'CODEX_SQLITE_HOME',
-];
+/** The zone of a schedule that names none, the desktop's notifications, and managed settings. */
+const WHEN_SET = ['TZ', 'XDG_RUNTIME_DIR', 'SESSIONCTL_SYSTEM_ROOT'];
 const SYSTEM_FOLDERS = ['/usr/bin', '/bin', '/usr/sbin', '/sbin'];
 /** Homebrew removes the folder that node really is in at every upgrade, and keeps these links. */
 const STABLE_NODES = ['/opt/homebrew/bin/node', '/usr/local/bin/node', '/home/linuxbrew/.linuxbrew/bin/node'];
 
 /** `needed` are programs that a run may start. A timer's own PATH has only the system's folders. */
-export function jobFor(paths: JobPaths, { home }: Places, env: Environment, needed: readonly string[] = []): Job {
+export function jobFor(
+  paths: JobPaths,
+  { home, variables }: Places,
+  env: Environment,
+  needed: readonly string[] = [],
+): Job {
   const folders = needed.flatMap((name) => findProgram(name, env.PATH) ?? []).map((path) => dirname(path));
-  const names = [...LOCATING, ...WHEN_SET.filter((name) => env[name])];
+  const names = [...LOCATING, ...[...WHEN_SET, ...Object.keys(variables)].filter((name) => env[name])];
   const job: Job = {
     ...paths,
     node: STABLE_NODES.find((link) => attempt(() => realpathSync(link)) === paths.node) ?? paths.node,

@@ -1,5 +1,5 @@
 import { groupBy } from '../../model/collections.js';
-import { UPKEEP } from '../../model/plan.js';
+import { isRoutineWork } from '../../model/plan.js';
 import { count } from '../../model/units.js';
 import { countedAmong, passingAdvice } from '../../model/wording/prune-limit.js';
 import { quoted, text } from '../../model/wording/text.js';
@@ -11,7 +11,7 @@ export const pending: Check = {
   run({ plan, policy }) {
     const { file } = policy;
     if (file === undefined) return [];
-    const actions = plan.actions.filter(({ type }) => !UPKEEP.has(type));
+    const actions = plan.actions.filter(({ type }) => !isRoutineWork(type));
     const kinds = [...groupBy(actions, ({ type }) => type)].map(([type, group]) => `${type} ${group.length}`);
     const stops = plan.overLimit.map((over): Observation => ({
       level: 'error',

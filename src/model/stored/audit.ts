@@ -1,4 +1,4 @@
-import { type Action, type ActionType, type SessionRef, UPKEEP } from '../plan.js';
+import { type Action, type ActionType, type SessionRef, isRoutineWork } from '../plan.js';
 import type { Step, TrashStep } from '../step.js';
 import type { FolderRoles } from './folder-roles.js';
 
@@ -82,7 +82,7 @@ export interface LoggedRun extends RunRecord {
 }
 
 export function isDoneUpkeep({ action, result }: LoggedAction): boolean {
-  return UPKEEP.has(action) && result?.outcome === 'done';
+  return isRoutineWork(action) && result?.outcome === 'done';
 }
 
 /** An `apply` that had only upkeep to do, and did it. What a person typed, such as `trash empty`, is never routine. */

@@ -7,7 +7,7 @@ import { groupBy, sumBy } from '../../model/collections.js';
 import { stampOf, treeBytes } from '../../model/files.js';
 import type { Inventory } from '../../model/inventory.js';
 import { isWithin } from '../../model/paths.js';
-import { type Draft, type Notice, UPKEEP, type Work } from '../../model/plan.js';
+import { type Draft, type Notice, isRoutineWork, type Work } from '../../model/plan.js';
 import type { Session } from '../../model/session.js';
 import { destinationOf, pathsChangedBy, subjectOf, takesAway } from '../../model/step.js';
 import { profileOfPath, whyAway } from '../../model/store-of-path.js';
@@ -46,7 +46,7 @@ export function standingActions({ run, later }: History): LoggedAction[] {
 
 /** Whether a plain `undo` stops at this run. It never looks past a deletion for good, though it cannot undo it. */
 export function isWorthUndoing(history: History): boolean {
-  return standingActions(history).some(({ action }) => !UPKEEP.has(action));
+  return standingActions(history).some(({ action }) => !isRoutineWork(action));
 }
 
 export function planUndo(history: History, input: PlanInput): Work {
@@ -54,7 +54,7 @@ export function planUndo(history: History, input: PlanInput): Work {
   const { run } = history;
   const standing = standingActions(history).map((logged) => withoutErasedFiles(logged, inventory));
   // Upkeep is undone only if the run did nothing else: safety copies harm nothing, and may be all that is left.
-  const isUpkeepOnly = doneIn([run]).every(({ action }) => UPKEEP.has(action));
+  const isUpkeepOnly = doneIn([run]).every(({ action }) => isRoutineWork(action));
   const asked = standing.filter(({ action, profile }) => {
     if (action === 'mark') return isNeedless(profile, history);
     return isUpkeepOnly || (action !== 'export' && action !== 'protect' && action !== 'expire');
