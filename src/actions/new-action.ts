@@ -1,5 +1,5 @@
 import { compact } from '../model/collections.js';
-import { type Draft, refOf } from '../model/plan.js';
+import { type Action, type Draft, refOf } from '../model/plan.js';
 import type { Session } from '../model/session.js';
 import { type Guard, pathsChangedBy } from '../model/step.js';
 
@@ -13,7 +13,7 @@ export type Terms = Labels & Partial<Pick<Draft, 'guards' | 'awaits'>>;
 
 /** Each field is spelt out, since V8 gives an object that comes of a spread a larger layout, and one of its own. */
 export function newAction(parts: Parts): Draft {
-  return {
+  const draft: Action = {
     type: parts.type,
     rule: parts.rule ?? null,
     reason: parts.reason,
@@ -32,7 +32,11 @@ export function newAction(parts: Parts): Draft {
     holds: parts.holds,
     allowsPacking: parts.allowsPacking,
     undoes: parts.undoes,
+    // The builder sets these in a spread, which keeps the layout only if it adds no field.
+    needs: compact(),
+    empties: undefined,
   };
+  return draft;
 }
 
 export function actionOn(session: Session, parts: Parts): Draft {

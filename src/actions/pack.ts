@@ -46,10 +46,11 @@ function treeOf(item: Item, folder: string): PackedTree {
 /** Whether the profile's files are all that the pack needs: the vault has no byte of them that they lack. */
 export function packsFromProfile(session: Session, { probes }: Inventory): boolean {
   if (session.standing !== 'present' || session.inVault?.pack || isLeftBehind(session)) return false;
+  const safe = session.inVault?.items;
+  if (!safe) return true;
+  if (safe.some(({ role }) => role === 'note')) return false;
   const originals = bySlot(mainCopy(session).items);
   const slots = new Set(mainCopy(session).items.map(({ slot }) => slot));
-  const safe = session.inVault?.items ?? [];
-  if (safe.some(({ role }) => role === 'note')) return false;
   return placedIn(safe.filter(isPackable)).every(({ slot, item, file }) => {
     const original = originals.get(slot);
     const comparison = original && probes.compare(original, file);

@@ -174,7 +174,8 @@ export function mainCopy(session: Session): Copy {
 
 /** Oldest first. Most sessions have one. */
 export function transcriptsIn({ transcript, items }: Copy): FileInfo[] {
-  return [transcript, ...items.flatMap(({ role, files }, at) => (at > 0 && role === 'transcript' ? files : []))];
+  // Asking an item for its files can make it walk a folder.
+  return [transcript, ...items.flatMap((item, at) => (at > 0 && item.role === 'transcript' ? item.files : []))];
 }
 
 /** Each project that the client has filed it under, the present one first. */

@@ -21,8 +21,7 @@ export function buildActions(planned: readonly Draft[], inventory: Inventory): A
     const earlier = unique([...stores.flatMap(({ markedAt }) => markedAt), ...(byPath.get(at) ?? [])]);
     const needs = compact(earlier.sort((a, b) => a - b).flatMap((position) => actions[position] ?? []));
     const guards = withPresenceGuards(draft.guards, stores);
-    // Not a spread: V8 would give each such object a hidden class of its own.
-    actions.push(Object.assign({}, draft, { guards, needs, empties: emptied.get(draft) }));
+    actions.push({ ...draft, guards, needs, empties: emptied.get(draft) });
   }
   return actions;
 }
