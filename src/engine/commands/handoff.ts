@@ -18,6 +18,7 @@ import {
 } from '../../planner/commands/find-session.js';
 import { planHandoff } from '../../planner/commands/handoff.js';
 import { copiesOutsideTrash } from '../../planner/copies/every-copy.js';
+import { otherWorkNotices } from '../../planner/copies/find-copies.js';
 import { orderCopies } from '../../planner/copies/order.js';
 import { type Change, change } from '../changing/change.js';
 import type { Context } from '../context.js';
@@ -51,10 +52,10 @@ export async function handoff(
       const { source, target } = routeOf(options.source ?? implied, options.target, surveyed.inventory);
       // A backup gives a session up only when it is named as the source.
       const mode = implied !== undefined && surveyed.backups.has(implied) ? 'copy' : options.mode;
-      return planHandoff(
-        { session: pick({ ...options, mode }, source, surveyed), target, mode, memory, force },
-        surveyed,
-      );
+      const { session, copy } = pick({ ...options, mode }, source, surveyed);
+      const work = planHandoff({ session, target, mode, memory, force }, surveyed);
+      const others = copy ? otherWorkNotices(copy, surveyed).filter(({ profile }) => profile !== target.name) : [];
+      return { ...work, notices: [...work.notices, ...others] };
     },
   );
   // The profile as it was named: one that shares another's projects still has its own sign-in.
@@ -86,11 +87,11 @@ function leadingAmong(sessions: readonly Session[], surveyed: Survey): SessionCo
 }
 
 /** A move takes the whole session, so it is refused where the vault has other work of it. */
-function pick(options: HandoffOptions, source: Profile, surveyed: Survey): Session {
+function pick(options: HandoffOptions, source: Profile, surveyed: Survey): { session: Session; copy?: SessionCopy } {
   const found = findIn(source, options, surveyed.inventory);
   const namesakes = surveyed.inventory.sessions.filter(({ id, profile }) => id === found.id && profile === source.name);
   const copy = leadingAmong(options.onlyInDir ? [found] : namesakes, surveyed);
-  return (options.mode === 'copy' ? copy?.session() : copy?.owner) ?? found;
+  return { session: (options.mode === 'copy' ? copy?.session() : copy?.owner) ?? found, copy };
 }
 
 function routeOf(from: string | undefined, to: string, inventory: Inventory): Record<'source' | 'target', Profile> {

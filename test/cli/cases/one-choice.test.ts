@@ -28,7 +28,7 @@ const worlds = fc
 
 function build(home, copies) {
   const cwd = home.mkdir('code/app');
-  for (const profile of ['default', 'work', 'backup']) home.mkdir(rootOf(profile));
+  for (const profile of ['default', 'work', 'backup', 'spare']) home.mkdir(rootOf(profile));
   const stem = (profile) => `${rootOf(profile)}/projects/${folderOf(cwd)}/${ID}`;
   const backup = { name: 'copy', action: 'handoff', to: 'backup', mode: 'copy', match: { turns: { min: 99 } } };
   policy(home, backup, { ...PACK, match: { profile: 'default' } });
@@ -45,6 +45,9 @@ function build(home, copies) {
 }
 
 const promptsIn = ({ turns }) => turns.map(({ prompt }) => prompt).join(' ');
+
+const promptsAt = (home, stem) =>
+  [...home.read(`${stem}.jsonl`).matchAll(/"role":"user","content":"([\w-]+)"/g)].map(([, it]) => it).join(' ');
 
 /** What no other copy goes on from, the newest first. */
 function distinctWork(copies) {
@@ -74,11 +77,20 @@ function check(home, copies) {
   const pinned = home.json(`pin ${ID} --dry-run`).actions.find(({ type }) => type === 'pin');
   assert.is(pinned.profile, first.profile, 'pin');
 
+  const hits = home.json('find one');
+  assert.equal([hits[0].profile, sourceOf(hits[0])], [first.profile, first.source], 'find');
+
+  if (['profile', 'vault'].includes(first.source)) {
+    const { notices } = home.json(`handoff spare ${ID} --copy -s ${first.profile}`);
+    assert.is(promptsAt(home, stem('spare')), distinct[0], 'handoff');
+    assert.is(notices.filter(({ kind }) => kind === 'diverged').length, distinct.length - 1, 'other work');
+    home.ok('undo');
+  }
+
   const { resume } = home.json(`resume ${ID} --force`);
   const profile = resume.includes(rootOf('work')) ? 'work' : 'default';
   assert.is(profile, first.profile === 'work' ? 'work' : 'default', 'resume');
-  const resumed = [...home.read(`${stem(profile)}.jsonl`).matchAll(/"role":"user","content":"([\w-]+)"/g)];
-  assert.is(resumed.map(([, prompt]) => prompt).join(' '), distinct[0], 'resume');
+  assert.is(promptsAt(home, stem(profile)), distinct[0], 'resume');
   if (first.profile === 'backup' || first.source === 'profile') return;
   home.ok('undo');
   home.run(`restore ${ID} --force`);
