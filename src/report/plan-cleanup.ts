@@ -28,7 +28,7 @@ function describe(alike: readonly [CleanupOutlook, ...CleanupOutlook[]], style: 
     case 'taken-over':
       return 'sessionctl has taken over.';
     case 'takes-over':
-      return `${period}, but ${cause ?? ''}. So sessionctl takes over.`;
+      return `${period}. That would get ahead of the policy, since ${cause ?? ''}. So sessionctl takes over.`;
     case 'cannot':
       return `${threat} It gets ahead of the policy, since ${cause ?? ''}, but settings.json is read-only. Set "cleanupPeriodDays": 36500 at its source.`;
     case 'opted-out':

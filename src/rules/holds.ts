@@ -38,7 +38,7 @@ export function holdOn(session: Session, { policy: { safety }, now }: PlanInput,
   }
   const heldUntil = (session.restoredAt ?? -Infinity) + safety.trashFor;
   if (now <= heldUntil)
-    return { hold: 'restored', reason: `restored or imported, and safe from pruning until ${formatDay(heldUntil)}` };
+    return { hold: 'restored', reason: `restored or imported; the hold ends on ${formatDay(heldUntil)}` };
   if (now - changedAt(session) > safety.minIdle) return undefined;
   return { hold: 'active', reason: `a file of it changed within ${formatDuration(safety.minIdle)}` };
 }

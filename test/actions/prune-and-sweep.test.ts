@@ -177,7 +177,7 @@ steps(
   `prune a in default by first | 2 freed | older than 30d (40d)
    - erase /default/app/a.jsonl ✓
    ? idle a; facts /default/app/a.jsonl
-   ! remains | Deleting is not erasing, and backups keep their own copies. Rotate any secret that a session saw.`,
+   ! remains | Files are unlinked, not wiped, and other backup programs keep their copies. Rotate any secret that a session saw.`,
 );
 
 steps(
@@ -240,7 +240,7 @@ steps(
    ? idle a; facts /default/app/a.jsonl
    sweep in default debug by caches | 1 freed | a cache, unchanged for 1d
    - erase /default/debug/x ✓
-   ! remains | Deleting is not erasing, and backups keep their own copies. Rotate any secret that a session saw.`,
+   ! remains | Files are unlinked, not wiped, and other backup programs keep their copies. Rotate any secret that a session saw.`,
 );
 
 steps(

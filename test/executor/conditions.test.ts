@@ -54,6 +54,20 @@ test(
   }),
 );
 
+// The built CLI sees only real disks.
+if (areReal)
+  test(
+    'on a full disk, init says what to do and leaves no part of a policy',
+    onDisks((rig, disks) => {
+      disks.add('.', 2048);
+      rig.session();
+      fill(rig, disks);
+      assert.match(rig.exits(1, 'init').stderr, /the disk is full .* Free a few megabytes by hand/);
+      rig.remove('filler');
+      rig.ok('init');
+    }),
+  );
+
 test(
   'a disk that was full before the first run can be freed by the way that the message gives',
   onDisks(async (rig, disks) => {

@@ -6,7 +6,8 @@ import { OLD, prune } from '../support/planning/rules.js';
 import { ago, DAY } from '../support/planning/scene.js';
 import { noticeLines } from '../support/planning/table.js';
 
-const LAST_WORD = 'Deleting is not erasing, and backups keep their own copies. Rotate any secret that a session saw.';
+const LAST_WORD =
+  'Files are unlinked, not wiped, and other backup programs keep their copies. Rotate any secret that a session saw.';
 const WHILE_A_COPY = 'While a copy remains, so do its lines in history.jsonl, its pastes and its temp folder.';
 
 /** Unless a scene says otherwise, it has the session `a`, and `clear` deletes it. */

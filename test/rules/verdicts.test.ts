@@ -62,7 +62,7 @@ verdicts(
    default/6 held (unreadable) | /vault/default/app/6/x cannot be listed
    default/7 held (unreadable) | its folder is a link that leads out of the profile
    default/8 held (waiting) | the profile default cannot be seen
-   default/9 held (restored) | restored or imported, and safe from pruning until 2030-06-15
+   default/9 held (restored) | restored or imported; the hold ends on 2030-06-15
    default/10 retain by all | the rule takes every session`,
 );
 

@@ -1,5 +1,3 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { StayingSessions } from '../../actions/copies/staying-sessions.js';
 import { findTraces } from '../../actions/sweep.js';
 import { describeUnlisted, type UnlistedAgent, unlistedAgents } from '../../inventory/named-agents.js';
@@ -19,6 +17,7 @@ import { isAbsent } from '../../policy/source.js';
 import { apply } from './apply.js';
 import type { Change } from '../changing/change.js';
 import { type Context, programAt } from '../context.js';
+import { writeOutputFile } from '../reporting/output-file.js';
 import { packagedText, presetFile, STARTER } from '../shipped-files.js';
 import { type Survey, survey } from '../survey.js';
 
@@ -54,8 +53,7 @@ export async function init(context: Omit<Context, 'policy'>, options: InitOption
   const rules = ask ? proposedPolicy(await ask(census), agents) : packagedText(presetFile(preset));
   const text = withProfiles(withAgents(rules, agents), profiles, places.home);
   const policy = parsePolicy(text, file, places);
-  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  writeFileSync(file, text, { flag: 'wx', mode: 0o600 });
+  writeOutputFile(file, text);
   const preview = await apply(
     { ...context, policy: { ...policy, program: programAt(file, places) } },
     { dryRun: true },

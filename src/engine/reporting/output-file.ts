@@ -1,7 +1,7 @@
 import { appendFileSync, chmodSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { isTranscriptPath } from '../../agents/names.js';
-import { errorMessage, UserError } from '../../model/errors.js';
+import { errorMessage, isDiskFull, UserError } from '../../model/errors.js';
 import { realPathOf } from '../../system/trees.js';
 
 /** Each of these may be a regular file that the shell has opened, which a rename would not reach. */
@@ -20,6 +20,7 @@ export function writeOutputFile(path: string, content: string, { keepsMode = fal
     if (OPEN_STREAM.test(path) || (existing && !existing.isFile())) appendFileSync(path, content);
     else replace(realPathOf(path), content, existing && keepsMode ? existing.mode & 0o777 : 0o600);
   } catch (error) {
+    if (isDiskFull(error)) throw error;
     throw new UserError(`${path} cannot be written: ${errorMessage(error)}`);
   }
 }

@@ -18,7 +18,10 @@ const deleteIt = (id: string): Text => text`${quoted('clear', id, '--permanent')
 
 export const DELETIONS = {
   'not-erased': () =>
-    remains('Deleting is not erasing, and backups keep their own copies.', 'Rotate any secret that a session saw.'),
+    remains(
+      'Files are unlinked, not wiped, and other backup programs keep their copies.',
+      'Rotate any secret that a session saw.',
+    ),
 
   // Whole conversations
   'other-work-stays': ({ session, profile }: { session: string; profile: string }) =>

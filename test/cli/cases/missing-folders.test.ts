@@ -154,7 +154,8 @@ test(
     move(machine, 'code/shop', 'work/shop');
     machine.mkdir('code/other');
     const night = (days) => machine.ok('apply --if-due', { days }).replace(/\s+/g, ' ');
-    const fate = `leaves 4 sessions. The policy prunes 3 of them between ${dayIn(machine, 8)} and ${dayIn(machine, 20)}.`;
+    // The last comes due on day 20, and may then wait a week for the next batch.
+    const fate = `leaves 4 sessions. The policy prunes 3 of them between ${dayIn(machine, 8)} and ${dayIn(machine, 27)}.`;
     assert.match(night(1), fate);
     assert.not.match(night(2), 'is gone');
     assert.equal(machine.notifications(), [`${machine.path('code/gone')} is gone, and ${fate}`]);

@@ -181,7 +181,7 @@ test(
     const [, told] = /Claude Code's own cleanup (In default.*) To take this back/.exec(inOneLine(home.ok('apply')));
     assert.is(
       told,
-      'In default and work, it deletes sessions after 30 days, but the rule "all" retains sessions. So sessionctl takes over. ' +
+      'In default and work, it deletes sessions after 30 days. That would get ahead of the policy, since the rule "all" retains sessions. So sessionctl takes over. ' +
         'It writes "cleanupPeriodDays": 36500 into ~/.claude/settings.json and ~/.claude-profiles/work/settings.json, ' +
         'and itself moves old logs and temp files to the trash. If you stop using sessionctl, set that period back.',
     );

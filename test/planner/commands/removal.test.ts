@@ -160,7 +160,7 @@ removal(
    - erase /trash/run/a
    ? idle a; facts /default/app/a.jsonl
    vacate /trash/run
-   ! remains | Deleting is not erasing, and backups keep their own copies. Rotate any secret that a session saw.`,
+   ! remains | Files are unlinked, not wiped, and other backup programs keep their copies. Rotate any secret that a session saw.`,
 );
 removal(
   'and every place is named where something of it may remain',
@@ -177,7 +177,7 @@ removal(
    ! remains | A leftover remains: /work/tasks/a
    ! remains | The profile usb is offline, and may hold a copy.
    ! remains | The archive is offline, and may hold a copy.
-   ! remains | Deleting is not erasing, and backups keep their own copies. Rotate any secret that a session saw.`,
+   ! remains | Files are unlinked, not wiped, and other backup programs keep their copies. Rotate any secret that a session saw.`,
 );
 removal(
   'a session that is spared keeps its trash entries',
@@ -199,7 +199,7 @@ removal(
    - erase /default/app/a.jsonl ✓
    ? idle a; facts /default/app/a.jsonl
    ! remains default a | A copy of aaaaaaaa from default has other work, and remains in the trash, with its typed prompts. "sessionctl clear a --permanent" deletes it.
-   ! remains | Deleting is not erasing, and backups keep their own copies. Rotate any secret that a session saw.`,
+   ! remains | Files are unlinked, not wiped, and other backup programs keep their copies. Rotate any secret that a session saw.`,
 );
 removal(
   'unless a person picked the session',
@@ -209,7 +209,7 @@ removal(
    - erase /trash/run/a
    ? idle a; facts /default/app/a.jsonl
    vacate /trash/run
-   ! remains | Deleting is not erasing, and backups keep their own copies. Rotate any secret that a session saw.`,
+   ! remains | Files are unlinked, not wiped, and other backup programs keep their copies. Rotate any secret that a session saw.`,
 );
 removal(
   'or one of the copies that go holds it',
@@ -222,7 +222,7 @@ removal(
    - erase /trash/run/a
    ? idle a; facts /work/app/a.jsonl
    vacate /trash/run
-   ! remains | Deleting is not erasing, and backups keep their own copies. Rotate any secret that a session saw.`,
+   ! remains | Files are unlinked, not wiped, and other backup programs keep their copies. Rotate any secret that a session saw.`,
 );
 removal(
   "another session's is no matter",
@@ -230,7 +230,7 @@ removal(
   `prune b in default | 2 freed | chosen
    - erase /default/app/b.jsonl ✓
    ? idle b; facts /default/app/b.jsonl
-   ! remains | Deleting is not erasing, and backups keep their own copies. Rotate any secret that a session saw.`,
+   ! remains | Files are unlinked, not wiped, and other backup programs keep their copies. Rotate any secret that a session saw.`,
 );
 removal('nor is any when the trash stays as it is', trashedCopy('ax', { permanent: false, show: [] }), '');
 
