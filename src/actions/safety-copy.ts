@@ -174,7 +174,7 @@ export function unarchiveSteps({ id, key, profile, inVault }: Session, { probes,
 }
 
 /** Undefined while the vault has something that the profile has lost: a last copy goes only by a prune rule. */
-export function releaseAction(session: Session, inventory: Inventory): Draft | undefined {
+function releaseAction(session: Session, inventory: Inventory): Draft | undefined {
   const { probes } = inventory;
   const { inProfile, inVault } = session;
   if (session.standing !== 'present' || !inProfile || !inVault || lostFiles(session, probes).length > 0)

@@ -9,7 +9,7 @@ import { statusOf } from './trees.js';
 
 const GROUP_AND_OTHERS = { read: 0o044, enter: 0o011 };
 
-export function modeOf(path: string): number | undefined {
+function modeOf(path: string): number | undefined {
   return attempt(() => statSync(path).mode & 0o777);
 }
 

@@ -138,6 +138,6 @@ function adoptedPlans({ source, target, folder }: Transfer, { probes }: Inventor
 
 const leftoversById = weakMemoize(({ leftovers }: Inventory) => groupBy(leftovers, ({ id }) => id));
 
-export function leftoversOf(inventory: Inventory, id: string): Inventory['leftovers'] {
+function leftoversOf(inventory: Inventory, id: string): Inventory['leftovers'] {
   return leftoversById(inventory).get(id) ?? [];
 }

@@ -5,7 +5,7 @@ export const ARCHIVED_SESSIONS = 'archived_sessions';
 export const ROLLOUT_FOLDERS = [SESSIONS, ARCHIVED_SESSIONS];
 /** Has a folder for each thread. The images are the user's work, so they go only with their thread. */
 export const IMAGES = 'generated_images';
-export const SHELL_SNAPSHOTS = 'shell_snapshots';
+const SHELL_SNAPSHOTS = 'shell_snapshots';
 
 /** Codex has no project folders. This stands in for one, and names the vault's folder of packs. */
 export const FOLDER = 'threads';

@@ -33,7 +33,7 @@ interface Member {
   pack?: Portable['pack'];
 }
 
-export function manifestOf({ homes, profiles, sessions, memories, named, pins, aliases }: Shipment): BundleManifest {
+function manifestOf({ homes, profiles, sessions, memories, named, pins, aliases }: Shipment): BundleManifest {
   return {
     homes: [...homes],
     profiles,

@@ -37,7 +37,7 @@ export function bearsOnEarlierRuns({ action, undoes, to }: LoggedAction): boolea
 }
 
 /** The run's actions that were done and are not undone yet. */
-export function standingActions({ run, later }: History): LoggedAction[] {
+function standingActions({ run, later }: History): LoggedAction[] {
   const undone = new Set(doneIn(later).map(({ undoes }) => undoes));
   return doneIn([run]).filter(
     (action) => action.undoes === undefined && !isRenewedExport(action) && !undone.has(actionName(run, action)),

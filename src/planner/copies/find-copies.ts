@@ -73,7 +73,7 @@ export function nameable<C extends SessionCopy>(copies: readonly C[], word: stri
 }
 
 /** The id of the one session that the word names. The trash counts only if nothing outside it fits. */
-export function idNamed(word: string, { inventory }: Stores, profile?: string): string | undefined {
+function idNamed(word: string, { inventory }: Stores, profile?: string): string | undefined {
   const among = (copies: readonly SessionCopy[]): string | undefined =>
     findNamed(nameable(copies.filter(profileFilter(inventory, profile)), word), word)[0]?.id;
   return among(copiesOutsideTrash(inventory)) ?? among(everyCopy(inventory));

@@ -14,7 +14,7 @@ export interface Offline {
   marker: Marker;
 }
 
-export function offlineAdvice(marker: Marker, ifKnown: Text = 'What depends on it waits.'): Text {
+function offlineAdvice(marker: Marker, ifKnown: Text = 'What depends on it waits.'): Text {
   return accessAdvice(marker) ?? (marker.recorded ? ifKnown : 'If it is new, make the folder first.');
 }
 

@@ -8,7 +8,7 @@ import { zlib } from '../packs/brotli.js';
 import { isContainedName } from '../packs/entries.js';
 
 /** Transcripts shrink 3 to 20 times, and zeros about 230 times at the level that we write. */
-export const MOST_UNPACKED = { free: 64 * 1024 * 1024, times: 400 };
+const MOST_UNPACKED = { free: 64 * 1024 * 1024, times: 400 };
 const LONGEST_NAME = 2048;
 const CHUNK = 256 * 1024;
 
