@@ -37,9 +37,9 @@ function wayBackLines(removals: readonly Action[], until: number, style: Style):
   if (id === undefined) return [];
   const way =
     others.length === 0
-      ? text`${quoted('restore', shortId(id))} brings it`
-      : text`${quoted('restore', 'ID')} brings one`;
-  return paragraph(text`Until ${formatDay(until)}, ${way} back.`, '', style);
+      ? text`${quoted('restore', shortId(id))} brings it back`
+      : text`${quoted('trash', 'list')} shows them, and ${quoted('restore', 'ID')} brings one back`;
+  return paragraph(text`Until ${formatDay(until)}, ${way}.`, '', style);
 }
 
 export function nightReport(changed: Changed<Plan>, policy: Policy, style: Style): string[] {

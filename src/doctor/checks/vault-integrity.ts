@@ -60,10 +60,10 @@ export const vaultIntegrity: Check = {
         inventory,
       ).map(observationOf),
       ...olderTextNotices(sessions, inventory).map(asWarning),
-      ...lostFromVault(inventory, saved.ledger()).map(({ id }) => ({
+      ...lostFromVault(inventory, saved.ledger()).map(({ id, path }) => ({
         message: `The session ${shortId(id)} is gone from the vault, which had its last copy, and sessionctl did not remove it.`,
         fix: text`Bring back its files in ${vault.root} from a backup. If it is meant to be gone, run ${quoted('restore', shortId(id), '--accept-loss')}; without the id, that accepts every such loss.`,
-        file: vault.root,
+        file: path ?? vault.root,
         sessions: [id],
       })),
       ...about(

@@ -1,13 +1,12 @@
 // `restore --accept-loss`: a transcript that was cut short, a damaged pack, or an archive that has vanished.
 import { newAction } from '../../actions/new-action.js';
 import { acceptLoss } from '../../actions/older-text.js';
-import { lostFromVault } from '../../inventory/vault/lost-archives.js';
+import { type Lost, lostFromVault } from '../../inventory/vault/lost-archives.js';
 import { isNoteSlot } from '../../inventory/vault/slots.js';
 import { groupBy, unique } from '../../model/collections.js';
 import { UserError } from '../../model/errors.js';
 import type { Draft, DraftWork, Work } from '../../model/plan.js';
 import { idOf, shortId } from '../../model/session.js';
-import type { Noted } from '../../model/stored/ledger.js';
 import { buildActions } from '../../planner/builder/index.js';
 import { profileFilter, requireNamed } from '../../planner/commands/find-session.js';
 import { damagedArchiveOf, restoreDamaged } from '../../planner/copies/damaged-pack.js';
@@ -60,7 +59,7 @@ export function lossAcceptanceWork({ names, profile, force }: Request, survey: S
 }
 
 /** Takes away the note, if one is left. The ledger stops expecting any session that a run has acted on. */
-function forgetAction({ id, profile, path }: Noted & { path?: string }): Draft {
+function forgetAction({ id, profile, path }: Lost): Draft {
   return newAction({
     type: 'release',
     reason: 'its owner accepts that it is lost',

@@ -5,10 +5,15 @@ import { idOf } from '../../model/session.js';
 import { type Ledger, type Noted, notesIn } from '../../model/stored/ledger.js';
 import { archiveNoteSlot, packNoteSlot } from './slots.js';
 
-function withNotesLeft(inventory: Inventory): Noted[] {
-  return (inventory.vaultLeftovers ?? []).flatMap(({ id = '', profile, item: { slot } }) => {
+export interface Lost extends Noted {
+  /** The path of the note that it has left, if any. */
+  path?: string;
+}
+
+function withNotesLeft(inventory: Inventory): Lost[] {
+  return (inventory.vaultLeftovers ?? []).flatMap(({ id = '', profile, item: { slot, path } }) => {
     const isNote = slot === archiveNoteSlot(id) || slot === packNoteSlot(id);
-    return isNote && profileNamed(inventory, profile).blindSpots.length === 0 ? { id, profile } : [];
+    return isNote && profileNamed(inventory, profile).blindSpots.length === 0 ? { id, profile, path } : [];
   });
 }
 
@@ -18,7 +23,7 @@ function lastSeenInVault({ vault, profiles, formerVaults }: Inventory, ledger: L
 }
 
 /** The sessions whose last copy something else has deleted from the vault, each id once. */
-export function lostFromVault(inventory: Inventory, ledger: Ledger): Noted[] {
+export function lostFromVault(inventory: Inventory, ledger: Ledger): Lost[] {
   const known = new Set(inventory.sessions.map(idOf));
   const expected = [...withNotesLeft(inventory), ...lastSeenInVault(inventory, ledger)];
   return uniqueBy(
