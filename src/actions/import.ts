@@ -35,6 +35,8 @@ export interface Arriving {
   folder: string;
   /** Whether its files may be hard links to the source's. */
   links: boolean;
+  /** Whether it gets fresh mtimes even if no cleanup would take it soon. */
+  isRefreshed: boolean;
 }
 
 export const IMPORT_REASONS = {
@@ -66,7 +68,7 @@ export function intoProfileAction(
   existing: Session | undefined,
   { inventory, now }: PlanInput,
 ): Draft | undefined {
-  const { portable, target, folder, links } = arriving;
+  const { portable, target, folder, links, isRefreshed } = arriving;
   const { id } = portable.copy;
   const { arrivals } = importTransfer(arriving, existing, inventory);
   // A plan, or a parent's tool result, may be another session's too.
@@ -94,7 +96,9 @@ export function intoProfileAction(
         to,
         ...(links && { link: true, sizeOfTemporary: file.size }),
       })),
-      ...(expiresSoon(files, daysInForce(target.cleanup), now) ? touchSteps(wanted.map(({ to }) => to)) : []),
+      ...(isRefreshed || expiresSoon(files, daysInForce(target.cleanup), now)
+        ? touchSteps(wanted.map(({ to }) => to))
+        : []),
     ],
     guards: replaced.length > 0 ? [idleGuard(id)] : [],
   });

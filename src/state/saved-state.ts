@@ -11,7 +11,7 @@ import type { Alias, SavedState, StateRecord } from '../model/stored/saved-state
 import { realPathOrThrow } from '../system/trees.js';
 import { clockAt, withoutLeap } from './clock.js';
 import { formerHomesOf } from './homes.js';
-import { fileOf, folderFor, type FolderKind } from './layout.js';
+import { folderFor, type FolderKind } from './layout.js';
 import { observationsIn } from './observations.js';
 import { StateReader } from './store.js';
 import { openTrash } from './trash.js';

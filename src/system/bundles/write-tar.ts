@@ -55,7 +55,8 @@ function* blocksOf(files: Iterable<TarFile>): Generator<Block> {
 }
 
 function* withHeader({ chunks, ...file }: TarFile): Generator<Buffer> {
-  yield tarHeaderOf({ ...file, kind: 'file' });
+  // The client continues the session with the newest mtime, and a fork can follow its parent within a second.
+  yield tarHeaderOf({ ...file, kind: 'file' }, true);
   yield* chunks;
   yield Buffer.alloc((TAR_BLOCK - (file.size % TAR_BLOCK)) % TAR_BLOCK);
 }

@@ -18,7 +18,8 @@ export const tar = once((): Tar => {
   return { Header: (load('tar/header') as Tar).Header, Pax: (load('tar/pax') as Tar).Pax };
 });
 
-export function tarHeaderOf(entry: Omit<PackEntry, 'offset'>): Buffer {
+/** A plain header has the mtime in whole seconds. */
+export function tarHeaderOf(entry: Omit<PackEntry, 'offset'>, withMilliseconds = false): Buffer {
   const { Header, Pax } = tar();
   const { name, kind, size, mode, mtimeMs, target, targetInHex } = entry;
   // The library writes only text. So a target that is not UTF-8 gets a stand-in of its length, which is overwritten.
@@ -31,7 +32,7 @@ export function tarHeaderOf(entry: Omit<PackEntry, 'offset'>): Buffer {
   };
   const block = Buffer.alloc(TAR_BLOCK);
   const needsPax = new Header({ ...fields, mode, type: TAR_TYPES[kind] }).encode(block);
-  if (!needsPax && !standIn) return block;
+  if (!needsPax && !standIn && !withMilliseconds) return block;
   const extended = new Pax(fields).encode();
   if (standIn) targetOf(entry).copy(extended, extended.lastIndexOf(`=${standIn}\n`) + 1);
   return Buffer.concat([extended, block]);

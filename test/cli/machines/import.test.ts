@@ -27,6 +27,8 @@ for (const [way, move] of Object.entries(WAYS)) {
     `a new machine gets everything from ${way}, once, and an undo needs no source`,
     onTwoMachines((old, home) => {
       const { pack, plain } = liveIn(old);
+      const mtime = Math.floor(old.now / 1000) - 86_400.25;
+      fs.utimesSync(plain.path, mtime, mtime);
       const source = old.snapshot('.claude', '.claude-profiles', '.local');
       assert.match(move(old, home), 'MEMORY.md');
       assert.equal(old.snapshot('.claude', '.claude-profiles', '.local'), source);
@@ -40,6 +42,7 @@ for (const [way, move] of Object.entries(WAYS)) {
       const project = `projects/${folderOf(home.path('code/app'))}`;
       assert.ok(home.exists(`${VAULT}/default/${project}/${pack.id}.tar.br`));
       assert.is(home.read(`.claude/${project}/${plain.id}.jsonl`), old.read(plain.path));
+      assert.is(fs.statSync(home.path(`.claude/${project}/${plain.id}.jsonl`)).mtimeMs, mtime * 1000);
       const names = fs.readdirSync(home.path('.claude')).filter((name) => !name.startsWith('.sessionctl'));
       assert.equal(names.sort(), ['file-history', 'projects']);
       assert.equal(
@@ -444,6 +447,23 @@ test(
       'relinked default present ~/code/after',
     ]);
     assert.match(home.ok('restore --archived'), 'Restored');
+  }),
+);
+
+test(
+  'sessions that get fresh mtimes keep their order, by which the client continues the newest',
+  onTwoMachines((old, home) => {
+    const sessions = [2, 80, 0.5, 26, 10].map((age) => ({ age, ...old.session({ age }) }));
+    const apart = old.session({ age: 3, project: 'code/lib' });
+    home.ok(['import', old.dir]);
+    const mtimeOf = ({ id, cwd }) =>
+      fs.statSync(home.path('.claude/projects', folderOf(cwd.replace(old.dir, home.dir)), `${id}.jsonl`)).mtimeMs;
+    const mtimes = sessions.sort((a, b) => b.age - a.age).map(mtimeOf);
+    assert.ok(
+      mtimes.every((mtime, at) => mtime >= (mtimes[at - 1] ?? home.now)),
+      mtimes.join(),
+    );
+    assert.is(Math.round(mtimeOf(apart)), Math.round(fs.statSync(apart.path).mtimeMs));
   }),
 );
 

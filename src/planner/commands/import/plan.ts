@@ -26,6 +26,7 @@ import { copiesOutsideTrash } from '../../copies/every-copy.js';
 import { canBeRead, contains } from '../../copies/order.js';
 import { lackingFiles } from './lacking.js';
 import { planImportedMemory } from './memory.js';
+import { idsOldestFirst, refreshedAmong } from './mtime-order.js';
 import { outlookNotices, pinnedSafetyCopies } from './outlook.js';
 import { mapped, routesFor } from './path-map.js';
 
@@ -58,14 +59,22 @@ export function planImport(shipment: Shipment, request: ImportRequest, input: Pl
   const added: Arriving[] = [];
   const notices = [...shipment.notices, ...unpairedNotices(shipment, request)];
   let alreadyHere = 0;
+  const byId = groupBy(shipment.sessions, ({ copy }) => copy.id);
+  const isRefreshed = refreshedAmong(shipment.sessions, request.targets, input.now);
 
-  for (const [id, portables] of groupBy(shipment.sessions, ({ copy }) => copy.id)) {
+  for (const id of idsOldestFirst(shipment.sessions)) {
     const own = here.get(id) ?? [];
     const taken: Arriving[] = [];
-    for (const portable of portables) {
+    for (const portable of byId.get(id) ?? []) {
       const target = request.targets.get(portable.copy.profile);
       if (!target) continue;
-      const arriving = { ...placeOf(portable, target, own, routes, input), portable, target, links: request.links };
+      const arriving = {
+        ...placeOf(portable, target, own, routes, input),
+        portable,
+        target,
+        links: request.links,
+        isRefreshed: isRefreshed(portable),
+      };
       const rivals = [
         ...own.filter((copy) => standsFor(copy, portable.copy.profile, request, input)),
         ...taken.flatMap((it) => (it.target === arriving.target ? it.portable.copy : [])),
