@@ -8,7 +8,7 @@ import { systemError } from './inject.js';
 import { enterNamespace, withDisks } from './mounts.js';
 import { assertInvariant } from './oracle.js';
 import { onRig } from './rig.js';
-import { ARCHIVE, furnish, handoff, PRUNE, RETAIN } from './scenarios.js';
+import { ARCHIVE, furnish, handoff, PRUNE, RETAIN, SCENARIOS } from './scenarios.js';
 
 const areReal = enterNamespace();
 const onDisks = (body) => withDisks(areReal, body);
@@ -214,6 +214,18 @@ test(
       [local, remote, linked].map(({ path }) => rig.exists(path)),
       [false, true, true],
     );
+  }),
+);
+
+test(
+  'an unpacked file of a bundle that cannot be closed fails the import, and the next one works',
+  onRig(async (rig) => {
+    const { line } = await SCENARIOS['import a bundle'](rig);
+    const { code, output } = await rig.call(line, ({ name, path }) => {
+      if (name === 'close' && path.includes('/incoming/')) throw systemError('EIO', name);
+    });
+    assert.equal([code, output], [1, 'EIO: injected, close']);
+    await rig.must(line);
   }),
 );
 

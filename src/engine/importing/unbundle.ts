@@ -147,8 +147,8 @@ class FileWriter {
     const failure = (error: unknown): unknown => error;
     this.syncing.push(
       promisify(fsync)(fd)
-        .catch(failure)
-        .finally(() => closeSync(fd)),
+        .finally(() => closeSync(fd))
+        .catch(failure),
     );
     if (this.syncing.length > MOST_SYNCING) await this.awaitOldest();
   }
